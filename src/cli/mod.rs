@@ -1,0 +1,129 @@
+//! The command line: one file per command, which parses, calls the library and prints.
+
+mod cnf;
+mod compare;
+mod count;
+mod first;
+mod interrupt;
+mod list;
+mod options;
+mod problem_args;
+mod solvers;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::measure::worker;
+use crate::solvers::SimdPath;
+use crate::{Error, Registry, Result};
+
+/// Cross-check, time and compare N-Queens solvers
+#[derive(Parser)]
+#[command(
+    name = "queenlab",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:\n  queenlab compare\n  queenlab count 16\n  queenlab first 8 --queen 3,3"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Compare(compare::Args),
+    Count(count::Args),
+    First(first::Args),
+    List(list::Args),
+    Cnf(cnf::Args),
+    Solvers(solvers::Args),
+}
+
+/// How a command ended that did its work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Done {
+    Answered,
+    /// A check failed, and the command has said how.
+    CheckFailed,
+}
+
+/// Runs the `queenlab` command line with the solvers of `registry`, and returns its exit code.
+///
+/// `args` starts with the program's name, like [`std::env::args_os`].
+///
+/// Call this from `main`, before anything slow or with side effects. `compare` times each solver in
+/// a new copy of the running program, and that copy must get here with the same registry. It also
+/// takes over Ctrl-C for the process.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     let registry = queenlab::Registry::standard();
+///     queenlab::run_cli(&registry, ["queenlab", "compare", "--sizes", "4..10"])
+/// }
+/// ```
+pub fn run_cli(
+    registry: &Registry,
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+) -> ExitCode {
+    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == worker::ARGUMENT) {
+        worker::serve(registry).map(|()| Done::Answered)
+    } else {
+        match parse(registry, args.into_iter().map(Into::into)) {
+            Ok(cli) => run(registry, cli.command),
+            Err(error) => return terminal::report_usage(&error),
+        }
+    };
+    ExitCode::from(match outcome {
+        Ok(Done::Answered) => 0,
+        Ok(Done::CheckFailed) => 1,
+        // The reader has seen enough, as in `queenlab list 14 | head`.
+        Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            terminal::say("error", &error);
+            match error {
+                Error::Check(_) => 1,
+                Error::Input(_) | Error::Unsupported(_) => 2,
+                Error::Limit(_) | Error::TimedOut | Error::Io { .. } => 3,
+                Error::Cancelled => interrupt::EXIT_CODE,
+            }
+        }
+    })
+}
+
+/// The commands, with the solvers of `registry` named in their help.
+fn command_line(registry: &Registry) -> clap::Command {
+    let names: Vec<_> = registry.main_solvers().map(|solver| solver.name()).collect();
+    Cli::command().mut_subcommands(|command| {
+        command.mut_args(|arg| match (arg.get_id().as_str(), arg.get_help()) {
+            ("solver" | "solvers", Some(help)) => {
+                let help = format!("{help} [solvers: {}]", names.join(", "));
+                arg.help(help)
+            }
+            _ => arg,
+        })
+    })
+}
+
+fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&command_line(registry).try_get_matches_from(args)?)
+}
+
+fn run(registry: &Registry, command: Command) -> Result<Done> {
+    interrupt::install();
+    // A bad setting is an error now, not a refusal by some solver later.
+    SimdPath::selected()?;
+    crate::machine::fits_in_memory(0.0)?;
+    match command {
+        Command::Compare(args) => compare::run(args, registry),
+        Command::Count(args) => count::run(&args, registry),
+        Command::First(args) => first::run(&args, registry),
+        Command::List(args) => list::run(&args, registry),
+        Command::Cnf(args) => cnf::run(&args),
+        Command::Solvers(_) => solvers::run(registry),
+    }
+}

@@ -1,0 +1,131 @@
+//! Values and options that several commands share.
+
+use std::time::{Duration, Instant};
+
+use super::terminal;
+use crate::formats::style::{MAX_DRAWN, Style};
+use crate::{
+    Context, Error, Problem, Registry, Result, Solution, Solver, default_solver, machine, validate,
+};
+
+const MAX_THREADS: usize = 1024;
+/// The most sizes in one command.
+const MAX_SIZES: usize = 10_000;
+/// Beyond this size, solutions are written as columns unless a drawing is asked for.
+const DRAWN_BY_DEFAULT: usize = 200;
+
+/// Board sizes, in the order given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sizes(pub Vec<usize>);
+
+pub(super) fn parse_sizes(text: &str) -> Result<Sizes, String> {
+    let size = |word: &str| match word.trim().parse::<i128>() {
+        Ok(..0) => Err("a size cannot be negative".to_string()),
+        Ok(size) => u32::try_from(size)
+            .map(|size| size as usize)
+            .map_err(|_| format!("the size {size} is too large")),
+        Err(_) => Err(format!("expected a size such as 8, 4..12 or 4,6,8..10, found {word:?}")),
+    };
+    let mut sizes = Vec::new();
+    for part in text.split(',') {
+        let (low, high) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
+        let (low, high) = (size(low)?, size(high)?);
+        if low > high {
+            return Err(format!("the range {part} is empty; write the smaller size first"));
+        }
+        if sizes.len() + (high - low) >= MAX_SIZES {
+            return Err(format!("that is more than {MAX_SIZES} sizes"));
+        }
+        sizes.extend(low..=high);
+    }
+    Ok(Sizes(sizes))
+}
+
+pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "expected a positive number of seconds".into())
+}
+
+pub(super) fn parse_threads(text: &str) -> Result<usize, String> {
+    let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
+}
+
+/// Which solver runs, and for how long.
+#[derive(clap::Args)]
+pub(super) struct SolverArgs {
+    /// The solver, instead of the best one for the problem
+    #[arg(long, value_name = "NAME")]
+    pub solver: Option<String>,
+    /// Give up after this many seconds in all, with exit code 3
+    #[arg(long, value_name = "SECS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+    /// The most threads to use [default: all cores]
+    #[arg(long, value_name = "T", value_parser = parse_threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl SolverArgs {
+    pub fn solver<'a>(&self, registry: &'a Registry) -> Result<&'a dyn Solver> {
+        self.solver.as_ref().map_or(Ok(default_solver()), |name| registry.get(name))
+    }
+
+    /// A context for one of the solves of a command that began at `start`.
+    pub fn context(&self, start: Instant, seed: Option<u64>) -> Context {
+        let context = Context::new().with_threads(self.threads.unwrap_or_else(machine::cores));
+        let context = seed.into_iter().fold(context, Context::with_seed);
+        self.timeout
+            .map(|timeout| timeout.saturating_sub(start.elapsed()))
+            .into_iter()
+            .fold(context, Context::with_timeout)
+    }
+}
+
+/// The style in which to write solutions of `problems`.
+pub(super) fn choose_style(asked: Option<Style>, problems: &[Problem]) -> Result<Style> {
+    let size = problems.iter().map(Problem::size).max().unwrap_or(0);
+    match asked {
+        Some(Style::Board) if size > MAX_DRAWN => Err(Error::Limit(format!(
+            "n = {size} is too large to draw (the limit is {MAX_DRAWN}); use --style columns"
+        ))),
+        Some(style) => Ok(style),
+        None if size <= DRAWN_BY_DEFAULT => Ok(Style::Board),
+        None => {
+            terminal::say("note", format_args!("n = {size} is large, so the style is columns"));
+            Ok(Style::Columns)
+        }
+    }
+}
+
+/// No placement is printed that the independent validator has not accepted.
+pub(super) fn require_valid(
+    solver: &dyn Solver,
+    problem: &Problem,
+    solution: &Solution,
+) -> Result<()> {
+    validate(problem, solution).map_err(|violation| {
+        Error::Check(format!("{} gave an invalid placement: {violation}", solver.name()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_lists_of_inclusive_ranges() {
+        assert_eq!(parse_sizes("4, 6,8..10,0..=1"), Ok(Sizes(vec![4, 6, 8, 9, 10, 0, 1])));
+        for (text, cause) in [
+            ("-3", "negative"),
+            ("eight", "found \"eight\""),
+            ("9..4", "empty"),
+            ("4..", "expected"),
+            ("0..99999", "more than"),
+            ("99999999999", "too large"),
+        ] {
+            assert!(parse_sizes(text).unwrap_err().contains(cause), "{text}");
+        }
+    }
+}

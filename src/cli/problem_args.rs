@@ -1,0 +1,114 @@
+//! The arguments that say what the board is.
+
+use std::path::{Path, PathBuf};
+
+use super::options::{Sizes, parse_sizes};
+use super::terminal;
+use crate::formats::{self, text::Text};
+use crate::{Error, Problem, Result, Square};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub(super) struct ProblemArgs {
+    /// The size of the board, or several: 8, 4..12 or 4,6,8..10
+    #[arg(value_parser = parse_sizes, allow_negative_numbers = true, conflicts_with_all = ["board", "diagonals"])]
+    sizes: Option<Sizes>,
+    /// Read the board from a file, or from standard input for -
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    #[command(flatten)]
+    form: FormArgs,
+    /// Pre-place a queen; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_square, allow_hyphen_values = true)]
+    queen: Vec<Square>,
+    /// Block a square; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_square, allow_hyphen_values = true)]
+    block: Vec<Square>,
+    /// Place n white and n black queens, which only compete for squares
+    #[arg(long, alias = "two-colour")]
+    two_color: bool,
+    /// Count rows and columns from 1, in arguments and in output
+    #[arg(long)]
+    one_based: bool,
+}
+
+/// How to read board files.
+#[derive(clap::Args)]
+pub(super) struct FormArgs {
+    /// Take only the first D diagonals of a CSPLib file of excluded diagonals
+    #[arg(long, value_name = "D", requires = "board")]
+    diagonals: Option<usize>,
+}
+
+impl FormArgs {
+    /// The boards in a file.
+    pub fn read(&self, path: &Path) -> Result<Vec<Problem>> {
+        Ok(vec![formats::read_board(&Text::read(path)?, self.diagonals)?])
+    }
+
+    /// What tells these boards from others of the same file.
+    pub fn suffix(&self) -> String {
+        self.diagonals.map(|diagonals| format!(":{diagonals}")).unwrap_or_default()
+    }
+}
+
+fn parse_square(text: &str) -> Result<Square, String> {
+    let inner = text.trim().trim_start_matches('(').trim_end_matches(')');
+    let index = |word: &str| word.trim().parse::<u32>().ok().map(|index| index as usize);
+    let square = inner
+        .split_once(',')
+        .and_then(|(row, column)| Some(Square::new(index(row)?, index(column)?)));
+    square.ok_or_else(|| "expected a row and a column on the board, such as 2,5".into())
+}
+
+impl ProblemArgs {
+    /// The number of the first row and column.
+    pub fn origin(&self) -> usize {
+        usize::from(self.one_based)
+    }
+
+    /// The problems asked for. A note explains any that its pre-placed queens make unsolvable.
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        let boards = match (&self.sizes, &self.board) {
+            (Some(sizes), _) => sizes.0.iter().map(|&size| Problem::open(size)).collect(),
+            (None, Some(path)) => self.form.read(path)?,
+            (None, None) => {
+                return Err(Error::Input("give a size such as 8, or --board FILE".into()));
+            }
+        };
+        boards.into_iter().map(|board| self.complete(board)).collect()
+    }
+
+    /// The problem, for a command that takes only one.
+    pub fn problem(&self) -> Result<Problem> {
+        let problems = <[Problem; 1]>::try_from(self.problems()?);
+        problems
+            .map(|[problem]| problem)
+            .map_err(|all| Error::Input(format!("this command takes one board, not {}", all.len())))
+    }
+
+    /// `board` with the squares and colors from the command line.
+    pub fn complete(&self, board: Problem) -> Result<Problem> {
+        let (size, origin) = (board.size(), self.origin());
+        let squares = |flag: &str, squares: &[Square]| -> Result<Vec<Square>> {
+            let index = |number: usize| number.checked_sub(origin).filter(|&index| index < size);
+            let on_board = |square: &Square| match (index(square.row()), index(square.column())) {
+                (Some(row), Some(column)) => Ok(Square::new(row, column)),
+                _ => Err(Error::Input(format!(
+                    "{flag} {},{} is off the {size}x{size} board, whose rows and columns count from {origin}",
+                    square.row(),
+                    square.column()
+                ))),
+            };
+            squares.iter().map(on_board).collect()
+        };
+        let problem = board
+            .with_blocked(squares("--block", &self.block)?)?
+            .with_queens(squares("--queen", &self.queen)?)?;
+        let problem = if self.two_color { problem.with_two_colors()? } else { problem };
+        if let Some(contradiction) = problem.contradiction(origin) {
+            terminal::say("note", contradiction);
+        }
+        Ok(problem)
+    }
+}

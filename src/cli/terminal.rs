@@ -1,0 +1,98 @@
+//! Results to standard output; notes, errors and progress to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use clap::error::ErrorKind;
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::formats::text::printable;
+use crate::{Context, Error, Result};
+
+/// Work that ends sooner than this gets no progress bar.
+const PATIENCE: Duration = Duration::from_millis(100);
+const BAR_STEPS: u64 = 10_000;
+
+/// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = io::stdout().lock();
+    write!(out, "{text}").and_then(|()| out.flush()).map_err(unwritable)
+}
+
+pub(super) fn unwritable(cause: io::Error) -> Error {
+    Error::io("write to standard output")(cause)
+}
+
+/// One line on standard error, such as `note: ...`.
+pub(super) fn say(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
+}
+
+/// Prints help, or a usage error. A bad value gets one line, like every other bad input.
+pub(super) fn report_usage(error: &clap::Error) -> ExitCode {
+    if error.kind() == ErrorKind::ValueValidation {
+        let _ = writeln!(
+            io::stderr(),
+            "{}",
+            printable(error.to_string().lines().next().unwrap_or_default())
+        );
+    } else {
+        let _ = error.print();
+    }
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}
+
+/// A bar on standard error, if that is a terminal. It is wiped when dropped.
+pub(super) struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(steps: u64) -> Self {
+        let style = ProgressStyle::with_template("[{bar:30}] {percent:>3}%  {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(
+            ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr_with_hz(10))
+                .with_style(style.progress_chars("=> ")),
+        )
+    }
+
+    pub fn is_visible() -> bool {
+        io::stderr().is_terminal()
+    }
+
+    pub fn advance(&self, message: &str) {
+        self.0.set_message(printable(message));
+        self.0.inc(1);
+    }
+
+    /// A bar for one solve, and `context` set to move it.
+    pub fn follow(context: Context) -> (Self, Context) {
+        let progress = Self::new(BAR_STEPS);
+        if !Self::is_visible() {
+            return (progress, context);
+        }
+        // The rate is measured from the first report, which leaves out the solver's preparations.
+        let (bar, first_report) = (progress.0.clone(), OnceLock::new());
+        let context = context.with_progress(move |done| {
+            let &(start, done_at_start) = first_report.get_or_init(|| (Instant::now(), done));
+            let (elapsed, position) = (start.elapsed(), (done * BAR_STEPS as f64) as u64);
+            if elapsed > PATIENCE
+                && let Ok(left) = Duration::try_from_secs_f64(
+                    elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_start),
+                )
+            {
+                bar.set_position(position);
+                bar.set_message(format!("about {} left", HumanDuration(left)));
+            }
+        });
+        (progress, context)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

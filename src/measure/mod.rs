@@ -1,0 +1,14 @@
+//! Timing solvers in child processes, judging their answers, and the measurements CSV.
+
+mod entrant;
+mod external_sat;
+pub(crate) mod judge;
+mod log;
+pub(crate) mod row;
+mod sample;
+mod schedule;
+pub(crate) mod worker;
+
+pub(crate) use entrant::{Entrant, Processes};
+pub(crate) use log::Log;
+pub(crate) use schedule::{Instance, Schedule};

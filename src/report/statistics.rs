@@ -1,0 +1,141 @@
+//! Statistics that a few slow samples cannot drag far.
+
+/// Makes the median absolute deviation of normal data estimate its standard deviation.
+const MAD_TO_SIGMA: f64 = 1.4826;
+/// The standard error of a median, over that of a mean: the square root of π/2.
+const MEDIAN_PENALTY: f64 = 1.2533;
+/// Iglewicz and Hoaglin's bound for an outlier, in estimated standard deviations.
+const OUTLIER_SIGMAS: f64 = 3.5;
+/// Very steady samples would make outliers of differences that nobody cares about.
+const OUTLIER_SHARE: f64 = 0.1;
+
+/// The times of one solver on one problem, in nanoseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Times {
+    /// Those that answered, and those that timed out.
+    pub samples: usize,
+    pub median: f64,
+    /// The median absolute deviation from the median.
+    pub spread: f64,
+    pub min: f64,
+    /// Of those that answered.
+    pub max: f64,
+    pub outliers: usize,
+}
+
+impl Times {
+    /// A time-out counts as slower than any answer. `None` if that leaves the median unknown.
+    pub fn new(answered: &[f64], timeouts: usize) -> Option<Self> {
+        let mut all: Vec<_> =
+            answered.iter().copied().chain(std::iter::repeat_n(f64::INFINITY, timeouts)).collect();
+        let median = median_of(&mut all).filter(|median| median.is_finite())?;
+        let spread =
+            median_of(&mut all.iter().map(|time| (time - median).abs()).collect::<Vec<_>>())?;
+        let bound = (OUTLIER_SIGMAS * MAD_TO_SIGMA * spread).max(OUTLIER_SHARE * median);
+        let outliers = answered.iter().filter(|time| (*time - median).abs() > bound).count();
+        Some(Self {
+            samples: all.len(),
+            median,
+            spread,
+            min: all[0],
+            max: all[answered.len() - 1],
+            outliers,
+        })
+    }
+
+    /// The standard error of the median as a share of it. Fewer than three samples give none.
+    fn relative_error(&self) -> Option<f64> {
+        (self.samples >= 3).then(|| {
+            MEDIAN_PENALTY * MAD_TO_SIGMA * self.spread / (self.samples as f64).sqrt() / self.median
+        })
+    }
+
+    /// This median over the `other`.
+    pub fn ratio_to(&self, other: &Self) -> Estimate {
+        let value = self.median / other.median;
+        Estimate {
+            value,
+            error: self
+                .relative_error()
+                .zip(other.relative_error())
+                .map(|(own, other)| value * own.hypot(other)),
+        }
+    }
+}
+
+/// A value with its standard error, if the data allow one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Estimate {
+    pub value: f64,
+    pub error: Option<f64>,
+}
+
+/// Sorts `values`.
+pub(super) fn median_of(values: &mut [f64]) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2.0)
+}
+
+/// The factor by which time grows per unit of n, from a least-squares line through (n, ln time).
+/// It takes three points.
+pub(super) fn growth_factor(points: &[(f64, f64)]) -> Option<Estimate> {
+    let count = points.len() as f64;
+    let mean = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>() / count;
+    let (mean_n, mean_log) = (mean(|point| point.0), mean(|point| point.1.ln()));
+    let centered = || points.iter().map(|(n, time)| (n - mean_n, time.ln() - mean_log));
+    let variation: f64 = centered().map(|(n, _)| n * n).sum();
+    let slope = centered().map(|(n, log)| n * log).sum::<f64>() / variation;
+    let residual: f64 = centered().map(|(n, log)| (log - slope * n).powi(2)).sum();
+    let error = slope.exp() * (residual / (count - 2.0) / variation).sqrt();
+    (points.len() >= 3 && slope.is_finite())
+        .then_some(Estimate { value: slope.exp(), error: Some(error) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_near(found: f64, expected: f64) {
+        assert!((found - expected).abs() < 1e-4 * expected.max(1.0), "{found} is not {expected}");
+    }
+
+    #[test]
+    fn an_outlier_is_counted_and_moves_little() {
+        let times = Times::new(&[104.0, 100.0, 900.0, 98.0, 102.0], 0).unwrap();
+        assert_eq!(
+            times,
+            Times { samples: 5, median: 102.0, spread: 2.0, min: 98.0, max: 900.0, outliers: 1 }
+        );
+        assert_eq!(Times::new(&[10.0, 20.0, 40.0, 30.0], 0).unwrap().median, 25.0);
+    }
+
+    #[test]
+    fn time_outs_raise_the_median_and_half_of_them_hide_it() {
+        assert_eq!(Times::new(&[1.0, 2.0, 3.0], 2).unwrap().median, 3.0);
+        assert_eq!(Times::new(&[1.0, 2.0], 2), None);
+        assert_eq!(Times::new(&[], 0), None);
+    }
+
+    #[test]
+    fn the_errors_of_a_ratio_add_in_quadrature() {
+        // Relative spreads of 3% and 4% in four samples: 4 * 0.05 * 1.2533 * 1.4826 / 2.
+        let slow = Times::new(&[388.0, 388.0, 412.0, 412.0], 0).unwrap();
+        let fast = Times::new(&[96.0, 96.0, 104.0, 104.0], 0).unwrap();
+        assert_near(slow.ratio_to(&fast).value, 4.0);
+        assert_near(slow.ratio_to(&fast).error.unwrap(), 0.185_814);
+        assert_eq!(Times::new(&[5.0], 0).unwrap().ratio_to(&fast).error, None);
+    }
+
+    #[test]
+    fn growth_is_per_unit_of_n() {
+        let exact = growth_factor(&[(4.0, 1.0), (6.0, 25.0), (10.0, 15_625.0)]).unwrap();
+        assert_near(exact.value, 5.0);
+        assert_near(exact.error.unwrap(), 0.0);
+        // Logarithms 0, 2, 2: slope 1, with a standard error of the square root of 1/3.
+        let e = std::f64::consts::E;
+        let rough = growth_factor(&[(1.0, 1.0), (2.0, e * e), (3.0, e * e)]).unwrap();
+        assert_near(rough.value, e);
+        assert_near(rough.error.unwrap(), e / 3f64.sqrt());
+        assert_eq!(growth_factor(&[(4.0, 1.0), (5.0, 2.0)]), None);
+    }
+}

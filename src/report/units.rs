@@ -1,0 +1,32 @@
+//! Numbers as people read them.
+
+/// Three significant digits, without an exponent.
+pub(super) fn significant(value: f64) -> String {
+    let decimals = [99.95, 9.995, 0.9995].iter().take_while(|&&bound| value < bound).count();
+    format!("{value:.decimals$}")
+}
+
+/// A time with the unit that suits it.
+pub(super) fn time(nanoseconds: f64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let (scale, unit) =
+        units.into_iter().find(|(scale, _)| nanoseconds >= 0.9995 * scale).unwrap_or((1.0, "ns"));
+    format!("{} {unit}", significant(nanoseconds / scale))
+}
+
+/// "1 thread", "2 threads".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn times_keep_three_digits_across_units() {
+        let shown = [7.0, 999.4, 999.6, 12_345.0, 9_996_000.0, 1.5e9, 4e12].map(super::time);
+        assert_eq!(
+            shown,
+            ["7.00 ns", "999 ns", "1.00 µs", "12.3 µs", "10.0 ms", "1.50 s", "4000 s"]
+        );
+    }
+}

@@ -1,0 +1,163 @@
+//! The five textbook searches, and the adapter that makes a [`Solver`] of each.
+//!
+//! A search only tells an [`Observer`] what it does. Counting and listing are two observers,
+//! compiled into separate copies of the search, so neither pays for the other.
+//!
+//! A search places one color. With two, it runs again for the black queens on the squares that
+//! each white solution leaves.
+
+mod array;
+mod bitmask;
+mod column;
+mod permutation;
+mod two_color;
+mod whole_board;
+
+use std::ops::ControlFlow;
+
+pub(crate) use array::Array;
+pub(crate) use bitmask::Bitmask;
+pub(crate) use column::Column;
+pub(crate) use permutation::Permutation;
+pub(crate) use whole_board::WholeBoard;
+
+use crate::solver::{Candidates, NodeCounter, require_size};
+use crate::{Context, Problem, Result, Solution, Solver, Task, Visitor};
+
+/// `Break` unwinds the whole search.
+pub(crate) type Flow = ControlFlow<()>;
+
+/// Watches a search.
+pub(crate) trait Observer {
+    /// The search puts a queen on a square, as queen number `depth`. That is one node.
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow;
+    /// All queens are on the board.
+    fn solved(&mut self, found: Found) -> Flow;
+}
+
+/// What a full board stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// The solution on the board.
+    Itself,
+    /// The solution on the board, and one that the search skips: the same with the queens from
+    /// number `from_depth` on mirrored.
+    WithMirrorImage { from_depth: usize },
+    /// A solution that the search also reaches with the queens in another order.
+    Reordered,
+}
+
+/// A depth-first search for all solutions.
+pub(crate) trait Search: Send + Sync {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const MAX_SIZE: usize = 64;
+
+    /// Places one queen in each row of `board`, in every way.
+    fn run(board: &Candidates, observer: &mut impl Observer) -> Flow;
+
+    /// How often the search reaches each solution of one color.
+    fn repeats(_size: usize) -> u128 {
+        1
+    }
+}
+
+/// Runs `S` for each color of `problem`.
+fn run_all_colors<S: Search>(problem: &Problem, observer: &mut impl Observer) -> Flow {
+    let board = Candidates::of(problem);
+    match problem.colors() {
+        1 => S::run(&board, observer),
+        _ => two_color::run::<S>(&board, observer),
+    }
+}
+
+/// A [`Search`] as a [`Solver`].
+pub(crate) struct Backtracker<S>(pub S);
+
+impl<S: Search> Solver for Backtracker<S> {
+    fn name(&self) -> &str {
+        S::NAME
+    }
+
+    fn description(&self) -> &str {
+        S::DESCRIPTION
+    }
+
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_size(S::NAME, problem, task, S::MAX_SIZE)
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.supports(problem, Task::Count)?;
+        let mut counter = Counter { nodes: NodeCounter::start(context)?, found: 0 };
+        let _ = run_all_colors::<S>(problem, &mut counter);
+        counter.nodes.finish()?;
+        Ok(u128::from(counter.found) / S::repeats(problem.size()).pow(problem.colors() as u32))
+    }
+
+    fn enumerate(
+        &self,
+        problem: &Problem,
+        context: &Context,
+        visit: &mut Visitor<'_>,
+    ) -> Result<()> {
+        self.supports(problem, Task::List)?;
+        let (size, colors) = (problem.size(), problem.colors());
+        let nodes = NodeCounter::start(context)?;
+        let mut lister = Lister { nodes, size, colors, columns: vec![0; size * colors], visit };
+        let _ = run_all_colors::<S>(problem, &mut lister);
+        lister.nodes.finish()
+    }
+}
+
+#[inline]
+fn go_on_if(condition: bool) -> Flow {
+    if condition { Flow::Continue(()) } else { Flow::Break(()) }
+}
+
+struct Counter<'a> {
+    nodes: NodeCounter<'a>,
+    found: u64,
+}
+
+impl Observer for Counter<'_> {
+    #[inline]
+    fn place(&mut self, _depth: usize, _row: usize, _column: usize) -> Flow {
+        go_on_if(self.nodes.tick())
+    }
+
+    #[inline]
+    fn solved(&mut self, found: Found) -> Flow {
+        self.found += if matches!(found, Found::WithMirrorImage { .. }) { 2 } else { 1 };
+        Flow::Continue(())
+    }
+}
+
+struct Lister<'a, 'v> {
+    nodes: NodeCounter<'a>,
+    size: usize,
+    colors: usize,
+    /// By depth, which is by color and row unless the solution is [`Found::Reordered`].
+    columns: Vec<usize>,
+    visit: &'a mut Visitor<'v>,
+}
+
+impl Observer for Lister<'_, '_> {
+    #[inline]
+    fn place(&mut self, depth: usize, _row: usize, column: usize) -> Flow {
+        self.columns[depth] = column;
+        go_on_if(self.nodes.tick())
+    }
+
+    fn solved(&mut self, found: Found) -> Flow {
+        if found != Found::Reordered {
+            (self.visit)(&Solution::from_sequence(self.columns.clone(), self.colors))?;
+        }
+        if let Found::WithMirrorImage { from_depth } = found {
+            let mut mirrored = self.columns.clone();
+            mirrored[from_depth..].iter_mut().for_each(|column| *column = self.size - 1 - *column);
+            (self.visit)(&Solution::from_sequence(mirrored, self.colors))?;
+        }
+        Flow::Continue(())
+    }
+}

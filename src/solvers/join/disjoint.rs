@@ -1,0 +1,240 @@
+//! The number of pairs, one signature from each of two lists, that share no bit.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::block::{self, Member, Query, Tables};
+use super::half::Signatures;
+use super::signature::MARKS;
+use super::sort::{self, Buckets, Packing};
+use crate::solver::ones;
+use crate::solvers::simd::Isa;
+use crate::{Context, Result};
+
+/// The longest key: the 46 diagonals that cross the largest board's cut, less the 28 in chunks.
+const MAX_KEY_BITS: usize = 18;
+
+/// Smaller buckets skip more pairs, but each costs a mispredicted branch per block.
+const MEMBERS_PER_BUCKET: usize = 128;
+
+/// Compatible pairs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pairs {
+    /// Those in which neither signature is tied.
+    pub untied: u64,
+    pub tied: u64,
+}
+
+/// The buffers of one thread.
+pub(super) struct Matcher {
+    packing: Packing,
+    members: Buckets<Member>,
+    queries: Buckets<Query>,
+    tables: Box<Tables>,
+}
+
+impl Matcher {
+    pub fn new() -> Self {
+        Self {
+            packing: Packing::default(),
+            members: Buckets::default(),
+            queries: Buckets::default(),
+            tables: Tables::new(),
+        }
+    }
+
+    /// Counts the pairs that share none of the bits `shared`. A signature whose marks equal
+    /// `tie_marks` is tied. The content of the lists is lost.
+    pub fn count<I: Isa>(
+        &mut self,
+        isa: I,
+        mut lists: [&mut Signatures; 2],
+        shared: u64,
+        tie_marks: Option<u64>,
+        context: &Context,
+    ) -> Result<Pairs> {
+        // The more blocks, the more key bits each has in common, and the more queries it skips.
+        lists.sort_by_key(|list| list.len());
+        let [queries, members] = lists;
+        let short_cut = isa.vectorize(
+            #[inline(always)]
+            || {
+                let live =
+                    shared & sort::union(members.as_slice()) & sort::union(queries.as_slice());
+                let useful_bits = (members.len() / MEMBERS_PER_BUCKET).max(1).ilog2() as usize;
+                let key_bits = useful_bits
+                    .min(MAX_KEY_BITS)
+                    .clamp(sort::fewest_key_bits(live), live.count_ones() as usize);
+                let sorting_cost = 16_384 + 32 * ((1 << key_bits) + members.len() + queries.len());
+                if members.len().saturating_mul(queries.len()) <= sorting_cost {
+                    return Some(compare_all(
+                        members.as_slice(),
+                        queries.as_slice(),
+                        shared,
+                        tie_marks,
+                    ));
+                }
+                self.packing.choose(
+                    [members.as_slice(), queries.as_slice()],
+                    live,
+                    key_bits,
+                    tie_marks,
+                );
+                self.members.fill(
+                    isa,
+                    members,
+                    &self.packing,
+                    block::width::<I>(),
+                    u32::to_le_bytes,
+                );
+                self.queries.fill(isa, queries, &self.packing, 0, block::query::<I>);
+                None
+            },
+        );
+        if let Some(pairs) = short_cut {
+            return Ok(pairs);
+        }
+
+        let keys = 1 << self.packing.key_bits;
+        let mut pairs = Pairs::default();
+        for first_bucket in [0, keys] {
+            let span = self.members.span(first_bucket..first_bucket + keys);
+            let mut bucket = first_bucket;
+            for start in span.clone().step_by(block::width::<I>()) {
+                let block = start..span.end.min(start + block::width::<I>());
+                let [with_untied, with_tied] = isa.vectorize(
+                    #[inline(always)]
+                    || self.count_block(isa, block, &mut bucket),
+                );
+                *(if first_bucket == 0 { &mut pairs.untied } else { &mut pairs.tied }) +=
+                    with_untied;
+                pairs.tied += with_tied;
+                if queries.len() > 1 << 15 {
+                    context.check()?;
+                }
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// The pairs of the members `block` with the untied queries, and with the tied ones.
+    /// `bucket` is at or before the block's first bucket, and is moved on to its last.
+    #[inline(always)]
+    fn count_block<I: Isa>(&mut self, isa: I, block: Range<usize>, bucket: &mut usize) -> [u64; 2] {
+        self.tables.build(isa, &self.members.records[block.start..], self.packing.used_slots);
+
+        // The members are sorted, so those with a key bit are a few runs.
+        let (zero, all_keys) = (I::Words::splat(isa, 0), (1 << self.packing.key_bits) - 1);
+        let mut having = [zero; MAX_KEY_BITS];
+        let (mut in_all, mut in_some, mut present) = (all_keys, 0, zero);
+        loop {
+            let (run, key) = (self.members.span(*bucket..*bucket + 1), *bucket & all_keys);
+            if run.end > run.start.max(block.start) {
+                let up_to_run = block::first_members(isa, run.end.min(block.end) - block.start);
+                for bit in ones(key as u64) {
+                    having[bit] |= up_to_run ^ present;
+                }
+                (in_all, in_some, present) = (in_all & key, in_some | key, up_to_run);
+            }
+            if run.end >= block.end {
+                break;
+            }
+            *bucket += 1;
+        }
+
+        let mut totals = [zero; 2];
+        for mixed_part in subsets(in_some & !in_all) {
+            let mut allowed = present;
+            for bit in ones(mixed_part as u64) {
+                allowed &= !having[bit];
+            }
+            if allowed.simd_eq(zero).all_true() {
+                continue;
+            }
+            for harmless_part in subsets(all_keys & !in_some) {
+                for (tied, total) in totals.iter_mut().enumerate() {
+                    let bucket = tied * (all_keys + 1) + (mixed_part | harmless_part);
+                    let queries = &self.queries.records[self.queries.span(bucket..bucket + 1)];
+                    *total = self.tables.count(isa, queries, allowed, *total);
+                }
+            }
+        }
+        [totals[0].reduce_sum(), totals[1].reduce_sum()]
+    }
+}
+
+/// Every subset of `set`, the empty one first.
+#[inline(always)]
+fn subsets(set: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(0), move |subset: &usize| {
+        Some(subset.wrapping_sub(set) & set).filter(|&next| next != 0)
+    })
+}
+
+/// The plain double loop, which wins on short lists.
+#[inline(always)]
+fn compare_all(first: &[u64], second: &[u64], shared: u64, tie_marks: Option<u64>) -> Pairs {
+    let is_tied = |signature: u64| Some(signature & MARKS) == tie_marks;
+    let mut pairs = Pairs::default();
+    for &one in first {
+        let (mut all, mut untied) = (0, 0);
+        for &other in second {
+            let compatible = one & other & shared == 0;
+            all += u64::from(compatible);
+            untied += u64::from(compatible & !is_tied(other));
+        }
+        let untied = if is_tied(one) { 0 } else { untied };
+        pairs.untied += untied;
+        pairs.tied += all - untied;
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::signature::MARK_SHIFT;
+    use super::*;
+    use crate::solvers::simd::{SimdPath, with_isa};
+
+    #[test]
+    fn every_path_matches_the_double_loop() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut matcher = Matcher::new();
+        let lengths = [
+            (0, 9),
+            (1, 1),
+            (255, 700),
+            (256, 257),
+            (512, 512),
+            (513, 2000),
+            (3000, 1025),
+            (4000, 5000),
+        ];
+        for shared_bits in [3, 20, 28, 29, 38, 46] {
+            for (case, (first, second)) in lengths.into_iter().enumerate() {
+                let mut signature = || {
+                    (0..7)
+                        .fold(random.u64(..3) << MARK_SHIFT, |bits, _| bits | 1 << random.u32(..50))
+                };
+                let lists =
+                    [first, second].map(|len| (0..len).map(|_| signature()).collect::<Vec<u64>>());
+                let (shared, tie_marks) = (
+                    (1 << shared_bits) - 1,
+                    (case % 3 != 0).then_some((case as u64 % 2) << MARK_SHIFT),
+                );
+                let expected = compare_all(&lists[0], &lists[1], shared, tie_marks);
+                assert!(first < 2 || expected.untied > 0);
+                for path in SimdPath::available() {
+                    let [mut a, mut b] = lists.each_ref().map(|list| Signatures::from_slice(list));
+                    let found = with_isa!(path, isa => matcher.count(isa, [&mut a, &mut b], shared, tie_marks, &Context::new()));
+                    assert_eq!(
+                        found.unwrap(),
+                        expected,
+                        "{path:?}, {shared_bits} bits, {first} x {second}"
+                    );
+                }
+            }
+        }
+    }
+}

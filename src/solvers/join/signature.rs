@@ -1,0 +1,76 @@
+//! Signatures: which bit of a 64-bit word stands for which diagonal.
+//!
+//! Two placements on different rows and columns are compatible if their signatures share no bit.
+//! Only a diagonal that crosses a cut needs a bit: the cut between the halves, or the one between
+//! the two strips of a half.
+
+use std::ops::Range;
+
+/// The number of table look-ups that test a query against a block.
+pub(super) const CHUNKS: usize = 4;
+/// The bits that one look-up settles. Seven keep the tables in the first-level cache.
+pub(super) const CHUNK_BITS: usize = 7;
+/// The bits that look-ups settle: the low seven of each of the four low bytes.
+pub(super) const CHUNK_SLOTS: u64 = 0x7f7f_7f7f;
+
+/// Set in every far strip, so that a vector lane filled with ones is compatible with nothing.
+pub(super) const SENTINEL: u64 = 1 << 63;
+/// Where the five bits below the sentinel start. They carry the marks of a symmetry rule.
+pub(super) const MARK_SHIFT: usize = 58;
+pub(super) const MARKS: u64 = 0x1f << MARK_SHIFT;
+
+/// The chunk slots, lowest level first, so that few bits make small tables.
+pub(super) fn chunk_slots() -> impl Iterator<Item = usize> {
+    (0..CHUNK_BITS).flat_map(|level| (0..CHUNKS).map(move |chunk| 8 * chunk + level))
+}
+
+/// The signature bits of the squares in one half of the board.
+pub(super) struct Layout {
+    size: usize,
+    /// By diagonal; 0 for one that crosses neither cut.
+    bit: Vec<u64>,
+    /// The bits of the diagonals that cross the main cut. They are the same in both halves.
+    pub shared: u64,
+}
+
+impl Layout {
+    /// The cuts lie above the rows `main_cut` and `strip_cut`, the latter inside `half`.
+    pub fn new(size: usize, main_cut: usize, half: Range<usize>, strip_cut: usize) -> Self {
+        let squares_on = |rows: Range<usize>| {
+            let mut squares = vec![0; 4 * size];
+            for (row, column) in rows.flat_map(|row| (0..size).map(move |column| (row, column))) {
+                diagonals(size, row, column)
+                    .into_iter()
+                    .for_each(|diagonal| squares[diagonal] += 1);
+            }
+            squares
+        };
+        let (above, below) = (squares_on(0..main_cut), squares_on(main_cut..size));
+        let (first, second) = (squares_on(half.start..strip_cut), squares_on(strip_cut..half.end));
+        let traffic = |diagonal: &usize| above[*diagonal] * below[*diagonal];
+
+        // The quiet diagonals get the chunk slots. The busy ones will mostly become sort keys.
+        let (mut crossing, others): (Vec<_>, Vec<_>) =
+            (0..4 * size).partition(|diagonal| traffic(diagonal) > 0);
+        crossing.sort_by_key(traffic);
+        let inner = others.into_iter().filter(|&diagonal| first[diagonal] * second[diagonal] > 0);
+        let other_slots = (0..64).filter(|slot| CHUNK_SLOTS >> slot & 1 == 0);
+        let mut bit = vec![0; 4 * size];
+        for (diagonal, slot) in
+            crossing.iter().copied().chain(inner).zip(chunk_slots().chain(other_slots))
+        {
+            bit[diagonal] = 1 << slot;
+        }
+        let shared = crossing.iter().map(|&diagonal| bit[diagonal]).sum();
+        Self { size, bit, shared }
+    }
+
+    pub fn signature(&self, row: usize, column: usize) -> u64 {
+        let [rising, falling] = diagonals(self.size, row, column);
+        self.bit[rising] | self.bit[falling]
+    }
+}
+
+fn diagonals(size: usize, row: usize, column: usize) -> [usize; 2] {
+    [row + column, 3 * size + row - column]
+}

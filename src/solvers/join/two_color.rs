@@ -1,0 +1,162 @@
+//! Two colors: the number of ordered pairs of one-color solutions that share no square.
+//!
+//! Only the first solution of each symmetry class is stored. A block of classes is unfolded into
+//! one bit plane per square, so that one query tests hundreds of solutions with n loads.
+
+use fearless_simd::prelude::*;
+
+use super::block;
+use crate::solver::{Candidates, ones, parallel};
+use crate::solvers::estimate;
+use crate::solvers::simd::{Isa, MAX_LANES, SimdPath, with_isa};
+use crate::symmetry::{Symmetry, class_size_if_first};
+use crate::{Context, Problem, Result};
+
+/// The first solution of each class, by the size of the class: 1, 2, 4 or 8.
+#[derive(Default)]
+struct Classes([Vec<u8>; 4]);
+
+/// One bit per solution of a block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Plane([u64; MAX_LANES]);
+
+/// By row and column, the solutions that leave the square empty. Any byte is a valid column.
+type Planes = [Plane; ROW_STRIDE * super::MAX_SIZE + 256];
+/// Odd, so that the planes spread evenly over the sets of the cache.
+const ROW_STRIDE: usize = super::MAX_SIZE + 1;
+
+/// The bytes that counting `problem` is expected to need at most.
+pub(super) fn memory_estimate(problem: &Problem) -> f64 {
+    let solutions = estimate::placements(&Candidates::of(problem).row_masks(), 5000);
+    // The classes are held twice while the threads' lists are joined.
+    2.0 * solutions / Symmetry::group_of(problem).len() as f64 * problem.size() as f64
+}
+
+/// Needs a board of at least two rows.
+pub(super) fn count(problem: &Problem, path: SimdPath, context: &Context) -> Result<u128> {
+    let (size, group) = (problem.size(), Symmetry::group_of(problem));
+    let classes = find_classes(problem, &group, context)?;
+    let per_block = with_isa!(path, isa => width_of(isa)) / group.len();
+
+    let mut blocks = Vec::new();
+    for (kind, solutions) in classes.0.iter().enumerate() {
+        blocks.extend((0..solutions.len()).step_by(per_block * size).map(|start| (kind, start)));
+    }
+    let planes = || Box::new([Plane([0; MAX_LANES]); _]);
+    parallel::sum(context, blocks.len(), planes, |planes: &mut Box<Planes>, job| {
+        let (kind, start) = blocks[job];
+        let (before, rest) = classes.0[kind].split_at(start);
+        let own = &rest[..rest.len().min(per_block * size)];
+        let members = unfold(own, size, &group, planes);
+        let count = |queries| {
+            u128::from(with_isa!(path, isa => count_disjoint(isa, planes, members, queries, size)))
+        };
+        // The relation is symmetric, so the earlier classes count twice and the later ones not at all.
+        let mut pairs = (count(own) + 2 * count(before)) << kind;
+        for (smaller, solutions) in classes.0[..kind].iter().enumerate() {
+            pairs += (2 * count(solutions)) << smaller;
+        }
+        // Unfolding by the whole group lists a solution of a small class several times.
+        Ok(pairs / (group.len() >> kind) as u128)
+    })
+}
+
+fn width_of<I: Isa>(_: I) -> usize {
+    block::width::<I>()
+}
+
+/// Fills `planes` with every image of every one of `solutions`, and returns their number.
+fn unfold(solutions: &[u8], size: usize, group: &[Symmetry], planes: &mut Planes) -> usize {
+    planes[..size * ROW_STRIDE].fill(Plane([u64::MAX; MAX_LANES]));
+    let mut members = 0;
+    for solution in solutions.chunks_exact(size) {
+        for symmetry in group {
+            for (row, &column) in solution.iter().enumerate() {
+                let square = symmetry.apply((row, column.into()).into(), size);
+                planes[square.row() * ROW_STRIDE + square.column()].0[members / 64] &=
+                    !(1 << (members % 64));
+            }
+            members += 1;
+        }
+    }
+    members
+}
+
+fn count_disjoint<I: Isa>(
+    isa: I,
+    planes: &Planes,
+    members: usize,
+    queries: &[u8],
+    size: usize,
+) -> u64 {
+    isa.vectorize(
+        #[inline(always)]
+        || {
+            let present = block::first_members(isa, members);
+            let mut total = I::Words::splat(isa, 0);
+            for query in queries.chunks_exact(size) {
+                let mut disjoint = present;
+                for (row, &column) in (0..super::MAX_SIZE).zip(query) {
+                    let plane = &planes[row * ROW_STRIDE + usize::from(column)];
+                    disjoint &= I::Words::from_slice(isa, &plane.0[..I::Words::LEN]);
+                }
+                total += disjoint.count_ones();
+            }
+            total.reduce_sum()
+        },
+    )
+}
+
+/// Backtracks from each placement of the first two rows.
+fn find_classes(problem: &Problem, group: &[Symmetry], context: &Context) -> Result<Classes> {
+    let size = problem.size();
+    let allowed = Candidates::of(problem).row_masks();
+    // The first of a class is not after its mirror image.
+    let first_columns = if group.contains(&Symmetry::MIRROR) { size.div_ceil(2) } else { size };
+    let found =
+        parallel::for_each(context, first_columns * size, Classes::default, |classes, job| {
+            let mut allowed = allowed.clone();
+            allowed[0] &= 1 << (job / size);
+            allowed[1] &= 1 << (job % size);
+            let (columns, scratch) = (vec![0; size], vec![0; size]);
+            Collector { allowed, group, columns, scratch, classes, context }.fill(0, 0, 0, 0)
+        })?;
+    let mut all = Classes::default();
+    for classes in found {
+        all.0.iter_mut().zip(classes.0).for_each(|(all, more)| all.extend(more));
+    }
+    Ok(all)
+}
+
+struct Collector<'a> {
+    allowed: Vec<u64>,
+    group: &'a [Symmetry],
+    columns: Vec<usize>,
+    scratch: Vec<usize>,
+    classes: &'a mut Classes,
+    context: &'a Context,
+}
+
+impl Collector<'_> {
+    fn fill(&mut self, row: usize, taken: u64, rightward: u64, leftward: u64) -> Result<()> {
+        let Some(allowed) = self.allowed.get(row) else {
+            if let Some(class_size) =
+                class_size_if_first(&self.columns, self.group, &mut self.scratch)
+            {
+                self.classes.0[class_size.ilog2() as usize]
+                    .extend(self.columns.iter().map(|&column| column as u8));
+            }
+            return Ok(());
+        };
+        if self.allowed.len() - row > 10 {
+            self.context.check()?;
+        }
+        for column in ones(allowed & !(taken | rightward | leftward)) {
+            self.columns[row] = column;
+            let queen = 1 << column;
+            self.fill(row + 1, taken | queen, (rightward | queen) << 1, (leftward | queen) >> 1)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! The branching, over either kind of board.
+
+use super::residue::{Move, Residue};
+use crate::solver::NodeCounter;
+use crate::{Context, Result, Visitor};
+
+/// A row or a column of one color, numbered `(2 * color + is_column) * open_rows + index`.
+pub(super) type Line = usize;
+
+pub(super) enum Step {
+    Solved,
+    /// This line has no open square.
+    DeadEnd(Line),
+    /// This line should get a queen next, and has so many open squares.
+    Branch(Line, usize),
+}
+
+/// The open squares of all lines, with a history.
+pub(super) trait Board {
+    /// Prefers a dead end, then a line with one square, then the least `squares * scale[line]`.
+    fn inspect(&self, scale: &[f32]) -> Step;
+    /// The open square number `index` of `line`.
+    fn square(&self, line: Line, index: usize) -> Move;
+    /// Puts a queen on an open square. Unless the move is `forced`, [`undo`](Self::undo) comes back here.
+    fn place(&mut self, queen: Move, forced: bool);
+    /// Returns to the state before the last move that was not forced.
+    fn undo(&mut self);
+    /// Closes an open square until the last move that was not forced is undone.
+    fn exclude(&mut self, queen: Move);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    All,
+    /// Allows restarts, which get the search out of a bad early choice but would repeat solutions.
+    One,
+}
+
+pub(super) struct Search<'a, B> {
+    board: B,
+    residue: &'a Residue,
+    context: &'a Context,
+    /// The queens on the board.
+    path: Vec<Move>,
+    /// The places in `path` of the moves that were not forced.
+    choices: Vec<usize>,
+    /// By line: one over its weight, which grows with each dead end.
+    scale: Vec<f32>,
+    weight: Vec<f32>,
+    random: fastrand::Rng,
+}
+
+fn tune(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+impl<'a, B: Board> Search<'a, B> {
+    #[inline(always)]
+    pub fn new(board: B, residue: &'a Residue, context: &'a Context) -> Self {
+        let (lines, random) = (
+            2 * residue.colors * residue.open_rows(),
+            fastrand::Rng::with_seed(context.seed().unwrap_or(0)),
+        );
+        let w = tune("W0", 1.0);
+        Self {
+            board,
+            residue,
+            context,
+            path: Vec::new(),
+            choices: Vec::new(),
+            scale: vec![1.0 / w; lines],
+            weight: vec![w; lines],
+            random,
+        }
+    }
+
+    /// Returns the number of solutions found.
+    #[inline(always)]
+    pub fn run(mut self, goal: Goal, mut visit: Option<&mut Visitor<'_>>) -> Result<u128> {
+        let mut nodes = NodeCounter::start(self.context)?;
+        let mut solutions = 0;
+        let growth = tune("GROW", 1.5) as f64;
+        // The allowance grows without bound, so some run is long enough to finish the proof.
+        let mut allowance =
+            if goal == Goal::One { tune("A0", 100.0) as f64 } else { f64::INFINITY };
+        let mut dead_ends = 0u64;
+        loop {
+            match self.board.inspect(&self.scale) {
+                Step::Branch(line, squares) => {
+                    let index = if goal == Goal::One && squares > 1 {
+                        self.random.usize(..squares)
+                    } else {
+                        0
+                    };
+                    self.place(self.board.square(line, index), squares == 1);
+                    if nodes.tick() {
+                        continue;
+                    }
+                    break;
+                }
+                Step::DeadEnd(line) => {
+                    self.weight[line] += 1.0;
+                    self.scale[line] = self.weight[line].recip();
+                    dead_ends += 1;
+                }
+                Step::Solved => {
+                    solutions += 1;
+                    if let Some(visit) = &mut visit
+                        && visit(&self.residue.solution(self.path.iter().copied())).is_break()
+                    {
+                        break;
+                    }
+                }
+            }
+            let Some(exhausted) = self.retreat() else { break };
+            self.board.exclude(exhausted);
+            if dead_ends as f64 > allowance {
+                while self.retreat().is_some() {}
+                (dead_ends, allowance) = (0, allowance * growth);
+            }
+        }
+        nodes.finish()?;
+        Ok(solutions)
+    }
+
+    /// Knuth's estimate of the nodes and the solutions.
+    #[inline(always)]
+    pub fn estimate(mut self, paths: usize) -> Result<(f64, f64)> {
+        let (mut nodes, mut solutions) = (0.0, 0.0);
+        for _ in 0..paths {
+            self.context.check()?;
+            let mut weight = 1.0 / paths as f64;
+            loop {
+                match self.board.inspect(&self.scale) {
+                    Step::Branch(line, squares) => {
+                        weight *= squares as f64;
+                        nodes += weight;
+                        let index = self.random.usize(..squares);
+                        self.place(self.board.square(line, index), squares == 1);
+                    }
+                    Step::Solved => break solutions += weight,
+                    Step::DeadEnd(_) => break,
+                }
+            }
+            while self.retreat().is_some() {}
+        }
+        Ok((nodes, solutions))
+    }
+
+    #[inline(always)]
+    fn place(&mut self, queen: Move, forced: bool) {
+        if !forced {
+            self.choices.push(self.path.len());
+        }
+        self.path.push(queen);
+        self.board.place(queen, forced);
+    }
+
+    /// Takes back the last move that was not forced, with all after it, and returns it.
+    #[inline(always)]
+    fn retreat(&mut self) -> Option<Move> {
+        let place = self.choices.pop()?;
+        let queen = self.path[place];
+        self.path.truncate(place);
+        self.board.undo();
+        Some(queen)
+    }
+}

@@ -1,0 +1,149 @@
+//! Boards of any width: a table of open squares, a count for each line, and a trail to undo by.
+
+use super::residue::{Move, Residue};
+use super::search::{Board, Line, Step};
+
+/// Added to the count of a line that has its queen.
+const FILLED: u32 = 1 << 31;
+
+pub(super) struct Wide<'a> {
+    residue: &'a Residue,
+    /// From a column of the real board to an open column.
+    column_index: Vec<Option<u16>>,
+    /// One bit per square, by color, open row and open column.
+    open: Vec<u64>,
+    /// The open squares of each line.
+    counts: Vec<u32>,
+    /// The squares that were closed, as (color, row, column).
+    closed: Vec<(u8, u16, u16)>,
+    queens: Vec<Move>,
+    /// The lengths of `closed` and `queens` before each move that was not forced.
+    marks: Vec<(usize, usize)>,
+}
+
+impl<'a> Wide<'a> {
+    pub fn new(residue: &'a Residue) -> Self {
+        let open_rows = residue.open_rows();
+        let mut column_index = vec![None; residue.size()];
+        residue
+            .columns
+            .iter()
+            .enumerate()
+            .for_each(|(index, &column)| column_index[column] = Some(index as u16));
+        let open = vec![0; (residue.colors * open_rows * open_rows).div_ceil(64)];
+        let counts = vec![0; 2 * residue.colors * open_rows];
+        let mut board = Self {
+            residue,
+            column_index,
+            open,
+            counts,
+            closed: Vec::new(),
+            queens: Vec::new(),
+            marks: Vec::new(),
+        };
+        residue.moves().for_each(|square| board.reopen(square));
+        board
+    }
+
+    fn lines(&self, Move { color, row, column }: Move) -> [Line; 2] {
+        let open_rows = self.residue.open_rows();
+        [2 * color * open_rows + row, (2 * color + 1) * open_rows + column]
+    }
+
+    fn bit(&self, Move { color, row, column }: Move) -> (usize, u64) {
+        let index = (color * self.residue.open_rows() + row) * self.residue.open_rows() + column;
+        (index / 64, 1 << (index % 64))
+    }
+
+    fn is_open(&self, square: Move) -> bool {
+        let (word, bit) = self.bit(square);
+        self.open[word] & bit != 0
+    }
+
+    fn reopen(&mut self, square: Move) {
+        let (word, bit) = self.bit(square);
+        self.open[word] |= bit;
+        self.lines(square).into_iter().for_each(|line| self.counts[line] += 1);
+    }
+}
+
+impl Board for Wide<'_> {
+    fn inspect(&self, scale: &[f32]) -> Step {
+        let (mut best, mut least) = (Step::Solved, f32::INFINITY);
+        for (line, (&squares, scale)) in self.counts.iter().zip(scale).enumerate() {
+            let score = match squares {
+                0 => return Step::DeadEnd(line),
+                1 => 0.0,
+                FILLED.. => continue,
+                _ => squares as f32 * scale,
+            };
+            if score < least {
+                (best, least) = (Step::Branch(line, squares as usize), score);
+            }
+        }
+        best
+    }
+
+    fn square(&self, line: Line, index: usize) -> Move {
+        let open_rows = self.residue.open_rows();
+        let (kind, own) = (line / open_rows, line % open_rows);
+        let at = |other| {
+            let (row, column) = if kind % 2 == 0 { (own, other) } else { (other, own) };
+            Move { color: kind / 2, row, column }
+        };
+        (0..open_rows)
+            .map(at)
+            .filter(|&square| self.is_open(square))
+            .nth(index)
+            .expect("the counts match the table")
+    }
+
+    fn place(&mut self, queen: Move, forced: bool) {
+        if !forced {
+            self.marks.push((self.closed.len(), self.queens.len()));
+        }
+        let residue = self.residue;
+        let (real_row, real_column) = (residue.rows[queen.row], residue.columns[queen.column]);
+        for (index, other_row) in residue.rows.iter().enumerate() {
+            self.exclude(Move { column: index, ..queen });
+            if self.counts[self.lines(Move { row: index, ..queen })[0]] >= FILLED {
+                continue;
+            }
+            let distance = other_row.abs_diff(real_row);
+            for attacked in
+                [real_column, real_column + distance, real_column.wrapping_sub(distance)]
+            {
+                if let Some(&Some(column)) = self.column_index.get(attacked) {
+                    self.exclude(Move { row: index, column: column.into(), ..queen });
+                }
+            }
+        }
+        (0..residue.colors).for_each(|color| self.exclude(Move { color, ..queen }));
+        self.lines(queen).into_iter().for_each(|line| self.counts[line] += FILLED);
+        self.queens.push(queen);
+    }
+
+    fn undo(&mut self) {
+        let (closed, queens) = self.marks.pop().unwrap_or_default();
+        for index in closed..self.closed.len() {
+            let (color, row, column) = self.closed[index];
+            self.reopen(Move { color: color.into(), row: row.into(), column: column.into() });
+        }
+        for index in queens..self.queens.len() {
+            self.lines(self.queens[index]).into_iter().for_each(|line| self.counts[line] -= FILLED);
+        }
+        self.closed.truncate(closed);
+        self.queens.truncate(queens);
+    }
+
+    /// Also takes a square that is closed already.
+    #[inline]
+    fn exclude(&mut self, square: Move) {
+        if self.is_open(square) {
+            let (word, bit) = self.bit(square);
+            self.open[word] &= !bit;
+            self.lines(square).into_iter().for_each(|line| self.counts[line] -= 1);
+            self.closed.push((square.color as u8, square.row as u16, square.column as u16));
+        }
+    }
+}

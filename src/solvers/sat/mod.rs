@@ -1,0 +1,135 @@
+//! `sat` and `sat-cubes`: varisat finds the solutions one by one.
+
+mod certify;
+mod cubes;
+mod models;
+
+use std::ops::ControlFlow;
+
+pub(crate) use certify::Certificate;
+use cubes::Split;
+
+use crate::cnf::{self, Encoding, Formula};
+use crate::solver::require_size;
+use crate::{Context, Problem, Result, Solution, Solver, Task, Visitor};
+
+/// Whether one varisat gets the whole formula.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Method {
+    Whole,
+    Cubes,
+}
+
+pub(crate) struct Sat {
+    name: String,
+    method: Method,
+    encoding: Encoding,
+}
+
+impl Sat {
+    /// Without an encoding: pairwise, under the short name.
+    pub fn new(method: Method, encoding: Option<Encoding>) -> Self {
+        let family = if method == Method::Whole { "sat" } else { "sat-cubes" };
+        let name =
+            encoding.map_or(family.into(), |encoding| format!("{family}:{}", encoding.name()));
+        Self { name, method, encoding: encoding.unwrap_or(Encoding::PAIRWISE) }
+    }
+
+    /// `method` under its short name, and with each encoding.
+    pub fn variants(method: Method) -> impl Iterator<Item = Self> {
+        std::iter::once(None)
+            .chain(Encoding::ALL.map(Some))
+            .map(move |encoding| Self::new(method, encoding))
+    }
+
+    /// The count, with every step checked from varisat's proofs.
+    pub fn count_certified(
+        &self,
+        problem: &Problem,
+        context: &Context,
+    ) -> Result<(u128, Certificate)> {
+        let certificate = std::sync::Mutex::new(Certificate::new(self.method == Method::Cubes));
+        let count = self.count_by(problem, context, |formula, visit| {
+            let models = certify::check_all_models(problem, formula, context, visit)?;
+            certificate.lock().unwrap_or_else(std::sync::PoisonError::into_inner).add_proof(models);
+            Ok(())
+        })?;
+        Ok((count, certificate.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner)))
+    }
+
+    /// Counts with `solve`, which must pass every solution of a formula to its visitor.
+    fn count_by(
+        &self,
+        problem: &Problem,
+        context: &Context,
+        solve: impl Fn(&Formula, &mut (dyn FnMut(&Solution) + Send)) -> Result<()> + Sync,
+    ) -> Result<u128> {
+        self.supports(problem, Task::Count)?;
+        if self.method == Method::Cubes {
+            return Split::for_counting(problem).count(context, |boards, visit| {
+                solve(&Formula::over(boards, self.encoding, None), visit)
+            });
+        }
+        let mut count = 0;
+        solve(&Formula::of(problem, self.encoding, None), &mut |_| count += 1)?;
+        Ok(count)
+    }
+
+    fn search(
+        &self,
+        problem: &Problem,
+        task: Task,
+        context: &Context,
+        visit: &mut Visitor<'_>,
+    ) -> Result<()> {
+        self.supports(problem, task)?;
+        let mut solve = |formula: Formula| models::visit_all(&formula, context, None, visit);
+        match self.method {
+            Method::Whole => solve(Formula::of(problem, self.encoding, context.seed())).map(drop),
+            Method::Cubes => Split::for_search(problem, task).for_each(context, |boards| {
+                solve(Formula::over(boards, self.encoding, context.seed()))
+            }),
+        }
+    }
+}
+
+impl Solver for Sat {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn description(&self) -> &str {
+        match self.method {
+            Method::Whole => "CNF in varisat, with one blocking clause per solution",
+            Method::Cubes => "CNF split into cubes, each in a fresh varisat; threads and symmetry",
+        }
+    }
+
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_size(&self.name, problem, task, cnf::MAX_SIZE)?;
+        cnf::require_room(problem, self.encoding)
+    }
+
+    fn enumerate(
+        &self,
+        problem: &Problem,
+        context: &Context,
+        visit: &mut Visitor<'_>,
+    ) -> Result<()> {
+        self.search(problem, Task::List, context, visit)
+    }
+
+    fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
+        crate::solver::first_of(|visit| self.search(problem, Task::First, context, visit))
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.count_by(problem, context, |formula, visit| {
+            let mut visit = |solution: &Solution| {
+                visit(solution);
+                ControlFlow::Continue(())
+            };
+            models::visit_all(formula, context, None, &mut visit).map(drop)
+        })
+    }
+}

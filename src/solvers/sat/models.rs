@@ -1,0 +1,68 @@
+//! All models of a formula from one varisat.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
+
+use crate::cnf::Formula;
+use crate::{Context, Error, Result, Visitor};
+
+/// With no more queen variables than this, one solve takes a few milliseconds at most.
+const QUICK: usize = 80;
+
+/// Passes each solution of `formula` to `visit`, and writes varisat's proof to `proof`.
+pub(super) fn visit_all(
+    formula: &Formula,
+    context: &Context,
+    proof: Option<&mut dyn Write>,
+    visit: &mut Visitor<'_>,
+) -> Result<ControlFlow<()>> {
+    let mut solver = Solver::new();
+    // varisat has no interrupt, but gives up when writing its proof fails. That costs time, so a
+    // solve that cannot be stopped, such as a timed one in `compare`, goes without.
+    if proof.is_some() || (context.is_stoppable() && formula.queens().len() > QUICK) {
+        let proof: Box<dyn Write> = proof.map_or(Box::new(io::sink()), |proof| Box::new(proof));
+        solver.write_proof(Stoppable { proof, context }, ProofFormat::Varisat);
+    }
+    context.add_formula(formula.emit(context, &mut |clause| solver.add_clause(clause))?);
+    loop {
+        context.check()?;
+        let satisfiable = solver.solve().map_err(|error| {
+            context.check().err().unwrap_or(Error::Check(format!("varisat failed: {error}")))
+        })?;
+        let Some(model) = solver.model().filter(|_| satisfiable) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let queens = formula.queens_in(&model);
+        let solution = formula
+            .decode(&queens)
+            .ok_or_else(|| Error::Check("varisat's model is not a placement".into()))?;
+        if visit(&solution).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        solver.add_clause(&blocking_clause(&queens));
+    }
+}
+
+/// Forbids one placement. Auxiliary variables stay out of it, or each of their values would count.
+pub(super) fn blocking_clause(queens: &[Lit]) -> Vec<Lit> {
+    queens.iter().map(|&queen| !queen).collect()
+}
+
+/// A writer that fails once the context says stop.
+struct Stoppable<'a> {
+    proof: Box<dyn Write + 'a>,
+    context: &'a Context,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.context.check().map_err(io::Error::other)?;
+        self.proof.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.proof.flush()
+    }
+}

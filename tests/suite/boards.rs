@@ -1,0 +1,153 @@
+//! Board files as people save them.
+
+use crate::cli::{Ran, Sandbox, queenlab};
+
+/// Blocked squares with no symmetry, so that a transposed or mirrored reading shows in `list`.
+const BLOCKED: &str = "--block 0,1 --block 2,6 --block 3,0 --block 3,3 --block 6,2";
+const NUMBERS: &str = "1 0 1 1 1 1 1\n1 1 1 1 1 1 1\n1 1 1 1 1 1 0\n0 1 1 0 1 1 1\n1 1 1 1 1 1 1\n1 1 1 1 1 1 1\n1 1 0 1 1 1 1\n";
+const CSPLIB: &str = "$ a comment\nletting n = 7\nletting blocks = [[1,2],\n[3,7], [4,1], $ another\n[4,4],[7,3],\n]\n";
+
+fn on_board(command: &str, content: impl AsRef<[u8]>) -> Ran {
+    Sandbox::new().write("board.txt", content).run(&format!("{command} --board board.txt"))
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+/// The ways in which any form may have been saved.
+fn saved_variously(text: &str) -> Vec<Vec<u8>> {
+    let full_width: String = text
+        .chars()
+        .map(|c| if c.is_ascii_graphic() { char::from_u32(c as u32 + 0xfee0).unwrap() } else { c })
+        .collect();
+    let gbk = |text: &str| {
+        Some(encoding_rs::GBK.encode(text))
+            .filter(|(_, _, lossy)| !lossy)
+            .map(|(bytes, ..)| bytes.into_owned())
+    };
+    let texts = [
+        text.to_string(),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.trim_end().into(),
+        format!("\u{feff}{text}"),
+        format!("\n\n{}", text.replace('\n', "  \n\n")),
+        text.replace(' ', "  "),
+        text.replace(' ', "\u{a0}"),
+        full_width.replace(' ', "\u{3000}"),
+        format!("My board, n = 7\n{text}"),
+        format!("n = 7\n{}", text.replace("letting n = 7", "")),
+    ];
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let encoded = [
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ];
+    texts
+        .into_iter()
+        .map(String::into_bytes)
+        .chain(encoded)
+        .chain(gbk(&format!("棋盘\n{full_width}")))
+        .collect()
+}
+
+#[test]
+fn every_form_and_variation_is_the_same_board() {
+    let expected = queenlab(&format!("list 7 {BLOCKED}")).ok();
+    let characters = NUMBERS.replace('1', ".").replace('0', "x");
+    let quoted = NUMBERS.replace('1', "\"1\"").replace('0', "\"0\"").replace(' ', ",");
+    let mut forms = vec![
+        CSPLIB.into(),
+        format!("7\n{NUMBERS}"),
+        format!("7,,,,,,\n{quoted}"),
+        format!("7\n{}", NUMBERS.replace(' ', "")),
+    ];
+    forms.extend([" ", "\t", ",", ";", ""].map(|separator| NUMBERS.replace(' ', separator)));
+    forms.extend([
+        characters.replace(' ', "").replace("...", "…"),
+        characters.replace('x', "#").replace('.', "_"),
+        characters.replace('x', "X").replace('.', "-"),
+        characters,
+    ]);
+    for content in forms.iter().flat_map(|form| saved_variously(form)) {
+        assert_eq!(
+            on_board("list", &content).ok(),
+            expected,
+            "{}",
+            String::from_utf8_lossy(&content)
+        );
+    }
+    assert_eq!(Sandbox::new().feed("list --board -", NUMBERS).ok(), expected);
+}
+
+#[test]
+fn queens_in_grids_and_in_completion_files() {
+    for queen in ["Q", "q", "♛", "♕"] {
+        assert_eq!(
+            on_board("list --style columns", format!(".{queen}..\n....\n....\n....")).ok(),
+            "1 3 0 2\n"
+        );
+    }
+    assert_eq!(on_board("count", "letting n = 8\nletting init = [[3,3], [4,1]]").ok(), "2\n");
+}
+
+#[test]
+fn a_family_of_excluded_diagonals() {
+    let family = "n = 5\nnumdiags = 2\ndiags = [[1, 1], [6, 0]]\n";
+    assert_eq!(on_board("count --diagonals 0", family).ok(), "10\n");
+    let rising = "--block 0,1 --block 1,0";
+    assert_eq!(
+        on_board("list --diagonals 1", family).ok(),
+        queenlab(&format!("list 5 {rising}")).ok()
+    );
+    assert_eq!(
+        on_board("list", family).ok(),
+        queenlab(&format!("list 5 {rising} --block 2,0 --block 3,1 --block 4,2")).ok()
+    );
+    on_board("count --diagonals 3", family).refused(2, "only 2 are listed");
+    on_board("count --diagonals 1", NUMBERS).refused(2, "--diagonals needs");
+}
+
+#[test]
+fn a_size_of_ones_and_zeros_is_told_from_a_row() {
+    assert_eq!(on_board("count", format!("10\n{}", "1111111111\n".repeat(10))).ok(), "724\n");
+    assert_eq!(on_board("count", "10\n01\n").ok(), "0\n");
+    assert_eq!(on_board("count", "1\n1\n").ok(), "1\n");
+    assert_eq!(on_board("count", "1\n0\n").ok(), "0\n");
+}
+
+#[test]
+fn anything_else_is_refused_with_its_place() {
+    for (content, cause) in [
+        ("", "board.txt: expected a board"),
+        ("0", "either the size 0 or one blocked square"),
+        ("1 1 1\n1 1\n1 1 1", "board.txt:2:4: expected 3 squares in this row, found 2"),
+        ("1 1 1\n1 1 1 1\n1 1 1", "board.txt:2:7: expected 3 squares in this row, found 4"),
+        ("1 1 1\n1 2 1\n1 1 1", "board.txt:2:3: expected 1 (free) or 0 (blocked), found '2'"),
+        ("1 l 1\n1 1 1\n1 1 1", "board.txt:1:3: expected 1 (free)"),
+        ("1211\n1111\n1111\n1111", "board.txt:1:2: expected 1 (free)"),
+        ("1 1 1\n1 10\n1 1 1", "board.txt:2:3"),
+        ("1 1 1\n1 1 1", "expected 3 rows, found 2"),
+        ("1 1\n1 1\n1 1", "board.txt:3:1: expected the end"),
+        ("4\n1 1 1\n1 1 1\n1 1 1", "board.txt:2:6: expected 4 squares"),
+        ("2000000000\n1 1\n1 1", "expected 2000000000 squares"),
+        ("99999999999999999999\n1 1", "too large"),
+        ("4\n.*..\n....\n....\n....", "--format p1562 if * is free, or --format uva11195"),
+        (
+            "letting n = 4\nletting blocks = [[0,1]]",
+            "board.txt:2:20: 0 is off the 4x4 board; this list counts from 1",
+        ),
+        ("letting n = 4\nletting init = [[4,1]]", "counts from 0"),
+        ("letting n = 4\nletting blocks = [[1,1],", "found the end of the file"),
+        ("letting n = 4\n", "expected a list"),
+        ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "numdiags is 2, but 1"),
+        ("n = 4\ndiags = [[7,1]]", "no diagonal 7"),
+    ] {
+        on_board("count", content).refused(2, cause);
+    }
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("huge.txt")).unwrap().set_len((64 << 20) + 1).unwrap();
+    sandbox.run("count --board huge.txt").refused(2, "64 MiB");
+}

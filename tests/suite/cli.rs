@@ -1,0 +1,145 @@
+//! Running the binary in a scratch folder.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_queenlab");
+
+pub struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+pub type CsvRow = HashMap<String, String>;
+
+/// Runs `queenlab LINE` in a folder of its own.
+pub fn queenlab(line: &str) -> Ran {
+    Sandbox::new().run(line)
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn rows(&self, name: &str) -> Vec<CsvRow> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// `line` is split like a shell's, and the binary is on the `PATH` as `queenlab`.
+    pub fn command(&self, line: &str) -> Command {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::path::Path::new(BINARY)
+            .parent()
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(std::env::split_paths(&path));
+        let mut command = Command::new(BINARY);
+        command
+            .args(shell_words::split(line).unwrap())
+            .current_dir(self.0.path())
+            .env("PATH", std::env::join_paths(folders).unwrap());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        // The command may end without reading.
+        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    /// Standard output, of a command that must have ended with `code`.
+    #[track_caller]
+    pub fn exits(self, code: i32) -> String {
+        assert_eq!(self.code, Some(code), "{}{}", self.out, self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> String {
+        self.exits(0)
+    }
+
+    /// The command printed no result, and one line of error that holds `cause`.
+    #[track_caller]
+    pub fn refused(self, code: i32, cause: &str) {
+        assert!(
+            self.code == Some(code)
+                && self.out.is_empty()
+                && self.err.lines().count() == 1
+                && self.err.contains(cause),
+            "{cause}: {self:?}"
+        );
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// Waits for `condition`, far longer than it should ever take.
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("the condition never held");
+}
+
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// Whether a process with this number runs. One that only waits to be reaped does not.
+#[cfg(target_os = "linux")]
+pub fn is_running(pid: &str) -> bool {
+    std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()))
+        .is_ok_and(|stat| !stat.contains(") Z "))
+}
