@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Gives `path` the content `bytes`. If anything fails, or the process dies, it keeps what it had.
 pub(crate) fn replace_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -26,4 +26,15 @@ pub(crate) fn replace_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path`, or else the first of `name-2.ext`, `name-3.ext` and so on that is new or `reusable`.
+pub(crate) fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf {
+    let [stem, extension] =
+        [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    let others =
+        (2..).map(|number: u64| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    let mut all = std::iter::once(path.into()).chain(others);
+    all.find(|path: &PathBuf| path.symlink_metadata().is_err() || reusable(path))
+        .unwrap_or_default()
 }

@@ -19,12 +19,10 @@
 //! To time and verify a solver of your own, [register](Registry::register) it and hand the registry
 //! to [`run_cli`]. `examples/own_solver.rs` is a whole program that does so.
 
-#[allow(dead_code)]
 mod cli;
 mod cnf;
 mod error;
 mod files;
-#[allow(dead_code)]
 mod formats;
 mod known;
 mod machine;
@@ -39,6 +37,7 @@ mod solver;
 mod solvers;
 mod symmetry;
 mod validate;
+mod verify;
 
 pub use cli::run_cli;
 pub use error::{Error, Result};
@@ -47,3 +46,4 @@ pub use solution::Solution;
 pub use solver::{Context, Solver, Task, Visitor};
 pub use solvers::{Registry, default_solver};
 pub use validate::{Violation, validate};
+pub use verify::verify_solver;

@@ -42,6 +42,9 @@ fn registry() -> Registry {
     static TOTAL: AtomicU64 = AtomicU64::new(0);
     let solvers = [
         Faulty("doubler", |_, count| 2 * count),
+        Faulty("slips", |problem, count| {
+            count + u128::from(problem.size() > 3 && problem.blocked().len() > 1)
+        }),
         Faulty("diagonal", |_, count| count),
         Faulty("panics", |_, _| panic!("index out of bounds")),
         Faulty("hangs", |problem, count| {
@@ -143,6 +146,18 @@ const TESTS: &[(&str, fn())] = &[
         {
             assert_eq!(cells[17].parse::<u64>().unwrap() > 100 << 20, cells[1] == "hog");
         }
+    }),
+    ("verify_shrinks_a_failure", || {
+        let said = [
+            "slips fails to count on this 4x4 board",
+            "count 4 --block",
+            "it panicked: index out of bounds",
+            "FAILED: slips, panics.",
+        ];
+        expect("verify --solvers slips,array,panics", 1, &said);
+        let failure =
+            queenlab::verify_solver(registry().get("slips").unwrap(), 7).unwrap_err().to_string();
+        assert_eq!(failure.matches(" x").count(), 2, "{failure}");
     }),
     ("names_must_be_new_and_typable", || {
         assert!(

@@ -8,6 +8,7 @@ use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
 use crate::cnf::Encoding;
+use crate::files::numbered;
 use crate::formats::text::printable;
 use crate::measure::row::OPEN;
 use crate::measure::{Entrant, Instance, Log, Processes, Schedule};
@@ -37,6 +38,9 @@ pub(super) struct Args {
     /// The solvers, instead of all that can do the task
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     solvers: Vec<String>,
+    /// Add your own program; it gets the size as {n} or on standard input, and prints the answer
+    #[arg(long, value_name = "NAME=COMMAND")]
+    external: Vec<String>,
     /// Add a DIMACS solver for --task first; it gets the formula on standard input, or as the file {cnf}
     #[arg(long, value_name = "NAME=COMMAND")]
     external_sat: Vec<String>,
@@ -181,6 +185,10 @@ fn entrants<'a>(
     for name in &args.solvers {
         named.push(Entrant::Registered(registry.get(name.trim())?));
     }
+    for text in &args.external {
+        let (name, command) = parse_external("--external", text, registry)?;
+        named.push(Entrant::Program { name, command });
+    }
     for text in &args.external_sat {
         if task != Task::First {
             return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
@@ -235,8 +243,5 @@ fn parse_external(flag: &str, text: &str, registry: &Registry) -> Result<(String
 fn default_path() -> PathBuf {
     let time =
         humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(['-', ':'], "");
-    let path = |suffix: &str| Path::new("results").join(format!("compare-{time}{suffix}.csv"));
-    (2..1000)
-        .map(|number| path(&format!("-{number}")))
-        .fold(path(""), |chosen, next| if chosen.exists() { next } else { chosen })
+    numbered(&Path::new("results").join(format!("compare-{time}.csv")), |_| false)
 }

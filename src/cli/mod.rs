@@ -1,15 +1,18 @@
 //! The command line: one file per command, which parses, calls the library and prints.
 
+mod check;
 mod cnf;
 mod compare;
 mod count;
 mod first;
 mod interrupt;
+mod judge;
 mod list;
 mod options;
 mod problem_args;
 mod solvers;
 mod terminal;
+mod verify;
 
 use std::ffi::OsString;
 use std::io;
@@ -40,6 +43,9 @@ enum Command {
     Count(count::Args),
     First(first::Args),
     List(list::Args),
+    Check(check::Args),
+    Verify(verify::Args),
+    Judge(judge::Args),
     Cnf(cnf::Args),
     Solvers(solvers::Args),
 }
@@ -123,6 +129,9 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
         Command::Count(args) => count::run(&args, registry),
         Command::First(args) => first::run(&args, registry),
         Command::List(args) => list::run(&args, registry),
+        Command::Check(args) => check::run(&args),
+        Command::Verify(args) => verify::run(&args, registry),
+        Command::Judge(args) => judge::run(&args),
         Command::Cnf(args) => cnf::run(&args),
         Command::Solvers(_) => solvers::run(registry),
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Sizes, parse_sizes};
 use super::terminal;
+use crate::formats::judges::{self, Judge};
 use crate::formats::{self, text::Text};
 use crate::{Error, Problem, Result, Square};
 
@@ -11,7 +12,7 @@ use crate::{Error, Problem, Result, Square};
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemArgs {
     /// The size of the board, or several: 8, 4..12 or 4,6,8..10
-    #[arg(value_parser = parse_sizes, allow_negative_numbers = true, conflicts_with_all = ["board", "diagonals"])]
+    #[arg(value_parser = parse_sizes, allow_negative_numbers = true, conflicts_with_all = ["board", "diagonals", "format"])]
     sizes: Option<Sizes>,
     /// Read the board from a file, or from standard input for -
     #[arg(long, value_name = "FILE")]
@@ -35,6 +36,8 @@ pub(super) struct ProblemArgs {
 /// How to read board files.
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
+    #[arg(long, value_name = "JUDGE", requires = "board", conflicts_with = "diagonals", help = format!("The board file is an online judge's input: {}", judges::names()))]
+    format: Option<&'static Judge>,
     /// Take only the first D diagonals of a CSPLib file of excluded diagonals
     #[arg(long, value_name = "D", requires = "board")]
     diagonals: Option<usize>,
@@ -43,7 +46,26 @@ pub(super) struct FormArgs {
 impl FormArgs {
     /// The boards in a file.
     pub fn read(&self, path: &Path) -> Result<Vec<Problem>> {
-        Ok(vec![formats::read_board(&Text::read(path)?, self.diagonals)?])
+        let text = Text::read(path)?;
+        let Some(judge) = self.format else {
+            return Ok(vec![formats::read_board(&text, self.diagonals)?]);
+        };
+        if judge.limits.colors == 2 {
+            terminal::say(
+                "note",
+                format_args!(
+                    "the {} format has two colors; without --format the board has one",
+                    judge.name
+                ),
+            );
+        }
+        let problems: Vec<_> =
+            judge.read_input(&text)?.into_iter().map(|case| case.problem).collect();
+        if problems.is_empty() {
+            Err(text.error("expected a board, found none"))
+        } else {
+            Ok(problems)
+        }
     }
 
     /// What tells these boards from others of the same file.
@@ -65,6 +87,14 @@ impl ProblemArgs {
     /// The number of the first row and column.
     pub fn origin(&self) -> usize {
         usize::from(self.one_based)
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.sizes.is_some() || self.board.is_some()
+    }
+
+    pub fn reads_standard_input(&self) -> bool {
+        self.board.as_deref() == Some(Path::new("-"))
     }
 
     /// The problems asked for. A note explains any that its pre-placed queens make unsolvable.

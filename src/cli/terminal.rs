@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use clap::error::ErrorKind;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::Done;
 use crate::formats::text::printable;
 use crate::{Context, Error, Result};
 
@@ -20,6 +21,14 @@ const BAR_STEPS: u64 = 10_000;
 pub(super) fn print(text: impl Display) -> Result<()> {
     let mut out = io::stdout().lock();
     write!(out, "{text}").and_then(|()| out.flush()).map_err(unwritable)
+}
+
+/// Prints a verdict. A failed check keeps its exit code even if nobody reads why.
+pub(super) fn conclude(text: impl Display, done: Done) -> Result<Done> {
+    match print(text) {
+        Err(error) if done == Done::Answered => Err(error),
+        _ => Ok(done),
+    }
 }
 
 pub(super) fn unwritable(cause: io::Error) -> Error {
@@ -64,6 +73,11 @@ impl Progress {
 
     pub fn advance(&self, message: &str) {
         self.0.set_message(printable(message));
+        self.0.inc(1);
+    }
+
+    pub fn advance_of(&self, steps: usize) {
+        self.0.set_length(steps as u64);
         self.0.inc(1);
     }
 

@@ -37,9 +37,9 @@ fn starts_statement(line: &str) -> bool {
 
 /// `n = 8` alone could be the title of a grid, so it takes a second sign.
 pub(super) fn recognizes(text: &Text) -> bool {
-    let statements = text.lines().filter(|line| starts_statement(line.content));
+    let statements = text.lines().filter(|line| starts_statement(line));
     statements
-        .map(|line| line.content.trim_start())
+        .map(|line| line.trim_start())
         .any(|line| !line.starts_with(['n', 'N']) || line.to_lowercase().starts_with("numdiags"))
 }
 
@@ -100,8 +100,8 @@ impl<'a, I: Iterator<Item = &'a str>> Parser<'a, I> {
 
 pub(super) fn read(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
     // A title, or a line such as `language Essence 1.3`, may come first.
-    let titles = text.lines().take_while(|line| !starts_statement(line.content));
-    let start: usize = titles.map(|line| line.content.len() + 1).sum();
+    let titles = text.lines().take_while(|line| !starts_statement(line));
+    let start: usize = titles.map(|line| line.len() + 1).sum();
     let mut parser = Parser { text, tokens: tokens(&text.content()[start..]).peekable() };
     let (mut numbers, mut lists) = ([None; 2], [const { None }; 3]);
     while parser.tokens.peek().is_some() {

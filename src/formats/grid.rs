@@ -1,6 +1,6 @@
 //! Boards drawn as grids of numbers or of characters.
 
-use super::text::{Line, Text, excerpt};
+use super::text::{Text, excerpt};
 use crate::{Problem, Result, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,30 +8,24 @@ pub(crate) enum Cell {
     Free,
     Blocked,
     Queen,
+    /// Only in a drawn solution of two colors.
+    BlackQueen,
 }
 
-/// What a symbol means in some kind of grid, if it belongs to it.
+/// The symbols of one kind of grid.
 pub(crate) struct Alphabet {
-    pub cell: fn(char) -> Option<Cell>,
+    /// The symbols for each kind of cell, the usual one first.
+    pub symbols: &'static [(&'static str, Cell)],
     pub expected: &'static str,
 }
 
 pub(crate) const NUMBERS: Alphabet = Alphabet {
-    cell: |symbol| match symbol {
-        '1' => Some(Cell::Free),
-        '0' => Some(Cell::Blocked),
-        _ => None,
-    },
+    symbols: &[("1", Cell::Free), ("0", Cell::Blocked)],
     expected: "1 (free) or 0 (blocked)",
 };
 
-pub(crate) const CHARACTERS: Alphabet = Alphabet {
-    cell: |symbol| match symbol {
-        '.' | '_' | '-' => Some(Cell::Free),
-        'x' | 'X' | '#' => Some(Cell::Blocked),
-        'q' | 'Q' | '♛' | '♕' => Some(Cell::Queen),
-        _ => None,
-    },
+const CHARACTERS: Alphabet = Alphabet {
+    symbols: &[("._-", Cell::Free), ("xX#", Cell::Blocked), ("Qq♛♕", Cell::Queen)],
     expected: "one of . _ - (free), x # (blocked) or Q (queen)",
 };
 
@@ -55,13 +49,39 @@ pub(crate) fn symbols(line: &str) -> impl Iterator<Item = (char, &str)> {
 }
 
 /// The lines of `text` that hold more than separators.
-pub(crate) fn filled_lines(text: &Text) -> impl Iterator<Item = Line<'_>> + Clone {
-    text.lines().filter(|line| words(line.content).next().is_some())
+pub(crate) fn filled_lines(text: &Text) -> impl Iterator<Item = &str> + Clone {
+    text.lines().filter(|line| words(line).next().is_some())
+}
+
+/// Whether `line` is words, such as a title: two letters in a row that no grid uses.
+pub(crate) fn is_caption(line: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() && !"qxwbQXWB".contains(c);
+    line.chars()
+        .zip(line.chars().skip(1))
+        .any(|(first, second)| is_letter(first) && is_letter(second))
+}
+
+/// The rows of a board with no queens, in the first two kinds of symbol of `alphabet`.
+pub(crate) fn write_rows(problem: &Problem, alphabet: &Alphabet, separator: &str) -> String {
+    let symbol =
+        |row, column| &alphabet.symbols[usize::from(problem.is_blocked((row, column)))].0[..1];
+    let row = |row| {
+        (0..problem.size()).map(|column| symbol(row, column)).collect::<Vec<_>>().join(separator)
+            + "\n"
+    };
+    (0..problem.size()).map(row).collect()
 }
 
 impl Alphabet {
+    fn cell(&self, symbol: char) -> Option<Cell> {
+        self.symbols
+            .iter()
+            .find(|(symbols, _)| symbols.chars().any(|known| known == symbol))
+            .map(|(_, cell)| *cell)
+    }
+
     pub fn fits(&self, line: &str) -> bool {
-        symbols(line).all(|(symbol, _)| (self.cell)(symbol).is_some())
+        symbols(line).all(|(symbol, _)| self.cell(symbol).is_some())
     }
 
     /// Passes the column and meaning of each cell of `line` to `found`. There must be `size` of them.
@@ -84,7 +104,7 @@ impl Alphabet {
         }
         let mut cells = 0;
         for (symbol, place) in symbols(line) {
-            let Some(cell) = (self.cell)(symbol) else {
+            let Some(cell) = self.cell(symbol) else {
                 return Err(text.error_at(
                     place,
                     format_args!("expected {}, found {symbol:?}", self.expected),
@@ -126,7 +146,7 @@ impl Alphabet {
             self.read_row(text, line, size, |column, cell| match cell {
                 Cell::Free => {}
                 Cell::Blocked => blocked.push(Square::new(row, column)),
-                Cell::Queen => queens.push(Square::new(row, column)),
+                Cell::Queen | Cell::BlackQueen => queens.push(Square::new(row, column)),
             })?;
         }
         Problem::open(size).with_blocked(blocked)?.with_queens(queens)
@@ -143,12 +163,12 @@ fn lone_number(line: &str) -> Option<&str> {
 
 fn is_starred_row(line: &str) -> bool {
     line.contains('*')
-        && symbols(line).all(|(symbol, _)| symbol == '*' || (CHARACTERS.cell)(symbol).is_some())
+        && symbols(line).all(|(symbol, _)| symbol == '*' || CHARACTERS.cell(symbol).is_some())
 }
 
 /// Reads a number grid or a character grid, after any title lines and an optional size line.
 pub(super) fn read(text: &Text) -> Result<Problem> {
-    let all_lines = filled_lines(text).map(|line| line.content);
+    let all_lines = filled_lines(text);
     if let Some(line) = all_lines.clone().find(|line| is_starred_row(line)) {
         return Err(text.error_at(
             line.trim_start_matches(|c| c != '*'),

@@ -61,7 +61,7 @@ impl Style {
 }
 
 /// The symbol that a drawing has at `row` and `column`.
-pub(crate) fn symbol(problem: &Problem, solution: &Solution, row: usize, column: usize) -> u8 {
+fn symbol(problem: &Problem, solution: &Solution, row: usize, column: usize) -> u8 {
     let stands = |columns: &[usize]| columns.get(row) == Some(&column);
     match (stands(solution.columns()), solution.black_columns().map(stands)) {
         (true, None) => b'Q',

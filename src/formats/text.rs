@@ -18,13 +18,6 @@ pub(crate) struct Text {
     content: String,
 }
 
-/// One line of a [`Text`], without its end.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
-    pub number: usize,
-    pub content: &'a str,
-}
-
 impl Text {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
@@ -60,8 +53,8 @@ impl Text {
         &self.content
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        self.content.lines().enumerate().map(|(index, content)| Line { number: index + 1, content })
+    pub fn lines(&self) -> std::str::Lines<'_> {
+        self.content.lines()
     }
 
     /// An error about the whole text.

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::row::Clock;
 use super::sample::{Request, Sample};
-use super::{external_sat, worker};
+use super::{external, external_sat, worker};
 use crate::cnf::{self, Encoding};
 use crate::process::CommandLine;
 use crate::solver::{cannot_do, require_size};
@@ -13,6 +13,11 @@ use crate::{Problem, Result, Solver, Task};
 
 pub(crate) enum Entrant<'a> {
     Registered(&'a dyn Solver),
+    /// A user's program.
+    Program {
+        name: String,
+        command: CommandLine,
+    },
     /// A SAT solver that reads DIMACS.
     Dimacs {
         name: String,
@@ -25,7 +30,7 @@ impl Entrant<'_> {
     pub fn name(&self) -> &str {
         match self {
             Self::Registered(solver) => solver.name(),
-            Self::Dimacs { name, .. } => name,
+            Self::Program { name, .. } | Self::Dimacs { name, .. } => name,
         }
     }
 
@@ -36,6 +41,12 @@ impl Entrant<'_> {
     pub fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         match self {
             Self::Registered(solver) => solver.supports(problem, task),
+            Self::Program { name, .. } => require_size(
+                name,
+                problem,
+                task,
+                if problem.is_open() { usize::MAX } else { external::MAX_GRID },
+            ),
             Self::Dimacs { name, .. } if task != Task::First => Err(cannot_do(name, task)),
             Self::Dimacs { name, encoding, .. } => {
                 require_size(name, problem, task, cnf::MAX_SIZE)?;
@@ -59,6 +70,7 @@ impl Executor for Processes {
     fn sample(&mut self, entrant: &Entrant<'_>, request: Request<'_>) -> Result<Sample> {
         match entrant {
             Entrant::Registered(solver) => worker::sample(solver.name(), request, &self.cancel),
+            Entrant::Program { command, .. } => external::sample(command, request, &self.cancel),
             Entrant::Dimacs { command, encoding, .. } => {
                 external_sat::sample(command, *encoding, request, &self.cancel)
             }

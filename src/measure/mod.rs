@@ -1,6 +1,7 @@
 //! Timing solvers in child processes, judging their answers, and the measurements CSV.
 
 mod entrant;
+mod external;
 mod external_sat;
 pub(crate) mod judge;
 mod log;

@@ -6,6 +6,9 @@ use std::process::Command;
 
 use crate::{Error, Result};
 
+/// In a program's arguments, the size of the board.
+pub(crate) const SIZE_PLACEHOLDER: &str = "{n}";
+
 #[derive(Clone, Debug)]
 pub(crate) struct CommandLine {
     words: Vec<String>,

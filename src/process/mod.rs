@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(crate) use command_line::CommandLine;
+pub(crate) use command_line::{CommandLine, SIZE_PLACEHOLDER};
 pub(crate) use platform::own_cpu_time;
 
 use crate::{Error, Result};

@@ -4,7 +4,7 @@ pub(crate) mod overview;
 mod statistics;
 mod summary;
 mod table;
-mod units;
+pub(crate) mod units;
 pub(crate) mod verdict;
 
 pub(crate) use summary::Summary;

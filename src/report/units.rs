@@ -15,7 +15,7 @@ pub(super) fn time(nanoseconds: f64) -> String {
 }
 
 /// "1 thread", "2 threads".
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -37,7 +37,7 @@ macro_rules! with_search {
             let path = SimdPath::selected()?;
             context.set_simd(path.name());
             with_isa!(path, isa => fearless_simd::Simd::vectorize(isa, #[inline(always)] || {
-                let $search = Search::new(Narrow::new(residue), residue, context);
+                let $search = Search::new(Narrow::new(isa, residue), residue, context);
                 $body
             }))
         }

@@ -1,174 +1,163 @@
-//! Boards of up to 64 columns: the open squares of a line are one word.
-//!
-//! Only lines that still need a queen are kept, side by side, so that each pass over them is a
-//! short loop that the compiler turns into vector instructions.
+//! Boards of up to 64 columns: the open squares of a line are one word, and a queen updates a
+//! vector of lines at a time.
+
+use fearless_simd::prelude::*;
 
 use super::residue::{Move, Residue};
 use super::search::{Board, Line, Step};
 use crate::solver::ones;
+use crate::solvers::simd::Isa;
 
 pub(super) const MAX_SIZE: usize = 64;
 
-/// The loops run over whole groups of this many lines, so that they need no scalar tail.
-const GROUP: usize = 8;
+/// From `MAX_SIZE - line` on: the distance of each line from `line`.
+static DISTANCES: [u64; 2 * MAX_SIZE] = {
+    let (mut distances, mut index) = ([0; 2 * MAX_SIZE], 1);
+    while index < distances.len() {
+        distances[index] = index.abs_diff(MAX_SIZE) as u64;
+        index += 1;
+    }
+    distances
+};
 
-/// The rows, or the columns, of one color that have no queen yet.
+/// The rows, or the columns, of one color.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Lines {
-    /// A bit for each open square, by its place on the real board.
+    /// A bit for each open square of each line.
     open: [u64; MAX_SIZE],
-    /// The place of each line on the real board.
-    place: [u8; MAX_SIZE],
-    len: usize,
+    /// A bit for each line that still needs a queen.
+    unfilled: u64,
+    /// A bit for each line with at most one open square, and for each with none.
+    urgent: u64,
+    empty: u64,
 }
 
 impl Lines {
-    /// Closes what a queen attacks that stands on line `line`, at `along`, and drops that line.
+    /// Fills `line` with a queen at `along`, and closes what it attacks in the first `size` lines.
     #[inline(always)]
-    fn place_queen(&mut self, line: u8, along: u8) {
-        let slot = self.slot_of(line);
-        self.len -= 1;
-        (self.open[slot], self.place[slot]) = (self.open[self.len], self.place[self.len]);
-        let (queen, groups) = (1u64 << along, self.len.div_ceil(GROUP));
-        let lines =
-            self.open.as_chunks_mut::<GROUP>().0.iter_mut().zip(self.place.as_chunks::<GROUP>().0);
-        for (open, places) in lines.take(groups) {
-            for lane in 0..GROUP {
-                let distance = u64::from(places[lane].abs_diff(line)) & 63;
-                open[lane] &= !(queen | queen << distance | queen >> distance);
-            }
+    fn place_queen<I: Isa>(&mut self, isa: I, size: usize, line: usize, along: usize) {
+        let (lanes, queen, zero) =
+            (I::Words::LEN, I::Words::splat(isa, 1 << along), I::Words::splat(isa, 0));
+        let distances = &DISTANCES[MAX_SIZE - line..][..MAX_SIZE];
+        let (mut urgent, mut empty) = (0, 0);
+        for start in (0..MAX_SIZE).step_by(lanes).take_while(|&start| start < size) {
+            let distance = I::Words::from_slice(isa, &distances[start..][..lanes]);
+            let words = &mut self.open[start..][..lanes];
+            let open =
+                I::Words::from_slice(isa, words) & !(queen | queen << distance | queen >> distance);
+            open.store_slice(words);
+            urgent |= (open & (open - 1)).simd_eq(zero).to_bitmask() << start;
+            empty |= open.simd_eq(zero).to_bitmask() << start;
         }
+        (self.unfilled, self.urgent, self.empty) = (self.unfilled & !(1 << line), urgent, empty);
     }
 
     #[inline(always)]
-    fn close(&mut self, line: u8, along: u8) {
-        let slot = self.slot_of(line);
-        if slot < self.len {
-            self.open[slot] &= !(1 << along);
-        }
-    }
-
-    /// At least `len` if the line has its queen.
-    #[inline(always)]
-    fn slot_of(&self, line: u8) -> usize {
-        let mut matching = 0u64;
-        for (slot, &place) in self.place.iter().enumerate() {
-            matching |= u64::from(place == line) << slot;
-        }
-        matching.trailing_zeros() as usize
-    }
-
-    /// The slots whose lines have at most one open square.
-    #[inline(always)]
-    fn urgent(&self) -> u64 {
-        let mut urgent = 0u64;
-        for (group, open) in
-            self.open.as_chunks::<GROUP>().0.iter().enumerate().take(self.len.div_ceil(GROUP))
-        {
-            let mut lanes = 0u8;
-            for (lane, open) in open.iter().enumerate() {
-                lanes |= u8::from(open & open.wrapping_sub(1) == 0) << lane;
-            }
-            urgent |= u64::from(lanes) << (group * GROUP);
-        }
-        urgent & u64::MAX.checked_shr(64 - self.len as u32).unwrap_or(0)
+    fn close(&mut self, line: usize, squares: u64) {
+        let open = self.open[line] & !squares;
+        self.open[line] = open;
+        self.urgent |= u64::from(open.count_ones() <= 1) << line;
+        self.empty |= u64::from(open == 0) << line;
     }
 }
 
-pub(super) struct Narrow<'a> {
+/// A [`Line`] is `MAX_SIZE * kind + place`, where the kinds are the rows and the columns of each color.
+pub(super) struct Narrow<'a, I> {
+    isa: I,
     residue: &'a Residue,
     /// From a place on the real board to an index of the residue: for rows, and for columns.
     index_of: [[usize; MAX_SIZE]; 2],
-    /// A stack of states. Each has the rows and the columns of each color in turn.
+    /// A stack of states, each with every kind of line.
     states: Vec<Lines>,
     top: usize,
-    per_state: usize,
+    kinds: usize,
 }
 
-impl<'a> Narrow<'a> {
+impl<'a, I: Isa> Narrow<'a, I> {
     #[inline(always)]
-    pub fn new(residue: &'a Residue) -> Self {
+    pub fn new(isa: I, residue: &'a Residue) -> Self {
         let mut index_of = [[0; MAX_SIZE]; 2];
-        let mut empty =
-            [Lines { open: [0; MAX_SIZE], place: [0; MAX_SIZE], len: residue.open_rows() }; 2];
+        let mut blank = [Lines { open: [0; MAX_SIZE], unfilled: 0, urgent: 0, empty: 0 }; 2];
         for (direction, places) in [&residue.rows, &residue.columns].into_iter().enumerate() {
             for (index, &place) in places.iter().enumerate() {
-                (index_of[direction][place], empty[direction].place[index]) = (index, place as u8);
+                index_of[direction][place] = index;
+                blank[direction].unfilled |= 1 << place;
             }
         }
-        let mut states = empty.repeat(residue.colors);
+        let mut states = blank.repeat(residue.colors);
         for Move { color, row, column } in residue.moves() {
-            states[2 * color].open[row] |= 1 << residue.columns[column];
-            states[2 * color + 1].open[column] |= 1 << residue.rows[row];
+            let (row, column) = (residue.rows[row], residue.columns[column]);
+            states[2 * color].open[row] |= 1 << column;
+            states[2 * color + 1].open[column] |= 1 << row;
         }
-        Self { residue, index_of, per_state: states.len(), states, top: 0 }
+        for lines in &mut states {
+            ones(lines.unfilled).for_each(|line| lines.close(line, 0));
+        }
+        Self { isa, residue, index_of, kinds: states.len(), states, top: 0 }
     }
 
     #[inline(always)]
     fn state(&self) -> &[Lines] {
-        &self.states[self.top..][..self.per_state]
+        &self.states[self.top..][..self.kinds]
     }
 
+    /// The first unfilled line among those that `of` selects.
     #[inline(always)]
-    fn line(&self, kind: usize, place: u8) -> Line {
-        kind * self.residue.open_rows() + self.index_of[kind % 2][usize::from(place) % MAX_SIZE]
-    }
-
-    #[inline(always)]
-    fn places(&self, queen: Move) -> (u8, u8) {
-        (self.residue.rows[queen.row] as u8, self.residue.columns[queen.column] as u8)
+    fn find(&self, of: impl Fn(&Lines) -> u64) -> Option<Line> {
+        let mut kinds = self.state().iter().enumerate();
+        kinds.find_map(|(kind, lines)| {
+            ones(of(lines) & lines.unfilled).next().map(|place| MAX_SIZE * kind + place)
+        })
     }
 }
 
-impl Board for Narrow<'_> {
+impl<I: Isa> Board for Narrow<'_, I> {
+    fn line_count(&self) -> usize {
+        MAX_SIZE * self.kinds
+    }
+
     #[inline(always)]
     fn inspect(&self, scale: &[f32]) -> Step {
-        let mut forced = None;
-        for (kind, lines) in self.state().iter().enumerate() {
-            for slot in ones(lines.urgent()) {
-                let line = self.line(kind, lines.place[slot]);
-                if lines.open[slot] == 0 {
-                    return Step::DeadEnd(line);
-                }
-                forced = Some(line);
-            }
+        if let Some(line) = self.find(|lines| lines.empty) {
+            return Step::DeadEnd(line);
         }
-        if let Some(line) = forced {
+        if let Some(line) = self.find(|lines| lines.urgent) {
             return Step::Branch(line, 1);
         }
         // The bits of a positive float order like the float, so one integer minimum finds the line.
-        let mut best = u64::MAX;
-        for (kind, lines) in self.state().iter().enumerate() {
-            for (open, &place) in lines.open[..lines.len].iter().zip(&lines.place) {
-                let (line, squares) = (self.line(kind, place), open.count_ones());
-                let score = (squares as f32 * scale[line]).to_bits();
-                best = best.min(u64::from(score) << 32 | (line as u64) << 8 | u64::from(squares));
+        let mut best = u32::MAX;
+        for (kind, (lines, scale)) in
+            self.state().iter().zip(scale.as_chunks::<MAX_SIZE>().0).enumerate()
+        {
+            for (place, (open, scale)) in lines.open.iter().zip(scale).enumerate() {
+                let score = (open.count_ones() as f32 * scale).to_bits() & !0xff
+                    | (MAX_SIZE * kind + place) as u32;
+                best = best.min(if lines.unfilled >> place & 1 == 1 { score } else { u32::MAX });
             }
         }
-        if best == u64::MAX {
-            Step::Solved
-        } else {
-            Step::Branch(best as u32 as usize >> 8, usize::from(best as u8))
+        let line = best as usize & 0xff;
+        match best {
+            u32::MAX => Step::Solved,
+            _ => Step::Branch(
+                line,
+                self.state()[line / MAX_SIZE].open[line % MAX_SIZE].count_ones() as usize,
+            ),
         }
     }
 
     #[inline(always)]
     fn square(&self, line: Line, index: usize) -> Move {
-        let open_rows = self.residue.open_rows() as u32;
-        let (kind, own) = ((line as u32 / open_rows) as usize, (line as u32 % open_rows) as usize);
-        let (lines, is_row) = (&self.state()[kind], kind % 2 == 0);
-        let place = if is_row { self.residue.rows[own] } else { self.residue.columns[own] };
-        let along = ones(lines.open[lines.slot_of(place as u8)]).nth(index).unwrap_or(0);
-        let other = self.index_of[1 - kind % 2][along];
-        let (row, column) = if is_row { (own, other) } else { (other, own) };
-        Move { color: kind / 2, row, column }
+        let (kind, place) = (line / MAX_SIZE, line % MAX_SIZE);
+        let along = ones(self.state()[kind].open[place]).nth(index).unwrap_or(0);
+        let (row, column) = if kind % 2 == 0 { (place, along) } else { (along, place) };
+        Move { color: kind / 2, row: self.index_of[0][row], column: self.index_of[1][column] }
     }
 
     #[inline(always)]
     fn place(&mut self, queen: Move, forced: bool) {
         if !forced {
-            let state = self.top..self.top + self.per_state;
+            let state = self.top..self.top + self.kinds;
             self.top = state.end;
             if self.top == self.states.len() {
                 self.states.extend_from_within(state);
@@ -176,29 +165,25 @@ impl Board for Narrow<'_> {
                 self.states.copy_within(state, self.top);
             }
         }
-        let (row, column) = self.places(queen);
-        for (color, [rows, columns]) in
-            self.states[self.top..][..self.per_state].as_chunks_mut().0.iter_mut().enumerate()
-        {
-            if color == queen.color {
-                rows.place_queen(row, column);
-                columns.place_queen(column, row);
-            } else {
-                rows.close(row, column);
-                columns.close(column, row);
-            }
+        let (size, row, column) =
+            (self.residue.size(), self.residue.rows[queen.row], self.residue.columns[queen.column]);
+        let own = self.top + 2 * queen.color;
+        self.states[own].place_queen(self.isa, size, row, column);
+        self.states[own + 1].place_queen(self.isa, size, column, row);
+        if self.residue.colors == 2 {
+            self.exclude(Move { color: 1 - queen.color, ..queen });
         }
     }
 
     #[inline(always)]
     fn undo(&mut self) {
-        self.top -= self.per_state;
+        self.top -= self.kinds;
     }
 
     #[inline(always)]
     fn exclude(&mut self, queen: Move) {
-        let (row, column) = self.places(queen);
-        self.states[self.top + 2 * queen.color].close(row, column);
-        self.states[self.top + 2 * queen.color + 1].close(column, row);
+        let (row, column) = (self.residue.rows[queen.row], self.residue.columns[queen.column]);
+        self.states[self.top + 2 * queen.color].close(row, 1 << column);
+        self.states[self.top + 2 * queen.color + 1].close(column, 1 << row);
     }
 }

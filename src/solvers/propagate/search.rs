@@ -4,7 +4,12 @@ use super::residue::{Move, Residue};
 use crate::solver::NodeCounter;
 use crate::{Context, Result, Visitor};
 
-/// A row or a column of one color, numbered `(2 * color + is_column) * open_rows + index`.
+/// The dead ends before the first restart. The allowance grows so fast that a proof of "no
+/// solution", which needs one complete run, loses little to the runs before it.
+const FIRST_RESTART: u64 = 200;
+const RESTART_GROWTH: u64 = 8;
+
+/// A row or a column of one color, in the board's own numbering.
 pub(super) type Line = usize;
 
 pub(super) enum Step {
@@ -17,6 +22,8 @@ pub(super) enum Step {
 
 /// The open squares of all lines, with a history.
 pub(super) trait Board {
+    /// A bound on the line numbers.
+    fn line_count(&self) -> usize;
     /// Prefers a dead end, then a line with one square, then the least `squares * scale[line]`.
     fn inspect(&self, scale: &[f32]) -> Step;
     /// The open square number `index` of `line`.
@@ -50,26 +57,19 @@ pub(super) struct Search<'a, B> {
     random: fastrand::Rng,
 }
 
-fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 impl<'a, B: Board> Search<'a, B> {
     #[inline(always)]
     pub fn new(board: B, residue: &'a Residue, context: &'a Context) -> Self {
-        let (lines, random) = (
-            2 * residue.colors * residue.open_rows(),
-            fastrand::Rng::with_seed(context.seed().unwrap_or(0)),
-        );
-        let w = tune("W0", 1.0);
+        let (scale, weight) = (vec![1.0; board.line_count()], vec![1.0; board.line_count()]);
+        let random = fastrand::Rng::with_seed(context.seed().unwrap_or(0));
         Self {
             board,
             residue,
             context,
             path: Vec::new(),
             choices: Vec::new(),
-            scale: vec![1.0 / w; lines],
-            weight: vec![w; lines],
+            scale,
+            weight,
             random,
         }
     }
@@ -79,10 +79,7 @@ impl<'a, B: Board> Search<'a, B> {
     pub fn run(mut self, goal: Goal, mut visit: Option<&mut Visitor<'_>>) -> Result<u128> {
         let mut nodes = NodeCounter::start(self.context)?;
         let mut solutions = 0;
-        let growth = tune("GROW", 1.5) as f64;
-        // The allowance grows without bound, so some run is long enough to finish the proof.
-        let mut allowance =
-            if goal == Goal::One { tune("A0", 100.0) as f64 } else { f64::INFINITY };
+        let mut allowance = if goal == Goal::One { FIRST_RESTART } else { u64::MAX };
         let mut dead_ends = 0u64;
         loop {
             match self.board.inspect(&self.scale) {
@@ -114,9 +111,9 @@ impl<'a, B: Board> Search<'a, B> {
             }
             let Some(exhausted) = self.retreat() else { break };
             self.board.exclude(exhausted);
-            if dead_ends as f64 > allowance {
+            if dead_ends > allowance {
                 while self.retreat().is_some() {}
-                (dead_ends, allowance) = (0, allowance * growth);
+                (dead_ends, allowance) = (0, allowance.saturating_mul(RESTART_GROWTH));
             }
         }
         nodes.finish()?;

@@ -6,6 +6,7 @@ use super::search::{Board, Line, Step};
 /// Added to the count of a line that has its queen.
 const FILLED: u32 = 1 << 31;
 
+/// A [`Line`] is `(2 * color + is_column) * open_rows + index`.
 pub(super) struct Wide<'a> {
     residue: &'a Residue,
     /// From a column of the real board to an open column.
@@ -68,6 +69,10 @@ impl<'a> Wide<'a> {
 }
 
 impl Board for Wide<'_> {
+    fn line_count(&self) -> usize {
+        self.counts.len()
+    }
+
     fn inspect(&self, scale: &[f32]) -> Step {
         let (mut best, mut least) = (Step::Solved, f32::INFINITY);
         for (line, (&squares, scale)) in self.counts.iter().zip(scale).enumerate() {

@@ -1,0 +1,167 @@
+//! Seeded boards to try, within a judge's limits.
+
+use fastrand::Rng;
+
+use crate::formats::judges::{Case, Demand, Limits, Marks};
+use crate::symmetry::Symmetry;
+use crate::{Context, Problem, Result, Square, default_solver};
+
+/// Up to this size an open board is quick for any program that has a chance with a judge.
+pub(super) const EASY: usize = 8;
+const BOARDS_PER_SIZE: usize = 6;
+const RANDOM_BOARDS: usize = 30;
+
+pub(super) fn all_squares(size: usize) -> impl Iterator<Item = Square> {
+    (0..size * size).map(move |index| Square::new(index / size, index % size))
+}
+
+/// A board from its parts. There are no queens with two colors.
+pub(super) fn board(
+    size: usize,
+    colors: usize,
+    blocked: impl IntoIterator<Item = Square>,
+    queens: impl IntoIterator<Item = Square>,
+) -> Result<Problem> {
+    let problem = Problem::open(size).with_blocked(blocked)?;
+    if colors == 2 { problem.with_two_colors() } else { problem.with_queens(queens) }
+}
+
+fn some_solution(size: usize, random: &mut Rng) -> Result<Vec<Square>> {
+    let solution =
+        default_solver().first(&Problem::open(size), &Context::new().with_seed(random.u64(..)))?;
+    Ok(solution
+        .iter()
+        .flat_map(|solution| solution.columns().iter().copied().enumerate().map(Square::from))
+        .collect())
+}
+
+/// Blocks about `percent` of the squares, but spares a solution, since 0 is easy to get right by accident.
+fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -> Result<Problem> {
+    let spared = some_solution(size, random)?;
+    board(
+        size,
+        colors,
+        all_squares(size)
+            .filter(|square| random.usize(..100) < percent && !spared.contains(square)),
+        [],
+    )
+}
+
+/// Some queens of a solution: just enough to leave one completion.
+fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
+    let mut queens = some_solution(size, random)?;
+    random.shuffle(&mut queens);
+    let mut problem = Problem::open(size);
+    for queen in queens {
+        if default_solver().count(&problem, &Context::new())? > 1 {
+            problem = problem.with_queens([queen])?;
+        }
+    }
+    Ok(problem)
+}
+
+/// A board of any kind: with or without symmetry, queens and solutions.
+pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<Problem> {
+    let blocked = blocked_board(size, 1, random.usize(3..30), random)?.blocked().to_vec();
+    let symmetries: Vec<_> = Symmetry::all().filter(|_| random.u8(..8) == 0).collect();
+    let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
+    // Three rounds close the set under any of the symmetries.
+    for symmetry in symmetries.iter().cycle().take(3 * symmetries.len()) {
+        blocked.extend(blocked.clone().into_iter().map(|square| symmetry.apply(square, size)));
+        blocked.sort_unstable();
+        blocked.dedup();
+    }
+    let queens = match random.u8(..6) {
+        0 => some_solution(size, random)?.into_iter().filter(|_| random.u8(..4) == 0).collect(),
+        1 => random.choose_multiple(all_squares(size), 2),
+        _ => Vec::new(),
+    };
+    board(size, colors, blocked, queens)
+}
+
+impl Limits {
+    /// Whether a judge could give `case`.
+    pub(super) fn admit(&self, case: &Case) -> bool {
+        let problem = &case.problem;
+        let marks_fit = || match self.marks {
+            Marks::None => problem.is_open(),
+            Marks::Blocked => problem.queens().is_empty(),
+            Marks::Queens => {
+                problem.blocked().is_empty()
+                    && default_solver()
+                        .count(problem, &Context::new())
+                        .is_ok_and(|count| count == 1)
+            }
+        };
+        self.sizes.contains(&problem.size())
+            && problem.colors() == self.colors
+            && self.demands.contains(&case.demand)
+            && marks_fit()
+    }
+
+    /// The open boards to try, from the smallest.
+    pub(super) fn open_cases(&self) -> Result<Vec<Case>> {
+        // Constructions of one solution go by the size modulo 6 or 12, so each residue comes up at both ends.
+        let sizes = self.sizes.clone().filter(|size| {
+            *size < self.sizes.start() + 24 || size + 12 > *self.sizes.end() || size % 37 == 0
+        });
+        let mut cases = Vec::new();
+        for size in sizes.filter(|_| self.marks != Marks::Queens) {
+            for &demand in self.demands {
+                cases.push(Case { problem: board(size, self.colors, [], [])?, demand });
+            }
+        }
+        Ok(cases)
+    }
+
+    /// The boards with marks to try, from the smallest. Large ones are mostly blocked, to stay quick.
+    pub(super) fn marked_cases(&self, random: &mut Rng) -> Result<Vec<Case>> {
+        let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
+        let mut problems = Vec::new();
+        for size in self.sizes.clone().filter(|_| self.marks != Marks::None) {
+            if self.marks == Marks::Blocked {
+                // The squares that a slip in an index is most likely to miss, and then all of them.
+                let telling =
+                    [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)].map(Square::from);
+                for square in telling.into_iter().filter(|_| size <= EASY) {
+                    problems.push(board(size, self.colors, [square], [])?);
+                }
+                problems.push(board(size, self.colors, all_squares(size), [])?);
+            }
+            for _ in 0..if size > EASY { 2 } else { per_size } {
+                problems.push(match self.marks {
+                    Marks::Queens => puzzle(size, random)?,
+                    _ => blocked_board(
+                        size,
+                        self.colors,
+                        random.usize(5..25) + 6 * size.saturating_sub(EASY),
+                        random,
+                    )?,
+                });
+            }
+        }
+        Ok(problems.into_iter().map(|problem| Case { problem, demand: self.demands[0] }).collect())
+    }
+
+    /// Inputs of several of the small `cases`: rising, falling, each twice, and in random order.
+    pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
+        let is_small = |case: &&Case| {
+            case.problem.size() <= EASY
+                || case.demand == Demand::One && case.problem.size() <= 2 * EASY
+        };
+        let mut rising: Vec<_> = cases.iter().filter(is_small).cloned().collect();
+        random.shuffle(&mut rising);
+        // A judge allows only so many cases, ten at the least.
+        let shuffled: Vec<Vec<_>> = rising.chunks(10).take(3).map(<[Case]>::to_vec).collect();
+        rising.truncate(10);
+        rising.sort_by_key(|case| case.problem.size());
+        let falling = rising.iter().rev().cloned().collect();
+        let doubled =
+            rising.iter().rev().take(5).flat_map(|case| [case.clone(), case.clone()]).collect();
+        [rising, falling, doubled]
+            .into_iter()
+            .chain(shuffled)
+            .filter(|input| input.len() > 1)
+            .collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! Making a failing input as small as it will go.
+
+use std::collections::HashSet;
+
+use super::generate::{all_squares, board};
+use crate::formats::judges::{Case, Demand};
+use crate::{Problem, Result, Square};
+
+/// Up to this size, every board with one mark is tried.
+const EXHAUSTIVE: usize = 5;
+
+/// What became of a smaller input.
+pub(super) enum Attempt<Failure> {
+    Fails(Failure),
+    /// It passes, fails in another way, or is not allowed.
+    Useless,
+    /// Shrinking has cost enough.
+    GiveUp,
+}
+
+/// The smallest input found that fails like `input`, with its failure.
+pub(super) fn shrink<Failure>(
+    mut input: Vec<Case>,
+    mut failure: Failure,
+    mut attempt: impl FnMut(&[Case]) -> Result<Attempt<Failure>>,
+) -> Result<(Vec<Case>, Failure)> {
+    let mut tried = HashSet::from([input.clone()]);
+    'smaller: loop {
+        for candidate in smaller_inputs(&input)? {
+            if !tried.insert(candidate.clone()) {
+                continue;
+            }
+            match attempt(&candidate)? {
+                Attempt::Fails(smaller_failure) => {
+                    (input, failure) = (candidate, smaller_failure);
+                    continue 'smaller;
+                }
+                Attempt::Useless => {}
+                Attempt::GiveUp => break,
+            }
+        }
+        return Ok((input, failure));
+    }
+}
+
+/// The boldest step first.
+fn smaller_inputs(input: &[Case]) -> Result<Vec<Vec<Case>>> {
+    let mut inputs: Vec<Vec<Case>> = Vec::new();
+    if input.len() > 1 {
+        inputs.extend(input.chunks(1).chain(input.windows(2)).map(<[Case]>::to_vec));
+        inputs.extend(
+            (0..input.len()).map(|dropped| [&input[..dropped], &input[dropped + 1..]].concat()),
+        );
+    }
+    // Some faults need the same case twice, so equal cases also shrink together.
+    for together in [true, false] {
+        for (index, case) in input.iter().enumerate() {
+            let simpler_demand = (case.demand == Demand::AllAndCount)
+                .then(|| Case { demand: Demand::Count, ..case.clone() });
+            let simpler = smaller_boards(&case.problem)?
+                .into_iter()
+                .map(|problem| Case { problem, demand: case.demand });
+            inputs.extend(simpler.chain(simpler_demand).map(|simpler| {
+                let replaced = |(other, old): (usize, &Case)| {
+                    if other == index || together && old == case {
+                        simpler.clone()
+                    } else {
+                        old.clone()
+                    }
+                };
+                input.iter().enumerate().map(replaced).collect()
+            }));
+        }
+    }
+    Ok(inputs)
+}
+
+fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
+    let (size, colors, blocked, queens) =
+        (problem.size(), problem.colors(), problem.blocked(), problem.queens());
+    let mut boards = Vec::new();
+    for smaller in 0..=size {
+        boards.push(board(smaller, colors, [], [])?);
+        for square in all_squares(smaller).filter(|_| smaller <= EXHAUSTIVE) {
+            boards.extend(
+                (!blocked.is_empty()).then(|| board(smaller, colors, [square], [])).transpose()?,
+            );
+            boards.extend(
+                (!queens.is_empty()).then(|| board(smaller, colors, [], [square])).transpose()?,
+            );
+        }
+    }
+    boards.extend((colors == 2).then(|| board(size, 1, blocked.to_vec(), [])).transpose()?);
+
+    // Without a row and a column.
+    for cut in all_squares(size).filter(|cut| {
+        !problem.is_open() && (cut.row() == cut.column() || cut.row() + cut.column() == size - 1)
+    }) {
+        let close_up =
+            |index: usize, cut: usize| (index != cut).then(|| index - usize::from(index > cut));
+        let moved = |squares: &[Square]| -> Vec<_> {
+            squares
+                .iter()
+                .filter_map(|square| {
+                    Some(Square::new(
+                        close_up(square.row(), cut.row())?,
+                        close_up(square.column(), cut.column())?,
+                    ))
+                })
+                .collect()
+        };
+        boards.push(board(size - 1, colors, moved(blocked), moved(queens))?);
+    }
+    for kept in without_runs(blocked) {
+        boards.push(board(size, colors, kept, queens.to_vec())?);
+    }
+    for kept in without_runs(queens) {
+        boards.push(board(size, colors, blocked.to_vec(), kept)?);
+    }
+
+    let weight = |problem: &Problem| {
+        (problem.size(), problem.colors(), problem.blocked().len() + problem.queens().len())
+    };
+    boards.retain(|smaller| weight(smaller) < weight(problem));
+    Ok(boards)
+}
+
+/// `squares` without each half, each quarter, and so on down to each single one.
+fn without_runs(squares: &[Square]) -> impl Iterator<Item = Vec<Square>> {
+    let lengths = std::iter::successors(Some(squares.len().div_ceil(2).max(1)), |length| {
+        (*length > 1).then_some(length / 2)
+    });
+    lengths.flat_map(move |length| {
+        (0..squares.len()).step_by(length).map(move |start| {
+            [&squares[..start], &squares[squares.len().min(start + length)..]].concat()
+        })
+    })
+}
