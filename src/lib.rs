@@ -26,11 +26,9 @@ mod files;
 mod formats;
 mod known;
 mod machine;
-#[allow(dead_code)]
 mod measure;
 mod problem;
 mod process;
-#[allow(dead_code)]
 mod report;
 mod solution;
 mod solver;

@@ -111,8 +111,9 @@ fn problem_of(args: &Args, text: &Text, found: &Placements) -> Result<Problem> {
         match found.all.first() {
             _ if args.problem.is_given() => args.problem.problem()?,
             Some(_) if args.complete && found.shows_blocked => {
-                return Err(text
-                    .error("the drawings have blocked squares, so --complete needs the board too"));
+                return Err(text.error(
+                    "the drawings have blocked squares, so --complete needs the board too",
+                ));
             }
             Some(first) if first.queens.len() == 2 => {
                 args.problem.complete(Problem::open(first.size).with_two_colors()?)?

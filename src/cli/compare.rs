@@ -8,13 +8,13 @@ use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
 use crate::cnf::Encoding;
-use crate::files::numbered;
+use crate::files::{Destination, numbered};
 use crate::formats::text::printable;
 use crate::measure::row::OPEN;
-use crate::measure::{Entrant, Instance, Log, Processes, Schedule};
+use crate::measure::{Entrant, IfExists, Instance, Log, Processes, Schedule};
 use crate::process::CommandLine;
 use crate::report::verdict::Finding;
-use crate::report::{Summary, overview};
+use crate::report::{Report, Summary, overview};
 use crate::{Error, Problem, Registry, Result, Task};
 
 /// Time solvers on the same problems, cross-check their answers, and save a CSV
@@ -68,6 +68,12 @@ pub(super) struct Args {
     /// Replace the CSV if it exists
     #[arg(long)]
     force: bool,
+    /// Continue the CSV of an interrupted run, with the samples that it lacks
+    #[arg(long, requires = "csv", conflicts_with = "force")]
+    resume: bool,
+    /// Also write one page with the verdict, plots, tables, machine and method
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -95,7 +101,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
         seed: args.seed,
     };
     let path = args.csv.unwrap_or_else(default_path);
-    let mut log = Log::create(&path, args.force)?;
+    let page = args.html.as_deref().map(Destination::prepare).transpose()?;
+    let if_exists = match (args.force, args.resume) {
+        (true, _) => IfExists::Replace,
+        (_, true) => IfExists::Resume,
+        _ => IfExists::Refuse,
+    };
+    let mut log = Log::open(&path, if_exists, |rows| schedule.require_same_settings(rows))?;
 
     let progress = Progress::new(
         (schedule.instances.len() * schedule.entrants.len()) as u64 * u64::from(schedule.rounds),
@@ -120,13 +132,15 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
     let finding = Finding::of(&summary);
     terminal::say("note", format_args!("the samples are in {}", path.display()));
     let faults: String = finding.faults.iter().map(|fault| format!("{fault}\n")).collect();
-    let printed = terminal::print(format_args!(
-        "{}{faults}{}\n",
-        overview::to_terminal(&summary),
-        finding.conclusion
-    ));
-    outcome?;
-    if finding.passed() { printed.map(|()| Done::Answered) } else { Ok(Done::CheckFailed) }
+    let done = if finding.passed() { Done::Answered } else { Done::CheckFailed };
+    let concluded = terminal::conclude(
+        format_args!("{}{faults}{}\n", overview::to_terminal(&summary), finding.conclusion),
+        done,
+    );
+    if let Some(page) = page {
+        page.write(&Report { summary: &summary, baseline: None }.to_html())?;
+    }
+    outcome.and(concluded)
 }
 
 fn instances(args: &Args) -> Result<Vec<Instance>> {

@@ -10,8 +10,10 @@ mod judge;
 mod list;
 mod options;
 mod problem_args;
+mod report;
 mod solvers;
 mod terminal;
+mod trace;
 mod verify;
 
 use std::ffi::OsString;
@@ -47,6 +49,8 @@ enum Command {
     Verify(verify::Args),
     Judge(judge::Args),
     Cnf(cnf::Args),
+    Trace(trace::Args),
+    Report(report::Args),
     Solvers(solvers::Args),
 }
 
@@ -133,6 +137,8 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
         Command::Verify(args) => verify::run(&args, registry),
         Command::Judge(args) => judge::run(&args),
         Command::Cnf(args) => cnf::run(&args),
+        Command::Trace(args) => trace::run(&args, registry),
+        Command::Report(args) => report::run(&args, registry),
         Command::Solvers(_) => solvers::run(registry),
     }
 }

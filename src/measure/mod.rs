@@ -5,11 +5,12 @@ mod external;
 mod external_sat;
 pub(crate) mod judge;
 mod log;
+pub(crate) mod read;
 pub(crate) mod row;
 mod sample;
 mod schedule;
 pub(crate) mod worker;
 
 pub(crate) use entrant::{Entrant, Processes};
-pub(crate) use log::Log;
+pub(crate) use log::{IfExists, Log};
 pub(crate) use schedule::{Instance, Schedule};

@@ -1,5 +1,6 @@
 //! The order of the samples in a comparison, and which ones are left out.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::entrant::{Entrant, Executor};
@@ -8,7 +9,7 @@ use super::log::Log;
 use super::row::{Row, Status};
 use super::sample::{Outcome, Request, Sample, nanoseconds};
 use crate::formats::text::printable;
-use crate::{Problem, Result, Task, machine};
+use crate::{Error, Problem, Result, Task, machine};
 
 /// A problem, and what the CSV calls it.
 pub(crate) struct Instance {
@@ -89,6 +90,44 @@ impl Schedule<'_> {
                         *limit = Some(instance.problem.size().min(limit.unwrap_or(usize::MAX)));
                     }
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses to continue `rows` that were taken under other settings, or on other boards of the same name.
+    pub fn require_same_settings(&self, rows: &[Row]) -> Result<()> {
+        let ids: HashMap<_, _> = self
+            .instances
+            .iter()
+            .map(|instance| {
+                ((instance.name.as_str(), instance.problem.size()), instance.problem.digest())
+            })
+            .collect();
+        let colors = self.instances.first().map(|instance| instance.problem.colors());
+        for row in rows {
+            let differences = [
+                (row.task != self.task, format!("--task {}", row.task)),
+                (
+                    Some(row.colors) != colors,
+                    if row.colors == 2 { "--two-color" } else { "one color" }.into(),
+                ),
+                (row.threads != self.threads, format!("--threads {}", row.threads)),
+                (row.seed != Some(self.seed_of(row.round.max(1))), "another --seed".into()),
+                (
+                    row.status == Status::Timeout
+                        && row.cost.time_ns != Some(nanoseconds(self.timeout)),
+                    "another --timeout".into(),
+                ),
+                (
+                    ids.get(&(row.problem.as_str(), row.n)).is_some_and(|id| *id != row.problem_id),
+                    format!("another board in {}", row.problem),
+                ),
+            ];
+            if let Some((_, setting)) = differences.iter().find(|(differs, _)| *differs) {
+                return Err(Error::Input(format!(
+                    "--resume needs the same settings, but the CSV was made with {setting}"
+                )));
             }
         }
         Ok(())
@@ -210,9 +249,13 @@ fn cross_check(log: &mut Log, concerns: impl Fn(&Row) -> bool) -> Result<()> {
 mod tests {
     use super::*;
     use crate::Registry;
+    use crate::measure::IfExists;
+
+    /// A solver, a size and a seed.
+    type Turn = (String, usize, Option<u64>);
 
     /// `array` times out from n = 5 on. Every other sample says that there is no solution.
-    struct Scripted(Vec<(String, usize, Option<u64>)>);
+    struct Scripted(Vec<Turn>);
 
     impl Executor for Scripted {
         fn sample(&mut self, entrant: &Entrant<'_>, request: Request<'_>) -> Result<Sample> {
@@ -227,7 +270,7 @@ mod tests {
         }
     }
 
-    fn run(task: Task, seed: u64) -> (Vec<(String, usize, Option<u64>)>, Vec<Row>) {
+    fn run(task: Task, seed: u64) -> (Vec<Turn>, Vec<Row>) {
         let (registry, folder) = (Registry::standard(), tempfile::tempdir().unwrap());
         let entrants = ["array", "column", "bitmask", "join"]
             .map(|name| Entrant::Registered(registry.get(name).unwrap()));
@@ -243,8 +286,10 @@ mod tests {
             threads: 1,
             seed,
         };
-        let (mut executor, mut log) =
-            (Scripted(Vec::new()), Log::create(&folder.path().join("log.csv"), false).unwrap());
+        let (mut executor, mut log) = (
+            Scripted(Vec::new()),
+            Log::open(&folder.path().join("log.csv"), IfExists::Refuse, |_| Ok(())).unwrap(),
+        );
         schedule.run(&mut executor, &mut log, |_, _| {}).unwrap();
         let taken = executor.0.clone();
         schedule.run(&mut executor, &mut log, |_, _| {}).unwrap();

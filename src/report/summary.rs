@@ -262,6 +262,13 @@ impl Cell {
         self.statuses.get(&status).copied().unwrap_or(0)
     }
 
+    /// The samples that ran.
+    pub fn samples(&self) -> usize {
+        self.statuses.values().sum::<usize>()
+            - self.count(Status::Unsupported)
+            - self.count(Status::Skipped)
+    }
+
     /// A crash or unreadable output, if it had any.
     pub fn failure(&self) -> Option<Status> {
         [Status::Crash, Status::BadOutput].into_iter().find(|&status| self.count(status) > 0)

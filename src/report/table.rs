@@ -19,6 +19,66 @@ pub(super) struct Table {
 }
 
 impl Table {
+    pub fn new(
+        title: String,
+        columns: &[(&str, Align)],
+        rows: Vec<Vec<String>>,
+        note: &str,
+    ) -> Self {
+        Self {
+            title,
+            columns: columns.iter().map(|&(name, align)| (name.into(), align)).collect(),
+            rows,
+            notes: vec![note.into()],
+        }
+    }
+
+    /// The header and then each row, with `escape` applied to the cells and `separator` between them.
+    fn lines(&self, escape: fn(&str) -> String, separator: &str) -> Vec<String> {
+        let header: Vec<_> = self.columns.iter().map(|(name, _)| name.clone()).collect();
+        let line = |cells: &Vec<String>| {
+            cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(separator)
+        };
+        std::iter::once(&header).chain(&self.rows).map(line).collect()
+    }
+
+    fn alignments(&self, left: &str, right: &str) -> String {
+        self.columns
+            .iter()
+            .map(|(_, align)| if *align == Align::Left { left } else { right })
+            .collect()
+    }
+
+    pub fn to_markdown(&self) -> String {
+        let mut lines: Vec<_> =
+            self.lines(markdown_text, " | ").iter().map(|line| format!("| {line} |\n")).collect();
+        lines.insert(1, format!("|{}\n", self.alignments(":--|", "--:|")));
+        let notes: String =
+            self.notes.iter().map(|note| format!("\n{}\n", markdown_text(note))).collect();
+        format!("### {}\n\n{}{notes}", markdown_text(&self.title), lines.concat())
+    }
+
+    /// A `tabular` cannot cross a page, so a long table becomes several.
+    pub fn to_latex(&self) -> String {
+        const ROWS_PER_PAGE: usize = 40;
+        let lines: Vec<_> =
+            self.lines(latex_text, " & ").iter().map(|line| format!("{line} \\\\\n")).collect();
+        let (columns, header) = (self.alignments("l", "r"), &lines[0]);
+        let tabular = |rows: &[String]| {
+            format!(
+                "{{\\footnotesize\\noindent\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n{}\\hline\n\\end{{tabular}}\\par}}\\medskip\n",
+                rows.concat()
+            )
+        };
+        let tabulars: String = lines[1..].chunks(ROWS_PER_PAGE).map(tabular).collect();
+        let notes: String = self
+            .notes
+            .iter()
+            .map(|note| format!("\\noindent {}\\par\n", latex_text(note)))
+            .collect();
+        format!("\\subsection*{{{}}}\n{tabulars}{notes}", latex_text(&self.title))
+    }
+
     pub fn to_terminal(&self) -> String {
         let mut table = comfy_table::Table::new();
         table
@@ -37,4 +97,38 @@ impl Table {
             self.notes.iter().map(|note| format!("{}\n", printable(note))).collect();
         format!("{}\n{}\n{notes}", printable(&self.title), table.trim_fmt())
     }
+}
+
+/// `text`, with everything that Markdown or HTML would act on escaped.
+pub(super) fn markdown_text(text: &str) -> String {
+    let escape = |(index, character)| match character {
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '&' => "&amp;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' | '@' => {
+            format!("\\{character}")
+        }
+        '-' | '+' | '=' if index == 0 => format!("\\{character}"),
+        _ => String::from(character),
+    };
+    printable(text).char_indices().map(escape).collect()
+}
+
+/// `text`, with everything that LaTeX would act on escaped.
+pub(super) fn latex_text(text: &str) -> String {
+    let escape = |character| match character {
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        'µ' => "$\\mu$".into(),
+        '±' => "$\\pm$".into(),
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
+        // At the start of a row, these would be read as arguments of the line break before it.
+        '[' | '*' => format!("{{{character}}}"),
+        _ => String::from(character),
+    };
+    printable(text).chars().map(escape).collect()
 }

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use super::statistics::Estimate;
+
 /// Three significant digits, without an exponent.
 pub(super) fn significant(value: f64) -> String {
     let decimals = [99.95, 9.995, 0.9995].iter().take_while(|&&bound| value < bound).count();
@@ -12,6 +14,13 @@ pub(super) fn time(nanoseconds: f64) -> String {
     let (scale, unit) =
         units.into_iter().find(|(scale, _)| nanoseconds >= 0.9995 * scale).unwrap_or((1.0, "ns"));
     format!("{} {unit}", significant(nanoseconds / scale))
+}
+
+/// "4.20 ± 0.13", with the error to as many decimals as the value.
+pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
+    let value = significant(value);
+    let decimals = value.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    error.map_or(value.clone(), |error| format!("{value} ± {error:.decimals$}"))
 }
 
 /// "1 thread", "2 threads".

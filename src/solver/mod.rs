@@ -3,6 +3,7 @@
 mod candidates;
 mod context;
 pub(crate) mod parallel;
+pub(crate) mod trace;
 
 use std::fmt;
 use std::ops::ControlFlow;

@@ -9,6 +9,7 @@ mod propagate;
 mod registry;
 pub(crate) mod sat;
 mod simd;
+pub(crate) mod traced;
 pub(crate) mod unique;
 
 pub use auto::default_solver;

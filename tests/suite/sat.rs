@@ -2,14 +2,21 @@
 
 use crate::cli::{Sandbox, assert_has, queenlab};
 
-/// Thirteen rows whose free squares lie in twelve columns, which resolution cannot refute in time.
+/// Fourteen rows whose free squares lie in twelve columns, which resolution cannot refute in time.
 fn pigeonhole() -> String {
-    let row = |row: usize| {
-        (0..40)
-            .map(|column| if row % 3 == 0 && (column % 3 != 0 || column >= 36) { '0' } else { '1' })
-            .collect::<String>()
-            + "\n"
-    };
+    let row =
+        |row: usize| {
+            (0..40)
+                .map(|column| {
+                    if row.is_multiple_of(3) && (column % 3 != 0 || column >= 36) {
+                        '0'
+                    } else {
+                        '1'
+                    }
+                })
+                .collect::<String>()
+                + "\n"
+        };
     (0..40).map(row).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The five textbook searches, and the adapter that makes a [`Solver`] of each.
 //!
-//! A search only tells an [`Observer`] what it does. Counting and listing are two observers,
-//! compiled into separate copies of the search, so neither pays for the other.
+//! A search only tells an [`Observer`] what it does. Counting, listing and tracing are three
+//! observers, compiled into separate copies of the search, so none pays for another.
 //!
 //! A search places one color. With two, it runs again for the black queens on the squares that
 //! each white solution leaves.
@@ -21,6 +21,7 @@ pub(crate) use column::Column;
 pub(crate) use permutation::Permutation;
 pub(crate) use whole_board::WholeBoard;
 
+use crate::solver::trace::{Step, Trace};
 use crate::solver::{Candidates, NodeCounter, require_size};
 use crate::{Context, Problem, Result, Solution, Solver, Task, Visitor};
 
@@ -159,5 +160,38 @@ impl Observer for Lister<'_, '_> {
             (self.visit)(&Solution::from_sequence(mirrored, self.colors))?;
         }
         Flow::Continue(())
+    }
+}
+
+/// Runs `S` into `trace`.
+pub(crate) fn record<S: Search>(
+    problem: &Problem,
+    context: &Context,
+    trace: &mut Trace,
+) -> Result<()> {
+    let mut tracer = Tracer { nodes: NodeCounter::start(context)?, size: problem.size(), trace };
+    let _ = run_all_colors::<S>(problem, &mut tracer);
+    tracer.nodes.finish()
+}
+
+struct Tracer<'a> {
+    nodes: NodeCounter<'a>,
+    size: usize,
+    trace: &'a mut Trace,
+}
+
+impl Observer for Tracer<'_> {
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
+        self.trace.place(Step {
+            depth,
+            color: depth / self.size,
+            square: (row, column).into(),
+            forced: false,
+        });
+        go_on_if(self.nodes.tick())
+    }
+
+    fn solved(&mut self, _found: Found) -> Flow {
+        self.trace.solved()
     }
 }

@@ -10,6 +10,7 @@ mod residue;
 mod search;
 mod wide;
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use narrow::Narrow;
@@ -18,6 +19,7 @@ use search::{Goal, Search};
 use wide::Wide;
 
 use super::simd::{SimdPath, with_isa};
+use crate::solver::trace::Trace;
 use crate::solver::{first_of, require_size};
 use crate::{Context, Error, Problem, Result, Solution, Solver, Task, Visitor};
 
@@ -50,7 +52,7 @@ fn run(
     context: &Context,
     visit: Option<&mut Visitor<'_>>,
 ) -> Result<u128> {
-    with_search!(residue, context, search => search.run(goal, visit))
+    with_search!(residue, context, search => search.run(goal, visit, |_| {}))
 }
 
 impl Propagate {
@@ -62,6 +64,15 @@ impl Propagate {
             Ok((1.0, 0.0)),
             |residue| with_search!(&residue, context, search => search.estimate(paths)),
         )
+    }
+
+    /// Runs the search for all solutions into `trace`.
+    pub fn record(problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
+        let (Some(residue), trace) = (Residue::of(problem), RefCell::new(trace)) else {
+            return Ok(());
+        };
+        let mut solved = |_: &Solution| trace.borrow_mut().solved();
+        with_search!(&residue, context, search => search.run(Goal::All, Some(&mut solved), |step| trace.borrow_mut().place(step))).map(drop)
     }
 
     /// Like `enumerate`, but in lexicographic order.

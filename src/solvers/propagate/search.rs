@@ -1,7 +1,7 @@
 //! The branching, over either kind of board.
 
 use super::residue::{Move, Residue};
-use crate::solver::NodeCounter;
+use crate::solver::{NodeCounter, trace};
 use crate::{Context, Result, Visitor};
 
 /// The dead ends before the first restart. The allowance grows so fast that a proof of "no
@@ -74,9 +74,14 @@ impl<'a, B: Board> Search<'a, B> {
         }
     }
 
-    /// Returns the number of solutions found.
+    /// Returns the number of solutions found. `placed` is told of each node.
     #[inline(always)]
-    pub fn run(mut self, goal: Goal, mut visit: Option<&mut Visitor<'_>>) -> Result<u128> {
+    pub fn run(
+        mut self,
+        goal: Goal,
+        mut visit: Option<&mut Visitor<'_>>,
+        mut placed: impl FnMut(trace::Step),
+    ) -> Result<u128> {
         let mut nodes = NodeCounter::start(self.context)?;
         let mut solutions = 0;
         let mut allowance = if goal == Goal::One { FIRST_RESTART } else { u64::MAX };
@@ -89,7 +94,16 @@ impl<'a, B: Board> Search<'a, B> {
                     } else {
                         0
                     };
-                    self.place(self.board.square(line, index), squares == 1);
+                    let (queen, forced) = (self.board.square(line, index), squares == 1);
+                    let square =
+                        (self.residue.rows[queen.row], self.residue.columns[queen.column]).into();
+                    placed(trace::Step {
+                        depth: self.path.len(),
+                        color: queen.color,
+                        square,
+                        forced,
+                    });
+                    self.place(queen, forced);
                     if nodes.tick() {
                         continue;
                     }

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Repeats the standard experiments, and replaces their CSVs and plots in this folder.
+#
+#   results/run.sh [counting] [two-colors] [encodings] [csplib]      (default: all)
+#
+# csplib needs cadical, and in CSPLIB a folder with the competition instances of CSPLib problem 080.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+if [[ -z ${QUEENLAB:-} ]]; then
+    cargo build --release --locked --manifest-path "$here/../Cargo.toml"
+    QUEENLAB=$here/../target/release/queenlab
+fi
+
+# measure NAME ARGUMENTS...
+measure() { "$QUEENLAB" compare --force --csv "$here/$1.csv" "${@:2}"; }
+# draw NAME KIND
+draw() { "$QUEENLAB" report "$here/$1.csv" --plot "$2" --svg "$here/$1-$2.svg" >/dev/null; }
+
+(($#)) || set -- counting two-colors encodings csplib
+for experiment; do
+    case $experiment in
+    counting)
+        measure counting --sizes 4..19 --repeat 3 --timeout 10
+        draw counting time
+        draw counting nodes
+        ;;
+    two-colors)
+        measure two-colors --two-color --sizes 4..14 --repeat 3 --timeout 3
+        draw two-colors time
+        ;;
+    encodings)
+        measure encodings --task first --sizes 8,16,25,50,75,100,150,200 --repeat 5 --timeout 5 \
+            --solvers sat:pairwise,sat:sequential,sat:binary,sat:commander,sat:product,propagate,min-conflicts
+        draw encodings time
+        draw encodings formula
+        ;;
+    csplib)
+        if [[ -z ${CSPLIB:-} ]]; then
+            echo "csplib is skipped: set CSPLIB to the folder of blockedqueens.*.param files" >&2
+            continue
+        fi
+        measure csplib --task first --board "$CSPLIB"/blockedqueens.*.param --repeat 1 --timeout 20 \
+            --solvers propagate,sat --external-sat 'cadical=cadical -q'
+        draw csplib cactus
+        ;;
+    *)
+        echo "unknown experiment $experiment" >&2
+        exit 2
+        ;;
+    esac
+done

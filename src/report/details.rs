@@ -1,0 +1,153 @@
+//! Each solver on each problem: median, spread, ratio to the fastest, and growth with n.
+
+use std::ops::RangeInclusive;
+
+use super::overview::cell_text;
+use super::statistics::{Estimate, Times, growth_factor};
+use super::summary::{Board, Cell, Experiment, Series};
+use super::table::{Align, Table};
+use super::units::{self, counted};
+use crate::measure::row::{Status, Verdict};
+
+/// Growth is fitted to so many of the largest sizes, since fixed costs flatten the small ones.
+const FITTED_SIZES: usize = 5;
+
+/// The times of a cell that may take part in a ranking.
+fn rankable<'a>(series: &Series, cell: &'a Cell) -> Option<&'a Times> {
+    cell.times.as_ref().filter(|_| {
+        !series.wrong && cell.verdict() != Some(Verdict::Disputed) && cell.failure().is_none()
+    })
+}
+
+/// Each cell of `board` with its series, and its ratio to the fastest if it is ranked.
+pub(super) fn ranked<'a>(
+    experiment: &'a Experiment,
+    board: &'a Board,
+) -> impl Iterator<Item = (&'a Series, &'a Cell, Option<Estimate>)> {
+    let fastest = experiment
+        .cells(board)
+        .filter_map(|(series, cell)| rankable(series, cell))
+        .min_by(|a, b| a.median.total_cmp(&b.median));
+    experiment.cells(board).map(move |(series, cell)| {
+        let ratio = |(times, fastest): (&Times, &Times)| {
+            if std::ptr::eq(times, fastest) {
+                Estimate { value: 1.0, error: None }
+            } else {
+                times.ratio_to(fastest)
+            }
+        };
+        (series, cell, rankable(series, cell).zip(fastest).map(ratio))
+    })
+}
+
+/// The growth factor of series number `index` on open boards, and the sizes that it is fitted to.
+pub(super) fn growth(
+    experiment: &Experiment,
+    index: usize,
+) -> Option<(Estimate, RangeInclusive<usize>)> {
+    let point = |board: &Board| {
+        Some((
+            board.n as f64,
+            rankable(&experiment.series[index], board.cells[index].as_ref()?)?.median,
+        ))
+    };
+    let points: Vec<_> = experiment
+        .boards
+        .iter()
+        .filter(|board| board.is_open())
+        .rev()
+        .filter_map(point)
+        .take(FITTED_SIZES)
+        .collect();
+    Some((growth_factor(&points)?, points.last()?.0 as usize..=points[0].0 as usize))
+}
+
+pub(super) fn table(experiment: &Experiment) -> Table {
+    let mut rows = Vec::new();
+    for board in &experiment.boards {
+        let mut cells: Vec<_> = ranked(experiment, board).collect();
+        cells.sort_by(|a, b| {
+            a.2.map_or(f64::INFINITY, |ratio| ratio.value)
+                .total_cmp(&b.2.map_or(f64::INFINITY, |ratio| ratio.value))
+        });
+        rows.extend(cells.into_iter().map(|(series, cell, ratio)| {
+            let spread = cell
+                .times
+                .filter(|times| times.samples > 1 && cell.verdict() != Some(Verdict::Wrong));
+            vec![
+                board.label(),
+                series.label.clone(),
+                cell.samples().to_string(),
+                cell_text(cell),
+                spread
+                    .map(|times| format!("± {:.1}%", 100.0 * times.spread / times.median))
+                    .unwrap_or_default(),
+                ratio.map(units::estimate).unwrap_or_default(),
+                remarks(series, cell),
+            ]
+        }));
+    }
+    let columns = [
+        ("problem", Align::Left),
+        ("solver", Align::Left),
+        ("samples", Align::Right),
+        ("median", Align::Right),
+        ("spread", Align::Right),
+        ("to fastest", Align::Right),
+        ("remarks", Align::Left),
+    ];
+    let note = "The spread is the median absolute deviation. After a ratio comes its standard error, from three samples on.";
+    Table::new(
+        format!("{}: each solver against the fastest", experiment.title()),
+        &columns,
+        rows,
+        note,
+    )
+}
+
+fn remarks(series: &Series, cell: &Cell) -> String {
+    let some = |count: usize, noun| (count > 0).then(|| counted(count, noun));
+    let remarks = [
+        series.wrong.then(|| "not ranked: this solver gave a wrong answer".into()),
+        (cell.verdict() == Some(Verdict::Disputed))
+            .then(|| "not ranked: the answer is disputed".into()),
+        some(cell.count(Status::Timeout), "time-out"),
+        some(cell.count(Status::Crash) + cell.count(Status::BadOutput), "failed run"),
+        cell.times.and_then(|times| {
+            Some(format!(
+                "{} (range {} to {})",
+                some(times.outliers, "outlier")?,
+                units::time(times.min),
+                units::time(times.max)
+            ))
+        }),
+        (cell.count(Status::Unsupported) + cell.count(Status::Skipped) > 0
+            && !cell.message.is_empty())
+        .then(|| cell.message.clone()),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+pub(super) fn growth_table(experiment: &Experiment) -> Option<Table> {
+    let row = |(index, series): (usize, &Series)| {
+        growth(experiment, index).map(|(factor, sizes)| {
+            vec![
+                series.label.clone(),
+                units::estimate(factor),
+                format!("{} to {}", sizes.start(), sizes.end()),
+            ]
+        })
+    };
+    let rows: Vec<_> = experiment.series.iter().enumerate().filter_map(row).collect();
+    let columns =
+        [("solver", Align::Left), ("factor", Align::Right), ("fitted to n", Align::Right)];
+    let note = "A least-squares line through the logarithms of the medians on the largest open boards, with its standard error.";
+    (!rows.is_empty()).then(|| {
+        Table::new(
+            format!("{}: growth of the time per unit of n", experiment.title()),
+            &columns,
+            rows,
+            note,
+        )
+    })
+}
