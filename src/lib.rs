@@ -19,6 +19,7 @@
 //! To time and verify a solver of your own, [register](Registry::register) it and hand the registry
 //! to [`run_cli`]. `examples/own_solver.rs` is a whole program that does so.
 
+mod checkpoint;
 mod cli;
 mod cnf;
 mod error;

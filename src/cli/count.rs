@@ -1,21 +1,23 @@
 //! `queenlab count`
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::options::SolverArgs;
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
+use crate::checkpoint::{self, Shard};
 use crate::known::published_count;
 use crate::solvers::sat::{Method, Sat};
-use crate::solvers::unique;
+use crate::solvers::{Join, unique};
 use crate::{Error, Problem, Registry, Result, Solver, Task};
 
 /// Count the solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab count 16\n  queenlab count 4..12 --unique\n  queenlab count 8 --block 0,0 --two-color"
+    after_help = "Examples:\n  queenlab count 16\n  queenlab count 4..12 --unique\n  queenlab count 8 --block 0,0 --two-color\n  queenlab count 21 --checkpoint 21.ckpt"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -26,11 +28,20 @@ pub(super) struct Args {
     /// Count with a SAT solver, and check the count from its proof
     #[arg(long, conflicts_with = "unique")]
     certify: bool,
+    /// Save the finished work in this file every few seconds, and resume from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["unique", "certify"])]
+    checkpoint: Option<PathBuf>,
+    /// Count only part I of K, for `merge` to add up
+    #[arg(long, value_name = "I/K", requires = "checkpoint")]
+    shard: Option<Shard>,
     #[command(flatten)]
     problem: ProblemArgs,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
+    if let Some(path) = &args.checkpoint {
+        return run_with_checkpoint(args, path, registry);
+    }
     let (solver, problems) = (args.solver.solver(registry)?, args.problem.problems()?);
     let start = Instant::now();
     for problem in &problems {
@@ -45,7 +56,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
 
     for problem in &problems {
         let mut context = args.solver.context(start, None);
-        // The bar must be wiped on Ctrl-C. Only solvers that report progress draw one.
+        // The bar must be wiped on Ctrl-C, but only a built-in solver is sure to stop when asked.
         if Progress::is_visible()
             && (args.solver.solver.is_none() || Registry::standard().get(solver.name()).is_ok())
         {
@@ -76,11 +87,41 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     Ok(Done::Answered)
 }
 
+fn run_with_checkpoint(args: &Args, path: &Path, registry: &Registry) -> Result<Done> {
+    let solver = args.solver.solver(registry)?;
+    if args.solver.solver.is_some() && solver.name() != Join::NAME {
+        return Err(Error::Unsupported(format!(
+            "--checkpoint works only with {}, not with {}",
+            Join::NAME,
+            solver.name()
+        )));
+    }
+    let problem = args.problem.problem()?;
+    let (progress, context) = Progress::follow(
+        args.solver.context(Instant::now(), None).with_cancel_flag(interrupt::defer()),
+    );
+    let counted = checkpoint::count(&problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
+    drop(progress);
+    if matches!(counted, Err(Error::Cancelled | Error::TimedOut)) && path.exists() {
+        terminal::say(
+            "note",
+            format_args!("the finished work is in {}; the same command resumes", path.display()),
+        );
+    }
+    let sum = counted?;
+    let result = match args.shard {
+        // A shard's sum is not printed, so that nobody takes it for the count.
+        Some(shard) => format!("shard {shard} is finished; `queenlab merge` gives the count\n"),
+        None => require_published(Join::NAME, &problem, sum).map(|()| format!("{sum}\n"))?,
+    };
+    terminal::conclude(result, Done::Answered)
+}
+
 /// A count that contradicts the published one is an error, not an answer.
 pub(super) fn require_published(counter: &str, problem: &Problem, count: u128) -> Result<()> {
     match published_count(problem) {
         Some(published) if published != count => Err(Error::Check(format!(
-            "{counter} counts {count} for n = {}, but the published count is {published}",
+            "{counter} gives {count} for n = {}, but the published count is {published}",
             problem.size()
         ))),
         _ => Ok(()),

@@ -3,11 +3,13 @@
 mod check;
 mod cnf;
 mod compare;
+mod completions;
 mod count;
 mod first;
 mod interrupt;
 mod judge;
 mod list;
+mod merge;
 mod options;
 mod problem_args;
 mod report;
@@ -51,7 +53,9 @@ enum Command {
     Cnf(cnf::Args),
     Trace(trace::Args),
     Report(report::Args),
+    Merge(merge::Args),
     Solvers(solvers::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended that did its work.
@@ -139,6 +143,8 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
         Command::Cnf(args) => cnf::run(&args),
         Command::Trace(args) => trace::run(&args, registry),
         Command::Report(args) => report::run(&args, registry),
+        Command::Merge(args) => merge::run(&args),
+        Command::Completions(args) => completions::run(&args, command_line(registry)),
         Command::Solvers(_) => solvers::run(registry),
     }
 }

@@ -89,11 +89,7 @@ impl<'a> Baseline<'a> {
             }
             None if now.times.is_some() && before.times.is_none() => "now finishes",
             None if now.times.is_none() && before.times.is_some() => {
-                if now.count(Status::Timeout) > 0 {
-                    "now times out"
-                } else {
-                    "no longer runs"
-                }
+                if now.count(Status::Timeout) > 0 { "now times out" } else { "no longer runs" }
             }
             _ => SAME,
         };

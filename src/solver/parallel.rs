@@ -8,7 +8,7 @@ use crate::{Context, Result};
 /// Runs `work(state, job)` for each job below `jobs`, and returns each thread's final state.
 ///
 /// Threads take the jobs in order as they become free. The first error ends the run.
-pub(crate) fn for_each<State: Send>(
+fn for_each<State: Send>(
     context: &Context,
     jobs: usize,
     new_state: impl Fn() -> State + Sync,

@@ -13,5 +13,6 @@ pub(crate) mod traced;
 pub(crate) mod unique;
 
 pub use auto::default_solver;
+pub(crate) use join::{Join, Ledger};
 pub use registry::Registry;
 pub(crate) use simd::SimdPath;

@@ -45,21 +45,29 @@ impl Sandbox {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
-    /// `line` is split like a shell's, and the binary is on the `PATH` as `queenlab`.
-    pub fn command(&self, line: &str) -> Command {
+    /// `program` in this folder, with the binary on the `PATH` as `queenlab`.
+    fn prepare(&self, program: &str) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders = std::path::Path::new(BINARY)
             .parent()
             .map(PathBuf::from)
             .into_iter()
             .chain(std::env::split_paths(&path));
-        let mut command = Command::new(BINARY);
-        command
-            .args(shell_words::split(line).unwrap())
-            .current_dir(self.0.path())
-            .env("PATH", std::env::join_paths(folders).unwrap());
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("PATH", std::env::join_paths(folders).unwrap());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// `queenlab LINE`, with the line split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.prepare(BINARY);
+        command.args(shell_words::split(line).unwrap());
+        command
+    }
+
+    pub fn shell(&self, script: &str) -> Ran {
+        self.prepare("sh").args(["-c", script]).output().unwrap().into()
     }
 
     pub fn run(&self, line: &str) -> Ran {

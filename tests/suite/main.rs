@@ -2,11 +2,14 @@
 
 mod boards;
 mod check;
+mod checkpoints;
 mod cli;
 mod commands;
 mod compare;
 mod judges;
+mod manual;
 mod properties;
 mod published;
 mod reference;
+mod reports;
 mod sat;

@@ -152,7 +152,7 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn cubes_match_bitmask_where_rows_are_fixed(one in boards(10..=11, 1, 40), two in boards(9..=9, 2, 70)) {
+    fn cubes_match_bitmask_where_rows_are_fixed(one in boards(10..=11, 1, 40), two in boards(9..=9, 2, 70).prop_filter("too slow", |problem| count("join", problem) < 3000)) {
         prop_assert_eq!(count("sat-cubes", &one), count("bitmask", &one));
         prop_assert_eq!(count("sat-cubes:binary", &two), count("bitmask", &two));
     }

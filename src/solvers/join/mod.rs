@@ -6,7 +6,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Split into units, one per set of columns | [`plan`], [`rules`] |
+//! | Split into units, one per set of columns | [`plan`], [`rules`], [`jobs`] |
 //! | Tabulate quarter boards | [`strip`], [`signature`] |
 //! | Generate a unit's half placements | [`half`] |
 //! | Sort them into buckets | [`sort`] |
@@ -18,6 +18,7 @@
 mod block;
 mod disjoint;
 mod half;
+mod jobs;
 mod plan;
 mod rules;
 mod signature;
@@ -26,6 +27,8 @@ mod strip;
 mod subsets;
 mod two_color;
 
+use jobs::Everything;
+pub(crate) use jobs::Ledger;
 use plan::Plan;
 
 use super::simd::SimdPath;
@@ -61,15 +64,24 @@ impl Join {
         SimdPath::selected()
     }
 
-    fn count_on(path: SimdPath, problem: &Problem, context: &Context) -> Result<u128> {
+    /// The sum of the jobs that `ledger` asks for.
+    pub fn count_jobs(problem: &Problem, ledger: &dyn Ledger, context: &Context) -> Result<u128> {
+        Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+    }
+
+    fn count_on(
+        path: SimdPath,
+        problem: &Problem,
+        ledger: &dyn Ledger,
+        context: &Context,
+    ) -> Result<u128> {
         context.check()?;
         context.set_simd(path.name());
-        match (problem.colors(), problem.size()) {
-            // Without squares the colors have nothing to compete for.
-            (1, _) | (_, 0) => Plan::new(problem).count(path, context),
-            // One square cannot take two queens.
-            (_, 1) => Ok(0),
-            _ => two_color::count(problem, path, context),
+        // On the board without squares, two colors have nothing to compete for.
+        if problem.colors() == 1 || problem.size() == 0 {
+            Plan::new(problem).count(path, ledger, context)
+        } else {
+            two_color::count(problem, path, ledger, context)
         }
     }
 }
@@ -91,6 +103,62 @@ impl Solver for Join {
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        Self::count_on(Self::admit(problem, context.threads())?, problem, context)
+        Self::count_jobs(problem, &Everything, context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+    use crate::Registry;
+
+    /// Notes the count of each job.
+    #[derive(Default)]
+    struct Notes(Mutex<Vec<(usize, u128)>>);
+
+    impl Ledger for Notes {
+        fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
+            Everything.pending(scheme, jobs)
+        }
+
+        fn record(&self, job: usize, count: u128) -> Result<()> {
+            self.0.lock().unwrap().push((job, count));
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn every_path_gives_the_count_of_plain_search_and_the_same_jobs() {
+        let blocked = |size| Problem::open(size).with_blocked([(0, 1), (3, 3), (8, 2)]).unwrap();
+        let two_colors =
+            [Problem::open(9), blocked(10)].map(|problem| problem.with_two_colors().unwrap());
+        for problem in
+            [Problem::open(13), Problem::open(14), blocked(13)].into_iter().chain(two_colors)
+        {
+            let expected = Registry::standard()
+                .get("bitmask")
+                .unwrap()
+                .count(&problem, &Context::new())
+                .unwrap();
+            let mut jobs_of_first_path = None;
+            for (path, threads) in SimdPath::available().into_iter().zip(1..) {
+                let notes = Notes::default();
+                assert_eq!(
+                    Join::count_on(path, &problem, &notes, &Context::new().with_threads(threads))
+                        .unwrap(),
+                    expected,
+                    "{path:?}"
+                );
+                let mut jobs = notes.0.into_inner().unwrap();
+                jobs.sort_unstable();
+                assert_eq!(
+                    &jobs,
+                    jobs_of_first_path.get_or_insert_with(|| jobs.clone()),
+                    "{path:?}"
+                );
+            }
+        }
     }
 }

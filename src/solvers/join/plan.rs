@@ -2,6 +2,7 @@
 
 use super::disjoint::Matcher;
 use super::half::{Half, Signatures};
+use super::jobs::{self, Ledger};
 use super::rules::{Cuts, Part, StripId};
 use super::signature::{Layout, MARK_SHIFT};
 use super::strip::Strip;
@@ -60,18 +61,27 @@ impl Plan {
             }));
         }
         // Neighbouring units read much the same strip entries, so a job is a run of them.
-        Self { parts, units, units_per_job: if size <= 21 { 16 } else { 4 } }
+        Self { parts, units, units_per_job: if size <= 21 { 8 } else { 2 } }
     }
 
-    pub fn count(&self, path: SimdPath, context: &Context) -> Result<u128> {
+    pub fn count(&self, path: SimdPath, ledger: &dyn Ledger, context: &Context) -> Result<u128> {
+        let jobs: Vec<_> = self.units.chunks(self.units_per_job).collect();
+        let bytes = |unit: &Unit| {
+            (u64::from(unit.top_columns) << 16 | u64::from(unit.part) << 8 | u64::from(unit.weight))
+                .to_le_bytes()
+        };
+        let pending = ledger
+            .pending(&|| jobs::scheme("halves1", self.units.iter().map(bytes)), jobs.len())?;
+        if pending.is_empty() {
+            return Ok(0);
+        }
         let halves = self.tabulate(context)?;
         let scratch = || Scratch {
             top: Signatures::default(),
             bottom: Signatures::default(),
             matcher: Matcher::new(),
         };
-        let jobs: Vec<_> = self.units.chunks(self.units_per_job).collect();
-        parallel::sum(context, jobs.len(), scratch, |scratch, job| {
+        jobs::run(&pending, ledger, context, scratch, |scratch, job| {
             let count = |unit: &Unit| with_isa!(path, isa => self.count_unit(isa, *unit, &halves, scratch, context));
             jobs[job].iter().map(count).sum()
         })

@@ -3,9 +3,12 @@
 //! Only the first solution of each symmetry class is stored. A block of classes is unfolded into
 //! one bit plane per square, so that one query tests hundreds of solutions with n loads.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::block;
+use super::jobs::{self, Ledger};
 use crate::solver::{Candidates, ones, parallel};
 use crate::solvers::estimate;
 use crate::solvers::simd::{Isa, MAX_LANES, SimdPath, with_isa};
@@ -33,21 +36,30 @@ pub(super) fn memory_estimate(problem: &Problem) -> f64 {
     2.0 * solutions / Symmetry::group_of(problem).len() as f64 * problem.size() as f64
 }
 
-/// Needs a board of at least two rows.
-pub(super) fn count(problem: &Problem, path: SimdPath, context: &Context) -> Result<u128> {
+/// Needs a board of at least one row.
+pub(super) fn count(
+    problem: &Problem,
+    path: SimdPath,
+    ledger: &dyn Ledger,
+    context: &Context,
+) -> Result<u128> {
     let (size, group) = (problem.size(), Symmetry::group_of(problem));
     let classes = find_classes(problem, &group, context)?;
-    let per_block = with_isa!(path, isa => width_of(isa)) / group.len();
-
-    let mut blocks = Vec::new();
+    // A job is the same on every CPU: one block of the widest vectors, or several narrower ones.
+    let [job_bytes, block_bytes] = [64 * MAX_LANES, with_isa!(path, isa => width_of(isa))]
+        .map(|width| width / group.len() * size);
+    let mut jobs = Vec::new();
     for (kind, solutions) in classes.0.iter().enumerate() {
-        blocks.extend((0..solutions.len()).step_by(per_block * size).map(|start| (kind, start)));
+        jobs.extend(
+            (0..solutions.len())
+                .step_by(job_bytes)
+                .map(|start| (kind, start..solutions.len().min(start + job_bytes))),
+        );
     }
-    let planes = || Box::new([Plane([0; MAX_LANES]); _]);
-    parallel::sum(context, blocks.len(), planes, |planes: &mut Box<Planes>, job| {
-        let (kind, start) = blocks[job];
-        let (before, rest) = classes.0[kind].split_at(start);
-        let own = &rest[..rest.len().min(per_block * size)];
+    let pending = ledger.pending(&|| jobs::scheme("pairs1", classes.0.iter()), jobs.len())?;
+
+    let count_block = |planes: &mut Planes, kind: usize, block: Range<usize>| {
+        let (before, own) = (&classes.0[kind][..block.start], &classes.0[kind][block]);
         let members = unfold(own, size, &group, planes);
         let count = |queries| {
             u128::from(with_isa!(path, isa => count_disjoint(isa, planes, members, queries, size)))
@@ -58,7 +70,16 @@ pub(super) fn count(problem: &Problem, path: SimdPath, context: &Context) -> Res
             pairs += (2 * count(solutions)) << smaller;
         }
         // Unfolding by the whole group lists a solution of a small class several times.
-        Ok(pairs / (group.len() >> kind) as u128)
+        pairs / (group.len() >> kind) as u128
+    };
+    let planes = || Box::new([Plane([0; MAX_LANES]); _]);
+    jobs::run(&pending, ledger, context, planes, |planes: &mut Box<Planes>, job| {
+        let (kind, bytes) = &jobs[job];
+        let blocks = bytes
+            .clone()
+            .step_by(block_bytes)
+            .map(|start| start..bytes.end.min(start + block_bytes));
+        Ok(blocks.map(|block| count_block(planes, *kind, block)).sum())
     })
 }
 
@@ -114,14 +135,17 @@ fn find_classes(problem: &Problem, group: &[Symmetry], context: &Context) -> Res
     let allowed = Candidates::of(problem).row_masks();
     // The first of a class is not after its mirror image.
     let first_columns = if group.contains(&Symmetry::MIRROR) { size.div_ceil(2) } else { size };
-    let found =
-        parallel::for_each(context, first_columns * size, Classes::default, |classes, job| {
-            let mut allowed = allowed.clone();
-            allowed[0] &= 1 << (job / size);
-            allowed[1] &= 1 << (job % size);
-            let (columns, scratch) = (vec![0; size], vec![0; size]);
-            Collector { allowed, group, columns, scratch, classes, context }.fill(0, 0, 0, 0)
-        })?;
+    let starts: Vec<_> =
+        (0..first_columns).flat_map(|first| (0..size).map(move |second| [first, second])).collect();
+    // The order of the classes must not depend on the threads, since it decides what the jobs are.
+    let found = parallel::map(context, &starts, |start| {
+        let (mut allowed, mut classes) = (allowed.clone(), Classes::default());
+        allowed.iter_mut().zip(start).for_each(|(allowed, column)| *allowed &= 1 << column);
+        let (columns, scratch) = (vec![0; size], vec![0; size]);
+        Collector { allowed, group, columns, scratch, classes: &mut classes, context }
+            .fill(0, 0, 0, 0)?;
+        Ok(classes)
+    })?;
     let mut all = Classes::default();
     for classes in found {
         all.0.iter_mut().zip(classes.0).for_each(|(all, more)| all.extend(more));

@@ -1,0 +1,111 @@
+//! Counts that survive an interruption, and that can be split among machines.
+
+mod merge;
+mod record;
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub(crate) use merge::merge;
+use record::Record;
+pub(crate) use record::Shard;
+
+use crate::files::OwnedFile;
+use crate::solvers::{Join, Ledger};
+use crate::{Context, Error, Problem, Result};
+
+/// The most finished work that a crash can lose.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The sum of the jobs of `shard`, of which only those that the file at `path` lacks are counted.
+/// However the count ends, the file then has all the jobs that were finished.
+pub(crate) fn count(
+    problem: &Problem,
+    shard: Shard,
+    path: &Path,
+    context: &Context,
+) -> Result<u128> {
+    let mut existing = None;
+    if let Some(mut file) = OwnedFile::open(path)? {
+        let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
+        let refusal = |reason: String| {
+            Err(Error::Input(format!("{} is {reason}; it is left untouched", path.display())))
+        };
+        if record.problem_id != problem.digest() {
+            return refusal(format!(
+                "for another problem, with n = {} and {} color(s)",
+                record.size, record.colors
+            ));
+        }
+        if record.shard != shard {
+            return refusal(format!("for shard {}, not {shard}", record.shard));
+        }
+        existing = Some(Open { file, record, saved_at: Instant::now(), is_saved: true });
+    }
+    let keeper = Keeper { problem, shard, path, open: Mutex::new(existing) };
+    let counted = Join::count_jobs(problem, &keeper, context);
+    let mut open = keeper.open();
+    let saved = open.as_mut().map_or(Ok(()), Open::save);
+    saved.and(counted).map(|_| open.as_ref().map_or(0, |open| open.record.sum))
+}
+
+/// A checkpoint file and what it should hold.
+struct Open {
+    file: OwnedFile,
+    record: Record,
+    saved_at: Instant,
+    is_saved: bool,
+}
+
+impl Open {
+    fn save(&mut self) -> Result<()> {
+        if !self.is_saved {
+            self.file.replace(self.record.to_text().as_bytes())?;
+            (self.saved_at, self.is_saved) = (Instant::now(), true);
+        }
+        Ok(())
+    }
+}
+
+struct Keeper<'a> {
+    problem: &'a Problem,
+    shard: Shard,
+    path: &'a Path,
+    /// A new file is created once the solver has said what the jobs are.
+    open: Mutex<Option<Open>>,
+}
+
+impl Keeper<'_> {
+    fn open(&self) -> MutexGuard<'_, Option<Open>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Ledger for Keeper<'_> {
+    fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
+        let (mut guard, scheme) = (self.open(), scheme());
+        let open = match &mut *guard {
+            Some(open) => open,
+            absent => {
+                let record = Record::new(self.problem, scheme.clone(), jobs, self.shard);
+                let file = OwnedFile::create(self.path, record.to_text().as_bytes())?;
+                absent.insert(Open { file, record, saved_at: Instant::now(), is_saved: true })
+            }
+        };
+        if (&open.record.scheme, open.record.done.len()) != (&scheme, jobs) {
+            let (path, theirs) = (self.path.display(), &open.record.scheme);
+            return Err(Error::Input(format!(
+                "{path} splits the work as {theirs}, and this version as {scheme}; it is left untouched"
+            )));
+        }
+        Ok(open.record.pending().collect())
+    }
+
+    fn record(&self, job: usize, count: u128) -> Result<()> {
+        let Some(open) = &mut *self.open() else { return Ok(()) };
+        (open.record.done[job], open.is_saved) = (true, false);
+        open.record.sum += count;
+        if open.saved_at.elapsed() >= SAVE_INTERVAL { open.save() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,160 @@
+//! The checkpoint file, version 1: a few lines of text and their checksum.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+
+use crate::{Error, Problem, Result};
+
+const MAGIC: &str = "queenlab-checkpoint";
+const VERSION: &str = "1";
+pub(super) const MAX_BYTES: u64 = 16 << 20;
+const MAX_SHARDS: usize = 1_000_000;
+
+/// Part `index` of `count`, from 1. It has every `count`-th job, and neighbouring jobs cost about the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    fn has(self, job: usize) -> bool {
+        job % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let shard = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        });
+        let shard = shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MAX_SHARDS);
+        shard.ok_or_else(|| format!("expected I/K, with I from 1 to K and K at most {MAX_SHARDS}"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Record {
+    pub problem_id: String,
+    pub size: usize,
+    pub colors: usize,
+    /// Names the way in which the work is cut into jobs.
+    pub scheme: String,
+    pub shard: Shard,
+    /// By job, over all shards.
+    pub done: Vec<bool>,
+    /// Of the jobs that are done.
+    pub sum: u128,
+}
+
+impl Record {
+    pub fn new(problem: &Problem, scheme: String, jobs: usize, shard: Shard) -> Self {
+        Self {
+            problem_id: problem.digest(),
+            size: problem.size(),
+            colors: problem.colors(),
+            scheme,
+            shard,
+            done: vec![false; jobs],
+            sum: 0,
+        }
+    }
+
+    /// The jobs of this shard that are not done.
+    pub fn pending(&self) -> impl Iterator<Item = usize> {
+        (0..self.done.len()).filter(|&job| self.shard.has(job) && !self.done[job])
+    }
+
+    pub fn to_text(&self) -> String {
+        let Self { problem_id, size, colors, scheme, shard, done, sum } = self;
+        // One hex digit for four jobs, the first in its lowest bit.
+        let digit = |jobs: &[bool]| {
+            char::from(
+                b"0123456789abcdef"
+                    [jobs.iter().rev().fold(0, |digit, &done| 2 * digit + usize::from(done))],
+            )
+        };
+        let (jobs, digits) = (done.len(), done.chunks(4).map(digit).collect::<String>());
+        let body = format!(
+            "{MAGIC} {VERSION}\nproblem {problem_id}\nn {size}\ncolors {colors}\nscheme {scheme}\nshard {shard}\njobs {jobs}\ndone {digits}\npartial-sum {sum}\n"
+        );
+        format!("{body}sha256 {}\n", checksum(&body))
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let refusal = |reason: &str| {
+            Error::Input(format!("{} {reason}; it is left untouched", path.display()))
+        };
+        // Copying from Windows may have changed the line ends.
+        let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+        match text.lines().next().and_then(|line| line.strip_prefix(MAGIC)?.strip_prefix(' ')) {
+            None => return Err(refusal("is not a checkpoint")),
+            Some(VERSION) => {}
+            Some(_) => return Err(refusal("is damaged, or from a later version of queenlab")),
+        }
+        let body = text
+            .rsplit_once("sha256 ")
+            .filter(|(body, stated)| checksum(body) == stated.trim_end());
+        let (body, _) = body.ok_or_else(|| refusal("is damaged: its checksum does not match"))?;
+        Self::from_fields(body).ok_or_else(|| refusal("is damaged: its fields do not fit together"))
+    }
+
+    fn from_fields(body: &str) -> Option<Self> {
+        let field =
+            |name: &str| body.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        let digits: Vec<_> =
+            field("done")?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let jobs =
+            field("jobs")?.parse().ok().filter(|jobs: &usize| jobs.div_ceil(4) == digits.len())?;
+        let record = Self {
+            problem_id: field("problem")?.into(),
+            size: field("n")?.parse().ok()?,
+            colors: field("colors")?.parse().ok()?,
+            scheme: field("scheme")?.into(),
+            shard: field("shard")?.parse().ok()?,
+            done: (0..jobs).map(|job| digits[job / 4] >> (job % 4) & 1 == 1).collect(),
+            // No count comes near this bound, and the sums of all shards stay within 128 bits.
+            sum: field("partial-sum")?.parse().ok().filter(|&sum: &u128| sum >> 100 == 0)?,
+        };
+        (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
+    }
+}
+
+fn checksum(body: &str) -> String {
+    Sha256::digest(body).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_comes_back_whole_or_is_refused() {
+        let mut record =
+            Record::new(&Problem::open(12), "scheme".into(), 11, Shard { index: 2, count: 3 });
+        (record.done[4], record.done[10], record.sum) = (true, true, 777);
+        let (path, text) = (Path::new("file"), record.to_text().into_bytes());
+        assert_eq!(Record::parse(path, &text).unwrap(), record);
+        assert_eq!(record.pending().collect::<Vec<_>>(), [1, 7]);
+        for place in 0..text.len() - 1 {
+            assert!(Record::parse(path, &text[..place]).is_err(), "cut at {place}");
+            let mut changed = text.clone();
+            changed[place] ^= 1;
+            assert!(Record::parse(path, &changed).is_err(), "changed at {place}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! `count --checkpoint`, `--shard` and `merge`.
+
+use crate::cli::{Ran, Sandbox, assert_has, queenlab};
+
+fn count_shards(sandbox: &Sandbox, problem: &str, shards: usize) -> String {
+    let count = |index| {
+        let said = sandbox
+            .run(&format!("count {problem} --shard {index}/{shards} --checkpoint {index}.ckpt"))
+            .ok();
+        assert!(said.starts_with(&format!("shard {index}/{shards} is finished")), "{said}");
+        format!("{index}.ckpt ")
+    };
+    (1..=shards).map(count).collect()
+}
+
+#[test]
+fn merged_shards_equal_the_plain_count() {
+    for problem in [
+        "12",
+        "13",
+        "13 --block 0,1 --queen 5,5",
+        "10 --two-color",
+        "0",
+        "1 --two-color",
+        "8 --queen 0,0 --queen 1,1",
+    ] {
+        for shards in [1, 3, 64] {
+            let sandbox = Sandbox::new();
+            let files = count_shards(&sandbox, problem, shards);
+            assert_eq!(
+                sandbox.run(&format!("merge {files}")).ok(),
+                queenlab(&format!("count {problem} --solver bitmask")).ok(),
+                "{problem}"
+            );
+        }
+    }
+}
+
+/// Each file was stopped part way by format version 1. They also pin down what each job counts.
+#[test]
+fn stored_checkpoints_resume_on_any_path_and_threads() {
+    for (content, problem, count) in [
+        (include_str!("../fixtures/v1-open-16.ckpt"), "16", "14772512\n"),
+        (include_str!("../fixtures/v1-open-15.ckpt"), "15", "2279184\n"),
+        (include_str!("../fixtures/v1-two-color-13.ckpt"), "13 --two-color", "2054853832\n"),
+    ] {
+        assert!(!content.contains("partial-sum 0\n"));
+        for (simd, threads) in [("auto", 1), ("off", 3)] {
+            let sandbox = Sandbox::new();
+            sandbox.write("a.ckpt", content).run("merge a.ckpt").refused(2, "a.ckpt is unfinished");
+            let line = format!("count {problem} --checkpoint a.ckpt --threads {threads}");
+            assert_eq!(
+                Ran::from(sandbox.command(&line).env("QUEENLAB_SIMD", simd).output().unwrap()).ok(),
+                count
+            );
+            assert_eq!([sandbox.run(&line).ok(), sandbox.run("merge a.ckpt").ok()], [count; 2]);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_does_not_fit_is_refused_and_untouched() {
+    let sandbox = Sandbox::new();
+    sandbox.run("count 10 --checkpoint good.ckpt").ok();
+    let good = sandbox.read("good.ckpt");
+    for (content, arguments, cause) in [
+        (good.clone(), "11", "another problem"),
+        (good.clone(), "10 --block 0,0", "another problem"),
+        (good.clone(), "10 --shard 1/2", "for shard 1/1, not 1/2"),
+        (good.replace("724", "725"), "10", "checksum"),
+        (good.replace("checkpoint 1", "checkpoint 2"), "10", "later version"),
+        ("my notes".into(), "10", "not a checkpoint"),
+    ] {
+        sandbox
+            .write("a.ckpt", &content)
+            .run(&format!("count {arguments} --checkpoint a.ckpt"))
+            .refused(2, cause);
+        assert_eq!(sandbox.read("a.ckpt"), content);
+    }
+    queenlab("count 10 --checkpoint a --solver bitmask").refused(2, "only with join");
+    queenlab("count 9..10 --checkpoint a").refused(2, "one board");
+    queenlab("count 10 --checkpoint a --shard 0/2").refused(2, "from 1 to K");
+    queenlab("count 10 --shard 1/2").exits(2);
+    sandbox.run("count 10 --checkpoint good.ckpt/a").refused(3, "cannot write");
+}
+
+#[test]
+fn merge_names_what_is_wrong() {
+    let sandbox = Sandbox::new();
+    count_shards(&sandbox, "12", 3);
+    sandbox.run("count 11 --shard 3/3 --checkpoint other.ckpt").ok();
+    sandbox.run("count 12 --shard 3/4 --checkpoint quarter.ckpt").ok();
+    sandbox.write("copy.ckpt", sandbox.read("2.ckpt"));
+    for (files, cause) in [
+        ("1.ckpt 3.ckpt", "shard 2/3 is missing"),
+        ("1.ckpt 2.ckpt 3.ckpt copy.ckpt", "shard 2/3 is repeated, in 2.ckpt and copy.ckpt"),
+        ("other.ckpt 1.ckpt 2.ckpt", "other.ckpt is for another problem"),
+        ("1.ckpt 2.ckpt quarter.ckpt", "quarter.ckpt (shard 3/4) is from another split"),
+        ("1.ckpt 2.ckpt absent.ckpt", "cannot read absent.ckpt"),
+    ] {
+        sandbox.run(&format!("merge {files}")).refused(2, cause);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_running_count_owns_its_file_and_saves_on_a_signal() {
+    use crate::cli::{eventually, signal};
+
+    let sandbox = Sandbox::new();
+    let mut last = String::new();
+    for name in ["TERM", "INT"] {
+        let child = sandbox.command("count 21 --checkpoint a.ckpt --threads 1").spawn().unwrap();
+        // Past a periodic save, so that the lock has moved to a new file.
+        eventually(|| {
+            std::fs::read_to_string(sandbox.path("a.ckpt"))
+                .is_ok_and(|now| now != last && !now.contains("partial-sum 0\n"))
+        });
+        sandbox.run("count 21 --checkpoint a.ckpt").refused(2, "in use by another process");
+        signal(&child, name);
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert_has(&ran.err, &["the same command resumes"]);
+        assert_eq!(ran.exits(130), "");
+        last = sandbox.read("a.ckpt");
+    }
+    sandbox.run("merge a.ckpt").refused(2, "unfinished");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_save_leaves_the_last_good_file() {
+    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/v1-open-16.ckpt"));
+    // With a file size limit of 0, every write fails as it would on a full disk.
+    let ran = sandbox
+        .write("a.ckpt", stored)
+        .shell("trap '' XFSZ; ulimit -f 0; queenlab count 16 --checkpoint a.ckpt");
+    ran.refused(3, "cannot write a.ckpt");
+    assert_eq!(sandbox.read("a.ckpt"), stored);
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}

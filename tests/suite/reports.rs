@@ -1,0 +1,283 @@
+//! `report`, `trace` and `compare --resume`.
+
+use crate::cli::{CsvRow, Sandbox, assert_has, queenlab};
+
+/// Written by format version 1: `compare --sizes 6..9 --solvers whole-board,bitmask,sat,join --repeat 3 --timeout 1`.
+const STORED: &str = include_str!("../fixtures/v1-measurements.csv");
+const HEADER: &str = "schema,solver,task,problem,problem_id,n,colors,threads,status,answer,verdict,time_ns,clock,cpu\n";
+
+/// Three samples of `solver` for each n from 4 to 6: `scale` times 990, 1000 and 1010 ns, growing by `growth`.
+fn samples(solver: &str, scale: u64, growth: u64) -> String {
+    let row = |(n, count): (u32, u32), time: u64| {
+        format!(
+            "1,{solver},count,open,q{n},{n},1,1,ok,{count},correct,{},solver,cpu\n",
+            time * scale * growth.pow(n - 4)
+        )
+    };
+    [(4, 2), (5, 10), (6, 4)]
+        .into_iter()
+        .flat_map(|board| [990, 1000, 1010].map(|time| row(board, time)))
+        .collect()
+}
+
+fn tidy(sandbox: &Sandbox, arguments: &str) -> Vec<CsvRow> {
+    sandbox
+        .write("tidy.csv", sandbox.run(&format!("report --format csv {arguments}")).ok())
+        .rows("tidy.csv")
+}
+
+fn cells<const N: usize>(
+    rows: &[CsvRow],
+    solver: &str,
+    n: &str,
+    columns: [&str; N],
+) -> [String; N] {
+    let row = rows.iter().find(|row| row["solver"] == solver && row["n"] == n).unwrap();
+    columns.map(|column| row[column].clone())
+}
+
+#[test]
+fn fixed_rows_give_known_statistics() {
+    let sandbox = Sandbox::new();
+    let extra = "1,fast,count,open,q4,4,1,1,ok,2,correct,1000,solver,cpu\n1,fast,count,open,q4,4,1,1,ok,2,correct,9000,solver,cpu\n1,slow,count,open,q7,7,1,1,timeout,,unchecked,2000000000,solver,cpu\n";
+    let rows = tidy(
+        sandbox.write(
+            "a.csv",
+            [HEADER, &samples("fast", 1, 2), &samples("slow", 3, 5), extra].concat(),
+        ),
+        "a.csv a.csv",
+    );
+    // Each median has the relative error 1.2533 * 1.4826 * 0.01 / sqrt(3), and a ratio sqrt(2) times that.
+    assert_eq!(
+        cells(
+            &rows,
+            "slow",
+            "5",
+            ["samples", "median_ns", "spread_ns", "ratio", "ratio_error", "growth"]
+        ),
+        ["3", "15000", "150", "7.5000", "0.1138", "5.0000"]
+    );
+    assert_eq!(
+        cells(&rows, "fast", "4", ["median_ns", "outliers", "max_ns", "ratio", "growth"]),
+        ["1000", "1", "9000", "1.0000", "2.0000"]
+    );
+    assert_eq!(cells(&rows, "slow", "7", ["median_ns", "timeouts", "ratio"]), ["", "1", ""]);
+    assert_has(
+        &sandbox.run("report a.csv").ok(),
+        &["7.50 ± 0.11", "1 outlier (range 990 ns to 9.00 µs)", "> 2.00 s"],
+    );
+}
+
+#[test]
+fn a_wrong_solver_is_shown_and_never_ranked() {
+    let sandbox = Sandbox::new();
+    let cheat = samples("cheat", 1, 1).replace("ok,10,correct", "ok,12,unchecked");
+    sandbox
+        .write("a.csv", [HEADER, &samples("honest", 5, 5)].concat())
+        .write("b.csv", [HEADER, &cheat].concat());
+    let rows = tidy(&sandbox, "a.csv b.csv");
+    assert_eq!(
+        [
+            cells(&rows, "cheat", "4", ["ratio", "growth"]),
+            cells(&rows, "honest", "4", ["ratio", "growth"])
+        ],
+        [["", ""], ["1.0000", "5.0000"]]
+    );
+    assert_has(
+        &sandbox.run("report a.csv b.csv --svg a.svg").ok(),
+        &["FAILED: wrong answers from cheat", "WRONG", "not ranked"],
+    );
+    assert_has(&sandbox.read("a.svg"), &["cheat: wrong, not drawn"]);
+}
+
+#[test]
+fn mixed_conditions_are_kept_apart_with_a_warning() {
+    let other = samples("same", 2, 2)
+        .replace(",1,1,ok", ",1,4,ok")
+        .replace("solver,cpu", "process,other cpu");
+    let ran = Sandbox::new()
+        .write("a.csv", [HEADER, &samples("same", 1, 2), &other].concat())
+        .run("report a.csv");
+    assert_has(
+        &ran.err,
+        &["mix clocks", "mix thread counts: 1; 4", "mix machines: cpu; other cpu"],
+    );
+    assert_has(&ran.ok(), &["same (4 threads, process clock, other cpu)"]);
+}
+
+#[test]
+fn a_baseline_shows_only_what_changed_beyond_noise() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "old.csv",
+        [HEADER, &samples("steady", 100, 2), &samples("worse", 100, 2), &samples("better", 100, 2)]
+            .concat(),
+    );
+    sandbox.write(
+        "new.csv",
+        [
+            HEADER,
+            &samples("steady", 103, 2),
+            &samples("worse", 150, 2),
+            &samples("better", 50, 2),
+            &samples("new", 1, 2),
+        ]
+        .concat(),
+    );
+    let rows = tidy(&sandbox, "new.csv --baseline old.csv");
+    let changes = ["steady", "worse", "better", "new"]
+        .map(|solver| cells(&rows, solver, "5", ["baseline_ratio", "change"]));
+    assert_eq!(
+        changes,
+        [["1.0300", "within noise"], ["1.5000", "slower"], ["0.5000", "faster"], ["", ""]]
+    );
+}
+
+#[test]
+fn a_stored_csv_gives_the_same_report_after_a_spreadsheet() {
+    let report = |content: &str| {
+        Sandbox::new().write("a.csv", content).run("report a.csv --format csv").ok()
+    };
+    let expected = report(STORED);
+    assert_eq!(expected.lines().count(), 1 + 4 * 4);
+    assert_has(&expected, &[",352,correct,", ",2057,"]);
+    let reordered = |line: &str| {
+        line.split(',').rev().chain(["extra"]).collect::<Vec<_>>().join(";") + "\r\n\r\n;;;\r\n"
+    };
+    assert_eq!(
+        report(&format!(
+            "\u{feff}My runs\r\n{}",
+            STORED.lines().map(reordered).collect::<String>()
+        )),
+        expected
+    );
+    assert_eq!(report(&STORED.replace(',', "\t")), expected);
+
+    let refused = |content: String, cause| {
+        Sandbox::new().write("a.csv", content).run("report a.csv").refused(2, cause)
+    };
+    refused(
+        STORED.replacen(",ok,4,", ",ok,2.27514E+14,", 1),
+        "a.csv:2: answer is 2.27514E+14, in scientific notation",
+    );
+    refused(STORED.replace("time_ns", "time"), "the column time_ns is missing");
+    refused(STORED.replacen("\n1,", "\n\n2,", 1), "a.csv:3: schema is \"2\"");
+    refused(
+        STORED.replacen(",ok,", ",fine,", 1),
+        "status is \"fine\"; expected one of ok, timeout",
+    );
+    refused("a,b\n1,2\n".into(), "expected a header");
+}
+
+#[test]
+fn names_stay_text_in_every_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.csv",
+        [HEADER, &samples("=<script>a_b%|&", 1, 2).replace(",open,q5", ",@<script>_.txt,q5")]
+            .concat(),
+    );
+    let shown = |format: &str| {
+        sandbox.run(&format!("report a.csv --format {format} --html a.html --svg a.svg")).ok()
+    };
+    assert_has(&shown("csv"), &[",'=<script>a_b%|&,", ",'@<script>_.txt,"]);
+    assert_has(&shown("markdown"), &["\\=&lt;script&gt;a\\_b%\\|&amp;"]);
+    assert_has(&shown("latex"), &["=\\textless{}script\\textgreater{}a\\_b\\%\\textbar{}\\&"]);
+    for page in [sandbox.read("a.html"), sandbox.read("a.svg")] {
+        assert!(page.contains("=&lt;script&gt;a_b%|&amp;") && !page.contains("<script"));
+    }
+    assert_has(&sandbox.run("report a.csv --html a.csv").err, &["is not replaced"]);
+    assert!(sandbox.read("a.csv").starts_with(HEADER));
+}
+
+#[test]
+fn resuming_takes_exactly_the_missing_samples() {
+    let (sandbox, line) = (
+        Sandbox::new(),
+        "compare --sizes 4..5 --two-color --solvers array,join --repeat 2 --csv a.csv --resume",
+    );
+    sandbox.run(line).ok();
+    let samples = || -> Vec<_> {
+        sandbox
+            .rows("a.csv")
+            .iter()
+            .map(|row| ["solver", "n", "round", "verdict"].map(|column| row[column].clone()))
+            .collect()
+    };
+    let (whole, expected) = (sandbox.read("a.csv").replace("agreed", "unchecked"), samples());
+    assert_eq!(expected.len(), 8);
+    for cut in [0, 20, whole.len() / 2, whole.len() - 30, whole.len() - 1, whole.len()] {
+        sandbox.write("a.csv", &whole[..cut]).run(line).ok();
+        assert_eq!(samples(), expected, "cut at {cut}");
+        let kept = &whole[..whole[..cut].rfind('\n').unwrap_or(0)];
+        assert!(sandbox.read("a.csv").replace("agreed", "unchecked").starts_with(kept));
+    }
+    let before = sandbox.read("a.csv");
+    sandbox.run(&format!("{line} --threads 2")).refused(2, "--threads 1");
+    assert_eq!(sandbox.read("a.csv"), before);
+    sandbox.write("a.csv", "my notes").run(line).refused(2, "not the header");
+    sandbox.write("a.csv", STORED).run("compare --sizes 6..9 --solvers whole-board,bitmask,sat,join --repeat 3 --timeout 1 --csv a.csv --resume").ok();
+    assert_eq!(sandbox.read("a.csv"), STORED);
+}
+
+#[test]
+fn trace_prints_the_published_depth_profile() {
+    // OEIS A319284.
+    for solver in ["", "--solver array", "--solver column"] {
+        assert_has(
+            &queenlab(&format!("trace 8 {solver}")).ok(),
+            &["profile: 1, 8, 42, 140, 344, 568, 550, 312, 92\n"],
+        );
+    }
+    assert_has(&queenlab("trace 8 --solver propagate").ok(), &[", 92\n", "full boards: 92"]);
+    assert_has(&queenlab("trace 4 --first").ok(), &["profile: 1, 2, 3, 2, 1\n"]);
+    assert_has(&queenlab("trace 10 --html a.html").err, &["the first 20000 of 35538 placements"]);
+    queenlab("trace 8 --solver sat").refused(2, "cannot be traced");
+}
+
+/// What `script` returns, and every error and request, once `page` has loaded in Chromium.
+fn in_browser(sandbox: &Sandbox, page: &str, script: &str) -> String {
+    let watch = "<script>const problems = []; for (const kind of ['error', 'securitypolicyviolation']) addEventListener(kind, (event) => problems.push(event.message ?? kind), true);</script>";
+    let drive = format!(
+        "<script>(async () => {{ {script} }})().catch(String).then((result) => \
+         document.body.textContent = `RESULT ${{result}} problems [${{problems}}] requests ${{performance.getEntriesByType('resource').length}}`)</script>"
+    );
+    sandbox.write(
+        "driven.html",
+        sandbox.read(page).replacen("<title>", &format!("{watch}<title>"), 1) + &drive,
+    );
+    let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic";
+    // Chromium refuses to start as root with its sandbox on.
+    let line = format!(
+        "chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --virtual-time-budget=20000 --dump-dom \"file://$PWD/driven.html\""
+    );
+    sandbox.shell(&line).ok().rsplit("RESULT ").next().unwrap().split('<').next().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs chromium; .ci/run installs it and runs this"]
+fn the_pages_work_in_a_browser() {
+    let sandbox = Sandbox::new();
+    sandbox.run("trace 4 --html trace.html").ok();
+    let script = "
+        const press = (key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+        const having = (name) => [...byId('board').children].flatMap((square, index) => square.classList.contains(name) ? [index] : []).join('+');
+        const wait = (ms) => new Promise((done) => setTimeout(done, ms));
+        const seen = [];
+        byId('forward').click(); seen.push(having('queen'), having('attacked'));
+        press('ArrowRight'); press('ArrowRight'); seen.push(byId('event').textContent);
+        press('ArrowLeft'); seen.push(having('queen'));
+        press('s'); seen.push(having('queen'));
+        press('Home'); press(' '); await wait(1100); press(' '); await wait(1000); seen.push(byId('position').value);
+        press('End'); seen.push(byId('tally').textContent);
+        return seen.join(' / ');";
+    let expected = "0 / 1+2+3+4+5+8+10+12+15 / Backtrack: lift the queen from (1,2). / 0+6 / 1+7+8+14 / 4 / Step 32 of 32. Nodes: 17. Solutions: 2.";
+    assert_eq!(
+        in_browser(&sandbox, "trace.html", script),
+        format!("{expected} problems [] requests 0")
+    );
+
+    sandbox.run("compare --sizes 4..6 --solvers bitmask,sat --repeat 1 --html report.html").ok();
+    let script = "return document.querySelectorAll('svg').length + ' ' + document.querySelector('h1 + .verdict').textContent.slice(0, 2);";
+    assert_eq!(in_browser(&sandbox, "report.html", script), "4 OK problems [] requests 0");
+}
