@@ -16,6 +16,10 @@ pub(super) trait Isa: Simd {
     /// Whether counting the set bits of a vector takes one instruction.
     const CHEAP_POPCOUNT: bool = false;
 
+    /// Starts to load the cache line of `address`, where stable Rust can. Any address will do.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u64) {}
+
     /// Moves the lanes that `keep` selects to the front. The other lanes become arbitrary.
     #[inline(always)]
     fn left_pack(
@@ -43,7 +47,7 @@ impl Isa for fearless_simd::Neon {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::_mm256_permutevar8x32_epi32;
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32};
 
     use fearless_simd::prelude::*;
     use fearless_simd::{Avx2, Avx512, mask64x4, u8x32, u8x64, u32x8, u64x4, u64x8};
@@ -52,11 +56,21 @@ mod x86 {
         type Words = u64x8<Self>;
         type Bytes = u8x64<Self>;
         const CHEAP_POPCOUNT: bool = true;
+
+        #[inline(always)]
+        fn prefetch(self, address: *const u64) {
+            prefetch_avx512(self, address);
+        }
     }
 
     impl super::Isa for Avx2 {
         type Words = u64x4<Self>;
         type Bytes = u8x32<Self>;
+
+        #[inline(always)]
+        fn prefetch(self, address: *const u64) {
+            prefetch_avx2(self, address);
+        }
 
         /// `compress` also clears the other lanes, which takes two more instructions here.
         #[inline(always)]
@@ -73,6 +87,20 @@ mod x86 {
         #[inline(always)]
         fn permute(isa: Avx2, words: u64x4<Avx2>, halves: u32x8<Avx2>) -> u64x4<Avx2> {
             _mm256_permutevar8x32_epi32(words.into(), halves.into()).simd_into(isa)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn prefetch_avx2(_isa: Avx2, address: *const u64) {
+            _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn prefetch_avx512(_isa: Avx512, address: *const u64) {
+            _mm_prefetch::<_MM_HINT_T0>(address.cast());
         }
     );
 

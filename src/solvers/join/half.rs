@@ -1,5 +1,7 @@
 //! Generating: the placements of half a board on given columns, as pairs of strip placements.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::strip::Strip;
@@ -7,7 +9,9 @@ use super::subsets::{Picker, combinations};
 use crate::solvers::simd::{Isa, MAX_LANES};
 
 /// The number of splits that are looked up together.
-const BATCH: usize = 16;
+const BATCH: usize = 64;
+/// How many splits ahead the strip entries are fetched.
+const AHEAD: usize = 4;
 
 /// Half a board: the strip at the edge, and the strip next to the cut.
 pub(super) struct Half {
@@ -66,41 +70,45 @@ impl Half {
         out: &mut Signatures,
     ) {
         let picker = Picker::new(columns);
+        let (far_all, near_all) = (self.far.signatures(), self.near.signatures());
         isa.vectorize(
             #[inline(always)]
             || {
                 out.len = 0;
+                let mut found = [const { (0..0, 0..0) }; BATCH];
                 for splits in self.splits.chunks(BATCH) {
                     // Nearly every look-up misses the cache. In a loop of their own, the misses overlap.
-                    let mut found = [const { (0..0, 0..0) }; BATCH];
-                    let mut pairs = 0;
-                    for (&split, (far, near)) in splits.iter().zip(&mut found) {
+                    let mut useful = 0;
+                    for &split in splits {
                         let far_columns = picker.pick(split);
-                        (*far, *near) = (
+                        let (far, near) = (
                             self.far.find(far_columns, lowest_class),
                             self.near.find(columns ^ far_columns, 0),
                         );
-                        pairs += far.len() * near.len().next_multiple_of(MAX_LANES);
+                        let has_pairs = !far.is_empty() & !near.is_empty();
+                        found[useful % BATCH] = (far, near);
+                        useful += usize::from(has_pairs);
                     }
-                    for (far, near) in &found[..splits.len()] {
-                        self.far.prefetch(far);
-                        self.near.prefetch(near);
-                    }
-                    if out.len + pairs + Signatures::PADDING > out.padded.len() {
-                        out.grow(out.len + pairs + Signatures::PADDING);
-                    }
-                    for (far, near) in &found[..splits.len()] {
-                        let (far, near_and_beyond) = (
-                            &self.far.signatures()[far.clone()],
-                            &self.near.signatures()[near.start..],
-                        );
-                        out.len = append_compatible(
+                    for index in 0..useful + AHEAD {
+                        if let Some((far, near)) = found[..useful].get(index) {
+                            prefetch::<I, 8>(isa, far_all, far);
+                            prefetch::<I, 3>(isa, near_all, near);
+                        }
+                        let Some((far, near)) = index.checked_sub(AHEAD).map(|index| &found[index])
+                        else {
+                            continue;
+                        };
+                        // The longer list goes into the vectors, so that few lanes are idle.
+                        let (mut short, mut long) = ((near_all, near), (far_all, far));
+                        if near.len() > far.len() {
+                            std::mem::swap(&mut short, &mut long);
+                        }
+                        append_compatible(
                             isa,
-                            far,
-                            near_and_beyond,
-                            near.len(),
-                            &mut out.padded,
-                            out.len,
+                            &short.0[short.1.clone()],
+                            &long.0[long.1.start..],
+                            long.1.len(),
+                            out,
                         );
                     }
                 }
@@ -109,56 +117,77 @@ impl Half {
     }
 }
 
-/// Writes the union of each compatible pair from `far` and `near[..near_len]` to `out[end..]`,
-/// and returns the new end.
+/// Starts to load the first `LINES` cache lines of `all[range]`, without a branch.
+#[inline(always)]
+fn prefetch<I: Isa, const LINES: usize>(isa: I, all: &[u64], range: &Range<usize>) {
+    for line in 0..LINES {
+        isa.prefetch(all.as_ptr().wrapping_add((range.start + 8 * line).min(range.end)));
+    }
+}
+
+/// Appends the union of each compatible pair from `short` and `long[..long_len]`.
+/// `long` goes on for at least one more vector.
 #[inline(always)]
 fn append_compatible<I: Isa>(
     isa: I,
-    far: &[u64],
-    near: &[u64],
-    near_len: usize,
-    out: &mut [u64],
-    mut end: usize,
-) -> usize {
-    let lanes = I::Words::LEN;
-    let lane_numbers = I::Words::from_fn(isa, |lane| lane as u64);
-    let load = |start: usize| {
-        let belongs = lane_numbers.simd_lt(I::Words::splat(isa, (near_len - start) as u64));
-        belongs.select(
-            I::Words::from_slice(isa, &near[start..][..lanes]),
-            I::Words::splat(isa, u64::MAX),
-        )
+    short: &[u64],
+    long: &[u64],
+    long_len: usize,
+    out: &mut Signatures,
+) {
+    let (lanes, needed) =
+        (I::Words::LEN, out.len + short.len() * (long_len + MAX_LANES) + Signatures::PADDING);
+    if needed > out.padded.len() {
+        out.grow(needed);
+    }
+    let (room, mut end, mut start) = (&mut out.padded[..], out.len, 0);
+    while start + 4 * lanes < long_len {
+        end = append_for::<I, 4>(isa, short, &long[start..], 4 * lanes, room, end);
+        start += 4 * lanes;
+    }
+    let (long, rest) = (&long[start..], long_len - start);
+    out.len = match rest.div_ceil(lanes) {
+        4 => append_for::<I, 4>(isa, short, long, rest, room, end),
+        3 => append_for::<I, 3>(isa, short, long, rest, room, end),
+        2 => append_for::<I, 2>(isa, short, long, rest, room, end),
+        _ => append_for::<I, 1>(isa, short, long, rest, room, end),
     };
-    let mut start = 0;
-    while start + lanes < near_len {
-        end = append_for_vectors(isa, far, [load(start), load(start + lanes)], out, end);
-        start += 2 * lanes;
-    }
-    if start < near_len {
-        end = append_for_vectors(isa, far, [load(start)], out, end);
-    }
-    end
 }
 
+/// The same for a `long_len` that needs exactly `VECTORS` vectors, which stay in registers.
+/// Writes to `out[end..]`, and returns the new end.
 #[inline(always)]
-fn append_for_vectors<I: Isa, const VECTORS: usize>(
+fn append_for<I: Isa, const VECTORS: usize>(
     isa: I,
-    far: &[u64],
-    near: [I::Words; VECTORS],
+    short: &[u64],
+    long: &[u64],
+    long_len: usize,
     out: &mut [u64],
     end: usize,
 ) -> usize {
-    let lanes = I::Words::LEN;
-    let room = &mut out[end..][..far.len() * VECTORS * lanes];
+    let (lanes, zero) = (I::Words::LEN, I::Words::splat(isa, 0));
+    let (long, mut vectors, mut wanted) =
+        (&long[..VECTORS * lanes], [zero; VECTORS], [zero; VECTORS]);
+    for (vector, signatures) in vectors.iter_mut().zip(long.chunks_exact(lanes)) {
+        *vector = I::Words::from_slice(isa, signatures);
+    }
+    // A lane matches if the bits in common are `wanted`: none, or for an idle lane one that it lacks.
+    let lane_numbers = I::Words::from_slice(isa, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]);
+    let belongs =
+        lane_numbers.simd_lt(I::Words::splat(isa, (long_len - (VECTORS - 1) * lanes) as u64));
+    vectors[VECTORS - 1] = belongs.select(vectors[VECTORS - 1], zero);
+    wanted[VECTORS - 1] = belongs.select(zero, I::Words::splat(isa, 1));
+
+    let room = &mut out[end..][..short.len() * VECTORS * lanes];
     let mut written = 0;
-    for &far in far {
-        for near in near {
-            let compatible = (near & far).simd_eq(I::Words::splat(isa, 0));
+    for &single in short {
+        for (&signatures, &wanted) in vectors.iter().zip(&wanted) {
+            let compatible = (signatures & single).simd_eq(wanted);
             // SAFETY: `room` has `lanes` words for each pass of this loop, and each earlier pass
             // added at most `lanes` to `written`, since a mask has one bit per lane.
             #[allow(unsafe_code, reason = "a bounds check here is a third of the loop")]
             let target = unsafe { room.get_unchecked_mut(written..written + lanes) };
-            isa.left_pack(near | far, compatible).store_slice(target);
+            isa.left_pack(signatures | single, compatible).store_slice(target);
             written += compatible.to_bitmask().count_ones() as usize;
         }
     }

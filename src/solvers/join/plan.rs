@@ -199,7 +199,7 @@ pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::super::MAX_SIZE;
-    use super::super::signature::{MARKS, SENTINEL};
+    use super::super::signature::MARKS;
     use super::*;
 
     #[test]
@@ -213,7 +213,7 @@ mod tests {
                     .flat_map(|row| (0..cuts.size).map(move |column| (row, column)));
                 let used =
                     squares.fold(0, |used, (row, column)| used | layout.signature(row, column));
-                assert_eq!(used & (MARKS | SENTINEL), 0, "n = {}", cuts.size);
+                assert_eq!(used & MARKS, 0, "n = {}", cuts.size);
                 assert_eq!(layout.shared.count_ones() as usize, 2 * cuts.size.saturating_sub(1));
             }
         }

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::signature::{MARK_SHIFT, SENTINEL};
+use super::signature::MARK_SHIFT;
 use super::strip::Marked;
 use crate::solver::Candidates;
 use crate::symmetry::Symmetry;
@@ -160,18 +160,14 @@ impl Part {
     /// What the turn rule makes of the placement `columns` of `strip`.
     #[inline]
     pub fn mark(&self, strip: StripId, columns: &[usize]) -> Option<Marked> {
-        let mut marked = match (self.turn_rule, strip) {
-            (TurnRule::EdgeClasses, StripId::TopFar) => self.mark_class(columns.iter().rev()),
-            (TurnRule::EdgeClasses, StripId::BottomFar) => self.mark_class(columns.iter()),
+        match (self.turn_rule, strip) {
+            (TurnRule::EdgeClasses, StripId::TopFar) => Some(self.mark_class(columns.iter().rev())),
+            (TurnRule::EdgeClasses, StripId::BottomFar) => Some(self.mark_class(columns.iter())),
             (TurnRule::MiddleQueens, StripId::BottomNear | StripId::BottomFar) => {
-                self.mark_middle_queens(strip, columns)?
+                self.mark_middle_queens(strip, columns)
             }
-            _ => Marked::default(),
-        };
-        if strip.is_far() {
-            marked.marks |= SENTINEL;
+            _ => Some(Marked::default()),
         }
-        Some(marked)
     }
 
     fn mark_class<'a>(&self, towards_edge: impl Iterator<Item = &'a usize>) -> Marked {

@@ -13,9 +13,7 @@ pub(super) const CHUNK_BITS: usize = 7;
 /// The bits that look-ups settle: the low seven of each of the four low bytes.
 pub(super) const CHUNK_SLOTS: u64 = 0x7f7f_7f7f;
 
-/// Set in every far strip, so that a vector lane filled with ones is compatible with nothing.
-pub(super) const SENTINEL: u64 = 1 << 63;
-/// Where the five bits below the sentinel start. They carry the marks of a symmetry rule.
+/// Where the five bits start that carry the marks of a symmetry rule.
 pub(super) const MARK_SHIFT: usize = 58;
 pub(super) const MARKS: u64 = 0x1f << MARK_SHIFT;
 

@@ -81,15 +81,6 @@ impl Strip {
         self.starts[first + lowest_class] as usize..self.starts[first + self.classes] as usize
     }
 
-    /// Starts to load `found` into the cache. Stable Rust has no portable prefetch, so this reads.
-    #[inline(always)]
-    pub fn prefetch(&self, found: &Range<usize>) {
-        let middle = (found.start + found.end) / 2;
-        std::hint::black_box(
-            self.signatures[found.start] ^ self.signatures[middle] ^ self.signatures[found.end],
-        );
-    }
-
     #[inline(always)]
     pub fn signatures(&self) -> &[u64] {
         &self.signatures
