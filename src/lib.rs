@@ -22,6 +22,7 @@
 mod checkpoint;
 mod cli;
 mod cnf;
+mod digest;
 mod error;
 mod files;
 mod formats;

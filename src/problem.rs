@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use crate::digest::sha256_hex;
 use crate::{Error, Result};
 
 /// A square of the board. Rows and columns count from 0.
@@ -171,15 +171,12 @@ impl Problem {
     /// Identifies the content. Stored files hold it, so it must never change.
     /// It starts with a letter, or a spreadsheet would take some digests for numbers.
     pub(crate) fn digest(&self) -> String {
-        let mut hash = Sha256::new();
-        let mut feed = |number: usize| hash.update((number as u64).to_le_bytes());
-        feed(self.size);
-        feed(self.colors());
-        for squares in [&self.blocked, &self.queens] {
-            feed(squares.len());
-            squares.iter().flat_map(|square| [square.row, square.column]).for_each(&mut feed);
-        }
-        hash.finalize()[..8].iter().fold("q".into(), |digest, byte| format!("{digest}{byte:02x}"))
+        let lists = [&self.blocked, &self.queens].into_iter().flat_map(|squares| {
+            std::iter::once(squares.len())
+                .chain(squares.iter().flat_map(|square| [square.row, square.column]))
+        });
+        let numbers = [self.size, self.colors()].into_iter().chain(lists);
+        format!("q{:.16}", sha256_hex(numbers.map(|number| (number as u64).to_le_bytes())))
     }
 }
 

@@ -31,7 +31,9 @@ impl Violation {
         match self {
             Self::Colors(1) => "it has one color, and the problem has two".into(),
             Self::Colors(_) => "it has two colors, and the problem has one".into(),
-            Self::Queens(found) => format!("it has {found} queens, not one for each row"),
+            Self::Queens(found) => {
+                format!("it needs one queen in each row, but has {found} in all")
+            }
             Self::OffBoard(queen) => format!("the queen {} is off the board", at(queen)),
             Self::Blocked(queen) => format!("the queen {} stands on a blocked square", at(queen)),
             Self::Attack(a, b) => format!("the queens {} and {} attack each other", at(a), at(b)),

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use sha2::{Digest, Sha256};
-
+use crate::digest::sha256_hex;
 use crate::{Error, Problem, Result};
 
 const MAGIC: &str = "queenlab-checkpoint";
@@ -92,7 +91,7 @@ impl Record {
         let body = format!(
             "{MAGIC} {VERSION}\nproblem {problem_id}\nn {size}\ncolors {colors}\nscheme {scheme}\nshard {shard}\njobs {jobs}\ndone {digits}\npartial-sum {sum}\n"
         );
-        format!("{body}sha256 {}\n", checksum(&body))
+        format!("{body}sha256 {}\n", sha256_hex([&body]))
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
@@ -108,7 +107,7 @@ impl Record {
         }
         let body = text
             .rsplit_once("sha256 ")
-            .filter(|(body, stated)| checksum(body) == stated.trim_end());
+            .filter(|(body, stated)| sha256_hex([body]) == stated.trim_end());
         let (body, _) = body.ok_or_else(|| refusal("is damaged: its checksum does not match"))?;
         Self::from_fields(body).ok_or_else(|| refusal("is damaged: its fields do not fit together"))
     }
@@ -132,10 +131,6 @@ impl Record {
         };
         (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
     }
-}
-
-fn checksum(body: &str) -> String {
-    Sha256::digest(body).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

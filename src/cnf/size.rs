@@ -9,8 +9,8 @@ use crate::{Error, Problem, Result};
 pub(crate) const MAX_SIZE: usize = 4096;
 
 /// What varisat holds before it learns anything, from its peak memory on open boards.
-const BYTES_PER_CLAUSE: f64 = 28.0;
-const BYTES_PER_VARIABLE: f64 = 500.0;
+const BYTES_PER_CLAUSE: f64 = 16.0;
+const BYTES_PER_VARIABLE: f64 = 450.0;
 
 /// Up to this size every formula takes under 10 MB.
 const SMALL: usize = 32;

@@ -204,9 +204,18 @@ impl Cells<'_> {
     }
 
     /// A measurement, which is not the worse for being rounded to the digits of scientific notation.
+    /// Among many times some end in `,000`, and with decimals the longer ones would be refused.
     fn measured(&self, column: &str) -> Result<Option<u64>, String> {
-        scientific(self.cell(column))
-            .map_or_else(|| self.exact(column), |value| Ok(Some(value.round() as u64)))
+        let cell = self.cell(column);
+        let thousands = cell
+            .strip_suffix(",000")
+            .or(cell.strip_suffix(".000"))
+            .filter(|digits| digits.len() <= 3);
+        let thousands = thousands
+            .and_then(|digits| digits.parse::<u64>().ok())
+            .map(|thousands| 1000 * thousands);
+        let rounded = scientific(cell).map(|value| value.round() as u64);
+        thousands.or(rounded).map_or_else(|| self.exact(column), |value| Ok(Some(value)))
     }
 
     fn to_row(&self) -> Result<Row, String> {

@@ -31,7 +31,7 @@ pub(crate) fn page(solver: &str, problem: &Problem, trace: &Trace, origin: usize
         "queens": pairs(problem.queens()), "steps": steps.collect::<Vec<_>>(), "whole": trace.is_whole(),
     });
     frame(
-        &format!("The search of {solver} on a {0}×{0} board", problem.size()),
+        &format!("The search of {solver} on the {0}×{0} board", problem.size()),
         &html! {
             @if trace.is_capped() {
                 p.warning { "This page has the first " (trace.steps.len()) " of " (trace.nodes() - 1) " placements. The table counts them all." }

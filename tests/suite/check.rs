@@ -54,7 +54,7 @@ fn each_fault_is_named_and_drawn() {
         ("4 --queen 0,2", "1 3 0 2", &["pre-placed queen (0,2) is missing", "[.]"]),
         ("", "1 3 0 2\n\n1 3 0 2", &["line 3: it is a duplicate of line 1"]),
         ("4 --complete", "1 3 0 2", &["the columns 2 0 3 1 is missing"]),
-        ("5", "1 3 0 2", &["4 queens"]),
+        ("5", "1 3 0 2", &["has 4 in all"]),
         ("", "QQ..\n....\n...Q\nQ...", &["(0,0) and (0,1) attack"]),
         ("", "1 3 0 2 | 1 3 0 2", &["both colors"]),
         ("4", "no solution", &["\"no solution\" is wrong"]),

@@ -153,6 +153,11 @@ fn a_stored_csv_gives_the_same_report_after_a_spreadsheet() {
     );
     assert_eq!(report(&STORED.replace(',', "\t")), expected);
 
+    let timed = |time: &str| {
+        report(&format!("{HEADER}1,a,count,open,q4,4,1,1,ok,2,correct,{time},solver,cpu\n"))
+    };
+    assert_eq!([timed("\"490,000\""), timed("4.9E+05")], [timed("490000"), timed("490000")]);
+
     let refused = |content: String, cause| {
         Sandbox::new().write("a.csv", content).run("report a.csv").refused(2, cause)
     };

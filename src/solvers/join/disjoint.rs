@@ -57,42 +57,11 @@ impl Matcher {
         // The more blocks, the more key bits each has in common, and the more queries it skips.
         lists.sort_by_key(|list| list.len());
         let [queries, members] = lists;
-        let short_cut = isa.vectorize(
+        let compared = isa.vectorize(
             #[inline(always)]
-            || {
-                let live =
-                    shared & sort::union(members.as_slice()) & sort::union(queries.as_slice());
-                let useful_bits = (members.len() / MEMBERS_PER_BUCKET).max(1).ilog2() as usize;
-                let key_bits = useful_bits
-                    .min(MAX_KEY_BITS)
-                    .clamp(sort::fewest_key_bits(live), live.count_ones() as usize);
-                let sorting_cost = 16_384 + 32 * ((1 << key_bits) + members.len() + queries.len());
-                if members.len().saturating_mul(queries.len()) <= sorting_cost {
-                    return Some(compare_all(
-                        members.as_slice(),
-                        queries.as_slice(),
-                        shared,
-                        tie_marks,
-                    ));
-                }
-                self.packing.choose(
-                    [members.as_slice(), queries.as_slice()],
-                    live,
-                    key_bits,
-                    tie_marks,
-                );
-                self.members.fill(
-                    isa,
-                    members,
-                    &self.packing,
-                    block::width::<I>(),
-                    u32::to_le_bytes,
-                );
-                self.queries.fill(isa, queries, &self.packing, 0, block::query::<I>);
-                None
-            },
+            || self.compare_or_sort(isa, members, queries, shared, tie_marks),
         );
-        if let Some(pairs) = short_cut {
+        if let Some(pairs) = compared {
             return Ok(pairs);
         }
 
@@ -110,12 +79,39 @@ impl Matcher {
                 *(if first_bucket == 0 { &mut pairs.untied } else { &mut pairs.tied }) +=
                     with_untied;
                 pairs.tied += with_tied;
+                // Only with this many queries does one unit take a noticeable time.
                 if queries.len() > 1 << 15 {
                     context.check()?;
                 }
             }
         }
         Ok(pairs)
+    }
+
+    /// The pairs of lists too short to be worth sorting. Others are sorted into the buckets.
+    #[inline(always)]
+    fn compare_or_sort<I: Isa>(
+        &mut self,
+        isa: I,
+        members: &mut Signatures,
+        queries: &mut Signatures,
+        shared: u64,
+        tie_marks: Option<u64>,
+    ) -> Option<Pairs> {
+        let lists @ [long, short] = [members.as_slice(), queries.as_slice()];
+        let live = shared & sort::union(long) & sort::union(short);
+        let useful_bits =
+            MAX_KEY_BITS.min((long.len() / MEMBERS_PER_BUCKET).max(1).ilog2() as usize);
+        let key_bits = useful_bits.clamp(sort::fewest_key_bits(live), live.count_ones() as usize);
+        // In comparisons of one pair.
+        let sorting_cost = 16_384 + 32 * ((1 << key_bits) + long.len() + short.len());
+        if long.len().saturating_mul(short.len()) <= sorting_cost {
+            return Some(compare_all(long, short, shared, tie_marks));
+        }
+        self.packing.choose(lists, live, key_bits, tie_marks);
+        self.members.fill(isa, members, &self.packing, block::width::<I>(), u32::to_le_bytes);
+        self.queries.fill(isa, queries, &self.packing, 0, block::query::<I>);
+        None
     }
 
     /// The pairs of the members `block` with the untied queries, and with the tied ones.

@@ -1,7 +1,6 @@
 //! Running the jobs of a count, of which an earlier run may have done some.
 
-use sha2::{Digest, Sha256};
-
+use crate::digest::sha256_hex;
 use crate::solver::parallel;
 use crate::{Context, Result};
 
@@ -33,8 +32,7 @@ pub(super) fn scheme<Bytes: AsRef<[u8]>>(
     name: &str,
     content: impl Iterator<Item = Bytes>,
 ) -> String {
-    let digest = content.fold(Sha256::new(), Sha256::chain_update).finalize();
-    digest[..4].iter().fold(format!("{name}-"), |scheme, byte| format!("{scheme}{byte:02x}"))
+    format!("{name}-{:.8}", sha256_hex(content))
 }
 
 /// The sum of `count` over the `pending` jobs.

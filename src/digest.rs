@@ -1,0 +1,9 @@
+//! The one digest that stored files use.
+
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of `parts`, one after the other, as 64 hex digits.
+pub(crate) fn sha256_hex(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let digest = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}
