@@ -1,7 +1,7 @@
 //! Cross-check, time and compare N-Queens solvers.
 //!
 //! A [`Problem`] is a board with blocked squares, pre-placed queens, and one or two colors. Every
-//! [`Solver`] takes the same problems, and [`validate`] checks a placement without their help.
+//! [`Solver`] takes the same problems, and [`validate()`] checks a placement without their help.
 //!
 //! ```
 //! use queenlab::{Context, Problem, Registry, default_solver, validate};

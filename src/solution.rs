@@ -2,7 +2,7 @@
 
 /// The column of each row's queen, for one color or for two.
 ///
-/// Making one proves nothing: [`validate`](crate::validate) says whether it solves a problem.
+/// Making one proves nothing: [`validate`](crate::validate()) says whether it solves a problem.
 /// Solutions are ordered lexicographically, the white queens first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {

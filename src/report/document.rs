@@ -17,7 +17,7 @@ pub(crate) enum Format {
     Table,
     /// One row per solver and problem, in plain numbers
     Csv,
-    /// Tables for a README or an issue
+    /// Tables for a README or a wiki
     Markdown,
     /// Tables to \input, which need no package
     Latex,
