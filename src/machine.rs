@@ -59,7 +59,7 @@ fn in_words(bytes: f64) -> String {
 }
 
 /// `QUEENLAB_MEMORY_MB`, or else the tightest of the system's limits when first asked.
-fn memory_budget() -> Result<u64> {
+pub(crate) fn memory_budget() -> Result<u64> {
     static BUDGET: OnceLock<Result<u64, String>> = OnceLock::new();
     let budget = BUDGET.get_or_init(|| match std::env::var("QUEENLAB_MEMORY_MB") {
         Ok(text) if !text.is_empty() => match text.parse::<u32>() {

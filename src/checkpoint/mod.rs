@@ -8,12 +8,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use merge::merge;
-use record::Record;
 pub(crate) use record::Shard;
+use record::{Record, refusal};
 
 use crate::files::OwnedFile;
 use crate::solvers::{Join, Ledger};
-use crate::{Context, Error, Problem, Result};
+use crate::{Context, Problem, Result};
 
 /// The most finished work that a crash can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -29,17 +29,15 @@ pub(crate) fn count(
     let mut existing = None;
     if let Some(mut file) = OwnedFile::open(path)? {
         let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
-        let refusal = |reason: String| {
-            Err(Error::Input(format!("{} is {reason}; it is left untouched", path.display())))
-        };
         if record.problem_id != problem.digest() {
-            return refusal(format!(
-                "for another problem, with n = {} and {} color(s)",
-                record.size, record.colors
+            let (size, colors) = (record.size, record.colors);
+            return Err(refusal(
+                path,
+                &format!("is for another problem, with n = {size} and {colors} color(s)"),
             ));
         }
         if record.shard != shard {
-            return refusal(format!("for shard {}, not {shard}", record.shard));
+            return Err(refusal(path, &format!("is for shard {}, not {shard}", record.shard)));
         }
         existing = Some(Open { file, record, saved_at: Instant::now(), is_saved: true });
     }
@@ -94,10 +92,11 @@ impl Ledger for Keeper<'_> {
             }
         };
         if (&open.record.scheme, open.record.done.len()) != (&scheme, jobs) {
-            let (path, theirs) = (self.path.display(), &open.record.scheme);
-            return Err(Error::Input(format!(
-                "{path} splits the work as {theirs}, and this version as {scheme}; it is left untouched"
-            )));
+            let theirs = &open.record.scheme;
+            return Err(refusal(
+                self.path,
+                &format!("splits the work as {theirs}, and this version as {scheme}"),
+            ));
         }
         Ok(open.record.pending().collect())
     }

@@ -95,21 +95,22 @@ impl Record {
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let refusal = |reason: &str| {
-            Error::Input(format!("{} {reason}; it is left untouched", path.display()))
-        };
         // Copying from Windows may have changed the line ends.
         let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
         match text.lines().next().and_then(|line| line.strip_prefix(MAGIC)?.strip_prefix(' ')) {
-            None => return Err(refusal("is not a checkpoint")),
+            None => return Err(refusal(path, "is not a checkpoint")),
             Some(VERSION) => {}
-            Some(_) => return Err(refusal("is damaged, or from a later version of queenlab")),
+            Some(_) => {
+                return Err(refusal(path, "is damaged, or from a later version of queenlab"));
+            }
         }
         let body = text
             .rsplit_once("sha256 ")
             .filter(|(body, stated)| sha256_hex([body]) == stated.trim_end());
-        let (body, _) = body.ok_or_else(|| refusal("is damaged: its checksum does not match"))?;
-        Self::from_fields(body).ok_or_else(|| refusal("is damaged: its fields do not fit together"))
+        let (body, _) =
+            body.ok_or_else(|| refusal(path, "is damaged: its checksum does not match"))?;
+        Self::from_fields(body)
+            .ok_or_else(|| refusal(path, "is damaged: its fields do not fit together"))
     }
 
     fn from_fields(body: &str) -> Option<Self> {
@@ -131,6 +132,11 @@ impl Record {
         };
         (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
     }
+}
+
+/// The error for a file that cannot be used. `reason` continues a sentence that starts with its name.
+pub(super) fn refusal(path: &Path, reason: &str) -> Error {
+    Error::Input(format!("{} {reason}; it is left untouched", path.display()))
 }
 
 #[cfg(test)]

@@ -131,7 +131,7 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
     interrupt::install();
     // A bad setting is an error now, not a refusal by some solver later.
     SimdPath::selected()?;
-    crate::machine::fits_in_memory(0.0)?;
+    crate::machine::memory_budget()?;
     match command {
         Command::Compare(args) => compare::run(args, registry),
         Command::Count(args) => count::run(&args, registry),

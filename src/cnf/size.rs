@@ -27,8 +27,9 @@ pub(crate) fn require_room(problem: &Problem, encoding: Encoding) -> Result<()> 
         let (name, size, millions) = (encoding.name(), problem.size(), wanted.clauses / 1e6);
         format!("the {name} encoding of n = {size}, with {millions:.0} million clauses,")
     };
-    let Err(Error::Limit(refusal)) = require_memory(wanted.bytes(), what) else {
-        return fits_in_memory(0.0).map(drop);
+    let refusal = match require_memory(wanted.bytes(), what) {
+        Err(Error::Limit(refusal)) => refusal,
+        other => return other,
     };
     let smallest = Encoding::ALL
         .into_iter()
