@@ -22,7 +22,8 @@ fn solvers(criterion: &mut Criterion) {
     for (name, task, problem) in cases().expect("the cases are valid") {
         let mut group = criterion.benchmark_group(name);
         group.sample_size(10);
-        for solver in registry.iter().filter(|solver| solver.supports(&problem, task).is_ok()) {
+        let able = registry.iter().filter(|solver| solver.abilities().does(task));
+        for solver in able.filter(|solver| solver.supports(&problem, task).is_ok()) {
             let solve = |context: &Context| match task {
                 Task::Count => solver.count(black_box(&problem), context),
                 _ => solver.first(black_box(&problem), context).map(|found| found.is_some().into()),

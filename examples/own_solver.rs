@@ -50,7 +50,8 @@ fn fill(
     visit: &mut Visitor<'_>,
 ) -> Result<ControlFlow<()>> {
     context.check()?;
-    let (size, row) = (problem.size(), columns.len());
+    let size = problem.size();
+    let row = columns.len();
     if row == size {
         return Ok(visit(&Solution::new(columns.clone())));
     }

@@ -23,6 +23,15 @@ pub enum Error {
     /// An answer did not pass a check.
     #[error("{0}")]
     Check(String),
+    /// An outside program died, or ended with an exit code that means failure.
+    #[error("{0}")]
+    Crashed(String),
+    /// An outside program printed something that is not an answer.
+    #[error("{0}")]
+    Unreadable(String),
+    /// An outside program printed a placement that breaks the rules.
+    #[error("{0}")]
+    InvalidPlacement(String),
     /// The deadline passed.
     #[error("no answer within the time limit")]
     TimedOut,
@@ -48,11 +57,13 @@ impl Error {
 
     /// The error for a name that is not among `known`, with the nearest one as a suggestion.
     pub(crate) fn unknown_name(kind: &str, name: &str, known: &[&str]) -> Self {
+        /// A name that is less alike than this, from 0 to 1, would be a misleading suggestion.
+        const LEAST_SIMILARITY: f64 = 0.8;
         let typed = name.to_lowercase();
         let nearest = known
             .iter()
             .map(|known| (strsim::jaro_winkler(&typed, &known.to_lowercase()), known))
-            .filter(|(similarity, _)| *similarity > 0.8)
+            .filter(|(similarity, _)| *similarity > LEAST_SIMILARITY)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         Self::Input(match nearest {
             Some((_, nearest)) => format!("unknown {kind} {name:?}; did you mean {nearest:?}?"),

@@ -16,34 +16,48 @@
 //! # Ok::<(), queenlab::Error>(())
 //! ```
 //!
-//! To time and verify a solver of your own, [register](Registry::register) it and hand the registry
-//! to [`run_cli`]. `examples/own_solver.rs` is a whole program that does so.
+//! A [`Comparison`] times solvers and cross-checks their answers, and a [`Report`] presents the
+//! [`Measurements`]: see `examples/compare.rs`. To give the whole command line a solver of your own,
+//! [register](Registry::register) it and call [`run_cli`]: see `examples/own_solver.rs`.
+
+// Each module uses only those above it, and tests/suite/layers.rs keeps it so.
+// The blank lines stop the formatter from sorting them.
+mod error;
+
+mod sys;
+
+mod board;
+
+mod contract;
+
+mod model;
+
+mod formats;
+
+mod programs;
+
+mod solvers;
+
+mod instances;
+
+mod check;
 
 mod checkpoint;
-mod cli;
-mod cnf;
-mod digest;
-mod error;
-mod files;
-mod formats;
-mod known;
-mod machine;
-mod measure;
-mod problem;
-mod process;
-mod report;
-mod solution;
-mod solver;
-mod solvers;
-mod symmetry;
-mod validate;
+
+mod compare;
+
 mod verify;
 
+mod report;
+
+mod cli;
+
+pub use board::{Problem, Solution, Square, Violation, validate};
 pub use cli::run_cli;
+pub use compare::Comparison;
+pub use contract::{Abilities, Context, Solver, Task, Visitor};
 pub use error::{Error, Result};
-pub use problem::{Problem, Square};
-pub use solution::Solution;
-pub use solver::{Context, Solver, Task, Visitor};
+pub use formats::measurements::{Measurements, Row, Status, Verdict};
+pub use report::Report;
 pub use solvers::{Registry, default_solver};
-pub use validate::{Violation, validate};
-pub use verify::verify_solver;
+pub use verify::{Coverage, solver_coverage, verify_solver};

@@ -7,7 +7,8 @@ use libtest_mimic::{Arguments, Trial};
 
 /// A student's search, with the slip called `fault`.
 fn solve(fault: &str, free: &[Vec<bool>], columns: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
-    let (size, row) = (free.len(), columns.len());
+    let size = free.len();
+    let row = columns.len();
     if row == size {
         return found.push(columns.clone());
     }
@@ -35,7 +36,8 @@ fn solutions(fault: &str, free: &[Vec<bool>]) -> Vec<Vec<usize>> {
 }
 
 fn count(fault: &str, free: &[Vec<bool>]) -> usize {
-    let (size, all) = (free.len(), solutions(fault, free));
+    let size = free.len();
+    let all = solutions(fault, free);
     let left_of = |bound| all.iter().filter(|columns| columns[0] < bound).count();
     match fault {
         "middle-doubled" => 2 * left_of(size.div_ceil(2)),
@@ -57,7 +59,9 @@ fn act(format: &str, fault: &str) {
             .map(|&queen| ".".repeat(queen) + "Q" + &".".repeat(columns.len() - 1 - queen) + "\n")
             .collect()
     };
-    let (mut output, mut total, mut case) = (String::new(), 0, 0);
+    let mut output = String::new();
+    let mut total = 0;
+    let mut case = 0;
     while let Some(size) = words.next().map(|word| word.parse().unwrap()).filter(|&size| size > 0) {
         case += 1;
         match format {

@@ -8,6 +8,16 @@ use libtest_mimic::{Arguments, Trial};
 use queenlab::{Context, Problem, Registry, Result, Solution, Solver, Visitor, default_solver};
 
 const AS_COMMAND_LINE: &str = "QUEENLAB_TEST_AS_COMMAND_LINE";
+const AS_RELEASED_EXAMPLE: &str = "QUEENLAB_TEST_AS_RELEASED_EXAMPLE";
+
+/// The example program of version 0.1.0, unchanged.
+mod released {
+    include!("fixtures/v1-own-solver.rs");
+
+    pub fn run() -> ExitCode {
+        main()
+    }
+}
 
 /// Lists correctly, but tampers with counts. Its `first` puts all queens on one diagonal.
 struct Faulty(&'static str, fn(&Problem, u128) -> u128);
@@ -159,6 +169,26 @@ const TESTS: &[(&str, fn())] = &[
             queenlab::verify_solver(registry().get("slips").unwrap(), 7).unwrap_err().to_string();
         assert_eq!(failure.matches(" x").count(), 2, "{failure}");
     }),
+    ("the_released_example_still_runs", || {
+        let folder = tempfile::tempdir().unwrap();
+        for (line, expected) in [
+            ("", "OK, all answers agree: 7 problems"),
+            ("verify --solvers sets", "OK: 1 solver"),
+            ("solvers", "sets"),
+        ] {
+            let mut command = Command::new(std::env::current_exe().unwrap());
+            command
+                .args(line.split_whitespace())
+                .env(AS_RELEASED_EXAMPLE, "1")
+                .current_dir(folder.path());
+            let output = command.output().unwrap();
+            assert!(
+                output.status.success()
+                    && String::from_utf8_lossy(&output.stdout).contains(expected),
+                "{output:?}"
+            );
+        }
+    }),
     ("names_must_be_new_and_typable", || {
         assert!(
             ["Bitmask", "", "a,b", "a b"]
@@ -169,6 +199,9 @@ const TESTS: &[(&str, fn())] = &[
 ];
 
 fn main() -> ExitCode {
+    if std::env::var_os(AS_RELEASED_EXAMPLE).is_some() {
+        return released::run();
+    }
     if std::env::var_os(AS_COMMAND_LINE).is_some() {
         return queenlab::run_cli(&registry(), std::env::args_os());
     }

@@ -7,13 +7,14 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::board::Problem;
+use crate::contract::Context;
+use crate::contract::jobs::{Ledger, Resumable};
+use crate::error::Result;
+use crate::sys::files::OwnedFile;
 pub(crate) use merge::merge;
 pub(crate) use record::Shard;
 use record::{Record, refusal};
-
-use crate::files::OwnedFile;
-use crate::solvers::{Join, Ledger};
-use crate::{Context, Problem, Result};
 
 /// The most finished work that a crash can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -21,6 +22,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 /// The sum of the jobs of `shard`, of which only those that the file at `path` lacks are counted.
 /// However the count ends, the file then has all the jobs that were finished.
 pub(crate) fn count(
+    solver: &dyn Resumable,
     problem: &Problem,
     shard: Shard,
     path: &Path,
@@ -30,7 +32,8 @@ pub(crate) fn count(
     if let Some(mut file) = OwnedFile::open(path)? {
         let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
         if record.problem_id != problem.digest() {
-            let (size, colors) = (record.size, record.colors);
+            let size = record.size;
+            let colors = record.colors;
             return Err(refusal(
                 path,
                 &format!("is for another problem, with n = {size} and {colors} color(s)"),
@@ -42,7 +45,7 @@ pub(crate) fn count(
         existing = Some(Open { file, record, saved_at: Instant::now(), is_saved: true });
     }
     let keeper = Keeper { problem, shard, path, open: Mutex::new(existing) };
-    let counted = Join::count_jobs(problem, &keeper, context);
+    let counted = solver.count_jobs(problem, &keeper, context);
     let mut open = keeper.open();
     let saved = open.as_mut().map_or(Ok(()), Open::save);
     saved.and(counted).map(|_| open.as_ref().map_or(0, |open| open.record.sum))
@@ -60,7 +63,8 @@ impl Open {
     fn save(&mut self) -> Result<()> {
         if !self.is_saved {
             self.file.replace(self.record.to_text().as_bytes())?;
-            (self.saved_at, self.is_saved) = (Instant::now(), true);
+            self.saved_at = Instant::now();
+            self.is_saved = true;
         }
         Ok(())
     }
@@ -82,7 +86,8 @@ impl Keeper<'_> {
 
 impl Ledger for Keeper<'_> {
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-        let (mut guard, scheme) = (self.open(), scheme());
+        let mut guard = self.open();
+        let scheme = scheme();
         let open = match &mut *guard {
             Some(open) => open,
             absent => {
@@ -103,7 +108,8 @@ impl Ledger for Keeper<'_> {
 
     fn record(&self, job: usize, count: u128) -> Result<()> {
         let Some(open) = &mut *self.open() else { return Ok(()) };
-        (open.record.done[job], open.is_saved) = (true, false);
+        open.record.done[job] = true;
+        open.is_saved = false;
         open.record.sum += count;
         if open.saved_at.elapsed() >= SAVE_INTERVAL { open.save() } else { Ok(()) }
     }

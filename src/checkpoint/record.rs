@@ -4,13 +4,16 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::digest::sha256_hex;
-use crate::{Error, Problem, Result};
+use crate::board::Problem;
+use crate::error::{Error, Result};
+use crate::sys::digest::sha256_hex;
 
 const MAGIC: &str = "queenlab-checkpoint";
 const VERSION: &str = "1";
 pub(super) const MAX_BYTES: u64 = 16 << 20;
 const MAX_SHARDS: usize = 1_000_000;
+/// No count comes near this bound, and the sums of all shards stay within 128 bits.
+const MAX_SUM: u128 = 1 << 100;
 
 /// Part `index` of `count`, from 1. It has every `count`-th job, and neighbouring jobs cost about the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,12 +85,11 @@ impl Record {
         let Self { problem_id, size, colors, scheme, shard, done, sum } = self;
         // One hex digit for four jobs, the first in its lowest bit.
         let digit = |jobs: &[bool]| {
-            char::from(
-                b"0123456789abcdef"
-                    [jobs.iter().rev().fold(0, |digit, &done| 2 * digit + usize::from(done))],
-            )
+            let value = jobs.iter().rev().fold(0, |value, &done| 2 * value + u8::from(done));
+            format!("{value:x}")
         };
-        let (jobs, digits) = (done.len(), done.chunks(4).map(digit).collect::<String>());
+        let digits: String = done.chunks(4).map(digit).collect();
+        let jobs = done.len();
         let body = format!(
             "{MAGIC} {VERSION}\nproblem {problem_id}\nn {size}\ncolors {colors}\nscheme {scheme}\nshard {shard}\njobs {jobs}\ndone {digits}\npartial-sum {sum}\n"
         );
@@ -127,8 +129,7 @@ impl Record {
             scheme: field("scheme")?.into(),
             shard: field("shard")?.parse().ok()?,
             done: (0..jobs).map(|job| digits[job / 4] >> (job % 4) & 1 == 1).collect(),
-            // No count comes near this bound, and the sums of all shards stay within 128 bits.
-            sum: field("partial-sum")?.parse().ok().filter(|&sum: &u128| sum >> 100 == 0)?,
+            sum: field("partial-sum")?.parse().ok().filter(|&sum| sum < MAX_SUM)?,
         };
         (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
     }
@@ -147,8 +148,11 @@ mod tests {
     fn a_record_comes_back_whole_or_is_refused() {
         let mut record =
             Record::new(&Problem::open(12), "scheme".into(), 11, Shard { index: 2, count: 3 });
-        (record.done[4], record.done[10], record.sum) = (true, true, 777);
-        let (path, text) = (Path::new("file"), record.to_text().into_bytes());
+        record.done[4] = true;
+        record.done[10] = true;
+        record.sum = 777;
+        let path = Path::new("file");
+        let text = record.to_text().into_bytes();
         assert_eq!(Record::parse(path, &text).unwrap(), record);
         assert_eq!(record.pending().collect::<Vec<_>>(), [1, 7]);
         for place in 0..text.len() - 1 {

@@ -1,17 +1,17 @@
 //! `queenlab check`
 
-use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
-use crate::formats::diagram;
+use crate::board::Problem;
+use crate::check::listing::Listing;
+use crate::check::{Fault, reference};
+use crate::contract::Context;
+use crate::error::{Error, Result};
 use crate::formats::placements::{self, Placements};
 use crate::formats::text::Text;
-use crate::report::units::counted;
-use crate::verify::fault::Fault;
-use crate::{Context, Error, Problem, Result, Solution, default_solver, validate};
+use crate::sys::wording::counted;
 
 /// More faults than this are only counted.
 const FAULTS_SHOWN: usize = 5;
@@ -55,29 +55,30 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     }
     let origin = args.problem.origin().max(found.one_based.into());
 
-    let (mut seen, mut faults) = (HashMap::new(), Vec::new());
+    let mut listing = Listing::new(&problem);
+    let mut faults = Vec::new();
     for placement in &found.all {
-        let checked = placement
-            .to_solution(problem.size())
-            .and_then(|solution| validate(&problem, &solution).map(|()| solution));
-        let (cause, violation) =
-            match checked.map(|solution| *seen.entry(solution).or_insert(placement.line)) {
-                Ok(first) if first == placement.line => continue,
-                Ok(first) => (format!("it is a duplicate of line {first}"), None),
-                Err(violation) => (violation.describe(origin), Some(violation)),
-            };
-        let draw = || diagram::draw(&problem, &placement.queens, violation.as_ref(), origin);
+        let Err(fault) = listing.add(placement.line, placement) else { continue };
+        let cause = match &fault {
+            Fault::Repeated { earlier, .. } => format!("it is a duplicate of line {earlier}"),
+            Fault::Invalid { violation, .. } => violation.describe(origin),
+            other => other.describe(origin),
+        };
         faults.push(if faults.len() < FAULTS_SHOWN {
-            format!("line {}: {cause}\n{}", placement.line, draw())
+            format!("line {}: {cause}\n{}", placement.line, fault.draw(&problem, origin))
         } else {
             String::new()
         });
     }
-    // The one solution of the empty board is written as an empty line.
-    if problem.size() == 0 && !found.says_none {
-        seen.insert(Solution::from_sequence(Vec::new(), problem.colors()), 1);
-    }
-    let omission = omission(&problem, &found, args.complete, &seen)?
+    let omission = if found.says_none {
+        reference::fault_in_denial(&problem, &Context::new())?
+    } else if args.complete && problem.size() > 0 {
+        // The one solution of the empty board is written as an empty line.
+        listing.missing(&Context::new())?
+    } else {
+        None
+    };
+    let omission = omission
         .map(|fault| format!("{}\n{}", fault.describe(origin), fault.draw(&problem, origin)));
 
     let placements = counted(found.all.len(), "placement");
@@ -127,23 +128,4 @@ fn problem_of(args: &Args, text: &Text, found: &Placements) -> Result<Problem> {
         return Err(text.error("found no placement; to check that there is none, add --complete"));
     }
     Ok(problem)
-}
-
-/// A solution that the file denies, or leaves out although it should be `complete`.
-fn omission(
-    problem: &Problem,
-    found: &Placements,
-    complete: bool,
-    seen: &HashMap<Solution, usize>,
-) -> Result<Option<Fault>> {
-    let mut missing = None;
-    if found.says_none {
-        missing = default_solver().first(problem, &Context::new())?.map(Fault::Solvable);
-    } else if complete {
-        default_solver().enumerate(problem, &Context::new(), &mut |solution| {
-            missing = (!seen.contains_key(solution)).then(|| Fault::Missing(solution.clone()));
-            if missing.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-    }
-    Ok(missing)
 }

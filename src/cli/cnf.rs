@@ -2,12 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::Done;
 use super::problem_args::ProblemArgs;
 use super::terminal::unwritable;
-use crate::cnf::{self, Encoding, Formula, dimacs};
-use crate::solver::require_size;
-use crate::{Context, Result, Task};
+use super::{Done, cnf};
+use crate::contract::{Context, Task};
+use crate::error::Result;
+use crate::model::cnf::{Encoding, Formula, dimacs, require_encodable};
 
 /// Write the problem as DIMACS CNF, for any SAT solver or model counter
 #[derive(clap::Args)]
@@ -25,8 +25,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Done> {
     let problem = args.problem.problem()?;
-    require_size("cnf", &problem, Task::First, cnf::MAX_SIZE)?;
-    cnf::require_room(&problem, args.encoding)?;
+    cnf::require_encodable("cnf", &problem, Task::First, args.encoding)?;
     let mut out = BufWriter::new(io::stdout().lock());
     dimacs::write(&Formula::of(&problem, args.encoding, args.seed), &mut out, &Context::new())?;
     out.flush().map_err(unwritable)?;

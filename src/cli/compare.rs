@@ -1,21 +1,30 @@
 //! `queenlab compare`
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::options::{Sizes, parse_seconds, parse_sizes, parse_threads};
 use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
-use crate::cnf::Encoding;
-use crate::files::{Destination, numbered};
-use crate::formats::text::printable;
-use crate::measure::row::OPEN;
-use crate::measure::{Entrant, IfExists, Instance, Log, Processes, Schedule};
-use crate::process::CommandLine;
-use crate::report::verdict::Finding;
-use crate::report::{Report, Summary, overview};
-use crate::{Error, Problem, Registry, Result, Task};
+use crate::compare::{Comparison, IfExists, Isolated, Log, selection};
+use crate::contract::{Solver, Task};
+use crate::error::{Error, Result};
+use crate::instances::{self, Instance};
+use crate::model::cnf::Encoding;
+use crate::programs::Program;
+use crate::report::Report;
+use crate::solvers::Registry;
+use crate::solvers::external::{DimacsSolver, ProgramSolver};
+use crate::sys::files::{Destination, numbered};
+use crate::sys::process::CommandLine;
+use crate::sys::wording::printable;
+
+const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 
 /// Time solvers on the same problems, cross-check their answers, and save a CSV
 #[derive(clap::Args)]
@@ -48,8 +57,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "E", default_value = "pairwise", requires = "external_sat")]
     encoding: Encoding,
     /// What to time
-    #[arg(long, value_enum, default_value = "count", ignore_case = true)]
-    task: TimedTask,
+    #[arg(long, value_parser = timed_tasks(), default_value = "count", ignore_case = true)]
+    task: Task,
     /// Samples of each solver on each problem
     #[arg(long, value_name = "K", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     repeat: u32,
@@ -76,30 +85,35 @@ pub(super) struct Args {
     html: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum TimedTask {
-    /// Count all solutions
-    Count,
-    /// Find one solution
-    First,
+fn timed_tasks() -> impl TypedValueParser<Value = Task> {
+    let names = [
+        PossibleValue::new("count").help("Count all solutions"),
+        PossibleValue::new("first").help("Find one solution"),
+    ];
+    PossibleValuesParser::new(names)
+        .try_map(|name| Task::named(&name).ok_or("there is no such task"))
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
-    let task = match args.task {
-        TimedTask::Count => Task::Count,
-        TimedTask::First => Task::First,
-    };
     let instances = instances(&args)?;
-    let entrants = entrants(&args, registry, &instances, task)?;
-    let schedule = Schedule {
+    let outsiders = outsiders(&args, registry)?;
+    let mut solvers = match &args.solvers[..] {
+        [] if outsiders.is_empty() => selection::defaults(registry, &instances, args.task)?,
+        [] => selection::defaults(registry, &instances, args.task).unwrap_or_default(),
+        names => names.iter().map(|name| registry.get(name.trim())).collect::<Result<_>>()?,
+    };
+    solvers.extend(outsiders.iter().map(AsRef::as_ref));
+    let comparison = Comparison {
+        task: args.task,
+        solvers,
         instances,
-        entrants,
-        task,
         rounds: args.repeat,
         timeout: args.timeout,
         threads: args.threads,
         seed: args.seed,
     };
+    comparison.require_runnable()?;
+
     let path = args.csv.unwrap_or_else(default_path);
     let page = args.html.as_deref().map(Destination::prepare).transpose()?;
     let if_exists = match (args.force, args.resume) {
@@ -107,132 +121,66 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
         (_, true) => IfExists::Resume,
         _ => IfExists::Refuse,
     };
-    let mut log = Log::open(&path, if_exists, |rows| schedule.require_same_settings(rows))?;
-
-    let progress = Progress::new(
-        (schedule.instances.len() * schedule.entrants.len()) as u64 * u64::from(schedule.rounds),
-    );
-    let outcome = schedule.run(
-        &mut Processes { cancel: interrupt::defer() },
-        &mut log,
-        |instance, solver| {
-            progress.advance(&format!(
-                "{solver} on {}, n = {}",
-                instance.name,
-                instance.problem.size()
-            ));
-        },
-    );
-    drop(progress);
-    interrupt::install();
+    let mut log = Log::open(&path, if_exists)?;
+    for note in comparison.require_same_settings(log.rows())? {
+        terminal::say("note", note);
+    }
+    let outcome = take_samples(&comparison, &mut log);
 
     // Whatever stopped the run, the samples so far are worth showing.
-    let order: Vec<_> = schedule.entrants.iter().map(Entrant::name).collect();
-    let summary = Summary::new(log.rows(), &order);
-    let finding = Finding::of(&summary);
+    let order: Vec<_> = comparison.solvers.iter().map(|solver| solver.name()).collect();
+    let report = Report::in_order(log.rows(), &order);
     terminal::say("note", format_args!("the samples are in {}", path.display()));
-    let faults: String = finding.faults.iter().map(|fault| format!("{fault}\n")).collect();
-    let done = if finding.passed() { Done::Answered } else { Done::CheckFailed };
-    let concluded = terminal::conclude(
-        format_args!("{}{faults}{}\n", overview::to_terminal(&summary), finding.conclusion),
-        done,
-    );
+    let done = if report.passed() { Done::Answered } else { Done::CheckFailed };
+    let concluded = terminal::conclude(report.overview(), done);
     if let Some(page) = page {
-        page.write(&Report { summary: &summary, baseline: None }.to_html())?;
+        page.write(&report.to_html())?;
     }
     outcome.and(concluded)
 }
 
-fn instances(args: &Args) -> Result<Vec<Instance>> {
-    let mut sizes = match &args.sizes {
-        Some(sizes) => sizes.0.clone(),
-        None if args.board.is_empty() => (4..=12).collect(),
-        None => Vec::new(),
-    };
-    sizes.sort_unstable();
-    sizes.dedup();
-    let mut named: Vec<_> =
-        sizes.into_iter().map(|size| (OPEN.to_string(), Problem::open(size))).collect();
-    for (index, path) in
-        args.board.iter().enumerate().filter(|(index, path)| !args.board[..*index].contains(path))
-    {
-        let is_ambiguous = path.ends_with(OPEN)
-            || args.board.iter().enumerate().any(|(other, twin)| {
-                other != index && twin != path && twin.file_name() == path.file_name()
-            });
-        let name = match path.file_name().filter(|_| !is_ambiguous) {
-            Some(name) => name.to_string_lossy().into_owned(),
-            None if path == Path::new(OPEN) => format!("./{OPEN}"),
-            None => path.display().to_string(),
-        };
-        let (name, problems) = (printable(&name) + &args.form.suffix(), args.form.read(path)?);
-        let several = problems.len() > 1;
-        named.extend(problems.into_iter().zip(1..).map(|(problem, case)| {
-            (if several { format!("{name}#{case}") } else { name.clone() }, problem)
-        }));
-    }
-    let colored = |(name, problem): (String, Problem)| match args.two_color {
-        true => Ok(Instance {
-            problem: problem
-                .with_two_colors()
-                .map_err(|cause| Error::Input(format!("{name}: {cause}")))?,
-            name,
-        }),
-        false => Ok(Instance { name, problem }),
-    };
-    named.into_iter().map(colored).collect()
+/// Runs `comparison` under a progress bar, until it is done or Ctrl-C is pressed.
+fn take_samples(comparison: &Comparison<'_>, log: &mut Log) -> Result<()> {
+    let turns_per_round = comparison.instances.len() * comparison.solvers.len();
+    let progress = Progress::new(turns_per_round as u64 * u64::from(comparison.rounds));
+    let mut executor = Isolated { cancel: interrupt::defer() };
+    let outcome = comparison.take_samples(&mut executor, log, |instance, solver| {
+        progress.advance(&format!(
+            "{solver} on {}, n = {}",
+            instance.name,
+            instance.problem.size()
+        ));
+    });
+    interrupt::install();
+    outcome
 }
 
-/// Those that were named must each be able to do something. Of the default ones, some must.
-fn entrants<'a>(
-    args: &Args,
-    registry: &'a Registry,
-    instances: &[Instance],
-    task: Task,
-) -> Result<Vec<Entrant<'a>>> {
-    let refusal = |entrant: &Entrant<'_>| {
-        let mut outcomes =
-            instances.iter().map(|instance| entrant.supports(&instance.problem, task));
-        outcomes.next()?.err().filter(|_| outcomes.all(|outcome| outcome.is_err()))
+fn instances(args: &Args) -> Result<Vec<Instance>> {
+    let sizes: BTreeSet<_> = match &args.sizes {
+        Some(sizes) => sizes.0.iter().copied().collect(),
+        None if args.board.is_empty() => DEFAULT_SIZES.collect(),
+        None => BTreeSet::new(),
     };
-    let mut named = Vec::new();
-    for name in &args.solvers {
-        named.push(Entrant::Registered(registry.get(name.trim())?));
-    }
+    let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
+    all.extend(instances::from_files(&args.board, args.form.form())?);
+    if args.two_color { all.into_iter().map(Instance::with_two_colors).collect() } else { Ok(all) }
+}
+
+/// The programs of `--external` and `--external-sat`.
+fn outsiders(args: &Args, registry: &Registry) -> Result<Vec<Box<dyn Solver>>> {
+    let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
     for text in &args.external {
         let (name, command) = parse_external("--external", text, registry)?;
-        named.push(Entrant::Program { name, command });
+        solvers.push(Box::new(ProgramSolver::new(name, Program::new(command))));
     }
     for text in &args.external_sat {
-        if task != Task::First {
+        if args.task != Task::First {
             return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
         }
         let (name, command) = parse_external("--external-sat", text, registry)?;
-        named.push(Entrant::Dimacs { name, command, encoding: args.encoding });
+        solvers.push(Box::new(DimacsSolver::new(name, command, args.encoding)));
     }
-    for (index, entrant) in named.iter().enumerate() {
-        if named[..index].iter().any(|earlier| earlier.name().eq_ignore_ascii_case(entrant.name()))
-        {
-            return Err(Error::Input(format!("the solver {:?} is named twice", entrant.name())));
-        }
-        refusal(entrant).map_or(Ok(()), Err)?;
-    }
-    if !args.solvers.is_empty() {
-        return Ok(named);
-    }
-
-    let (mut able, mut last_refusal) = (Vec::new(), None);
-    for entrant in registry.main_solvers().map(Entrant::Registered) {
-        match refusal(&entrant) {
-            None => able.push(entrant),
-            Some(error) => {
-                last_refusal =
-                    Some(error).filter(|error| matches!(error, Error::Limit(_))).or(last_refusal)
-            }
-        }
-    }
-    able.extend(named);
-    last_refusal.filter(|_| able.is_empty()).map_or(Ok(able), Err)
+    Ok(solvers)
 }
 
 fn parse_external(flag: &str, text: &str, registry: &Registry) -> Result<(String, CommandLine)> {

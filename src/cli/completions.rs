@@ -1,7 +1,7 @@
 //! `queenlab completions`
 
 use super::{Done, terminal};
-use crate::Result;
+use crate::error::Result;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]

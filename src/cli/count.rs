@@ -8,11 +8,11 @@ use super::options::SolverArgs;
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
+use crate::check::alone::require_published;
 use crate::checkpoint::{self, Shard};
-use crate::known::published_count;
-use crate::solvers::sat::{Method, Sat};
-use crate::solvers::{Join, unique};
-use crate::{Error, Problem, Registry, Result, Solver, Task};
+use crate::contract::{Certifier, Solver, Task, require_able};
+use crate::error::{Error, Result};
+use crate::solvers::{Registry, unique};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -42,65 +42,74 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if let Some(path) = &args.checkpoint {
         return run_with_checkpoint(args, path, registry);
     }
-    let (solver, problems) = (args.solver.solver(registry)?, args.problem.problems()?);
+    let solver = args.solver.solver(registry)?;
+    let problems = args.problem.problems()?;
+    let certifier = args.certify.then(|| certifier(solver, registry)).transpose()?;
     let start = Instant::now();
     for problem in &problems {
         if args.unique {
             unique::require_meaning(problem, Task::Count)?;
         }
-        match args.certify {
-            true => certifier(args, solver, problem)?.supports(problem, Task::Count)?,
-            false => solver.supports(problem, Task::Count)?,
+        match certifier {
+            Some(certifier) => certifier.require_certifiable(problem)?,
+            None => require_able(solver, problem, Task::Count)?,
         }
     }
 
+    // The bar must be wiped on Ctrl-C, but only a built-in solver is sure to stop when asked.
+    let stops_when_asked =
+        args.solver.solver.as_ref().is_none_or(|name| registry.is_built_in(name));
     for problem in &problems {
         let mut context = args.solver.context(start, None);
-        // The bar must be wiped on Ctrl-C, but only a built-in solver is sure to stop when asked.
-        if Progress::is_visible()
-            && (args.solver.solver.is_none() || Registry::standard().get(solver.name()).is_ok())
-        {
+        if Progress::is_visible() && stops_when_asked {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let (progress, context) = Progress::follow(context);
-        let (count, certificate) = if args.certify {
-            certifier(args, solver, problem)?
-                .count_certified(problem, &context)
-                .map(|(count, certificate)| (count, Some(certificate)))?
-        } else if args.unique {
-            (unique::count(solver, problem, &context)?, None)
-        } else {
-            (solver.count(problem, &context)?, None)
+        let certified =
+            certifier.map(|certifier| certifier.count_certified(problem, &context)).transpose()?;
+        let count = match &certified {
+            Some(certified) => certified.count,
+            None => solver.count(problem, &context)?,
         };
+        require_published(solver.name(), problem, count)?;
+        let count = if args.unique { unique::classes(count, problem, &context)? } else { count };
         drop(progress);
-        if !args.unique {
-            require_published(solver.name(), problem, count)?;
-        }
         match problems.len() {
             1 => terminal::print(format_args!("{count}\n"))?,
             _ => terminal::print(format_args!("{} {count}\n", problem.size()))?,
         }
-        if let Some(certificate) = certificate {
-            let _ = writeln!(io::stderr(), "{certificate}");
+        if let Some(certified) = certified {
+            let _ = writeln!(io::stderr(), "{}", certified.certificate);
         }
     }
     Ok(Done::Answered)
 }
 
+fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn Certifier> {
+    solver.abilities().certifier.ok_or_else(|| {
+        let able = registry.names_with(|abilities| abilities.can_certify()).join(" or ");
+        Error::Unsupported(format!(
+            "--certify needs a proof, and {} writes none; use {able}",
+            solver.name()
+        ))
+    })
+}
+
 fn run_with_checkpoint(args: &Args, path: &Path, registry: &Registry) -> Result<Done> {
     let solver = args.solver.solver(registry)?;
-    if args.solver.solver.is_some() && solver.name() != Join::NAME {
+    let Some(resumable) = solver.abilities().resumable else {
+        let able = registry.names_with(|abilities| abilities.can_checkpoint()).join(" or ");
         return Err(Error::Unsupported(format!(
-            "--checkpoint works only with {}, not with {}",
-            Join::NAME,
+            "--checkpoint works only with {able}, not with {}",
             solver.name()
         )));
-    }
+    };
     let problem = args.problem.problem()?;
     let (progress, context) = Progress::follow(
         args.solver.context(Instant::now(), None).with_cancel_flag(interrupt::defer()),
     );
-    let counted = checkpoint::count(&problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
+    let counted =
+        checkpoint::count(resumable, &problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
     drop(progress);
     if matches!(counted, Err(Error::Cancelled | Error::TimedOut)) && path.exists() {
         terminal::say(
@@ -112,37 +121,7 @@ fn run_with_checkpoint(args: &Args, path: &Path, registry: &Registry) -> Result<
     let result = match args.shard {
         // A shard's sum is not printed, so that nobody takes it for the count.
         Some(shard) => format!("shard {shard} is finished; `queenlab merge` gives the count\n"),
-        None => require_published(Join::NAME, &problem, sum).map(|()| format!("{sum}\n"))?,
+        None => require_published(solver.name(), &problem, sum).map(|()| format!("{sum}\n"))?,
     };
     terminal::conclude(result, Done::Answered)
-}
-
-/// A count that contradicts the published one is an error, not an answer.
-pub(super) fn require_published(counter: &str, problem: &Problem, count: u128) -> Result<()> {
-    match published_count(problem) {
-        Some(published) if published != count => Err(Error::Check(format!(
-            "{counter} gives {count} for n = {}, but the published count is {published}",
-            problem.size()
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// The SAT solver that was named, or else the one that suits `problem`.
-fn certifier(args: &Args, named: &dyn Solver, problem: &Problem) -> Result<Sat> {
-    if args.solver.solver.is_none() {
-        // A board beyond this size can be counted only if it has few solutions, and then cubes do not help.
-        return Ok(Sat::new(
-            if problem.size() <= 20 { Method::Cubes } else { Method::Whole },
-            None,
-        ));
-    }
-    let mut all = Sat::variants(Method::Whole).chain(Sat::variants(Method::Cubes));
-    let refusal = || {
-        Error::Unsupported(format!(
-            "--certify needs a proof, and {} writes none; use sat or sat-cubes",
-            named.name()
-        ))
-    };
-    all.find(|sat| sat.name() == named.name()).ok_or_else(refusal)
 }

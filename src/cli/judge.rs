@@ -3,25 +3,31 @@
 use std::path::Path;
 
 use super::{Done, terminal};
-use crate::formats::judges::{self, Judge};
+use crate::check::reference;
+use crate::contract::Context;
+use crate::error::Result;
+use crate::formats::contests::{self, Contest};
 use crate::formats::text::Text;
-use crate::verify::answers;
-use crate::{Context, Result, machine};
+use crate::sys::machine;
 
 /// Answer an online judge's input, from standard input, exactly as the judge expects
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf '8\\n5\\n' | queenlab judge plain")]
 pub(super) struct Args {
-    #[arg(help = format!("The format: {}", judges::names()))]
-    judge: &'static Judge,
+    #[arg(help = format!("The format: {}", contests::names()))]
+    judge: &'static Contest,
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
     let cases = args.judge.read_input(&Text::read(Path::new("-"))?)?;
-    cases.iter().try_for_each(answers::require_answerable)?;
+    cases.iter().try_for_each(reference::require_answerable)?;
     let context = Context::new().with_threads(machine::cores());
     for (case, number) in cases.iter().zip(1..) {
-        terminal::print(args.judge.print_answer(number, case, &answers::solve(case, &context)?))?;
+        terminal::print(args.judge.print_answer(
+            number,
+            case,
+            &reference::solve_for_a_judge(case, &context)?,
+        ))?;
     }
     Ok(Done::Answered)
 }

@@ -7,12 +7,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Done;
-use super::options::{SolverArgs, choose_style, require_valid};
+use super::options::{SolutionArgs, SolverArgs};
 use super::problem_args::ProblemArgs;
 use super::terminal::unwritable;
+use crate::board::Solution;
+use crate::check::alone::require_valid;
+use crate::contract::{Task, require_able};
+use crate::error::Result;
 use crate::formats::style::Style;
-use crate::solvers::unique;
-use crate::{Registry, Result, Solution, Task};
+use crate::solvers::{Registry, unique};
 
 /// The longest that a solution waits in the buffer.
 const LATENCY: Duration = Duration::from_millis(50);
@@ -26,42 +29,43 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub(super) struct Args {
     #[command(flatten)]
     solver: SolverArgs,
-    /// How to write each solution [default: board, or columns above n = 200]
-    #[arg(long, ignore_case = true)]
-    style: Option<Style>,
+    #[command(flatten)]
+    solution: SolutionArgs,
     /// Stop after K solutions of each board
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
     /// List only the first of the solutions that are rotations or reflections of each other
     #[arg(long)]
     unique: bool,
-    /// Seed the solver's random choices; for SAT, shuffle the formula
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+
     #[command(flatten)]
     problem: ProblemArgs,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    let (solver, problems) = (args.solver.solver(registry)?, args.problem.problems()?);
+    let solver = args.solver.solver(registry)?;
+    let problems = args.problem.problems()?;
     for problem in &problems {
         if args.unique {
             unique::require_meaning(problem, Task::List)?;
         }
-        solver.supports(problem, Task::List)?;
+        require_able(solver, problem, Task::List)?;
     }
-    let (style, start) = (choose_style(args.style, &problems)?, Instant::now());
-    let mut separator: &[u8] = b"";
+    let style = args.solution.style(&problems)?;
+    let start = Instant::now();
+    let mut is_first = true;
     with_stream(|stream| {
         for problem in problems.iter().filter(|_| args.limit != Some(0)) {
-            let (mut listed, mut outcome) = (0, Ok(()));
+            let mut listed = 0;
+            let mut outcome = Ok(());
             let mut visit = |solution: &Solution| {
-                outcome = require_valid(solver, problem, solution).and_then(|()| {
+                outcome = require_valid(solver.name(), problem, Some(solution)).and_then(|()| {
                     stream.write(|buffer| {
-                        buffer.extend(std::mem::replace(
-                            &mut separator,
-                            if style == Style::Board { b"\n" } else { b"" },
-                        ));
+                        // A blank line stands between two drawings.
+                        if style == Style::Board && !is_first {
+                            buffer.push(b'\n');
+                        }
+                        is_first = false;
                         style.write(problem, solution, args.problem.origin(), buffer)
                     })
                 });
@@ -72,7 +76,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
                     ControlFlow::Continue(())
                 }
             };
-            let context = args.solver.context(start, args.seed);
+            let context = args.solver.context(start, args.solution.seed);
             match args.unique {
                 true => unique::enumerate(solver, problem, &context, &mut visit)?,
                 false => solver.enumerate(problem, &context, &mut visit)?,
@@ -105,7 +109,9 @@ impl Stream {
 }
 
 fn with_stream(work: impl FnOnce(&Stream) -> Result<Done>) -> Result<Done> {
-    let (stream, (working, finished)) = (&Stream::default(), mpsc::channel::<()>());
+    let stream = &Stream::default();
+    // Nothing is sent: dropping `working` tells the flushing thread that the work is done.
+    let (working, finished) = mpsc::channel::<()>();
     let outcome = thread::scope(|scope| {
         // A failed flush keeps its bytes, so the next one fails too and is reported.
         scope.spawn(move || {

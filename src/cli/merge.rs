@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::count::require_published;
 use super::{Done, terminal};
-use crate::{Result, checkpoint};
+use crate::checkpoint;
+use crate::error::Result;
 
 /// Add up the finished shards of a count
 #[derive(clap::Args)]
@@ -18,8 +18,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let (total, open_board) = checkpoint::merge(&args.files)?;
-    open_board
-        .map_or(Ok(()), |problem| require_published("the sum of the shards", &problem, total))?;
+    let total = checkpoint::merge(&args.files)?;
     terminal::conclude(format_args!("{total}\n"), Done::Answered)
 }

@@ -24,9 +24,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::measure::worker;
-use crate::solvers::SimdPath;
-use crate::{Error, Registry, Result};
+use crate::compare::worker;
+use crate::error::{Error, Result};
+use crate::solvers::Registry;
+use crate::sys::machine;
+use crate::sys::simd::SimdPath;
 
 /// Cross-check, time and compare N-Queens solvers
 #[derive(Parser)]
@@ -100,7 +102,10 @@ pub fn run_cli(
         Err(error) => {
             terminal::say("error", &error);
             match error {
-                Error::Check(_) => 1,
+                Error::Check(_)
+                | Error::Crashed(_)
+                | Error::Unreadable(_)
+                | Error::InvalidPlacement(_) => 1,
                 Error::Input(_) | Error::Unsupported(_) => 2,
                 Error::Limit(_) | Error::TimedOut | Error::Io { .. } => 3,
                 Error::Cancelled => interrupt::EXIT_CODE,
@@ -111,16 +116,27 @@ pub fn run_cli(
 
 /// The commands, with the solvers of `registry` named in their help.
 fn command_line(registry: &Registry) -> clap::Command {
-    let names: Vec<_> = registry.main_solvers().map(|solver| solver.name()).collect();
-    Cli::command().mut_subcommands(|command| {
-        command.mut_args(|arg| match (arg.get_id().as_str(), arg.get_help()) {
-            ("solver" | "solvers", Some(help)) => {
-                let help = format!("{help} [solvers: {}]", names.join(", "));
-                arg.help(help)
-            }
-            _ => arg,
+    let all = registry.names_with(|_| true).join(", ");
+    let traceable = registry.names_with(|abilities| abilities.can_trace()).join(", ");
+    Cli::command().mut_subcommands(|mut command| {
+        if let Some(examples) = command.get_after_help().map(ToString::to_string) {
+            command = command.after_help(keep_placeholder(&examples));
+        }
+        command.mut_args(|arg| {
+            let Some(help) = arg.get_help() else { return arg };
+            let help = match arg.get_id().as_str() {
+                "solver" | "solvers" => format!("{help} [solvers: {all}]"),
+                "traced" => format!("{help} [solvers: {traceable}]"),
+                _ => help.to_string(),
+            };
+            arg.help(keep_placeholder(&help))
         })
     })
+}
+
+/// clap prints `{n}` as a line break. A style reset in the middle hides it from clap, and is not seen.
+fn keep_placeholder(help: &str) -> String {
+    help.replace("{n}", "{\x1b[0mn}")
 }
 
 fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {
@@ -131,7 +147,7 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
     interrupt::install();
     // A bad setting is an error now, not a refusal by some solver later.
     SimdPath::selected()?;
-    crate::machine::memory_budget()?;
+    machine::memory_budget()?;
     match command {
         Command::Compare(args) => compare::run(args, registry),
         Command::Count(args) => count::run(&args, registry),

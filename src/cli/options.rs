@@ -3,10 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::terminal;
+use crate::board::Problem;
+use crate::contract::{Context, Solver};
+use crate::error::{Error, Result};
 use crate::formats::style::{MAX_DRAWN, Style};
-use crate::{
-    Context, Error, Problem, Registry, Result, Solution, Solver, default_solver, machine, validate,
-};
+use crate::solvers::{Registry, default_solver};
+use crate::sys::machine;
 
 const MAX_THREADS: usize = 1024;
 /// The most sizes in one command.
@@ -29,7 +31,8 @@ pub(super) fn parse_sizes(text: &str) -> Result<Sizes, String> {
     let mut sizes = Vec::new();
     for part in text.split(',') {
         let (low, high) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
-        let (low, high) = (size(low)?, size(high)?);
+        let low = size(low)?;
+        let high = size(high)?;
         if low > high {
             return Err(format!("the range {part} is empty; write the smaller size first"));
         }
@@ -74,40 +77,42 @@ impl SolverArgs {
 
     /// A context for one of the solves of a command that began at `start`.
     pub fn context(&self, start: Instant, seed: Option<u64>) -> Context {
-        let context = Context::new().with_threads(self.threads.unwrap_or_else(machine::cores));
-        let context = seed.into_iter().fold(context, Context::with_seed);
-        self.timeout
-            .map(|timeout| timeout.saturating_sub(start.elapsed()))
-            .into_iter()
-            .fold(context, Context::with_timeout)
+        Context::new()
+            .with_threads(self.threads.unwrap_or_else(machine::cores))
+            .with_optional_seed(seed)
+            .with_optional_timeout(
+                self.timeout.map(|timeout| timeout.saturating_sub(start.elapsed())),
+            )
     }
 }
 
-/// The style in which to write solutions of `problems`.
-pub(super) fn choose_style(asked: Option<Style>, problems: &[Problem]) -> Result<Style> {
-    let size = problems.iter().map(Problem::size).max().unwrap_or(0);
-    match asked {
-        Some(Style::Board) if size > MAX_DRAWN => Err(Error::Limit(format!(
-            "n = {size} is too large to draw (the limit is {MAX_DRAWN}); use --style columns"
-        ))),
-        Some(style) => Ok(style),
-        None if size <= DRAWN_BY_DEFAULT => Ok(Style::Board),
-        None => {
-            terminal::say("note", format_args!("n = {size} is large, so the style is columns"));
-            Ok(Style::Columns)
+/// How solutions are searched for and written.
+#[derive(clap::Args)]
+pub(super) struct SolutionArgs {
+    /// How to write each solution [default: board, or columns above n = 200]
+    #[arg(long, ignore_case = true)]
+    style: Option<Style>,
+    /// Seed the solver's random choices; for SAT, shuffle the formula
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+}
+
+impl SolutionArgs {
+    /// The style in which to write solutions of `problems`.
+    pub fn style(&self, problems: &[Problem]) -> Result<Style> {
+        let size = problems.iter().map(Problem::size).max().unwrap_or(0);
+        match self.style {
+            Some(Style::Board) if size > MAX_DRAWN => Err(Error::Limit(format!(
+                "n = {size} is too large to draw (the limit is {MAX_DRAWN}); use --style columns"
+            ))),
+            Some(style) => Ok(style),
+            None if size <= DRAWN_BY_DEFAULT => Ok(Style::Board),
+            None => {
+                terminal::say("note", format_args!("n = {size} is large, so the style is columns"));
+                Ok(Style::Columns)
+            }
         }
     }
-}
-
-/// No placement is printed that the independent validator has not accepted.
-pub(super) fn require_valid(
-    solver: &dyn Solver,
-    problem: &Problem,
-    solution: &Solution,
-) -> Result<()> {
-    validate(problem, solution).map_err(|violation| {
-        Error::Check(format!("{} gave an invalid placement: {violation}", solver.name()))
-    })
 }
 
 #[cfg(test)]

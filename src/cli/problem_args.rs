@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Sizes, parse_sizes};
 use super::terminal;
-use crate::formats::judges::{self, Judge};
-use crate::formats::{self, text::Text};
-use crate::{Error, Problem, Result, Square};
+use crate::board::{Problem, Square};
+use crate::error::{Error, Result};
+use crate::formats::contests::{self, Contest};
+use crate::instances::BoardForm;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
@@ -36,41 +37,28 @@ pub(super) struct ProblemArgs {
 /// How to read board files.
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
-    #[arg(long, value_name = "JUDGE", requires = "board", conflicts_with = "diagonals", help = format!("The board file is an online judge's input: {}", judges::names()))]
-    format: Option<&'static Judge>,
+    #[arg(long, value_name = "JUDGE", requires = "board", conflicts_with = "diagonals", help = format!("The board file is an online judge's input: {}", contests::names()))]
+    format: Option<&'static Contest>,
     /// Take only the first D diagonals of a CSPLib file of excluded diagonals
     #[arg(long, value_name = "D", requires = "board")]
     diagonals: Option<usize>,
 }
 
 impl FormArgs {
-    /// The boards in a file.
-    pub fn read(&self, path: &Path) -> Result<Vec<Problem>> {
-        let text = Text::read(path)?;
-        let Some(judge) = self.format else {
-            return Ok(vec![formats::read_board(&text, self.diagonals)?]);
-        };
-        if judge.limits.colors == 2 {
+    /// The form that was asked for. A note says if it brings a second color.
+    pub fn form(&self) -> BoardForm {
+        if let Some(contest) = self.format
+            && contest.inputs.colors == 2
+        {
+            let name = contest.name;
             terminal::say(
                 "note",
                 format_args!(
-                    "the {} format has two colors; without --format the board has one",
-                    judge.name
+                    "the {name} format has two colors; without --format the board has one"
                 ),
             );
         }
-        let problems: Vec<_> =
-            judge.read_input(&text)?.into_iter().map(|case| case.problem).collect();
-        if problems.is_empty() {
-            Err(text.error("expected a board, found none"))
-        } else {
-            Ok(problems)
-        }
-    }
-
-    /// What tells these boards from others of the same file.
-    pub fn suffix(&self) -> String {
-        self.diagonals.map(|diagonals| format!(":{diagonals}")).unwrap_or_default()
+        BoardForm { contest: self.format, diagonals: self.diagonals }
     }
 }
 
@@ -101,7 +89,7 @@ impl ProblemArgs {
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let boards = match (&self.sizes, &self.board) {
             (Some(sizes), _) => sizes.0.iter().map(|&size| Problem::open(size)).collect(),
-            (None, Some(path)) => self.form.read(path)?,
+            (None, Some(path)) => self.form.form().read(path)?,
             (None, None) => {
                 return Err(Error::Input("give a size such as 8, or --board FILE".into()));
             }
@@ -119,7 +107,8 @@ impl ProblemArgs {
 
     /// `board` with the squares and colors from the command line.
     pub fn complete(&self, board: Problem) -> Result<Problem> {
-        let (size, origin) = (board.size(), self.origin());
+        let size = board.size();
+        let origin = self.origin();
         let squares = |flag: &str, squares: &[Square]| -> Result<Vec<Square>> {
             let index = |number: usize| number.checked_sub(origin).filter(|&index| index < size);
             let on_board = |square: &Square| match (index(square.row()), index(square.column())) {

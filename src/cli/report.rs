@@ -1,12 +1,15 @@
 //! `queenlab report`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{Done, terminal};
-use crate::files::Destination;
-use crate::measure::read;
-use crate::report::{Format, PlotKind, Report, Summary};
-use crate::{Error, Registry, Result, Solver};
+use crate::contract::Solver;
+use crate::error::{Error, Result};
+use crate::formats::measurements::{Measurements, Row};
+use crate::report::{Format, PlotKind, Report};
+use crate::solvers::Registry;
+use crate::sys::files::Destination;
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]
@@ -36,18 +39,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
-    let summary = summarize(&args.files, &order)?;
-    let baseline = args
-        .baseline
-        .as_ref()
-        .map(|path| summarize(std::slice::from_ref(path), &order))
-        .transpose()?;
-    let [page, picture] =
-        [&args.html, &args.svg].map(|path| path.as_deref().map(Destination::prepare).transpose());
-    let (page, picture, report) =
-        (page?, picture?, Report { summary: &summary, baseline: baseline.as_ref() });
+    let mut report = Report::in_order(&rows_in(&args.files)?, &order);
+    if let Some(path) = &args.baseline {
+        report = report.with_baseline(&rows_in(std::slice::from_ref(path))?);
+    }
+    let page = args.html.as_deref().map(Destination::prepare).transpose()?;
+    let picture = args.svg.as_deref().map(Destination::prepare).transpose()?;
     if let Some(picture) = picture {
-        picture.write(&report.to_svg(args.plot).ok_or_else(|| {
+        picture.write(&report.plots(args.plot).ok_or_else(|| {
             Error::Input("these measurements have nothing for that plot".into())
         })?)?;
     }
@@ -58,18 +57,20 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     terminal::conclude(report.to_text(args.format), Done::Answered)
 }
 
-fn summarize(files: &[PathBuf], order: &[&str]) -> Result<Summary> {
-    let (mut rows, mut seen) = (Vec::new(), std::collections::HashSet::new());
-    // A file that is named twice must not double its samples.
-    for path in
-        files.iter().filter(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())))
-    {
-        let mut found = read::read(path)?;
+fn rows_in(files: &[PathBuf]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    let mut seen = HashSet::new();
+    for path in files {
+        // A file that is named twice must not double its samples.
+        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            continue;
+        }
+        let mut found = Measurements::read(path)?;
         found.notes.iter().for_each(|note| terminal::say("note", note));
         if found.rows.is_empty() {
             return Err(Error::Input(format!("{} has no samples", path.display())));
         }
         rows.append(&mut found.rows);
     }
-    Ok(Summary::new(&rows, order))
+    Ok(rows)
 }

@@ -1,7 +1,10 @@
 //! `queenlab solvers`
 
 use super::{Done, terminal};
-use crate::{Problem, Registry, Result, Task};
+use crate::board::Problem;
+use crate::contract::{Task, require_able};
+use crate::error::Result;
+use crate::solvers::Registry;
 
 /// List the solvers and what each can do
 #[derive(clap::Args)]
@@ -12,9 +15,10 @@ pub(super) fn run(registry: &Registry) -> Result<Done> {
     let width =
         registry.main_solvers().map(|solver| solver.name().chars().count()).max().unwrap_or(0);
     for solver in registry.main_solvers() {
-        let tasks = [Task::Count, Task::First, Task::List]
+        // A solver may refuse a task in `supports` alone.
+        let tasks = Task::ALL
             .into_iter()
-            .filter(|&task| solver.supports(&Problem::open(4), task).is_ok());
+            .filter(|&task| require_able(solver, &Problem::open(4), task).is_ok());
         let tasks: Vec<_> = tasks.map(|task| task.to_string()).collect();
         terminal::print(format_args!(
             "{:width$}  {:16}  {}\n",

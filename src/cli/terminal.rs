@@ -10,8 +10,9 @@ use clap::error::ErrorKind;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Done;
-use crate::formats::text::printable;
-use crate::{Context, Error, Result};
+use crate::contract::Context;
+use crate::error::{Error, Result};
+use crate::sys::wording::printable;
 
 /// Work that ends sooner than this gets no progress bar.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -88,10 +89,12 @@ impl Progress {
             return (progress, context);
         }
         // The rate is measured from the first report, which leaves out the solver's preparations.
-        let (bar, first_report) = (progress.0.clone(), OnceLock::new());
+        let bar = progress.0.clone();
+        let first_report = OnceLock::new();
         let context = context.with_progress(move |done| {
             let &(start, done_at_start) = first_report.get_or_init(|| (Instant::now(), done));
-            let (elapsed, position) = (start.elapsed(), (done * BAR_STEPS as f64) as u64);
+            let elapsed = start.elapsed();
+            let position = (done * BAR_STEPS as f64) as u64;
             if elapsed > PATIENCE
                 && let Ok(left) = Duration::try_from_secs_f64(
                     elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_start),

@@ -7,12 +7,12 @@ use std::time::Duration;
 use super::options::parse_seconds;
 use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
-use crate::files::Destination;
-use crate::report::trace_page;
-use crate::solver::require_size;
-use crate::solver::trace::Trace;
-use crate::solvers::traced::recorder;
-use crate::{Context, Registry, Result, Task};
+use crate::contract::trace::Trace;
+use crate::contract::{Context, Task, require_size};
+use crate::error::{Error, Result};
+use crate::report::pages;
+use crate::solvers::Registry;
+use crate::sys::files::Destination;
 
 const BAR_WIDTH: f64 = 40.0;
 
@@ -22,7 +22,7 @@ const BAR_WIDTH: f64 = 40.0;
     after_help = "Examples:\n  queenlab trace 8\n  queenlab trace 20 --first --solver propagate --html search.html"
 )]
 pub(super) struct Args {
-    /// whole-board, array, column, permutation, bitmask or propagate
+    /// The solver
     #[arg(long = "solver", value_name = "NAME", default_value = "bitmask")]
     traced: String,
     /// Stop at the first solution
@@ -39,22 +39,25 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    let (solver, problem) = (registry.get(&args.traced)?, args.problem.problem()?);
-    let record = recorder(solver.name())?;
+    let solver = registry.get(&args.traced)?;
+    let problem = args.problem.problem()?;
+    let Some(traceable) = solver.abilities().traceable else {
+        let able = registry.names_with(|abilities| abilities.can_trace()).join(", ");
+        return Err(Error::Unsupported(format!(
+            "{} cannot be traced; choose from {able}",
+            solver.name()
+        )));
+    };
     solver.supports(&problem, if args.first { Task::First } else { Task::Count })?;
     if args.html.is_some() {
-        require_size("the trace page", &problem, Task::First, trace_page::MAX_SIZE)?;
+        require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
     }
     let page = args.html.as_deref().map(Destination::prepare).transpose()?;
 
     let mut trace = Trace::new(args.first);
-    record(
-        &problem,
-        &args.timeout.into_iter().fold(Context::new(), Context::with_timeout),
-        &mut trace,
-    )?;
+    traceable.record(&problem, &Context::new().with_optional_timeout(args.timeout), &mut trace)?;
     if let Some(page) = page {
-        page.write(&trace_page::page(solver.name(), &problem, &trace, args.problem.origin()))?;
+        page.write(&pages::trace::page(solver.name(), &problem, &trace, args.problem.origin()))?;
         if trace.is_capped() {
             terminal::say(
                 "note",

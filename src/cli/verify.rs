@@ -1,5 +1,6 @@
 //! `queenlab verify`
 
+use crate::verify;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,15 +9,16 @@ use std::time::Duration;
 use super::options::parse_seconds;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
-use crate::files::numbered;
+use crate::error::{Error, Result};
+use crate::formats::contests::{self, Contest};
 use crate::formats::diagram;
-use crate::formats::judges::{self, Judge};
-use crate::formats::text::{Text, printable};
-use crate::process::CommandLine;
-use crate::report::units::counted;
-use crate::verify::program::{Failure, Verdict, Verifier};
-use crate::verify::solvers;
-use crate::{Error, Registry, Result};
+use crate::formats::text::Text;
+use crate::programs::Program;
+use crate::solvers::Registry;
+use crate::sys::files::numbered;
+use crate::sys::process::CommandLine;
+use crate::sys::wording::{counted, printable};
+use crate::verify::program::{FailingInput, Mishap, Verifier};
 
 /// How much of an input or output is shown.
 const SHOWN_LINES: usize = 20;
@@ -28,8 +30,8 @@ const SHOWN_CHARACTERS: usize = 160;
     after_help = "Examples:\n  queenlab verify --format uva11195 -- ./a.out\n  queenlab verify -- python3 queens.py {n}\n  queenlab verify"
 )]
 pub(super) struct Args {
-    #[arg(long, value_name = "JUDGE", default_value = "plain", requires = "command", help = format!("The program's input and output: {}", judges::names()))]
-    format: &'static Judge,
+    #[arg(long, value_name = "JUDGE", default_value = "plain", requires = "command", help = format!("The program's input and output: {}", contests::names()))]
+    format: &'static Contest,
     /// Seeds the random boards
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -51,16 +53,16 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if args.command.is_empty() {
         return verify_solvers(args, registry);
     }
-    let command = CommandLine::new(args.command.clone())?;
+    let program = Program::new(CommandLine::new(args.command.clone())?);
     let given =
         args.input.as_ref().map(|path| args.format.read_input(&Text::read(path)?)).transpose()?;
     let verifier = Verifier {
         judge: args.format,
-        command,
+        program,
         timeout: args.timeout,
         cancel: &interrupt::defer(),
     };
-    if verifier.takes_argument()
+    if verifier.program.takes_argument()
         && (args.format.name != "plain" || given.as_ref().is_some_and(|cases| cases.len() != 1))
     {
         return Err(Error::Input(
@@ -72,14 +74,15 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let outcome = if let Some(input) = given {
         let run = verifier.run(&input)?;
         if run.verdict.is_some() {
-            Err(Failure { input, run, hint: None })
+            Err(FailingInput { input, run, hint: None })
         } else {
             Ok("OK: the answer is right.\n".into())
         }
     } else {
         let progress = Progress::new(1);
         verifier.search(args.seed, |inputs| progress.advance_of(inputs))?.map(|passed| {
-            let (inputs, cases) = (counted(passed.inputs, "input"), counted(passed.cases, "case"));
+            let inputs = counted(passed.inputs, "input");
+            let cases = counted(passed.cases, "case");
             let gap = passed.too_slow_from.map(|size| format!("Open boards from n = {size} on were left out: the program would need a longer --timeout.\n"));
             format!("OK: right on {inputs} with {cases} (format {}, seed {}).\n{}", args.format.name, args.seed, gap.unwrap_or_default())
         })
@@ -94,9 +97,9 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     }
 }
 
-fn explain(verifier: &Verifier<'_>, Failure { input, run, hint }: &Failure) -> String {
+fn explain(verifier: &Verifier<'_>, FailingInput { input, run, hint }: &FailingInput) -> String {
     let (headline, drawing) = match &run.verdict {
-        Some(Verdict::Wrong(index, fault)) => {
+        Some(Mishap::Wrong(index, fault)) => {
             let case =
                 if input.len() > 1 { format!("in case {}, ", index + 1) } else { String::new() };
             (
@@ -106,8 +109,8 @@ fn explain(verifier: &Verifier<'_>, Failure { input, run, hint }: &Failure) -> S
         }
         other => {
             let headline = match other {
-                Some(Verdict::Unreadable(cause)) => format!("UNREADABLE OUTPUT: {cause}"),
-                Some(Verdict::TimedOut) => format!(
+                Some(Mishap::Unreadable(cause)) => format!("UNREADABLE OUTPUT: {cause}"),
+                Some(Mishap::TimedOut) => format!(
                     "TIME-OUT: the program did not end within {} s",
                     verifier.timeout.as_secs_f64()
                 ),
@@ -160,7 +163,7 @@ fn section(heading: &str, text: &str) -> String {
 }
 
 /// Saves the input, and says how to run the program on it.
-fn replay(args: &Args, verifier: &Verifier<'_>, failure: &Failure) -> String {
+fn replay(args: &Args, verifier: &Verifier<'_>, failure: &FailingInput) -> String {
     if args.input.is_some() {
         return String::new();
     }
@@ -173,16 +176,18 @@ fn replay(args: &Args, verifier: &Verifier<'_>, failure: &Failure) -> String {
         terminal::say("note", format_args!("cannot save the input in {}: {cause}", path.display()));
         return String::new();
     }
-    let (path, format, timeout) = (path.display(), args.format.name, args.timeout.as_secs_f64());
-    let timeout = if matches!(failure.run.verdict, Some(Verdict::TimedOut)) {
+    let path = path.display();
+    let format = args.format.name;
+    let timeout = args.timeout.as_secs_f64();
+    let timeout = if matches!(failure.run.verdict, Some(Mishap::TimedOut)) {
         format!(" --timeout {timeout}")
     } else {
         String::new()
     };
     format!(
         "\nThe input is saved in {path}. To replay it, alone or judged:\n    {} < {path}\n    queenlab verify --format {format}{timeout} --input {path} -- {}\n",
-        verifier.command_for(&failure.input),
-        verifier.command
+        verifier.program.command_for(failure.input.first().map_or(0, |case| case.problem.size())),
+        verifier.program.command()
     )
 }
 
@@ -195,19 +200,8 @@ fn verify_solvers(args: &Args, registry: &Registry) -> Result<Done> {
     let mut failed = Vec::new();
     for solver in &chosen {
         let name = solver.name();
-        terminal::print(match solvers::verify(*solver, args.seed)? {
-            Ok(coverage) => {
-                let reaches = coverage
-                    .largest
-                    .iter()
-                    .zip(["one color", "two colors"])
-                    .filter_map(|(size, colors)| Some(format!("{colors} to n = {}", (*size)?)));
-                format!(
-                    "{name:width$}  right on {:3} boards: {}\n",
-                    coverage.boards,
-                    reaches.collect::<Vec<_>>().join(", ")
-                )
-            }
+        terminal::print(match verify::solvers::verify(*solver, args.seed)? {
+            Ok(coverage) => format!("{name:width$}  {coverage}\n"),
             Err(failure) => {
                 failed.push(name);
                 let program =

@@ -1,11 +1,18 @@
 //! The instance files of CSPLib problems 079 (completion, excluded diagonals) and 080 (blocked).
 
-use super::not_a_family;
-use super::text::{Text, excerpt};
-use crate::{Error, Problem, Result, Square};
+use std::fmt;
+
+use super::text::Text;
+use crate::board::{Problem, Square};
+use crate::error::{Error, Result};
+use crate::sys::wording::{excerpt, joined};
 
 /// Excluded diagonals are stored square by square, so their total length is bounded.
 const MAX_BLOCKED_BY_DIAGONALS: usize = 1 << 24;
+
+/// The two problems count rows and columns differently.
+const BLOCKS_ORIGIN: usize = 1;
+const INIT_ORIGIN: usize = 0;
 
 const NAMES: [&str; 5] = ["n", "numdiags", "blocks", "init", "diags"];
 
@@ -43,8 +50,24 @@ pub(super) fn recognizes(text: &Text) -> bool {
         .any(|line| !line.starts_with(['n', 'N']) || line.to_lowercase().starts_with("numdiags"))
 }
 
-/// A number, and where it stands.
-type Number<'a> = (usize, &'a str);
+#[derive(Clone, Copy)]
+struct Number<'a> {
+    value: usize,
+    /// Where it stands in the text.
+    place: &'a str,
+}
+
+type Pairs<'a> = Vec<[Number<'a>; 2]>;
+
+/// The value of each name that the file gives.
+#[derive(Default)]
+struct Statements<'a> {
+    n: Option<Number<'a>>,
+    numdiags: Option<Number<'a>>,
+    blocks: Option<Pairs<'a>>,
+    init: Option<Pairs<'a>>,
+    diags: Option<Pairs<'a>>,
+}
 
 struct Parser<'a, I: Iterator<Item = &'a str>> {
     text: &'a Text,
@@ -73,15 +96,41 @@ impl<'a, I: Iterator<Item = &'a str>> Parser<'a, I> {
     }
 
     fn number(&mut self) -> Result<Number<'a>> {
-        let number = self.tokens.peek().and_then(|token| token.parse::<u32>().ok());
-        let place = number.and_then(|_| self.tokens.next());
-        number
-            .zip(place)
-            .map(|(number, place)| (number as usize, place))
-            .ok_or_else(|| self.unexpected("a whole number below 4294967296"))
+        if let Some(&place) = self.tokens.peek()
+            && let Ok(value) = place.parse::<u32>()
+        {
+            self.tokens.next();
+            return Ok(Number { value: value as usize, place });
+        }
+        Err(self.unexpected("a whole number below 4294967296"))
     }
 
-    fn pairs(&mut self) -> Result<Vec<[Number<'a>; 2]>> {
+    fn statements(&mut self) -> Result<Statements<'a>> {
+        let mut found = Statements::default();
+        while self.tokens.peek().is_some() {
+            self.accept("letting");
+            let place = self.tokens.peek().copied().unwrap_or(self.text.end());
+            let Some(name) = NAMES.into_iter().find(|name| self.accept(name)) else {
+                return Err(self.unexpected("n, blocks, init, numdiags or diags"));
+            };
+            if !self.accept("be") {
+                self.expect("=")?;
+            }
+            let repeated = match name {
+                "n" => found.n.replace(self.number()?).is_some(),
+                "numdiags" => found.numdiags.replace(self.number()?).is_some(),
+                "blocks" => found.blocks.replace(self.pairs()?).is_some(),
+                "init" => found.init.replace(self.pairs()?).is_some(),
+                _ => found.diags.replace(self.pairs()?).is_some(),
+            };
+            if repeated {
+                return Err(self.text.error_at(place, format_args!("{place} is given twice")));
+            }
+        }
+        Ok(found)
+    }
+
+    fn pairs(&mut self) -> Result<Pairs<'a>> {
         let mut pairs = Vec::new();
         self.expect("[")?;
         while !self.accept("]") {
@@ -103,58 +152,56 @@ pub(super) fn read(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
     let titles = text.lines().take_while(|line| !starts_statement(line));
     let start: usize = titles.map(|line| line.len() + 1).sum();
     let mut parser = Parser { text, tokens: tokens(&text.content()[start..]).peekable() };
-    let (mut numbers, mut lists) = ([None; 2], [const { None }; 3]);
-    while parser.tokens.peek().is_some() {
-        parser.accept("letting");
-        let place = parser.tokens.peek().copied().unwrap_or(text.end());
-        let Some(index) = NAMES.iter().position(|name| parser.accept(name)) else {
-            return Err(parser.unexpected("n, blocks, init, numdiags or diags"));
-        };
-        if !parser.accept("be") {
-            parser.expect("=")?;
-        }
-        let repeated = match numbers.get_mut(index) {
-            Some(number) => number.replace(parser.number()?).is_some(),
-            None => lists[index - 2].replace(parser.pairs()?).is_some(),
-        };
-        if repeated {
-            return Err(text.error_at(place, format_args!("{place} is given twice")));
-        }
-    }
+    let Statements { n, numdiags, blocks, init, diags } = parser.statements()?;
 
-    let ([size, stated_diagonals], [blocks, init, family]) = (numbers, lists);
-    let (size, _) = size.ok_or_else(|| text.error("expected a line such as `letting n = 8`"))?;
-    if blocks.is_none() && init.is_none() && family.is_none() {
+    let size = n.ok_or_else(|| text.error("expected a line such as `letting n = 8`"))?.value;
+    if blocks.is_none() && init.is_none() && diags.is_none() {
         return Err(text.error_at(
             text.end(),
             "expected a list of `blocks`, `init` or `diags`, found the end of the file",
         ));
     }
-    let listed = family.as_ref().map_or(0, Vec::len);
-    if let Some((stated, place)) = stated_diagonals.filter(|(stated, _)| *stated != listed) {
+    if diags.is_none() && diagonals.is_some() {
+        return Err(not_a_family(text));
+    }
+    let diags = diags.unwrap_or_default();
+    let listed = diags.len();
+    if let Some(Number { value, place }) = numdiags
+        && value != listed
+    {
         return Err(text.error_at(
             place,
-            format_args!("numdiags is {stated}, but {listed} diagonals are listed"),
+            format_args!("numdiags is {value}, but {listed} diagonals are listed"),
         ));
     }
-    let mut blocked = squares(text, &blocks.unwrap_or_default(), size, 1)?;
-    match (family, diagonals.unwrap_or(listed)) {
-        (None, _) if diagonals.is_some() => return Err(not_a_family(text)),
-        (_, taken) if taken > listed => {
-            return Err(
-                text.error(format_args!("--diagonals is {taken}, but only {listed} are listed"))
-            );
-        }
-        (family, taken) => {
-            blocked.extend(diagonal_squares(text, &family.unwrap_or_default(), taken, size)?)
-        }
+    let taken = diagonals.unwrap_or(listed);
+    if taken > listed {
+        return Err(
+            text.error(format_args!("--diagonals is {taken}, but only {listed} are listed"))
+        );
     }
-    Problem::open(size).with_blocked(blocked)?.with_queens(squares(
-        text,
-        &init.unwrap_or_default(),
-        size,
-        0,
-    )?)
+    Problem::open(size)
+        .with_blocked(squares(text, &blocks.unwrap_or_default(), size, BLOCKS_ORIGIN)?)?
+        .with_blocked(diagonal_squares(text, &diags, taken, size)?)?
+        .with_queens(squares(text, &init.unwrap_or_default(), size, INIT_ORIGIN)?)
+}
+
+pub(super) fn write(problem: &Problem, out: &mut impl fmt::Write) -> fmt::Result {
+    let pairs = |squares: &[Square], origin: usize| {
+        let pair =
+            |square: &Square| format!("[{},{}]", square.row() + origin, square.column() + origin);
+        joined(squares.iter().map(pair), ", ")
+    };
+    writeln!(out, "letting n = {}", problem.size())?;
+    writeln!(out, "letting blocks = [{}]", pairs(problem.blocked(), BLOCKS_ORIGIN))?;
+    if !problem.queens().is_empty() {
+        writeln!(out, "letting init = [{}]", pairs(problem.queens(), INIT_ORIGIN))?;
+    }
+    Ok(())
+}
+
+pub(super) fn not_a_family(text: &Text) -> Error {
+    text.error("--diagonals needs a CSPLib file with a list of `diags`")
 }
 
 fn squares(
@@ -163,7 +210,7 @@ fn squares(
     size: usize,
     origin: usize,
 ) -> Result<Vec<Square>> {
-    let index = |(number, place): Number<'_>| {
+    let index = |Number { value: number, place }: Number<'_>| {
         let off_board = || {
             text.error_at(
                 place,
@@ -188,16 +235,18 @@ fn diagonal_squares(
         return Err(text.error(format_args!("{taken} diagonals of size {size} could block more than the limit of {MAX_BLOCKED_BY_DIAGONALS} squares")));
     }
     let mut squares = Vec::new();
-    for (index, &[(number, number_place), (kind, kind_place)]) in diagonals.iter().enumerate() {
+    for (index, &[diagonal, direction]) in diagonals.iter().enumerate() {
+        let number = diagonal.value;
+        let kind = direction.value;
         if number + 1 >= 2 * size {
             return Err(text.error_at(
-                number_place,
+                diagonal.place,
                 format_args!("the {size}x{size} board has no diagonal {number}"),
             ));
         }
         if kind > 1 {
             return Err(text.error_at(
-                kind_place,
+                direction.place,
                 format_args!("expected the direction 0 or 1, found {kind}"),
             ));
         }

@@ -2,18 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::{Problem, Solution, Square, Violation};
+use crate::board::{Problem, Square, Violation};
 
 /// A larger board would not fit on a screen.
 const MAX_SIZE: usize = 40;
-
-/// The queens of each color of `solution`.
-pub(crate) fn squares_of(solution: &Solution) -> Vec<Vec<Square>> {
-    solution
-        .by_color()
-        .map(|columns| columns.iter().copied().enumerate().map(Square::from).collect())
-        .collect()
-}
 
 /// `problem` with `queens` (by color) on it, and the squares of `violation` in brackets. Rows and
 /// columns are numbered from `origin`. A board that is too large gives nothing.
@@ -35,9 +27,8 @@ pub(crate) fn draw(
         return String::new();
     }
     let letters: &[char] = if queens.len() == 2 { &['W', 'B'] } else { &['Q'] };
-    let mut lines = vec![
-        (0..size).fold("    ".to_string(), |line, column| format!("{line}{:>2} ", column + origin)),
-    ];
+    let header: String = (0..size).map(|column| format!("{:>2} ", column + origin)).collect();
+    let mut lines = vec![format!("    {header}")];
     for row in 0..size {
         let mut line = format!("  {:>2}", row + origin);
         for square in (0..size).map(|column| Square::new(row, column)) {

@@ -1,10 +1,12 @@
 //! Boards drawn as grids of numbers or of characters.
 
-use super::text::{Text, excerpt};
-use crate::{Problem, Result, Square};
+use super::text::Text;
+use crate::board::{Problem, Square};
+use crate::error::{Error, Result};
+use crate::sys::wording::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cell {
+pub(crate) enum Mark {
     Free,
     Blocked,
     Queen,
@@ -15,17 +17,17 @@ pub(crate) enum Cell {
 /// The symbols of one kind of grid.
 pub(crate) struct Alphabet {
     /// The symbols for each kind of cell, the usual one first.
-    pub symbols: &'static [(&'static str, Cell)],
+    pub symbols: &'static [(&'static str, Mark)],
     pub expected: &'static str,
 }
 
 pub(crate) const NUMBERS: Alphabet = Alphabet {
-    symbols: &[("1", Cell::Free), ("0", Cell::Blocked)],
+    symbols: &[("1", Mark::Free), ("0", Mark::Blocked)],
     expected: "1 (free) or 0 (blocked)",
 };
 
 const CHARACTERS: Alphabet = Alphabet {
-    symbols: &[("._-", Cell::Free), ("xX#", Cell::Blocked), ("Qq♛♕", Cell::Queen)],
+    symbols: &[("._-", Mark::Free), ("xX#", Mark::Blocked), ("Qq♛♕", Mark::Queen)],
     expected: "one of . _ - (free), x # (blocked) or Q (queen)",
 };
 
@@ -73,7 +75,7 @@ pub(crate) fn write_rows(problem: &Problem, alphabet: &Alphabet, separator: &str
 }
 
 impl Alphabet {
-    fn cell(&self, symbol: char) -> Option<Cell> {
+    fn cell(&self, symbol: char) -> Option<Mark> {
         self.symbols
             .iter()
             .find(|(symbols, _)| symbols.chars().any(|known| known == symbol))
@@ -90,7 +92,7 @@ impl Alphabet {
         text: &Text,
         line: &str,
         size: usize,
-        mut found: impl FnMut(usize, Cell),
+        mut found: impl FnMut(usize, Mark),
     ) -> Result<()> {
         // "1 10 1" is more likely a slip than four cells.
         if let Some(word) = words(line)
@@ -136,7 +138,8 @@ impl Alphabet {
         lines: &mut impl Iterator<Item = &'a str>,
         size: usize,
     ) -> Result<Problem> {
-        let (mut blocked, mut queens) = (Vec::new(), Vec::new());
+        let mut blocked = Vec::new();
+        let mut queens = Vec::new();
         for row in 0..size {
             let Some(line) = lines.next() else {
                 return Err(
@@ -144,9 +147,9 @@ impl Alphabet {
                 );
             };
             self.read_row(text, line, size, |column, cell| match cell {
-                Cell::Free => {}
-                Cell::Blocked => blocked.push(Square::new(row, column)),
-                Cell::Queen | Cell::BlackQueen => queens.push(Square::new(row, column)),
+                Mark::Free => {}
+                Mark::Blocked => blocked.push(Square::new(row, column)),
+                Mark::Queen | Mark::BlackQueen => queens.push(Square::new(row, column)),
             })?;
         }
         Problem::open(size).with_blocked(blocked)?.with_queens(queens)
@@ -219,7 +222,7 @@ fn alphabet_of(row: &str) -> &'static Alphabet {
     if 2 * digits >= symbols(row).count() { &NUMBERS } else { &CHARACTERS }
 }
 
-fn not_a_row(text: &Text, line: &str) -> crate::Error {
+fn not_a_row(text: &Text, line: &str) -> Error {
     let read = alphabet_of(line).read_row(text, line, symbols(line).count(), |_, _| {});
     read.err().unwrap_or_else(|| text.error_at(line, "expected a row of the board"))
 }

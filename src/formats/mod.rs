@@ -1,98 +1,14 @@
-//! Reading boards, and reading and writing solutions.
+//! Reading and writing boards, placements, online judges' formats and measurements.
 
+pub(crate) mod board;
+pub(crate) mod contests;
 mod csplib;
 pub(crate) mod diagram;
 pub(crate) mod grid;
-pub(crate) mod judges;
+pub(crate) mod measurements;
 pub(crate) mod placements;
 pub(crate) mod style;
 pub(crate) mod text;
 
-use text::Text;
-
-use crate::{Error, Problem, Result};
-
-/// The board in `text`, whichever of the self-describing forms it has.
-/// `diagonals` takes only the first so many of a CSPLib family of excluded diagonals.
-pub(crate) fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
-    if csplib::recognizes(text) {
-        return csplib::read(text, diagonals);
-    }
-    match diagonals {
-        Some(_) => Err(not_a_family(text)),
-        None => grid::read(text),
-    }
-}
-
-fn not_a_family(text: &Text) -> Error {
-    text.error("--diagonals needs a CSPLib file with a list of `diags`")
-}
-
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    const SAMPLES: [&str; 12] = [
-        "4\n1 0 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1\n",
-        "Title\n.Q..\n…x\n....\n.♛..\n",
-        "4\n.*..\n....\n....\n....\n0\n",
-        "letting n = 4\nletting blocks = [[1,2],[4,4],]\n",
-        "n = 4\nnumdiags = 2\ndiags = [[1,1],[6,0]]\n",
-        "2\n2 2\n5 3\n",
-        "1 3 0 2 | 2 0 3 1\n",
-        "(1,2) (2,4) (3,1) (4,3)\n2\n",
-        "{\"n\":4,\"columns\":[1,3,0,2]}\n",
-        "[[\".Q\",\"Q.\"]]\n",
-        "Case 1: 2\n",
-        "0100\n0001\n1000\n0010\n",
-    ];
-
-    /// A sample with a few bytes changed, inserted or cut out.
-    fn mutated() -> impl Strategy<Value = Vec<u8>> {
-        let byte =
-            prop_oneof![any::<u8>(), prop::sample::select(b"0123456789 \n\r,.*Q[]()|=$".to_vec())];
-        (
-            prop::sample::select(SAMPLES.to_vec()),
-            prop::collection::vec(
-                (any::<prop::sample::Index>(), 0..3usize, prop::option::of(byte)),
-                0..5,
-            ),
-        )
-            .prop_map(|(sample, edits)| {
-                let mut bytes = sample.as_bytes().to_vec();
-                for (place, removed, inserted) in edits {
-                    let start = place.index(bytes.len() + 1);
-                    bytes.splice(start..bytes.len().min(start + removed), inserted);
-                }
-                bytes
-            })
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn every_reader_answers_or_names_the_file(bytes in prop_oneof![1 => prop::collection::vec(any::<u8>(), 0..60), 4 => mutated()]) {
-            let text = Text::from_bytes("file", &bytes);
-            let mut errors = vec![read_board(&text, None).err(), read_board(&text, Some(1)).err(), placements::read(&text, true).err()];
-            match placements::read(&text, false) {
-                Ok(found) => found.all.iter().for_each(|placement| drop(placement.to_solution(placement.size))),
-                Err(error) => errors.push(Some(error)),
-            }
-            for judge in judges::ALL {
-                let case = judges::Case { problem: Problem::open(4), demand: judge.limits.demands[judge.limits.demands.len() - 1] };
-                prop_assert!(judge.parse_output(&[case], text.content()).map_or_else(|cause| !cause.is_empty(), |claims| claims.len() == 1));
-                match judge.read_input(&text) {
-                    Ok(cases) => prop_assert_eq!(judge.read_input(&Text::from_bytes("again", judge.write_input(&cases).as_bytes())).ok(), Some(cases)),
-                    Err(error) => errors.push(Some(error)),
-                }
-            }
-            for error in errors.into_iter().flatten() {
-                prop_assert!(matches!(&error, Error::Input(message) if message.starts_with("file:")), "{error}");
-            }
-        }
-    }
-}
+mod mutation_tests;

@@ -2,21 +2,23 @@
 
 use serde::Deserialize;
 
-use super::grid::{Alphabet, Cell, filled_lines, is_caption, symbols};
-use super::text::{Text, excerpt};
-use crate::{Result, Solution, Square, Violation};
+use super::grid::{Alphabet, Mark, filled_lines, is_caption, symbols};
+use super::text::Text;
+use crate::board::{Solution, Square, Violation};
+use crate::error::Result;
+use crate::sys::wording::excerpt;
 
 const DRAWING: Alphabet = Alphabet {
     symbols: &[
-        ("._-", Cell::Free),
-        ("xX#", Cell::Blocked),
-        ("Qq♛♕Ww", Cell::Queen),
-        ("Bb", Cell::BlackQueen),
+        ("._-", Mark::Free),
+        ("xX#", Mark::Blocked),
+        ("Qq♛♕Ww", Mark::Queen),
+        ("Bb", Mark::BlackQueen),
     ],
     expected: "one of . _ - x # (no queen), Q (queen), or W and B (two colors)",
 };
 const MATRIX: Alphabet = Alphabet {
-    symbols: &[("0", Cell::Free), ("1", Cell::Queen)],
+    symbols: &[("0", Mark::Free), ("1", Mark::Queen)],
     expected: "0 (no queen) or 1 (queen)",
 };
 
@@ -178,10 +180,10 @@ fn read_drawings(
         let mut queens = vec![Vec::new(), Vec::new()];
         for (row, (_, line)) in rows.iter().enumerate() {
             alphabet.read_row(text, line, size, |column, cell| match cell {
-                Cell::Free => {}
-                Cell::Blocked => found.shows_blocked = true,
-                Cell::Queen | Cell::BlackQueen => {
-                    queens[usize::from(cell == Cell::BlackQueen)].push(Square::new(row, column))
+                Mark::Free => {}
+                Mark::Blocked => found.shows_blocked = true,
+                Mark::Queen | Mark::BlackQueen => {
+                    queens[usize::from(cell == Mark::BlackQueen)].push(Square::new(row, column))
                 }
             })?;
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Problem, Solution};
+use crate::board::{Problem, Solution};
 
 /// The largest board that is drawn.
 pub(crate) const MAX_DRAWN: usize = 4096;

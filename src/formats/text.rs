@@ -1,13 +1,12 @@
 //! Text as people save it: any usual encoding and line end, with errors that name the place.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::sys::files;
 
 /// The largest board or solution file.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
@@ -21,8 +20,7 @@ pub(crate) struct Text {
 impl Text {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, bytes) = read_bytes(path, MAX_BYTES)?;
-        Ok(Self::from_bytes(&name, &bytes))
+        Ok(Self::from_bytes(&files::name_of(path), &files::read(path, MAX_BYTES)?))
     }
 
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {
@@ -37,6 +35,7 @@ impl Text {
                 }
                 // A byte order mark or a zero-width space left by pasting, or DOS's end of file.
                 '\u{feff}' | '\u{200b}' | '\u{1a}' => {}
+                // The full-width forms of East Asian keyboards lie at a fixed distance from ASCII.
                 '\u{ff01}'..='\u{ff5e}' => {
                     content.push(char::from((u32::from(character) - 0xfee0) as u8))
                 }
@@ -76,29 +75,6 @@ impl Text {
     }
 }
 
-/// The name to show for `path`, and its content. `-` is standard input.
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<(String, Vec<u8>)> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-    let unreadable = |cause: io::Error| Error::Input(format!("cannot read {name}: {cause}"));
-    let too_large =
-        || Error::Input(format!("{name} is larger than the limit of {} MiB", limit >> 20));
-    let source: Box<dyn Read> = if is_stdin {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len() > limit {
-            return Err(too_large());
-        }
-        Box::new(file)
-    };
-    let mut bytes = Vec::new();
-    if source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
-        return Err(too_large());
-    }
-    Ok((name, bytes))
-}
-
 /// Decodes by the byte order mark, or else as the first encoding in which the bytes are valid.
 pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     if Encoding::for_bom(bytes).is_some() {
@@ -113,19 +89,4 @@ pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
         .iter()
         .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
     valid.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
-}
-
-/// Someone's text, quoted and cut to fit in a one-line message.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// Someone's text with its control characters spelled out, so that it cannot steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
-        .collect()
 }

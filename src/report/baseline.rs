@@ -1,110 +1,138 @@
 //! What changed since an earlier run, beyond noise.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use super::overview::cell_text;
 use super::statistics::Estimate;
-use super::summary::{Board, Cell, Experiment, Series, Summary};
+use super::summary::{BoardResults, Cell, Experiment, Series, Summary};
 use super::table::{Align, Table};
 use super::units;
-use crate::measure::row::{Status, Verdict};
+use crate::formats::measurements::{Status, Verdict};
 
 /// A change must exceed this many standard errors, and this factor, to count.
 const STANDARD_ERRORS: f64 = 3.0;
 const LEAST_FACTOR: f64 = 1.05;
 
-const SAME: &str = "within noise";
+/// How a cell differs from the earlier run's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    NowFails,
+    NoLongerFails,
+    AnotherAnswer,
+    TooFewSamples,
+    Slower,
+    Faster,
+    NowFinishes,
+    NowTimesOut,
+    NoLongerRuns,
+    WithinNoise,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NowFails => "now fails",
+            Self::NoLongerFails => "no longer fails",
+            Self::AnotherAnswer => "another answer",
+            Self::TooFewSamples => "too few samples to tell",
+            Self::Slower => "slower",
+            Self::Faster => "faster",
+            Self::NowFinishes => "now finishes",
+            Self::NowTimesOut => "now times out",
+            Self::NoLongerRuns => "no longer runs",
+            Self::WithinNoise => "within noise",
+        })
+    }
+}
 
 /// The earlier run's boards for one experiment, by content.
-pub(super) struct Baseline<'a>(HashMap<&'a str, (&'a Experiment, &'a Board)>);
+pub(super) struct Baseline<'a>(HashMap<&'a str, (&'a Experiment, &'a BoardResults)>);
 
 pub(super) struct Change<'a> {
     pub before: &'a Cell,
     /// Now over before.
     pub ratio: Option<Estimate>,
-    pub kind: &'static str,
+    pub kind: Kind,
 }
 
 impl<'a> Baseline<'a> {
     pub fn new(experiment: &Experiment, earlier: &'a Summary) -> Self {
-        let same_kind = earlier
-            .experiments
-            .iter()
-            .filter(|other| (other.task, other.colors) == (experiment.task, experiment.colors));
-        Self(
-            same_kind
-                .flat_map(|other| {
-                    other.boards.iter().map(move |board| (board.id.as_str(), (other, board)))
-                })
-                .collect(),
-        )
+        let mut boards = HashMap::new();
+        for other in &earlier.experiments {
+            if other.task == experiment.task && other.colors == experiment.colors {
+                boards.extend(other.boards.iter().map(|board| (board.id.as_str(), (other, board))));
+            }
+        }
+        Self(boards)
     }
 
     /// `None` if the earlier run has no such solver on this board.
-    pub fn change(&self, board: &Board, series: &Series, now: &Cell) -> Option<Change<'a>> {
+    pub fn change(&self, board: &BoardResults, series: &Series, now: &Cell) -> Option<Change<'a>> {
         let &(experiment, old_board) = self.0.get(board.id.as_str())?;
-        let (own, rivals) = (
-            &series.setup,
-            experiment.cells(old_board).filter(|(old, _)| old.setup.solver == series.setup.solver),
-        );
-        let (_, before) = rivals.max_by_key(|(old, _)| {
-            (
-                old.setup.threads == own.threads,
-                old.setup.clock == own.clock,
-                old.setup.cpu == own.cpu,
-            )
+        let own = &series.conditions;
+        let namesakes =
+            experiment.cells(old_board).filter(|(old, _)| old.conditions.solver == own.solver);
+        // Of several, the one under the most similar conditions.
+        let (_, before) = namesakes.max_by_key(|(Series { conditions: old, .. }, _)| {
+            [
+                old.setup == own.setup,
+                old.threads == own.threads,
+                old.clock == own.clock,
+                old.cpu == own.cpu,
+            ]
         })?;
-        let is_faulty =
-            |cell: &Cell| cell.verdict() >= Some(Verdict::Disputed) || cell.failure().is_some();
-        let ratio = now
-            .times
-            .zip(before.times)
-            .filter(|_| !is_faulty(now) && !is_faulty(before))
-            .map(|(now, before)| now.ratio_to(&before));
-        let kind = match ratio {
-            _ if is_faulty(now) != is_faulty(before) => {
-                if is_faulty(now) {
-                    "now fails"
-                } else {
-                    "no longer fails"
-                }
+        let ratio = match (now.times, before.times) {
+            (Some(new), Some(old)) if !is_faulty(now) && !is_faulty(before) => {
+                Some(new.ratio_to(&old))
             }
-            _ if now
-                .answers
-                .first()
-                .zip(before.answers.first())
-                .is_some_and(|(now, before)| now.1 != before.1) =>
-            {
-                "another answer"
-            }
-            Some(Estimate { error: None, .. }) => "too few samples to tell",
-            Some(Estimate { value, error: Some(error) })
-                if value.ln().abs() > LEAST_FACTOR.ln().max(STANDARD_ERRORS * error / value) =>
-            {
-                if value > 1.0 {
-                    "slower"
-                } else {
-                    "faster"
-                }
-            }
-            None if now.times.is_some() && before.times.is_none() => "now finishes",
-            None if now.times.is_none() && before.times.is_some() => {
-                if now.count(Status::Timeout) > 0 { "now times out" } else { "no longer runs" }
-            }
-            _ => SAME,
+            _ => None,
         };
-        Some(Change { before, ratio, kind })
+        Some(Change { before, ratio, kind: kind_of_change(before, now, ratio) })
+    }
+}
+
+fn is_faulty(cell: &Cell) -> bool {
+    cell.verdict() >= Some(Verdict::Disputed) || cell.failure().is_some()
+}
+
+fn kind_of_change(before: &Cell, now: &Cell, ratio: Option<Estimate>) -> Kind {
+    if is_faulty(now) != is_faulty(before) {
+        return if is_faulty(now) { Kind::NowFails } else { Kind::NoLongerFails };
+    }
+    if let (Some((_, old)), Some((_, new))) = (before.answers.first(), now.answers.first())
+        && old != new
+    {
+        return Kind::AnotherAnswer;
+    }
+    if let Some(Estimate { value, error }) = ratio {
+        let Some(error) = error else { return Kind::TooFewSamples };
+        // In logarithms, so that twice as fast and twice as slow are equally far from no change.
+        let noise = LEAST_FACTOR.ln().max(STANDARD_ERRORS * error / value);
+        return match value.ln() {
+            change if change > noise => Kind::Slower,
+            change if change < -noise => Kind::Faster,
+            _ => Kind::WithinNoise,
+        };
+    }
+    match (before.times, now.times) {
+        (None, Some(_)) => Kind::NowFinishes,
+        (Some(_), None) if now.count(Status::Timeout) > 0 => Kind::NowTimesOut,
+        (Some(_), None) => Kind::NoLongerRuns,
+        _ => Kind::WithinNoise,
     }
 }
 
 pub(super) fn table(experiment: &Experiment, earlier: &Summary) -> Table {
-    let (baseline, mut rows, mut same, mut new) =
-        (Baseline::new(experiment, earlier), Vec::new(), 0, 0);
+    let baseline = Baseline::new(experiment, earlier);
+    let mut rows = Vec::new();
+    let mut same = 0;
+    let mut new = 0;
     for board in &experiment.boards {
         for (series, cell) in experiment.cells(board) {
             match baseline.change(board, series, cell) {
                 None => new += 1,
-                Some(Change { kind: SAME, .. }) => same += 1,
+                Some(Change { kind: Kind::WithinNoise, .. }) => same += 1,
                 Some(Change { before, ratio, kind }) => {
                     rows.push(vec![
                         board.label(),
@@ -112,7 +140,7 @@ pub(super) fn table(experiment: &Experiment, earlier: &Summary) -> Table {
                         cell_text(before),
                         cell_text(cell),
                         ratio.map(units::estimate).unwrap_or_default(),
-                        kind.into(),
+                        kind.to_string(),
                     ]);
                 }
             }

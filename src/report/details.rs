@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::overview::cell_text;
 use super::statistics::{Estimate, Times, growth_factor};
-use super::summary::{Board, Cell, Experiment, Series};
+use super::summary::{BoardResults, Cell, Experiment, Series};
 use super::table::{Align, Table};
-use super::units::{self, counted};
-use crate::measure::row::{Status, Verdict};
+use super::units;
+use crate::formats::measurements::{Status, Verdict};
+use crate::sys::wording::counted;
 
 /// Growth is fitted to so many of the largest sizes, since fixed costs flatten the small ones.
 const FITTED_SIZES: usize = 5;
@@ -22,7 +23,7 @@ fn rankable<'a>(series: &Series, cell: &'a Cell) -> Option<&'a Times> {
 /// Each cell of `board` with its series, and its ratio to the fastest if it is ranked.
 pub(super) fn ranked<'a>(
     experiment: &'a Experiment,
-    board: &'a Board,
+    board: &'a BoardResults,
 ) -> impl Iterator<Item = (&'a Series, &'a Cell, Option<Estimate>)> {
     let fastest = experiment
         .cells(board)
@@ -45,7 +46,7 @@ pub(super) fn growth(
     experiment: &Experiment,
     index: usize,
 ) -> Option<(Estimate, RangeInclusive<usize>)> {
-    let point = |board: &Board| {
+    let point = |board: &BoardResults| {
         Some((
             board.n as f64,
             rankable(&experiment.series[index], board.cells[index].as_ref()?)?.median,
@@ -66,10 +67,8 @@ pub(super) fn table(experiment: &Experiment) -> Table {
     let mut rows = Vec::new();
     for board in &experiment.boards {
         let mut cells: Vec<_> = ranked(experiment, board).collect();
-        cells.sort_by(|a, b| {
-            a.2.map_or(f64::INFINITY, |ratio| ratio.value)
-                .total_cmp(&b.2.map_or(f64::INFINITY, |ratio| ratio.value))
-        });
+        let rank = |ratio: &Option<Estimate>| ratio.map_or(f64::INFINITY, |ratio| ratio.value);
+        cells.sort_by(|(.., a), (.., b)| rank(a).total_cmp(&rank(b)));
         rows.extend(cells.into_iter().map(|(series, cell, ratio)| {
             let spread = cell
                 .times

@@ -1,15 +1,16 @@
 //! A whole report, in each form.
 
-use std::collections::BTreeSet;
+use std::fmt;
 
-use super::charts::{self, PlotKind};
-use super::summary::{Series, Summary};
+use super::content::Content;
+use super::finding::Finding;
+use super::plots::charts::{self, PlotKind};
+use super::plots::svg;
+use super::summary::Summary;
 use super::table::{Table, latex_text, markdown_text};
-use super::verdict::Finding;
-use super::{baseline, details, html, overview, plot, tidy};
-use crate::formats::text::printable;
-
-type ToText<T> = fn(&T) -> String;
+use super::{overview, pages, tidy};
+use crate::formats::measurements::{Measurements, Row};
+use crate::sys::wording::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -23,92 +24,122 @@ pub(crate) enum Format {
     Latex,
 }
 
-pub(crate) struct Report<'a> {
-    pub summary: &'a Summary,
-    pub baseline: Option<&'a Summary>,
+/// The verdict on some [`Measurements`], with their tables and plots. It is displayed as aligned text.
+pub struct Report(Content);
+
+impl Report {
+    /// Judges the answers in `measurements` against each other, and works out the statistics.
+    pub fn new(measurements: &Measurements) -> Self {
+        Self::in_order(measurements.rows(), &[])
+    }
+
+    /// Solvers are in the order of `preferred`, and then by name.
+    pub(crate) fn in_order(rows: &[Row], preferred: &[&str]) -> Self {
+        let summary = Summary::new(rows, preferred);
+        Self(Content { finding: Finding::of(&summary), summary, baseline: None })
+    }
+
+    /// Also shows what changed since `earlier`.
+    pub(crate) fn with_baseline(self, earlier: &[Row]) -> Self {
+        Self(Content { baseline: Some(Summary::new(earlier, &[])), ..self.0 })
+    }
+
+    /// Whether no answer is wrong or disputed, and no solver crashed.
+    pub fn passed(&self) -> bool {
+        self.0.finding.passed()
+    }
+
+    /// The verdict in one line, with how much was checked.
+    pub fn conclusion(&self) -> &str {
+        &self.0.finding.conclusion
+    }
+
+    /// The verdict and the tables as Markdown.
+    pub fn to_markdown(&self) -> String {
+        self.document(&self.warnings(), |text| markdown_text(text) + "\n\n", Table::to_markdown)
+    }
+
+    /// The verdict and the tables as LaTeX to `\input`.
+    pub fn to_latex(&self) -> String {
+        self.document(&self.warnings(), |text| latex_text(text) + "\n\n", Table::to_latex)
+    }
+
+    /// One page with the verdict, plots, tables, machine and method. It needs no network.
+    pub fn to_html(&self) -> String {
+        pages::comparison::page(&self.0)
+    }
+
+    /// All plots, one below the other. `None` if the rows allow none.
+    pub fn to_svg(&self) -> Option<String> {
+        self.plots(None)
+    }
+
+    /// Only the plots of `kind`, if one is given.
+    pub(crate) fn plots(&self, kind: Option<PlotKind>) -> Option<String> {
+        let experiments = self.0.summary.experiments.iter();
+        let plots: Vec<_> =
+            experiments.flat_map(|experiment| charts::of(experiment, kind)).collect();
+        (!plots.is_empty()).then(|| svg::picture(&plots).into_string() + "\n")
+    }
+
+    /// Why some times may not be comparable.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+
+    pub(crate) fn to_text(&self, format: Format) -> String {
+        match format {
+            Format::Csv => tidy::to_csv(&self.0.summary, self.0.baseline.as_ref()),
+            Format::Markdown => self.to_markdown(),
+            Format::Latex => self.to_latex(),
+            // On a terminal the warnings go to standard error.
+            Format::Table => self.aligned(&[]),
+        }
+    }
+
+    /// What `compare` ends with: the median times, and then the verdict.
+    pub(crate) fn overview(&self) -> String {
+        let mut text = String::new();
+        for experiment in &self.0.summary.experiments {
+            text += &(overview::table(experiment).to_terminal() + "\n");
+        }
+        for line in self.0.finding.faults.iter().chain([&self.0.finding.conclusion]) {
+            text += &format!("{line}\n");
+        }
+        text
+    }
+
+    fn aligned(&self, warnings: &[String]) -> String {
+        self.document(warnings, |text| printable(text) + "\n", Table::to_terminal)
+    }
+
+    fn document(
+        &self,
+        warnings: &[String],
+        paragraph: fn(&str) -> String,
+        table: fn(&Table) -> String,
+    ) -> String {
+        let mut opening = paragraph(self.conclusion());
+        for fault in &self.0.finding.faults {
+            opening += &paragraph(fault);
+        }
+        for warning in warnings {
+            opening += &paragraph(&format!("Warning: {warning}."));
+        }
+        let tables: String =
+            self.0.tables().iter().map(|next| format!("\n{}", table(next))).collect();
+        format!("{}\n{tables}", opening.trim_end())
+    }
 }
 
-impl Report<'_> {
-    /// Why some times may not be comparable.
-    pub fn warnings(&self) -> Vec<String> {
-        let conditions: [(_, ToText<Series>); 4] = [
-            ("clocks (a process's time includes its start-up)", |series| {
-                series.setup.clock.to_string()
-            }),
-            ("thread counts", |series| series.setup.threads.to_string()),
-            ("machines", |series| series.setup.cpu.clone()),
-            ("vector instructions", |series| {
-                Vec::from_iter(series.simd.iter().cloned()).join(" and ")
-            }),
-        ];
-        let mixed = |(what, condition): (&str, ToText<Series>)| {
-            let experiments = self
-                .summary
-                .experiments
-                .iter()
-                .chain(self.baseline.iter().flat_map(|baseline| &baseline.experiments));
-            let values: BTreeSet<_> = experiments
-                .flat_map(|experiment| &experiment.series)
-                .map(condition)
-                .filter(|value| !value.is_empty())
-                .collect();
-            let is_mixed = values.len() > 1
-                || what == "vector instructions"
-                    && values.iter().any(|value| value.contains(" and "));
-            is_mixed
-                .then(|| format!("these times mix {what}: {}", Vec::from_iter(values).join("; ")))
-        };
-        conditions.into_iter().filter_map(mixed).collect()
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.aligned(&self.warnings()))
     }
+}
 
-    pub(super) fn tables(&self) -> Vec<Table> {
-        let mut tables = Vec::new();
-        for experiment in &self.summary.experiments {
-            tables.push(overview::table(experiment));
-            tables.extend(self.baseline.map(|baseline| baseline::table(experiment, baseline)));
-            tables.extend(details::growth_table(experiment));
-            tables.push(details::table(experiment));
-        }
-        tables
-    }
-
-    pub fn to_text(&self, format: Format) -> String {
-        let (paragraph, table): (ToText<str>, ToText<Table>) = match format {
-            Format::Csv => return tidy::to_csv(self.summary, self.baseline),
-            Format::Table => (|text| printable(text) + "\n", Table::to_terminal),
-            Format::Markdown => (|text| markdown_text(text) + "\n\n", Table::to_markdown),
-            Format::Latex => (|text| latex_text(text) + "\n\n", Table::to_latex),
-        };
-        let finding = Finding::of(self.summary);
-        // On a terminal the warnings go to standard error. A document must carry them along.
-        let warnings = self
-            .warnings()
-            .into_iter()
-            .filter(|_| format != Format::Table)
-            .map(|warning| format!("Warning: {warning}."));
-        let opening: String = [finding.conclusion]
-            .into_iter()
-            .chain(finding.faults)
-            .chain(warnings)
-            .map(|line| paragraph(&line))
-            .collect();
-        self.tables()
-            .iter()
-            .fold(opening.trim_end().to_string() + "\n", |text, next| text + "\n" + &table(next))
-    }
-
-    pub fn to_html(&self) -> String {
-        html::page(self)
-    }
-
-    /// The plots of `kind`, or all, one below the other. `None` if the rows allow none.
-    pub fn to_svg(&self, kind: Option<PlotKind>) -> Option<String> {
-        let plots: Vec<_> = self
-            .summary
-            .experiments
-            .iter()
-            .flat_map(|experiment| charts::of(experiment, kind))
-            .collect();
-        (!plots.is_empty()).then(|| plot::svg(&plots).into_string() + "\n")
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Report").field(&self.conclusion()).finish()
     }
 }

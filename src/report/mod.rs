@@ -1,20 +1,19 @@
 //! Tables, plots and pages. They see measurement rows and traces only, never a solver.
 
 mod baseline;
-mod charts;
+mod content;
 mod details;
 mod document;
-mod html;
-pub(crate) mod overview;
-mod plot;
+mod finding;
+mod overview;
+pub(crate) mod pages;
+mod plots;
 mod statistics;
 mod summary;
 mod table;
 mod tidy;
-pub(crate) mod trace_page;
-pub(crate) mod units;
-pub(crate) mod verdict;
+mod units;
 
-pub(crate) use charts::PlotKind;
-pub(crate) use document::{Format, Report};
-pub(crate) use summary::Summary;
+pub(crate) use document::Format;
+pub use document::Report;
+pub(crate) use plots::charts::PlotKind;

@@ -1,15 +1,10 @@
 //! The table of board by solver that `compare` ends with.
 
-use super::summary::{Cell, Experiment, Summary};
+use super::summary::{Cell, Experiment};
 use super::table::{Align, Table};
 use super::units;
-use crate::Task;
-use crate::measure::row::{Clock, Status, Verdict};
-
-/// One table per experiment, for a terminal.
-pub(crate) fn to_terminal(summary: &Summary) -> String {
-    summary.experiments.iter().map(|experiment| table(experiment).to_terminal() + "\n").collect()
-}
+use crate::contract::Task;
+use crate::formats::measurements::{Clock, Status, Verdict};
 
 pub(super) fn table(experiment: &Experiment) -> Table {
     let all_open = experiment.boards.iter().all(|board| board.is_open());
@@ -39,7 +34,7 @@ pub(super) fn table(experiment: &Experiment) -> Table {
     let whole_process: Vec<_> = experiment
         .series
         .iter()
-        .filter(|series| series.setup.clock == Clock::Process)
+        .filter(|series| series.conditions.clock == Clock::Process)
         .map(|series| series.label.as_str())
         .collect();
     let notes = [

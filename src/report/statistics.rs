@@ -81,7 +81,8 @@ pub(super) fn median_of(values: &mut [f64]) -> Option<f64> {
 pub(super) fn growth_factor(points: &[(f64, f64)]) -> Option<Estimate> {
     let count = points.len() as f64;
     let mean = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>() / count;
-    let (mean_n, mean_log) = (mean(|point| point.0), mean(|point| point.1.ln()));
+    let mean_n = mean(|point| point.0);
+    let mean_log = mean(|point| point.1.ln());
     let centered = || points.iter().map(|(n, time)| (n - mean_n, time.ln() - mean_log));
     let variation: f64 = centered().map(|(n, _)| n * n).sum();
     let slope = centered().map(|(n, log)| n * log).sum::<f64>() / variation;

@@ -3,35 +3,73 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::statistics::{Times, median_of};
-use crate::Task;
-use crate::measure::judge::Evidence;
-use crate::measure::row::{Clock, Cost, OPEN, Row, Status, Verdict};
+use crate::check::Evidence;
+use crate::contract::Task;
+use crate::formats::measurements::{Clock, OPEN, Row, Status, Verdict};
+use crate::sys::wording::{counted, joined};
 
 /// All rows, one experiment for each task and number of colors.
-pub(crate) struct Summary {
-    pub(super) experiments: Vec<Experiment>,
+pub(super) struct Summary {
+    pub experiments: Vec<Experiment>,
 }
 
 pub(super) struct Experiment {
     pub task: Task,
     pub colors: usize,
     pub series: Vec<Series>,
-    pub boards: Vec<Board>,
+    pub boards: Vec<BoardResults>,
 }
 
 /// The conditions of a sample. Samples under different ones are never pooled.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Setup<Text> {
+/// While rows are grouped, the texts are borrowed from them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Conditions<Text> {
     pub solver: Text,
+    pub setup: Text,
+    pub engine_version: Text,
     pub threads: usize,
     pub clock: Clock,
     pub cpu: Text,
     pub version: Text,
 }
 
+impl<'a> Conditions<&'a str> {
+    fn of(row: &'a Row) -> Self {
+        let Row { solver, setup, engine_version, threads, clock, cpu, version, .. } = row;
+        Self { solver, setup, engine_version, threads: *threads, clock: *clock, cpu, version }
+    }
+
+    fn owned(self) -> Conditions<String> {
+        Conditions {
+            solver: self.solver.into(),
+            setup: self.setup.into(),
+            engine_version: self.engine_version.into(),
+            threads: self.threads,
+            clock: self.clock,
+            cpu: self.cpu.into(),
+            version: self.version.into(),
+        }
+    }
+
+    /// Each condition but the solver, in words.
+    fn marks(self) -> [String; 6] {
+        let or_unknown = |text: &str, what: &str| {
+            if text.is_empty() { format!("unknown {what}") } else { text.into() }
+        };
+        [
+            or_unknown(self.setup, "setup"),
+            or_unknown(self.engine_version, "build"),
+            counted(self.threads, "thread"),
+            format!("{} clock", self.clock),
+            self.cpu.into(),
+            format!("v{}", self.version),
+        ]
+    }
+}
+
 /// One solver under one set of conditions.
 pub(super) struct Series {
-    pub setup: Setup<String>,
+    pub conditions: Conditions<String>,
     /// The solver, with whatever tells it from another series of the same solver.
     pub label: String,
     pub simd: BTreeSet<String>,
@@ -39,7 +77,7 @@ pub(super) struct Series {
     pub wrong: bool,
 }
 
-pub(super) struct Board {
+pub(super) struct BoardResults {
     pub name: String,
     pub id: String,
     pub n: usize,
@@ -70,67 +108,68 @@ impl Summary {
     /// Solvers are in the order of `preferred`, and then by name.
     pub fn new(rows: &[Row], preferred: &[&str]) -> Self {
         let mut groups: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
-        rows.iter().for_each(|row| {
-            groups.entry((row.task != Task::Count, row.colors)).or_default().push(row)
-        });
+        for row in rows {
+            // Counts come first.
+            groups.entry((row.task != Task::Count, row.colors)).or_default().push(row);
+        }
         Self { experiments: groups.values().map(|rows| Experiment::new(rows, preferred)).collect() }
+    }
+
+    pub fn series(&self) -> impl Iterator<Item = &Series> {
+        self.experiments.iter().flat_map(|experiment| &experiment.series)
     }
 }
 
-fn setup_of(row: &Row) -> Setup<&str> {
-    Setup {
-        solver: &row.solver,
-        threads: row.threads,
-        clock: row.clock,
-        cpu: &row.cpu,
-        version: &row.version,
-    }
+/// Tells boards apart, and orders them: the open ones first, each kind by size.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BoardKey<'a> {
+    is_named: bool,
+    n: usize,
+    name: &'a str,
+    id: &'a str,
 }
 
 impl Experiment {
     fn new(rows: &[&Row], preferred: &[&str]) -> Self {
         let mut evidence: HashMap<&str, Evidence> = HashMap::new();
-        let mut boards: BTreeMap<_, HashMap<Setup<&str>, Vec<&Row>>> = BTreeMap::new();
+        let mut by_board: BTreeMap<_, HashMap<_, Vec<&Row>>> = BTreeMap::new();
         for &row in rows {
-            let evidence = evidence.entry(&row.problem_id).or_default();
-            row.answer
-                .into_iter()
-                .for_each(|answer| evidence.add(&row.solver, answer, row.verdict));
-            let board = (row.problem != OPEN, row.n, row.problem.as_str(), row.problem_id.as_str());
-            boards.entry(board).or_default().entry(setup_of(row)).or_default().push(row);
+            evidence.entry(&row.problem_id).or_default().add_row(row);
+            let board = BoardKey {
+                is_named: row.problem != OPEN,
+                n: row.n,
+                name: &row.problem,
+                id: &row.problem_id,
+            };
+            by_board.entry(board).or_default().entry(Conditions::of(row)).or_default().push(row);
         }
 
-        let mut setups: Vec<_> = boards.values().flat_map(HashMap::keys).cloned().collect();
+        let mut all_conditions: Vec<_> =
+            by_board.values().flat_map(HashMap::keys).copied().collect();
         let place =
             |solver| preferred.iter().position(|name| *name == solver).unwrap_or(usize::MAX);
-        setups.sort_by_key(|setup| {
-            (
-                place(setup.solver),
-                setup.solver,
-                setup.threads,
-                setup.clock,
-                setup.cpu,
-                setup.version,
-            )
-        });
-        setups.dedup();
-        let mut series: Vec<_> = setups.iter().map(|setup| Series::new(setup, &setups)).collect();
+        all_conditions.sort_by_key(|conditions| (place(conditions.solver), *conditions));
+        all_conditions.dedup();
+        let mut series: Vec<_> =
+            all_conditions.iter().map(|&own| Series::new(own, &all_conditions)).collect();
 
-        let boards = boards.iter().map(|(&(_, n, name, id), by_setup)| {
-            let cells = setups.iter().zip(&mut series).map(|(setup, series)| {
-                let rows = by_setup.get(setup)?;
-                let cell = Cell::new(rows, &evidence[id]);
-                series.wrong |= cell.verdict() == Some(Verdict::Wrong);
-                for row in rows.iter().filter(|row| !row.simd.is_empty()) {
-                    if !series.simd.contains(&row.simd) {
-                        series.simd.insert(row.simd.clone());
-                    }
-                }
-                Some(cell)
+        let mut boards = Vec::new();
+        for (board, by_conditions) in &by_board {
+            let mut cells = Vec::new();
+            for (conditions, series) in all_conditions.iter().zip(&mut series) {
+                cells.push(
+                    by_conditions
+                        .get(conditions)
+                        .map(|rows| series.cell(rows, &evidence[board.id])),
+                );
+            }
+            boards.push(BoardResults {
+                name: board.name.into(),
+                id: board.id.into(),
+                n: board.n,
+                cells,
             });
-            Board { name: name.into(), id: id.into(), n, cells: cells.collect() }
-        });
-        let boards = boards.collect();
+        }
         Self { task: rows[0].task, colors: rows[0].colors, series, boards }
     }
 
@@ -144,7 +183,10 @@ impl Experiment {
     }
 
     /// Each cell of `board`, with its series.
-    pub fn cells<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = (&'a Series, &'a Cell)> {
+    pub fn cells<'a>(
+        &'a self,
+        board: &'a BoardResults,
+    ) -> impl Iterator<Item = (&'a Series, &'a Cell)> {
         self.series
             .iter()
             .zip(&board.cells)
@@ -162,39 +204,37 @@ impl Experiment {
 }
 
 impl Series {
-    fn new(setup: &Setup<&str>, all: &[Setup<&str>]) -> Self {
-        let twins = || all.iter().filter(|other| other.solver == setup.solver);
-        let marks = [
-            twins()
-                .any(|other| other.threads != setup.threads)
-                .then(|| super::units::counted(setup.threads, "thread")),
-            twins()
-                .any(|other| other.clock != setup.clock)
-                .then(|| format!("{} clock", setup.clock)),
-            twins().any(|other| other.cpu != setup.cpu).then(|| setup.cpu.into()),
-            twins()
-                .any(|other| other.version != setup.version)
-                .then(|| format!("v{}", setup.version)),
-        ];
-        let marks: Vec<_> = marks.into_iter().flatten().collect();
-        let label = if marks.is_empty() {
-            setup.solver.into()
+    fn new(own: Conditions<&str>, all: &[Conditions<&str>]) -> Self {
+        let twins: Vec<_> = all
+            .iter()
+            .filter(|other| other.solver == own.solver)
+            .map(|twin| twin.marks())
+            .collect();
+        let marks = own.marks().into_iter().enumerate();
+        let telling = marks.filter(|(index, mark)| twins.iter().any(|twin| twin[*index] != *mark));
+        let telling = joined(telling.map(|(_, mark)| mark), ", ");
+        let label = if twins.len() == 1 {
+            own.solver.into()
         } else {
-            format!("{} ({})", setup.solver, marks.join(", "))
+            format!("{} ({telling})", own.solver)
         };
-        let Setup { solver, threads, clock, cpu, version } = *setup;
-        let setup = Setup {
-            solver: solver.into(),
-            threads,
-            clock,
-            cpu: cpu.into(),
-            version: version.into(),
-        };
-        Self { setup, label, simd: BTreeSet::new(), wrong: false }
+        Self { conditions: own.owned(), label, simd: BTreeSet::new(), wrong: false }
+    }
+
+    /// The cell of `rows`. The series takes note of what they show about it.
+    fn cell(&mut self, rows: &[&Row], evidence: &Evidence) -> Cell {
+        let cell = Cell::new(rows, evidence);
+        self.wrong |= cell.verdict() == Some(Verdict::Wrong);
+        for row in rows {
+            if !row.simd.is_empty() && !self.simd.contains(&row.simd) {
+                self.simd.insert(row.simd.clone());
+            }
+        }
+        cell
     }
 }
 
-impl Board {
+impl BoardResults {
     pub fn is_open(&self) -> bool {
         self.name == OPEN
     }
@@ -219,8 +259,8 @@ impl Board {
 impl Cell {
     fn new(rows: &[&Row], evidence: &Evidence) -> Self {
         let with_status = |status| rows.iter().filter(move |row| row.status == status);
-        let values = |status, of: fn(&Cost) -> Option<u64>| -> Vec<f64> {
-            with_status(status).filter_map(|row| of(&row.cost)).map(|value| value as f64).collect()
+        let values = |status, of: fn(&Row) -> Option<u64>| -> Vec<f64> {
+            with_status(status).filter_map(|row| of(row)).map(|value| value as f64).collect()
         };
         let median = |of| median_of(&mut values(Status::Ok, of));
         let mut statuses = BTreeMap::new();
@@ -234,10 +274,10 @@ impl Cell {
         });
         Self {
             times: Times::new(
-                &values(Status::Ok, |cost| cost.time_ns),
+                &values(Status::Ok, |row| row.time_ns),
                 with_status(Status::Timeout).count(),
             ),
-            limit_ns: values(Status::Timeout, |cost| cost.time_ns).into_iter().reduce(f64::min),
+            limit_ns: values(Status::Timeout, |row| row.time_ns).into_iter().reduce(f64::min),
             answers: rows
                 .iter()
                 .filter_map(|row| {
@@ -245,10 +285,10 @@ impl Cell {
                 })
                 .collect(),
             message: worst.map(|row| row.message.clone()).unwrap_or_default(),
-            nodes: median(|cost| cost.nodes),
-            variables: median(|cost| cost.variables),
-            clauses: median(|cost| cost.clauses),
-            peak_rss_bytes: median(|cost| cost.peak_rss_bytes),
+            nodes: median(|row| row.nodes),
+            variables: median(|row| row.variables),
+            clauses: median(|row| row.clauses),
+            peak_rss_bytes: median(|row| row.peak_rss_bytes),
             statuses,
         }
     }

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::formats::text::printable;
+use crate::sys::wording::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {
@@ -63,7 +63,8 @@ impl Table {
         const ROWS_PER_PAGE: usize = 40;
         let lines: Vec<_> =
             self.lines(latex_text, " & ").iter().map(|line| format!("{line} \\\\\n")).collect();
-        let (columns, header) = (self.alignments("l", "r"), &lines[0]);
+        let columns = self.alignments("l", "r");
+        let header = &lines[0];
         let tabular = |rows: &[String]| {
             format!(
                 "{{\\footnotesize\\noindent\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n{}\\hline\n\\end{{tabular}}\\par}}\\medskip\n",

@@ -1,108 +1,100 @@
 //! The summary as a CSV for other programs: one row per solver and problem, in plain numbers.
 
-use super::baseline::Baseline;
+use std::collections::HashMap;
+
+use super::baseline::{Baseline, Change};
 use super::details::{growth, ranked};
 use super::statistics::Estimate;
-use super::summary::Summary;
-use crate::measure::row::{self, Status, defuse, or_empty};
+use super::summary::{BoardResults, Cell, Conditions, Experiment, Summary};
+use crate::formats::measurements::Status;
+use crate::formats::measurements::cells::{self, defuse, or_empty};
 
-const COLUMNS: [&str; 32] = [
-    "task",
-    "colors",
-    "problem",
-    "problem_id",
-    "n",
-    "solver",
-    "threads",
-    "clock",
-    "cpu",
-    "version",
-    "samples",
-    "timeouts",
-    "failures",
-    "outliers",
-    "answer",
-    "verdict",
-    "median_ns",
-    "spread_ns",
-    "min_ns",
-    "max_ns",
-    "ratio",
-    "ratio_error",
-    "growth",
-    "growth_error",
-    "nodes",
-    "variables",
-    "clauses",
-    "peak_rss_bytes",
-    "baseline_ratio",
-    "baseline_ratio_error",
-    "change",
-    "message",
+/// What is known about one solver on one problem.
+struct Entry<'a> {
+    experiment: &'a Experiment,
+    board: &'a BoardResults,
+    conditions: &'a Conditions<String>,
+    cell: &'a Cell,
+    ratio: Option<Estimate>,
+    growth: Option<Estimate>,
+    change: Option<Change<'a>>,
+}
+
+impl Entry<'_> {
+    fn baseline_ratio(&self) -> Option<Estimate> {
+        self.change.as_ref()?.ratio
+    }
+}
+
+type Column = (&'static str, fn(&Entry<'_>) -> String);
+
+const COLUMNS: &[Column] = &[
+    ("task", |entry| entry.experiment.task.to_string()),
+    ("colors", |entry| entry.experiment.colors.to_string()),
+    ("problem", |entry| defuse(&entry.board.name)),
+    ("problem_id", |entry| defuse(&entry.board.id)),
+    ("n", |entry| entry.board.n.to_string()),
+    ("solver", |entry| defuse(&entry.conditions.solver)),
+    ("threads", |entry| entry.conditions.threads.to_string()),
+    ("clock", |entry| entry.conditions.clock.to_string()),
+    ("cpu", |entry| defuse(&entry.conditions.cpu)),
+    ("version", |entry| defuse(&entry.conditions.version)),
+    ("samples", |entry| entry.cell.samples().to_string()),
+    ("timeouts", |entry| entry.cell.count(Status::Timeout).to_string()),
+    ("failures", |entry| {
+        (entry.cell.count(Status::Crash) + entry.cell.count(Status::BadOutput)).to_string()
+    }),
+    ("outliers", |entry| or_empty(entry.cell.times.map(|times| times.outliers))),
+    ("answer", |entry| or_empty(entry.cell.answers.last().map(|(_, answer)| answer))),
+    ("verdict", |entry| or_empty(entry.cell.verdict())),
+    ("median_ns", |entry| or_empty(entry.cell.times.map(|times| times.median))),
+    ("spread_ns", |entry| or_empty(entry.cell.times.map(|times| times.spread))),
+    ("min_ns", |entry| or_empty(entry.cell.times.map(|times| times.min))),
+    ("max_ns", |entry| or_empty(entry.cell.times.map(|times| times.max))),
+    ("ratio", |entry| value(entry.ratio)),
+    ("ratio_error", |entry| error(entry.ratio)),
+    ("growth", |entry| value(entry.growth)),
+    ("growth_error", |entry| error(entry.growth)),
+    ("nodes", |entry| or_empty(entry.cell.nodes)),
+    ("variables", |entry| or_empty(entry.cell.variables)),
+    ("clauses", |entry| or_empty(entry.cell.clauses)),
+    ("peak_rss_bytes", |entry| or_empty(entry.cell.peak_rss_bytes)),
+    ("baseline_ratio", |entry| value(entry.baseline_ratio())),
+    ("baseline_ratio_error", |entry| error(entry.baseline_ratio())),
+    ("change", |entry| or_empty(entry.change.as_ref().map(|change| change.kind))),
+    ("message", |entry| defuse(&entry.cell.message)),
+    ("setup", |entry| defuse(&entry.conditions.setup)),
+    ("engine_version", |entry| defuse(&entry.conditions.engine_version)),
 ];
 
 pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {
-    let mut records = vec![COLUMNS.map(String::from)];
+    let mut records: Vec<Vec<_>> = vec![COLUMNS.iter().map(|(name, _)| name.to_string()).collect()];
     for experiment in &summary.experiments {
         let baseline = earlier.map(|earlier| Baseline::new(experiment, earlier));
-        let growths: Vec<_> = (0..experiment.series.len())
-            .map(|index| growth(experiment, index).map(|(factor, _)| factor))
-            .collect();
+        let mut growths = HashMap::new();
+        for (index, series) in experiment.series.iter().enumerate() {
+            growths.insert(&series.conditions, growth(experiment, index).map(|(factor, _)| factor));
+        }
         for board in &experiment.boards {
-            let growths = growths
-                .iter()
-                .zip(&board.cells)
-                .filter(|(_, cell)| cell.is_some())
-                .map(|(growth, _)| growth.filter(|_| board.is_open()));
-            for ((series, cell, ratio), growth) in ranked(experiment, board).zip(growths) {
-                let (setup, times, change) = (
-                    &series.setup,
-                    cell.times,
-                    baseline.as_ref().and_then(|baseline| baseline.change(board, series, cell)),
-                );
-                let [value, error]: [fn(Option<Estimate>) -> String; 2] = [
-                    |of| decimals(of.map(|of| of.value)),
-                    |of| decimals(of.and_then(|of| of.error)),
-                ];
-                let baseline_ratio = change.as_ref().and_then(|change| change.ratio);
-                records.push([
-                    experiment.task.to_string(),
-                    experiment.colors.to_string(),
-                    defuse(&board.name),
-                    defuse(&board.id),
-                    board.n.to_string(),
-                    defuse(&setup.solver),
-                    setup.threads.to_string(),
-                    setup.clock.to_string(),
-                    defuse(&setup.cpu),
-                    defuse(&setup.version),
-                    cell.samples().to_string(),
-                    cell.count(Status::Timeout).to_string(),
-                    (cell.count(Status::Crash) + cell.count(Status::BadOutput)).to_string(),
-                    or_empty(times.map(|times| times.outliers)),
-                    or_empty(cell.answers.last().map(|(_, answer)| answer)),
-                    or_empty(cell.verdict()),
-                    or_empty(times.map(|times| times.median)),
-                    or_empty(times.map(|times| times.spread)),
-                    or_empty(times.map(|times| times.min)),
-                    or_empty(times.map(|times| times.max)),
-                    value(ratio),
-                    error(ratio),
-                    value(growth),
-                    error(growth),
-                    or_empty(cell.nodes),
-                    or_empty(cell.variables),
-                    or_empty(cell.clauses),
-                    or_empty(cell.peak_rss_bytes),
-                    value(baseline_ratio),
-                    error(baseline_ratio),
-                    or_empty(change.map(|change| change.kind)),
-                    defuse(&cell.message),
-                ]);
+            for (series, cell, ratio) in ranked(experiment, board) {
+                let conditions = &series.conditions;
+                let growth = growths[conditions].filter(|_| board.is_open());
+                let change =
+                    baseline.as_ref().and_then(|baseline| baseline.change(board, series, cell));
+                let entry = Entry { experiment, board, conditions, cell, ratio, growth, change };
+                records.push(COLUMNS.iter().map(|(_, cell)| cell(&entry)).collect());
             }
         }
     }
-    String::from_utf8_lossy(&row::to_csv(records)).into_owned()
+    cells::to_csv(records)
+}
+
+fn value(estimate: Option<Estimate>) -> String {
+    decimals(estimate.map(|estimate| estimate.value))
+}
+
+fn error(estimate: Option<Estimate>) -> String {
+    decimals(estimate.and_then(|estimate| estimate.error))
 }
 
 fn decimals(value: Option<f64>) -> String {

@@ -23,11 +23,6 @@ pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
     error.map_or(value.clone(), |error| format!("{value} ± {error:.decimals$}"))
 }
 
-/// "1 thread", "2 threads".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     #[test]

@@ -1,12 +1,14 @@
 //! The default solver: whichever suits the problem and the task.
 
-use super::backtrack::{Backtracker, Bitmask};
 use super::estimate;
 use super::join::Join;
-use super::min_conflicts::MinConflicts;
+use super::local::min_conflicts::MinConflicts;
 use super::propagate::Propagate;
-use crate::solver::{Candidates, first_of};
-use crate::{Context, Error, Problem, Result, Solution, Solver, Task, Visitor};
+use super::sat::{Method, Sat};
+use super::textbook::{Array, Backtracker, Bitmask};
+use crate::board::{Candidates, Problem, Solution, Square};
+use crate::contract::{Abilities, Certified, Certifier, Context, Solver, Task, Visitor};
+use crate::error::{Error, Result};
 
 const BITMASK: Backtracker<Bitmask> = Backtracker(Bitmask);
 
@@ -15,8 +17,19 @@ const TINY: usize = 8;
 /// Rough nanoseconds per search node. Only their ratios to each other and to `join`'s matter.
 const BITMASK_NODE: f64 = 5.0;
 const PROPAGATE_NODE: f64 = 70.0;
-/// A count that is expected to take more nodes than this, years of work, is refused.
+/// A search that is expected to take more nodes than this, years of work, is refused.
 const HOPELESS: f64 = 1e15;
+/// The squares that estimating `propagate`'s tree may look at, and the most paths per row.
+const ESTIMATE_EFFORT: usize = 1 << 20;
+const PROPAGATE_PATHS_PER_ROW: usize = 3;
+const BITMASK_PATHS_PER_ROW: usize = 10;
+/// Up to this size, and with at most one square in so many blocked, solutions come early row by row.
+const LARGEST_LISTED_BY_ROWS: usize = 24;
+const SQUARES_PER_BLOCKED: usize = 4;
+/// The swaps per row that local search gets before propagation takes over.
+const LOCAL_SEARCH_EFFORT: usize = 100;
+/// A larger board can be counted only if it has few solutions, and then cubes do not help.
+const LARGEST_CUBED: usize = 20;
 
 /// The solver that the command line uses when none is named.
 ///
@@ -34,67 +47,71 @@ pub fn default_solver() -> &'static dyn Solver {
     &Auto
 }
 
+/// A plain search to check `solver` against, which is never of its own lineage.
+pub(crate) fn witness_for(solver: &dyn Solver) -> &'static dyn Solver {
+    if solver.lineage() == BITMASK.lineage() { &Backtracker(Array) } else { &BITMASK }
+}
+
 struct Auto;
+
+/// A solver, and how long it is expected to count.
+struct Offer {
+    solver: &'static dyn Solver,
+    nanoseconds: f64,
+}
 
 /// The solver that is expected to count `problem` soonest.
 fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Solver> {
-    if problem.size() * problem.colors() <= TINY {
+    let size = problem.size();
+    if size * problem.colors() <= TINY {
         return Ok(&BITMASK);
     }
+    let join = Join.supports(problem, Task::Count);
     if problem.is_open() {
-        return Join.supports(problem, Task::Count).map(|()| &Join as _);
+        return join.map(|()| &Join as _);
     }
-    let (nodes, solutions) = propagate_estimate(problem, context)?;
-    let mut best: (f64, &dyn Solver) = (PROPAGATE_NODE * nodes, &Propagate);
-    if BITMASK.supports(problem, Task::Count).is_ok() {
-        let (bitmask_nodes, one_color_solutions) = bitmask_estimate(problem);
-        let searches = if problem.colors() == 2 { 1.0 + one_color_solutions } else { 1.0 };
-        let mut rivals = vec![(BITMASK_NODE * bitmask_nodes * searches, &BITMASK as &dyn Solver)];
-        if Join.supports(problem, Task::Count).is_ok() {
-            rivals.push(match problem.colors() {
-                1 => (
-                    Join::estimated_nanoseconds(problem, solutions) / context.threads() as f64,
-                    &Join,
-                ),
-                _ => (BITMASK_NODE * bitmask_nodes, &Join),
-            });
-        }
-        best = rivals
-            .into_iter()
-            .fold(best, |best, rival| if rival.0 <= best.0 { rival } else { best });
-    }
-    if best.1.name() != Join::NAME && nodes > HOPELESS {
-        let size = problem.size();
+
+    Propagate.supports(problem, Task::Count)?;
+    // A path costs about the square of the open rows.
+    let open_rows = size.saturating_sub(problem.queens().len()).max(1);
+    let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
+    let tree = Propagate::estimate(problem, paths, context)?;
+    if tree.nodes > HOPELESS && join.is_err() {
         return Err(Error::Limit(format!(
             "counting this {size}x{size} board would take years; name a solver to try all the same"
         )));
     }
-    Ok(best.1)
-}
 
-fn propagate_estimate(problem: &Problem, context: &Context) -> Result<(f64, f64)> {
-    Propagate.supports(problem, Task::Count)?;
-    // A path costs about the square of the open rows.
-    let open_rows = problem.size().saturating_sub(problem.queens().len()).max(1);
-    Propagate::estimate(
-        problem,
-        ((1 << 20) / (open_rows * open_rows)).clamp(1, 3 * open_rows),
-        context,
-    )
-}
-
-/// The nodes and the solutions of one color.
-fn bitmask_estimate(problem: &Problem) -> (f64, f64) {
-    let by_depth = estimate::placements_by_depth(
-        &Candidates::of(problem).row_masks(),
-        10 * problem.size().max(1),
-    );
-    (by_depth.iter().sum(), by_depth[problem.size()])
+    let mut offers = Vec::new();
+    if BITMASK.supports(problem, Task::Count).is_ok() {
+        let rows = Candidates::of(problem).row_masks();
+        let by_depth = estimate::placements_by_depth(&rows, BITMASK_PATHS_PER_ROW * size);
+        let one_search = BITMASK_NODE * by_depth.iter().sum::<f64>();
+        if join.is_ok() {
+            let nanoseconds = match problem.colors() {
+                1 => {
+                    Join::estimated_nanoseconds(problem, tree.solutions) / context.threads() as f64
+                }
+                _ => one_search,
+            };
+            offers.push(Offer { solver: &Join, nanoseconds });
+        }
+        // With two colors, each white solution starts another search.
+        let searches = if problem.colors() == 2 { 1.0 + by_depth[size] } else { 1.0 };
+        offers.push(Offer { solver: &BITMASK, nanoseconds: one_search * searches });
+    }
+    offers.push(Offer { solver: &Propagate, nanoseconds: PROPAGATE_NODE * tree.nodes });
+    let best = offers.into_iter().min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+    Ok(best.map_or(&Propagate, |offer| offer.solver))
 }
 
 impl Solver for Auto {
     fn name(&self) -> &str {
         "the default solver"
+    }
+
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().certified_by(self).resumed_by(&Join)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
@@ -117,8 +134,9 @@ impl Solver for Auto {
     ) -> Result<()> {
         // Row by row is the fastest way to list while solutions are dense and come early.
         let size = problem.size();
-        let dense =
-            size <= 24 && problem.queens().is_empty() && problem.blocked().len() * 4 <= size * size;
+        let dense = size <= LARGEST_LISTED_BY_ROWS
+            && problem.queens().is_empty()
+            && problem.blocked().len() * SQUARES_PER_BLOCKED <= size * size;
         if dense || size * problem.colors() <= TINY {
             BITMASK.enumerate(problem, context, visit)
         } else {
@@ -128,7 +146,7 @@ impl Solver for Auto {
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
         if problem.size() <= TINY && context.seed().is_none() {
-            return first_of(|visit| BITMASK.enumerate(problem, context, visit));
+            return BITMASK.first(problem, context);
         }
         if problem.contradiction(0).is_some() || has_blocked_line(problem) {
             return Ok(None);
@@ -137,21 +155,32 @@ impl Solver for Auto {
             return MinConflicts.first(problem, context);
         }
         // Local search is quick where it works at all, and only propagation can prove "no".
-        match MinConflicts::attempt(problem, 100 * problem.size(), context)? {
+        match MinConflicts::attempt(problem, LOCAL_SEARCH_EFFORT * problem.size(), context)? {
             None => Propagate.first(problem, context),
             found => Ok(found),
         }
     }
 }
 
+fn best_certifier(problem: &Problem) -> Sat {
+    Sat::new(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Whole }, None)
+}
+
+impl Certifier for Auto {
+    fn require_certifiable(&self, problem: &Problem) -> Result<()> {
+        best_certifier(problem).require_certifiable(problem)
+    }
+
+    fn count_certified(&self, problem: &Problem, context: &Context) -> Result<Certified> {
+        best_certifier(problem).count_certified(problem, context)
+    }
+}
+
 /// Whether a row or a column has fewer unblocked squares than there are colors.
 fn has_blocked_line(problem: &Problem) -> bool {
-    let mut blocked = std::collections::HashMap::new();
-    problem.blocked().iter().flat_map(|square| [(0, square.row()), (1, square.column())]).any(
-        |line| {
-            let count = blocked.entry(line).or_insert(0);
-            *count += 1;
-            *count + problem.colors() > problem.size()
-        },
-    )
+    [Square::row, Square::column].into_iter().any(|line_of| {
+        let mut lines: Vec<_> = problem.blocked().iter().copied().map(line_of).collect();
+        lines.sort_unstable();
+        lines.chunk_by(usize::eq).any(|blocked| blocked.len() + problem.colors() > problem.size())
+    })
 }

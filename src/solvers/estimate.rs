@@ -1,6 +1,6 @@
 //! The size of a search tree, estimated from random paths through it (Knuth, 1975).
 
-use crate::solver::ones;
+use crate::sys::bits::ones;
 
 /// The estimated number of ways to fill the first 0, 1, 2, ... of `rows`, each a mask of allowed
 /// columns. It is unbiased and repeatable. The last entry is 0 if no path reached the end.
@@ -9,7 +9,9 @@ pub(crate) fn placements_by_depth(rows: &[u64], paths: usize) -> Vec<f64> {
     let mut totals = vec![0.0; rows.len() + 1];
     totals[0] = 1.0;
     for _ in 0..paths {
-        let (mut columns, mut rightward, mut leftward) = (0, 0, 0);
+        let mut columns = 0;
+        let mut rightward = 0;
+        let mut leftward = 0;
         let mut weight = 1.0 / paths as f64;
         for (allowed, total) in rows.iter().zip(&mut totals[1..]) {
             let open = allowed & !(columns | rightward | leftward);
@@ -18,8 +20,9 @@ pub(crate) fn placements_by_depth(rows: &[u64], paths: usize) -> Vec<f64> {
             weight *= choices as f64;
             *total += weight;
             let queen = 1 << column;
-            (columns, rightward, leftward) =
-                (columns | queen, (rightward | queen) << 1, (leftward | queen) >> 1);
+            columns |= queen;
+            rightward = (rightward | queen) << 1;
+            leftward = (leftward | queen) >> 1;
         }
     }
     totals

@@ -1,18 +1,16 @@
-//! The built-in solvers, and the registry that names them.
+//! The built-in solvers, outside programs as solvers, and the registry that names them.
 
 mod auto;
-mod backtrack;
 mod estimate;
+pub(crate) mod external;
 mod join;
-mod min_conflicts;
+mod local;
 mod propagate;
 mod registry;
-pub(crate) mod sat;
-mod simd;
-pub(crate) mod traced;
+mod sat;
+mod textbook;
 pub(crate) mod unique;
 
 pub use auto::default_solver;
-pub(crate) use join::{Join, Ledger};
+pub(crate) use auto::witness_for;
 pub use registry::Registry;
-pub(crate) use simd::SimdPath;

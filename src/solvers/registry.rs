@@ -2,16 +2,19 @@
 
 use std::fmt;
 
-use super::backtrack::{Array, Backtracker, Bitmask, Column, Permutation, WholeBoard};
 use super::join::Join;
-use super::min_conflicts::MinConflicts;
+use super::local::min_conflicts::MinConflicts;
 use super::propagate::Propagate;
 use super::sat::{Method, Sat};
-use crate::{Error, Result, Solver};
+use super::textbook::{Array, Backtracker, Bitmask, Column, Permutation, WholeBoard};
+use crate::contract::{Abilities, Solver};
+use crate::error::{Error, Result};
 
 /// The solvers that commands can name. Add your own with [`register`](Self::register).
 pub struct Registry {
     solvers: Vec<Box<dyn Solver>>,
+    /// The first so many are built in.
+    built_in: usize,
 }
 
 impl Registry {
@@ -29,7 +32,7 @@ impl Registry {
         solvers.push(Box::new(Propagate));
         solvers.push(Box::new(MinConflicts));
         solvers.push(Box::new(Join));
-        Self { solvers }
+        Self { built_in: solvers.len(), solvers }
     }
 
     /// Adds a solver.
@@ -76,6 +79,19 @@ impl Registry {
     /// Every solver but the variants of another.
     pub(crate) fn main_solvers(&self) -> impl Iterator<Item = &dyn Solver> {
         self.iter().filter(|solver| !self.is_variant(solver.name()))
+    }
+
+    /// Whether the solver called `name` is one of this crate's, which all stop when asked.
+    pub(crate) fn is_built_in(&self, name: &str) -> bool {
+        self.iter().take(self.built_in).any(|solver| solver.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The names of the main solvers that have an ability, for a message.
+    pub(crate) fn names_with(&self, ability: impl Fn(&Abilities<'_>) -> bool) -> Vec<&str> {
+        self.main_solvers()
+            .filter(|solver| ability(&solver.abilities()))
+            .map(Solver::name)
+            .collect()
     }
 
     fn is_variant(&self, name: &str) -> bool {

@@ -2,9 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use crate::solver::{Candidates, NodeCounter, ones, require_size};
-use crate::symmetry::{Symmetry, class_size_if_first};
-use crate::{Context, Error, Problem, Result, Solver, Square, Task, Visitor};
+use crate::board::symmetry::{Symmetry, class_size_if_first};
+use crate::board::{Candidates, Problem, Square, validate};
+use crate::contract::{Context, NodeCounter, Solver, Task, Visitor, require_able, require_size};
+use crate::error::{Error, Result};
+use crate::sys::bits::ones;
+
+/// The open squares of a row are the bits of one word.
+const MAX_COUNTED: usize = 64;
 
 /// Refuses a problem whose solutions do not fall into classes under all eight symmetries.
 pub(crate) fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
@@ -19,13 +24,12 @@ pub(crate) fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
             "--unique needs a board that looks the same under every rotation and reflection".into(),
         ));
     }
-    if task == Task::Count { require_size("--unique", problem, task, 64) } else { Ok(()) }
+    if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
 }
 
-/// The number of classes, by Burnside's lemma: the mean number of solutions that a symmetry fixes.
-pub(crate) fn count(solver: &dyn Solver, problem: &Problem, context: &Context) -> Result<u128> {
+/// The number of classes of `all` solutions, by Burnside's lemma: the mean number that a symmetry fixes.
+pub(crate) fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> {
     require_meaning(problem, Task::Count)?;
-    let all = solver.count(problem, context)?;
     if problem.size() < 2 || all == 0 {
         return Ok(all);
     }
@@ -33,10 +37,9 @@ pub(crate) fn count(solver: &dyn Solver, problem: &Problem, context: &Context) -
     let fixed = all
         + fixed_by(Symmetry::HALF_TURN, problem, context)?
         + 2 * fixed_by(Symmetry::QUARTER_TURN, problem, context)?;
-    if fixed % 8 != 0 {
+    if !fixed.is_multiple_of(8) {
         return Err(Error::Check(format!(
-            "{} counts {all} solutions, which cannot be divided into classes",
-            solver.name()
+            "the count of {all} solutions is wrong: they cannot be divided into classes"
         )));
     }
     Ok(fixed / 8)
@@ -50,11 +53,12 @@ pub(crate) fn enumerate(
     visit: &mut Visitor<'_>,
 ) -> Result<()> {
     require_meaning(problem, Task::List)?;
-    solver.supports(problem, Task::List)?;
-    let (group, mut scratch) = (Symmetry::group_of(problem), vec![0; problem.size()]);
+    require_able(solver, problem, Task::List)?;
+    let group = Symmetry::group_of(problem);
+    let mut scratch = vec![0; problem.size()];
     solver.enumerate(problem, context, &mut |solution| {
         // An invalid placement has no class. It goes on to be reported.
-        let valid = crate::validate(problem, solution).is_ok();
+        let valid = validate(problem, solution).is_ok();
         let repeats =
             valid && class_size_if_first(solution.columns(), &group, &mut scratch).is_none();
         if repeats { ControlFlow::Continue(()) } else { visit(solution) }
@@ -91,7 +95,9 @@ impl Orbits<'_> {
             if !self.nodes.tick() {
                 return ControlFlow::Break(());
             }
-            let (mut rest, mut filled, mut queen) = ([0; 64], filled, first);
+            let mut rest = [0; MAX_COUNTED];
+            let mut filled = filled;
+            let mut queen = first;
             rest[..size].copy_from_slice(open);
             loop {
                 let bit = 1u64 << queen.column();

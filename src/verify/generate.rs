@@ -1,18 +1,36 @@
 //! Seeded boards to try, within a judge's limits.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
-use crate::formats::judges::{Case, Demand, Limits, Marks};
-use crate::symmetry::Symmetry;
-use crate::{Context, Problem, Result, Square, default_solver};
+use crate::board::symmetry::Symmetry;
+use crate::board::{Problem, Square};
+use crate::contract::{Context, Task};
+use crate::error::Result;
+use crate::formats::contests::{Case, Inputs, Marks};
+use crate::solvers::default_solver;
 
 /// Up to this size an open board is quick for any program that has a chance with a judge.
 pub(super) const EASY: usize = 8;
 const BOARDS_PER_SIZE: usize = 6;
+/// A judge with few sizes gets more boards of each, so that there are this many.
 const RANDOM_BOARDS: usize = 30;
+const LARGE_BOARDS_PER_SIZE: usize = 2;
+/// The percentage of blocked squares, and how it rises with each row beyond [`EASY`].
+const BLOCKED_FOR_JUDGES: Range<usize> = 5..25;
+const BLOCKED_PER_ROW: usize = 6;
+const BLOCKED_FOR_SOLVERS: Range<usize> = 3..30;
+/// Constructions of one solution go by the size modulo 6 or 12. So each residue is tried at both ends
+/// of a wide range, and in between every so many sizes, which is coprime to 12.
+const RESIDUES: usize = 12;
+const SIZE_STEP: usize = 37;
+/// A judge allows only so many cases in one input, and none fewer than this.
+const CASES_PER_INPUT: usize = 10;
+const SHUFFLED_INPUTS: usize = 3;
 
-pub(super) fn all_squares(size: usize) -> impl Iterator<Item = Square> {
-    (0..size * size).map(move |index| Square::new(index / size, index % size))
+fn one_in(chances: u8, random: &mut Rng) -> bool {
+    random.u8(..chances) == 0
 }
 
 /// A board from its parts. There are no queens with two colors.
@@ -41,7 +59,7 @@ fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -
     board(
         size,
         colors,
-        all_squares(size)
+        Square::all(size)
             .filter(|square| random.usize(..100) < percent && !spared.contains(square)),
         [],
     )
@@ -62,8 +80,9 @@ fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
 
 /// A board of any kind: with or without symmetry, queens and solutions.
 pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<Problem> {
-    let blocked = blocked_board(size, 1, random.usize(3..30), random)?.blocked().to_vec();
-    let symmetries: Vec<_> = Symmetry::all().filter(|_| random.u8(..8) == 0).collect();
+    let blocked =
+        blocked_board(size, 1, random.usize(BLOCKED_FOR_SOLVERS), random)?.blocked().to_vec();
+    let symmetries: Vec<_> = Symmetry::all().filter(|_| one_in(8, random)).collect();
     let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
     // Three rounds close the set under any of the symmetries.
     for symmetry in symmetries.iter().cycle().take(3 * symmetries.len()) {
@@ -72,14 +91,14 @@ pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<
         blocked.dedup();
     }
     let queens = match random.u8(..6) {
-        0 => some_solution(size, random)?.into_iter().filter(|_| random.u8(..4) == 0).collect(),
-        1 => random.choose_multiple(all_squares(size), 2),
+        0 => some_solution(size, random)?.into_iter().filter(|_| one_in(4, random)).collect(),
+        1 => random.choose_multiple(Square::all(size), 2),
         _ => Vec::new(),
     };
     board(size, colors, blocked, queens)
 }
 
-impl Limits {
+impl Inputs {
     /// Whether a judge could give `case`.
     pub(super) fn admit(&self, case: &Case) -> bool {
         let problem = &case.problem;
@@ -95,20 +114,25 @@ impl Limits {
         };
         self.sizes.contains(&problem.size())
             && problem.colors() == self.colors
-            && self.demands.contains(&case.demand)
+            && self.tasks.contains(&case.task)
             && marks_fit()
     }
 
     /// The open boards to try, from the smallest.
     pub(super) fn open_cases(&self) -> Result<Vec<Case>> {
-        // Constructions of one solution go by the size modulo 6 or 12, so each residue comes up at both ends.
         let sizes = self.sizes.clone().filter(|size| {
-            *size < self.sizes.start() + 24 || size + 12 > *self.sizes.end() || size % 37 == 0
+            *size < self.sizes.start() + 2 * RESIDUES
+                || size + RESIDUES > *self.sizes.end()
+                || size % SIZE_STEP == 0
         });
         let mut cases = Vec::new();
         for size in sizes.filter(|_| self.marks != Marks::Queens) {
-            for &demand in self.demands {
-                cases.push(Case { problem: board(size, self.colors, [], [])?, demand });
+            for &task in self.tasks {
+                cases.push(Case {
+                    problem: board(size, self.colors, [], [])?,
+                    task,
+                    only_first: self.only_first,
+                });
             }
         }
         Ok(cases)
@@ -126,38 +150,43 @@ impl Limits {
                 for square in telling.into_iter().filter(|_| size <= EASY) {
                     problems.push(board(size, self.colors, [square], [])?);
                 }
-                problems.push(board(size, self.colors, all_squares(size), [])?);
+                problems.push(board(size, self.colors, Square::all(size), [])?);
             }
-            for _ in 0..if size > EASY { 2 } else { per_size } {
+            for _ in 0..if size > EASY { LARGE_BOARDS_PER_SIZE } else { per_size } {
                 problems.push(match self.marks {
                     Marks::Queens => puzzle(size, random)?,
                     _ => blocked_board(
                         size,
                         self.colors,
-                        random.usize(5..25) + 6 * size.saturating_sub(EASY),
+                        random.usize(BLOCKED_FOR_JUDGES)
+                            + BLOCKED_PER_ROW * size.saturating_sub(EASY),
                         random,
                     )?,
                 });
             }
         }
-        Ok(problems.into_iter().map(|problem| Case { problem, demand: self.demands[0] }).collect())
+        Ok(problems.into_iter().map(|problem| Case::new(problem, self.tasks[0])).collect())
     }
 
     /// Inputs of several of the small `cases`: rising, falling, each twice, and in random order.
     pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
         let is_small = |case: &&Case| {
             case.problem.size() <= EASY
-                || case.demand == Demand::One && case.problem.size() <= 2 * EASY
+                || case.task == Task::First && case.problem.size() <= 2 * EASY
         };
         let mut rising: Vec<_> = cases.iter().filter(is_small).cloned().collect();
         random.shuffle(&mut rising);
-        // A judge allows only so many cases, ten at the least.
-        let shuffled: Vec<Vec<_>> = rising.chunks(10).take(3).map(<[Case]>::to_vec).collect();
-        rising.truncate(10);
+        let shuffled: Vec<_> =
+            rising.chunks(CASES_PER_INPUT).take(SHUFFLED_INPUTS).map(<[Case]>::to_vec).collect();
+        rising.truncate(CASES_PER_INPUT);
         rising.sort_by_key(|case| case.problem.size());
         let falling = rising.iter().rev().cloned().collect();
-        let doubled =
-            rising.iter().rev().take(5).flat_map(|case| [case.clone(), case.clone()]).collect();
+        let doubled = rising
+            .iter()
+            .rev()
+            .take(CASES_PER_INPUT / 2)
+            .flat_map(|case| [case.clone(), case.clone()])
+            .collect();
         [rising, falling, doubled]
             .into_iter()
             .chain(shuffled)

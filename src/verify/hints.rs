@@ -1,9 +1,10 @@
 //! Guessing a program's mistake. A hint is given only if it predicts every answer that was seen.
 
-use super::generate::{EASY, all_squares, board};
-use crate::formats::judges::{Case, Claim};
-use crate::solvers::unique;
-use crate::{Context, Problem, Square, default_solver, validate};
+use super::generate::{EASY, board};
+use crate::board::{Problem, Square, validate};
+use crate::contract::Context;
+use crate::formats::contests::{Case, Claim};
+use crate::solvers::{default_solver, unique};
 
 /// What a program said about a case that it got alone.
 pub(super) struct Observation {
@@ -52,7 +53,7 @@ const MISTAKES: [(&str, Mistake); 11] = [
             &board(
                 problem.size(),
                 problem.colors(),
-                all_squares(problem.size()).filter(|&square| !problem.is_blocked(square)),
+                Square::all(problem.size()).filter(|&square| !problem.is_blocked(square)),
                 [],
             )
             .ok()?,
@@ -84,7 +85,7 @@ pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
     if counts.len() >= 3 && !predicts(count) {
         let up_to_symmetry: (_, Mistake) = (
             "These are the counts up to rotation and reflection, but all solutions are wanted.",
-            |problem| unique::count(default_solver(), problem, &Context::new()).ok(),
+            |problem| unique::classes(count(problem)?, problem, &Context::new()).ok(),
         );
         return MISTAKES
             .into_iter()
@@ -93,9 +94,10 @@ pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
             .map(|(hint, _)| hint);
     }
     let solves_transposed = |seen: &Observation| {
-        let (problem, transposed) = (&seen.case.problem, |squares: &[Square]| -> Vec<_> {
+        let problem = &seen.case.problem;
+        let transposed = |squares: &[Square]| -> Vec<_> {
             squares.iter().map(|square| Square::new(square.column(), square.row())).collect()
-        });
+        };
         let swapped = board(
             problem.size(),
             problem.colors(),

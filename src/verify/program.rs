@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::answers;
-use super::fault::Fault;
 use super::generate::EASY;
 use super::hints::{self, Observation};
 use super::shrink::{Attempt, shrink};
-use crate::formats::judges::{Case, Claim, Demand, Judge, Limits};
-use crate::process::{self, CommandLine, Ending, Finished, SIZE_PLACEHOLDER};
-use crate::{Context, Result};
+use crate::check::{Fault, reference};
+use crate::contract::{Context, Task};
+use crate::error::Result;
+use crate::formats::contests::{Case, Claim, Contest, Inputs};
+use crate::programs::Program;
+use crate::sys::process::{Bounds, Ending, Finished};
 
 /// Output beyond this, and beyond twice the right one, counts as a flood.
 const OUTPUT_BYTES: usize = 4 << 20;
@@ -25,7 +26,7 @@ const SHRINKING_TIMEOUTS: u32 = 3;
 const PROBES: usize = 8;
 
 /// Why a run does not pass.
-pub(crate) enum Verdict {
+pub(crate) enum Mishap {
     /// The number of the first wrong case, from 0, and what is wrong.
     Wrong(usize, Fault),
     Unreadable(String),
@@ -35,13 +36,13 @@ pub(crate) enum Verdict {
 
 /// One run of the program.
 pub(crate) struct Run {
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Mishap>,
     pub expected: String,
     pub finished: Finished,
     claims: Option<Vec<Claim>>,
 }
 
-pub(crate) struct Failure {
+pub(crate) struct FailingInput {
     pub input: Vec<Case>,
     pub run: Run,
     pub hint: Option<&'static str>,
@@ -55,59 +56,47 @@ pub(crate) struct Passed {
 }
 
 pub(crate) struct Verifier<'a> {
-    pub judge: &'static Judge,
-    pub command: CommandLine,
+    pub judge: &'static Contest,
+    pub program: Program,
     pub timeout: Duration,
     pub cancel: &'a AtomicBool,
 }
 
 impl Verifier<'_> {
-    /// Whether the program takes its one size as an argument.
-    pub fn takes_argument(&self) -> bool {
-        self.command.mentions(SIZE_PLACEHOLDER)
-    }
-
-    pub fn command_for(&self, input: &[Case]) -> CommandLine {
-        self.command.filled_in(
-            SIZE_PLACEHOLDER,
-            &input.first().map_or(0, |case| case.problem.size()).to_string(),
-        )
-    }
-
     /// Runs the program on `input`, and judges it.
     pub fn run(&self, input: &[Case]) -> Result<Run> {
         let answers = input
             .iter()
-            .map(|case| answers::solve(case, &Context::new()))
+            .map(|case| reference::solve_for_a_judge(case, &Context::new()))
             .collect::<Result<Vec<_>>>()?;
         let expected: String = (1..)
             .zip(input.iter().zip(&answers))
             .map(|(number, (case, answer))| self.judge.print_answer(number, case, answer))
             .collect();
-        let limits = process::Limits {
+        let bounds = Bounds {
             timeout: self.timeout,
             output_bytes: OUTPUT_BYTES + 2 * expected.len(),
             cancel: self.cancel,
         };
-        let finished = process::run(
-            self.command_for(input).to_command(),
-            self.judge.write_input(input).into(),
-            limits,
+        let finished = self.program.run(
+            input.first().map_or(0, |case| case.problem.size()),
+            self.judge.write_input(input),
+            bounds,
         )?;
         let claims = match finished.ending {
             Ending::Exited(0) => self
                 .judge
                 .parse_output(input, &String::from_utf8_lossy(&finished.stdout))
-                .map_err(Verdict::Unreadable),
-            Ending::Flooded => Err(Verdict::Unreadable(format!("the program {}", finished.ending))),
-            Ending::TimedOut => Err(Verdict::TimedOut),
-            Ending::Exited(_) | Ending::Signal(_) => Err(Verdict::Crashed),
+                .map_err(Mishap::Unreadable),
+            Ending::Flooded => Err(Mishap::Unreadable(format!("the program {}", finished.ending))),
+            Ending::TimedOut => Err(Mishap::TimedOut),
+            Ending::Exited(_) | Ending::Signal(_) => Err(Mishap::Crashed),
         };
         let (verdict, claims) = match claims {
             Ok(claims) => {
                 let fault_of = |index: usize| {
-                    answers::fault_in(&input[index], &claims[index], &answers[index])
-                        .map(|fault| Verdict::Wrong(index, fault))
+                    reference::fault_in(&input[index], &claims[index], &answers[index])
+                        .map(|fault| Mishap::Wrong(index, fault))
                 };
                 ((0..input.len()).find_map(fault_of), Some(claims))
             }
@@ -118,20 +107,21 @@ impl Verifier<'_> {
 
     /// Tries small inputs before large ones, and single cases before several, until one fails.
     /// `tried` is told of each input, with the number of all.
-    pub fn search(&self, seed: u64, tried: impl Fn(usize)) -> Result<Result<Passed, Failure>> {
-        let (limits, mut random) = (&self.judge.limits, Rng::with_seed(seed));
+    pub fn search(&self, seed: u64, tried: impl Fn(usize)) -> Result<Result<Passed, FailingInput>> {
+        let limits = &self.judge.inputs;
+        let mut random = Rng::with_seed(seed);
         let mut singles = [limits.open_cases()?, limits.marked_cases(&mut random)?].concat();
         singles.sort_by_key(|case| case.problem.size());
         let mut inputs: Vec<_> = singles.iter().map(|case| vec![case.clone()]).collect();
-        if limits.several_cases && !self.takes_argument() {
-            inputs.extend(Limits::combinations(&singles, &mut random));
+        if limits.several_cases && !self.program.takes_argument() {
+            inputs.extend(Inputs::combinations(&singles, &mut random));
         }
 
         let mut passed = Passed { inputs: 0, cases: 0, too_slow_from: None };
         for input in &inputs {
             tried(inputs.len());
             let open_size = Some(&input[0])
-                .filter(|case| case.problem.is_open() && case.demand != Demand::One)
+                .filter(|case| case.problem.is_open() && case.task != Task::First)
                 .map(|case| case.problem.size());
             if passed.too_slow_from.is_some_and(|size| open_size >= Some(size)) {
                 continue;
@@ -143,7 +133,7 @@ impl Verifier<'_> {
             // A slow but right program is not to be failed for a size that it was never going to manage.
             if let Some(size) = open_size
                 .filter(|size| (EASY..*limits.sizes.end()).contains(size) && input.len() == 1)
-                && run.finished.wall_time.saturating_mul(GROWTH) > self.timeout
+                && run.finished.usage.wall_time.saturating_mul(GROWTH) > self.timeout
             {
                 passed.too_slow_from = Some(size + 1);
             }
@@ -153,14 +143,15 @@ impl Verifier<'_> {
     }
 
     /// Shrinks a failure, and looks for its cause with the help of `singles`.
-    fn investigate(&self, input: Vec<Case>, run: Run, singles: &[Case]) -> Result<Failure> {
-        let (kind, start) = (run.verdict.as_ref().map(discriminant), Instant::now());
+    fn investigate(&self, input: Vec<Case>, run: Run, singles: &[Case]) -> Result<FailingInput> {
+        let kind = run.verdict.as_ref().map(discriminant);
+        let start = Instant::now();
         let budget = self.timeout.saturating_mul(SHRINKING_TIMEOUTS).max(Duration::from_secs(20));
         let (input, run) = shrink(input, run, |smaller| {
             if start.elapsed() > budget {
                 return Ok(Attempt::GiveUp);
             }
-            if !smaller.iter().all(|case| self.judge.limits.admit(case)) {
+            if !smaller.iter().all(|case| self.judge.inputs.admit(case)) {
                 return Ok(Attempt::Useless);
             }
             let run = self.run(smaller)?;
@@ -172,13 +163,13 @@ impl Verifier<'_> {
         })?;
 
         let hint = match (&input[..], &run.verdict) {
-            (_, Some(Verdict::TimedOut)) => None,
+            (_, Some(Mishap::TimedOut)) => None,
             ([_, _, ..], _) => Some(hints::for_several_cases(&input, run.claims.as_deref())),
             ([case], _) if case.problem.size() > EASY => hints::for_size(case.problem.size()),
-            ([case], Some(Verdict::Wrong(..))) => hints::explain(&self.observe(case, singles)?),
+            ([case], Some(Mishap::Wrong(..))) => hints::explain(&self.observe(case, singles)?),
             _ => None,
         };
-        Ok(Failure { input, run, hint })
+        Ok(FailingInput { input, run, hint })
     }
 
     /// What the program says about `failing`, the small open boards, and a few other small boards.

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::generate::{all_squares, board};
-use crate::formats::judges::{Case, Demand};
-use crate::{Problem, Result, Square};
+use super::generate::board;
+use crate::board::{Problem, Square};
+use crate::contract::Task;
+use crate::error::Result;
+use crate::formats::contests::Case;
 
 /// Up to this size, every board with one mark is tried.
 const EXHAUSTIVE: usize = 5;
@@ -32,7 +34,8 @@ pub(super) fn shrink<Failure>(
             }
             match attempt(&candidate)? {
                 Attempt::Fails(smaller_failure) => {
-                    (input, failure) = (candidate, smaller_failure);
+                    input = candidate;
+                    failure = smaller_failure;
                     continue 'smaller;
                 }
                 Attempt::Useless => {}
@@ -55,45 +58,52 @@ fn smaller_inputs(input: &[Case]) -> Result<Vec<Vec<Case>>> {
     // Some faults need the same case twice, so equal cases also shrink together.
     for together in [true, false] {
         for (index, case) in input.iter().enumerate() {
-            let simpler_demand = (case.demand == Demand::AllAndCount)
-                .then(|| Case { demand: Demand::Count, ..case.clone() });
-            let simpler = smaller_boards(&case.problem)?
-                .into_iter()
-                .map(|problem| Case { problem, demand: case.demand });
-            inputs.extend(simpler.chain(simpler_demand).map(|simpler| {
-                let replaced = |(other, old): (usize, &Case)| {
+            for simpler in simpler_cases(case)? {
+                let mut changed = input.to_vec();
+                for (other, old) in changed.iter_mut().enumerate() {
                     if other == index || together && old == case {
-                        simpler.clone()
-                    } else {
-                        old.clone()
+                        *old = simpler.clone();
                     }
-                };
-                input.iter().enumerate().map(replaced).collect()
-            }));
+                }
+                inputs.push(changed);
+            }
         }
     }
     Ok(inputs)
 }
 
+fn simpler_cases(case: &Case) -> Result<Vec<Case>> {
+    let boards = smaller_boards(&case.problem)?.into_iter();
+    let mut cases: Vec<_> = boards.map(|problem| Case { problem, ..case.clone() }).collect();
+    if case.task == Task::List {
+        cases.push(Case { task: Task::Count, ..case.clone() });
+    }
+    Ok(cases)
+}
+
 fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
-    let (size, colors, blocked, queens) =
-        (problem.size(), problem.colors(), problem.blocked(), problem.queens());
+    let size = problem.size();
+    let colors = problem.colors();
+    let blocked = problem.blocked();
+    let queens = problem.queens();
     let mut boards = Vec::new();
     for smaller in 0..=size {
         boards.push(board(smaller, colors, [], [])?);
-        for square in all_squares(smaller).filter(|_| smaller <= EXHAUSTIVE) {
-            boards.extend(
-                (!blocked.is_empty()).then(|| board(smaller, colors, [square], [])).transpose()?,
-            );
-            boards.extend(
-                (!queens.is_empty()).then(|| board(smaller, colors, [], [square])).transpose()?,
-            );
+        for square in Square::all(smaller).filter(|_| smaller <= EXHAUSTIVE) {
+            if !blocked.is_empty() {
+                boards.push(board(smaller, colors, [square], [])?);
+            }
+            if !queens.is_empty() {
+                boards.push(board(smaller, colors, [], [square])?);
+            }
         }
     }
-    boards.extend((colors == 2).then(|| board(size, 1, blocked.to_vec(), [])).transpose()?);
+    if colors == 2 {
+        boards.push(board(size, 1, blocked.to_vec(), [])?);
+    }
 
     // Without a row and a column.
-    for cut in all_squares(size).filter(|cut| {
+    for cut in Square::all(size).filter(|cut| {
         !problem.is_open() && (cut.row() == cut.column() || cut.row() + cut.column() == size - 1)
     }) {
         let close_up =

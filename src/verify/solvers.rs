@@ -1,30 +1,49 @@
 //! Verifying a [`Solver`] against published counts, the validator and a reference search.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::answers::list;
-use super::fault::{Fault, check_complete, check_each};
 use super::generate::{any_board, board};
 use super::shrink::{Attempt, shrink};
+use crate::board::Problem;
+use crate::check::{Fault, reference};
+use crate::contract::{Context, Solver, Task, list, require_able};
+use crate::error::{Error, Result};
+use crate::formats::contests::{Case, Claim};
 use crate::formats::diagram;
-use crate::formats::judges::{Case, Demand};
-use crate::known::published_count;
-use crate::{Context, Error, Problem, Registry, Result, Solution, Solver, Task};
+use crate::solvers::witness_for;
+use crate::sys::panics;
+use crate::sys::wording::joined;
 
-/// By number of colors: the largest boards.
-const LARGEST: [usize; 2] = [12, 9];
-const BOARDS_PER_SIZE: usize = 12;
-/// A solver that takes longer on one board gets no larger ones.
+/// The boards of one number of colors.
+struct Series {
+    colors: usize,
+    /// Every solver gets boards up to this size, however slow it is.
+    least: usize,
+    /// A quick solver gets boards up to this size.
+    largest: usize,
+}
+
+const ONE_COLOR: Series = Series { colors: 1, least: 8, largest: 12 };
+const TWO_COLORS: Series = Series { colors: 2, least: 5, largest: 9 };
+
+/// The random boards of each size, and how many of them a slow solver gets.
+const RANDOM_BOARDS: usize = 12;
+const RANDOM_BOARDS_IF_SLOW: usize = 2;
+/// A solver whose search takes longer on one board gets no larger ones, once it has had the least size.
 const SLOW: Duration = Duration::from_millis(20);
-const TIMEOUT: Duration = Duration::from_secs(1);
+/// The time limit of one solve up to the least size, and the time beyond its start-up after that.
+const PATIENCE: Duration = Duration::from_secs(60);
+const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Checks `solver` on open boards and on random boards from `seed`: its counts, its sets of
-/// solutions and its first solutions, as far as it supports them. It stops at a size that the
-/// solver is slow on, so a solver that can run for long must call [`Context::check`].
+/// solutions and its first solutions, as far as it supports them. [`solver_coverage`] also says how far that was.
+///
+/// Every solver is checked to n = 8, or n = 5 in two colors, and a quick one to n = 12 and 9. A slow
+/// start does not count as slowness. A solver that can run for long must call [`Context::check`].
 ///
 /// ```
 /// let registry = queenlab::Registry::standard();
@@ -33,20 +52,64 @@ const TIMEOUT: Duration = Duration::from_secs(1);
 /// ```
 ///
 /// # Errors
-/// [`Error::Check`] with the smallest board found on which the solver is wrong or panics, or
-/// [`Error::Unsupported`] if it answered nothing.
+/// [`Error::Check`] with the smallest board found on which the solver is wrong or panics,
+/// [`Error::Unsupported`] if it answered nothing, or [`Error::Limit`] if it needs over a minute for
+/// a board that every solver is checked on.
 pub fn verify_solver(solver: &dyn Solver, seed: u64) -> Result<()> {
-    verify(solver, seed)?.map(drop).map_err(|failure| Error::Check(failure.to_string()))
+    solver_coverage(solver, seed).map(drop)
 }
 
-/// How much a solver got right.
-pub(crate) struct Coverage {
-    pub boards: usize,
-    /// By number of colors: the largest board.
-    pub largest: [Option<usize>; 2],
+/// Checks `solver` as [`verify_solver`] does, and says which boards it is right on.
+///
+/// # Errors
+/// As for [`verify_solver`].
+pub fn solver_coverage(solver: &dyn Solver, seed: u64) -> Result<Coverage> {
+    verify(solver, seed)?.map_err(|counterexample| Error::Check(counterexample.to_string()))
 }
 
-pub(crate) struct Failure {
+/// The boards that a solver got right. It is displayed as one line.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    boards: usize,
+    one_color: Option<usize>,
+    two_colors: Option<usize>,
+}
+
+impl Coverage {
+    /// The size of the largest board with so many `colors`, if there was any.
+    pub fn largest(&self, colors: usize) -> Option<usize> {
+        match colors {
+            1 => self.one_color,
+            2 => self.two_colors,
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, problem: &Problem) {
+        self.boards += 1;
+        let largest =
+            if problem.colors() == 1 { &mut self.one_color } else { &mut self.two_colors };
+        *largest = Some(problem.size());
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reaches = [
+            self.one_color.map(|size| format!("one color to n = {size}")),
+            self.two_colors.map(|size| format!("two colors to n = {size}")),
+        ];
+        write!(
+            f,
+            "right on {:3} boards: {}",
+            self.boards,
+            joined(reaches.into_iter().flatten(), ", ")
+        )
+    }
+}
+
+/// A board on which a solver fails.
+pub(crate) struct Counterexample {
     solver: String,
     problem: Problem,
     mistake: Mistake,
@@ -58,169 +121,191 @@ struct Mistake {
     fault: Result<Fault, String>,
 }
 
-impl Failure {
+impl Counterexample {
     /// The arguments of the command that shows the mistake.
     pub fn replay(&self) -> Vec<String> {
         let mut words = vec![self.mistake.task.to_string(), self.problem.size().to_string()];
         for (flag, squares) in
             [("--block", self.problem.blocked()), ("--queen", self.problem.queens())]
         {
-            words.extend(
-                squares.iter().flat_map(|square| {
-                    [flag.into(), format!("{},{}", square.row(), square.column())]
-                }),
-            );
+            for square in squares {
+                words.extend([flag.into(), format!("{},{}", square.row(), square.column())]);
+            }
         }
-        words.extend((self.problem.colors() == 2).then(|| "--two-color".into()));
+        if self.problem.colors() == 2 {
+            words.push("--two-color".into());
+        }
         words.extend(["--solver".into(), self.solver.clone()]);
         words
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { solver, problem, mistake: Mistake { task, fault } } = self;
-        let (cause, drawing) = match fault {
-            Ok(fault) => (fault.describe(0), fault.draw(problem, 0)),
-            Err(breakdown) => (breakdown.clone(), diagram::draw_problem(problem)),
+        let Self { solver, problem, mistake } = self;
+        let deed = if mistake.task == Task::First {
+            "find a solution".into()
+        } else {
+            mistake.task.to_string()
         };
-        let (size, colors) =
-            (problem.size(), if problem.colors() == 2 { " in two colors" } else { "" });
-        write!(
-            f,
-            "{solver} fails to {} on this {size}x{size} board{colors}: {cause}\n{drawing}",
-            match task {
-                Task::First => "find a solution".into(),
-                task => task.to_string(),
-            }
-        )
-    }
-}
-
-pub(crate) fn verify(solver: &dyn Solver, seed: u64) -> Result<Result<Coverage, Box<Failure>>> {
-    let registry = Registry::standard();
-    // A solver is never its own witness.
-    let reference = registry.get(if solver.name() == "bitmask" { "array" } else { "bitmask" })?;
-    let mut coverage = Coverage { boards: 0, largest: [None; 2] };
-    for colors in [1, 2] {
-        let mut random = Rng::with_seed(seed);
-        for size in 0..=LARGEST[colors - 1] {
-            let random_boards =
-                (0..BOARDS_PER_SIZE.min(size * size)).map(|_| any_board(size, colors, &mut random));
-            let mut slow = false;
-            for problem in std::iter::once(board(size, colors, [], [])).chain(random_boards) {
-                let problem = problem?;
-                match examine(solver, reference, &problem)? {
-                    Err(mistake) => return minimize(solver, reference, problem, mistake).map(Err),
-                    Ok(Examined::Declined) => {}
-                    Ok(Examined::TimedOut) => slow = true,
-                    Ok(Examined::Right(time)) => {
-                        (coverage.boards, coverage.largest[colors - 1]) =
-                            (coverage.boards + 1, Some(size));
-                        slow = time > SLOW;
-                    }
-                }
-                if slow {
-                    break;
-                }
-            }
-            if slow {
-                break;
-            }
+        let size = problem.size();
+        let colors = if problem.colors() == 2 { " in two colors" } else { "" };
+        write!(f, "{solver} fails to {deed} on this {size}x{size} board{colors}: ")?;
+        match &mistake.fault {
+            Ok(fault) => write!(f, "{}\n{}", fault.describe(0), fault.draw(problem, 0)),
+            Err(breakdown) => write!(f, "{breakdown}\n{}", diagram::draw_problem(problem)),
         }
     }
-    match coverage.boards {
-        0 => Err(Error::Unsupported(format!(
-            "{} answered none of the boards, so nothing was verified",
-            solver.name()
-        ))),
-        _ => Ok(Ok(coverage)),
-    }
 }
 
-fn minimize(
+pub(crate) fn verify(
     solver: &dyn Solver,
-    reference: &dyn Solver,
-    problem: Problem,
-    mistake: Mistake,
-) -> Result<Box<Failure>> {
-    let (mut cases, mistake) =
-        shrink(vec![Case { problem, demand: Demand::All }], mistake, |smaller| {
-            Ok(examine(solver, reference, &smaller[0].problem)?
-                .map_or_else(Attempt::Fails, |_| Attempt::Useless))
-        })?;
-    Ok(Box::new(Failure {
-        solver: solver.name().into(),
-        problem: cases.swap_remove(0).problem,
-        mistake,
-    }))
+    seed: u64,
+) -> Result<Result<Coverage, Box<Counterexample>>> {
+    let mut examiner = Examiner { solver, coverage: Coverage::default(), start_up: HashMap::new() };
+    for series in [ONE_COLOR, TWO_COLORS] {
+        if let Some(counterexample) = examiner.run(&series, seed)? {
+            return Ok(Err(Box::new(counterexample)));
+        }
+    }
+    if examiner.coverage.boards == 0 {
+        return Err(Error::Unsupported(format!(
+            "{} answered none of the boards, so nothing was verified",
+            solver.name()
+        )));
+    }
+    Ok(Ok(examiner.coverage))
+}
+
+struct Examiner<'a> {
+    solver: &'a dyn Solver,
+    coverage: Coverage,
+    /// The quickest solve of each task so far, which is all start-up.
+    start_up: HashMap<Task, Duration>,
 }
 
 enum Examined {
-    /// With the time of its slowest task.
+    /// With the longest time that a task took beyond its start-up.
     Right(Duration),
+    Wrong(Mistake),
     Declined,
     TimedOut,
 }
 
-fn examine(
-    solver: &dyn Solver,
-    reference: &dyn Solver,
-    problem: &Problem,
-) -> Result<Result<Examined, Mistake>> {
-    let solutions = list(reference, problem, usize::MAX, &Context::new())?;
-    let mut examined = Examined::Declined;
-    for task in [Task::Count, Task::List, Task::First] {
-        let start = Instant::now();
-        let fault =
-            match catch_unwind(AssertUnwindSafe(|| attempt(solver, problem, task, &solutions))) {
-                Ok(Ok(None)) => {
-                    let earlier =
-                        if let Examined::Right(time) = examined { time } else { Duration::ZERO };
-                    examined = Examined::Right(start.elapsed().max(earlier));
-                    continue;
+impl Examiner<'_> {
+    fn run(&mut self, series: &Series, seed: u64) -> Result<Option<Counterexample>> {
+        let mut random = Rng::with_seed(seed);
+        let mut is_slow = false;
+        for size in 0..=series.largest {
+            let is_required = size <= series.least;
+            let mut problems = vec![board(size, series.colors, [], [])?];
+            for _ in 0..RANDOM_BOARDS.min(size * size) {
+                problems.push(any_board(size, series.colors, &mut random)?);
+            }
+            for (index, problem) in problems.into_iter().enumerate() {
+                if is_slow && !is_required {
+                    return Ok(None);
                 }
-                Ok(Err(Error::Unsupported(_) | Error::Limit(_))) => continue,
-                Ok(Err(Error::TimedOut)) => return Ok(Ok(Examined::TimedOut)),
-                Ok(Ok(Some(fault))) => Ok(fault),
-                Ok(Err(error)) => Err(error.to_string()),
-                Err(panic) => {
-                    let message = panic
-                        .downcast_ref::<String>()
-                        .map(String::as_str)
-                        .or(panic.downcast_ref::<&str>().copied());
-                    Err(format!("it panicked: {}", message.unwrap_or("no message")))
+                if (is_slow || self.longest_start_up() > SLOW) && index > RANDOM_BOARDS_IF_SLOW {
+                    break;
                 }
-            };
-        return Ok(Err(Mistake { task, fault }));
+                let timeout =
+                    if is_required { PATIENCE } else { self.longest_start_up() + SHORT_PATIENCE };
+                match self.examine(&problem, timeout)? {
+                    Examined::Wrong(mistake) => return self.minimize(problem, mistake).map(Some),
+                    Examined::Declined => {}
+                    Examined::TimedOut if is_required => return Err(self.too_slow(size, series)),
+                    Examined::TimedOut => return Ok(None),
+                    Examined::Right(search_time) => {
+                        self.coverage.add(&problem);
+                        // One hiccup of the machine on a small board must not end the larger ones.
+                        is_slow = search_time > SLOW.max(self.longest_start_up());
+                    }
+                }
+            }
+        }
+        Ok(None)
     }
-    Ok(Ok(examined))
+
+    fn longest_start_up(&self) -> Duration {
+        self.start_up.values().copied().max().unwrap_or_default()
+    }
+
+    fn too_slow(&self, size: usize, series: &Series) -> Error {
+        Error::Limit(format!(
+            "{} is not verified: it took over {} s at n = {size}, and must reach n = {}",
+            self.solver.name(),
+            PATIENCE.as_secs(),
+            series.least
+        ))
+    }
+
+    fn minimize(&mut self, problem: Problem, mistake: Mistake) -> Result<Counterexample> {
+        let (mut cases, mistake) =
+            shrink(vec![Case::new(problem, Task::Count)], mistake, |smaller| {
+                Ok(
+                    match self
+                        .examine(&smaller[0].problem, self.longest_start_up() + SHORT_PATIENCE)?
+                    {
+                        Examined::Wrong(mistake) => Attempt::Fails(mistake),
+                        _ => Attempt::Useless,
+                    },
+                )
+            })?;
+        Ok(Counterexample {
+            solver: self.solver.name().into(),
+            problem: cases.swap_remove(0).problem,
+            mistake,
+        })
+    }
+
+    fn examine(&mut self, problem: &Problem, timeout: Duration) -> Result<Examined> {
+        let all = Case::new(problem.clone(), Task::List);
+        let expected = reference::solve(witness_for(self.solver), &all, &Context::new())?;
+        let mut longest_search = None;
+        for task in [Task::Count, Task::List, Task::First] {
+            let context = Context::new().with_threads(2).with_timeout(timeout);
+            let start = Instant::now();
+            let attempted = panics::catch(|| ask(self.solver, problem, task, &expected, &context));
+            let time = start.elapsed();
+            let claim = match attempted {
+                Ok(Ok(claim)) => claim,
+                Ok(Err(Error::Unsupported(_) | Error::Limit(_))) => continue,
+                Ok(Err(Error::TimedOut)) => return Ok(Examined::TimedOut),
+                Ok(Err(error)) => {
+                    return Ok(Examined::Wrong(Mistake { task, fault: Err(error.to_string()) }));
+                }
+                Err(panic) => return Ok(Examined::Wrong(Mistake { task, fault: Err(panic) })),
+            };
+            if let Some(fault) =
+                reference::fault_in(&Case { task, ..all.clone() }, &claim, &expected)
+            {
+                return Ok(Examined::Wrong(Mistake { task, fault: Ok(fault) }));
+            }
+            let start_up = self.start_up.entry(task).or_insert(time);
+            *start_up = time.min(*start_up);
+            longest_search = longest_search.max(Some(time - *start_up));
+        }
+        Ok(longest_search.map_or(Examined::Declined, Examined::Right))
+    }
 }
 
-fn attempt(
+fn ask(
     solver: &dyn Solver,
     problem: &Problem,
     task: Task,
-    solutions: &[Solution],
-) -> Result<Option<Fault>> {
-    solver.supports(problem, task)?;
-    let context = Context::new().with_threads(2).with_timeout(TIMEOUT);
-    Ok(match task {
-        Task::Count => {
-            let (claimed, expected) = (
-                solver.count(problem, &context)?,
-                published_count(problem).unwrap_or(solutions.len() as u128),
-            );
-            (claimed != expected).then_some(Fault::Count { claimed, expected })
-        }
+    expected: &Claim,
+    context: &Context,
+) -> Result<Claim> {
+    require_able(solver, problem, task)?;
+    let mut claim = Claim::default();
+    match task {
+        Task::Count => claim.count = Some(solver.count(problem, context)?),
+        // One more than there are must be invalid or repeated.
         Task::List => {
-            // One more than there are must be invalid or repeated.
-            let listed = list(solver, problem, solutions.len() + 1, &context)?;
-            check_each(problem, &listed).and_then(|()| check_complete(&listed, solutions)).err()
+            claim.solutions = list(solver, problem, expected.solutions.len() + 1, context)?
         }
-        Task::First => match solver.first(problem, &context)? {
-            Some(first) => check_each(problem, &[first]).err(),
-            None => solutions.first().cloned().map(Fault::Solvable),
-        },
-    })
+        Task::First => claim.solutions.extend(solver.first(problem, context)?),
+    }
+    Ok(claim)
 }

@@ -129,7 +129,8 @@ fn a_running_count_owns_its_file_and_saves_on_a_signal() {
 #[cfg(unix)]
 #[test]
 fn a_failed_save_leaves_the_last_good_file() {
-    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/v1-open-16.ckpt"));
+    let sandbox = Sandbox::new();
+    let stored = include_str!("../fixtures/v1-open-16.ckpt");
     // With a file size limit of 0, every write fails as it would on a full disk.
     let ran = sandbox
         .write("a.ckpt", stored)

@@ -100,10 +100,10 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn solvers_and_help_name_every_solver() {
     for text in [queenlab("solvers").ok(), queenlab("count --help").ok()] {
-        for solver in
-            queenlab::Registry::standard().iter().filter(|solver| !solver.name().contains(':'))
+        let words: Vec<_> = text.split([' ', ',', ']', '\n']).collect();
+        for solver in crate::solvers::REGISTRY.iter().filter(|solver| !solver.name().contains(':'))
         {
-            assert_has(&text, &[solver.name()]);
+            assert!(words.contains(&solver.name()), "{} is not in:\n{text}", solver.name());
         }
     }
 }

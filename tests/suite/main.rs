@@ -1,15 +1,20 @@
 //! Tests through the public API and the command line. One binary keeps linking short.
 
+mod abilities;
 mod boards;
 mod check;
 mod checkpoints;
 mod cli;
 mod commands;
 mod compare;
-mod judges;
+mod contests;
+mod layers;
+mod library;
 mod manual;
 mod properties;
 mod published;
 mod reference;
 mod reports;
+mod resuming;
 mod sat;
+mod solvers;

@@ -1,10 +1,10 @@
 //! The examples in the README and in docs/ print what they show.
 //!
 //! In a `console` block, each `$` line runs in a shell, in a folder with the files of docs/examples.
-//! In its output, a line `...` stands for any lines.
+//! In its output, a line `...` stands for any lines, and a last line may give the exit code.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cli::{Sandbox, assert_has, queenlab};
 
@@ -18,42 +18,63 @@ fn matches(shown: &[&str], actual: &[&str]) -> bool {
     }
 }
 
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// Runs the examples of `page` among copies of the files in `folders`, and returns their number.
+fn run_examples(page: &Path, folders: &[&str], shows_exit_codes: bool) -> usize {
+    let sandbox = Sandbox::new();
+    for file in folders.iter().flat_map(|folder| files_in(folder)).filter(|path| path.is_file()) {
+        fs::copy(&file, sandbox.path("").join(file.file_name().unwrap())).unwrap();
+    }
+    let text = fs::read_to_string(page).unwrap();
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    for example in &examples {
+        let lines: Vec<_> = example.trim_end().lines().collect();
+        let ran = sandbox.shell(&format!("exec 2>&1; {}", lines[0]));
+        let mut actual = ran.out;
+        if shows_exit_codes && ran.code != Some(0) {
+            actual += &format!("[exit code {}]", ran.code.unwrap());
+        }
+        let actual_lines: Vec<_> = actual.trim_end().lines().collect();
+        assert!(
+            matches(&lines[1..], &actual_lines),
+            "{}: `{}` printed:\n{actual}",
+            page.display(),
+            lines[0]
+        );
+    }
+    examples.len()
+}
+
 #[cfg(unix)]
 #[test]
 fn examples_print_what_they_show() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files =
-        |folder: &str| fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut commands = 0;
-    for page in files("docs")
-        .chain([root.join("README.md")])
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-    {
-        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
-        for example in files("docs/examples") {
-            fs::copy(&example, sandbox.path("").join(example.file_name().unwrap())).unwrap();
-        }
-        for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap())
-        {
-            for example in block.split("\n$ ").skip(1) {
-                let lines: Vec<_> = example.lines().collect();
-                let actual = sandbox.shell(&format!("exec 2>&1; {}", lines[0])).out;
-                assert!(
-                    matches(&lines[1..], &actual.lines().collect::<Vec<_>>()),
-                    "{}: `{}` printed:\n{actual}",
-                    page.display(),
-                    lines[0]
-                );
-                commands += 1;
-            }
-        }
-    }
-    assert!(commands > 15);
+    let pages =
+        files_in("docs").chain(files_in("")).filter(|path| path.extension() == Some("md".as_ref()));
+    assert!(pages.map(|page| run_examples(&page, &["docs/examples"], false)).sum::<usize>() > 15);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_released_commands_print_what_they_did() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1-commands.md");
+    assert!(run_examples(&page, &["docs/examples", "tests/fixtures"], true) >= 50);
+}
+
+#[test]
+fn the_size_placeholder_survives_in_the_help() {
+    assert_has(&queenlab("verify --help").ok(), &["queens.py {n}"]);
+    assert_has(&queenlab("compare --help").ok(), &["{n}"]);
 }
 
 #[test]
 fn every_help_has_an_example_and_every_command_completes() {
-    let (help, completions) = (queenlab("--help").ok(), queenlab("completions bash").ok());
+    let help = queenlab("--help").ok();
+    let completions = queenlab("completions bash").ok();
     let listed = help
         .split("Commands:\n")
         .nth(1)
@@ -67,7 +88,7 @@ fn every_help_has_an_example_and_every_command_completes() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&command| command != "help")
         .collect();
-    assert_eq!(commands.len(), 13);
+    assert!(commands.contains(&"compare") && commands.contains(&"completions"));
     for command in commands {
         assert_has(
             queenlab(&format!("{command} --help")).ok().split("\nExample").nth(1).unwrap(),

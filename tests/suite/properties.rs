@@ -8,7 +8,7 @@ use queenlab::{
     Context, Error, Problem, Registry, Solution, Solver, Task, default_solver, validate,
 };
 
-use crate::published::reach;
+use crate::solvers::can;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -84,7 +84,8 @@ fn count(name: &str, problem: &Problem) -> u128 {
 }
 
 fn assert_all_agree(problem: &Problem, seed: u64) {
-    let (registry, context) = (Registry::standard(), Context::new().with_seed(seed));
+    let registry = Registry::standard();
+    let context = Context::new().with_seed(seed);
     let expected = listed(registry.get("column").unwrap(), problem, &context);
     assert!(
         expected.is_sorted_by(|a, b| a < b)
@@ -92,11 +93,8 @@ fn assert_all_agree(problem: &Problem, seed: u64) {
     );
     assert_eq!(listed(default_solver(), problem, &context), expected);
     for solver in registry.iter().chain([default_solver()]) {
-        let (name, (one, two)) = (solver.name(), reach(solver));
-        let can = |task| {
-            solver.supports(problem, task).is_ok()
-                && problem.size() <= if problem.colors() == 1 { one } else { two }
-        };
+        let name = solver.name();
+        let can = |task| can(solver, task, problem);
         if can(Task::Count) {
             assert_eq!(solver.count(problem, &context).unwrap(), expected.len() as u128, "{name}");
         }
@@ -106,9 +104,13 @@ fn assert_all_agree(problem: &Problem, seed: u64) {
             assert_eq!(solutions, expected, "{name}");
         }
         // Local search takes its time to give up, which has a test of its own.
-        if can(Task::First) && !(name == "min-conflicts" && expected.is_empty()) {
-            let first = solver.first(problem, &context).unwrap();
-            assert!(first.map_or(expected.is_empty(), |first| expected.contains(&first)), "{name}");
+        let is_complete = solver.abilities().is_complete();
+        if can(Task::First) && (is_complete || !expected.is_empty()) {
+            match solver.first(problem, &context) {
+                Ok(Some(first)) => assert!(expected.contains(&first), "{name}"),
+                Ok(None) => assert!(expected.is_empty(), "{name}"),
+                Err(error) => assert!(!is_complete && matches!(error, Error::Limit(_)), "{name}"),
+            }
         }
     }
 }
@@ -159,13 +161,15 @@ proptest! {
 
     #[test]
     fn the_default_list_is_in_order_on_boards_with_many_solutions(problem in boards(12..=13, 1, 40)) {
-        let (registry, context) = (Registry::standard(), Context::new());
+        let registry = Registry::standard();
+        let context = Context::new();
         prop_assert_eq!(listed(default_solver(), &problem, &context), listed(registry.get("bitmask").unwrap(), &problem, &context));
     }
 
     #[test]
     fn propagation_matches_sat_on_both_sides_of_one_word(size in 60..=70usize, seed: u64) {
-        let (registry, problem) = (Registry::standard(), nearly_complete(size, 15, seed));
+        let registry = Registry::standard();
+        let problem = nearly_complete(size, 15, seed);
         let mut expected = listed(registry.get("sat").unwrap(), &problem, &Context::new());
         expected.sort();
         prop_assert_eq!(count("propagate", &problem), expected.len() as u128);

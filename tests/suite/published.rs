@@ -5,41 +5,39 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use queenlab::{Context, Error, Problem, Registry, Solver, Task, default_solver, validate};
+use queenlab::{Context, Error, Problem, Registry, Task, default_solver, validate};
 
 use crate::cli::queenlab;
 use crate::reference::{SOLUTIONS, TREE_NODES, TWO_COLOR, UNIQUE};
 
-/// The largest open board that a solver counts in a moment, with one color and with two.
-pub fn reach(solver: &dyn Solver) -> (usize, usize) {
-    match solver.name().split(':').next().unwrap() {
-        "whole-board" => (7, 4),
-        "sat" => (9, 7),
-        "sat-cubes" => (10, 8),
-        "join" => (17, 14),
-        _ => (12, 9),
-    }
-}
+use crate::solvers::{can, doing, open_board};
 
 #[test]
 fn counts_on_open_boards() {
     let context = Context::new().with_threads(2);
-    for solver in Registry::standard()
-        .iter()
-        .filter(|solver| solver.supports(&Problem::open(4), Task::Count).is_ok())
-    {
-        let counts = |sizes: usize, board: fn(usize) -> Problem| -> Vec<_> {
-            (0..=sizes).map(|size| solver.count(&board(size), &context).unwrap()).collect()
-        };
-        let (one, two) = reach(solver);
-        assert_eq!(counts(one, Problem::open), SOLUTIONS[..=one], "{}", solver.name());
-        assert_eq!(
-            counts(two, |size| Problem::open(size).with_two_colors().unwrap()),
-            TWO_COLOR[..=two],
-            "{}",
-            solver.name()
-        );
+    for solver in doing(Task::Count) {
+        for (colors, published) in [(1, &SOLUTIONS[..]), (2, &TWO_COLOR[..])] {
+            for (size, &expected) in published.iter().enumerate() {
+                let board = open_board(size, colors);
+                if can(solver, Task::Count, &board) {
+                    assert_eq!(
+                        solver.count(&board, &context).unwrap(),
+                        expected,
+                        "{}",
+                        solver.name()
+                    );
+                }
+            }
+        }
     }
+}
+
+#[test]
+fn the_default_solver_counts_larger_boards() {
+    let count = |size, colors| {
+        default_solver().count(&open_board(size, colors), &Context::new().with_threads(2)).unwrap()
+    };
+    assert_eq!([count(17, 1), count(14, 2)], [SOLUTIONS[17], TWO_COLOR[14]]);
 }
 
 #[test]
@@ -113,11 +111,11 @@ fn large_boards_get_a_valid_solution() {
 
 #[test]
 fn a_stopped_solver_gives_an_error_and_no_partial_answer() {
-    for solver in Registry::standard()
-        .iter()
-        .filter(|solver| solver.supports(&Problem::open(20), Task::Count).is_ok())
-    {
-        for problem in [Problem::open(20), Problem::open(16).with_two_colors().unwrap()] {
+    for solver in doing(Task::Count) {
+        let long = [Problem::open(20), open_board(16, 2)];
+        for problem in
+            long.into_iter().filter(|problem| solver.supports(problem, Task::Count).is_ok())
+        {
             let context = Context::new().with_threads(2).with_timeout(Duration::from_millis(30));
             assert!(
                 matches!(solver.count(&problem, &context), Err(Error::TimedOut)),
@@ -127,7 +125,7 @@ fn a_stopped_solver_gives_an_error_and_no_partial_answer() {
         }
     }
     let cancelled = Context::new().with_cancel_flag(Arc::new(AtomicBool::new(true)));
-    for solver in Registry::standard().iter().filter(|solver| solver.name() != "join") {
+    for solver in doing(Task::First) {
         assert!(
             matches!(solver.first(&Problem::open(8), &cancelled), Err(Error::Cancelled)),
             "{}",
@@ -138,11 +136,7 @@ fn a_stopped_solver_gives_an_error_and_no_partial_answer() {
 
 #[test]
 fn a_visitor_that_breaks_is_not_called_again() {
-    for solver in Registry::standard()
-        .iter()
-        .chain([default_solver()])
-        .filter(|solver| solver.supports(&Problem::open(5), Task::List).is_ok())
-    {
+    for solver in doing(Task::List).chain([default_solver()]) {
         let mut calls = 0;
         let mut visit = |_: &_| {
             calls += 1;

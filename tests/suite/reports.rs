@@ -1,4 +1,4 @@
-//! `report`, `trace` and `compare --resume`.
+//! `report` and `trace`.
 
 use crate::cli::{CsvRow, Sandbox, assert_has, queenlab};
 
@@ -166,7 +166,7 @@ fn a_stored_csv_gives_the_same_report_after_a_spreadsheet() {
         "a.csv:2: answer is 2.27514E+14, in scientific notation",
     );
     refused(STORED.replace("time_ns", "time"), "the column time_ns is missing");
-    refused(STORED.replacen("\n1,", "\n\n2,", 1), "a.csv:3: schema is \"2\"");
+    refused(STORED.replacen("\n1,", "\n\n3,", 1), "a.csv:3: schema is \"3\"");
     refused(
         STORED.replacen(",ok,", ",fine,", 1),
         "status is \"fine\"; expected one of ok, timeout",
@@ -193,36 +193,6 @@ fn names_stay_text_in_every_output() {
     }
     assert_has(&sandbox.run("report a.csv --html a.csv").err, &["is not replaced"]);
     assert!(sandbox.read("a.csv").starts_with(HEADER));
-}
-
-#[test]
-fn resuming_takes_exactly_the_missing_samples() {
-    let (sandbox, line) = (
-        Sandbox::new(),
-        "compare --sizes 4..5 --two-color --solvers array,join --repeat 2 --csv a.csv --resume",
-    );
-    sandbox.run(line).ok();
-    let samples = || -> Vec<_> {
-        sandbox
-            .rows("a.csv")
-            .iter()
-            .map(|row| ["solver", "n", "round", "verdict"].map(|column| row[column].clone()))
-            .collect()
-    };
-    let (whole, expected) = (sandbox.read("a.csv").replace("agreed", "unchecked"), samples());
-    assert_eq!(expected.len(), 8);
-    for cut in [0, 20, whole.len() / 2, whole.len() - 30, whole.len() - 1, whole.len()] {
-        sandbox.write("a.csv", &whole[..cut]).run(line).ok();
-        assert_eq!(samples(), expected, "cut at {cut}");
-        let kept = &whole[..whole[..cut].rfind('\n').unwrap_or(0)];
-        assert!(sandbox.read("a.csv").replace("agreed", "unchecked").starts_with(kept));
-    }
-    let before = sandbox.read("a.csv");
-    sandbox.run(&format!("{line} --threads 2")).refused(2, "--threads 1");
-    assert_eq!(sandbox.read("a.csv"), before);
-    sandbox.write("a.csv", "my notes").run(line).refused(2, "not the header");
-    sandbox.write("a.csv", STORED).run("compare --sizes 6..9 --solvers whole-board,bitmask,sat,join --repeat 3 --timeout 1 --csv a.csv --resume").ok();
-    assert_eq!(sandbox.read("a.csv"), STORED);
 }
 
 #[test]

@@ -34,7 +34,8 @@ fn exported_formulas_have_the_right_models() {
         let shown = numbers(text.lines().find(|line| line.starts_with("c p show")).unwrap());
         assert_eq!(shown, (1..=48).chain([0]).collect::<Vec<_>>());
 
-        let (mut solver, mut solutions) = (Solver::new(), Vec::new());
+        let mut solver = Solver::new();
+        let mut solutions = Vec::new();
         solver.add_dimacs_cnf(text.as_bytes()).unwrap();
         while solver.solve().unwrap() {
             let queens: Vec<_> = solver

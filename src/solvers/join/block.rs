@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::signature::{CHUNK_BITS, CHUNKS};
-use crate::solvers::simd::{Isa, MAX_LANES};
+use crate::sys::simd::{Isa, MAX_LANES};
 
 /// The chunks of a signature in a block.
 pub(super) type Member = [u8; CHUNKS];
@@ -84,12 +84,10 @@ impl Tables {
             let fours;
             (fours, queries) = queries.as_chunks();
             for [a, b, c, d] in fours {
-                let (a, b, c, d) = (
-                    self.matches(isa, a),
-                    self.matches(isa, b),
-                    self.matches(isa, c),
-                    self.matches(isa, d),
-                );
+                let a = self.matches(isa, a);
+                let b = self.matches(isa, b);
+                let c = self.matches(isa, c);
+                let d = self.matches(isa, d);
                 let repeated = (a & b | c & d | (a | b) & (c | d)) & allowed;
                 total += if repeated.simd_eq(I::Words::splat(isa, 0)).all_true() {
                     ((a | b | c | d) & allowed).count_ones()

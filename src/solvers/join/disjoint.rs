@@ -8,15 +8,23 @@ use super::block::{self, Member, Query, Tables};
 use super::half::Signatures;
 use super::signature::MARKS;
 use super::sort::{self, Buckets, Packing};
-use crate::solver::ones;
-use crate::solvers::simd::Isa;
-use crate::{Context, Result};
+use crate::contract::Context;
+use crate::error::Result;
+use crate::sys::bits::ones;
+use crate::sys::simd::Isa;
 
 /// The longest key: the 46 diagonals that cross the largest board's cut, less the 28 in chunks.
 const MAX_KEY_BITS: usize = 18;
 
 /// Smaller buckets skip more pairs, but each costs a mispredicted branch per block.
 const MEMBERS_PER_BUCKET: usize = 128;
+
+/// What sorting costs, in comparisons of one pair: to start, and for each bucket or signature.
+const SORTING_START: usize = 16_384;
+const SORTING_PER_ITEM: usize = 32;
+
+/// Only with more queries than this does one unit take a noticeable time.
+const MANY_QUERIES: usize = 1 << 15;
 
 /// Compatible pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,8 +87,7 @@ impl Matcher {
                 *(if first_bucket == 0 { &mut pairs.untied } else { &mut pairs.tied }) +=
                     with_untied;
                 pairs.tied += with_tied;
-                // Only with this many queries does one unit take a noticeable time.
-                if queries.len() > 1 << 15 {
+                if queries.len() > MANY_QUERIES {
                     context.check()?;
                 }
             }
@@ -103,8 +110,8 @@ impl Matcher {
         let useful_bits =
             MAX_KEY_BITS.min((long.len() / MEMBERS_PER_BUCKET).max(1).ilog2() as usize);
         let key_bits = useful_bits.clamp(sort::fewest_key_bits(live), live.count_ones() as usize);
-        // In comparisons of one pair.
-        let sorting_cost = 16_384 + 32 * ((1 << key_bits) + long.len() + short.len());
+        let sorting_cost =
+            SORTING_START + SORTING_PER_ITEM * ((1 << key_bits) + long.len() + short.len());
         if long.len().saturating_mul(short.len()) <= sorting_cost {
             return Some(compare_all(long, short, shared, tie_marks));
         }
@@ -121,17 +128,23 @@ impl Matcher {
         self.tables.build(isa, &self.members.records[block.start..], self.packing.used_slots);
 
         // The members are sorted, so those with a key bit are a few runs.
-        let (zero, all_keys) = (I::Words::splat(isa, 0), (1 << self.packing.key_bits) - 1);
+        let zero = I::Words::splat(isa, 0);
+        let all_keys = (1 << self.packing.key_bits) - 1;
         let mut having = [zero; MAX_KEY_BITS];
-        let (mut in_all, mut in_some, mut present) = (all_keys, 0, zero);
+        let mut in_all = all_keys;
+        let mut in_some = 0;
+        let mut present = zero;
         loop {
-            let (run, key) = (self.members.span(*bucket..*bucket + 1), *bucket & all_keys);
+            let run = self.members.span(*bucket..*bucket + 1);
+            let key = *bucket & all_keys;
             if run.end > run.start.max(block.start) {
                 let up_to_run = block::first_members(isa, run.end.min(block.end) - block.start);
                 for bit in ones(key as u64) {
                     having[bit] |= up_to_run ^ present;
                 }
-                (in_all, in_some, present) = (in_all & key, in_some | key, up_to_run);
+                in_all &= key;
+                in_some |= key;
+                present = up_to_run;
             }
             if run.end >= block.end {
                 break;
@@ -174,7 +187,8 @@ fn compare_all(first: &[u64], second: &[u64], shared: u64, tie_marks: Option<u64
     let is_tied = |signature: u64| Some(signature & MARKS) == tie_marks;
     let mut pairs = Pairs::default();
     for &one in first {
-        let (mut all, mut untied) = (0, 0);
+        let mut all = 0;
+        let mut untied = 0;
         for &other in second {
             let compatible = one & other & shared == 0;
             all += u64::from(compatible);
@@ -191,7 +205,7 @@ fn compare_all(first: &[u64], second: &[u64], shared: u64, tie_marks: Option<u64
 mod tests {
     use super::super::signature::MARK_SHIFT;
     use super::*;
-    use crate::solvers::simd::{SimdPath, with_isa};
+    use crate::sys::simd::{SimdPath, with_isa};
 
     #[test]
     fn every_path_matches_the_double_loop() {
@@ -215,10 +229,8 @@ mod tests {
                 };
                 let lists =
                     [first, second].map(|len| (0..len).map(|_| signature()).collect::<Vec<u64>>());
-                let (shared, tie_marks) = (
-                    (1 << shared_bits) - 1,
-                    (case % 3 != 0).then_some((case as u64 % 2) << MARK_SHIFT),
-                );
+                let shared = (1 << shared_bits) - 1;
+                let tie_marks = (case % 3 != 0).then_some((case as u64 % 2) << MARK_SHIFT);
                 let expected = compare_all(&lists[0], &lists[1], shared, tie_marks);
                 assert!(first < 2 || expected.untied > 0);
                 for path in SimdPath::available() {

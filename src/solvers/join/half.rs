@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::strip::Strip;
 use super::subsets::{Picker, combinations};
-use crate::solvers::simd::{Isa, MAX_LANES};
+use crate::sys::simd::{Isa, MAX_LANES};
 
 /// The number of splits that are looked up together.
 const BATCH: usize = 64;
@@ -70,7 +70,8 @@ impl Half {
         out: &mut Signatures,
     ) {
         let picker = Picker::new(columns);
-        let (far_all, near_all) = (self.far.signatures(), self.near.signatures());
+        let far_all = self.far.signatures();
+        let near_all = self.near.signatures();
         isa.vectorize(
             #[inline(always)]
             || {
@@ -81,10 +82,8 @@ impl Half {
                     let mut useful = 0;
                     for &split in splits {
                         let far_columns = picker.pick(split);
-                        let (far, near) = (
-                            self.far.find(far_columns, lowest_class),
-                            self.near.find(columns ^ far_columns, 0),
-                        );
+                        let far = self.far.find(far_columns, lowest_class);
+                        let near = self.near.find(columns ^ far_columns, 0);
                         let has_pairs = !far.is_empty() & !near.is_empty();
                         found[useful % BATCH] = (far, near);
                         useful += usize::from(has_pairs);
@@ -99,7 +98,8 @@ impl Half {
                             continue;
                         };
                         // The longer list goes into the vectors, so that few lanes are idle.
-                        let (mut short, mut long) = ((near_all, near), (far_all, far));
+                        let mut short = (near_all, near);
+                        let mut long = (far_all, far);
                         if near.len() > far.len() {
                             std::mem::swap(&mut short, &mut long);
                         }
@@ -135,17 +135,20 @@ fn append_compatible<I: Isa>(
     long_len: usize,
     out: &mut Signatures,
 ) {
-    let (lanes, needed) =
-        (I::Words::LEN, out.len + short.len() * (long_len + MAX_LANES) + Signatures::PADDING);
+    let lanes = I::Words::LEN;
+    let needed = out.len + short.len() * (long_len + MAX_LANES) + Signatures::PADDING;
     if needed > out.padded.len() {
         out.grow(needed);
     }
-    let (room, mut end, mut start) = (&mut out.padded[..], out.len, 0);
+    let room = &mut out.padded[..];
+    let mut end = out.len;
+    let mut start = 0;
     while start + 4 * lanes < long_len {
         end = append_for::<I, 4>(isa, short, &long[start..], 4 * lanes, room, end);
         start += 4 * lanes;
     }
-    let (long, rest) = (&long[start..], long_len - start);
+    let long = &long[start..];
+    let rest = long_len - start;
     out.len = match rest.div_ceil(lanes) {
         4 => append_for::<I, 4>(isa, short, long, rest, room, end),
         3 => append_for::<I, 3>(isa, short, long, rest, room, end),
@@ -165,9 +168,11 @@ fn append_for<I: Isa, const VECTORS: usize>(
     out: &mut [u64],
     end: usize,
 ) -> usize {
-    let (lanes, zero) = (I::Words::LEN, I::Words::splat(isa, 0));
-    let (long, mut vectors, mut wanted) =
-        (&long[..VECTORS * lanes], [zero; VECTORS], [zero; VECTORS]);
+    let lanes = I::Words::LEN;
+    let zero = I::Words::splat(isa, 0);
+    let long = &long[..VECTORS * lanes];
+    let mut vectors = [zero; VECTORS];
+    let mut wanted = [zero; VECTORS];
     for (vector, signatures) in vectors.iter_mut().zip(long.chunks_exact(lanes)) {
         *vector = I::Words::from_slice(isa, signatures);
     }

@@ -6,7 +6,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Split into units, one per set of columns | [`plan`], [`rules`], [`jobs`] |
+//! | Split into units, one per set of columns | [`plan`], [`rules`]|
 //! | Tabulate quarter boards | [`strip`], [`signature`] |
 //! | Generate a unit's half placements | [`half`] |
 //! | Sort them into buckets | [`sort`] |
@@ -18,7 +18,7 @@
 mod block;
 mod disjoint;
 mod half;
-mod jobs;
+
 mod plan;
 mod rules;
 mod signature;
@@ -27,14 +27,13 @@ mod strip;
 mod subsets;
 mod two_color;
 
-use jobs::Everything;
-pub(crate) use jobs::Ledger;
+use crate::board::Problem;
+use crate::contract::jobs::{Everything, Ledger, Resumable};
+use crate::contract::{Abilities, Context, Solver, Task, require_size, require_task};
+use crate::error::Result;
+use crate::sys::machine::require_memory;
+use crate::sys::simd::SimdPath;
 use plan::Plan;
-
-use super::simd::SimdPath;
-use crate::machine::require_memory;
-use crate::solver::{cannot_do, require_size};
-use crate::{Context, Problem, Result, Solver, Task};
 
 /// The largest board whose diagonals and symmetry marks fit in a 64-bit signature.
 const MAX_SIZE: usize = 24;
@@ -45,7 +44,7 @@ const SMALL: usize = 13;
 pub(crate) struct Join;
 
 impl Join {
-    pub const NAME: &str = "join";
+    const NAME: &str = "join";
 
     /// Roughly how long one thread needs for one color, given the number of solutions.
     pub fn estimated_nanoseconds(problem: &Problem, solutions: f64) -> f64 {
@@ -62,11 +61,6 @@ impl Join {
             require_memory(bytes, || format!("join on n = {}{colors}", problem.size()))?;
         }
         SimdPath::selected()
-    }
-
-    /// The sum of the jobs that `ledger` asks for.
-    pub fn count_jobs(problem: &Problem, ledger: &dyn Ledger, context: &Context) -> Result<u128> {
-        Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
     }
 
     fn count_on(
@@ -86,6 +80,17 @@ impl Join {
     }
 }
 
+impl Resumable for Join {
+    fn count_jobs(
+        &self,
+        problem: &Problem,
+        ledger: &dyn Ledger,
+        context: &Context,
+    ) -> Result<u128> {
+        Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+    }
+}
+
 impl Solver for Join {
     fn name(&self) -> &str {
         Self::NAME
@@ -95,15 +100,17 @@ impl Solver for Join {
         "Joins half boards with vector instructions and threads; counts only"
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().only(&[Task::Count]).resumed_by(self)
+    }
+
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
-        match task {
-            Task::Count => Self::admit(problem, 1).map(drop),
-            _ => Err(cannot_do(Self::NAME, task)),
-        }
+        require_task(self, task)?;
+        Self::admit(problem, 1).map(drop)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        Self::count_jobs(problem, &Everything, context)
+        self.count_jobs(problem, &Everything, context)
     }
 }
 
@@ -112,7 +119,7 @@ mod tests {
     use std::sync::Mutex;
 
     use super::*;
-    use crate::Registry;
+    use crate::solvers::Registry;
 
     /// Notes the count of each job.
     #[derive(Default)]

@@ -2,16 +2,23 @@
 
 use super::disjoint::Matcher;
 use super::half::{Half, Signatures};
-use super::jobs::{self, Ledger};
 use super::rules::{Cuts, Part, StripId};
 use super::signature::{Layout, MARK_SHIFT};
 use super::strip::Strip;
 use super::subsets::{binomial, combinations};
-use crate::solver::{Candidates, parallel};
+use crate::board::symmetry::Symmetry;
+use crate::board::{Candidates, Problem};
+use crate::contract::jobs::{self, Ledger};
+use crate::contract::{Context, parallel};
+use crate::error::Result;
 use crate::solvers::estimate;
-use crate::solvers::simd::{Isa, SimdPath, with_isa};
-use crate::symmetry::Symmetry;
-use crate::{Context, Problem, Result};
+use crate::sys::simd::{Isa, SimdPath, with_isa};
+
+/// Neighbouring units read much the same strip entries, so a job is a run of them. On the largest
+/// boards it is shorter, so that a checkpoint loses little. Stored checkpoints rest on these numbers.
+const UNITS_PER_JOB: usize = 8;
+const UNITS_PER_LARGE_JOB: usize = 2;
+const FIRST_LARGE_SIZE: usize = 22;
 
 /// The solutions of one part whose top half has given columns.
 #[derive(Clone, Copy)]
@@ -50,8 +57,8 @@ impl Plan {
         let mut units = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let reach = |rows: &[u64]| rows.iter().fold(0, |reach, &row| reach | row as u32);
-            let (top_reach, bottom_reach) =
-                (reach(&part.allowed[..top_rows]), reach(&part.allowed[top_rows..]));
+            let top_reach = reach(&part.allowed[..top_rows]);
+            let bottom_reach = reach(&part.allowed[top_rows..]);
             let possible = |top: &u32| {
                 top & !top_reach == 0 && (top | bottom_reach).count_ones() as usize == size
             };
@@ -60,8 +67,9 @@ impl Plan {
                 (weight > 0).then_some(Unit { top_columns, part: index as u8, weight })
             }));
         }
-        // Neighbouring units read much the same strip entries, so a job is a run of them.
-        Self { parts, units, units_per_job: if size <= 21 { 8 } else { 2 } }
+        let units_per_job =
+            if size < FIRST_LARGE_SIZE { UNITS_PER_JOB } else { UNITS_PER_LARGE_JOB };
+        Self { parts, units, units_per_job }
     }
 
     pub fn count(&self, path: SimdPath, ledger: &dyn Ledger, context: &Context) -> Result<u128> {
@@ -104,7 +112,8 @@ impl Plan {
         let mut strips = strips.into_iter();
         let halves = self.parts.iter().map_while(|part| {
             let Cuts { size, top_rows, far_rows } = part.cuts;
-            let (top_far, bottom_far) = (strips.next()?, strips.next()?);
+            let top_far = strips.next()?;
+            let bottom_far = strips.next()?;
             Some(Halves {
                 top: Half::new(top_far, strips.next()?, far_rows, top_rows),
                 bottom: Half::new(bottom_far, strips.next()?, far_rows, size - top_rows),
@@ -122,7 +131,8 @@ impl Plan {
         scratch: &mut Scratch,
         context: &Context,
     ) -> Result<u128> {
-        let (part, halves) = (&self.parts[usize::from(unit.part)], &halves[usize::from(unit.part)]);
+        let part = &self.parts[usize::from(unit.part)];
+        let halves = &halves[usize::from(unit.part)];
         let Scratch { top, bottom, matcher } = scratch;
         let side_class = part.side_class(unit.top_columns);
         halves.top.generate(isa, unit.top_columns, side_class.unwrap_or(0), top);
@@ -157,7 +167,8 @@ pub(super) fn memory_estimate(problem: &Problem, threads: usize) -> f64 {
     const LONGEST_LIST: f64 = 5.0;
     let Cuts { size, top_rows, .. } = Cuts::new(problem.size());
     let column_sets = binomial(size, top_rows) as f64;
-    let (mut tables, mut lists) = (0.0, 0.0f64);
+    let mut tables = 0.0;
+    let mut lists = 0.0f64;
     for part in Part::split(problem) {
         for strip in StripId::ALL {
             let rows = part.cuts.rows(strip);
@@ -175,7 +186,17 @@ pub(super) fn memory_estimate(problem: &Problem, threads: usize) -> f64 {
 /// Rough nanoseconds on one thread, from the cost of each step as measured on blocked boards.
 pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
     const PATHS: usize = 40;
-    let (cuts, allowed) = (Cuts::new(problem.size()), Candidates::of(problem).row_masks());
+    // The nanoseconds of each step.
+    const START: f64 = 30_000.0;
+    const COLUMN_SET: f64 = 5.0;
+    const STRIP_PLACEMENT: f64 = 15.0;
+    const LOOK_UP: f64 = 12.0;
+    const HALF_PLACEMENT: f64 = 8.0;
+    const SOLUTION: f64 = 2.0;
+    /// The last of the eight symmetries saves little.
+    const MOST_GAINED_BY_SYMMETRY: usize = 4;
+    let cuts = Cuts::new(problem.size());
+    let allowed = Candidates::of(problem).row_masks();
     let (top, bottom) = allowed.split_at(cuts.top_rows);
     // A pre-placed queen decides the half of its column.
     let placed_on_top = problem.queens().iter().filter(|queen| queen.row() < cuts.top_rows).count();
@@ -190,10 +211,10 @@ pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
         .into_iter()
         .map(|strip| estimate::placements(&allowed[cuts.rows(strip)], PATHS))
         .sum();
-    let shared = 30_000.0 + 5.0 * binomial(cuts.size, cuts.top_rows) as f64 + 15.0 * strips;
-    shared
-        + (12.0 * look_ups as f64 + 8.0 * halves + 2.0 * solutions)
-            / Symmetry::group_of(problem).len().min(4) as f64
+    let shared =
+        START + COLUMN_SET * binomial(cuts.size, cuts.top_rows) as f64 + STRIP_PLACEMENT * strips;
+    let joining = LOOK_UP * look_ups as f64 + HALF_PLACEMENT * halves + SOLUTION * solutions;
+    shared + joining / Symmetry::group_of(problem).len().min(MOST_GAINED_BY_SYMMETRY) as f64
 }
 
 #[cfg(test)]

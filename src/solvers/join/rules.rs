@@ -9,9 +9,8 @@ use std::ops::Range;
 
 use super::signature::MARK_SHIFT;
 use super::strip::Marked;
-use crate::solver::Candidates;
-use crate::symmetry::Symmetry;
-use crate::{Problem, Square};
+use crate::board::symmetry::Symmetry;
+use crate::board::{Candidates, Problem, Square};
 
 /// How the rows are divided. The bottom half has the middle row of an odd board.
 #[derive(Clone, Copy)]
@@ -81,7 +80,8 @@ pub(super) struct Part {
 impl Part {
     /// Parts whose weighted counts add up to the count of `problem`.
     pub fn split(problem: &Problem) -> Vec<Self> {
-        let (cuts, board) = (Cuts::new(problem.size()), Candidates::of(problem));
+        let cuts = Cuts::new(problem.size());
+        let board = Candidates::of(problem);
         let (turning, upright): (Vec<_>, Vec<_>) =
             Symmetry::group_of(problem).into_iter().partition(|s| s.transposes);
         let rule_if_turning =

@@ -43,8 +43,10 @@ impl Layout {
             }
             squares
         };
-        let (above, below) = (squares_on(0..main_cut), squares_on(main_cut..size));
-        let (first, second) = (squares_on(half.start..strip_cut), squares_on(strip_cut..half.end));
+        let above = squares_on(0..main_cut);
+        let below = squares_on(main_cut..size);
+        let first = squares_on(half.start..strip_cut);
+        let second = squares_on(strip_cut..half.end);
         let traffic = |diagonal: &usize| above[*diagonal] * below[*diagonal];
 
         // The quiet diagonals get the chunk slots. The busy ones will mostly become sort keys.

@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 
 use super::half::Signatures;
 use super::signature::{CHUNK_BITS, CHUNK_SLOTS, CHUNKS, MARKS, chunk_slots};
-use crate::solver::ones;
-use crate::solvers::simd::Isa;
+use crate::sys::bits::ones;
+use crate::sys::simd::Isa;
 
 /// How many signatures of each list are looked at to choose the key. A byte can count them.
 const SAMPLE: usize = 128;
@@ -64,7 +64,8 @@ impl Packing {
         key_bits: usize,
         tie_marks: Option<u64>,
     ) {
-        let (first, second) = (frequencies(lists[0]), frequencies(lists[1]));
+        let first = frequencies(lists[0]);
+        let second = frequencies(lists[1]);
         let mut ranked = [0; 64];
         for bit in ones(live) {
             ranked[bit] = (first(bit) * second(bit) + 1) << 6 | bit as u32;
@@ -78,8 +79,9 @@ impl Packing {
             rest ^= 1 << bit;
             self.moves.push((1 << bit, 1 << (32 + place)));
         }
-        (self.key_bits, self.kept, self.used_slots) =
-            (key_bits, rest & CHUNK_SLOTS, rest & CHUNK_SLOTS);
+        self.key_bits = key_bits;
+        self.kept = rest & CHUNK_SLOTS;
+        self.used_slots = rest & CHUNK_SLOTS;
         let mut homeless = ones(rest & !CHUNK_SLOTS);
         for slot in chunk_slots().filter(|slot| rest >> slot & 1 == 0) {
             let Some(bit) = homeless.next() else { break };
@@ -93,9 +95,11 @@ impl Packing {
     #[inline(always)]
     fn apply<I: Isa>(&self, isa: I, list: &mut Signatures) {
         const VECTORS: usize = 4;
-        let (lanes, zero) = (I::Words::LEN, I::Words::splat(isa, 0));
+        let lanes = I::Words::LEN;
+        let zero = I::Words::splat(isa, 0);
         for words in list.whole_steps(VECTORS * lanes).chunks_exact_mut(VECTORS * lanes) {
-            let (mut old, mut new) = ([zero; VECTORS], [zero; VECTORS]);
+            let mut old = [zero; VECTORS];
+            let mut new = [zero; VECTORS];
             for vector in 0..VECTORS {
                 old[vector] = I::Words::from_slice(isa, &words[vector * lanes..][..lanes]);
                 let tied = (old[vector] & MARKS).simd_eq(I::Words::splat(isa, self.tie_marks));
@@ -150,7 +154,8 @@ impl<Record: Copy + Default> Buckets<Record> {
             total += *count;
             *count = total;
         }
-        let (cursors, records) = (&mut self.starts[1..], &mut self.records[..]);
+        let cursors = &mut self.starts[1..];
+        let records = &mut self.records[..];
         for &packed in list.as_slice() {
             let cursor = &mut cursors[(packed >> 32) as usize];
             records[*cursor as usize] = record(packed as u32);

@@ -4,9 +4,13 @@ use std::ops::Range;
 
 use super::signature::Layout;
 use super::subsets::{Ranking, binomial};
-use crate::solver::ones;
-use crate::solvers::simd::MAX_LANES;
-use crate::{Context, Result};
+use crate::contract::Context;
+use crate::error::Result;
+use crate::sys::bits::ones;
+use crate::sys::simd::MAX_LANES;
+
+/// With no more rows left than this, a walk ends too soon to be worth stopping.
+const QUICK_ROWS: usize = 3;
 
 /// What a symmetry rule makes of a placement that it keeps.
 #[derive(Clone, Copy, Default)]
@@ -114,13 +118,14 @@ impl Walk<'_> {
         visit: &mut impl FnMut(&[usize], u64, u64),
     ) -> Result<()> {
         let rows_left = self.allowed.len() - row;
-        if rows_left > 3 {
+        if rows_left > QUICK_ROWS {
             self.context.check()?;
         }
         let [set, rightward, leftward] = attacked;
         for column in ones(self.allowed[row] & !(set | rightward | leftward)) {
             self.columns[row] = column;
-            let (queen, signature) = (1 << column, signature | self.signatures[row][column]);
+            let queen = 1 << column;
+            let signature = signature | self.signatures[row][column];
             if rows_left == 1 {
                 visit(&self.columns, set | queen, signature);
             } else {

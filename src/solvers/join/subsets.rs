@@ -1,6 +1,6 @@
 //! Sets of columns as bit masks: listing them, and numbering them densely.
 
-use crate::solver::ones;
+use crate::sys::bits::ones;
 
 /// All sets of `chosen` out of `size` bits, in increasing order.
 pub(super) fn combinations(size: usize, chosen: usize) -> impl Iterator<Item = u32> {
@@ -44,7 +44,8 @@ impl Ranking {
 
     #[inline(always)]
     pub fn rank(&self, set: u32) -> usize {
-        let (high, low) = (set >> self.low_bits, set & ((1 << self.low_bits) - 1));
+        let high = set >> self.low_bits;
+        let low = set & ((1 << self.low_bits) - 1);
         (self.by_high[high as usize] + self.by_low[low as usize]) as usize
     }
 }
@@ -57,7 +58,8 @@ impl Picker {
     pub fn new(set: u32) -> Self {
         let mut tables = [[0; 64]; 2];
         for (position, member) in ones(set.into()).enumerate() {
-            let (table, known) = (&mut tables[position / 6], 1 << (position % 6));
+            let table = &mut tables[position / 6];
+            let known = 1 << (position % 6);
             for positions in 0..known {
                 table[known + positions] = table[positions] | 1 << member;
             }

@@ -8,12 +8,14 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::block;
-use super::jobs::{self, Ledger};
-use crate::solver::{Candidates, ones, parallel};
+use crate::board::symmetry::{Symmetry, class_size_if_first};
+use crate::board::{Candidates, Problem};
+use crate::contract::jobs::{self, Ledger};
+use crate::contract::{Context, parallel};
+use crate::error::Result;
 use crate::solvers::estimate;
-use crate::solvers::simd::{Isa, MAX_LANES, SimdPath, with_isa};
-use crate::symmetry::{Symmetry, class_size_if_first};
-use crate::{Context, Problem, Result};
+use crate::sys::bits::ones;
+use crate::sys::simd::{Isa, MAX_LANES, SimdPath, with_isa};
 
 /// The first solution of each class, by the size of the class: 1, 2, 4 or 8.
 #[derive(Default)]
@@ -29,9 +31,14 @@ type Planes = [Plane; ROW_STRIDE * super::MAX_SIZE + 256];
 /// Odd, so that the planes spread evenly over the sets of the cache.
 const ROW_STRIDE: usize = super::MAX_SIZE + 1;
 
+/// The random paths from which the number of solutions is estimated.
+const ESTIMATE_PATHS: usize = 5000;
+/// With no more rows left than this, a search ends too soon to be worth stopping.
+const QUICK_ROWS: usize = 10;
+
 /// The bytes that counting `problem` is expected to need at most.
 pub(super) fn memory_estimate(problem: &Problem) -> f64 {
-    let solutions = estimate::placements(&Candidates::of(problem).row_masks(), 5000);
+    let solutions = estimate::placements(&Candidates::of(problem).row_masks(), ESTIMATE_PATHS);
     // The classes are held twice while the threads' lists are joined.
     2.0 * solutions / Symmetry::group_of(problem).len() as f64 * problem.size() as f64
 }
@@ -43,7 +50,8 @@ pub(super) fn count(
     ledger: &dyn Ledger,
     context: &Context,
 ) -> Result<u128> {
-    let (size, group) = (problem.size(), Symmetry::group_of(problem));
+    let size = problem.size();
+    let group = Symmetry::group_of(problem);
     let classes = find_classes(problem, &group, context)?;
     // A job is the same on every CPU: one block of the widest vectors, or several narrower ones.
     let [job_bytes, block_bytes] = [64 * MAX_LANES, with_isa!(path, isa => width_of(isa))]
@@ -59,7 +67,8 @@ pub(super) fn count(
     let pending = ledger.pending(&|| jobs::scheme("pairs1", classes.0.iter()), jobs.len())?;
 
     let count_block = |planes: &mut Planes, kind: usize, block: Range<usize>| {
-        let (before, own) = (&classes.0[kind][..block.start], &classes.0[kind][block]);
+        let before = &classes.0[kind][..block.start];
+        let own = &classes.0[kind][block];
         let members = unfold(own, size, &group, planes);
         let count = |queries| {
             u128::from(with_isa!(path, isa => count_disjoint(isa, planes, members, queries, size)))
@@ -139,9 +148,11 @@ fn find_classes(problem: &Problem, group: &[Symmetry], context: &Context) -> Res
         (0..first_columns).flat_map(|first| (0..size).map(move |second| [first, second])).collect();
     // The order of the classes must not depend on the threads, since it decides what the jobs are.
     let found = parallel::map(context, &starts, |start| {
-        let (mut allowed, mut classes) = (allowed.clone(), Classes::default());
+        let mut allowed = allowed.clone();
+        let mut classes = Classes::default();
         allowed.iter_mut().zip(start).for_each(|(allowed, column)| *allowed &= 1 << column);
-        let (columns, scratch) = (vec![0; size], vec![0; size]);
+        let columns = vec![0; size];
+        let scratch = vec![0; size];
         Collector { allowed, group, columns, scratch, classes: &mut classes, context }
             .fill(0, 0, 0, 0)?;
         Ok(classes)
@@ -173,7 +184,7 @@ impl Collector<'_> {
             }
             return Ok(());
         };
-        if self.allowed.len() - row > 10 {
+        if self.allowed.len() - row > QUICK_ROWS {
             self.context.check()?;
         }
         for column in ones(allowed & !(taken | rightward | leftward)) {

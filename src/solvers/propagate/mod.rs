@@ -13,33 +13,39 @@ mod wide;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
+use crate::board::{Problem, Solution};
+use crate::contract::trace::{Trace, Traceable};
+use crate::contract::{Abilities, Context, Solver, Task, Visitor, first_of, require_size};
+use crate::error::{Error, Result};
+use crate::sys::simd::{SimdPath, with_isa};
 use narrow::Narrow;
 use residue::Residue;
-use search::{Goal, Search};
+use search::{Brancher, Goal, TreeSize};
 use wide::Wide;
-
-use super::simd::{SimdPath, with_isa};
-use crate::solver::trace::Trace;
-use crate::solver::{first_of, require_size};
-use crate::{Context, Error, Problem, Result, Solution, Solver, Task, Visitor};
 
 /// The most rows without a pre-placed queen. The search keeps a few bytes for each pair of them.
 const MAX_OPEN_ROWS: usize = 4096;
+
+/// With nearly all rows pre-placed, a board takes a few words per row.
+const MAX_SIZE: usize = 1_000_000_000;
+/// About how many queens are held at once to list solutions in order.
+const SORTED_QUEENS: usize = 1 << 16;
 
 pub(crate) struct Propagate;
 
 /// Evaluates `$body` with `$search` bound to a search over the board type that suits `$residue`.
 macro_rules! with_search {
     ($residue:expr, $context:expr, $search:ident => $body:expr) => {{
-        let (residue, context): (&Residue, &Context) = ($residue, $context);
+        let residue: &Residue = $residue;
+        let context: &Context = $context;
         if residue.size() > narrow::MAX_SIZE {
-            let $search = Search::new(Wide::new(residue), residue, context);
+            let $search = Brancher::new(Wide::new(residue), residue, context);
             $body
         } else {
             let path = SimdPath::selected()?;
             context.set_simd(path.name());
             with_isa!(path, isa => fearless_simd::Simd::vectorize(isa, #[inline(always)] || {
-                let $search = Search::new(Narrow::new(isa, residue), residue, context);
+                let $search = Brancher::new(Narrow::new(isa, residue), residue, context);
                 $body
             }))
         }
@@ -56,23 +62,14 @@ fn run(
 }
 
 impl Propagate {
-    pub const NAME: &str = "propagate";
+    const NAME: &str = "propagate";
 
     /// The estimated nodes and solutions of a count, from `paths` random paths.
-    pub fn estimate(problem: &Problem, paths: usize, context: &Context) -> Result<(f64, f64)> {
-        Residue::of(problem).map_or(
-            Ok((1.0, 0.0)),
-            |residue| with_search!(&residue, context, search => search.estimate(paths)),
-        )
-    }
-
-    /// Runs the search for all solutions into `trace`.
-    pub fn record(problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
-        let (Some(residue), trace) = (Residue::of(problem), RefCell::new(trace)) else {
-            return Ok(());
-        };
-        let mut solved = |_: &Solution| trace.borrow_mut().solved();
-        with_search!(&residue, context, search => search.run(Goal::All, Some(&mut solved), |step| trace.borrow_mut().place(step))).map(drop)
+    pub fn estimate(problem: &Problem, paths: usize, context: &Context) -> Result<TreeSize> {
+        match Residue::of(problem) {
+            Some(residue) => with_search!(&residue, context, search => search.estimate(paths)),
+            None => Ok(TreeSize { nodes: 1.0, solutions: 0.0 }),
+        }
     }
 
     /// Like `enumerate`, but in lexicographic order.
@@ -85,7 +82,7 @@ impl Propagate {
         let Some(root) = Residue::of(problem) else { return Ok(()) };
         // Branching row by row would give the order but lose the pruning. So a part with few solutions
         // is searched freely and sorted, and only a part with many is split on its first open row.
-        let batch = (1 << 16) / problem.size().max(1) + 2;
+        let batch = SORTED_QUEENS / problem.size().max(1) + 2;
         let mut chosen: Vec<usize> = Vec::new();
         loop {
             let mut found = Vec::new();
@@ -131,6 +128,18 @@ impl Propagate {
     }
 }
 
+impl Traceable for Propagate {
+    fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
+        let Some(residue) = Residue::of(problem) else { return Ok(()) };
+        // Both callbacks write to the trace.
+        let trace = RefCell::new(trace);
+        let mut solved = |_: &Solution| trace.borrow_mut().solved();
+        let placed = |step| trace.borrow_mut().place(step);
+        with_search!(&residue, context, search => search.run(Goal::All, Some(&mut solved), placed))
+            .map(drop)
+    }
+}
+
 impl Solver for Propagate {
     fn name(&self) -> &str {
         Self::NAME
@@ -140,8 +149,12 @@ impl Solver for Propagate {
         "Constraint propagation on rows and columns, with fail-first branching"
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().traced_by(self)
+    }
+
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
-        require_size(Self::NAME, problem, task, super::min_conflicts::MAX_SIZE)?;
+        require_size(Self::NAME, problem, task, MAX_SIZE)?;
         match problem.size().saturating_sub(problem.queens().len()) {
             0..=MAX_OPEN_ROWS => Ok(()),
             open => Err(Error::Limit(format!(

@@ -4,15 +4,16 @@
 use fearless_simd::prelude::*;
 
 use super::residue::{Move, Residue};
-use super::search::{Board, Line, Step};
-use crate::solver::ones;
-use crate::solvers::simd::Isa;
+use super::search::{Line, Next, OpenSquares};
+use crate::sys::bits::ones;
+use crate::sys::simd::Isa;
 
 pub(super) const MAX_SIZE: usize = 64;
 
 /// From `MAX_SIZE - line` on: the distance of each line from `line`.
 static DISTANCES: [u64; 2 * MAX_SIZE] = {
-    let (mut distances, mut index) = ([0; 2 * MAX_SIZE], 1);
+    let mut distances = [0; 2 * MAX_SIZE];
+    let mut index = 1;
     while index < distances.len() {
         distances[index] = index.abs_diff(MAX_SIZE) as u64;
         index += 1;
@@ -37,10 +38,12 @@ impl Lines {
     /// Fills `line` with a queen at `along`, and closes what it attacks in the first `size` lines.
     #[inline(always)]
     fn place_queen<I: Isa>(&mut self, isa: I, size: usize, line: usize, along: usize) {
-        let (lanes, queen, zero) =
-            (I::Words::LEN, I::Words::splat(isa, 1 << along), I::Words::splat(isa, 0));
+        let lanes = I::Words::LEN;
+        let queen = I::Words::splat(isa, 1 << along);
+        let zero = I::Words::splat(isa, 0);
         let distances = &DISTANCES[MAX_SIZE - line..][..MAX_SIZE];
-        let (mut urgent, mut empty) = (0, 0);
+        let mut urgent = 0;
+        let mut empty = 0;
         for start in (0..MAX_SIZE).step_by(lanes).take_while(|&start| start < size) {
             let distance = I::Words::from_slice(isa, &distances[start..][..lanes]);
             let words = &mut self.open[start..][..lanes];
@@ -50,7 +53,9 @@ impl Lines {
             urgent |= (open & (open - 1)).simd_eq(zero).to_bitmask() << start;
             empty |= open.simd_eq(zero).to_bitmask() << start;
         }
-        (self.unfilled, self.urgent, self.empty) = (self.unfilled & !(1 << line), urgent, empty);
+        self.unfilled &= !(1 << line);
+        self.urgent = urgent;
+        self.empty = empty;
     }
 
     #[inline(always)]
@@ -87,7 +92,8 @@ impl<'a, I: Isa> Narrow<'a, I> {
         }
         let mut states = blank.repeat(residue.colors);
         for Move { color, row, column } in residue.moves() {
-            let (row, column) = (residue.rows[row], residue.columns[column]);
+            let row = residue.rows[row];
+            let column = residue.columns[column];
             states[2 * color].open[row] |= 1 << column;
             states[2 * color + 1].open[column] |= 1 << row;
         }
@@ -112,18 +118,18 @@ impl<'a, I: Isa> Narrow<'a, I> {
     }
 }
 
-impl<I: Isa> Board for Narrow<'_, I> {
+impl<I: Isa> OpenSquares for Narrow<'_, I> {
     fn line_count(&self) -> usize {
         MAX_SIZE * self.kinds
     }
 
     #[inline(always)]
-    fn inspect(&self, scale: &[f32]) -> Step {
+    fn inspect(&self, scale: &[f32]) -> Next {
         if let Some(line) = self.find(|lines| lines.empty) {
-            return Step::DeadEnd(line);
+            return Next::DeadEnd(line);
         }
         if let Some(line) = self.find(|lines| lines.urgent) {
-            return Step::Branch(line, 1);
+            return Next::Branch(line, 1);
         }
         // The bits of a positive float order like the float, so one integer minimum finds the line.
         let mut best = u32::MAX;
@@ -138,8 +144,8 @@ impl<I: Isa> Board for Narrow<'_, I> {
         }
         let line = best as usize & 0xff;
         match best {
-            u32::MAX => Step::Solved,
-            _ => Step::Branch(
+            u32::MAX => Next::Solved,
+            _ => Next::Branch(
                 line,
                 self.state()[line / MAX_SIZE].open[line % MAX_SIZE].count_ones() as usize,
             ),
@@ -148,9 +154,10 @@ impl<I: Isa> Board for Narrow<'_, I> {
 
     #[inline(always)]
     fn square(&self, line: Line, index: usize) -> Move {
-        let (kind, place) = (line / MAX_SIZE, line % MAX_SIZE);
+        let kind = line / MAX_SIZE;
+        let place = line % MAX_SIZE;
         let along = ones(self.state()[kind].open[place]).nth(index).unwrap_or(0);
-        let (row, column) = if kind % 2 == 0 { (place, along) } else { (along, place) };
+        let (row, column) = if kind.is_multiple_of(2) { (place, along) } else { (along, place) };
         Move { color: kind / 2, row: self.index_of[0][row], column: self.index_of[1][column] }
     }
 
@@ -165,8 +172,9 @@ impl<I: Isa> Board for Narrow<'_, I> {
                 self.states.copy_within(state, self.top);
             }
         }
-        let (size, row, column) =
-            (self.residue.size(), self.residue.rows[queen.row], self.residue.columns[queen.column]);
+        let size = self.residue.size();
+        let row = self.residue.rows[queen.row];
+        let column = self.residue.columns[queen.column];
         let own = self.top + 2 * queen.color;
         self.states[own].place_queen(self.isa, size, row, column);
         self.states[own + 1].place_queen(self.isa, size, column, row);
@@ -182,7 +190,8 @@ impl<I: Isa> Board for Narrow<'_, I> {
 
     #[inline(always)]
     fn exclude(&mut self, queen: Move) {
-        let (row, column) = (self.residue.rows[queen.row], self.residue.columns[queen.column]);
+        let row = self.residue.rows[queen.row];
+        let column = self.residue.columns[queen.column];
         self.states[self.top + 2 * queen.color].close(row, 1 << column);
         self.states[self.top + 2 * queen.color + 1].close(column, 1 << row);
     }

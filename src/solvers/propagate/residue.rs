@@ -1,6 +1,6 @@
 //! What the pre-placed queens leave of a problem.
 
-use crate::{Problem, Solution};
+use crate::board::{Problem, Solution};
 
 /// A queen of one color, at an index into the open rows and one into the open columns.
 #[derive(Clone, Copy)]
@@ -28,10 +28,13 @@ impl Residue {
     pub fn of(problem: &Problem) -> Option<Self> {
         let size = problem.size();
         let mut placed = vec![0; size];
-        let [mut row_taken, mut column_taken, mut rising, mut falling] =
-            [size, size, 2 * size, 2 * size].map(|lines| vec![false; lines]);
+        let mut row_taken = vec![false; size];
+        let mut column_taken = vec![false; size];
+        let mut rising = vec![false; 2 * size];
+        let mut falling = vec![false; 2 * size];
         for &queen in problem.queens() {
-            let (row, column) = (queen.row(), queen.column());
+            let row = queen.row();
+            let column = queen.column();
             let lines = [
                 &mut row_taken[row],
                 &mut column_taken[column],
@@ -47,7 +50,8 @@ impl Residue {
         }
         let open =
             |taken: Vec<bool>| -> Vec<_> { (0..size).filter(|&line| !taken[line]).collect() };
-        let (rows, columns) = (open(row_taken), open(column_taken));
+        let rows = open(row_taken);
+        let columns = open(column_taken);
         let mut allowed = Vec::with_capacity(rows.len() * columns.len());
         for &row in &rows {
             allowed.extend(
@@ -84,8 +88,9 @@ impl Residue {
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         let open = self.open_rows();
         (0..self.colors * open).flat_map(move |line| {
-            let (color, row, allowed) =
-                (line / open, line % open, &self.allowed[line * open..][..open]);
+            let color = line / open;
+            let row = line % open;
+            let allowed = &self.allowed[line * open..][..open];
             (0..open).filter(|&column| allowed[column]).map(move |column| Move {
                 color,
                 row,

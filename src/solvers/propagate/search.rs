@@ -1,8 +1,9 @@
 //! The branching, over either kind of board.
 
 use super::residue::{Move, Residue};
-use crate::solver::{NodeCounter, trace};
-use crate::{Context, Result, Visitor};
+use crate::contract::trace::Step;
+use crate::contract::{Context, NodeCounter, Visitor};
+use crate::error::Result;
 
 /// The dead ends before the first restart. The allowance grows so fast that a proof of "no
 /// solution", which needs one complete run, loses little to the runs before it.
@@ -12,7 +13,7 @@ const RESTART_GROWTH: u64 = 8;
 /// A row or a column of one color, in the board's own numbering.
 pub(super) type Line = usize;
 
-pub(super) enum Step {
+pub(super) enum Next {
     Solved,
     /// This line has no open square.
     DeadEnd(Line),
@@ -21,11 +22,11 @@ pub(super) enum Step {
 }
 
 /// The open squares of all lines, with a history.
-pub(super) trait Board {
+pub(super) trait OpenSquares {
     /// A bound on the line numbers.
     fn line_count(&self) -> usize;
     /// Prefers a dead end, then a line with one square, then the least `squares * scale[line]`.
-    fn inspect(&self, scale: &[f32]) -> Step;
+    fn inspect(&self, scale: &[f32]) -> Next;
     /// The open square number `index` of `line`.
     fn square(&self, line: Line, index: usize) -> Move;
     /// Puts a queen on an open square. Unless the move is `forced`, [`undo`](Self::undo) comes back here.
@@ -43,7 +44,13 @@ pub(super) enum Goal {
     One,
 }
 
-pub(super) struct Search<'a, B> {
+/// What a whole search is expected to visit.
+pub(crate) struct TreeSize {
+    pub nodes: f64,
+    pub solutions: f64,
+}
+
+pub(super) struct Brancher<'a, B> {
     board: B,
     residue: &'a Residue,
     context: &'a Context,
@@ -57,10 +64,11 @@ pub(super) struct Search<'a, B> {
     random: fastrand::Rng,
 }
 
-impl<'a, B: Board> Search<'a, B> {
+impl<'a, B: OpenSquares> Brancher<'a, B> {
     #[inline(always)]
     pub fn new(board: B, residue: &'a Residue, context: &'a Context) -> Self {
-        let (scale, weight) = (vec![1.0; board.line_count()], vec![1.0; board.line_count()]);
+        let scale = vec![1.0; board.line_count()];
+        let weight = vec![1.0; board.line_count()];
         let random = fastrand::Rng::with_seed(context.seed().unwrap_or(0));
         Self {
             board,
@@ -80,7 +88,7 @@ impl<'a, B: Board> Search<'a, B> {
         mut self,
         goal: Goal,
         mut visit: Option<&mut Visitor<'_>>,
-        mut placed: impl FnMut(trace::Step),
+        mut placed: impl FnMut(Step),
     ) -> Result<u128> {
         let mut nodes = NodeCounter::start(self.context)?;
         let mut solutions = 0;
@@ -88,33 +96,29 @@ impl<'a, B: Board> Search<'a, B> {
         let mut dead_ends = 0u64;
         loop {
             match self.board.inspect(&self.scale) {
-                Step::Branch(line, squares) => {
+                Next::Branch(line, squares) => {
                     let index = if goal == Goal::One && squares > 1 {
                         self.random.usize(..squares)
                     } else {
                         0
                     };
-                    let (queen, forced) = (self.board.square(line, index), squares == 1);
+                    let queen = self.board.square(line, index);
+                    let forced = squares == 1;
                     let square =
                         (self.residue.rows[queen.row], self.residue.columns[queen.column]).into();
-                    placed(trace::Step {
-                        depth: self.path.len(),
-                        color: queen.color,
-                        square,
-                        forced,
-                    });
+                    placed(Step { depth: self.path.len(), color: queen.color, square, forced });
                     self.place(queen, forced);
                     if nodes.tick() {
                         continue;
                     }
                     break;
                 }
-                Step::DeadEnd(line) => {
+                Next::DeadEnd(line) => {
                     self.weight[line] += 1.0;
                     self.scale[line] = self.weight[line].recip();
                     dead_ends += 1;
                 }
-                Step::Solved => {
+                Next::Solved => {
                     solutions += 1;
                     if let Some(visit) = &mut visit
                         && visit(&self.residue.solution(self.path.iter().copied())).is_break()
@@ -127,7 +131,8 @@ impl<'a, B: Board> Search<'a, B> {
             self.board.exclude(exhausted);
             if dead_ends > allowance {
                 while self.retreat().is_some() {}
-                (dead_ends, allowance) = (0, allowance.saturating_mul(RESTART_GROWTH));
+                dead_ends = 0;
+                allowance = allowance.saturating_mul(RESTART_GROWTH);
             }
         }
         nodes.finish()?;
@@ -136,26 +141,27 @@ impl<'a, B: Board> Search<'a, B> {
 
     /// Knuth's estimate of the nodes and the solutions.
     #[inline(always)]
-    pub fn estimate(mut self, paths: usize) -> Result<(f64, f64)> {
-        let (mut nodes, mut solutions) = (0.0, 0.0);
+    pub fn estimate(mut self, paths: usize) -> Result<TreeSize> {
+        let mut nodes = 0.0;
+        let mut solutions = 0.0;
         for _ in 0..paths {
             self.context.check()?;
             let mut weight = 1.0 / paths as f64;
             loop {
                 match self.board.inspect(&self.scale) {
-                    Step::Branch(line, squares) => {
+                    Next::Branch(line, squares) => {
                         weight *= squares as f64;
                         nodes += weight;
                         let index = self.random.usize(..squares);
                         self.place(self.board.square(line, index), squares == 1);
                     }
-                    Step::Solved => break solutions += weight,
-                    Step::DeadEnd(_) => break,
+                    Next::Solved => break solutions += weight,
+                    Next::DeadEnd(_) => break,
                 }
             }
             while self.retreat().is_some() {}
         }
-        Ok((nodes, solutions))
+        Ok(TreeSize { nodes, solutions })
     }
 
     #[inline(always)]

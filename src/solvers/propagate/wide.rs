@@ -1,7 +1,7 @@
 //! Boards of any width: a table of open squares, a count for each line, and a trail to undo by.
 
 use super::residue::{Move, Residue};
-use super::search::{Board, Line, Step};
+use super::search::{Line, Next, OpenSquares};
 
 /// Added to the count of a line that has its queen.
 const FILLED: u32 = 1 << 31;
@@ -68,22 +68,24 @@ impl<'a> Wide<'a> {
     }
 }
 
-impl Board for Wide<'_> {
+impl OpenSquares for Wide<'_> {
     fn line_count(&self) -> usize {
         self.counts.len()
     }
 
-    fn inspect(&self, scale: &[f32]) -> Step {
-        let (mut best, mut least) = (Step::Solved, f32::INFINITY);
+    fn inspect(&self, scale: &[f32]) -> Next {
+        let mut best = Next::Solved;
+        let mut least = f32::INFINITY;
         for (line, (&squares, scale)) in self.counts.iter().zip(scale).enumerate() {
             let score = match squares {
-                0 => return Step::DeadEnd(line),
+                0 => return Next::DeadEnd(line),
                 1 => 0.0,
                 FILLED.. => continue,
                 _ => squares as f32 * scale,
             };
             if score < least {
-                (best, least) = (Step::Branch(line, squares as usize), score);
+                best = Next::Branch(line, squares as usize);
+                least = score;
             }
         }
         best
@@ -91,9 +93,10 @@ impl Board for Wide<'_> {
 
     fn square(&self, line: Line, index: usize) -> Move {
         let open_rows = self.residue.open_rows();
-        let (kind, own) = (line / open_rows, line % open_rows);
+        let kind = line / open_rows;
+        let own = line % open_rows;
         let at = |other| {
-            let (row, column) = if kind % 2 == 0 { (own, other) } else { (other, own) };
+            let (row, column) = if kind.is_multiple_of(2) { (own, other) } else { (other, own) };
             Move { color: kind / 2, row, column }
         };
         (0..open_rows)
@@ -108,7 +111,8 @@ impl Board for Wide<'_> {
             self.marks.push((self.closed.len(), self.queens.len()));
         }
         let residue = self.residue;
-        let (real_row, real_column) = (residue.rows[queen.row], residue.columns[queen.column]);
+        let real_row = residue.rows[queen.row];
+        let real_column = residue.columns[queen.column];
         for (index, other_row) in residue.rows.iter().enumerate() {
             self.exclude(Move { column: index, ..queen });
             if self.counts[self.lines(Move { row: index, ..queen })[0]] >= FILLED {

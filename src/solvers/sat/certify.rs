@@ -12,20 +12,22 @@ use anyhow::{bail, ensure};
 use varisat::Lit;
 use varisat::checker::{Checker, ProofTranscriptProcessor, ProofTranscriptStep};
 
-use super::models;
-use crate::cnf::Formula;
-use crate::{Context, Error, Problem, Result, Solution, validate};
+use super::{Method, models};
+use crate::board::{Problem, Solution, validate};
+use crate::contract::Context;
+use crate::error::{Error, Result};
+use crate::model::cnf::Formula;
 
 /// What was checked, and what remains trusted.
-pub(crate) struct Certificate {
-    cubes: bool,
+pub(super) struct Certificate {
+    method: Method,
     proofs: u64,
     models: usize,
 }
 
 impl Certificate {
-    pub(super) fn new(cubes: bool) -> Self {
-        Self { cubes, proofs: 0, models: 0 }
+    pub(super) fn new(method: Method) -> Self {
+        Self { method, proofs: 0, models: 0 }
     }
 
     pub(super) fn add_proof(&mut self, models: usize) {
@@ -36,7 +38,7 @@ impl Certificate {
 
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cubes, proofs, models } = self;
+        let Self { method, proofs, models } = self;
         let plural = if *proofs == 1 { "" } else { "s" };
         writeln!(
             f,
@@ -46,7 +48,11 @@ impl fmt::Display for Certificate {
             f,
             "         each added clause blocks exactly the model before it; each proof shows that no other exists"
         )?;
-        let split = if *cubes { ", the split into cubes with its symmetry weights," } else { "" };
+        let split = if *method == Method::Cubes {
+            ", the split into cubes with its symmetry weights,"
+        } else {
+            ""
+        };
         write!(f, "trusted: the CNF encoder{split} and the proof checker")
     }
 }
@@ -98,7 +104,7 @@ fn check(
     let mut checker = Checker::new();
     checker.add_transcript(&mut auditor);
     let mut loaded = Ok(());
-    formula.emit(context, &mut |clause| {
+    models::load(formula, context, |clause| {
         if loaded.is_ok() {
             loaded = checker.add_clause(clause);
         }
@@ -141,7 +147,7 @@ impl ProofTranscriptProcessor for Auditor<'_> {
             }
             ProofTranscriptStep::Model { assignment } => {
                 self.context.check()?;
-                let queens = self.formula.queens_in(assignment);
+                let queens = models::queens_in(self.formula, assignment);
                 let Some(solution) = self.formula.decode(&queens) else {
                     bail!("a model is not a placement")
                 };
@@ -162,7 +168,7 @@ mod tests {
     use varisat::{ExtendFormula, ProofFormat, Solver};
 
     use super::*;
-    use crate::cnf::Encoding;
+    use crate::model::cnf::Encoding;
 
     /// Checks the proof of a run on the 6x6 board, in which `add` makes the clause for each model,
     /// or ends the run.
@@ -170,14 +176,18 @@ mod tests {
         mut add: impl FnMut(usize, Vec<Lit>) -> Option<Vec<Lit>>,
         keep: impl Fn(usize) -> usize,
     ) -> Result<usize> {
-        let (problem, context, mut proof) = (Problem::open(6), Context::new(), Vec::new());
+        let problem = Problem::open(6);
+        let context = Context::new();
+        let mut proof = Vec::new();
         let formula = Formula::of(&problem, Encoding::PAIRWISE, None);
         let mut solver = Solver::new();
         solver.write_proof(&mut proof, ProofFormat::Varisat);
-        formula.emit(&context, &mut |clause| solver.add_clause(clause)).unwrap();
+        models::load(&formula, &context, |clause| solver.add_clause(clause)).unwrap();
         for index in 0.. {
-            let model =
-                solver.solve().unwrap().then(|| formula.queens_in(&solver.model().unwrap()));
+            let model = solver
+                .solve()
+                .unwrap()
+                .then(|| models::queens_in(&formula, &solver.model().unwrap()));
             let Some(clause) =
                 model.and_then(|queens| add(index, models::blocking_clause(&queens)))
             else {

@@ -4,9 +4,10 @@
 
 use std::ops::ControlFlow;
 
-use crate::solver::{Candidates, parallel};
-use crate::symmetry::Symmetry;
-use crate::{Context, Error, Problem, Result, Solution, Square, Task};
+use crate::board::symmetry::Symmetry;
+use crate::board::{Candidates, Problem, Solution, Square};
+use crate::contract::{Context, Task, parallel};
+use crate::error::{Error, Result};
 
 /// The rows of each color that a cube leaves to the SAT solver.
 const ROWS_LEFT: usize = 8;
@@ -19,7 +20,7 @@ const WHOLE: u128 = 12;
 ///
 /// Every solution has a queen in the top row, so it has a first orbit with a queen. By symmetry, the
 /// solutions with m queens on that orbit number |orbit| / m times those with one on the anchor.
-struct Case {
+struct Anchored {
     anchor: Square,
     orbit: Vec<Square>,
 }
@@ -27,7 +28,7 @@ struct Case {
 pub(super) struct Split {
     /// By color.
     boards: Vec<Candidates>,
-    cases: Vec<Case>,
+    cases: Vec<Anchored>,
     /// The colors and rows to fix, in order.
     rows: Vec<(usize, usize)>,
 }
@@ -44,18 +45,19 @@ impl Split {
     }
 
     fn new(problem: &Problem, group: &[Symmetry], max_fixed: usize) -> Self {
-        let (size, board) = (problem.size(), Candidates::of(problem));
+        let size = problem.size();
+        let board = Candidates::of(problem);
         let mut anchors: Vec<_> = (0..size).filter(|&column| board.allows(0, column)).collect();
         // From the corners inwards, which leaves the most squares blocked in the largest cases.
         anchors.sort_by_key(|&column| column.min(size - 1 - column));
-        let mut cases: Vec<Case> = Vec::new();
+        let mut cases: Vec<Anchored> = Vec::new();
         for anchor in anchors.into_iter().map(|column| Square::new(0, column)) {
             if !cases.iter().any(|case| case.orbit.contains(&anchor)) {
                 let mut orbit: Vec<_> =
                     group.iter().map(|symmetry| symmetry.apply(anchor, size)).collect();
                 orbit.sort();
                 orbit.dedup();
-                cases.push(Case { anchor, orbit });
+                cases.push(Anchored { anchor, orbit });
             }
         }
 
@@ -113,8 +115,10 @@ impl Split {
             self.cases.len() * choices,
             || (),
             |(), job| {
-                let (case, column) = (job / choices, job % choices);
-                let (mut boards, orbit) = (self.boards_of_case(case), &self.cases[case].orbit);
+                let case = job / choices;
+                let column = job % choices;
+                let mut boards = self.boards_of_case(case);
+                let orbit = &self.cases[case].orbit;
                 if let Some(&(color, row)) = self.rows.first() {
                     if !boards[color].allows(row, column) {
                         return Ok(0);

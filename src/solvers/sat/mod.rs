@@ -5,13 +5,14 @@ mod cubes;
 mod models;
 
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 
-pub(crate) use certify::Certificate;
+use crate::board::{Problem, Solution};
+use crate::contract::{Abilities, Certified, Certifier, Context, Solver, Task, Visitor, first_of};
+use crate::error::Result;
+use crate::model::cnf::{self, Encoding, Formula};
+use certify::Certificate;
 use cubes::Split;
-
-use crate::cnf::{self, Encoding, Formula};
-use crate::solver::require_size;
-use crate::{Context, Problem, Result, Solution, Solver, Task, Visitor};
 
 /// Whether one varisat gets the whole formula.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,21 +41,6 @@ impl Sat {
         std::iter::once(None)
             .chain(Encoding::ALL.map(Some))
             .map(move |encoding| Self::new(method, encoding))
-    }
-
-    /// The count, with every step checked from varisat's proofs.
-    pub fn count_certified(
-        &self,
-        problem: &Problem,
-        context: &Context,
-    ) -> Result<(u128, Certificate)> {
-        let certificate = std::sync::Mutex::new(Certificate::new(self.method == Method::Cubes));
-        let count = self.count_by(problem, context, |formula, visit| {
-            let models = certify::check_all_models(problem, formula, context, visit)?;
-            certificate.lock().unwrap_or_else(std::sync::PoisonError::into_inner).add_proof(models);
-            Ok(())
-        })?;
-        Ok((count, certificate.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner)))
     }
 
     /// Counts with `solve`, which must pass every solution of a formula to its visitor.
@@ -93,6 +79,23 @@ impl Sat {
     }
 }
 
+impl Certifier for Sat {
+    fn require_certifiable(&self, problem: &Problem) -> Result<()> {
+        self.supports(problem, Task::Count)
+    }
+
+    fn count_certified(&self, problem: &Problem, context: &Context) -> Result<Certified> {
+        let certificate = Mutex::new(Certificate::new(self.method));
+        let certificate = || certificate.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = self.count_by(problem, context, |formula, visit| {
+            let models = certify::check_all_models(problem, formula, context, visit)?;
+            certificate().add_proof(models);
+            Ok(())
+        })?;
+        Ok(Certified { count, certificate: certificate().to_string() })
+    }
+}
+
 impl Solver for Sat {
     fn name(&self) -> &str {
         &self.name
@@ -105,9 +108,20 @@ impl Solver for Sat {
         }
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().certified_by(self)
+    }
+
+    fn lineage(&self) -> &str {
+        cnf::LINEAGE
+    }
+
+    fn setup(&self) -> String {
+        self.encoding.setup()
+    }
+
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
-        require_size(&self.name, problem, task, cnf::MAX_SIZE)?;
-        cnf::require_room(problem, self.encoding)
+        cnf::require_encodable(&self.name, problem, task, self.encoding)
     }
 
     fn enumerate(
@@ -120,7 +134,7 @@ impl Solver for Sat {
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
-        crate::solver::first_of(|visit| self.search(problem, Task::First, context, visit))
+        first_of(|visit| self.search(problem, Task::First, context, visit))
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 
 use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
 
-use crate::cnf::Formula;
-use crate::{Context, Error, Result, Visitor};
+use crate::contract::{Context, Visitor};
+use crate::error::{Error, Result};
+use crate::model::cnf::{Formula, FormulaSize, Literal};
 
 /// With no more queen variables than this, one solve takes a few milliseconds at most.
 const QUICK: usize = 80;
@@ -25,7 +26,7 @@ pub(super) fn visit_all(
         let proof: Box<dyn Write> = proof.map_or(Box::new(io::sink()), |proof| Box::new(proof));
         solver.write_proof(Stoppable { proof, context }, ProofFormat::Varisat);
     }
-    context.add_formula(formula.emit(context, &mut |clause| solver.add_clause(clause))?);
+    load(formula, context, |clause| solver.add_clause(clause))?.report_to(context);
     loop {
         context.check()?;
         let satisfiable = solver.solve().map_err(|error| {
@@ -34,7 +35,7 @@ pub(super) fn visit_all(
         let Some(model) = solver.model().filter(|_| satisfiable) else {
             return Ok(ControlFlow::Continue(()));
         };
-        let queens = formula.queens_in(&model);
+        let queens = queens_in(formula, &model);
         let solution = formula
             .decode(&queens)
             .ok_or_else(|| Error::Check("varisat's model is not a placement".into()))?;
@@ -45,9 +46,33 @@ pub(super) fn visit_all(
     }
 }
 
+/// Passes every clause of `formula` to `sink`, in varisat's terms.
+pub(super) fn load(
+    formula: &Formula,
+    context: &Context,
+    mut sink: impl FnMut(&[Lit]),
+) -> Result<FormulaSize> {
+    let mut translated = Vec::new();
+    formula.emit(context, &mut |clause| {
+        translated.clear();
+        translated.extend(clause.iter().copied().map(to_varisat));
+        sink(&translated);
+    })
+}
+
+fn to_varisat(literal: Literal) -> Lit {
+    Lit::from_index(literal.variable(), literal.is_positive())
+}
+
+/// The true literals of varisat's `model` that stand for queens.
+pub(super) fn queens_in(formula: &Formula, model: &[Lit]) -> Vec<Literal> {
+    let true_variables = model.iter().filter(|literal| literal.is_positive());
+    formula.queens_in(true_variables.map(|literal| Literal::positive(literal.index())))
+}
+
 /// Forbids one placement. Auxiliary variables stay out of it, or each of their values would count.
-pub(super) fn blocking_clause(queens: &[Lit]) -> Vec<Lit> {
-    queens.iter().map(|&queen| !queen).collect()
+pub(super) fn blocking_clause(queens: &[Literal]) -> Vec<Lit> {
+    queens.iter().map(|&queen| to_varisat(!queen)).collect()
 }
 
 /// A writer that fails once the context says stop.

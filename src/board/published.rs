@@ -1,0 +1,47 @@
+//! Published counts. They judge answers; no solver may look one up.
+
+use super::Problem;
+
+/// Solutions of the open board from n = 0 (OEIS A000170).
+const SOLUTIONS: [u128; 28] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+];
+
+/// The published number of solutions of `problem`, if there is one.
+pub(crate) fn published_count(problem: &Problem) -> Option<u128> {
+    let classic = problem.is_open() && problem.colors() == 1;
+    SOLUTIONS.get(problem.size()).copied().filter(|_| classic)
+}
+
+/// Whether `problem` has a solution, if that is published. Every open board beyond the table has.
+pub(crate) fn published_solvable(problem: &Problem) -> Option<bool> {
+    let classic = problem.is_open() && problem.colors() == 1;
+    classic.then(|| published_count(problem) != Some(0))
+}

@@ -1,0 +1,72 @@
+//! Checking a list of placements one by one: valid, distinct, and in the end complete.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use super::Fault;
+use crate::board::{Problem, Solution, validate};
+use crate::contract::Context;
+use crate::error::Result;
+use crate::formats::placements::Placement;
+use crate::solvers::default_solver;
+
+pub(crate) struct Listing<'a> {
+    problem: &'a Problem,
+    /// The valid ones, each with the number under which it first came.
+    seen: HashMap<Solution, usize>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, seen: HashMap::new() }
+    }
+
+    /// Checks `solutions`, which are numbered from 1.
+    pub fn of(problem: &'a Problem, solutions: &[Solution]) -> Result<Self, Fault> {
+        let mut listing = Self::new(problem);
+        for (solution, number) in solutions.iter().zip(1..) {
+            listing.add_solution(number, solution.clone())?;
+        }
+        Ok(listing)
+    }
+
+    /// Adds queens as someone wrote them, which need not be one in each row.
+    pub fn add(&mut self, number: usize, placement: &Placement) -> Result<(), Fault> {
+        match placement.to_solution(self.problem.size()) {
+            Ok(solution) => self.add_solution(number, solution),
+            Err(violation) => {
+                Err(Fault::Invalid { number, queens: placement.queens.clone(), violation })
+            }
+        }
+    }
+
+    pub fn add_solution(&mut self, number: usize, solution: Solution) -> Result<(), Fault> {
+        if let Err(violation) = validate(self.problem, &solution) {
+            return Err(Fault::Invalid { number, queens: solution.squares(), violation });
+        }
+        if let Some(&earlier) = self.seen.get(&solution) {
+            return Err(Fault::Repeated { number, earlier, solution });
+        }
+        self.seen.insert(solution, number);
+        Ok(())
+    }
+
+    /// The first of `expected` that is not in the list.
+    pub fn missing_from(&self, expected: &[Solution]) -> Option<Fault> {
+        expected
+            .iter()
+            .find(|solution| !self.seen.contains_key(solution))
+            .cloned()
+            .map(Fault::Missing)
+    }
+
+    /// The first solution of the problem that is not in the list.
+    pub fn missing(&self, context: &Context) -> Result<Option<Fault>> {
+        let mut missing = None;
+        default_solver().enumerate(self.problem, context, &mut |solution| {
+            missing = self.missing_from(std::slice::from_ref(solution));
+            if missing.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(missing)
+    }
+}

@@ -1,0 +1,147 @@
+//! What is compared, and under which settings.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::executor::InProcess;
+use super::{Log, selection};
+use crate::board::Problem;
+use crate::contract::{Solver, Task};
+use crate::error::{Error, Result};
+use crate::formats::measurements::Measurements;
+use crate::instances::Instance;
+
+/// Solvers to time on the same boards. Every answer is judged, as by `queenlab compare`.
+///
+/// ```
+/// use queenlab::{Comparison, Registry, Report, Task, Verdict};
+///
+/// let registry = Registry::standard();
+/// let measurements = Comparison::new(Task::Count)
+///     .with_solver(registry.get("column")?)
+///     .with_solver(registry.get("sat")?)
+///     .with_board("corner", "x...\n....\n....\n....".parse()?)
+///     .with_rounds(1)
+///     .run()?;
+/// assert!(measurements.rows().iter().all(|row| row.verdict() == Verdict::Agreed));
+/// assert!(Report::new(&measurements).passed());
+/// # Ok::<(), queenlab::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Comparison<'a> {
+    pub(crate) task: Task,
+    pub(crate) solvers: Vec<&'a dyn Solver>,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) rounds: u32,
+    pub(crate) timeout: Duration,
+    pub(crate) threads: usize,
+    pub(crate) seed: u64,
+}
+
+impl<'a> Comparison<'a> {
+    /// No solvers and no boards yet; five rounds, three seconds per solve, one thread, and the seed 0.
+    pub fn new(task: Task) -> Self {
+        Self {
+            task,
+            solvers: Vec::new(),
+            instances: Vec::new(),
+            rounds: 5,
+            timeout: Duration::from_secs(3),
+            threads: 1,
+            seed: 0,
+        }
+    }
+
+    /// Adds a solver.
+    pub fn with_solver(mut self, solver: &'a dyn Solver) -> Self {
+        self.solvers.push(solver);
+        self
+    }
+
+    /// Adds open boards. A solver whose count times out on one skips the larger ones after it.
+    pub fn with_sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
+        self.instances.extend(sizes.into_iter().map(Instance::open));
+        self
+    }
+
+    /// Adds a board, with its name in rows and reports.
+    pub fn with_board(mut self, name: &str, problem: Problem) -> Self {
+        self.instances.push(Instance::named(name, problem));
+        self
+    }
+
+    /// Takes so many samples of each solver on each board, and at least one.
+    pub fn with_rounds(self, rounds: u32) -> Self {
+        Self { rounds: rounds.max(1), ..self }
+    }
+
+    /// Sets the time limit of one solve.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: timeout.max(Duration::from_nanos(1)), ..self }
+    }
+
+    /// Lets each solver use up to `threads` threads, and at least one.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Seeds the order of the solvers and, for [`Task::First`], their random choices.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Takes the samples in this process. A wrong answer, a panic or a time-out is a row, not an error.
+    ///
+    /// The command line gives each sample a process of its own. Without that, a solver is stopped
+    /// only where it calls [`Context::check`](crate::Context::check), memory and CPU time are not
+    /// measured, and `sat` pays for being stoppable.
+    ///
+    /// # Errors
+    /// If there is no solver or no board, the task is [`Task::List`], two solvers have one name, or a
+    /// solver supports none of the boards.
+    pub fn run(&self) -> Result<Measurements> {
+        self.require_runnable()?;
+        let mut log = Log::in_memory();
+        self.take_samples(&mut InProcess, &mut log, |_, _| {})?;
+        Ok(log.into_measurements())
+    }
+
+    pub(crate) fn require_runnable(&self) -> Result<()> {
+        if self.task == Task::List {
+            return Err(Error::Unsupported("a comparison times count or first, not list".into()));
+        }
+        if self.solvers.is_empty() || self.instances.is_empty() {
+            return Err(Error::Input(
+                "a comparison needs at least one solver and one board".into(),
+            ));
+        }
+        for (index, solver) in self.solvers.iter().enumerate() {
+            let name = solver.name();
+            if self.solvers[..index].iter().any(|earlier| earlier.name().eq_ignore_ascii_case(name))
+            {
+                return Err(Error::Input(format!("the solver {name:?} is named twice")));
+            }
+            selection::require_useful(*solver, &self.instances, self.task)?;
+        }
+        Ok(())
+    }
+
+    /// Each round of `first` has its own seed. A count has no luck to sample.
+    pub(super) fn seed_of(&self, round: u32) -> u64 {
+        match self.task {
+            Task::First => self.seed.wrapping_add(u64::from(round.saturating_sub(1))),
+            _ => self.seed,
+        }
+    }
+}
+
+impl fmt::Debug for Comparison<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Comparison")
+            .field("task", &self.task)
+            .field("solvers", &Vec::from_iter(self.solvers.iter().map(|solver| solver.name())))
+            .field("instances", &self.instances)
+            .finish_non_exhaustive()
+    }
+}

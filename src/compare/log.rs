@@ -1,0 +1,137 @@
+//! The measurements CSV while it is written.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::formats::measurements::{self, Measurements, Row, Verdict, read, schema1};
+use crate::sys::files::{OwnedFile, unwritable};
+
+/// What to do if the file exists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfExists {
+    Refuse,
+    Replace,
+    Resume,
+}
+
+/// Rows that are on disk as soon as they are taken, and whose verdicts can still be revised.
+pub(crate) struct Log {
+    sink: Sink,
+    measurements: Measurements,
+}
+
+enum Sink {
+    Memory,
+    File {
+        file: OwnedFile,
+        /// Whether a row can simply be added. A file of an earlier schema is left as it is until then.
+        is_appendable: bool,
+    },
+    /// A pipe or a device cannot be revised, so it gets rows only once they are final.
+    Stream {
+        path: PathBuf,
+        stream: File,
+        written: usize,
+    },
+}
+
+impl Log {
+    pub fn in_memory() -> Self {
+        Self { sink: Sink::Memory, measurements: Measurements::default() }
+    }
+
+    /// A file to resume is only read here.
+    pub fn open(path: &Path, if_exists: IfExists) -> Result<Self> {
+        let header = measurements::header();
+        match fs::metadata(path) {
+            Ok(existing) if !existing.is_file() => {
+                let mut stream = File::create(path).map_err(unwritable(path))?;
+                stream.write_all(header.as_bytes()).map_err(unwritable(path))?;
+                let sink = Sink::Stream { path: path.into(), stream, written: 0 };
+                return Ok(Self { sink, ..Self::in_memory() });
+            }
+            Ok(_) if if_exists == IfExists::Refuse => {
+                return Err(Error::Input(format!(
+                    "{} exists; --force replaces it, and --resume continues it",
+                    path.display()
+                )));
+            }
+            _ => {}
+        }
+        let file = match OwnedFile::open(path)? {
+            Some(file) if if_exists == IfExists::Resume => return Self::resume(path, file),
+            Some(mut file) => {
+                file.replace(header.as_bytes())?;
+                file
+            }
+            None => OwnedFile::create(path, header.as_bytes())?,
+        };
+        Ok(Self { sink: Sink::File { file, is_appendable: true }, ..Self::in_memory() })
+    }
+
+    fn resume(path: &Path, mut file: OwnedFile) -> Result<Self> {
+        let content = file.read(read::MAX_BYTES)?;
+        let header = measurements::header();
+        let is_current = content.starts_with(header.as_bytes());
+        // A last line without its end is torn, and its sample is taken again.
+        let whole = content.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        let measurements = if header.as_bytes().starts_with(&content) {
+            Measurements::default()
+        } else if is_current || content.starts_with(schema1::header().as_bytes()) {
+            read::parse(&path.display().to_string(), &content[..whole])?
+        } else {
+            // Rewriting a file that a spreadsheet has changed would lose what was added to it.
+            return Err(Error::Input(format!(
+                "{}:1: this is not the header that compare writes, so the file is not resumed",
+                path.display()
+            )));
+        };
+        Ok(Self {
+            sink: Sink::File { file, is_appendable: is_current && whole == content.len() },
+            measurements,
+        })
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        self.measurements.rows()
+    }
+
+    pub fn into_measurements(self) -> Measurements {
+        self.measurements
+    }
+
+    pub fn append(&mut self, row: Row) -> Result<()> {
+        let line = measurements::lines(std::slice::from_ref(&row));
+        self.measurements.rows.push(row);
+        match &mut self.sink {
+            Sink::File { file, is_appendable: true } => file.append(line.as_bytes()),
+            _ => self.rewrite(),
+        }
+    }
+
+    /// Gives each row the verdict that `judge` finds for it, and brings the file up to date.
+    pub fn revise(&mut self, judge: impl Fn(&Row) -> Verdict) -> Result<()> {
+        let mut changed = false;
+        for row in &mut self.measurements.rows {
+            let verdict = judge(row);
+            changed |= verdict != row.verdict;
+            row.verdict = verdict;
+        }
+        if let Sink::Stream { path, stream, written } = &mut self.sink {
+            let pending = measurements::lines(&self.measurements.rows[*written..]);
+            *written = self.measurements.rows.len();
+            stream.write_all(pending.as_bytes()).map_err(unwritable(path))?;
+        }
+        if changed { self.rewrite() } else { Ok(()) }
+    }
+
+    fn rewrite(&mut self) -> Result<()> {
+        if let Sink::File { file, is_appendable } = &mut self.sink {
+            file.replace(self.measurements.to_csv().as_bytes())?;
+            *is_appendable = true;
+        }
+        Ok(())
+    }
+}

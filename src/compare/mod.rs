@@ -1,0 +1,15 @@
+//! Timing solvers on the same problems, and cross-checking their answers.
+
+mod comparison;
+mod executor;
+mod log;
+mod resume;
+mod sample;
+mod schedule;
+pub(crate) mod selection;
+mod timing;
+pub(crate) mod worker;
+
+pub use comparison::Comparison;
+pub(crate) use executor::Isolated;
+pub(crate) use log::{IfExists, Log};

@@ -1,0 +1,74 @@
+//! Whether earlier rows belong to this comparison.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Comparison;
+use super::schedule::Entrant;
+use crate::contract::nanoseconds;
+use crate::error::{Error, Result};
+use crate::formats::measurements::{Clock, Row, Status};
+use crate::instances::Instance;
+
+impl Comparison<'_> {
+    /// Refuses to continue `rows` that were taken under other settings, by another program of the
+    /// same name, or on another board of the same name. Returns notes for the user.
+    pub(crate) fn require_same_settings(&self, rows: &[Row]) -> Result<Vec<String>> {
+        let entrants = self.entrants();
+        let mut boards = HashMap::new();
+        for Instance { name, problem, .. } in &self.instances {
+            boards.insert((name.as_str(), problem.size()), problem.digest());
+        }
+        let mut notes = BTreeSet::new();
+        for row in rows {
+            let mut difference = self.other_setting(row);
+            if boards.get(&(row.problem.as_str(), row.n)).is_some_and(|id| *id != row.problem_id) {
+                difference = difference.or(Some(format!("another board in {}", row.problem)));
+            }
+            match entrants.iter().find(|entrant| entrant.solver.name() == row.solver) {
+                Some(entrant) if entrant.took(row) => {}
+                Some(_) if row.clock == Clock::Process && row.setup.is_empty() => {
+                    notes.insert(format!(
+                        "the CSV does not say which command {} was, so those rows are kept apart and its samples are taken anew",
+                        row.solver
+                    ));
+                }
+                Some(entrant) => difference = difference.or(Some(other_entrant(entrant, row))),
+                None => {}
+            }
+            if let Some(setting) = difference {
+                return Err(Error::Input(format!(
+                    "--resume needs the same settings, but the CSV was made with {setting}"
+                )));
+            }
+        }
+        Ok(notes.into_iter().collect())
+    }
+
+    /// The setting in which `row` differs from this comparison.
+    fn other_setting(&self, row: &Row) -> Option<String> {
+        if row.task != self.task {
+            Some(format!("--task {}", row.task))
+        } else if !self.instances.iter().any(|instance| instance.problem.colors() == row.colors) {
+            Some(if row.colors == 2 { "--two-color" } else { "one color" }.into())
+        } else if row.threads != self.threads {
+            Some(format!("--threads {}", row.threads))
+        } else if row.seed != Some(self.seed_of(row.round)) {
+            Some("another --seed".into())
+        } else if row.status == Status::Timeout && row.time_ns != Some(nanoseconds(self.timeout)) {
+            Some("another --timeout".into())
+        } else {
+            None
+        }
+    }
+}
+
+fn other_entrant(entrant: &Entrant<'_>, row: &Row) -> String {
+    if row.setup == entrant.setup {
+        format!(
+            "another version of {} ({}, and now {})",
+            row.solver, row.engine_version, entrant.engine_version
+        )
+    } else {
+        format!("{} as {:?}, not {:?}", row.solver, row.setup, entrant.setup)
+    }
+}

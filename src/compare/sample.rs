@@ -1,0 +1,106 @@
+//! One timed solve: what is asked, and what comes back before it is judged.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Problem;
+use crate::check::alone::Answer;
+use crate::contract::{Context, Counters, Task};
+use crate::error::Error;
+use crate::formats::measurements::Status;
+use crate::sys::process::Usage;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub problem: &'a Problem,
+    pub task: Task,
+    pub threads: usize,
+    pub seed: Option<u64>,
+    pub timeout: Duration,
+}
+
+impl Request<'_> {
+    /// A context for this solve, with no way to stop it yet.
+    pub fn context(&self) -> Context {
+        Context::new().with_threads(self.threads).with_optional_seed(self.seed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    Answered(Answer),
+    TimedOut,
+    Crashed(String),
+    BadOutput(String),
+    Unsupported(String),
+    Skipped(String),
+}
+
+impl Outcome {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Answered(_) => Status::Ok,
+            Self::TimedOut => Status::Timeout,
+            Self::Crashed(_) => Status::Crash,
+            Self::BadOutput(_) => Status::BadOutput,
+            Self::Unsupported(_) => Status::Unsupported,
+            Self::Skipped(_) => Status::Skipped,
+        }
+    }
+}
+
+impl From<Error> for Outcome {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::TimedOut => Self::TimedOut,
+            Error::InvalidPlacement(violation) => {
+                Self::Answered(Answer::InvalidPlacement(violation))
+            }
+            Error::Unreadable(cause) => Self::BadOutput(cause),
+            Error::Unsupported(cause) | Error::Limit(cause) => Self::Unsupported(cause),
+            other => Self::Crashed(other.to_string()),
+        }
+    }
+}
+
+/// How a solve ended, and what it cost. `None` means not measured.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sample {
+    pub outcome: Outcome,
+    pub time: Option<Duration>,
+    /// The solves that the other figures are the mean of.
+    pub iterations: Option<u64>,
+    pub cpu_time: Option<Duration>,
+    pub peak_memory: Option<u64>,
+    pub counters: Counters,
+    pub simd: Option<String>,
+}
+
+impl From<Outcome> for Sample {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            time: None,
+            iterations: None,
+            cpu_time: None,
+            peak_memory: None,
+            counters: Counters::default(),
+            simd: None,
+        }
+    }
+}
+
+impl Sample {
+    /// The sample of a whole process.
+    pub fn of_process(outcome: Outcome, usage: Usage) -> Self {
+        let answered = outcome.status() == Status::Ok;
+        Self {
+            time: answered.then_some(usage.wall_time),
+            iterations: answered.then_some(1),
+            cpu_time: usage.cpu_time,
+            peak_memory: usage.peak_memory,
+            ..outcome.into()
+        }
+    }
+}

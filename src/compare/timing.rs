@@ -1,0 +1,140 @@
+//! Putting a clock on a solver.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use super::sample::{Outcome, Request, Sample};
+use crate::board::{Problem, Solution};
+use crate::check::alone::Answer;
+use crate::contract::{Context, Solver, Task};
+use crate::error::{Error, Result};
+use crate::sys::process::{self, Usage};
+
+/// A first solve that is shorter than this only warms up the caches and the allocator.
+pub(super) const WARM_UP: Duration = Duration::from_millis(50);
+/// Shorter solves are repeated until they fill this time.
+const BATCH: Duration = Duration::from_millis(10);
+/// The next batch aims a little past that, but is at most so many times longer than the last.
+const OVERSHOOT: f64 = 1.1;
+const MAX_GROWTH: f64 = 100.0;
+
+/// An answer as the solver gave it. Validating it is not part of the time.
+#[derive(PartialEq)]
+enum Reply {
+    Count(u128),
+    First(Option<Solution>),
+}
+
+impl Reply {
+    fn from(solver: &dyn Solver, request: Request<'_>, context: &Context) -> Result<Self> {
+        let problem = black_box(request.problem);
+        match request.task {
+            Task::Count => solver.count(problem, context).map(Self::Count),
+            _ => solver.first(problem, context).map(Self::First),
+        }
+    }
+
+    fn answer(&self, problem: &Problem) -> Answer {
+        match self {
+            Self::Count(count) => Answer::Count(*count),
+            Self::First(placement) => Answer::of_placement(problem, placement.as_ref()),
+        }
+    }
+}
+
+/// One solve of an outside program, timed as its whole process.
+pub(super) fn time_program(
+    solver: &dyn Solver,
+    request: Request<'_>,
+    context: Context,
+) -> Result<Sample> {
+    let context = context.with_program_timeout(request.timeout);
+    let outcome = match Reply::from(solver, request, &context) {
+        Ok(reply) => Outcome::Answered(reply.answer(request.problem)),
+        // These are not the program's doing, and would only come again.
+        Err(error @ (Error::Cancelled | Error::Io { .. } | Error::Input(_))) => return Err(error),
+        Err(error) => error.into(),
+    };
+    let sample = Sample::of_process(outcome, context.program_usage().unwrap_or_default());
+    Ok(Sample { counters: context.counters(), ..sample })
+}
+
+/// Solves inside this process, again and again if that is quick. Each batch gets a `new_context`.
+pub(super) fn time_solver(
+    solver: &dyn Solver,
+    request: Request<'_>,
+    new_context: impl Fn() -> Context,
+) -> Result<Sample> {
+    let context = new_context();
+    let stopwatch = Stopwatch::start();
+    let first_reply = Reply::from(solver, request, &context)?;
+    let cold = stopwatch.stop();
+    let mut outcome = Outcome::Answered(first_reply.answer(request.problem));
+    if cold.wall_time >= WARM_UP {
+        return Ok(sample_of_batch(outcome, 1, cold, &context));
+    }
+
+    // The batch grows until it is long enough, since the cold solve overstates the others.
+    let mut iterations = 1;
+    loop {
+        let context = new_context();
+        let mut other_reply = None;
+        let stopwatch = Stopwatch::start();
+        for _ in 0..iterations {
+            let reply = Reply::from(solver, request, &context)?;
+            if reply != first_reply {
+                other_reply = Some(reply);
+            }
+        }
+        let batch = stopwatch.stop();
+        if let Some(reply) = other_reply {
+            outcome = reconsider(outcome, reply.answer(request.problem));
+        }
+        if batch.wall_time >= BATCH {
+            return Ok(sample_of_batch(outcome, iterations, batch, &context));
+        }
+        let shortfall = BATCH.div_duration_f64(batch.wall_time);
+        iterations =
+            (f64::from(iterations) * (OVERSHOOT * shortfall).min(MAX_GROWTH)).ceil() as u32;
+    }
+}
+
+/// A solver that keeps state between solves must not get away with its first answer.
+fn reconsider(outcome: Outcome, later: Answer) -> Outcome {
+    match (&outcome, &later) {
+        (Outcome::Answered(Answer::InvalidPlacement(_)), _) => outcome,
+        (_, Answer::InvalidPlacement(_)) => Outcome::Answered(later),
+        (Outcome::Answered(first), _) if *first == later => outcome,
+        _ => Outcome::BadOutput("it gave different answers to the same problem".into()),
+    }
+}
+
+fn sample_of_batch(outcome: Outcome, iterations: u32, batch: Usage, context: &Context) -> Sample {
+    Sample {
+        outcome,
+        time: Some((batch.wall_time / iterations).max(Duration::from_nanos(1))),
+        iterations: Some(iterations.into()),
+        cpu_time: batch.cpu_time.map(|total| total / iterations),
+        peak_memory: None,
+        counters: context.counters().divided_by(iterations.into()),
+        simd: context.simd().map(Into::into),
+    }
+}
+
+struct Stopwatch {
+    cpu: Option<Duration>,
+    wall: Instant,
+}
+
+impl Stopwatch {
+    fn start() -> Self {
+        Self { cpu: process::own_cpu_time(), wall: Instant::now() }
+    }
+
+    fn stop(self) -> Usage {
+        let wall_time = self.wall.elapsed();
+        let cpu_time =
+            process::own_cpu_time().zip(self.cpu).map(|(now, then)| now.saturating_sub(then));
+        Usage { wall_time, cpu_time, peak_memory: None }
+    }
+}

@@ -1,0 +1,108 @@
+//! The child process that times one built-in or registered solver, and the call that starts it.
+//!
+//! The child is this same program, started with [`ARGUMENT`]. It reads a job from standard input,
+//! and prints its sample on a marked line, so that a solver's own printing does no harm.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::sample::{Outcome, Request, Sample};
+use super::timing::time_solver;
+use crate::contract::Task;
+use crate::error::{Error, Result};
+use crate::solvers::Registry;
+use crate::sys::machine::peak_memory_of;
+use crate::sys::process::{self, Bounds, Ending};
+
+pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
+const MARKER: &str = "\nqueenlab-sample: ";
+
+/// What the child may take beyond the time limit, for starting, warming up and validating.
+const GRACE: Duration = Duration::from_millis(300);
+/// More for each byte of the job and each row of the board.
+const GRACE_PER_ITEM: Duration = Duration::from_nanos(200);
+/// What a solver may print on the side.
+const OUTPUT_BYTES: usize = 256 << 20;
+
+/// A request as text, which keeps serde out of the public types.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    solver: String,
+    problem: String,
+    task: String,
+    threads: usize,
+    seed: Option<u64>,
+}
+
+/// Takes one sample of `solver` in a child process.
+pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) -> Result<Sample> {
+    let Request { problem, task, threads, seed, timeout } = request;
+    let job = Job {
+        solver: solver.into(),
+        problem: problem.to_string(),
+        task: task.to_string(),
+        threads,
+        seed,
+    };
+    let input =
+        serde_json::to_vec(&job).map_err(io::Error::from).map_err(Error::io("describe the job"))?;
+    let mut command =
+        Command::new(own_program().map_err(Error::io("find this program's own file"))?);
+    command.arg(ARGUMENT).env("RUST_BACKTRACE", "0");
+    let items = u32::try_from(input.len() + problem.size()).unwrap_or(u32::MAX);
+    let timeout = timeout.saturating_add(GRACE + GRACE_PER_ITEM * items);
+    let finished =
+        process::run(command, input, Bounds { timeout, output_bytes: OUTPUT_BYTES, cancel })?;
+
+    let output = String::from_utf8_lossy(&finished.stdout);
+    if let Some((_, reply)) = output.rsplit_once(MARKER)
+        && let Ok(sample) = serde_json::from_str::<Sample>(reply.lines().next().unwrap_or_default())
+    {
+        return Ok(Sample {
+            peak_memory: sample.peak_memory.or(finished.usage.peak_memory),
+            ..sample
+        });
+    }
+    let outcome = match finished.ending {
+        Ending::TimedOut => Outcome::TimedOut,
+        Ending::Flooded => Outcome::BadOutput(finished.ending.to_string()),
+        Ending::Exited(_) | Ending::Signal(_) => Outcome::Crashed(finished.last_words()),
+    };
+    Ok(Sample::of_process(outcome, finished.usage))
+}
+
+/// On Linux the running program itself, even if a rebuild has replaced its file meanwhile.
+fn own_program() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    Ok(if cfg!(target_os = "linux") && !program.exists() {
+        "/proc/self/exe".into()
+    } else {
+        program
+    })
+}
+
+/// The child's side.
+pub(crate) fn serve(registry: &Registry) -> Result<()> {
+    let job: Job = serde_json::from_reader(io::stdin().lock())
+        .map_err(|cause| Error::Input(format!("cannot read the job: {cause}")))?;
+    let solver = registry.get(&job.solver)?;
+    let request = Request {
+        problem: &job.problem.parse()?,
+        task: Task::named(&job.task).ok_or_else(|| Error::Input("the job has no task".into()))?,
+        threads: job.threads,
+        seed: job.seed,
+        // The parent keeps the time limit, so that being stoppable costs the solver nothing.
+        timeout: Duration::MAX,
+    };
+    let mut sample = time_solver(solver, request, || request.context())
+        .unwrap_or_else(|error| Outcome::from(error).into());
+    sample.peak_memory = peak_memory_of(std::process::id());
+    let line = serde_json::to_string(&sample).map_err(io::Error::from);
+    line.and_then(|line| writeln!(io::stdout(), "{MARKER}{line}"))
+        .map_err(Error::io("report the sample"))
+}

@@ -1,0 +1,204 @@
+//! What a solve is given besides its problem, and what it reports besides its answer.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Counter, Counters};
+use crate::error::{Error, Result};
+use crate::sys::process::{Bounds, Usage};
+
+/// Threads, seed, deadline, cancellation, progress and counters of a solve.
+///
+/// ```
+/// use std::time::Duration;
+/// use queenlab::{Context, Error, Problem, Registry};
+///
+/// let context = Context::new().with_timeout(Duration::from_millis(10));
+/// let count = Registry::standard().get("bitmask")?.count(&Problem::open(20), &context);
+/// assert!(matches!(count, Err(Error::TimedOut)));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Context {
+    threads: usize,
+    seed: Option<u64>,
+    deadline: Option<Instant>,
+    /// The time limit of each outside program, which leaves out preparing its input.
+    program_timeout: Option<Duration>,
+    cancel: Option<Arc<AtomicBool>>,
+    progress: Option<Box<dyn Fn(f64) + Send + Sync>>,
+    work: Mutex<Work>,
+}
+
+/// What the solves in a context have reported.
+#[derive(Default)]
+struct Work {
+    counters: Counters,
+    simd: Option<&'static str>,
+    program_usage: Option<Usage>,
+}
+
+impl Context {
+    /// One thread, no seed, and no way to be stopped.
+    pub fn new() -> Self {
+        Self {
+            threads: 1,
+            seed: None,
+            deadline: None,
+            program_timeout: None,
+            cancel: None,
+            progress: None,
+            work: Mutex::default(),
+        }
+    }
+
+    /// Lets the solver use up to `threads` threads, and at least one.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Seeds the solver's random choices.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Stops the solver with [`Error::TimedOut`] once `timeout` has passed, counted from now.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(timeout), ..self }
+    }
+
+    pub(crate) fn with_optional_seed(self, seed: Option<u64>) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub(crate) fn with_optional_timeout(self, timeout: Option<Duration>) -> Self {
+        match timeout {
+            Some(timeout) => self.with_timeout(timeout),
+            None => self,
+        }
+    }
+
+    pub(crate) fn with_program_timeout(self, timeout: Duration) -> Self {
+        Self { program_timeout: Some(timeout), ..self }
+    }
+
+    /// Stops the solver with [`Error::Cancelled`] once `flag` is set.
+    #[must_use]
+    pub fn with_cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Calls `report` with the share of the work done, from 0 to 1, if the solver knows it.
+    #[must_use]
+    pub fn with_progress(self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Box::new(report)), ..self }
+    }
+
+    /// The most threads that the solver may use.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The seed, if one was given. With or without one, a solver must be repeatable.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// Whether to go on. It may read the clock, so call it once per thousands of cheap steps.
+    ///
+    /// # Errors
+    /// [`Error::Cancelled`] or [`Error::TimedOut`], which the solver passes on.
+    pub fn check(&self) -> Result<()> {
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Error::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Error::TimedOut)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether [`check`](Self::check) can ever fail.
+    pub(crate) fn is_stoppable(&self) -> bool {
+        self.cancel.is_some() || self.deadline.is_some()
+    }
+
+    /// The bounds for a program that starts now, and may print `output_bytes`.
+    pub(crate) fn bounds(&self, output_bytes: usize) -> Bounds<'_> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        Bounds {
+            timeout: left.into_iter().chain(self.program_timeout).min().unwrap_or(Duration::MAX),
+            output_bytes,
+            cancel: self.cancel.as_deref().unwrap_or(&NEVER),
+        }
+    }
+
+    /// Tells the caller that the share `done` of the work, from 0 to 1, is finished.
+    pub fn report_progress(&self, done: f64) {
+        if let Some(report) = &self.progress {
+            report(done);
+        }
+    }
+
+    /// Adds to the number of search nodes visited.
+    pub fn add_nodes(&self, nodes: u64) {
+        self.add(Counter::Nodes, nodes);
+    }
+
+    /// The search nodes of all solves in this context, if the solvers count any.
+    pub fn nodes(&self) -> Option<u64> {
+        self.counters().get(Counter::Nodes)
+    }
+
+    pub(crate) fn add(&self, counter: Counter, amount: u64) {
+        self.work().counters.add(counter, amount);
+    }
+
+    /// The totals of all solves in this context.
+    pub(crate) fn counters(&self) -> Counters {
+        self.work().counters
+    }
+
+    pub(crate) fn set_simd(&self, path: &'static str) {
+        self.work().simd = Some(path);
+    }
+
+    /// The vector instructions that the solver chose, if it uses any.
+    pub(crate) fn simd(&self) -> Option<&'static str> {
+        self.work().simd
+    }
+
+    pub(crate) fn set_program_usage(&self, usage: Usage) {
+        self.work().program_usage = Some(usage);
+    }
+
+    /// What the last outside program cost, as a whole process.
+    pub(crate) fn program_usage(&self) -> Option<Usage> {
+        self.work().program_usage
+    }
+
+    fn work(&self) -> MutexGuard<'_, Work> {
+        self.work.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("threads", &self.threads)
+            .field("seed", &self.seed)
+            .field("deadline", &self.deadline)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! Saying at once that a problem will not be attempted.
+
+use super::{Solver, Task};
+use crate::board::Problem;
+use crate::error::{Error, Result};
+
+/// The largest open board that anyone has counted. It took a year on special hardware.
+const LARGEST_COUNTED: usize = 27;
+
+/// Refuses what `solver` does not declare, and what it does not support.
+pub(crate) fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
+    require_task(solver, task)?;
+    solver.supports(problem, task)
+}
+
+/// Refuses a task that `solver` does not declare.
+pub(crate) fn require_task(solver: &(impl Solver + ?Sized), task: Task) -> Result<()> {
+    if solver.abilities().does(task) { Ok(()) } else { Err(cannot_do(solver.name(), task)) }
+}
+
+/// The error for a task that the solver `name` does not do.
+pub(crate) fn cannot_do(name: &str, task: Task) -> Error {
+    let deed = match task {
+        Task::Count => "count solutions",
+        Task::First => "find a single solution",
+        Task::List => "list solutions",
+    };
+    Error::Unsupported(format!("{name} does not {deed}"))
+}
+
+/// Refuses a board of more than `max_size` rows, and a count that could never end.
+pub(crate) fn require_size(
+    name: &str,
+    problem: &Problem,
+    task: Task,
+    max_size: usize,
+) -> Result<()> {
+    let size = problem.size();
+    if size > max_size {
+        return Err(Error::Limit(format!(
+            "n = {size} is beyond {name}, which takes boards up to n = {max_size}"
+        )));
+    }
+    if task == Task::Count && problem.is_open() && size > LARGEST_COUNTED {
+        return Err(Error::Limit(format!(
+            "n = {size} is beyond {name}: no open board above n = {LARGEST_COUNTED} has ever been counted"
+        )));
+    }
+    Ok(())
+}

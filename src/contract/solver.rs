@@ -1,0 +1,155 @@
+//! The trait that every solver implements.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::{Abilities, Context, cannot_do, require_task};
+use crate::board::{Problem, Solution};
+use crate::error::Result;
+
+/// What is asked of a solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Task {
+    /// Count the solutions.
+    Count,
+    /// Find any one solution.
+    First,
+    /// List every solution.
+    List,
+}
+
+impl Task {
+    pub(crate) const ALL: [Self; 3] = [Self::Count, Self::First, Self::List];
+
+    /// The task that is displayed as `name`, in any letter case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|task| task.to_string().eq_ignore_ascii_case(name))
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Count => "count",
+            Self::First => "first",
+            Self::List => "list",
+        })
+    }
+}
+
+/// Receives solutions one by one, and can end the search early with [`ControlFlow::Break`].
+pub type Visitor<'a> = dyn FnMut(&Solution) -> ControlFlow<()> + 'a;
+
+/// A way to solve N-Queens problems.
+///
+/// A solver needs a name and [`enumerate`](Self::enumerate); `count` and `first` follow from it.
+/// One that cannot list implements the task that it can do, and says so in
+/// [`abilities`](Self::abilities). A long search should call [`Context::check`] now and then.
+pub trait Solver: Send + Sync {
+    /// The name on the command line and in measurements.
+    ///
+    /// A name such as `sat:binary` marks a variant of `sat`.
+    fn name(&self) -> &str;
+
+    /// The method, in one line.
+    fn description(&self) -> &str {
+        ""
+    }
+
+    /// What the solver can do. By default it is complete, and does every task.
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new()
+    }
+
+    /// The code that the answers rest on. Solvers of one lineage could be wrong together, so their
+    /// agreement verifies nothing. By default it is the name, without the variant.
+    fn lineage(&self) -> &str {
+        let name = self.name();
+        name.split_once(':').map_or(name, |(family, _)| family)
+    }
+
+    /// Whatever decides what runs, besides the name. Samples under different setups are never pooled.
+    fn setup(&self) -> String {
+        String::new()
+    }
+
+    /// The version of the code that does the work, if that is not part of this program.
+    fn engine_version(&self) -> String {
+        String::new()
+    }
+
+    /// Says at once whether `task` can be attempted on `problem`.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] for a task or a kind of board that the solver does not do, and
+    /// [`Error::Limit`] for a problem that is too large.
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        let _ = problem;
+        require_task(self, task)
+    }
+
+    /// Passes each solution to `visit` exactly once, until there are no more or `visit` breaks.
+    ///
+    /// # Errors
+    /// If the task is not supported, or the search is stopped through `context`.
+    fn enumerate(
+        &self,
+        problem: &Problem,
+        context: &Context,
+        visit: &mut Visitor<'_>,
+    ) -> Result<()> {
+        let _ = (problem, context, visit);
+        Err(cannot_do(self.name(), Task::List))
+    }
+
+    /// The number of solutions.
+    ///
+    /// # Errors
+    /// If the task is not supported, or the search is stopped through `context`.
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.supports(problem, Task::Count)?;
+        let mut count = 0;
+        self.enumerate(problem, context, &mut |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        })?;
+        Ok(count)
+    }
+
+    /// Any one solution. `None` means that the solver has proved that there is none.
+    ///
+    /// # Errors
+    /// If the task is not supported, or the search is stopped through `context`.
+    fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
+        self.supports(problem, Task::First)?;
+        first_of(|visit| self.enumerate(problem, context, visit))
+    }
+}
+
+/// The first solution that `search` passes to its visitor.
+pub(crate) fn first_of(
+    search: impl FnOnce(&mut Visitor<'_>) -> Result<()>,
+) -> Result<Option<Solution>> {
+    let mut first = None;
+    search(&mut |solution| {
+        first.get_or_insert_with(|| solution.clone());
+        ControlFlow::Break(())
+    })?;
+    Ok(first)
+}
+
+/// The first `limit` solutions that `solver` lists.
+pub(crate) fn list(
+    solver: &dyn Solver,
+    problem: &Problem,
+    limit: usize,
+    context: &Context,
+) -> Result<Vec<Solution>> {
+    let mut solutions = Vec::new();
+    solver.enumerate(problem, context, &mut |solution| {
+        solutions.push(solution.clone());
+        if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok(solutions)
+}

@@ -1,0 +1,26 @@
+//! Judges that give sizes and ask for counts.
+
+use super::{
+    Contest, Inputs, open_case, parse_count, print_count, write_sizes, write_sizes_and_zero,
+};
+use crate::contract::Task;
+
+/// Sizes until the end of the input.
+pub(super) static PLAIN: Contest = Contest {
+    name: "plain",
+    inputs: Inputs { several_cases: true, ..Inputs::open(1..=12, &[Task::Count]) },
+    read: |input| input.cases(false, |_, size| Ok(open_case(size, Task::Count))),
+    write: write_sizes,
+    print: print_count,
+    parse: parse_count,
+};
+
+/// Sizes until a 0.
+pub(super) static HDU2553: Contest = Contest {
+    name: "hdu2553",
+    inputs: Inputs { several_cases: true, ..Inputs::open(1..=10, &[Task::Count]) },
+    read: |input| input.cases(true, |_, size| Ok(open_case(size, Task::Count))),
+    write: write_sizes_and_zero,
+    print: print_count,
+    parse: parse_count,
+};

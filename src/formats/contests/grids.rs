@@ -1,0 +1,86 @@
+//! Judges that give a grid with blocked squares and ask for a count.
+
+use std::ops::RangeInclusive;
+
+use super::{Case, Claim, Contest, Inputs, Marks, lines, parse_count, print_count};
+use crate::board::Problem;
+use crate::contract::Task;
+use crate::formats::grid::{Alphabet, Mark, NUMBERS, write_rows};
+
+const STAR_IS_FREE: Alphabet = Alphabet {
+    symbols: &[("*", Mark::Free), (".", Mark::Blocked)],
+    expected: "* (free) or . (blocked)",
+};
+const STAR_IS_BLOCKED: Alphabet = Alphabet {
+    symbols: &[(".", Mark::Free), ("*", Mark::Blocked)],
+    expected: ". (free) or * (blocked)",
+};
+
+const fn blocked(sizes: RangeInclusive<usize>) -> Inputs {
+    Inputs { marks: Marks::Blocked, ..Inputs::open(sizes, &[Task::Count]) }
+}
+
+fn counted(problem: Problem) -> Case {
+    Case::new(problem, Task::Count)
+}
+
+/// The size and the rows of each case.
+fn write_with_sizes(cases: &[Case], alphabet: &Alphabet, separator: &str) -> String {
+    cases
+        .iter()
+        .map(|case| lines([case.problem.size()]) + &write_rows(&case.problem, alphabet, separator))
+        .collect()
+}
+
+/// A size and a number grid, for two colors.
+pub(super) static LANQIAO: Contest = Contest {
+    name: "lanqiao",
+    inputs: Inputs { colors: 2, ..blocked(1..=8) },
+    read: |input| {
+        let size = input.number("a size")?;
+        Ok(vec![counted(input.grid(&NUMBERS, size)?.with_two_colors()?)])
+    },
+    write: |cases| write_with_sizes(cases, &NUMBERS, " "),
+    print: print_count,
+    parse: parse_count,
+};
+
+/// A size and a grid in which `*` is free.
+pub(super) static P1562: Contest = Contest {
+    name: "p1562",
+    inputs: blocked(1..=14),
+    read: |input| {
+        let size = input.number("a size")?;
+        Ok(vec![counted(input.grid(&STAR_IS_FREE, size)?)])
+    },
+    write: |cases| write_with_sizes(cases, &STAR_IS_FREE, ""),
+    print: print_count,
+    parse: parse_count,
+};
+
+/// Eight rows in which `*` is blocked.
+pub(super) static CSES1624: Contest = Contest {
+    name: "cses1624",
+    inputs: blocked(8..=8),
+    read: |input| Ok(vec![counted(input.grid(&STAR_IS_BLOCKED, 8)?)]),
+    write: |cases| {
+        cases.iter().map(|case| write_rows(&case.problem, &STAR_IS_BLOCKED, "")).collect()
+    },
+    print: print_count,
+    parse: parse_count,
+};
+
+/// Sizes, each with a grid in which `*` is blocked, until a 0.
+pub(super) static UVA11195: Contest = Contest {
+    name: "uva11195",
+    inputs: Inputs { several_cases: true, ..blocked(3..=15) },
+    read: |input| input.cases(true, |input, size| input.grid(&STAR_IS_BLOCKED, size).map(counted)),
+    write: |cases| write_with_sizes(cases, &STAR_IS_BLOCKED, "") + "0\n",
+    print: |number, _, claim| lines(claim.count.map(|count| format!("Case {number}: {count}"))),
+    parse: |number, _, output| {
+        Ok(Claim {
+            count: Some(output.count_after(&format!("Case {number}: "))?),
+            solutions: Vec::new(),
+        })
+    },
+};

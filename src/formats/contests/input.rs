@@ -1,0 +1,100 @@
+//! Reading a judge's input: numbers anywhere, grids row by row.
+
+use super::Case;
+use crate::board::Problem;
+use crate::error::{Error, Result};
+use crate::formats::grid::{Alphabet, filled_lines, is_caption, words};
+use crate::formats::text::Text;
+use crate::sys::wording::excerpt;
+
+pub(super) struct Input<'a> {
+    text: &'a Text,
+    lines: Box<dyn Iterator<Item = &'a str> + 'a>,
+    /// What is left of the current line.
+    rest: &'a str,
+    /// The last number, for errors about its value.
+    last: &'a str,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(text: &'a Text) -> Self {
+        // A title is skipped only above something else, so that a file of words is an error.
+        let titles = filled_lines(text).position(|line| !is_caption(line)).unwrap_or(0);
+        Self {
+            text,
+            lines: Box::new(filled_lines(text).skip(titles)),
+            rest: text.end(),
+            last: text.end(),
+        }
+    }
+
+    fn next_word(&mut self) -> Option<&'a str> {
+        if words(self.rest).next().is_none() {
+            self.rest = self.lines.next()?;
+        }
+        let word = words(self.rest).next()?;
+        self.rest = &self.rest[word.as_ptr() as usize - self.rest.as_ptr() as usize + word.len()..];
+        Some(word)
+    }
+
+    /// The next number, or `None` at the end of the input.
+    pub fn next_number(&mut self, what: &str) -> Result<Option<usize>> {
+        let Some(word) = self.next_word() else { return Ok(None) };
+        self.last = word;
+        word.parse::<u32>().map(|number| Some(number as usize)).map_err(|_| self.unexpected(what))
+    }
+
+    pub fn number(&mut self, what: &str) -> Result<usize> {
+        self.number_below(usize::MAX, what)
+    }
+
+    pub fn number_below(&mut self, bound: usize, what: &str) -> Result<usize> {
+        match self.next_number(what)? {
+            Some(number) if number < bound => Ok(number),
+            Some(_) => Err(self.unexpected(what)),
+            None => Err(self.text.error_at(
+                self.text.end(),
+                format_args!("expected {what}, found the end of the input"),
+            )),
+        }
+    }
+
+    fn unexpected(&self, what: &str) -> Error {
+        self.text.error_at(self.last, format_args!("expected {what}, found {}", excerpt(self.last)))
+    }
+
+    /// One case for each size, until the size 0 if `zero_ends`, or else the end of the input.
+    pub fn cases(
+        &mut self,
+        zero_ends: bool,
+        mut case: impl FnMut(&mut Self, usize) -> Result<Case>,
+    ) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        while let Some(size) = self.next_number("a size")? {
+            if zero_ends && size == 0 {
+                // A judge reads no further either.
+                (self.lines, self.rest) = (Box::new(std::iter::empty()), self.text.end());
+                break;
+            }
+            cases.push(case(self, size)?);
+        }
+        Ok(cases)
+    }
+
+    pub fn grid(&mut self, alphabet: &Alphabet, size: usize) -> Result<Problem> {
+        if let Some(word) = words(self.rest).next() {
+            return Err(self.text.error_at(
+                word,
+                format_args!("expected the end of the line, found {}", excerpt(word)),
+            ));
+        }
+        alphabet.read_board(self.text, &mut self.lines, size)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.next_word().map_or(Ok(()), |word| {
+            self.last = word;
+            Err(self.unexpected("the end of the input"))
+        })
+    }
+}

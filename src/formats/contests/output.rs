@@ -1,0 +1,87 @@
+//! Reading a program's output as a judge would: white space at the end of a line or of the whole
+//! is ignored.
+
+use crate::board::Solution;
+use crate::sys::wording::excerpt;
+
+pub(super) struct Output<'a> {
+    lines: Vec<&'a str>,
+    next: usize,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(output: &'a str) -> Self {
+        Self { lines: output.trim_end().lines().map(str::trim_end).collect(), next: 0 }
+    }
+
+    pub fn peek(&self) -> Option<&'a str> {
+        self.lines.get(self.next).copied()
+    }
+
+    pub fn lines_left(&self) -> usize {
+        self.lines.len().saturating_sub(self.next)
+    }
+
+    /// The next line as `parse` reads it. `expected` says what it should be.
+    pub fn line<T>(
+        &mut self,
+        expected: &str,
+        parse: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T, String> {
+        let Some(line) = self.peek() else {
+            return Err(format!(
+                "the output ends where line {} should be {expected}",
+                self.next + 1
+            ));
+        };
+        self.next += 1;
+        parse(line).ok_or_else(|| {
+            format!("line {} should be {expected}, but is {}", self.next, excerpt(line))
+        })
+    }
+
+    /// All remaining lines, joined.
+    pub fn rest(&mut self) -> String {
+        self.lines[std::mem::replace(&mut self.next, usize::MAX).min(self.lines.len())..].join("\n")
+    }
+
+    /// A line that is `prefix` and a count.
+    pub fn count_after(&mut self, prefix: &str) -> Result<u128, String> {
+        let expected =
+            if prefix.is_empty() { "a count".into() } else { format!("\"{prefix}COUNT\"") };
+        self.line(&expected, |line| {
+            line.strip_prefix(prefix).and_then(|digits| {
+                digits.parse().ok().filter(|count: &u128| count.to_string() == digits)
+            })
+        })
+    }
+
+    /// A line of columns that count from 1.
+    pub fn columns(&mut self, size: usize) -> Result<Solution, String> {
+        self.line(&format!("{size} columns, counted from 1"), |line| {
+            let columns: Option<Vec<_>> = line
+                .split_whitespace()
+                .map(|word| word.parse::<u32>().ok()?.checked_sub(1).map(|column| column as usize))
+                .collect();
+            columns.filter(|columns| columns.len() == size).map(Solution::new)
+        })
+    }
+
+    /// A board of `.` and `Q`.
+    pub fn board(&mut self, size: usize) -> Result<Solution, String> {
+        let expected = format!("{size} of . and Q, with one Q");
+        (0..size)
+            .map(|_| self.line(&expected, |line| queen_in_row(line, size)))
+            .collect::<Result<_, _>>()
+            .map(Solution::new)
+    }
+
+    pub fn finish(mut self) -> Result<(), String> {
+        if self.peek().is_some() { self.line("the end of the output", |_| None) } else { Ok(()) }
+    }
+}
+
+/// The column of the one `Q` in a row of `size` squares.
+pub(super) fn queen_in_row(row: &str, size: usize) -> Option<usize> {
+    row.find('Q').filter(|_| row.len() == size && row.matches('.').count() + 1 == size)
+}

@@ -1,0 +1,55 @@
+//! The measurements CSV, which is all that measuring and reporting share.
+
+pub(crate) mod cells;
+mod keywords;
+pub(crate) mod read;
+mod row;
+pub(crate) mod schema1;
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::sys::files;
+pub(crate) use keywords::Clock;
+pub use keywords::{Status, Verdict};
+pub use row::Row;
+pub(crate) use row::{COLUMNS, OPEN, SCHEMA};
+
+/// Timed samples, from a [`Comparison`](crate::Comparison) or from its CSV.
+#[derive(Clone, Debug, Default)]
+pub struct Measurements {
+    pub(crate) rows: Vec<Row>,
+    /// What the reader should know about the file.
+    pub(crate) notes: Vec<String>,
+}
+
+impl Measurements {
+    /// Reads a CSV of any version, also after a spreadsheet has saved it.
+    ///
+    /// # Errors
+    /// [`Error::Input`](crate::Error::Input) with the line and the cause.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        read::parse(&files::name_of(path), &files::read(path, read::MAX_BYTES)?)
+    }
+
+    /// One row per sample, in the order in which they were taken.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// The CSV that `queenlab report` reads.
+    pub fn to_csv(&self) -> String {
+        header() + &lines(&self.rows)
+    }
+}
+
+/// The first line of the CSV.
+pub(crate) fn header() -> String {
+    COLUMNS.join(",") + "\n"
+}
+
+/// The lines of the CSV for `rows`.
+pub(crate) fn lines(rows: &[Row]) -> String {
+    cells::to_csv(rows.iter().map(Row::cells))
+}

@@ -1,0 +1,222 @@
+//! Reading a measurements CSV, also after a spreadsheet has had it.
+
+use csv::StringRecord;
+
+use super::cells::{or_empty, unexpected};
+use super::{COLUMNS, Measurements, Row, Status, schema1};
+use crate::error::{Error, Result};
+use crate::formats::text::decode;
+use crate::sys::wording::joined;
+
+/// The largest file: some five million rows.
+pub(crate) const MAX_BYTES: u64 = 1 << 30;
+
+/// Without these, a sample cannot be placed, judged or timed.
+const REQUIRED: [&str; 13] = [
+    "schema",
+    "solver",
+    "task",
+    "problem",
+    "problem_id",
+    "n",
+    "colors",
+    "threads",
+    "status",
+    "answer",
+    "verdict",
+    "time_ns",
+    "clock",
+];
+/// How many lines of title may stand above the header.
+const MAX_TITLE_LINES: usize = 20;
+/// A line with so many of our columns is the header, even if it lacks others.
+const COLUMNS_OF_A_HEADER: usize = 3;
+/// No more cells of a line are looked at to find the header.
+const MAX_HEADER_CELLS: usize = 1000;
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Measurements> {
+    let mut text = decode(bytes);
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    let Some((start, delimiter)) = find_header(&text) else {
+        return Err(Error::Input(format!(
+            "{name}: expected a header with columns such as solver, n and time_ns"
+        )));
+    };
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(&text.as_bytes()[start..]);
+
+    let mut found = Measurements::default();
+    let mut layout: Option<Layout> = None;
+    let mut record = StringRecord::new();
+    while reader
+        .read_record(&mut record)
+        .map_err(|cause| Error::Input(format!("{name}: {cause}")))?
+    {
+        if record.iter().all(|cell| cell.trim().is_empty()) {
+            continue;
+        }
+        // The reader's position is before any blank lines.
+        let offset = record.position().map_or(0, |position| position.byte() as usize);
+        let rest = text.get(start + offset..).unwrap_or_default().trim_start_matches('\n');
+        let place =
+            || format!("{name}:{}", text[..text.len() - rest.len()].matches('\n').count() + 1);
+        let error = |cause: String| Error::Input(format!("{}: {cause}", place()));
+
+        // Files that were joined end to end repeat the header, perhaps in another version.
+        match layout.as_ref().filter(|layout| !layout.is_header(&record)) {
+            None => {
+                let next = layout.insert(Layout::of(&record).map_err(error)?);
+                found.notes.extend(next.note_on_missing_columns(name));
+            }
+            Some(layout) if layout.is_cut_short(&record) && !rest.contains('\n') => {
+                found
+                    .notes
+                    .push(format!("{}: the last row is cut short, and is left out", place()));
+            }
+            Some(layout) => found.rows.push(layout.row(&record).map_err(error)?),
+        }
+    }
+    found.notes.dedup();
+    Ok(found)
+}
+
+fn column_name(cell: &str) -> String {
+    cell.trim().trim_matches('"').trim().to_lowercase().replace([' ', '-'], "_")
+}
+
+/// Where the header starts, and the delimiter under which it has the most known columns.
+fn find_header(text: &str) -> Option<(usize, u8)> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n').take(MAX_TITLE_LINES) {
+        let known = |delimiter: u8| {
+            let cells = line.split(char::from(delimiter)).take(MAX_HEADER_CELLS);
+            cells.filter(|cell| COLUMNS.contains(&column_name(cell).as_str())).count()
+        };
+        let delimiter = DELIMITERS.into_iter().max_by_key(|&delimiter| known(delimiter))?;
+        if known(delimiter) >= COLUMNS_OF_A_HEADER {
+            return Some((start, delimiter));
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// Where a file has its columns.
+struct Layout {
+    width: usize,
+    /// By entry of [`COLUMNS`].
+    places: Vec<Option<usize>>,
+}
+
+impl Layout {
+    fn of(header: &StringRecord) -> Result<Self, String> {
+        let names: Vec<_> = header.iter().map(column_name).collect();
+        let mut places = Vec::new();
+        for column in COLUMNS {
+            let place = names.iter().position(|name| name == column);
+            if place.is_none() && REQUIRED.contains(column) {
+                return Err(format!("the column {column} is missing"));
+            }
+            if place != names.iter().rposition(|name| name == column) {
+                return Err(format!("the column {column} is there twice"));
+            }
+            places.push(place);
+        }
+        Ok(Self { width: header.len(), places })
+    }
+
+    fn is_schema1(&self) -> bool {
+        self.places[schema1::COLUMN_COUNT..].iter().all(Option::is_none)
+    }
+
+    fn note_on_missing_columns(&self, name: &str) -> Option<String> {
+        let expected = if self.is_schema1() { &COLUMNS[..schema1::COLUMN_COUNT] } else { COLUMNS };
+        let missing = expected.iter().zip(&self.places).filter(|(_, place)| place.is_none());
+        let missing = joined(missing.map(|(column, _)| column), ", ");
+        (!missing.is_empty())
+            .then(|| format!("{name} lacks these columns, which count as not measured: {missing}"))
+    }
+
+    fn cells<'a>(&self, record: &'a StringRecord) -> impl Iterator<Item = &'a str> {
+        self.places
+            .iter()
+            .map(|place| place.and_then(|place| record.get(place)).unwrap_or_default().trim())
+    }
+
+    fn is_header(&self, record: &StringRecord) -> bool {
+        let first = self.cells(record).next().unwrap_or_default();
+        first.trim_start_matches('\u{feff}').eq_ignore_ascii_case(COLUMNS[0])
+    }
+
+    /// Whether `record` lacks more cells than a spreadsheet may leave out at the end of a row.
+    fn is_cut_short(&self, record: &StringRecord) -> bool {
+        // In schema 1 the last two columns, `simd` and `message`, are often empty.
+        let optional = if self.is_schema1() { 2 } else { 0 };
+        let needed = &self.places[..schema1::COLUMN_COUNT - optional];
+        record.len() + optional < self.width
+            || needed.iter().any(|&place| place >= Some(record.len()))
+    }
+
+    fn row(&self, record: &StringRecord) -> Result<Row, String> {
+        if record.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
+            return Err(format!("expected {} cells, found {}", self.width, record.len()));
+        }
+        let mut row = Row::from_cells(self.cells(record))?;
+        let has_answered = row.status == Status::Ok;
+        if has_answered && row.answer.is_none() {
+            return Err(format!("answer {}", unexpected("", "one, since the status is ok")));
+        }
+        if row.time_ns == Some(0) || has_answered && row.time_ns.is_none() {
+            return Err(format!(
+                "time_ns {}",
+                unexpected(&or_empty(row.time_ns), "a time above 0")
+            ));
+        }
+        if !has_answered {
+            row.answer = None;
+        }
+        schema1::upgrade(&mut row);
+        Ok(row)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const STORED: &str = include_str!("../../../tests/fixtures/v1-measurements.csv");
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_name_comes_back_as_it_was_written(name in "[=+@'<a-][ -~é]{0,12}[!-~]", place: prop::sample::Index, byte: u8) {
+            let mut written = parse("file", STORED.as_bytes()).unwrap();
+            written.rows.truncate(2);
+            written.rows[0].solver = name.clone();
+            written.rows[1].setup = name;
+            let mut csv = written.to_csv().into_bytes();
+            prop_assert_eq!(parse("file", &csv).unwrap().rows, written.rows);
+            let place = place.index(csv.len());
+            csv[place] = byte;
+            prop_assert!(parse("file", &csv).err().is_none_or(|error| error.to_string().starts_with("file:")));
+        }
+    }
+
+    #[test]
+    fn files_of_both_schemas_may_be_joined_end_to_end() {
+        let old = parse("file", STORED.as_bytes()).unwrap();
+        let both = parse("file", (STORED.to_string() + &old.to_csv()).as_bytes()).unwrap();
+        assert_eq!(both.rows, [old.rows.clone(), old.rows].concat());
+        assert!(both.notes.is_empty());
+    }
+}

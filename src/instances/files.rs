@@ -1,0 +1,66 @@
+//! Instances from board files.
+
+use std::path::{Path, PathBuf};
+
+use super::Instance;
+use crate::board::Problem;
+use crate::error::Result;
+use crate::formats::board::read_board;
+use crate::formats::contests::Contest;
+use crate::formats::measurements::OPEN;
+use crate::formats::text::Text;
+
+/// How to read a board file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BoardForm {
+    /// The file is this judge's input.
+    pub contest: Option<&'static Contest>,
+    /// Take only the first so many of a CSPLib family of excluded diagonals.
+    pub diagonals: Option<usize>,
+}
+
+impl BoardForm {
+    /// The boards in a file, at least one.
+    pub fn read(self, path: &Path) -> Result<Vec<Problem>> {
+        let text = Text::read(path)?;
+        let Some(contest) = self.contest else {
+            return Ok(vec![read_board(&text, self.diagonals)?]);
+        };
+        let cases = contest.read_input(&text)?;
+        if cases.is_empty() {
+            return Err(text.error("expected a board, found none"));
+        }
+        Ok(cases.into_iter().map(|case| case.problem).collect())
+    }
+}
+
+/// The boards in `paths`, each named after its file.
+pub(crate) fn from_files(paths: &[PathBuf], form: BoardForm) -> Result<Vec<Instance>> {
+    let mut instances = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        if paths[..index].contains(path) {
+            continue;
+        }
+        let mut name = shortest_name(path, paths);
+        if let Some(diagonals) = form.diagonals {
+            name = format!("{name}:{diagonals}");
+        }
+        let problems = form.read(path)?;
+        let several = problems.len() > 1;
+        for (problem, case) in problems.into_iter().zip(1..) {
+            let name = if several { format!("{name}#{case}") } else { name.clone() };
+            instances.push(Instance::named(&name, problem));
+        }
+    }
+    Ok(instances)
+}
+
+/// The file's name, or its whole path where the name could mean something else.
+fn shortest_name(path: &Path, all: &[PathBuf]) -> String {
+    let has_twin = all.iter().any(|other| other != path && other.file_name() == path.file_name());
+    match path.file_name() {
+        Some(name) if !has_twin && name != OPEN => name.to_string_lossy().into_owned(),
+        _ if path == Path::new(OPEN) => format!("./{OPEN}"),
+        _ => path.display().to_string(),
+    }
+}

@@ -1,0 +1,37 @@
+//! The literals lie on a grid, and a true one selects its row and its column. At most one row and at
+//! most one column are selected, by the same method (Chen, 2010).
+
+use super::{Clauses, Cost, pairwise};
+use crate::model::cnf::Literal;
+
+/// Up to this many literals, pairwise clauses are no more than a grid's.
+const SMALL: usize = 6;
+
+/// The rows and columns of a nearly square grid.
+fn grid(length: usize) -> (usize, usize) {
+    let columns = (length - 1).isqrt() + 1;
+    (length.div_ceil(columns), columns)
+}
+
+pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {
+    if literals.len() <= SMALL {
+        return pairwise::encode(literals, clauses);
+    }
+    let (rows, columns) = grid(literals.len());
+    let rows = clauses.new_variables(rows);
+    let columns = clauses.new_variables(columns);
+    for (index, &literal) in literals.iter().enumerate() {
+        clauses.add(&[!literal, rows[index / columns.len()]]);
+        clauses.add(&[!literal, columns[index % columns.len()]]);
+    }
+    encode(&rows, clauses);
+    encode(&columns, clauses);
+}
+
+pub(super) fn cost(length: usize) -> Cost {
+    if length <= SMALL {
+        return pairwise::cost(length);
+    }
+    let (rows, columns) = grid(length);
+    Cost { variables: rows + columns, clauses: 2 * length } + cost(rows) + cost(columns)
+}

@@ -1,0 +1,43 @@
+//! A variable of a formula, or its negation.
+
+use std::fmt;
+use std::ops::Not;
+
+/// Held as in DIMACS: variables count from 1, and a minus sign negates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Literal(i32);
+
+impl Literal {
+    /// "The variable with this index, from 0, is true."
+    pub fn positive(variable: usize) -> Self {
+        Self(variable as i32 + 1)
+    }
+
+    /// `None` for a number that is no literal.
+    pub fn from_dimacs(number: i32) -> Option<Self> {
+        (number != 0 && number != i32::MIN).then_some(Self(number))
+    }
+
+    /// The index of the variable, from 0.
+    pub fn variable(self) -> usize {
+        self.0.unsigned_abs() as usize - 1
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

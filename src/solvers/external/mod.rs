@@ -1,0 +1,21 @@
+//! Solvers that run another program for each solve.
+
+mod dimacs;
+mod program;
+
+use crate::contract::Context;
+use crate::error::{Error, Result};
+use crate::sys::process::{Ending, Finished};
+pub(crate) use dimacs::DimacsSolver;
+pub(crate) use program::ProgramSolver;
+
+/// The exit code of a program that ended by itself. Its cost goes to `context` in any case.
+fn exit_code(finished: &Finished, context: &Context) -> Result<i32> {
+    context.set_program_usage(finished.usage);
+    match finished.ending {
+        Ending::Exited(code) => Ok(code),
+        Ending::TimedOut => Err(Error::TimedOut),
+        Ending::Flooded => Err(Error::Unreadable(finished.ending.to_string())),
+        Ending::Signal(_) => Err(Error::Crashed(finished.last_words())),
+    }
+}

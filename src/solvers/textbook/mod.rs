@@ -1,0 +1,201 @@
+//! The five textbook searches, and the adapter that makes a [`Solver`] of each.
+//!
+//! A search only tells an [`Observer`] what it does. Counting, listing and tracing are three
+//! observers, compiled into separate copies of the search, so none pays for another.
+//!
+//! A search places one color. With two, it runs again for the black queens on the squares that
+//! each white solution leaves.
+
+mod array;
+mod bitmask;
+mod column;
+mod grid;
+mod permutation;
+mod two_color;
+mod whole_board;
+
+use std::ops::ControlFlow;
+
+use crate::board::{Candidates, Problem, Solution};
+use crate::contract::trace::{Step, Trace, Traceable};
+use crate::contract::{Abilities, Context, NodeCounter, Solver, Task, Visitor, require_size};
+use crate::error::Result;
+pub(crate) use array::Array;
+pub(crate) use bitmask::Bitmask;
+pub(crate) use column::Column;
+pub(crate) use permutation::Permutation;
+pub(crate) use whole_board::WholeBoard;
+
+/// `Break` unwinds the whole search.
+pub(crate) type Flow = ControlFlow<()>;
+
+/// Watches a search.
+pub(crate) trait Observer {
+    /// The search puts a queen on a square, as queen number `depth`. That is one node.
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow;
+    /// All queens are on the board.
+    fn solved(&mut self, found: Found) -> Flow;
+}
+
+/// What a full board stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// The solution on the board.
+    Itself,
+    /// The solution on the board, and one that the search skips: the same with the queens from
+    /// number `from_depth` on mirrored.
+    WithMirrorImage { from_depth: usize },
+    /// A solution that the search also reaches with the queens in another order.
+    Reordered,
+}
+
+/// A depth-first search for all solutions.
+pub(crate) trait Search: Send + Sync {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const MAX_SIZE: usize = 64;
+
+    /// Places one queen in each row of `board`, in every way.
+    fn run(board: &Candidates, observer: &mut impl Observer) -> Flow;
+
+    /// How often the search reaches each solution of one color.
+    fn repeats(_size: usize) -> u128 {
+        1
+    }
+}
+
+/// Runs `S` for each color of `problem`.
+fn run_all_colors<S: Search>(problem: &Problem, observer: &mut impl Observer) -> Flow {
+    let board = Candidates::of(problem);
+    match problem.colors() {
+        1 => S::run(&board, observer),
+        _ => two_color::run::<S>(&board, observer),
+    }
+}
+
+/// A [`Search`] as a [`Solver`].
+pub(crate) struct Backtracker<S>(pub S);
+
+impl<S: Search> Solver for Backtracker<S> {
+    fn name(&self) -> &str {
+        S::NAME
+    }
+
+    fn description(&self) -> &str {
+        S::DESCRIPTION
+    }
+
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().traced_by(self)
+    }
+
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_size(S::NAME, problem, task, S::MAX_SIZE)
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.supports(problem, Task::Count)?;
+        let mut counter = Tally { nodes: NodeCounter::start(context)?, found: 0 };
+        let _ = run_all_colors::<S>(problem, &mut counter);
+        counter.nodes.finish()?;
+        Ok(u128::from(counter.found) / S::repeats(problem.size()).pow(problem.colors() as u32))
+    }
+
+    fn enumerate(
+        &self,
+        problem: &Problem,
+        context: &Context,
+        visit: &mut Visitor<'_>,
+    ) -> Result<()> {
+        self.supports(problem, Task::List)?;
+        let size = problem.size();
+        let colors = problem.colors();
+        let nodes = NodeCounter::start(context)?;
+        let mut lister = Lister { nodes, size, colors, columns: vec![0; size * colors], visit };
+        let _ = run_all_colors::<S>(problem, &mut lister);
+        lister.nodes.finish()
+    }
+}
+
+#[inline]
+fn go_on_if(condition: bool) -> Flow {
+    if condition { Flow::Continue(()) } else { Flow::Break(()) }
+}
+
+struct Tally<'a> {
+    nodes: NodeCounter<'a>,
+    found: u64,
+}
+
+impl Observer for Tally<'_> {
+    #[inline]
+    fn place(&mut self, _depth: usize, _row: usize, _column: usize) -> Flow {
+        go_on_if(self.nodes.tick())
+    }
+
+    #[inline]
+    fn solved(&mut self, found: Found) -> Flow {
+        self.found += if matches!(found, Found::WithMirrorImage { .. }) { 2 } else { 1 };
+        Flow::Continue(())
+    }
+}
+
+struct Lister<'a, 'v> {
+    nodes: NodeCounter<'a>,
+    size: usize,
+    colors: usize,
+    /// By depth, which is by color and row unless the solution is [`Found::Reordered`].
+    columns: Vec<usize>,
+    visit: &'a mut Visitor<'v>,
+}
+
+impl Observer for Lister<'_, '_> {
+    #[inline]
+    fn place(&mut self, depth: usize, _row: usize, column: usize) -> Flow {
+        self.columns[depth] = column;
+        go_on_if(self.nodes.tick())
+    }
+
+    fn solved(&mut self, found: Found) -> Flow {
+        if found != Found::Reordered {
+            (self.visit)(&Solution::from_sequence(self.columns.clone(), self.colors))?;
+        }
+        if let Found::WithMirrorImage { from_depth } = found {
+            let mut mirrored = self.columns.clone();
+            mirrored[from_depth..].iter_mut().for_each(|column| *column = self.size - 1 - *column);
+            (self.visit)(&Solution::from_sequence(mirrored, self.colors))?;
+        }
+        Flow::Continue(())
+    }
+}
+
+impl<S: Search> Traceable for Backtracker<S> {
+    fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
+        let mut tracer =
+            Tracer { nodes: NodeCounter::start(context)?, size: problem.size(), trace };
+        let _ = run_all_colors::<S>(problem, &mut tracer);
+        tracer.nodes.finish()
+    }
+}
+
+struct Tracer<'a> {
+    nodes: NodeCounter<'a>,
+    size: usize,
+    trace: &'a mut Trace,
+}
+
+impl Observer for Tracer<'_> {
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
+        self.trace.place(Step {
+            depth,
+            color: depth / self.size,
+            square: (row, column).into(),
+            forced: false,
+        });
+        go_on_if(self.nodes.tick())
+    }
+
+    fn solved(&mut self, _found: Found) -> Flow {
+        self.trace.solved()
+    }
+}

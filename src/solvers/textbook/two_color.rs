@@ -1,0 +1,62 @@
+//! Two colors by any search: each white solution blocks its squares for a search of black ones.
+
+use std::marker::PhantomData;
+
+use super::{Flow, Found, Observer, Search};
+use crate::board::{Candidates, Square};
+
+pub(super) fn run<S: Search>(board: &Candidates, observer: &mut impl Observer) -> Flow {
+    let queens = vec![Square::new(0, 0); board.size()];
+    S::run(board, &mut White { board, queens, observer, search: PhantomData::<S> })
+}
+
+/// Follows the white queens, and starts the black search whenever they are complete.
+struct White<'a, S, O> {
+    board: &'a Candidates,
+    queens: Vec<Square>,
+    observer: &'a mut O,
+    search: PhantomData<S>,
+}
+
+impl<S: Search, O: Observer> Observer for White<'_, S, O> {
+    #[inline]
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
+        self.queens[depth] = Square::new(row, column);
+        self.observer.place(depth, row, column)
+    }
+
+    fn solved(&mut self, white: Found) -> Flow {
+        let mut left_over = self.board.clone();
+        self.queens.iter().for_each(|&queen| left_over.block(queen));
+        S::run(
+            &left_over,
+            &mut Black { white, white_queens: self.queens.len(), observer: self.observer },
+        )
+    }
+}
+
+/// Numbers the black queens after the white ones.
+struct Black<'a, O> {
+    white: Found,
+    white_queens: usize,
+    observer: &'a mut O,
+}
+
+impl<O: Observer> Observer for Black<'_, O> {
+    #[inline]
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
+        self.observer.place(self.white_queens + depth, row, column)
+    }
+
+    #[inline]
+    fn solved(&mut self, black: Found) -> Flow {
+        self.observer.solved(match black {
+            Found::Itself => self.white,
+            // A symmetric board is not symmetric without the white squares, so white is `Itself`.
+            Found::WithMirrorImage { .. } => {
+                Found::WithMirrorImage { from_depth: self.white_queens }
+            }
+            Found::Reordered => Found::Reordered,
+        })
+    }
+}

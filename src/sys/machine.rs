@@ -1,0 +1,109 @@
+//! What this computer has: its CPU and its memory.
+
+use std::fs;
+use std::sync::OnceLock;
+
+use crate::error::{Error, Result};
+
+const MEGABYTE: f64 = 1e6;
+
+/// What is assumed where the system does not say how much memory is free.
+const ASSUMED_MEMORY: u64 = 8_000_000_000;
+
+/// The number of threads that can run at once.
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The CPU's model name, or failing that its architecture.
+pub(crate) fn cpu_name() -> &'static str {
+    static NAME: OnceLock<String> = OnceLock::new();
+    NAME.get_or_init(read_cpu_name)
+}
+
+fn read_cpu_name() -> String {
+    let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    match (field(&cpuinfo, "model name"), field(&cpuinfo, "cpu family"), field(&cpuinfo, "model")) {
+        // Virtual machines give one name to several generations, which the numbers tell apart.
+        (Some(name), Some(family), Some(model)) => {
+            format!("{name} (family {family} model {model})")
+        }
+        (Some(name), ..) => name.into(),
+        _ => std::env::consts::ARCH.into(),
+    }
+}
+
+/// The most memory that the running process `pid` has held since it started its program.
+pub(crate) fn peak_memory_of(pid: u32) -> Option<u64> {
+    kibibytes(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmHWM")
+}
+
+/// Whether `bytes` fit in memory.
+pub(crate) fn fits_in_memory(bytes: f64) -> Result<bool> {
+    Ok(bytes <= memory_budget()? as f64)
+}
+
+/// Refuses `what` if its estimated `bytes` do not fit in memory.
+pub(crate) fn require_memory(bytes: f64, what: impl FnOnce() -> String) -> Result<()> {
+    if fits_in_memory(bytes)? {
+        return Ok(());
+    }
+    let needed = in_words(bytes);
+    let available = in_words(memory_budget()? as f64);
+    Err(Error::Limit(format!(
+        "{} needs about {needed} of memory, and {available} is available",
+        what()
+    )))
+}
+
+fn in_words(bytes: f64) -> String {
+    match bytes / MEGABYTE {
+        megabytes if megabytes < 1e3 => format!("{megabytes:.0} MB"),
+        megabytes if megabytes < 1e6 => format!("{:.1} GB", megabytes / 1e3),
+        megabytes => format!("{:.1} TB", megabytes / 1e6),
+    }
+}
+
+/// `QUEENLAB_MEMORY_MB`, or else the tightest of the system's limits when first asked.
+pub(crate) fn memory_budget() -> Result<u64> {
+    static BUDGET: OnceLock<Result<u64, String>> = OnceLock::new();
+    let budget = BUDGET.get_or_init(|| match std::env::var("QUEENLAB_MEMORY_MB") {
+        Ok(text) if !text.is_empty() => match text.parse::<u32>() {
+            Ok(megabytes) => Ok(u64::from(megabytes) * MEGABYTE as u64),
+            Err(_) => {
+                Err(format!("QUEENLAB_MEMORY_MB is {text:?}; expected a whole number of megabytes"))
+            }
+        },
+        _ => Ok(system_memory_limits().min().unwrap_or(ASSUMED_MEMORY)),
+    });
+    budget.clone().map_err(Error::Input)
+}
+
+/// Free memory, `ulimit -v`, and the limits of the control groups that containers and schedulers use.
+fn system_memory_limits() -> impl Iterator<Item = u64> {
+    let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
+    let first_number = |text: &str| text.split_whitespace().next()?.parse().ok();
+    let mut limits = vec![
+        kibibytes(&read("/proc/meminfo"), "MemAvailable"),
+        read("/proc/self/limits")
+            .lines()
+            .find_map(|line| first_number(line.strip_prefix("Max address space")?)),
+        first_number(&read("/sys/fs/cgroup/memory/memory.limit_in_bytes")),
+    ];
+    let groups = read("/proc/self/cgroup");
+    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
+    for group in std::path::Path::new(group).ancestors() {
+        limits.push(first_number(&read(&format!("/sys/fs/cgroup{}/memory.max", group.display()))));
+    }
+    limits.into_iter().flatten()
+}
+
+/// The value of the first `name: value` line.
+fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+    fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+}
+
+fn kibibytes(text: &str, name: &str) -> Option<u64> {
+    Some(field(text, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}

@@ -1,0 +1,69 @@
+//! A user's program and its arguments. No shell ever sees them.
+
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct CommandLine {
+    words: Vec<String>,
+}
+
+impl CommandLine {
+    /// Refuses a program that does not exist, so that no run starts in vain.
+    pub fn new(words: Vec<String>) -> Result<Self> {
+        let program = words.first().ok_or_else(|| Error::Input("the command is empty".into()))?;
+        if which::which(program).is_err() {
+            let hint = match Path::new(program).is_file() {
+                true if program.contains(std::path::is_separator) => {
+                    "it is not executable; name its interpreter first, if it has one"
+                }
+                true => "it is not on the PATH; write ./ before a file in this folder",
+                false => "no such program",
+            };
+            return Err(Error::Input(format!("cannot run {program:?}: {hint}")));
+        }
+        Ok(Self { words })
+    }
+
+    /// Splits `text` into words by a shell's rules of quoting, and expands nothing.
+    pub fn parse(text: &str) -> Result<Self> {
+        // On Windows a backslash is part of a path.
+        let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
+        Self::new(
+            shell_words::split(&text).map_err(|cause| {
+                Error::Input(format!("cannot read the command {text:?}: {cause}"))
+            })?,
+        )
+    }
+
+    /// The program, and then its arguments.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub fn mentions(&self, placeholder: &str) -> bool {
+        self.words[1..].iter().any(|word| word.contains(placeholder))
+    }
+
+    /// The command, with `placeholder` in its arguments replaced by `value`.
+    pub fn filled_in(&self, placeholder: &str, value: &str) -> Self {
+        let arguments = self.words[1..].iter().map(|word| word.replace(placeholder, value));
+        Self { words: std::iter::once(self.words[0].clone()).chain(arguments).collect() }
+    }
+
+    pub fn to_command(&self) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
+        command
+    }
+}
+
+/// Quoted, so that it can be pasted into a shell.
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shell_words::join(&self.words))
+    }
+}

@@ -1,0 +1,194 @@
+//! Running a program that may misbehave: with a deadline, bounded output, and nothing left behind.
+
+mod command_line;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "portable.rs")]
+mod platform;
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use crate::error::{Error, Result};
+pub(crate) use command_line::CommandLine;
+pub(crate) use platform::own_cpu_time;
+
+/// How much of the end of standard error is kept.
+const STDERR_TAIL: usize = 2048;
+const PIPE_BUFFER: usize = 1 << 16;
+/// How often a running child's deadline, output and cancellation are looked at.
+const POLL: Duration = Duration::from_millis(10);
+/// How long a pipe may stay open after the child's group is dead. Only a fugitive can hold it.
+const DRAIN: Duration = Duration::from_secs(1);
+
+/// Why a program ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Exited(i32),
+    #[cfg_attr(not(unix), allow(dead_code))]
+    Signal(i32),
+    TimedOut,
+    /// It wrote more than the limit to standard output.
+    Flooded,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => write!(f, "was killed by {name}"),
+                None => write!(f, "was killed by signal {signal}"),
+            },
+            Self::TimedOut => f.write_str("ran out of time"),
+            Self::Flooded => f.write_str("was stopped for printing too much"),
+        }
+    }
+}
+
+pub(crate) struct Finished {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr_tail: String,
+    pub usage: Usage,
+}
+
+impl Finished {
+    /// How the process ended, with the last of what it said, on one line.
+    pub fn last_words(&self) -> String {
+        const LINES: usize = 3;
+        let lines = self.stderr_tail.lines().map(str::trim);
+        let lines: Vec<_> =
+            lines.filter(|line| !line.is_empty() && !line.starts_with("note: ")).collect();
+        match &lines[lines.len().saturating_sub(LINES)..] {
+            [] => self.ending.to_string(),
+            last => format!("{}: {}", self.ending, last.join(" ")),
+        }
+    }
+}
+
+/// What a whole process cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub wall_time: Duration,
+    pub cpu_time: Option<Duration>,
+    pub peak_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds<'a> {
+    pub timeout: Duration,
+    pub output_bytes: usize,
+    pub cancel: &'a AtomicBool,
+}
+
+/// What the system says about a child that has ended.
+struct Reaped {
+    ending: Ending,
+    cpu_time: Option<Duration>,
+    peak_memory: Option<u64>,
+}
+
+/// Runs `command` on `input`. When it returns, the program and its process group are gone.
+pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<Finished> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    platform::isolate(&mut command);
+    let start = Instant::now();
+    let mut child = command.spawn().map_err(|cause| {
+        Error::Input(format!("cannot run {:?}: {cause}", command.get_program()))
+    })?;
+
+    // These threads are never joined, since a process that escaped the group could block them.
+    if let Some(mut stdin) = child.stdin.take() {
+        // A program need not read its input, so a broken pipe is no error.
+        thread::spawn(move || stdin.write_all(&input));
+    }
+    let output_bytes = bounds.output_bytes;
+    let stdout = Capture::start(child.stdout.take(), move |kept| kept.len() <= output_bytes);
+    let stderr = Capture::start(child.stderr.take(), |kept| {
+        kept.drain(..kept.len().saturating_sub(STDERR_TAIL));
+        true
+    });
+
+    let mut watched = platform::Watched::new(child);
+    let mut forced = None;
+    let end = loop {
+        if let Some(end) = watched.wait(POLL) {
+            break end;
+        }
+        if start.elapsed() >= bounds.timeout {
+            forced = Some(Ending::TimedOut);
+        }
+        if forced.is_some()
+            || stdout.len() > bounds.output_bytes
+            || bounds.cancel.load(Ordering::Relaxed)
+        {
+            break Instant::now();
+        }
+    };
+    let reaped = watched.kill_and_reap().map_err(Error::io("wait for a child process"))?;
+    if bounds.cancel.load(Ordering::Relaxed) {
+        return Err(Error::Cancelled);
+    }
+    let deadline = Instant::now() + DRAIN;
+    let stdout = stdout.finish(deadline);
+    let stderr = stderr.finish(deadline);
+    Ok(Finished {
+        ending: if stdout.len() > bounds.output_bytes {
+            Ending::Flooded
+        } else {
+            forced.unwrap_or(reaped.ending)
+        },
+        stdout,
+        stderr_tail: String::from_utf8_lossy(&stderr).trim().into(),
+        usage: Usage {
+            wall_time: end - start,
+            cpu_time: reaped.cpu_time,
+            peak_memory: reaped.peak_memory,
+        },
+    })
+}
+
+/// What a thread has read from a pipe so far.
+struct Capture {
+    kept: Arc<Mutex<Vec<u8>>>,
+    /// Disconnects when the thread ends.
+    done: mpsc::Receiver<()>,
+}
+
+impl Capture {
+    /// After each read, `trim` may shorten what is kept, and says whether to read on.
+    fn start(
+        pipe: Option<impl Read + Send + 'static>,
+        trim: impl Fn(&mut Vec<u8>) -> bool + Send + 'static,
+    ) -> Self {
+        let kept = Arc::new(Mutex::new(Vec::new()));
+        let (alive, done) = mpsc::channel();
+        let shared = Arc::clone(&kept);
+        thread::spawn(move || {
+            let _alive = alive;
+            let mut buffer = vec![0; PIPE_BUFFER];
+            let Some(mut pipe) = pipe else { return };
+            while let Ok(read @ 1..) = pipe.read(&mut buffer) {
+                let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                kept.extend_from_slice(&buffer[..read]);
+                if !trim(&mut kept) {
+                    break;
+                }
+            }
+        });
+        Self { kept, done }
+    }
+
+    fn len(&self) -> usize {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    fn finish(self, deadline: Instant) -> Vec<u8> {
+        let _ = self.done.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        std::mem::take(&mut self.kept.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

@@ -1,0 +1,108 @@
+//! Process groups and resource usage, which the standard library does not reach.
+#![allow(unsafe_code, reason = "system calls without a safe wrapper in std")]
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{io, mem, thread};
+
+use super::{Ending, Reaped};
+use crate::sys::machine::peak_memory_of;
+
+/// Gives the child a process group of its own, which can be killed as a whole.
+pub(super) fn isolate(command: &mut Command) {
+    command.process_group(0);
+    // If this process is killed outright it cannot clean up, so the kernel is asked to.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the closure makes one system call and allocates nothing, as is required after `fork`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+}
+
+/// A child that stays a zombie until it is reaped, so that its number cannot name another group.
+pub(super) struct Watched {
+    child: Child,
+    ended: mpsc::Receiver<Instant>,
+}
+
+impl Watched {
+    pub fn new(child: Child) -> Self {
+        let id = child.id();
+        let (sender, ended) = mpsc::channel();
+        thread::spawn(move || {
+            // SAFETY: zeros are a valid `siginfo_t`, and `waitid` writes only to that local.
+            let _ = retry(|| unsafe {
+                libc::waitid(
+                    libc::P_PID,
+                    id as libc::id_t,
+                    &mut mem::zeroed(),
+                    libc::WEXITED | libc::WNOWAIT,
+                )
+            });
+            sender.send(Instant::now())
+        });
+        Self { child, ended }
+    }
+
+    /// The moment at which the child ended, if that is within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> Option<Instant> {
+        self.ended.recv_timeout(timeout).ok()
+    }
+
+    pub fn kill_and_reap(mut self) -> io::Result<Reaped> {
+        let peak_while_alive = peak_memory_of(self.child.id());
+        let id = self.child.id() as libc::pid_t;
+        // SAFETY: `kill` takes no pointer. The group is our child's, as it has not been reaped.
+        unsafe { libc::kill(-id, libc::SIGKILL) };
+        // The child itself may have left its group.
+        let _ = self.child.kill();
+        let mut status = 0;
+        // SAFETY: zeros are a valid `rusage`.
+        let mut usage = unsafe { mem::zeroed::<libc::rusage>() };
+        // SAFETY: `wait4` writes only to these two locals.
+        retry(|| unsafe { libc::wait4(id, &mut status, 0, &mut usage) })?;
+
+        let status = ExitStatus::from_raw(status);
+        // A child's reported peak starts at its parent's size, so only a larger one is its own.
+        let reported =
+            usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        let own_peak =
+            Some(reported).filter(|&peak| peak > peak_memory_of(std::process::id()).unwrap_or(0));
+        Ok(Reaped {
+            ending: status
+                .code()
+                .map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Exited),
+            cpu_time: Some(duration(usage.ru_utime) + duration(usage.ru_stime)),
+            peak_memory: peak_while_alive.or(own_peak),
+        })
+    }
+}
+
+/// The CPU time that all threads of this process have used.
+pub(crate) fn own_cpu_time() -> Option<Duration> {
+    // SAFETY: zeros are a valid `timespec`.
+    let mut time = unsafe { mem::zeroed::<libc::timespec>() };
+    // SAFETY: `clock_gettime` writes only to that local.
+    let result = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+/// Repeats a system call that a signal interrupted.
+fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
+    while call() == -1 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
