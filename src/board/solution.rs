@@ -9,7 +9,7 @@ use crate::sys::wording::{excerpt, joined};
 
 /// The column of each row's queen, for one color or for two.
 ///
-/// Making one proves nothing: [`validate`](validate()) says whether it solves a problem.
+/// Making one proves nothing: [`validate`](super::validate()) says whether it solves a problem.
 /// Solutions are ordered lexicographically, the white queens first.
 ///
 /// As text, it is the columns from 0, with a bar between two colors.

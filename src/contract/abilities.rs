@@ -48,7 +48,7 @@ impl<'a> Abilities<'a> {
         Self { tasks, ..self }
     }
 
-    /// The solver may give up with [`Error::Limit`], and cannot prove that there is no solution.
+    /// The solver may give up with [`Error::Limit`](crate::Error::Limit), and cannot prove that there is no solution.
     pub fn incomplete(self) -> Self {
         Self { complete: false, ..self }
     }

@@ -82,8 +82,8 @@ pub trait Solver: Send + Sync {
     /// Says at once whether `task` can be attempted on `problem`.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] for a task or a kind of board that the solver does not do, and
-    /// [`Error::Limit`] for a problem that is too large.
+    /// [`Unsupported`](crate::Error::Unsupported) for a task or a kind of board that the solver does
+    /// not do, and [`Limit`](crate::Error::Limit) for a problem that is too large.
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         let _ = problem;
         require_task(self, task)
