@@ -48,6 +48,8 @@ mod compare;
 
 mod verify;
 
+mod grade;
+
 mod report;
 
 mod cli;

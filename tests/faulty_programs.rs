@@ -105,7 +105,13 @@ fn act(format: &str, fault: &str) {
     }
     print!(
         "{}",
-        if fault == "harmless" { output.replace('\n', "  \r\n") + "\r\n" } else { output }
+        if fault == "harmless" && format == "acwing843" {
+            output.replace('\n', "\r\n")
+        } else if fault == "harmless" {
+            output.replace('\n', "  \r\n") + "\r\n"
+        } else {
+            output
+        }
     );
 }
 
@@ -115,17 +121,22 @@ const FAULTS: &[(&str, &str, &str, &[&str])] = &[
         "plain",
         "middle-doubled",
         "1\n",
-        &["WRONG ANSWER: the count is 1, not 2", "middle column are doubled"],
+        &["WRONG ANSWER: its count is 2, but the right one is 1", "middle column are doubled"],
     ),
     ("plain", "doubled", "1\n", &["exactly double"]),
     (
         "uva11195",
         "mirror-assumed",
         "4\n.*..\n....\n....\n....\n0\n",
-        &["the count is 1, not 0", "mirror-symmetric", "0 .  x  .  ."],
+        &["its count is 0, but the right one is 1", "mirror-symmetric", "0 .  x  .  ."],
     ),
-    ("plain", "previous-row", "5\n", &["the count is 10, not 14", "previous row only"]),
-    ("hdu2553", "short-diagonals", "2\n0\n", &["the count is 0, not 2"]),
+    (
+        "plain",
+        "previous-row",
+        "5\n",
+        &["its count is 14, but the right one is 10", "previous row only"],
+    ),
+    ("hdu2553", "short-diagonals", "2\n0\n", &["its count is 2, but the right one is 0"]),
     ("plain", "small-unsolvable", "1\n", &["Only n = 1 is wrong"]),
     (
         "hdu2553",

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::Square;
 use crate::error::{Error, Result};
+use crate::sys::digest::sha256_prefix;
 use crate::sys::wording::{excerpt, joined};
 
 /// The column of each row's queen, for one color or for two.
@@ -56,6 +57,26 @@ impl Solution {
     /// The columns of each color in turn.
     pub(crate) fn by_color(&self) -> impl Iterator<Item = &[usize]> {
         std::iter::once(self.columns()).chain(self.black_columns())
+    }
+
+    /// The row of each column's white queen. If two share a column there is no such list, and the
+    /// placement, which is invalid either way, stays as it is.
+    pub(crate) fn transposed(&self) -> Self {
+        let row_of = |column| self.white.iter().position(|&other| other == column);
+        (0..self.white.len())
+            .map(row_of)
+            .collect::<Option<_>>()
+            .map_or_else(|| self.clone(), Self::new)
+    }
+
+    /// Tells valid solutions of one problem apart in 16 bytes, for sets of millions.
+    pub(crate) fn key(&self) -> u128 {
+        const BITS_PER_QUEEN: usize = 5;
+        let columns = || self.by_color().flatten();
+        if columns().count() * BITS_PER_QUEEN <= u128::BITS as usize {
+            return columns().fold(0, |key, &column| key << BITS_PER_QUEEN | column as u128);
+        }
+        sha256_prefix(columns().map(|&column| (column as u64).to_le_bytes()))
     }
 
     /// The squares of each color's queens.

@@ -13,7 +13,7 @@ use crate::solvers::default_solver;
 pub(crate) struct Listing<'a> {
     problem: &'a Problem,
     /// The valid ones, each with the number under which it first came.
-    seen: HashMap<Solution, usize>,
+    seen: HashMap<u128, usize>,
 }
 
 impl<'a> Listing<'a> {
@@ -44,18 +44,24 @@ impl<'a> Listing<'a> {
         if let Err(violation) = validate(self.problem, &solution) {
             return Err(Fault::Invalid { number, queens: solution.squares(), violation });
         }
-        if let Some(&earlier) = self.seen.get(&solution) {
+        let key = solution.key();
+        if let Some(&earlier) = self.seen.get(&key) {
             return Err(Fault::Repeated { number, earlier, solution });
         }
-        self.seen.insert(solution, number);
+        self.seen.insert(key, number);
         Ok(())
+    }
+
+    /// The number of distinct solutions.
+    pub fn len(&self) -> usize {
+        self.seen.len()
     }
 
     /// The first of `expected` that is not in the list.
     pub fn missing_from(&self, expected: &[Solution]) -> Option<Fault> {
         expected
             .iter()
-            .find(|solution| !self.seen.contains_key(solution))
+            .find(|solution| !self.seen.contains_key(&solution.key()))
             .cloned()
             .map(Fault::Missing)
     }

@@ -5,12 +5,18 @@
 //! | [`alone`] | Published counts and the validator |
 //! | [`evidence`] | The answers of other solvers |
 //! | [`listing`], [`reference`](mod@reference) | A reference solver's own answer |
+//! | [`output`], [`placement_file`] | These together, on what a program printed or a file holds |
 
 pub(crate) mod alone;
 mod evidence;
 mod fault;
 pub(crate) mod listing;
+pub(crate) mod output;
+pub(crate) mod placement_file;
 pub(crate) mod reference;
 
 pub(crate) use evidence::Evidence;
 pub(crate) use fault::Fault;
+
+#[cfg(test)]
+mod output_tests;

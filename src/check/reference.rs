@@ -1,12 +1,16 @@
 //! The right answer to a case, and what is wrong with another.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::Fault;
 use super::alone::require_published;
 use super::listing::Listing;
-use crate::board::Problem;
+use crate::board::published::published_count;
+use crate::board::{Problem, Solution};
 use crate::contract::{Context, Solver, Task, list, require_size};
 use crate::error::{Error, Result};
-use crate::formats::contests::{Case, Claim};
+use crate::formats::contests::{Case, Claim, Listed};
 use crate::solvers::default_solver;
 
 /// The largest board whose solutions, over two million, are all held at once.
@@ -14,11 +18,11 @@ const MAX_LISTED: usize = 15;
 
 /// Refuses a case that [`solve`] could not answer.
 pub(crate) fn require_answerable(case: &Case) -> Result<()> {
-    match (case.task, case.only_first) {
-        (Task::List, None) => {
+    match (case.task, case.listed) {
+        (Task::List, Listed::FirstThree) => default_solver().supports(&case.problem, Task::Count),
+        (Task::List, _) => {
             require_size("a judge's full list", &case.problem, Task::List, MAX_LISTED)
         }
-        (Task::List, Some(_)) => default_solver().supports(&case.problem, Task::Count),
         (task, _) => default_solver().supports(&case.problem, task),
     }
 }
@@ -26,15 +30,19 @@ pub(crate) fn require_answerable(case: &Case) -> Result<()> {
 /// What `solver` says. A list comes with the number of all solutions.
 pub(crate) fn solve(solver: &dyn Solver, case: &Case, context: &Context) -> Result<Claim> {
     let problem = &case.problem;
-    let solutions = match case.task {
-        Task::Count => Vec::new(),
-        Task::First => Vec::from_iter(solver.first(problem, context)?),
-        Task::List => list(solver, problem, case.only_first.unwrap_or(usize::MAX), context)?,
+    let mut solutions = match (case.task, case.listed) {
+        (Task::Count, _) => Vec::new(),
+        (Task::First, _) => Vec::from_iter(solver.first(problem, context)?),
+        (Task::List, Listed::FirstThree) => list(solver, problem, 3, context)?,
+        (Task::List, _) => list(solver, problem, usize::MAX, context)?,
     };
-    let count = match (case.task, case.only_first) {
+    if case.listed == Listed::ByRowOfEachColumn {
+        solutions.sort_by_cached_key(Solution::transposed);
+    }
+    let count = match (case.task, case.listed) {
         (Task::First, _) => None,
-        (Task::List, None) => Some(solutions.len() as u128),
-        _ => Some(solver.count(problem, context)?),
+        (Task::Count, _) | (_, Listed::FirstThree) => Some(solver.count(problem, context)?),
+        (Task::List, _) => Some(solutions.len() as u128),
     };
     if let Some(count) = count {
         require_published(solver.name(), problem, count)?;
@@ -61,22 +69,46 @@ pub(crate) fn fault_in(case: &Case, claim: &Claim, expected: &Claim) -> Option<F
         Ok(listing) => listing,
         Err(fault) => return Some(fault),
     };
-    let omission = match (case.task, case.only_first) {
+    let differs = claim.solutions != expected.solutions;
+    let omission = match (case.task, case.listed) {
         (Task::First, _) if claim.solutions.is_empty() => {
             expected.solutions.first().cloned().map(Fault::Solvable)
         }
-        (Task::List, None) => listing.missing_from(&expected.solutions),
-        (Task::List, Some(_)) if claim.solutions != expected.solutions => {
-            Some(Fault::NotTheFirstThree)
+        (Task::List, Listed::AnyOrder) => listing.missing_from(&expected.solutions),
+        (Task::List, Listed::FirstThree) if differs => Some(Fault::NotTheFirstThree),
+        (Task::List, _) if differs => {
+            listing.missing_from(&expected.solutions).or(Some(Fault::OutOfOrder))
         }
         _ => None,
     };
-    omission.or(match (claim.count, expected.count) {
-        (Some(claimed), Some(expected)) if claimed != expected => {
-            Some(Fault::Count { claimed, expected })
+    omission.or_else(|| Fault::in_count(claim.count?, expected.count?))
+}
+
+/// Reference answers, each computed once however many programs are judged by it.
+#[derive(Default)]
+pub(crate) struct Answers(Mutex<HashMap<Case, Arc<Claim>>>);
+
+impl Answers {
+    /// As [`solve_for_a_judge`].
+    pub fn get(&self, case: &Case, context: &Context) -> Result<Arc<Claim>> {
+        // The lock is held while solving, so that two threads never solve the same case.
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(case) {
+            known.insert(case.clone(), Arc::new(solve_for_a_judge(case, context)?));
         }
-        _ => None,
-    })
+        Ok(Arc::clone(&known[case]))
+    }
+
+    /// The number of solutions, to judge a count by.
+    pub fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        match published_count(problem) {
+            Some(published) => Ok(published),
+            None => Ok(self
+                .get(&Case::new(problem.clone(), Task::Count), context)?
+                .count
+                .unwrap_or_default()),
+        }
+    }
 }
 
 /// What is wrong with saying that `problem` has no solution.

@@ -12,11 +12,11 @@ use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
 use crate::compare::{Comparison, IfExists, Isolated, Log, selection};
-use crate::contract::{Solver, Task};
+use crate::contract::{Context, Solver, Task};
 use crate::error::{Error, Result};
-use crate::instances::{self, Instance};
+use crate::instances::{self, BoardForm, Instance};
 use crate::model::cnf::Encoding;
-use crate::programs::Program;
+use crate::programs::source;
 use crate::report::Report;
 use crate::solvers::Registry;
 use crate::solvers::external::{DimacsSolver, ProgramSolver};
@@ -44,10 +44,10 @@ pub(super) struct Args {
     /// Place n white and n black queens, which only compete for squares
     #[arg(long, alias = "two-colour")]
     two_color: bool,
-    /// The solvers, instead of all that can do the task
+    /// The solvers, instead of all that can do the task; none for only your own programs
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     solvers: Vec<String>,
-    /// Add your own program; it gets the size as {n} or on standard input, and prints the answer
+    /// Add your own program, as a source file or as a command in which {n} may stand for the size
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<String>,
     /// Add a DIMACS solver for --task first; it gets the formula on standard input, or as the file {cnf}
@@ -95,11 +95,18 @@ fn timed_tasks() -> impl TypedValueParser<Value = Task> {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
-    let instances = instances(&args)?;
-    let outsiders = outsiders(&args, registry)?;
+    let form = args.form.form();
+    if form.contest.is_some() && args.board.is_empty() && args.external.is_empty() {
+        return Err(Error::Input(
+            "--format needs --board, or a program in --external that takes this format".into(),
+        ));
+    }
+    let instances = instances(&args, form)?;
+    let outsiders = outsiders(&args, form, registry)?;
     let mut solvers = match &args.solvers[..] {
         [] if outsiders.is_empty() => selection::defaults(registry, &instances, args.task)?,
         [] => selection::defaults(registry, &instances, args.task).unwrap_or_default(),
+        [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
         names => names.iter().map(|name| registry.get(name.trim())).collect::<Result<_>>()?,
     };
     solvers.extend(outsiders.iter().map(AsRef::as_ref));
@@ -115,7 +122,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
     comparison.require_runnable()?;
 
     let path = args.csv.unwrap_or_else(default_path);
-    let page = args.html.as_deref().map(Destination::prepare).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
     let if_exists = match (args.force, args.resume) {
         (true, _) => IfExists::Replace,
         (_, true) => IfExists::Resume,
@@ -155,49 +162,59 @@ fn take_samples(comparison: &Comparison<'_>, log: &mut Log) -> Result<()> {
     outcome
 }
 
-fn instances(args: &Args) -> Result<Vec<Instance>> {
+fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
     let sizes: BTreeSet<_> = match &args.sizes {
         Some(sizes) => sizes.0.iter().copied().collect(),
         None if args.board.is_empty() => DEFAULT_SIZES.collect(),
         None => BTreeSet::new(),
     };
     let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
-    all.extend(instances::from_files(&args.board, args.form.form())?);
-    if args.two_color { all.into_iter().map(Instance::with_two_colors).collect() } else { Ok(all) }
+    all.extend(instances::from_files(&args.board, form)?);
+    if args.two_color || form.contest.is_some_and(|contest| contest.inputs.colors == 2) {
+        all.into_iter().map(Instance::with_two_colors).collect()
+    } else {
+        Ok(all)
+    }
 }
 
 /// The programs of `--external` and `--external-sat`.
-fn outsiders(args: &Args, registry: &Registry) -> Result<Vec<Box<dyn Solver>>> {
+fn outsiders(args: &Args, form: BoardForm, registry: &Registry) -> Result<Vec<Box<dyn Solver>>> {
     let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
     for text in &args.external {
         let (name, command) = parse_external("--external", text, registry)?;
-        solvers.push(Box::new(ProgramSolver::new(name, Program::new(command))));
+        solvers.push(Box::new(ProgramSolver::new(name, command, form.contest, &Context::new())?));
     }
     for text in &args.external_sat {
         if args.task != Task::First {
             return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
         }
         let (name, command) = parse_external("--external-sat", text, registry)?;
-        solvers.push(Box::new(DimacsSolver::new(name, command, args.encoding)));
+        solvers.push(Box::new(DimacsSolver::new(
+            name,
+            CommandLine::parse(command)?,
+            args.encoding,
+        )));
     }
     Ok(solvers)
 }
 
-fn parse_external(flag: &str, text: &str, registry: &Registry) -> Result<(String, CommandLine)> {
+/// The name and the command. A source file needs no name but its own.
+fn parse_external<'a>(flag: &str, text: &'a str, registry: &Registry) -> Result<(String, &'a str)> {
     // The search starts after the first character, so that a name may begin with `=`.
-    let split = text
-        .char_indices()
-        .skip(1)
-        .find(|(_, character)| *character == '=')
-        .map(|(at, _)| (text[..at].trim(), &text[at + 1..]));
-    match split {
-        Some((name, _)) if registry.get(name).is_ok() => {
-            Err(Error::Input(format!("{flag}: {name:?} is the name of a built-in solver")))
+    let equals = text.char_indices().skip(1).find(|(_, character)| *character == '=');
+    let (name, command) = match equals {
+        Some((place, _)) => (text[..place].trim(), &text[place + 1..]),
+        None if source::is_source(text.as_ref()) => {
+            (text.rsplit(std::path::is_separator).next().unwrap_or(text), text)
         }
-        Some((name, command)) if !name.is_empty() => {
-            Ok((printable(name), CommandLine::parse(command)?))
-        }
-        _ => Err(Error::Input(format!("{flag}: expected NAME=COMMAND, found {text:?}"))),
+        None => ("", text),
+    };
+    if name.is_empty() {
+        Err(Error::Input(format!("{flag}: expected NAME=COMMAND, found {text:?}")))
+    } else if registry.get(name).is_ok() {
+        Err(Error::Input(format!("{flag}: {name:?} is the name of a built-in solver")))
+    } else {
+        Ok((printable(name), command))
     }
 }
 

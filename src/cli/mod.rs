@@ -6,12 +6,14 @@ mod compare;
 mod completions;
 mod count;
 mod first;
+mod grade;
 mod interrupt;
 mod judge;
 mod list;
 mod merge;
 mod options;
 mod problem_args;
+mod program_args;
 mod report;
 mod solvers;
 mod terminal;
@@ -26,6 +28,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::compare::worker;
 use crate::error::{Error, Result};
+use crate::grade::meter;
 use crate::solvers::Registry;
 use crate::sys::machine;
 use crate::sys::simd::SimdPath;
@@ -51,6 +54,7 @@ enum Command {
     List(list::Args),
     Check(check::Args),
     Verify(verify::Args),
+    Grade(grade::Args),
     Judge(judge::Args),
     Cnf(cnf::Args),
     Trace(trace::Args),
@@ -86,8 +90,11 @@ pub fn run_cli(
     registry: &Registry,
     args: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> ExitCode {
-    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == worker::ARGUMENT) {
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    let outcome = if first_argument == worker::ARGUMENT {
         worker::serve(registry).map(|()| Done::Answered)
+    } else if first_argument == meter::ARGUMENT {
+        meter::serve().map(|()| Done::Answered)
     } else {
         match parse(registry, args.into_iter().map(Into::into)) {
             Ok(cli) => run(registry, cli.command),
@@ -155,6 +162,7 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
         Command::List(args) => list::run(&args, registry),
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args, registry),
+        Command::Grade(args) => grade::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Cnf(args) => cnf::run(&args),
         Command::Trace(args) => trace::run(&args, registry),

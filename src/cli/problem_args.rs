@@ -37,7 +37,7 @@ pub(super) struct ProblemArgs {
 /// How to read board files.
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
-    #[arg(long, value_name = "JUDGE", requires = "board", conflicts_with = "diagonals", help = format!("The board file is an online judge's input: {}", contests::names()))]
+    #[arg(long, value_name = "JUDGE", conflicts_with = "diagonals", help = format!("Boards are in this online judge's input format: {}", contests::names()))]
     format: Option<&'static Contest>,
     /// Take only the first D diagonals of a CSPLib file of excluded diagonals
     #[arg(long, value_name = "D", requires = "board")]

@@ -43,8 +43,8 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if let Some(path) = &args.baseline {
         report = report.with_baseline(&rows_in(std::slice::from_ref(path))?);
     }
-    let page = args.html.as_deref().map(Destination::prepare).transpose()?;
-    let picture = args.svg.as_deref().map(Destination::prepare).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
+    let picture = args.svg.as_deref().map(Destination::for_markup).transpose()?;
     if let Some(picture) = picture {
         picture.write(&report.plots(args.plot).ok_or_else(|| {
             Error::Input("these measurements have nothing for that plot".into())

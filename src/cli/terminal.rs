@@ -77,6 +77,10 @@ impl Progress {
         self.0.inc(1);
     }
 
+    pub fn wipe(&self) {
+        self.0.finish_and_clear();
+    }
+
     pub fn advance_of(&self, steps: usize) {
         self.0.set_length(steps as u64);
         self.0.inc(1);
@@ -110,6 +114,6 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.wipe();
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if args.html.is_some() {
         require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
     }
-    let page = args.html.as_deref().map(Destination::prepare).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
 
     let mut trace = Trace::new(args.first);
     traceable.record(&problem, &Context::new().with_optional_timeout(args.timeout), &mut trace)?;

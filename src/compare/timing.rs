@@ -135,6 +135,6 @@ impl Stopwatch {
         let wall_time = self.wall.elapsed();
         let cpu_time =
             process::own_cpu_time().zip(self.cpu).map(|(now, then)| now.saturating_sub(then));
-        Usage { wall_time, cpu_time, peak_memory: None }
+        Usage { wall_time, cpu_time, ..Usage::default() }
     }
 }

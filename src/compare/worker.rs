@@ -4,8 +4,6 @@
 //! and prints its sample on a marked line, so that a solver's own printing does no harm.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -51,13 +49,14 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     };
     let input =
         serde_json::to_vec(&job).map_err(io::Error::from).map_err(Error::io("describe the job"))?;
-    let mut command =
-        Command::new(own_program().map_err(Error::io("find this program's own file"))?);
-    command.arg(ARGUMENT).env("RUST_BACKTRACE", "0");
+    let command = process::own_command(ARGUMENT)?;
     let items = u32::try_from(input.len() + problem.size()).unwrap_or(u32::MAX);
     let timeout = timeout.saturating_add(GRACE + GRACE_PER_ITEM * items);
-    let finished =
-        process::run(command, input, Bounds { timeout, output_bytes: OUTPUT_BYTES, cancel })?;
+    let finished = process::run(
+        command,
+        input,
+        Bounds { timeout, output_bytes: OUTPUT_BYTES, memory_bytes: None, cancel },
+    )?;
 
     let output = String::from_utf8_lossy(&finished.stdout);
     if let Some((_, reply)) = output.rsplit_once(MARKER)
@@ -71,19 +70,9 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     let outcome = match finished.ending {
         Ending::TimedOut => Outcome::TimedOut,
         Ending::Flooded => Outcome::BadOutput(finished.ending.to_string()),
-        Ending::Exited(_) | Ending::Signal(_) => Outcome::Crashed(finished.last_words()),
+        _ => Outcome::Crashed(finished.last_words()),
     };
     Ok(Sample::of_process(outcome, finished.usage))
-}
-
-/// On Linux the running program itself, even if a rebuild has replaced its file meanwhile.
-fn own_program() -> io::Result<PathBuf> {
-    let program = std::env::current_exe()?;
-    Ok(if cfg!(target_os = "linux") && !program.exists() {
-        "/proc/self/exe".into()
-    } else {
-        program
-    })
 }
 
 /// The child's side.

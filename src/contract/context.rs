@@ -134,6 +134,7 @@ impl Context {
         Bounds {
             timeout: left.into_iter().chain(self.program_timeout).min().unwrap_or(Duration::MAX),
             output_bytes,
+            memory_bytes: None,
             cancel: self.cancel.as_deref().unwrap_or(&NEVER),
         }
     }

@@ -10,8 +10,6 @@ pub(crate) enum Mark {
     Free,
     Blocked,
     Queen,
-    /// Only in a drawn solution of two colors.
-    BlackQueen,
 }
 
 /// The symbols of one kind of grid.
@@ -149,7 +147,7 @@ impl Alphabet {
             self.read_row(text, line, size, |column, cell| match cell {
                 Mark::Free => {}
                 Mark::Blocked => blocked.push(Square::new(row, column)),
-                Mark::Queen | Mark::BlackQueen => queens.push(Square::new(row, column)),
+                Mark::Queen => queens.push(Square::new(row, column)),
             })?;
         }
         Problem::open(size).with_blocked(blocked)?.with_queens(queens)

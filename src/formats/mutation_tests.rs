@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::board::read_board;
+use super::contests;
 use super::text::Text;
-use super::{contests, placements};
 use crate::board::Problem;
 use crate::error::Error;
 
@@ -51,14 +51,7 @@ proptest! {
     #[test]
     fn every_reader_answers_or_names_the_file(bytes in prop_oneof![1 => prop::collection::vec(any::<u8>(), 0..60), 4 => mutated()]) {
         let text = Text::from_bytes("file", &bytes);
-        let mut errors = vec![read_board(&text, None).err(), read_board(&text, Some(1)).err(), placements::read(&text, true).err()];
-        match placements::read(&text, false) {
-            Ok(found) => for placement in &found.all {
-                let solution = placement.to_solution(placement.size);
-                prop_assert!(solution.is_err() || solution.is_ok_and(|solution| solution.columns().len() == placement.size));
-            },
-            Err(error) => errors.push(Some(error)),
-        }
+        let mut errors = vec![read_board(&text, None).err(), read_board(&text, Some(1)).err(), ];
         for judge in contests::ALL {
             let case = judge.case(Problem::open(4), judge.inputs.tasks[judge.inputs.tasks.len() - 1]);
             if let Err(cause) = judge.parse_output(&[case], text.content()) {

@@ -24,7 +24,10 @@ impl Text {
     }
 
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {
-        let decoded = decode(bytes);
+        Self::from_decoded(name, &decode(bytes))
+    }
+
+    pub fn from_decoded(name: &str, decoded: &str) -> Self {
         let mut content = String::with_capacity(decoded.len());
         let mut characters = decoded.chars().peekable();
         while let Some(character) = characters.next() {
@@ -54,6 +57,10 @@ impl Text {
 
     pub fn lines(&self) -> std::str::Lines<'_> {
         self.content.lines()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// An error about the whole text.

@@ -1,5 +1,12 @@
-//! Running a user's program. `verify` and `compare` both come through here.
+//! Users' programs: building one from source, finding out how it is used, running it, and reading
+//! what it printed. Nothing here knows a right answer.
 
+mod discovery;
+pub(crate) mod output;
 mod program;
+mod runner;
+pub(crate) mod source;
 
-pub(crate) use program::{Program, fingerprint};
+pub(crate) use discovery::{Overrides, Prints, Understanding};
+pub(crate) use program::{Call, Feed, Program, fingerprint};
+pub(crate) use runner::{Ran, Runner};

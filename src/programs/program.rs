@@ -1,45 +1,118 @@
-//! A user's program, and one run of it.
+//! A user's program, and the ways to give it a size.
 
 use std::path::Path;
+use std::process::Command;
 
-use crate::error::Result;
+use super::source::Built;
 use crate::sys::digest::sha256_hex;
 use crate::sys::files;
-use crate::sys::process::{self, Bounds, CommandLine, Finished};
+use crate::sys::process::CommandLine;
 
 /// In a program's arguments, the size of the board.
-pub(crate) const SIZE_PLACEHOLDER: &str = "{n}";
+const SIZE_PLACEHOLDER: &str = "{n}";
 
 /// An argument with one of these endings is part of the program, not of its data.
 const CODE_EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "sh", "rb", "pl", "jar", "java"];
 const MAX_CODE_BYTES: u64 = 256 << 20;
 
+/// How a program gets the size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Feed {
+    /// On standard input
+    Stdin,
+    /// As an argument: in place of {n}, or else the last
+    Argument,
+    /// On standard input, with a 0 after it
+    UntilZero,
+    /// On standard input, after the number of cases
+    Cases,
+    /// On standard input twice, as the number of queens and as the size
+    Twice,
+    /// Not at all: it is fixed in the source
+    Nothing,
+}
+
+/// What one run is given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Call {
+    pub command: CommandLine,
+    pub input: String,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     command: CommandLine,
+    /// What it was built from, if it was built here.
+    pub built: Option<Built>,
+    /// A command that is put in front of it, such as a sandbox.
+    wrapper: Option<CommandLine>,
 }
 
 impl Program {
     pub fn new(command: CommandLine) -> Self {
-        Self { command }
+        Self { command, built: None, wrapper: None }
     }
 
-    pub fn command(&self) -> &CommandLine {
-        &self.command
+    pub(super) fn of_build(command: CommandLine, built: Built) -> Self {
+        Self { built: Some(built), ..Self::new(command) }
     }
 
-    /// Whether the program takes its one size as an argument.
-    pub fn takes_argument(&self) -> bool {
+    pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {
+        Self { wrapper, ..self }
+    }
+
+    /// Whether the command says where the size goes.
+    pub fn has_placeholder(&self) -> bool {
         self.command.mentions(SIZE_PLACEHOLDER)
     }
 
-    pub fn command_for(&self, size: usize) -> CommandLine {
-        self.command.filled_in(SIZE_PLACEHOLDER, &size.to_string())
+    /// The function that a generated caller calls, if the program is one.
+    pub fn called_function(&self) -> Option<&str> {
+        self.built.as_ref()?.called_function.as_deref()
     }
 
-    /// Runs the program on a board of `size`, with `input` on standard input.
-    pub fn run(&self, size: usize, input: String, bounds: Bounds<'_>) -> Result<Finished> {
-        process::run(self.command_for(size).to_command(), input.into(), bounds)
+    /// The call for the open boards of `sizes`.
+    pub fn call(&self, feed: Feed, sizes: &[usize]) -> Call {
+        let lines = |numbers: &[usize]| -> String {
+            numbers.iter().map(|number| format!("{number}\n")).collect()
+        };
+        let input = match feed {
+            Feed::Stdin | Feed::Argument | Feed::Nothing => lines(sizes),
+            Feed::UntilZero => lines(sizes) + "0\n",
+            Feed::Cases => lines(&[sizes.len()]) + &lines(sizes),
+            Feed::Twice => lines(sizes).repeat(2),
+        };
+        let mut call = self.call_with(sizes[0], input);
+        if feed == Feed::Argument && !self.has_placeholder() {
+            call.command = call.command.with_arguments(sizes.iter().map(usize::to_string));
+        }
+        call
+    }
+
+    /// The call for a board of `size` that `input` describes.
+    pub fn call_with(&self, size: usize, input: String) -> Call {
+        Call { command: self.command.filled_in(SIZE_PLACEHOLDER, &size.to_string()), input }
+    }
+
+    /// The command of `call`, inside any wrapper.
+    pub fn wrapped(&self, call: &Call) -> CommandLine {
+        match &self.wrapper {
+            Some(wrapper) => wrapper.clone().with_arguments(call.command.words()),
+            None => call.command.clone(),
+        }
+    }
+
+    /// Makes `command` run in the folder that the program was built in, if there is one.
+    pub fn move_to_its_folder(&self, command: &mut Command) {
+        if let Some(built) = &self.built {
+            command.current_dir(built.folder()).env("TMPDIR", built.folder());
+        }
+    }
+
+    pub(super) fn prepare(&self, call: &Call) -> Command {
+        let mut command = self.wrapped(call).to_command();
+        self.move_to_its_folder(&mut command);
+        command
     }
 }
 

@@ -1,10 +1,11 @@
-//! Tables, plots and pages. They see measurement rows and traces only, never a solver.
+//! Tables, plots and pages. They see measurement rows, grades and traces only, never a solver.
 
 mod baseline;
 mod content;
 mod details;
 mod document;
 mod finding;
+pub(crate) mod grades;
 mod overview;
 pub(crate) mod pages;
 mod plots;

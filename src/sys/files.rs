@@ -150,12 +150,29 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A page or a plot that is written once the work is done, to a place that is checked before it.
-pub(crate) struct Destination(PathBuf);
+/// A kind of file that this program writes, and may therefore replace.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    pub name: &'static str,
+    /// What every such file starts with.
+    pub start: &'static str,
+}
+
+pub(crate) const MARKUP: Kind = Kind { name: "a page or a plot", start: "<" };
+
+/// A file that is written once the work is done, to a place that is checked before it.
+pub(crate) struct Destination {
+    path: PathBuf,
+    kind: Kind,
+}
 
 impl Destination {
-    /// Refuses a place that cannot be written, or that holds anything but markup, such as the CSV.
-    pub fn prepare(path: &Path) -> Result<Self> {
+    pub fn for_markup(path: &Path) -> Result<Self> {
+        Self::prepare(path, MARKUP)
+    }
+
+    /// Refuses a place that cannot be written, or that holds another kind of file.
+    pub fn prepare(path: &Path, kind: Kind) -> Result<Self> {
         fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
         match fs::metadata(path) {
             Ok(existing) if existing.is_dir() => {
@@ -163,26 +180,37 @@ impl Destination {
             }
             Ok(existing) if existing.is_file() => {
                 let opened = OpenOptions::new().read(true).append(true).open(path);
-                let mut file = opened.map_err(unwritable(path))?;
-                // An empty file leaves this as it is, and may be replaced too.
-                let mut start = [b'<'];
-                if file.read(&mut start).is_ok() && start != *b"<" {
+                let mut start = Vec::new();
+                opened
+                    .and_then(|file| file.take(kind.start.len() as u64).read_to_end(&mut start))
+                    .map_err(unwritable(path))?;
+                if !start.is_empty() && start != kind.start.as_bytes() {
                     return Err(Error::Input(format!(
-                        "{} exists and is not a page or a plot, so it is not replaced",
-                        path.display()
+                        "{} exists and is not {}, so it is not replaced",
+                        path.display(),
+                        kind.name
                     )));
                 }
             }
             Ok(_) => {}
             Err(_) => drop(draft(path, b"").map_err(unwritable(path))?),
         }
-        Ok(Self(path.into()))
+        Ok(Self { path: path.into(), kind })
     }
 
+    /// If this fails, a regular file keeps what it had.
     pub fn write(&self, content: &str) -> Result<()> {
         // The work may have put something there meanwhile.
-        Self::prepare(&self.0)?;
-        fs::write(&self.0, content).map_err(unwritable(&self.0))
+        Self::prepare(&self.path, self.kind)?;
+        // A device must not be replaced, and neither must the file behind `/dev/stdout`.
+        if fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
+            || self.path.starts_with("/dev")
+        {
+            return fs::write(&self.path, content).map_err(unwritable(&self.path));
+        }
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let draft = draft(&target, content.as_bytes()).map_err(unwritable(&self.path))?;
+        draft.persist(&target).map(drop).map_err(|failure| unwritable(&self.path)(failure.error))
     }
 }
 
@@ -197,4 +225,17 @@ pub(crate) fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf
         candidate = path.with_file_name(format!("{stem}-{number}.{extension}"));
     }
     candidate
+}
+
+/// What is in `folder`, by name, without hidden files.
+pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
+        let entry = entry.map_err(unreadable(folder))?;
+        if !entry.file_name().to_string_lossy().starts_with('.') {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }

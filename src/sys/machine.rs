@@ -38,6 +38,11 @@ pub(crate) fn peak_memory_of(pid: u32) -> Option<u64> {
     kibibytes(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmHWM")
 }
 
+/// The memory that the running process `pid` holds now.
+pub(crate) fn resident_memory_of(pid: u32) -> Option<u64> {
+    kibibytes(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmRSS")
+}
+
 /// Whether `bytes` fit in memory.
 pub(crate) fn fits_in_memory(bytes: f64) -> Result<bool> {
     Ok(bytes <= memory_budget()? as f64)

@@ -30,6 +30,15 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "1 to 4, 6, 8 to 12", for numbers in rising order.
+pub(crate) fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, _, .., last] => format!("{first} to {last}"),
+        short => joined(short, ", "),
+    };
+    joined(numbers.chunk_by(|a, b| a + 1 == *b).map(range), ", ")
+}
+
 /// `items` with `separator` between them.
 pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)

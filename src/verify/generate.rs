@@ -105,6 +105,7 @@ impl Inputs {
         let marks_fit = || match self.marks {
             Marks::None => problem.is_open(),
             Marks::Blocked => problem.queens().is_empty(),
+            Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
             Marks::Queens => {
                 problem.blocked().is_empty()
                     && default_solver()
@@ -118,20 +119,23 @@ impl Inputs {
             && marks_fit()
     }
 
-    /// The open boards to try, from the smallest.
-    pub(super) fn open_cases(&self) -> Result<Vec<Case>> {
-        let sizes = self.sizes.clone().filter(|size| {
-            *size < self.sizes.start() + 2 * RESIDUES
-                || size + RESIDUES > *self.sizes.end()
-                || size % SIZE_STEP == 0
-        });
+    /// The sizes to try, unless the user names some.
+    pub(super) fn usual_sizes(&self) -> Vec<usize> {
+        let is_near_an_end = |size: usize| {
+            size < self.sizes.start() + 2 * RESIDUES || size + RESIDUES > *self.sizes.end()
+        };
+        self.sizes.clone().filter(|&size| is_near_an_end(size) || size % SIZE_STEP == 0).collect()
+    }
+
+    /// The open boards to try.
+    pub(super) fn open_cases(&self, sizes: &[usize]) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for size in sizes.filter(|_| self.marks != Marks::Queens) {
+        for &size in sizes.iter().filter(|_| matches!(self.marks, Marks::None | Marks::Blocked)) {
             for &task in self.tasks {
                 cases.push(Case {
                     problem: board(size, self.colors, [], [])?,
                     task,
-                    only_first: self.only_first,
+                    listed: self.listed,
                 });
             }
         }
@@ -139,10 +143,16 @@ impl Inputs {
     }
 
     /// The boards with marks to try, from the smallest. Large ones are mostly blocked, to stay quick.
-    pub(super) fn marked_cases(&self, random: &mut Rng) -> Result<Vec<Case>> {
+    pub(super) fn marked_cases(&self, sizes: &[usize], random: &mut Rng) -> Result<Vec<Case>> {
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
         let mut problems = Vec::new();
-        for size in self.sizes.clone().filter(|_| self.marks != Marks::None) {
+        for &size in sizes.iter().filter(|_| self.marks != Marks::None) {
+            if self.marks == Marks::OneQueen {
+                for queen in Square::all(size) {
+                    problems.push(board(size, 1, [], [queen])?);
+                }
+                continue;
+            }
             if self.marks == Marks::Blocked {
                 // The squares that a slip in an index is most likely to miss, and then all of them.
                 let telling =
@@ -165,7 +175,10 @@ impl Inputs {
                 });
             }
         }
-        Ok(problems.into_iter().map(|problem| Case::new(problem, self.tasks[0])).collect())
+        Ok(problems
+            .into_iter()
+            .map(|problem| Case { problem, task: self.tasks[0], listed: self.listed })
+            .collect())
     }
 
     /// Inputs of several of the small `cases`: rising, falling, each twice, and in random order.

@@ -1,21 +1,72 @@
 //! Guessing a program's mistake. A hint is given only if it predicts every answer that was seen.
 
 use super::generate::{EASY, board};
-use crate::board::{Problem, Square, validate};
-use crate::contract::Context;
+use super::slips::{self, SLIPS, Slip};
+use crate::board::{Problem, Solution, Square, validate};
+use crate::contract::{Context, Task};
 use crate::formats::contests::{Case, Claim};
+use crate::programs::output::{Amount, Denial, Reading, Sampled};
 use crate::solvers::{default_solver, unique};
+
+pub(super) const LEFT_OVER: &str =
+    "Each case alone is answered rightly: is something left over from the case before?";
+pub(super) const STATE_SURVIVES: &str = "Each call alone is answered rightly: does a static or global variable keep its value from one call to the next?";
+
+/// Fewer answers could fit a mistake by chance.
+const LEAST_OBSERVATIONS: usize = 3;
 
 /// What a program said about a case that it got alone.
 pub(super) struct Observation {
-    pub case: Case,
-    pub claim: Claim,
+    problem: Problem,
+    /// As it states it, or as many as it lists.
+    count: Option<i128>,
+    first: Option<Solution>,
+}
+
+impl Observation {
+    pub fn of_claim(case: &Case, claim: Claim) -> Self {
+        let listed = (case.task == Task::List).then_some(claim.solutions.len() as i128);
+        let count = claim.count.and_then(|count| count.try_into().ok()).or(listed);
+        Self { problem: case.problem.clone(), count, first: claim.solutions.into_iter().next() }
+    }
+
+    /// `None` if the program refused the size.
+    pub fn of_output(reading: &Reading, sample: Sampled<'_>) -> Option<Self> {
+        let mut first = None;
+        let said = reading.read(sample, &mut |_, placement| {
+            first.get_or_insert(placement);
+        });
+        let listed = said.placements.values().copied().max().unwrap_or(0) as i128;
+        let lists_all = reading.amount() == Some(Amount::All) || reading.has_count() && listed == 0;
+        (said.denial != Some(Denial::Refused)).then(|| Self {
+            problem: Problem::open(sample.size),
+            count: said.counts.first().map(|count| count.value).or(lists_all.then_some(listed)),
+            first: first.and_then(|placement| placement.to_solution(sample.size).ok()),
+        })
+    }
+
+    fn fits(&self, slip: Slip) -> bool {
+        let found = slip.search(&self.problem);
+        // Many programs fill the board column by column.
+        let is_the_first = |own: &Solution| {
+            found.first.as_ref().is_some_and(|first| own == first || *own == first.transposed())
+        };
+        match (self.count, &self.first) {
+            (Some(count), _) => count == found.count,
+            (None, Some(own)) => is_the_first(own),
+            (None, None) => found.count == 0,
+        }
+    }
 }
 
 /// The count that a program with some mistake would give.
 type Mistake = fn(&Problem) -> Option<u128>;
 
 const MISTAKES: [(&str, Mistake); 11] = [
+    (
+        "These are the counts up to rotation and reflection, but all solutions are wanted.",
+        |problem| unique::classes(count(problem)?, problem, &Context::new()).ok(),
+    ),
     ("Only n = 1 is wrong. One queen on one square is a solution.", |problem| {
         if problem.size() == 1 { Some(0) } else { count(problem) }
     }),
@@ -65,54 +116,84 @@ const MISTAKES: [(&str, Mistake); 11] = [
     ("The answers are those of one color, but this format asks for two.", |problem| {
         count(&board(problem.size(), 1, problem.blocked().to_vec(), []).ok()?)
     }),
-    (
-        "The counts are right if diagonals are checked against the previous row only. Check every earlier row.",
-        |problem| {
-            (problem.colors() == 1).then(|| checking_neighbours_only(problem, &mut Vec::new()))
-        },
-    ),
 ];
 
 /// The mistake that explains all of `observations`, at least one of which is wrong.
 pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
-    let counts: Vec<_> = observations
-        .iter()
-        .filter_map(|seen| Some((&seen.case.problem, seen.claim.count?)))
-        .collect();
+    narrow_counter(observations)
+        .or_else(|| miscount(observations))
+        .or_else(|| slip(observations))
+        .or_else(|| swapped_axes(observations))
+}
+
+fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
+    observations.iter().filter_map(|seen| Some((&seen.problem, seen.count?))).collect()
+}
+
+fn narrow_counter(observations: &[Observation]) -> Option<&'static str> {
+    let widths = [
+        (
+            8,
+            "The count is right but for its high bits: the counter has only 8 bits. Use a wider type.",
+        ),
+        (
+            16,
+            "The count is right but for its high bits: the counter has only 16 bits. Use a wider type.",
+        ),
+        (
+            32,
+            "The count is right but for its high bits: the counter has only 32 bits. Use a 64-bit type.",
+        ),
+    ];
+    let errors = counts(observations)
+        .into_iter()
+        .map(|(problem, claimed)| Some((count(problem)? as i128).saturating_sub(claimed)));
+    let errors: Vec<_> = errors.collect::<Option<_>>()?;
+    let fits = |bits: u32| errors.iter().all(|&error| error >= 0 && error % (1 << bits) == 0);
+    widths
+        .into_iter()
+        .rfind(|(bits, _)| fits(*bits) && errors.iter().any(|&error| error > 0))
+        .map(|(_, hint)| hint)
+}
+
+fn miscount(observations: &[Observation]) -> Option<&'static str> {
+    let counts = counts(observations);
     let predicts = |mistake: Mistake| {
-        counts.iter().all(|&(problem, claimed)| mistake(problem) == Some(claimed))
+        counts.iter().all(|&(problem, claimed)| {
+            mistake(problem).is_some_and(|count| count as i128 == claimed)
+        })
     };
-    if counts.len() >= 3 && !predicts(count) {
-        let up_to_symmetry: (_, Mistake) = (
-            "These are the counts up to rotation and reflection, but all solutions are wanted.",
-            |problem| unique::classes(count(problem)?, problem, &Context::new()).ok(),
-        );
-        return MISTAKES
-            .into_iter()
-            .chain([up_to_symmetry])
-            .find(|&(_, mistake)| predicts(mistake))
-            .map(|(hint, _)| hint);
+    if counts.len() < LEAST_OBSERVATIONS || predicts(count) {
+        return None;
     }
+    MISTAKES.into_iter().find(|&(_, mistake)| predicts(mistake)).map(|(hint, _)| hint)
+}
+
+fn slip(observations: &[Observation]) -> Option<&'static str> {
+    let is_small =
+        |seen: &&Observation| seen.problem.colors() == 1 && seen.problem.size() <= slips::MAX_SIZE;
+    let small: Vec<_> = observations.iter().filter(is_small).collect();
+    let is_telling = small.len() >= LEAST_OBSERVATIONS
+        || small.iter().any(|seen| seen.first.is_some() || seen.count > Some(1));
+    let no_slip = Slip::Diagonals(|queen, square, _| {
+        queen.column().abs_diff(square.column()) == square.row() - queen.row()
+    });
+    let fits_all = |slip| small.iter().all(|seen| seen.fits(slip));
+    SLIPS
+        .into_iter()
+        .find(|&(_, slip)| is_telling && fits_all(slip) && !fits_all(no_slip))
+        .map(|(hint, _)| hint)
+}
+
+fn swapped_axes(observations: &[Observation]) -> Option<&'static str> {
     let solves_transposed = |seen: &Observation| {
-        let problem = &seen.case.problem;
-        let transposed = |squares: &[Square]| -> Vec<_> {
-            squares.iter().map(|square| Square::new(square.column(), square.row())).collect()
-        };
-        let swapped = board(
-            problem.size(),
-            problem.colors(),
-            transposed(problem.blocked()),
-            transposed(problem.queens()),
-        );
-        !problem.is_open()
-            && swapped.is_ok_and(|swapped| {
-                seen.claim
-                    .solutions
-                    .first()
-                    .is_some_and(|solution| validate(&swapped, solution).is_ok())
-            })
+        !seen.problem.is_open()
+            && seen
+                .first
+                .as_ref()
+                .is_some_and(|solution| validate(&seen.problem, &solution.transposed()).is_ok())
     };
-    (observations.len() >= 3 && observations.iter().all(solves_transposed))
+    (observations.len() >= LEAST_OBSERVATIONS && observations.iter().all(solves_transposed))
         .then_some("The answers are right if rows and columns are swapped.")
 }
 
@@ -127,17 +208,17 @@ pub(super) fn for_several_cases(cases: &[Case], claims: Option<&[Claim]>) -> &'s
         Some(claims) if cases.iter().zip(claims).all(is_running_total) => {
             "The counts add up from case to case: reset the counter."
         }
-        Some(_) => {
-            "Each case alone is answered rightly: is something left over from the case before?"
-        }
+        Some(_) => LEFT_OVER,
         None => "Each case alone is answered rightly: does the program go on to the next case?",
     }
 }
 
 /// For an open board that is the smallest to fail.
-pub(super) fn for_size(size: usize) -> Option<&'static str> {
-    (size == EASY + 1)
-        .then_some("Everything up to n = 8 passes: is an array made for an 8x8 board?")
+pub(super) fn for_size(size: usize) -> Option<String> {
+    let last = size.checked_sub(1).filter(|&last| last >= EASY)?;
+    Some(format!(
+        "Everything up to n = {last} passes: is an array made for a board of at most {last}x{last}?"
+    ))
 }
 
 fn count(problem: &Problem) -> Option<u128> {
@@ -149,20 +230,4 @@ fn starting_left_of(problem: &Problem, column: usize) -> Option<u128> {
     let narrowed =
         problem.clone().with_blocked((column..problem.size()).map(|column| (0, column))).ok()?;
     count(&narrowed).filter(|_| problem.colors() == 1)
-}
-
-fn checking_neighbours_only(problem: &Problem, columns: &mut Vec<usize>) -> u128 {
-    if columns.len() == problem.size() {
-        return 1;
-    }
-    let mut total = 0;
-    for column in 0..problem.size() {
-        let touches = columns.last().is_some_and(|last| last.abs_diff(column) == 1);
-        if !touches && !columns.contains(&column) && !problem.is_blocked((columns.len(), column)) {
-            columns.push(column);
-            total += checking_neighbours_only(problem, columns);
-            columns.pop();
-        }
-    }
-    total
 }

@@ -1,9 +1,16 @@
-//! Finding out whether an answer is right, and the smallest input on which it is not.
+//! Finding out whether a program or a solver is right, and the smallest input on which it is not.
 
+mod examination;
+pub(crate) mod feedback;
+mod free;
 mod generate;
 mod hints;
-pub(crate) mod program;
 mod shrink;
+mod slips;
 pub(crate) mod solvers;
+mod strict;
+mod subject;
 
+pub(crate) use examination::{Examination, Failure, Mishap, Settings};
 pub use solvers::{Coverage, solver_coverage, verify_solver};
+pub(crate) use subject::Subject;

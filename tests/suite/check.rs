@@ -67,10 +67,10 @@ fn each_fault_is_named_and_drawn() {
 #[test]
 fn an_unreadable_file_is_bad_input() {
     check("", "").refused(2, "no placement");
-    check("4", "1 3 0 2\n2 0 3.5 1").refused(2, "s.txt:2:5: expected a number");
-    check("4", "(0,1) (1 3 0)").refused(2, "s.txt:1:7: expected a pair");
+    check("4", "1 3 0 2\n2 0 3.5 1").refused(2, "s.txt:2: expected 4 columns or squares");
+    check("4", "1 3 0 2\n2 0 ? 1").refused(2, "s.txt:2: expected 4 columns or squares");
     check("4", ".Q..\n...Q\nQ...").refused(2, "expected 4 rows");
-    check("4", "{\"columns\":[1,3,").refused(2, "JSON");
+    check("4", "{\"columns\":[1,3,").refused(2, "s.txt:1:1: expected a placement");
 }
 
 #[test]

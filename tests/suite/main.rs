@@ -8,9 +8,13 @@ mod cli;
 mod commands;
 mod compare;
 mod contests;
+#[cfg(unix)]
+mod grade;
 mod layers;
 mod library;
 mod manual;
+#[cfg(unix)]
+mod programs;
 mod properties;
 mod published;
 mod reference;
@@ -18,3 +22,5 @@ mod reports;
 mod resuming;
 mod sat;
 mod solvers;
+#[cfg(unix)]
+mod sources;

@@ -67,7 +67,7 @@ fn the_released_commands_print_what_they_did() {
 
 #[test]
 fn the_size_placeholder_survives_in_the_help() {
-    assert_has(&queenlab("verify --help").ok(), &["queens.py {n}"]);
+    assert_has(&queenlab("verify --help").ok(), &["queens.py --size {n}"]);
     assert_has(&queenlab("compare --help").ok(), &["{n}"]);
 }
 

@@ -8,7 +8,7 @@ use crate::contract::Task;
 /// Sizes until the end of the input.
 pub(super) static PLAIN: Contest = Contest {
     name: "plain",
-    inputs: Inputs { several_cases: true, ..Inputs::open(1..=12, &[Task::Count]) },
+    inputs: Inputs { several_cases: true, ..Inputs::open(1..=14, &[Task::Count]) },
     read: |input| input.cases(false, |_, size| Ok(open_case(size, Task::Count))),
     write: write_sizes,
     print: print_count,

@@ -1,5 +1,7 @@
 //! Reading a judge's input: numbers anywhere, grids row by row.
 
+use std::ops::RangeInclusive;
+
 use super::Case;
 use crate::board::Problem;
 use crate::error::{Error, Result};
@@ -45,12 +47,12 @@ impl<'a> Input<'a> {
     }
 
     pub fn number(&mut self, what: &str) -> Result<usize> {
-        self.number_below(usize::MAX, what)
+        self.number_in(0..=usize::MAX, what)
     }
 
-    pub fn number_below(&mut self, bound: usize, what: &str) -> Result<usize> {
+    pub fn number_in(&mut self, range: RangeInclusive<usize>, what: &str) -> Result<usize> {
         match self.next_number(what)? {
-            Some(number) if number < bound => Ok(number),
+            Some(number) if range.contains(&number) => Ok(number),
             Some(_) => Err(self.unexpected(what)),
             None => Err(self.text.error_at(
                 self.text.end(),
@@ -73,7 +75,8 @@ impl<'a> Input<'a> {
         while let Some(size) = self.next_number("a size")? {
             if zero_ends && size == 0 {
                 // A judge reads no further either.
-                (self.lines, self.rest) = (Box::new(std::iter::empty()), self.text.end());
+                self.lines = Box::new(std::iter::empty());
+                self.rest = self.text.end();
                 break;
             }
             cases.push(case(self, size)?);

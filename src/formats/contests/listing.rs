@@ -2,12 +2,12 @@
 
 use super::output::queen_in_row;
 use super::{
-    Case, Claim, Contest, Inputs, Marks, lines, open_case, write_sizes, write_sizes_and_zero,
+    Case, Claim, Contest, Inputs, Listed, Marks, lines, open_case, write_sizes,
+    write_sizes_and_zero,
 };
 use crate::board::{Problem, Solution};
 use crate::contract::Task;
 use crate::error::Result;
-use crate::formats::placements::pairs;
 use crate::sys::wording::joined;
 
 /// The number of cases, then for each a size and whether to list: `(row,col)` pairs, then the count.
@@ -18,7 +18,7 @@ pub(super) static BATCH: Contest = Contest {
         let mut cases = Vec::new();
         for _ in 0..input.number("the number of cases")? {
             let size = input.number("a size")?;
-            let lists = input.number_below(2, "0 or 1")? == 1;
+            let lists = input.number_in(0..=1, "0 or 1")? == 1;
             cases.push(open_case(size, if lists { Task::List } else { Task::Count }));
         }
         Ok(cases)
@@ -46,7 +46,7 @@ pub(super) static BATCH: Contest = Contest {
 /// One size: the first three solutions, then the count.
 pub(super) static P1219: Contest = Contest {
     name: "p1219",
-    inputs: Inputs { only_first: Some(3), ..Inputs::open(6..=13, &[Task::List]) },
+    inputs: Inputs { listed: Listed::FirstThree, ..Inputs::open(6..=13, &[Task::List]) },
     read: |input| Ok(vec![open_case(input.number("a size")?, Task::List)]),
     write: write_sizes,
     print: |_, _, claim| lines(claim.solutions.iter().map(columns_from_one)) + &lines(claim.count),
@@ -64,13 +64,12 @@ pub(super) static AOJ: Contest = Contest {
     name: "aoj",
     inputs: Inputs { marks: Marks::Queens, ..Inputs::open(8..=8, &[Task::First]) },
     read: |input| {
-        let queens = (0..input.number_below(9, "a number of queens up to 8")?).map(|_| {
-            Ok((
-                input.number_below(8, "a row from 0 to 7")?,
-                input.number_below(8, "a column from 0 to 7")?,
-            ))
-        });
-        let problem = Problem::open(8).with_queens(queens.collect::<Result<Vec<_>>>()?)?;
+        let mut problem = Problem::open(8);
+        for _ in 0..input.number_in(0..=8, "a number of queens up to 8")? {
+            let row = input.number_in(0..=7, "a row from 0 to 7")?;
+            let column = input.number_in(0..=7, "a column from 0 to 7")?;
+            problem = problem.with_queens([(row, column)])?;
+        }
         Ok(vec![Case::new(problem, Task::First)])
     },
     write: |cases| {
@@ -90,6 +89,7 @@ pub(super) static ACWING843: Contest = Contest {
     write: write_sizes,
     print: |_, _, claim| lines(claim.solutions.iter().map(|solution| lines(rows(solution)))),
     parse: |_, case, output| {
+        output.forbid_trailing_spaces()?;
         let mut solutions = Vec::new();
         while output.lines_left() > 0 {
             if !solutions.is_empty() || case.problem.size() == 0 {
@@ -142,11 +142,13 @@ pub(super) static POJ3239: Contest = Contest {
 
 fn pairs_in_order(line: &str) -> Option<Solution> {
     let mut columns = Vec::new();
-    for (row, column) in pairs(line).ok()? {
-        if row != columns.len() {
+    for pair in line.split_terminator(')') {
+        let (row, column) =
+            pair.trim_start_matches([' ', '\t', ',']).strip_prefix('(')?.split_once(',')?;
+        if row.trim().parse() != Ok(columns.len()) || !line.ends_with(')') {
             return None;
         }
-        columns.push(column);
+        columns.push(column.trim().parse::<u32>().ok()? as usize);
     }
     Some(Solution::new(columns))
 }

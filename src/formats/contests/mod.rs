@@ -8,6 +8,7 @@ mod grids;
 mod input;
 mod listing;
 mod output;
+mod uva750;
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -24,13 +25,22 @@ use output::Output;
 pub(crate) struct Case {
     pub problem: Problem,
     pub task: Task,
-    /// For a list: only so many solutions are wanted, the first in lexicographic order.
-    pub only_first: Option<usize>,
+    pub listed: Listed,
+}
+
+/// Which solutions a list must have, and in which order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Listed {
+    AnyOrder,
+    /// The first three in lexicographic order.
+    FirstThree,
+    /// All, in the lexicographic order of the row of each column.
+    ByRowOfEachColumn,
 }
 
 impl Case {
     pub fn new(problem: Problem, task: Task) -> Self {
-        Self { problem, task, only_first: None }
+        Self { problem, task, listed: Listed::AnyOrder }
     }
 }
 
@@ -48,6 +58,8 @@ pub(crate) enum Marks {
     Blocked,
     /// Pre-placed queens with exactly one completion.
     Queens,
+    /// One pre-placed queen.
+    OneQueen,
 }
 
 /// The inputs within a judge's limits. They bound what is generated, not what is read.
@@ -57,15 +69,21 @@ pub(crate) struct Inputs {
     pub colors: usize,
     /// The simplest first.
     pub tasks: &'static [Task],
-    /// As in [`Case`].
-    pub only_first: Option<usize>,
+    pub listed: Listed,
     pub several_cases: bool,
 }
 
 impl Inputs {
     /// One open board of one color.
     const fn open(sizes: RangeInclusive<usize>, tasks: &'static [Task]) -> Self {
-        Self { sizes, marks: Marks::None, colors: 1, tasks, only_first: None, several_cases: false }
+        Self {
+            sizes,
+            marks: Marks::None,
+            colors: 1,
+            tasks,
+            listed: Listed::AnyOrder,
+            several_cases: false,
+        }
     }
 }
 
@@ -80,7 +98,7 @@ pub(crate) struct Contest {
     parse: fn(usize, &Case, &mut Output<'_>) -> Result<Claim, String>,
 }
 
-pub(crate) static ALL: [&Contest; 12] = [
+pub(crate) static ALL: [&Contest; 13] = [
     &counting::PLAIN,
     &listing::BATCH,
     &grids::LANQIAO,
@@ -93,6 +111,7 @@ pub(crate) static ALL: [&Contest; 12] = [
     &listing::ACWING843,
     &listing::LEETCODE51,
     &listing::POJ3239,
+    &uva750::UVA750,
 ];
 
 /// The names, for help texts.
@@ -119,7 +138,31 @@ impl Contest {
 
     /// `problem` as this judge would ask it.
     pub fn case(&self, problem: Problem, task: Task) -> Case {
-        Case { problem, task, only_first: self.inputs.only_first }
+        Case { problem, task, listed: self.inputs.listed }
+    }
+
+    /// The case whose answer settles `task` on `problem`, or why this judge cannot ask it.
+    pub fn case_for(&self, problem: &Problem, task: Task) -> Result<Case, String> {
+        let Inputs { sizes, marks, colors, tasks, .. } = &self.inputs;
+        let marks_fit = match marks {
+            Marks::None => problem.is_open(),
+            Marks::Blocked => problem.queens().is_empty(),
+            Marks::Queens => problem.blocked().is_empty(),
+            Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
+        };
+        // An input with a size in it can say any size but 0, which ends some of them.
+        let size_fits = if sizes.start() == sizes.end() {
+            sizes.contains(&problem.size())
+        } else {
+            problem.size() > 0
+        };
+        if !marks_fit || !size_fits || problem.colors() != *colors {
+            return Err(format!("the {} format cannot describe this board", self.name));
+        }
+        match [task, Task::List].into_iter().find(|task| tasks.contains(task)) {
+            Some(task) => Ok(self.case(problem.clone(), task)),
+            None => Err(format!("the {} format has no answer for --task {task}", self.name)),
+        }
     }
 
     pub fn write_input(&self, cases: &[Case]) -> String {

@@ -5,13 +5,19 @@ use crate::board::Solution;
 use crate::sys::wording::excerpt;
 
 pub(super) struct Output<'a> {
+    /// As they were printed, and without the white space at their ends.
+    raw_lines: Vec<&'a str>,
     lines: Vec<&'a str>,
     next: usize,
 }
 
 impl<'a> Output<'a> {
     pub fn new(output: &'a str) -> Self {
-        Self { lines: output.trim_end().lines().map(str::trim_end).collect(), next: 0 }
+        Self {
+            raw_lines: output.lines().collect(),
+            lines: output.trim_end().lines().map(str::trim_end).collect(),
+            next: 0,
+        }
     }
 
     pub fn peek(&self) -> Option<&'a str> {
@@ -38,6 +44,16 @@ impl<'a> Output<'a> {
         parse(line).ok_or_else(|| {
             format!("line {} should be {expected}, but is {}", self.next, excerpt(line))
         })
+    }
+
+    /// For a judge that is stricter than the others.
+    pub fn forbid_trailing_spaces(&self) -> Result<(), String> {
+        match self.raw_lines.iter().position(|line| line.ends_with([' ', '\t'])) {
+            Some(index) => {
+                Err(format!("line {} ends with a space, which this judge forbids", index + 1))
+            }
+            None => Ok(()),
+        }
     }
 
     /// All remaining lines, joined.

@@ -1,6 +1,7 @@
 //! Solvers that run another program for each solve.
 
 mod dimacs;
+mod printed;
 mod program;
 
 use crate::contract::Context;
@@ -16,6 +17,6 @@ fn exit_code(finished: &Finished, context: &Context) -> Result<i32> {
         Ending::Exited(code) => Ok(code),
         Ending::TimedOut => Err(Error::TimedOut),
         Ending::Flooded => Err(Error::Unreadable(finished.ending.to_string())),
-        Ending::Signal(_) => Err(Error::Crashed(finished.last_words())),
+        _ => Err(Error::Crashed(finished.last_words())),
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CommandLine {
     words: Vec<String>,
 }
@@ -28,15 +28,43 @@ impl CommandLine {
         Ok(Self { words })
     }
 
-    /// Splits `text` into words by a shell's rules of quoting, and expands nothing.
+    /// A command that is known to exist, or is made in a folder of its own.
+    pub fn of(
+        program: impl Into<String>,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self { words: vec![program.into()] }.with_arguments(arguments)
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
+        Self::new(Self::split(text)?)
+    }
+
+    /// Splits `text` into words by a shell's rules of quoting, and expands nothing.
+    pub fn split(text: &str) -> Result<Vec<String>> {
         // On Windows a backslash is part of a path.
-        let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
-        Self::new(
-            shell_words::split(&text).map_err(|cause| {
-                Error::Input(format!("cannot read the command {text:?}: {cause}"))
-            })?,
-        )
+        let escaped = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
+        shell_words::split(&escaped)
+            .map_err(|cause| Error::Input(format!("cannot read the command {text:?}: {cause}")))
+    }
+
+    pub fn with_arguments(
+        mut self,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.words.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// The same command, to be run from any folder: the words that name files become absolute.
+    pub fn anchored(mut self) -> Self {
+        for word in &mut self.words {
+            let is_a_path = word.contains(['.', '/', '\\']) && Path::new(word).is_file();
+            if let Some(path) = std::path::absolute(&word).ok().filter(|_| is_a_path) {
+                *word = path.to_string_lossy().into_owned();
+            }
+        }
+        self
     }
 
     /// The program, and then its arguments.

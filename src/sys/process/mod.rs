@@ -1,6 +1,7 @@
 //! Running a program that may misbehave: with a deadline, bounded output, and nothing left behind.
 
 mod command_line;
+mod greed;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod platform;
@@ -16,7 +17,9 @@ use crate::error::{Error, Result};
 pub(crate) use command_line::CommandLine;
 pub(crate) use platform::own_cpu_time;
 
-/// How much of the end of standard error is kept.
+/// How much of the start and of the end of standard error is kept. Java names an exception first,
+/// and Python last.
+const STDERR_HEAD: usize = 2048;
 const STDERR_TAIL: usize = 2048;
 const PIPE_BUFFER: usize = 1 << 16;
 /// How often a running child's deadline, output and cancellation are looked at.
@@ -33,6 +36,9 @@ pub(crate) enum Ending {
     TimedOut,
     /// It wrote more than the limit to standard output.
     Flooded,
+    /// It and its children held more memory than the limit.
+    OutOfMemory,
+    TooManyProcesses,
 }
 
 impl fmt::Display for Ending {
@@ -45,6 +51,8 @@ impl fmt::Display for Ending {
             },
             Self::TimedOut => f.write_str("ran out of time"),
             Self::Flooded => f.write_str("was stopped for printing too much"),
+            Self::OutOfMemory => f.write_str("was stopped for using too much memory"),
+            Self::TooManyProcesses => f.write_str("was stopped for starting too many processes"),
         }
     }
 }
@@ -52,7 +60,8 @@ impl fmt::Display for Ending {
 pub(crate) struct Finished {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    pub stderr_tail: String,
+    /// Without its middle, if it is long.
+    pub stderr: String,
     pub usage: Usage,
 }
 
@@ -60,9 +69,11 @@ impl Finished {
     /// How the process ended, with the last of what it said, on one line.
     pub fn last_words(&self) -> String {
         const LINES: usize = 3;
-        let lines = self.stderr_tail.lines().map(str::trim);
-        let lines: Vec<_> =
-            lines.filter(|line| !line.is_empty() && !line.starts_with("note: ")).collect();
+        let lines = self.stderr.lines().map(str::trim);
+        // Rust's advice on backtraces, and the stack of Java and JavaScript.
+        let is_noise =
+            |line: &&str| line.is_empty() || line.starts_with("note: ") || line.starts_with("at ");
+        let lines: Vec<_> = lines.filter(|line| !is_noise(line)).collect();
         match &lines[lines.len().saturating_sub(LINES)..] {
             [] => self.ending.to_string(),
             last => format!("{}: {}", self.ending, last.join(" ")),
@@ -76,26 +87,30 @@ pub(crate) struct Usage {
     pub wall_time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_memory: Option<u64>,
+    /// The peak by the system's account, which is never less than the size of the parent.
+    pub peak_memory_or_parents: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds<'a> {
     pub timeout: Duration,
     pub output_bytes: usize,
+    /// With a limit on memory come limits on the number of processes and the size of a file.
+    pub memory_bytes: Option<u64>,
     pub cancel: &'a AtomicBool,
 }
 
 /// What the system says about a child that has ended.
 struct Reaped {
     ending: Ending,
-    cpu_time: Option<Duration>,
-    peak_memory: Option<u64>,
+    /// All but the wall time.
+    usage: Usage,
 }
 
 /// Runs `command` on `input`. When it returns, the program and its process group are gone.
 pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<Finished> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    platform::isolate(&mut command);
+    platform::isolate(&mut command, bounds.memory_bytes.map(|_| greed::MAX_FILE_BYTES));
     let start = Instant::now();
     let mut child = command.spawn().map_err(|cause| {
         Error::Input(format!("cannot run {:?}: {cause}", command.get_program()))
@@ -109,10 +124,13 @@ pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> R
     let output_bytes = bounds.output_bytes;
     let stdout = Capture::start(child.stdout.take(), move |kept| kept.len() <= output_bytes);
     let stderr = Capture::start(child.stderr.take(), |kept| {
-        kept.drain(..kept.len().saturating_sub(STDERR_TAIL));
+        if kept.len() > STDERR_HEAD + STDERR_TAIL {
+            kept.drain(STDERR_HEAD..kept.len() - STDERR_TAIL);
+        }
         true
     });
 
+    let group = child.id();
     let mut watched = platform::Watched::new(child);
     let mut forced = None;
     let end = loop {
@@ -121,6 +139,8 @@ pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> R
         }
         if start.elapsed() >= bounds.timeout {
             forced = Some(Ending::TimedOut);
+        } else if let Some(limit) = bounds.memory_bytes {
+            forced = greed::excess_of(group, limit);
         }
         if forced.is_some()
             || stdout.len() > bounds.output_bytes
@@ -143,13 +163,19 @@ pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> R
             forced.unwrap_or(reaped.ending)
         },
         stdout,
-        stderr_tail: String::from_utf8_lossy(&stderr).trim().into(),
-        usage: Usage {
-            wall_time: end - start,
-            cpu_time: reaped.cpu_time,
-            peak_memory: reaped.peak_memory,
-        },
+        stderr: String::from_utf8_lossy(&stderr).trim().into(),
+        usage: Usage { wall_time: end - start, ..reaped.usage },
     })
+}
+
+/// A command that starts this same program with one `argument`.
+pub(crate) fn own_command(argument: &str) -> Result<Command> {
+    let program = std::env::current_exe().map_err(Error::io("find this program's own file"))?;
+    // On Linux it is still there if a rebuild has replaced its file meanwhile.
+    let is_replaced = cfg!(target_os = "linux") && !program.exists();
+    let mut command = Command::new(if is_replaced { "/proc/self/exe".into() } else { program });
+    command.arg(argument).env("RUST_BACKTRACE", "0");
+    Ok(command)
 }
 
 /// What a thread has read from a pipe so far.

@@ -4,9 +4,9 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::{Ending, Reaped};
+use super::{Ending, Reaped, Usage};
 
-pub(super) fn isolate(_command: &mut Command) {}
+pub(super) fn isolate(_command: &mut Command, _max_file_bytes: Option<u64>) {}
 
 pub(super) struct Watched(Child);
 
@@ -30,7 +30,7 @@ impl Watched {
     pub fn kill_and_reap(mut self) -> io::Result<Reaped> {
         let _ = self.0.kill();
         let ending = Ending::Exited(self.0.wait()?.code().unwrap_or(-1));
-        Ok(Reaped { ending, cpu_time: None, peak_memory: None })
+        Ok(Reaped { ending, usage: Usage::default() })
     }
 }
 

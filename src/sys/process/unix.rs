@@ -7,12 +7,24 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
-use super::{Ending, Reaped};
+use super::{Ending, Reaped, Usage};
 use crate::sys::machine::peak_memory_of;
 
 /// Gives the child a process group of its own, which can be killed as a whole.
-pub(super) fn isolate(command: &mut Command) {
+pub(super) fn isolate(command: &mut Command, max_file_bytes: Option<u64>) {
     command.process_group(0);
+    if let Some(bytes) = max_file_bytes {
+        let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
+        // SAFETY: the closure makes two system calls on its own locals and allocates nothing, as is
+        // required after `fork`.
+        unsafe {
+            command.pre_exec(move || {
+                libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes as libc::rlim_t));
+                libc::setrlimit(libc::RLIMIT_CORE, &limit(0));
+                Ok(())
+            });
+        }
+    }
     // If this process is killed outright it cannot clean up, so the kernel is asked to.
     #[cfg(target_os = "linux")]
     // SAFETY: the closure makes one system call and allocates nothing, as is required after `fork`.
@@ -77,8 +89,12 @@ impl Watched {
             ending: status
                 .code()
                 .map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Exited),
-            cpu_time: Some(duration(usage.ru_utime) + duration(usage.ru_stime)),
-            peak_memory: peak_while_alive.or(own_peak),
+            usage: Usage {
+                wall_time: Duration::ZERO,
+                cpu_time: Some(duration(usage.ru_utime) + duration(usage.ru_stime)),
+                peak_memory: peak_while_alive.or(own_peak),
+                peak_memory_or_parents: Some(reported),
+            },
         })
     }
 }

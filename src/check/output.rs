@@ -1,0 +1,153 @@
+//! Judging what a program printed for one board, under a reading that is already settled.
+
+use std::collections::BTreeMap;
+
+use super::Fault;
+use super::listing::Listing;
+use super::reference::{self, Answers};
+use crate::board::Problem;
+use crate::board::published::published_count;
+use crate::contract::Context;
+use crate::error::Result;
+use crate::formats::placements::Placement;
+use crate::programs::output::{Amount, Denial, Form, Oddity, Reading, Said, Sampled, Stated};
+use crate::sys::wording::excerpt;
+
+pub(crate) enum Ruling {
+    Right,
+    Wrong(Fault),
+    /// It prints no solution and no word about that, but there is one.
+    Silent(Fault),
+    Unreadable(String),
+    /// It says that it does not take this board.
+    Refused,
+    /// It says that it stopped looking.
+    GaveUp,
+}
+
+/// Takes the placements of one output as they come, and then the rest of what it said.
+pub(crate) struct OutputJudge<'a> {
+    problem: &'a Problem,
+    /// A program may show each solution in two forms, so each form is a list of its own.
+    listings: BTreeMap<Form, Listing<'a>>,
+    fault: Option<Fault>,
+}
+
+/// What a ruling rests on, besides the output.
+#[derive(Clone, Copy)]
+pub(crate) struct Grounds<'a> {
+    pub reading: &'a Reading,
+    pub is_random: bool,
+    pub answers: &'a Answers,
+    pub context: &'a Context,
+}
+
+/// The ruling on the whole of `text`.
+pub(crate) fn judge(problem: &Problem, text: &str, grounds: Grounds<'_>) -> Result<Ruling> {
+    let mut judge = OutputJudge::new(problem);
+    let said =
+        grounds.reading.read(Sampled { size: problem.size(), text }, &mut |form, placement| {
+            judge.add(form, &placement)
+        });
+    judge.finish(&said, grounds)
+}
+
+impl<'a> OutputJudge<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, listings: BTreeMap::new(), fault: None }
+    }
+
+    pub fn add(&mut self, form: Form, placement: &Placement) {
+        if self.fault.is_none() {
+            let listing = self.listings.entry(form).or_insert_with(|| Listing::new(self.problem));
+            self.fault = listing.add(listing.len() + 1, placement).err();
+        }
+    }
+
+    pub fn finish(self, said: &Said, grounds: Grounds<'_>) -> Result<Ruling> {
+        let Grounds { reading, is_random, context, .. } = grounds;
+        let has_solution = self.fault.is_none() && !self.listings.is_empty();
+        // A local search that gives up may show how far it came.
+        if reading.amount() <= Some(Amount::One)
+            && said.counts.is_empty()
+            && !has_solution
+            && said.has_given_up(is_random)
+        {
+            return Ok(Ruling::GaveUp);
+        }
+        if let Some(fault) = self.fault {
+            return Ok(Ruling::Wrong(fault));
+        }
+        if let Some(Oddity { line, cause }) = &said.oddity {
+            return Ok(Ruling::Unreadable(format!("line {line}: {cause}")));
+        }
+        if !has_solution
+            && said.denial == Some(Denial::Refused)
+            && said.counts.iter().all(|count| count.value == 0)
+        {
+            return Ok(Ruling::Refused);
+        }
+        if let Some(objection) = self.objection_to_counts(said, grounds)? {
+            return Ok(objection);
+        }
+        let lacks_placements = reading.amount().is_some() && !has_solution;
+        if (lacks_placements || !said.has_answer() || said.denies_flatly)
+            && let Some(fault) = reference::fault_in_denial(self.problem, context)?
+        {
+            return Ok(if said.denial.is_some() || said.denies_flatly {
+                Ruling::Wrong(fault)
+            } else {
+                Ruling::Silent(fault)
+            });
+        }
+        if reading.has_count() && said.counts.is_empty() && has_solution && self.problem.size() > 1
+        {
+            return Ok(Ruling::Unreadable(
+                "the count is not where it is for other sizes; --answer REGEX finds it".into(),
+            ));
+        }
+        self.rule_on_completeness(said, grounds)
+    }
+
+    fn objection_to_counts(&self, said: &Said, grounds: Grounds<'_>) -> Result<Option<Ruling>> {
+        if said.counts.is_empty() {
+            return Ok(None);
+        }
+        let expected = grounds.answers.count(self.problem, grounds.context)?;
+        let fault_in = |count: &Stated| Fault::in_count(count.value, expected);
+        let right = said.counts.iter().find(|count| fault_in(count).is_none());
+        Ok(match (said.counts.iter().find(|count| fault_in(count).is_some()), right) {
+            (Some(wrong), Some(right)) => Some(Ruling::Unreadable(format!(
+                "the count could be {} (in {}), which is right, or {} (in {}), which is wrong; --answer REGEX decides",
+                right.value,
+                excerpt(&right.line),
+                wrong.value,
+                excerpt(&wrong.line)
+            ))),
+            (wrong, _) => wrong.and_then(fault_in).map(Ruling::Wrong),
+        })
+    }
+
+    fn rule_on_completeness(&self, said: &Said, grounds: Grounds<'_>) -> Result<Ruling> {
+        let nothing = Listing::new(self.problem);
+        for (form, _) in
+            grounds.reading.amounts.iter().filter(|(_, amount)| **amount == Amount::All)
+        {
+            let listing = self.listings.get(form).unwrap_or(&nothing);
+            // Valid, distinct and as many as there are: that is all of them.
+            if published_count(self.problem) == Some(listing.len() as u128) {
+                continue;
+            }
+            let Some(missing) = listing.missing(grounds.context)? else { continue };
+            return Ok(if grounds.reading.is_from_one_size() && !said.counts.is_empty() {
+                Ruling::Unreadable(format!(
+                    "it gives the right count and lists {}: right if those are examples, and wrong if it should list all; --prints some,count or --prints all,count decides",
+                    listing.len()
+                ))
+            } else {
+                Ruling::Wrong(missing)
+            });
+        }
+        Ok(Ruling::Right)
+    }
+}

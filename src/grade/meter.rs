@@ -1,0 +1,79 @@
+//! Measuring one run from a small process of its own.
+//!
+//! The system counts a child's peak memory from the size of its parent, and the grader is larger than
+//! most submissions. So a fresh copy of this program, started with [`ARGUMENT`], is the parent.
+
+use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::programs::{Call, Program};
+use crate::sys::process::{self, Bounds, CommandLine, Ending};
+
+pub(crate) const ARGUMENT: &str = "--internal-meter";
+/// What the meter may take beyond the time limit of the program.
+const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    words: Vec<String>,
+    input: String,
+    timeout: Duration,
+    output_bytes: usize,
+    memory_bytes: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Metered {
+    pub time: Duration,
+    pub peak_memory: Option<u64>,
+}
+
+/// `None` if the program did not end by itself this time.
+pub(super) fn measure(
+    program: &Program,
+    call: &Call,
+    bounds: Bounds<'_>,
+) -> Result<Option<Metered>> {
+    let Bounds { timeout, output_bytes, memory_bytes, .. } = bounds;
+    let order = Order {
+        words: program.wrapped(call).words().to_vec(),
+        input: call.input.clone(),
+        timeout,
+        output_bytes,
+        memory_bytes,
+    };
+    let mut command = process::own_command(ARGUMENT)?;
+    program.move_to_its_folder(&mut command);
+    let input = serde_json::to_vec(&order)
+        .map_err(io::Error::from)
+        .map_err(Error::io("describe the run"))?;
+    let finished = process::run(
+        command,
+        input,
+        Bounds { timeout: timeout.saturating_add(GRACE), memory_bytes: None, ..bounds },
+    )?;
+    Ok(serde_json::from_slice(&finished.stdout).ok())
+}
+
+/// The meter's side.
+pub(crate) fn serve() -> Result<()> {
+    let Order { words, input, timeout, output_bytes, memory_bytes } =
+        serde_json::from_reader(io::stdin().lock())
+            .map_err(|cause| Error::Input(format!("cannot read the order: {cause}")))?;
+    let bounds = Bounds { timeout, output_bytes, memory_bytes, cancel: &AtomicBool::new(false) };
+    let finished = process::run(CommandLine::new(words)?.to_command(), input.into(), bounds)?;
+    if !matches!(finished.ending, Ending::Exited(_)) {
+        return Ok(());
+    }
+    let metered = Metered {
+        time: finished.usage.wall_time,
+        peak_memory: finished.usage.peak_memory_or_parents,
+    };
+    let line = serde_json::to_string(&metered).map_err(io::Error::from);
+    line.and_then(|line| writeln!(io::stdout(), "{line}"))
+        .map_err(Error::io("report the measurement"))
+}

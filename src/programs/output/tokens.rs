@@ -1,0 +1,117 @@
+//! The numbers, words and marks of a line.
+
+/// From this size on, `1,103` could be two columns, so digits are not taken to be grouped.
+const FIRST_WIDE_SIZE: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Digits, perhaps after a minus sign.
+    Integer(i128),
+    /// A whole number with separators or decimal zeros, such as `14,200` or `92.0`.
+    Formatted(i128),
+    Decimal,
+    Word,
+    Mark(char),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Token {
+    pub fn is_number(self) -> bool {
+        !matches!(self.kind, Kind::Word | Kind::Mark(_))
+    }
+
+    pub fn integer(self) -> Option<i128> {
+        if let Kind::Integer(value) = self.kind { Some(value) } else { None }
+    }
+
+    pub fn whole_value(self) -> Option<i128> {
+        if let Kind::Formatted(value) = self.kind { Some(value) } else { self.integer() }
+    }
+
+    pub fn is_mark(self, marks: &str) -> bool {
+        matches!(self.kind, Kind::Mark(mark) if marks.contains(mark))
+    }
+
+    /// Whether this is a word of a sentence. A lone Latin letter is more likely a symbol.
+    pub fn is_prose(self) -> bool {
+        self.kind == Kind::Word && self.end - self.start > 1
+    }
+}
+
+/// The tokens of `line`, in the output for a board of `size`.
+pub(super) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = line[start..].trim_start();
+        start = line.len() - rest.len();
+        let first = rest.chars().next()?;
+        let follows_a_term = line[..start].ends_with(|c: char| c.is_alphanumeric() || c == '-');
+        let is_negative = first == '-' && !follows_a_term && digits_at(&rest[1..]) > 0;
+        let (kind, length) = if first.is_ascii_digit() || is_negative {
+            number(rest, size)
+        } else if first.is_alphabetic() {
+            (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()))
+        } else {
+            (Kind::Mark(first), first.len_utf8())
+        };
+        start += length;
+        Some(Token { kind, start: start - length, end: start })
+    })
+}
+
+fn digits_at(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+/// The number at the start of `text`, and its length.
+fn number(text: &str, size: usize) -> (Kind, usize) {
+    let sign = usize::from(text.starts_with('-'));
+    let length = sign + digits_at(&text[sign..]);
+    // More digits than fit are wrong as a count and as a column alike.
+    let value = text[..length].parse().unwrap_or(i128::MAX);
+    if let Some(grouped) = grouped(text, length, value, size) {
+        return grouped;
+    }
+    let Some(fraction) = text[length..].strip_prefix('.').filter(|rest| digits_at(rest) > 0) else {
+        return (Kind::Integer(value), length);
+    };
+    let mut end = length + 1 + digits_at(fraction);
+    let is_whole = text[length + 1..end].bytes().all(|digit| digit == b'0');
+    if let Some(exponent) = text[end..].strip_prefix(['e', 'E']) {
+        let digits = exponent.trim_start_matches(['+', '-']);
+        end = text.len() - digits.len() + digits_at(digits);
+        return (Kind::Decimal, end);
+    }
+    (if is_whole { Kind::Formatted(value) } else { Kind::Decimal }, end)
+}
+
+/// The number, if groups of three digits follow its first `length` bytes, which are worth `value`.
+fn grouped(text: &str, length: usize, mut value: i128, size: usize) -> Option<(Kind, usize)> {
+    let separator = text[length..].chars().next().filter(|mark| ",.'_ ".contains(*mark))?;
+    // `10 724` is a size and its count.
+    let is_table_row = separator != '.' && value == size as i128;
+    if size >= FIRST_WIDE_SIZE || length > 3 || value <= 0 || is_table_row {
+        return None;
+    }
+    let mut end = length;
+    while let Some(group) =
+        text[end..].strip_prefix(separator).filter(|group| digits_at(group) == 3)
+    {
+        value = value.saturating_mul(1000).saturating_add(group[..3].parse().ok()?);
+        end += 4;
+    }
+    (end > length).then_some((Kind::Formatted(value), end))
+}
+
+/// The line with `#` for each number, and without spaces, commas and brackets. Lines that one
+/// statement of a program prints have the same skeleton.
+pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
+    let kept = tokens.iter().filter(|token| !token.is_mark(",[](){}"));
+    kept.map(|token| if token.is_number() { "#" } else { &line[token.start..token.end] }).collect()
+}

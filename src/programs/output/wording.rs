@@ -1,0 +1,99 @@
+//! What words say about the numbers beside them, and about a missing answer.
+//!
+//! The lists hold the stems that course work uses, in the languages that it is mostly written in.
+//! An unknown word is neutral: then the layout, and how a number changes with n, must decide.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A pattern in any letter case.
+pub(super) fn pattern(source: &str) -> Regex {
+    Regex::new(&format!("(?i){source}")).expect("the patterns in this crate are valid")
+}
+
+macro_rules! patterns {
+    ($($(#[$doc:meta])* $name:ident = $($part:literal)+;)*) => {$(
+        $(#[$doc])*
+        pub(super) static $name: LazyLock<Regex> = LazyLock::new(|| pattern(&[$($part),+].join("|")));
+    )*};
+}
+
+patterns! {
+    /// Names solutions.
+    SOLUTIONS = r"solu[tcçz]|soul?tion|\bsols?\b|\bways?\b|\bans\b|answer|arrangement|configuration|possibilit|combination"
+        r"l[öo]e?sung|oplossing|rozwi|l[øö]sning|ratkaisu|çözüm|solusi|cách|nghiệm|maneras|formas"
+        r"решени|способ|расстанов|вариант|解|种|種|方案|摆法|通り|경우|해답|개수";
+    /// Names a total of something.
+    TOTAL = r"total|count|\bcnt\b|\bin all\b|gesamt|anzahl|всего|количеств|共|总|合計|총";
+    /// Names something else that programs count.
+    STATISTIC = r"time|elapsed|clock|duration|\btook\b|tempo|tiempo|temps|zeit|время|时间|耗时|用时|時間|시간"
+        r"nodes?\b|calls?\b|steps?\b|iterat|backtracks|backtrack(ing)? count|dead.?end|choices|conflict|attack|moves?\b"
+        r"compar|checks|checked|attempt|tries|tried|trials|states|visited|explored|expanded|generated|evaluat"
+        r"generation|restart|fitness|\bcost|heuristic|memory|threads?\b|process|\bseed|branches|failures|propagat"
+        r"operations|recursi(ons|ve c)|assignments|placed|variables|clauses|depth|version|节点|次数";
+    /// Follows a number that is a measurement.
+    UNIT = r"^\s*((milli|micro|nano)?sec\w*|[mnuµμ]?s|min|minutes?|[kmg]i?b|bytes?|ticks?|cycles?)\b" r"^\s*(%|毫?秒)";
+    UP_TO_SYMMETRY = r"uniq|fundamental|symmetr|isomorph|独立|本质";
+    /// Stands before or after the size of the board.
+    BEFORE_SIZE = r#"(\bn|size|dimension|order|queens|规模|大小)["']?\s*(is|of|is now)?\s*[=:]?\s*$"# r"(^|\s)[x×*]\s*$";
+    AFTER_SIZE = r"^\s*([x×*]|by)\s*$" r"^\s*-?\s*(queen|rainha|reina|reine|damen|regine|ферз|皇后|个皇后|クイーン|퀸)";
+    PROMPT = r"\benter\b|\binput\b|please|\bgive\b|how many|ingres|digite|introdu|entrez|eingeb|введите|nhập|masukkan|输入|入力|입력";
+    /// Stands over a placement that is not the answer yet.
+    UNFINISHED = r"\b(initial\w*|start(ing)? (state|board|position)|random (state|board)|before|current|neighbou?r|inicial)\b"
+        r"\b(step|iteration|generation|move|epoch)\s*[#:=]?\s*\d|初始";
+    FINISHED = r"final|solution|solved|result|goal|answer";
+    /// Labels a line of row or column numbers.
+    AXIS = r"\b(rows?|col(umn)?s?|queens?|index)\b|行|列";
+
+    REFUSAL = r"at least|at most|must be|should be|(greater|larger|bigger|less|more) than|minimum|maximum (size|n|value)|between \d"
+        r"too (small|large|big)|invalid|out of range|usage|not (supported|allowed|valid)|[<>]=? ?\d|必须|至少";
+    /// The part of `REFUSAL` that no run-time system says about a bug.
+    PLAIN_REFUSAL = r"(must|should|has to) be (at least|at most|greater|larger|bigger|less|between|[<>]|\d)" r"at least \d";
+    SURRENDER = r"g[ai]ve up|giving up|stuck|local (min|max|opt)|max(imum)?[ _](number of )?(step|iter|gener|attempt|restart)"
+        r"limit|try again|timed? ?out|within \d|after \d+ (step|iter|gener|attempt|restart)|not converge";
+    NOT_FOUND = r"(no|not)\b.*\b(found|find)|n't find|unable|fail";
+    NEGATION = r"\b(no|not|none|null|nil|false|cannot|impossible|unsat\w*|infeasible|unsolvable|keine?|aucune?|pas|sin|não|nessuna|нет|không|tidak)\b"
+        r"n't|无|沒有|没有|不存在|なし|없|^\s*-1\s*$";
+    /// Leaves no doubt, even beside placements.
+    FLAT_DENIAL = r"(^|:)\W*(no solutions?( exists?| found| possible)?|solution does(n't| not) exist)\W*$";
+}
+
+/// How a program says that it has no placement, from the boldest claim to the most modest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Denial {
+    /// "There is no solution."
+    Impossible,
+    /// "No solution found", which a complete search and a local one both say.
+    NotFound,
+    /// "Stuck in a local minimum."
+    GaveUp,
+    /// "N must be at least 4."
+    Refused,
+}
+
+/// What `line` says about a missing answer, if anything.
+pub(super) fn denial(line: &str) -> Option<Denial> {
+    let line = without_prompt(line);
+    let kinds = [
+        (&SURRENDER, Denial::GaveUp),
+        (&REFUSAL, Denial::Refused),
+        (&NOT_FOUND, Denial::NotFound),
+        (&NEGATION, Denial::Impossible),
+    ];
+    kinds.into_iter().find(|(words, _)| words.is_match(line)).map(|(_, denial)| denial)
+}
+
+/// Whether a message on standard error says that the program does not take this size.
+pub(crate) fn is_refusal(message: &str) -> bool {
+    PLAIN_REFUSAL.is_match(message)
+}
+
+/// What follows a question to the user. Nobody types into a pipe, so the answer starts on its line.
+pub(super) fn without_prompt(text: &str) -> &str {
+    let text = text.rsplit_once('?').map_or(text, |(_, rest)| rest);
+    match PROMPT.find(text) {
+        Some(prompt) => text[prompt.end()..].split_once(':').map_or(text, |(_, rest)| rest),
+        None => text,
+    }
+}

@@ -1,0 +1,98 @@
+//! An examination in words, for the program's author.
+
+use std::fmt::Write;
+
+use super::{Examination, Failure, Mishap};
+use crate::sys::wording::{counted, joined, printable, ranges};
+
+/// How much of an input or output is shown.
+const SHOWN_LINES: usize = 20;
+const SHOWN_CHARACTERS: usize = 160;
+
+pub(crate) fn describe(examination: &Examination) -> String {
+    let mut text = String::new();
+    if let Some(understood) = &examination.understood {
+        text += &format!("Understood: {}.\n", printable(understood));
+    }
+    match &examination.failure {
+        Some(failure) => text += &explain(failure, examination),
+        None => text += &format!("OK: {}.\n", examination.coverage),
+    }
+    for note in &examination.notes {
+        text += &format!("Note: {note}.\n");
+    }
+    text
+}
+
+impl Failure {
+    /// The verdict and its cause, in one line.
+    pub fn headline(&self) -> String {
+        let verdict = match self.mishap {
+            Mishap::Wrong => "WRONG ANSWER",
+            Mishap::Unreadable => "UNREADABLE OUTPUT",
+            Mishap::Crash => "CRASH",
+            Mishap::TimeOut => "TIME-OUT",
+            Mishap::BuildFailed => "BUILD FAILED",
+        };
+        let place = self.size.map(|size| format!("for n = {size}, ")).unwrap_or_default();
+        format!("{verdict}: {place}{}", printable(self.cause.lines().next().unwrap_or_default()))
+    }
+}
+
+fn explain(failure: &Failure, examination: &Examination) -> String {
+    let mut text = failure.headline() + "\n";
+    if let Some((_, said)) = failure.cause.split_once('\n') {
+        text += &section("It said", said);
+    }
+    if examination.understood.is_some() && !examination.right_at.is_empty() {
+        text += &format!("It is right for n = {}.\n", ranges(&examination.sizes()));
+    }
+    if let Some(ran) = &failure.ran {
+        if !examination.has_fixed_size {
+            text += &section("Input", &ran.call.input);
+        }
+        if let Some(expected) = &failure.expected {
+            text += &section("Expected output", expected);
+        }
+        text += &section(
+            "Actual output",
+            &joined(ran.parts().iter().map(|part| part.trim_matches('\n')), "\n"),
+        );
+        if !ran.finished.stderr.is_empty() {
+            text += &section("Standard error", &both_ends(&ran.finished.stderr));
+        }
+    }
+    if !failure.drawing.is_empty() {
+        text += &format!("\nBoard (rows and columns count from 0):\n{}", failure.drawing);
+    }
+    if let Some(hint) = &failure.hint {
+        text += &format!("\nHint: {hint}\n");
+    }
+    text
+}
+
+/// The first and the last lines of `text`: the exception is named at one end or the other.
+fn both_ends(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().collect();
+    if lines.len() > SHOWN_LINES {
+        lines.splice(SHOWN_LINES / 2..=lines.len() - SHOWN_LINES / 2, ["..."]);
+    }
+    lines.join("\n")
+}
+
+/// The start of `text` under a heading, indented.
+fn section(heading: &str, text: &str) -> String {
+    let mut section =
+        format!("\n{heading}:{}\n", if text.trim().is_empty() { " nothing" } else { "" });
+    let mut lines = text.trim_end().lines();
+    for line in lines.by_ref().take(SHOWN_LINES) {
+        let shown: String = line.chars().take(SHOWN_CHARACTERS).collect();
+        let ellipsis = if shown.len() < line.len() { "..." } else { "" };
+        let indented = format!("    {}{ellipsis}", printable(&shown.replace('\t', "  ")));
+        let _ = writeln!(section, "{}", indented.trim_end());
+    }
+    match lines.count() {
+        0 => section,
+        more => format!("{section}    ... and {}\n", counted(more, "more line")),
+    }
+}

@@ -1,0 +1,468 @@
+//! Verifying a program as it was written, whatever it takes and prints.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use super::hints::{self, Observation};
+use super::{Examination, Failure, Mishap, Settings};
+use crate::board::Problem;
+use crate::board::published::{published_count, published_solvable};
+use crate::check::Fault;
+use crate::check::output::{self, Grounds, OutputJudge, Ruling};
+use crate::error::{Error, Result};
+use crate::programs::output::{Amount, Sampled, Stated, is_refusal};
+use crate::programs::{Feed, Program, Ran, Runner, Understanding};
+use crate::sys::process::Ending;
+use crate::sys::wording::{joined, ranges};
+
+/// The default sizes go up to here. A list of all solutions grows too long to go as far.
+const LARGEST: usize = 14;
+const LARGEST_LISTED: usize = 10;
+/// Every program must manage boards up to this size within the time limit.
+const LEAST: usize = 6;
+/// Assignments may say that n is at least 4, or at most 8 or more.
+const MUST_BE_TAKEN: RangeInclusive<usize> = 4..=8;
+/// How often a random search may give up on one size before that size is left out.
+const TRIES: usize = 5;
+/// Rising, falling and repeated, so that whatever is left from one case spoils the next.
+const SEVERAL: [&[usize]; 4] = [&[5, 5], &[4, 5, 6], &[6, 5, 4], &[8, 4, 8]];
+
+pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Examination> {
+    let mut runner = Runner::new(program, settings.bounds());
+    let understood = Understanding::discover(&mut runner, &settings.overrides)?;
+    let result = Examination {
+        understood: Some(understood.describe(program)),
+        searches_everything: understood.reading.has_count()
+            || understood.reading.amount() == Some(Amount::All),
+        has_fixed_size: understood.feed == Feed::Nothing,
+        ..Examination::default()
+    };
+    let context = settings.context();
+    let grounds = Grounds {
+        reading: &understood.reading,
+        is_random: understood.is_random,
+        answers: settings.answers,
+        context: &context,
+    };
+    let mut examiner = Examiner {
+        settings,
+        runner,
+        understood: &understood,
+        grounds,
+        result,
+        left_out: BTreeMap::new(),
+    };
+    if understood.feed == Feed::Nothing {
+        examiner.examine_fixed()?;
+    } else {
+        examiner.examine_sizes()?;
+        examiner.examine_several()?;
+    }
+    examiner.conclude()
+}
+
+/// What came of one size.
+enum Trial {
+    Passed,
+    Failed(Failure),
+    LeftOut(Reason),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Refused,
+    GaveUp,
+    NeverEnds,
+    TooLong,
+    TooMuchOutput,
+}
+
+struct Examiner<'a> {
+    settings: &'a Settings<'a>,
+    runner: Runner<'a>,
+    understood: &'a Understanding,
+    grounds: Grounds<'a>,
+    result: Examination,
+    left_out: BTreeMap<Reason, Vec<usize>>,
+}
+
+impl Examiner<'_> {
+    fn has_read_nothing(&self) -> bool {
+        !self.understood.reading.has_count() && self.understood.reading.amount().is_none()
+    }
+
+    fn examine_sizes(&mut self) -> Result<()> {
+        if let Some(failure) = self.unknown_fixed_size()? {
+            self.result.failure = Some(failure);
+            return Ok(());
+        }
+        let largest = if self.understood.reading.amount() == Some(Amount::All) {
+            LARGEST_LISTED
+        } else {
+            LARGEST
+        };
+        // Without a reading, the output for a tiny board cannot be judged.
+        let smallest = if self.has_read_nothing() { *MUST_BE_TAKEN.start() + 1 } else { 1 };
+        let sizes = self.settings.sizes.clone().unwrap_or_else(|| (smallest..=largest).collect());
+        for (index, &size) in sizes.iter().enumerate() {
+            (self.settings.tried)(sizes.len());
+            let mut ran = self.runner.run(self.understood.feed, &[size])?;
+            let mut trial = self.judge(&ran, ran.sampled(size))?;
+            for _ in
+                (1..TRIES).filter(|_| self.understood.is_random && size >= *MUST_BE_TAKEN.start())
+            {
+                if matches!(trial, Trial::LeftOut(Reason::GaveUp)) {
+                    ran = self.runner.run_again(self.understood.feed, &[size])?;
+                    trial = self.judge(&ran, ran.sampled(size))?;
+                }
+            }
+            let is_the_limit =
+                matches!(trial, Trial::LeftOut(Reason::TooLong | Reason::TooMuchOutput))
+                    || matches!(trial, Trial::LeftOut(Reason::Refused))
+                        && size > *MUST_BE_TAKEN.end();
+            let has_failed = matches!(trial, Trial::Failed(_));
+            self.record(trial, &ran, size);
+            if has_failed && (ran.was_stopped() || !self.settings.is_scored) {
+                self.result.cases += sizes.len() - index - 1;
+                break;
+            }
+            if is_the_limit {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A program that prints one published count for every input may be right for a size of its own.
+    /// Picking that size would be picking the reading that makes it right.
+    fn unknown_fixed_size(&mut self) -> Result<Option<Failure>> {
+        if self.understood.follows_size || self.settings.sizes.is_some() {
+            return Ok(None);
+        }
+        let size = LEAST;
+        let ran = self.runner.run(self.understood.feed, &[size])?;
+        let said = self.understood.reading.read(ran.sampled(size), &mut |_, _| {});
+        let is_published = |count: &&Stated| {
+            count.value > 1
+                && (1..)
+                    .map_while(|size| published_count(&Problem::open(size)))
+                    .any(|published| published as i128 == count.value)
+        };
+        Ok(said.counts.iter().find(is_published).map(|count| {
+            let cause = format!("it prints the count {} whatever its input, and does not say for which n; --sizes N decides", count.value);
+            Failure { ran: Some(Rc::clone(&ran)), ..Failure::new(Mishap::Unreadable, cause) }
+        }))
+    }
+
+    fn examine_fixed(&mut self) -> Result<()> {
+        let only_size = self.settings.overrides.only_size;
+        let mut ran = Understanding::fixed_run(&mut self.runner, only_size)?;
+        let solved = &self.understood.fixed_sizes;
+        let wanted = self.settings.sizes.clone().unwrap_or(solved.clone());
+        if wanted.is_empty() {
+            let failure = match ran.is_orderly() {
+                true => Failure::new(
+                    Mishap::Unreadable,
+                    "its output does not show which n it solves; --sizes N decides".into(),
+                ),
+                false => Failure::of_ending(&ran.finished, self.settings.timeout),
+            };
+            self.result.failure = Some(Failure { ran: Some(ran), ..failure });
+            return Ok(());
+        }
+        for size in wanted.into_iter().collect::<BTreeSet<_>>() {
+            let mut trials = self.judge_sections(&ran, size)?;
+            for _ in (1..TRIES).filter(|_| self.understood.is_random) {
+                if matches!(trials[..], [Trial::LeftOut(Reason::GaveUp)]) {
+                    ran = self.runner.run_again(Feed::Nothing, &[size])?;
+                    trials = self.judge_sections(&ran, size)?;
+                }
+            }
+            if trials.is_empty() {
+                trials.push(Trial::Failed(Failure::new(
+                    Mishap::Wrong,
+                    format!("it takes no n, and solves only n = {}", ranges(solved)),
+                )));
+            }
+            for trial in trials {
+                self.record(trial, &ran, size);
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_sections(&mut self, ran: &Ran, size: usize) -> Result<Vec<Trial>> {
+        let mut sections =
+            Understanding::sections(self.runner.program, ran, self.settings.overrides.only_size);
+        // A random search that gives up may not show its size.
+        if sections.is_empty() && self.understood.fixed_sizes == [size] {
+            sections.push(ran.sampled(size));
+        }
+        sections
+            .into_iter()
+            .filter(|section| section.size == size)
+            .map(|section| self.judge(ran, section))
+            .collect()
+    }
+
+    fn judge(&mut self, ran: &Ran, Sampled { size, text }: Sampled<'_>) -> Result<Trial> {
+        let is_optional = self.settings.sizes.is_none() && !self.result.has_fixed_size;
+        let may_be_refused =
+            size < *MUST_BE_TAKEN.start() || size > *MUST_BE_TAKEN.end() && is_optional;
+        let problem = Problem::open(size);
+        if !ran.is_orderly() {
+            return Ok(match ran.finished.ending {
+                Ending::TimedOut if is_optional && size > LEAST => Trial::LeftOut(Reason::TooLong),
+                Ending::TimedOut
+                    if self.understood.is_random && published_solvable(&problem) == Some(false) =>
+                {
+                    Trial::LeftOut(Reason::NeverEnds)
+                }
+                Ending::Flooded if is_optional && size > LEAST => {
+                    Trial::LeftOut(Reason::TooMuchOutput)
+                }
+                Ending::Exited(_) if may_be_refused && is_refusal(&ran.finished.stderr) => {
+                    Trial::LeftOut(Reason::Refused)
+                }
+                _ => Trial::Failed(Failure::of_ending(&ran.finished, self.settings.timeout)),
+            });
+        }
+        let ruling = output::judge(&problem, text, self.grounds)?;
+        let has_failed_quietly =
+            ran.finished.ending != Ending::Exited(0) && matches!(ruling, Ruling::Silent(_));
+        Ok(match ruling {
+            _ if has_failed_quietly && !self.exits_arbitrarily() => {
+                Trial::Failed(Failure::of_ending(&ran.finished, self.settings.timeout))
+            }
+            Ruling::Refused if may_be_refused => Trial::LeftOut(Reason::Refused),
+            Ruling::GaveUp if published_solvable(&problem) == Some(false) => Trial::Passed,
+            Ruling::GaveUp => Trial::LeftOut(Reason::GaveUp),
+            Ruling::Silent(_)
+                if self.has_read_nothing() && !self.looks_like_no_solution(ran)? =>
+            {
+                let cause = if text.trim().is_empty() {
+                    "it prints nothing"
+                } else {
+                    "found no count and no placement; --answer REGEX finds a count"
+                };
+                Trial::Failed(Failure::new(Mishap::Unreadable, cause.into()))
+            }
+            Ruling::Right if self.has_read_nothing() && text.trim().is_empty() => {
+                Trial::Failed(Failure::new(Mishap::Unreadable, "it prints nothing".into()))
+            }
+            ruling => failure_in(ruling, &problem).map_or(Trial::Passed, Trial::Failed),
+        })
+    }
+
+    /// Whether a right answer has come with an exit code other than 0.
+    fn exits_arbitrarily(&self) -> bool {
+        self.result.notes.iter().any(|note| note == ARBITRARY_EXIT)
+    }
+
+    /// Whether `ran` printed just what the program prints for an unsolvable board, and not for every board.
+    fn looks_like_no_solution(&mut self, ran: &Ran) -> Result<bool> {
+        let feed = self.understood.feed;
+        let mut is_like = |size| {
+            Ok::<_, Error>(
+                self.runner.run(feed, &[size])?.sampled(size).text == ran.sampled(size).text,
+            )
+        };
+        Ok(feed != Feed::Nothing && is_like(3)? && !is_like(1)?)
+    }
+
+    fn record(&mut self, trial: Trial, ran: &Rc<Ran>, size: usize) {
+        match trial {
+            Trial::Passed => {
+                self.result.cases += 1;
+                self.result.cases_passed += 1;
+                self.result.right_at.insert(size, ran.call.clone());
+                if ran.finished.ending != Ending::Exited(0)
+                    && !ran.ran_out_of_input()
+                    && !self.exits_arbitrarily()
+                {
+                    self.result.notes.push(ARBITRARY_EXIT.into());
+                }
+            }
+            Trial::Failed(failure) => {
+                self.result.cases += 1;
+                self.result.right_at.remove(&size);
+                self.result.failure.get_or_insert(Failure {
+                    ran: Some(Rc::clone(ran)),
+                    size: Some(size),
+                    ..failure
+                });
+            }
+            Trial::LeftOut(reason) => self.left_out.entry(reason).or_default().push(size),
+        }
+    }
+
+    /// Gives several sizes to one run, if each alone was right.
+    fn examine_several(&mut self) -> Result<()> {
+        let is_caller = self.runner.program.called_function().is_some();
+        // Placements of different sizes in one text cannot be told apart with certainty.
+        let can_mix_sizes = is_caller || self.understood.reading.amount().is_none();
+        for sizes in SEVERAL.into_iter().take(if can_mix_sizes { SEVERAL.len() } else { 1 }) {
+            let were_right = sizes.iter().all(|size| self.result.right_at.contains_key(size));
+            if !self.understood.takes_several
+                || self.understood.is_random
+                || self.result.failure.is_some()
+                || !were_right
+            {
+                continue;
+            }
+            let ran = self.runner.run(self.understood.feed, sizes)?;
+            self.result.cases += 1;
+            match self.failure_in_several(&ran, sizes)? {
+                None => self.result.cases_passed += 1,
+                Some(failure) => {
+                    let hint = Some(
+                        if is_caller { hints::STATE_SURVIVES } else { hints::LEFT_OVER }.into(),
+                    );
+                    self.result.failure = Some(Failure { ran: Some(ran), hint, ..failure });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn failure_in_several(&mut self, ran: &Ran, sizes: &[usize]) -> Result<Option<Failure>> {
+        if !ran.is_orderly() {
+            return Ok(Some(Failure::of_ending(&ran.finished, self.settings.timeout)));
+        }
+        let parts = ran.parts();
+        for (index, &size) in sizes.iter().enumerate() {
+            let problem = Problem::open(size);
+            let ruling = match self.runner.program.called_function() {
+                Some(_) => output::judge(&problem, parts.get(index).unwrap_or(&""), self.grounds)?,
+                None => self.judge_case(&problem, parts[0], index, sizes.len())?,
+            };
+            if let Some(failure) = failure_in(ruling, &problem) {
+                let cause = format!(
+                    "given n = {} in one run, in case {}, {}",
+                    joined(sizes, ", "),
+                    index + 1,
+                    failure.cause
+                );
+                return Ok(Some(Failure { cause, ..failure }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Judges case number `index` of `cases` in `text`. Each case but the last has as many placements
+    /// as it has alone, and the last has all the rest.
+    fn judge_case(
+        &mut self,
+        problem: &Problem,
+        text: &str,
+        index: usize,
+        cases: usize,
+    ) -> Result<Ruling> {
+        let reading = &self.understood.reading;
+        let size = problem.size();
+        let alone = reading
+            .read(self.runner.run(self.understood.feed, &[size])?.sampled(size), &mut |_, _| {});
+        let mut judge = OutputJudge::new(problem);
+        let mut seen = BTreeMap::new();
+        let mut said = reading.read(Sampled { size, text }, &mut |form, placement| {
+            let earlier = seen.entry(form).or_insert(0);
+            if (*earlier / alone.placements.get(&form).unwrap_or(&1)).min(cases - 1) == index {
+                judge.add(form, &placement);
+            }
+            *earlier += 1;
+        });
+        said.counts.retain_mut(|count| {
+            count.all.get(index).copied().flatten().inspect(|&value| count.value = value).is_some()
+        });
+        judge.finish(&said, self.grounds)
+    }
+
+    fn conclude(mut self) -> Result<Examination> {
+        let mut remarks = Vec::new();
+        for (reason, sizes) in &self.left_out {
+            let sizes = ranges(sizes);
+            remarks.push(match reason {
+                Reason::Refused => format!("it refuses n = {sizes}"),
+                Reason::GaveUp => format!("it gave up on n = {sizes}"),
+                Reason::NeverEnds => {
+                    format!("it does not end for n = {sizes}, where there is no solution")
+                }
+                Reason::TooLong => format!("n = {sizes} took too long"),
+                Reason::TooMuchOutput => format!("n = {sizes} printed too much"),
+            });
+        }
+        let sizes = self.result.sizes();
+        let has_solved_one =
+            sizes.iter().any(|size| size >= MUST_BE_TAKEN.start()) || self.left_out.is_empty();
+        if self.result.failure.is_none() && !has_solved_one {
+            self.result.failure = Some(Failure::new(
+                Mishap::Wrong,
+                format!("it solved no board: {}", remarks.join("; ")),
+            ));
+        }
+        let only = match (self.result.has_fixed_size, sizes.len()) {
+            (false, _) => "",
+            (true, 1) => ", the only size that it solves",
+            (true, _) => ", the only sizes that it solves",
+        };
+        remarks.insert(0, format!("right for n = {}{only}", ranges(&sizes)));
+        self.result.coverage = remarks.join("; ");
+        if let Some(Failure { size: Some(size), hint: None, mishap, .. }) = self.result.failure {
+            let hint = self.hint(size, mishap)?;
+            self.result.failure.iter_mut().for_each(|failure| failure.hint.clone_from(&hint));
+        }
+        Ok(self.result)
+    }
+
+    fn hint(&mut self, failing: usize, mishap: Mishap) -> Result<Option<String>> {
+        if !matches!(mishap, Mishap::Wrong | Mishap::Crash) {
+            return Ok(None);
+        }
+        let small = if self.result.has_fixed_size {
+            Vec::new()
+        } else {
+            (1..=*MUST_BE_TAKEN.end()).collect()
+        };
+        let mut observations = Vec::new();
+        for size in small.into_iter().chain([failing]).collect::<BTreeSet<_>>() {
+            let ran = match self.understood.feed {
+                Feed::Nothing => {
+                    Understanding::fixed_run(&mut self.runner, self.settings.overrides.only_size)?
+                }
+                feed => self.runner.run(feed, &[size])?,
+            };
+            if !ran.is_orderly() {
+                break;
+            }
+            observations
+                .extend(Observation::of_output(&self.understood.reading, ran.sampled(size)));
+        }
+        let by_size =
+            hints::for_size(failing).filter(|_| self.result.right_at.contains_key(&(failing - 1)));
+        Ok(hints::explain(&observations)
+            .filter(|_| mishap == Mishap::Wrong)
+            .map(String::from)
+            .or(by_size))
+    }
+}
+
+const ARBITRARY_EXIT: &str =
+    "it does not exit with code 0, as happens with `void main`; an online judge would reject that";
+
+fn failure_in(ruling: Ruling, problem: &Problem) -> Option<Failure> {
+    let wrong = |cause, fault: &Fault| Failure {
+        drawing: fault.draw_solution(problem),
+        ..Failure::new(Mishap::Wrong, cause)
+    };
+    Some(match ruling {
+        Ruling::Right => return None,
+        Ruling::Wrong(fault) => wrong(fault.describe(0), &fault),
+        Ruling::Silent(fault) => {
+            wrong("it prints no answer, but there is a solution".into(), &fault)
+        }
+        Ruling::Unreadable(cause) => Failure::new(Mishap::Unreadable, cause),
+        Ruling::Refused => Failure::new(Mishap::Wrong, "it refuses this size".into()),
+        Ruling::GaveUp => Failure::new(Mishap::Wrong, "it gives up".into()),
+    })
+}

@@ -1,0 +1,87 @@
+//! From a command or a source file to a verdict.
+
+use super::{Examination, Failure, Mishap, Settings, free, strict};
+use crate::error::Result;
+use crate::programs::Program;
+use crate::programs::source::{BuildError, Source};
+use crate::sys::process::CommandLine;
+
+pub(crate) enum Subject {
+    Command(CommandLine),
+    Source(Source),
+}
+
+impl Subject {
+    pub fn examine(&self, settings: &Settings<'_>) -> Result<Examination> {
+        match self {
+            Self::Command(command) => examine_program(Program::new(command.clone()), settings),
+            Self::Source(source) => examine_source(source, settings),
+        }
+    }
+}
+
+fn examine_program(program: Program, settings: &Settings<'_>) -> Result<Examination> {
+    let program = program.wrapped_in(settings.wrapper.clone());
+    // A caller has no input and output of its own that a judge could be strict about.
+    let mut examination = match settings.contest.filter(|_| program.called_function().is_none()) {
+        Some(contest) => strict::examine(&program, contest, settings)?,
+        None => free::examine(&program, settings)?,
+    };
+    examination.notes.extend(program.built.as_ref().and_then(|built| built.note).map(String::from));
+    Ok(Examination { program: Some(program), ..examination })
+}
+
+fn examine_build(
+    source: &Source,
+    function: Option<&str>,
+    settings: &Settings<'_>,
+) -> Result<Examination> {
+    match source.build(function, settings.bounds()) {
+        Ok(program) => examine_program(program, settings),
+        Err(BuildError::Rejected(said)) => {
+            Ok(Examination::failed(Failure::new(Mishap::BuildFailed, said)))
+        }
+        Err(BuildError::Stopped(error)) => Err(error),
+    }
+}
+
+/// The program as it is written comes first. Its LeetCode functions are called if it does nothing by
+/// itself, or only tries its class on one size.
+fn examine_source(source: &Source, settings: &Settings<'_>) -> Result<Examination> {
+    let functions = source.functions();
+    let is_only_a_library = !functions.is_empty() && !source.has_explicit_start();
+    let mut best = None;
+    if !is_only_a_library || source.has_entry_point() && !source.has_solution_class() {
+        let written = examine_build(source, None, settings)?;
+        let is_silent = written
+            .failure
+            .as_ref()
+            .and_then(|failure| failure.ran.as_ref())
+            .is_some_and(|ran| ran.text.content().trim().is_empty());
+        let wants_caller = match written.mishap() {
+            None => written.has_fixed_size && source.has_solution_class(),
+            Some(Mishap::Unreadable | Mishap::BuildFailed) => true,
+            Some(_) => is_silent && is_only_a_library,
+        };
+        if !wants_caller || functions.is_empty() {
+            return Ok(written);
+        }
+        best = Some(written);
+    }
+
+    let mut has_passed_a_call = false;
+    for function in &functions {
+        let called = examine_build(source, Some(function), settings)?;
+        match called.mishap() {
+            // The caller may be what does not fit, so what is known already stands.
+            Some(Mishap::Unreadable | Mishap::BuildFailed)
+                if best.is_some() && !has_passed_a_call => {}
+            Some(_) => return Ok(called),
+            None => {
+                has_passed_a_call = true;
+                best = Some(called);
+            }
+        }
+    }
+    Ok(best.unwrap_or_default())
+}

@@ -1,0 +1,208 @@
+//! `verify` and `compare` on programs as people write them.
+
+use std::path::Path;
+
+use crate::cli::{Sandbox, assert_has, queenlab};
+
+/// Runs `verify` on a shell script, and checks its exit code and what it says.
+#[track_caller]
+fn verify(flags: &str, script: &str, code: i32, parts: &[&str]) {
+    let said =
+        Sandbox::new().write("a.sh", script).run(&format!("verify {flags} -- sh a.sh")).exits(code);
+    assert_has(&said, parts);
+}
+
+#[test]
+fn every_sample_output_gets_its_verdict() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/outputs");
+    let mut answers = csv::Reader::from_path(folder.join("answers.csv")).unwrap();
+    for record in answers.records().map(Result::unwrap) {
+        let sandbox = Sandbox::new();
+        sandbox.write("out.txt", std::fs::read(folder.join(&record[0])).unwrap());
+        let code = i32::from(&record[3] == "wrong");
+        let said =
+            sandbox.run(&format!("verify --sizes {} -- cat out.txt", &record[1])).exits(code);
+        assert_has(&said, &[["OK: right for n", "WRONG ANSWER"][code as usize]]);
+        if record[2].contains("placements") {
+            sandbox.run(&format!("check {} --solutions out.txt", &record[1])).exits(code);
+        }
+    }
+}
+
+#[test]
+fn the_way_to_pass_the_size_is_found() {
+    for (script, understood) in [
+        (
+            "printf 'Size? '; read n; echo There are $(queenlab count $n) solutions",
+            "reads n from standard input; it prints the count",
+        ),
+        ("queenlab count $1", "takes n as an argument"),
+        ("while read n; do queenlab count $n; done", "for several sizes in one run"),
+        ("read t; while read n; do queenlab count $n; done", "the number of cases and then n"),
+        (
+            "read n; read m; [ $n = \"$m\" ] && queenlab first $n",
+            "reads n twice; it prints one solution drawn as a board",
+        ),
+    ] {
+        verify("--timeout 60", script, 0, &[understood, "OK: right for n = 1 to 14."]);
+    }
+    verify(
+        "",
+        "queenlab list 6",
+        0,
+        &["takes no n", "right for n = 6, the only size that it solves"],
+    );
+    verify("", "queenlab count 4..9", 0, &["right for n = 4 to 9, the only sizes"]);
+    verify(
+        "",
+        "for n in 4 5; do echo Board of size $n; queenlab list $n --style coords; done",
+        0,
+        &["right for n = 4, 5"],
+    );
+}
+
+#[test]
+fn right_programs_with_habits_pass() {
+    let count = "read n; queenlab count $n";
+    verify("", &format!("{count}; exit 10"), 0, &["right for n = 1 to 14", "void main"]);
+    let refuses = "[ $1 -lt 4 ] && echo N must be at least 4 && exit 1; queenlab list $1 --style coords | tr '()' '[]'";
+    verify("", refuses, 0, &["right for n = 4 to 10; it refuses n = 1 to 3"]);
+    for none in ["", "echo -1", "echo Impossible.", "echo 无解"] {
+        let script = format!(
+            "read n; case $n in 2|3) {none};; *) queenlab first $n --style columns --one-based;; esac"
+        );
+        verify("", &script, 0, &["one solution as columns from 1", "right for n = 1 to 14"]);
+    }
+    let twice =
+        "read n; echo Backtracking:; queenlab first $n; echo Branch and bound:; queenlab first $n";
+    verify("", twice, 0, &["one solution", "right for n = 1 to 14"]);
+    let from_a_start = "read n; echo Initial state: $(seq $n); echo Final state: $(queenlab first $n --style columns --one-based)";
+    verify("--sizes 4..9", from_a_start, 0, &["right for n = 4 to 9"]);
+    let sticks = "read n; echo >> runs; seed=$(wc -l < runs); [ $((seed % 3)) = 0 ] && echo No solution found || queenlab first $n --seed $seed";
+    verify("", sticks, 0, &["at random", "OK: right for n = 1 to 14"]);
+}
+
+#[test]
+fn wrong_programs_fail_wherever_they_are_wrong() {
+    let slow_start = "read n; sleep 0.3; [ $n -ge 9 ] && echo 7 || queenlab count $n";
+    verify("--timeout 2", slow_start, 1, &["for n = 9, its count is 7, but the right one is 352"]);
+    let crashes = "read n; [ $n -ge 13 ] && kill -SEGV $$; queenlab count $n";
+    verify("", crashes, 1, &["CRASH: for n = 13", "It is right for n = 1 to 12.", "at most 12x12"]);
+    verify("--format plain", crashes, 1, &["CRASH"]);
+    let narrow = "read n; echo $(( ($(queenlab count $n) + 32768) % 65536 - 32768 ))";
+    verify("", narrow, 1, &["for n = 13, its count is 8176", "only 16 bits"]);
+    verify(
+        "",
+        "read n; queenlab list $n; echo Total: $(( $(queenlab count $n) + (n == 7) ))",
+        1,
+        &["for n = 7, its count is 41"],
+    );
+    verify(
+        "",
+        "read n; queenlab list $n; echo No solution exists",
+        1,
+        &["\"no solution\" is wrong"],
+    );
+    verify(
+        "",
+        "read n; [ $n = 9 ] || queenlab first $n",
+        1,
+        &["WRONG ANSWER: for n = 9, it prints no answer"],
+    );
+    verify(
+        "",
+        "t=0; while read n; do t=$((t + $(queenlab count $n))); echo $t; done",
+        1,
+        &["in case 2", "left over"],
+    );
+    verify("--sizes 4..8", "queenlab list 8", 1, &["solves only n = 8"]);
+    verify("", "read n; echo Stuck in a local minimum", 1, &["it solved no board"]);
+}
+
+#[test]
+fn a_size_is_left_out_only_after_a_time_out() {
+    let script = "read n; [ $n -ge 10 ] && sleep 600; queenlab count $n";
+    verify("--timeout 2", script, 0, &["right for n = 1 to 9; n = 10 took too long"]);
+    verify("--timeout 2 --sizes 9..10", script, 1, &["TIME-OUT: for n = 10"]);
+}
+
+#[test]
+fn two_readings_are_both_shown_and_a_flag_decides() {
+    let script = "read n; echo $(queenlab count $n) $((n * n + 1))";
+    verify(
+        "--sizes 4..8",
+        script,
+        1,
+        &["UNREADABLE OUTPUT", "could be 2", "or 17", "--answer REGEX"],
+    );
+    verify("--sizes 4..8 --answer '^(\\d+) '", script, 0, &["OK"]);
+    verify("--sizes 4..8 --answer '\\d+$'", script, 1, &["its count is 17"]);
+    verify("", "echo 92", 1, &["--sizes N decides"]);
+    verify("--sizes 8", "echo 92", 0, &["OK"]);
+    verify("--sizes 7", "echo 92", 1, &["WRONG ANSWER"]);
+    let examples = "queenlab list 8 --limit 3; echo 92 solutions";
+    verify("", examples, 1, &["--prints some,count"]);
+    verify("--prints some,count", examples, 0, &["OK"]);
+    verify("--prints all", "read n; queenlab first $n", 1, &["for n = 4", "is missing"]);
+    queenlab("verify --answer '(' -- queenlab count").refused(2, "unclosed group");
+    queenlab("verify --sizes 8").refused(2, "need a program");
+}
+
+#[test]
+fn a_strict_format_says_when_only_the_wording_is_wrong() {
+    let script = "read n; echo Enter n: Solutions: $(queenlab count $n)";
+    verify("--format plain", script, 1, &["UNREADABLE OUTPUT", "Only its prompts or wording fail"]);
+    verify(
+        "--format plain",
+        &script.replace("$n)", "$n --unique)"),
+        1,
+        &["Besides its wording, an answer is wrong"],
+    );
+    verify(
+        "--format acwing843",
+        "queenlab judge acwing843 | sed 's/Q$/Q /'",
+        1,
+        &["ends with a space"],
+    );
+    verify(
+        "--format uva750",
+        "queenlab judge uva750 | sed '4s/^ 1      1 5/ 1      5 1/'",
+        1,
+        &["WRONG ANSWER"],
+    );
+}
+
+#[test]
+fn check_counts_attacks_and_reads_models() {
+    let check = |arguments: &str, text: &str| {
+        Sandbox::new().feed(&format!("check {arguments} --solutions -"), text)
+    };
+    assert_has(&check("", "0 1 2 3 4").exits(1), &["10 attacking pairs"]);
+    let model =
+        "c a comment\ns SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9\nv -10 -11 -12 -13 -14 15 -16 0\n";
+    check("", model).ok();
+    assert_has(&check("4", &model.replace("-1 2", "1 -2")).exits(1), &["attack"]);
+    // With (0,0) blocked, `cnf` numbers the other 15 squares.
+    check("4 --block 0,0", "s SATISFIABLE\nv 1 -2 -3 -4 -5 -6 7 8 -9 -10 -11 -12 -13 14 -15 0\n")
+        .ok();
+    check("3", "s UNSATISFIABLE\n").ok();
+    check("4", "s UNSATISFIABLE\n").exits(1);
+}
+
+#[test]
+fn compare_takes_the_same_programs() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.sh", "printf 'n? '; read n; queenlab list $n")
+        .write("b.sh", "echo Found $(queenlab count $1) solutions in 4 ms");
+    let common = "--solvers none --repeat 1 --timeout 60 --force --csv a.csv";
+    sandbox
+        .run(&format!(
+            "compare --sizes 3..6 --external 'a=sh a.sh' --external 'b=sh b.sh' {common}"
+        ))
+        .ok();
+    assert_eq!(sandbox.rows("a.csv").iter().filter(|row| row["verdict"] == "correct").count(), 8);
+    sandbox.run(&format!("compare --task first --sizes 3,6 --external 'a=sh a.sh' {common}")).ok();
+    let said = sandbox.run("compare --sizes 4..5 --format lanqiao --solvers array --repeat 1 --timeout 60 --external 'j=queenlab judge lanqiao'").ok();
+    assert_has(&said, &["two colors", "40  agreed"]);
+}

@@ -1,0 +1,124 @@
+//! `verify FILE`: building source in each language, and calling LeetCode functions.
+
+use crate::cli::{Ran, Sandbox, assert_has};
+
+/// The body of `count(n, columns, left, right)` in the languages with C's syntax.
+const SEARCH: &str = "if (c == (1 << n) - 1) return 1; int t = 0; for (int q = 1; q < 1 << n; q *= 2) if (((c | l | r) & q) == 0) t += count(n, c | q, (l | q) * 2, (r | q) / 2); return t;";
+const SIGNATURE: &str = "int count(int n, int c, int l, int r)";
+
+pub fn c_program(before_printing: &str) -> String {
+    format!(
+        "#include <stdio.h>\n{SIGNATURE} {{ {SEARCH} }}\nvoid main() {{ int n; printf(\"Enter n: \"); scanf(\"%d\", &n); {before_printing} printf(\"%d ways\\n\", count(n, 0, 0, 0)); }}\n"
+    )
+}
+
+#[track_caller]
+fn verify(name: &str, source: &str, code: i32, parts: &[&str]) {
+    let sandbox = Sandbox::new();
+    assert_has(
+        &sandbox
+            .write(name, source)
+            .run(&format!("verify --sizes 1..8 --timeout 60 '{name}'"))
+            .exits(code),
+        parts,
+    );
+}
+
+#[test]
+fn c_source_is_built_elsewhere_and_verified() {
+    let sandbox = Sandbox::new();
+    let said = sandbox
+        .write("my queens.c", c_program("fclose(fopen(\"litter\", \"w\"));"))
+        .run("verify --sizes 1..9 'my queens.c'")
+        .ok();
+    assert_has(&said, &["it prints the count", "right for n = 1 to 9"]);
+    sandbox.run("compare --sizes 8 --solvers none --external 'my queens.c' --repeat 1 --timeout 60 --csv a.csv").ok();
+    assert!(!sandbox.path("litter").exists());
+    verify("a.c", "int main() { oops }", 1, &["BUILD FAILED", "oops"]);
+    let fixed = format!(
+        "#include <stdio.h>\n#define N 9\n{SIGNATURE} {{ {SEARCH} }}\nint main() {{ printf(\"%d\", count(N, 0, 0, 0)); }}"
+    );
+    assert_has(
+        &sandbox.write("b.c", fixed).run("verify b.c").ok(),
+        &["right for n = 9, the only size"],
+    );
+    Ran::from(sandbox.command("verify b.c").env("PATH", "").env_remove("CC").output().unwrap())
+        .refused(2, "C source needs cc or gcc or clang");
+    sandbox.write("a.txt", "").run("verify a.txt").refused(2, "put -- before it");
+}
+
+#[test]
+fn the_commonest_slips_get_their_hint() {
+    let search = |test: &str| {
+        format!(
+            "#include <stdio.h>\nint n, x[20]; int go(int r) {{ if (r == n) return 1; int t = 0; for (int c = 0; c < n; c++) {{ int ok = 1; \
+             for (int i = 0; i < r; i++) if (x[i] == c || {test}) ok = 0; if (ok) {{ x[r] = c; t += go(r + 1); }} }} return t; }}\n\
+             int main() {{ scanf(\"%d\", &n); printf(\"%d\", go(0)); }}"
+        )
+    };
+    verify("a.c", &search("0"), 1, &["are the diagonals checked at all"]);
+    verify("a.c", &search("x[i] + i == c + r"), 1, &["only one of the two diagonal directions"]);
+    verify(
+        "a.c",
+        &search("i > 0 && (x[i] + i == c + r || x[i] - i == c - r)"),
+        1,
+        &["one square before the edge"],
+    );
+    let undo = "#include <stdio.h>\nint n, m[20][60]; void mark(int r, int c, int v) { for (int d = 1; r + d < n; d++) m[r + d][c] = m[r + d][c + d] = m[r + d][c - d] = v; }\n\
+        int go(int r) { if (r == n) return 1; int t = 0; for (int c = 20; c < 20 + n; c++) if (!m[r][c]) { mark(r, c, 1); t += go(r + 1); mark(r, c, 0); } return t; }\n\
+        int main() { scanf(\"%d\", &n); printf(\"%d\", go(0)); }";
+    verify("a.c", undo, 1, &["clears the marks of other queens"]);
+}
+
+#[test]
+#[ignore = "needs g++, javac, python3, node and go; .ci/run installs them and runs this"]
+fn every_language_builds() {
+    let right = &["right for n = 1 to 8"];
+    let java = format!(
+        "package a.b; public class Queens {{ static {SIGNATURE} {{ {SEARCH} }} public static void main(String[] a) {{ System.out.println(count(Integer.parseInt(a[0]), 0, 0, 0)); }} }}"
+    );
+    verify("renamed (1).java", &java, 0, right);
+    verify(
+        "A.java",
+        &java.replace("int t = 0;", "int t = (new int[7])[n - 1];"),
+        1,
+        &["for n = 8", "ArrayIndexOutOfBoundsException: Index 7"],
+    );
+    verify("a.cpp", &c_program("").replace("void main", "int main"), 0, right);
+    let rust = "fn count(n: u32, c: u32, l: u32, r: u32) -> u32 { if c == (1 << n) - 1 { return 1; } (0..n).map(|i| 1 << i).filter(|q| (c | l | r) & q == 0).map(|q| count(n, c | q, (l | q) * 2, (r | q) / 2)).sum() }
+        fn main() { println!(\"{}\", count(std::env::args().nth(1).unwrap().parse().unwrap(), 0, 0, 0)); }";
+    verify("n-queens.rs", rust, 0, right);
+    let go = "package main\nimport \"fmt\"\nfunc count(n, c, l, r int) (t int) { if c == 1<<n-1 { return 1 }; for q := 1; q < 1<<n; q *= 2 { if (c|l|r)&q == 0 { t += count(n, c|q, (l|q)*2, (r|q)/2) } }; return }
+        func main() { var n int; fmt.Scan(&n); fmt.Println(count(n, 0, 0, 0)) }";
+    verify("a.go", go, 0, right);
+    verify("a.py", "def oops(:\n", 1, &["BUILD FAILED", "SyntaxError"]);
+}
+
+#[test]
+#[ignore = "needs g++, javac, python3 and node; .ci/run installs them and runs this"]
+fn a_leetcode_function_is_called_several_times_in_one_process() {
+    let javascript = format!(
+        "function count(n, c, l, r) {{ {} }}\nSTATE\nvar totalNQueens = function(n) {{ return total += count(n, 0, 0, 0); }};",
+        SEARCH.replace("int ", "let ")
+    );
+    let python = "class Solution:\n    found = []\n    def solveNQueens(self, n: int) -> List[List[str]]:\n        RESET\n        for p in permutations(range(n)):\n            \
+        if len({c + r for r, c in enumerate(p)}) == len({c - r for r, c in enumerate(p)}) == n:\n                self.found.append(['.' * c + 'Q' + '.' * (n - 1 - c) for c in p])\n        return self.found\n";
+    let class = format!(
+        "class Solution {{ ACCESS STATE int total = 0; {SIGNATURE} {{ {SEARCH} }} int totalNQueens(int n) {{ return total += count(n, 0, 0, 0); }} }};"
+    );
+    let cpp = class.replace("ACCESS", "public:");
+    let java = class.replace("ACCESS", "List<String> unused;");
+    for (name, right, leaky) in [
+        (
+            "a.js",
+            javascript.replace("STATE", "").replace("total +=", ""),
+            javascript.replace("STATE", "let total = 0;"),
+        ),
+        ("a.py", python.replace("RESET", "self.found = []"), python.replace("RESET", "")),
+        ("a.cpp", cpp.replace("STATE", ""), cpp.replace("STATE", "static inline")),
+        ("a.java", java.replace("STATE", ""), java.replace("STATE", "static")),
+    ] {
+        verify(name, &right, 0, &["a generated caller calls", "right for n = 1 to 8"]);
+        verify(name, &leaky, 1, &["WRONG ANSWER", "in case 2", "static or global"]);
+    }
+}
