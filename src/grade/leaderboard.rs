@@ -81,14 +81,32 @@ impl Contender {
             return Ok(false);
         }
         let Some(start_up) = self.cost_at(smallest, settings)? else { return Ok(false) };
-        let flat_limit =
-            start_up.time + LEAST_GROWTH.max(start_up.time.mul_f64(LEAST_GROWTH_SHARE));
+
         // The smaller size is enough to clear most programs, and is quicker.
         for size in BTreeSet::from([telling, sizes[sizes.len() - 1]]) {
-            if self.cost_at(size, settings)?.is_none_or(|cost| cost.time > flat_limit) {
+            if self.cost_at(size, settings)?.is_none_or(|cost| has_grown(start_up.time, cost.time))
+            {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+}
+
+fn has_grown(start_up: Duration, time: Duration) -> bool {
+    time > start_up + LEAST_GROWTH.max(start_up.mul_f64(LEAST_GROWTH_SHARE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_jitter_of_a_start_is_not_growth() {
+        let grown = |start_up, time| {
+            has_grown(Duration::from_millis(start_up), Duration::from_millis(time))
+        };
+        assert!(!grown(1, 3) && !grown(100, 120));
+        assert!(grown(1, 30) && grown(100, 200));
     }
 }

@@ -76,6 +76,10 @@ fn right_programs_with_habits_pass() {
     let twice =
         "read n; echo Backtracking:; queenlab first $n; echo Branch and bound:; queenlab first $n";
     verify("", twice, 0, &["one solution", "right for n = 1 to 14"]);
+    let debugging = "read n; echo [0, 1, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]; queenlab list $n";
+    verify("", debugging, 0, &["right for n = 1 to 10"]);
+    let one_per_line = "for c in $(queenlab list 6 --style columns); do echo Queen at $c; done";
+    verify("", one_per_line, 0, &["all solutions as columns", "right for n = 6"]);
     let from_a_start = "read n; echo Initial state: $(seq $n); echo Final state: $(queenlab first $n --style columns --one-based)";
     verify("--sizes 4..9", from_a_start, 0, &["right for n = 4 to 9"]);
     let sticks = "read n; echo >> runs; seed=$(wc -l < runs); [ $((seed % 3)) = 0 ] && echo No solution found || queenlab first $n --seed $seed";

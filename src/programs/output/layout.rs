@@ -15,6 +15,8 @@ pub(super) const LEAST_TELLING_SIZE: usize = 4;
 /// So much of an output is enough to learn from, unless its boards are huge.
 const SAMPLE_BYTES: usize = 1 << 17;
 const MAX_SAMPLE_BYTES: usize = 1 << 22;
+/// Enough for one placement of a huge board, in any form but a drawing.
+const BYTES_PER_QUEEN: usize = 32;
 /// A search that is shown step by step has unfinished boards with at least so many different
 /// numbers of queens, and starts with no more than that.
 const STAGES: usize = 3;
@@ -61,16 +63,14 @@ pub(crate) struct Layout {
     pub(super) has_two_colors: bool,
 }
 
-/// The start of `text`, in whole lines.
+/// The start of `text`, in whole lines unless one is endless.
 pub(super) fn sample_of(text: &str, size: usize) -> &str {
     // Two drawn boards of several bytes per square.
     let wanted = size.saturating_mul(size).saturating_mul(8).clamp(SAMPLE_BYTES, MAX_SAMPLE_BYTES);
-    let Some(line) =
-        lines(text).find(|line| line.text.as_ptr() as usize - text.as_ptr() as usize > wanted)
-    else {
-        return text;
-    };
-    &text[..line.text.as_ptr() as usize - text.as_ptr() as usize]
+    let start =
+        &text[..text.floor_char_boundary(2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN)))];
+    let offset = |line: Line<'_>| line.text.as_ptr() as usize - text.as_ptr() as usize;
+    lines(start).map(offset).find(|&offset| offset > wanted).map_or(start, |end| &text[..end])
 }
 
 impl Layout {

@@ -8,10 +8,11 @@
 //! | Learn how placements are written | [`layout`], [`drawings`], [`sequences`] |
 //! | Pick out the placements | [`scanner`] |
 //! | Weigh the numbers and words that remain | [`prose`], [`wording`] |
-//! | Settle one reading for all sizes | [`reading`] |
+//! | Settle one reading for all sizes | [`reading`], [`counts`] |
 //! | Find the size, if nobody gave it | [`sizes`] |
 //! | Read a SAT solver's `v` lines | [`models`] |
 
+mod counts;
 mod drawings;
 mod layout;
 mod lines;

@@ -4,7 +4,7 @@ use super::drawings::{self, Content, Drawn};
 use super::layout::LEAST_TELLING_SIZE;
 use super::lines::{Line, lines};
 use super::prose::{Introduction, Prose};
-use super::sequences::{self, Pair, Spanned};
+use super::sequences::{self, Pair, Run, Spanned};
 use super::tokens::{Token, skeleton, tokens};
 use super::{Form, Layout, wording};
 use crate::sys::wording::excerpt;
@@ -123,9 +123,13 @@ impl Scanner<'_> {
         }
         self.end_board();
         self.end_ruler();
-        if !self.read_squares(line, &tokens) {
+        let runs = sequences::runs(&tokens);
+        if self.layout.shows_arrays && runs.iter().any(|run| run.value.len() > self.size + 1) {
+            return;
+        }
+        if !self.read_squares(line, &tokens, &runs) {
             self.end_squares();
-            if !self.read_columns(line, &tokens) {
+            if !self.read_columns(line, &tokens, runs) {
                 if !has_words {
                     self.suspect(line, &tokens);
                 }
@@ -154,8 +158,7 @@ impl Scanner<'_> {
             .filter_map(|token| token.integer())
             .filter(|&value| sequences::is_small(value, size))
             .count();
-        let is_nearly_pairs =
-            !self.layout.shows_arrays && small == numbers && small + 2 >= 2 * size;
+        let is_nearly_pairs = small == numbers && small + 2 >= 2 * size;
         let is_nearly_a_list = has_lists && numbers + 1 >= size || is_nearly_pairs;
         let is_nearly_a_row = self
             .layout
@@ -248,7 +251,7 @@ impl Scanner<'_> {
     }
 
     /// Reads the squares on `line`, and says whether it has any.
-    fn read_squares(&mut self, line: Line<'_>, tokens: &[Token]) -> bool {
+    fn read_squares(&mut self, line: Line<'_>, tokens: &[Token], runs: &[Run]) -> bool {
         let is_queen_line = |wanted: &String| skeleton(line.text, tokens).ends_with(wanted);
         if self.layout.queen_line.as_ref().is_some_and(is_queen_line)
             && let Some(pair) = sequences::lone_pair(tokens)
@@ -264,10 +267,9 @@ impl Scanner<'_> {
             return true;
         }
         let least = if self.squares.is_some() { 1 } else { SHORTEST_LIST.min(self.size) };
-        let has_lists =
-            self.size > 2 && sequences::runs(tokens).iter().any(|run| run.value.len() == self.size);
+        let has_lists = self.size > 2 && runs.iter().any(|run| run.value.len() == self.size);
         let found = [
-            (Form::Pairs, sequences::bracketed_pairs(tokens)),
+            (Form::Pairs, sequences::bracketed_pairs(tokens, runs)),
             (Form::Chess, sequences::chess_squares(line.text, tokens, self.size)),
         ];
         let is_usable = |form, squares: &[Spanned<Pair>]| {
@@ -277,25 +279,24 @@ impl Scanner<'_> {
                 && squares.iter().all(|square| square.value[1] == squares[0].value[1]);
             self.expects(form) && squares.len() >= least && !is_one_name
         };
-        let (form, Spanned { value: pairs, tokens: span }) = match found
-            .into_iter()
-            .find(|(form, squares)| is_usable(*form, squares))
-        {
-            Some((form, squares)) => {
-                let span = squares[0].tokens.start..squares[squares.len() - 1].tokens.end;
-                (
-                    form,
-                    Spanned {
-                        value: squares.into_iter().map(|square| square.value).collect(),
-                        tokens: span,
-                    },
-                )
-            }
-            None => match sequences::mapping(tokens, self.size) {
-                Some(mapping) if self.expects(Form::Pairs) && !has_lists => (Form::Pairs, mapping),
-                _ => return false,
-            },
-        };
+        let (form, Spanned { value: pairs, tokens: span }) =
+            match found.into_iter().find(|(form, squares)| is_usable(*form, squares)) {
+                Some((form, squares)) => {
+                    let span = squares[0].tokens.start..squares[squares.len() - 1].tokens.end;
+                    (
+                        form,
+                        Spanned {
+                            value: squares.into_iter().map(|square| square.value).collect(),
+                            tokens: span,
+                        },
+                    )
+                }
+                None if has_lists || !self.expects(Form::Pairs) => return false,
+                None => match sequences::mapping(tokens, runs, self.size) {
+                    Some(mapping) => (Form::Pairs, mapping),
+                    None => return false,
+                },
+            };
         self.read_label(line.text, &tokens[..span.start]);
         let is_wrapped = line.text.trim_end().ends_with(',');
         if self.squares.is_none() && !is_wrapped && !pairs.len().is_multiple_of(self.size) {
@@ -329,9 +330,9 @@ impl Scanner<'_> {
     }
 
     /// Reads the lists of columns on `line`, and says whether it has any.
-    fn read_columns(&mut self, line: Line<'_>, tokens: &[Token]) -> bool {
+    fn read_columns(&mut self, line: Line<'_>, tokens: &[Token], runs: Vec<Run>) -> bool {
         let mut lists = Vec::new();
-        for run in sequences::runs(tokens) {
+        for run in runs {
             if self.layout.has_digit_strings && run.value.len() < self.size {
                 let strings = run.tokens.filter_map(|index| {
                     Some(Spanned {
@@ -394,9 +395,7 @@ impl Scanner<'_> {
             .iter()
             .skip(usize::from(values.len() > self.size))
             .all(|&value| sequences::is_small(value, self.size + 1));
-        if self.layout.shows_arrays && values.len() > self.size + 1 {
-            return false;
-        }
+
         let is_known = self.layout.has(Form::Columns);
         let is_long_enough = values.len() >= self.size
             || values.len() >= SHORTEST_LIST && (is_known || 2 * values.len() > self.size);

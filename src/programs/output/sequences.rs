@@ -14,6 +14,9 @@ pub(super) struct Spanned<T> {
     pub tokens: Range<usize>,
 }
 
+/// Integers with only separators between them.
+pub(super) type Run = Spanned<Vec<i128>>;
+
 /// Whether `value` could be a row or a column, or the -1 of a queen that is not placed.
 pub(super) fn is_small(value: i128, size: usize) -> bool {
     (-1..=size as i128).contains(&value)
@@ -27,8 +30,8 @@ pub(super) fn is_ruler(values: &[i128]) -> bool {
 }
 
 /// The longest runs of integers with only separators between them.
-pub(super) fn runs(tokens: &[Token]) -> Vec<Spanned<Vec<i128>>> {
-    let mut runs: Vec<Spanned<Vec<i128>>> = Vec::new();
+pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
     let mut is_open = false;
     for (index, token) in tokens.iter().enumerate() {
         // NumPy prints `[1. 3. 0. 2.]`, but in `1. 2 4 1 3` the dot ends a label.
@@ -51,9 +54,9 @@ pub(super) fn runs(tokens: &[Token]) -> Vec<Spanned<Vec<i128>>> {
 }
 
 /// Pairs in brackets: `(0, 1)`, `[0, 1]`.
-pub(super) fn bracketed_pairs(tokens: &[Token]) -> Vec<Spanned<Pair>> {
+pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run]) -> Vec<Spanned<Pair>> {
     let mut pairs = Vec::new();
-    for Spanned { value, tokens: span } in runs(tokens) {
+    for Spanned { value, tokens: span } in runs {
         let is_opened =
             span.start.checked_sub(1).is_some_and(|before| tokens[before].is_mark("([{<"));
         let is_closed = tokens.get(span.end).is_some_and(|after| after.is_mark(")]}>"));
@@ -61,7 +64,7 @@ pub(super) fn bracketed_pairs(tokens: &[Token]) -> Vec<Spanned<Pair>> {
             && is_opened
             && is_closed
         {
-            pairs.push(Spanned { value: [row, column], tokens: span });
+            pairs.push(Spanned { value: [row, column], tokens: span.clone() });
         }
     }
     pairs
@@ -97,13 +100,13 @@ pub(super) fn is_indexed(pairs: &[Pair]) -> bool {
 }
 
 /// A map from row to column in any punctuation: `{0: 1, 1: 3}`, `x[1]=2 x[2]=4`. A label may come first.
-pub(super) fn mapping(tokens: &[Token], size: usize) -> Option<Spanned<Vec<Pair>>> {
+pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spanned<Vec<Pair>>> {
     let places: Vec<_> = (0..tokens.len()).filter(|&index| tokens[index].is_number()).collect();
     let places = &places[places.len() % 2..];
     let values: Vec<_> =
         places.iter().map(|&index| tokens[index].integer()).collect::<Option<_>>()?;
     let pairs = values.as_chunks::<2>().0.to_vec();
-    let is_plain_list = runs(tokens).iter().any(|run| run.value.len() > 2);
+    let is_plain_list = runs.iter().any(|run| run.value.len() > 2);
     let rows_are_in_order =
         |placement: &[Pair]| is_ruler(&Vec::from_iter(placement.iter().map(|pair| pair[0])));
     let are_whole = pairs.len().is_multiple_of(size)

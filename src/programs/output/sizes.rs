@@ -21,7 +21,8 @@ const SHORTEST_TABLE: usize = 3;
 /// The size under which most of `text` reads as whole placements.
 pub(crate) fn of_placements(text: &str) -> Option<usize> {
     let sample = sample_of(text, 0);
-    if let Some(size) = lines(sample)
+    if let Some(size) = lines(text)
+        .take(LINES_LOOKED_AT)
         .find(|line| line.text.len() > HUGE_LINE)
         .and_then(|line| of_huge_list(line.text))
     {
@@ -46,7 +47,7 @@ pub(crate) fn of_placements(text: &str) -> Option<usize> {
             largest.saturating_add(1),
         ]);
         for size in sizes
-            .filter(|size| (LEAST_TELLING_SIZE..=text.len()).contains(size))
+            .filter(|size| (LEAST_TELLING_SIZE..=HUGE_LINE.min(text.len())).contains(size))
             .collect::<BTreeSet<_>>()
         {
             *votes.entry(size).or_default() += 1;
@@ -106,6 +107,7 @@ fn of_huge_list(line: &str) -> Option<usize> {
 
 /// The size of placements that are too small to be told from other text, if `text` has nothing else.
 pub(crate) fn of_tiny_placements(text: &str) -> Option<usize> {
+    let text = sample_of(text, 0);
     (1..LEAST_TELLING_SIZE).rev().find(|&size| {
         let mut is_whole = true;
         let scanned =

@@ -1,5 +1,7 @@
 //! Verifying a program as it was written, whatever it takes and prints.
 
+mod several;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -9,12 +11,12 @@ use super::{Examination, Failure, Mishap, Settings};
 use crate::board::Problem;
 use crate::board::published::{published_count, published_solvable};
 use crate::check::Fault;
-use crate::check::output::{self, Grounds, OutputJudge, Ruling};
+use crate::check::output::{self, Grounds, Ruling};
 use crate::error::{Error, Result};
 use crate::programs::output::{Amount, Sampled, Stated, is_refusal};
 use crate::programs::{Feed, Program, Ran, Runner, Understanding};
 use crate::sys::process::Ending;
-use crate::sys::wording::{joined, ranges};
+use crate::sys::wording::ranges;
 
 /// The default sizes go up to here. A list of all solutions grows too long to go as far.
 const LARGEST: usize = 14;
@@ -25,8 +27,6 @@ const LEAST: usize = 6;
 const MUST_BE_TAKEN: RangeInclusive<usize> = 4..=8;
 /// How often a random search may give up on one size before that size is left out.
 const TRIES: usize = 5;
-/// Rising, falling and repeated, so that whatever is left from one case spoils the next.
-const SEVERAL: [&[usize]; 4] = [&[5, 5], &[4, 5, 6], &[6, 5, 4], &[8, 4, 8]];
 
 pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Examination> {
     let mut runner = Runner::new(program, settings.bounds());
@@ -295,87 +295,6 @@ impl Examiner<'_> {
             }
             Trial::LeftOut(reason) => self.left_out.entry(reason).or_default().push(size),
         }
-    }
-
-    /// Gives several sizes to one run, if each alone was right.
-    fn examine_several(&mut self) -> Result<()> {
-        let is_caller = self.runner.program.called_function().is_some();
-        // Placements of different sizes in one text cannot be told apart with certainty.
-        let can_mix_sizes = is_caller || self.understood.reading.amount().is_none();
-        for sizes in SEVERAL.into_iter().take(if can_mix_sizes { SEVERAL.len() } else { 1 }) {
-            let were_right = sizes.iter().all(|size| self.result.right_at.contains_key(size));
-            if !self.understood.takes_several
-                || self.understood.is_random
-                || self.result.failure.is_some()
-                || !were_right
-            {
-                continue;
-            }
-            let ran = self.runner.run(self.understood.feed, sizes)?;
-            self.result.cases += 1;
-            match self.failure_in_several(&ran, sizes)? {
-                None => self.result.cases_passed += 1,
-                Some(failure) => {
-                    let hint = Some(
-                        if is_caller { hints::STATE_SURVIVES } else { hints::LEFT_OVER }.into(),
-                    );
-                    self.result.failure = Some(Failure { ran: Some(ran), hint, ..failure });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn failure_in_several(&mut self, ran: &Ran, sizes: &[usize]) -> Result<Option<Failure>> {
-        if !ran.is_orderly() {
-            return Ok(Some(Failure::of_ending(&ran.finished, self.settings.timeout)));
-        }
-        let parts = ran.parts();
-        for (index, &size) in sizes.iter().enumerate() {
-            let problem = Problem::open(size);
-            let ruling = match self.runner.program.called_function() {
-                Some(_) => output::judge(&problem, parts.get(index).unwrap_or(&""), self.grounds)?,
-                None => self.judge_case(&problem, parts[0], index, sizes.len())?,
-            };
-            if let Some(failure) = failure_in(ruling, &problem) {
-                let cause = format!(
-                    "given n = {} in one run, in case {}, {}",
-                    joined(sizes, ", "),
-                    index + 1,
-                    failure.cause
-                );
-                return Ok(Some(Failure { cause, ..failure }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Judges case number `index` of `cases` in `text`. Each case but the last has as many placements
-    /// as it has alone, and the last has all the rest.
-    fn judge_case(
-        &mut self,
-        problem: &Problem,
-        text: &str,
-        index: usize,
-        cases: usize,
-    ) -> Result<Ruling> {
-        let reading = &self.understood.reading;
-        let size = problem.size();
-        let alone = reading
-            .read(self.runner.run(self.understood.feed, &[size])?.sampled(size), &mut |_, _| {});
-        let mut judge = OutputJudge::new(problem);
-        let mut seen = BTreeMap::new();
-        let mut said = reading.read(Sampled { size, text }, &mut |form, placement| {
-            let earlier = seen.entry(form).or_insert(0);
-            if (*earlier / alone.placements.get(&form).unwrap_or(&1)).min(cases - 1) == index {
-                judge.add(form, &placement);
-            }
-            *earlier += 1;
-        });
-        said.counts.retain_mut(|count| {
-            count.all.get(index).copied().flatten().inspect(|&value| count.value = value).is_some()
-        });
-        judge.finish(&said, self.grounds)
     }
 
     fn conclude(mut self) -> Result<Examination> {
