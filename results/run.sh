@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Repeats the standard experiments, and replaces their CSVs and plots in this folder.
 #
-#   results/run.sh [counting] [two-colors] [encodings] [csplib]      (default: all)
+#   results/run.sh [counting] [two-colors] [encodings] [csplib] [engines-counting] [engines-csplib]
 #
-# csplib needs cadical, and in CSPLIB a folder with the competition instances of CSPLib problem 080.
+# The default is all. The last three need the engines that they name (docs/engines.md), and the two on
+# CSPLib need, in CSPLIB, a folder with the competition instances of CSPLib problem 080.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 if [[ -z ${QUEENLAB:-} ]]; then
@@ -16,8 +17,12 @@ measure() { "$QUEENLAB" compare --force --csv "$here/$1.csv" "${@:2}"; }
 # draw NAME KIND
 draw() { "$QUEENLAB" report "$here/$1.csv" --plot "$2" --svg "$here/$1-$2.svg" >/dev/null; }
 
-(($#)) || set -- counting two-colors encodings csplib
+(($#)) || set -- counting two-colors encodings csplib engines-counting engines-csplib
 for experiment; do
+    if [[ $experiment == *csplib && -z ${CSPLIB:-} ]]; then
+        echo "$experiment is skipped: set CSPLIB to the folder of blockedqueens.*.param files" >&2
+        continue
+    fi
     case $experiment in
     counting)
         measure counting --sizes 4..19 --repeat 3 --timeout 10
@@ -35,13 +40,19 @@ for experiment; do
         draw encodings formula
         ;;
     csplib)
-        if [[ -z ${CSPLIB:-} ]]; then
-            echo "csplib is skipped: set CSPLIB to the folder of blockedqueens.*.param files" >&2
-            continue
-        fi
         measure csplib --task first --board "$CSPLIB"/blockedqueens.*.param --repeat 1 --timeout 20 \
             --solvers propagate,sat --external-sat 'cadical=cadical -q'
         draw csplib cactus
+        ;;
+    engines-counting)
+        measure engines-counting --sizes 6..14 --repeat 3 --timeout 5 \
+            --solvers propagate,sat,batsat,dpll,picosat,cryptominisat,clasp,clingo,gecode
+        draw engines-counting time
+        ;;
+    engines-csplib)
+        measure engines-csplib --task first --board "$CSPLIB"/blockedqueens.*.param --repeat 1 --timeout 5 \
+            --solvers propagate,cadical,clingo,gecode,z3,cbc
+        draw engines-csplib cactus
         ;;
     *)
         echo "unknown experiment $experiment" >&2

@@ -5,11 +5,13 @@
 //! | [`alone`] | Published counts and the validator |
 //! | [`evidence`] | The answers of other solvers |
 //! | [`listing`], [`reference`](mod@reference) | A reference solver's own answer |
+//! | [`formula`] | A SAT solver's search for what a formula admits or excludes |
 //! | [`output`], [`placement_file`] | These together, on what a program printed or a file holds |
 
 pub(crate) mod alone;
 mod evidence;
 mod fault;
+pub(crate) mod formula;
 pub(crate) mod listing;
 pub(crate) mod output;
 pub(crate) mod placement_file;

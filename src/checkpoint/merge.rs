@@ -42,8 +42,18 @@ impl Part {
 }
 
 /// The total. The files must be each shard of one count exactly once, all finished.
-pub(crate) fn merge(paths: &[PathBuf]) -> Result<u128> {
+/// With `meant`, they must be for that problem.
+pub(crate) fn merge(paths: &[PathBuf], meant: Option<&Problem>) -> Result<u128> {
     let parts = paths.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
+    if let Some(meant) = meant.map(Problem::digest)
+        && let Some(foreign) = parts.iter().find(|part| part.split.problem_id != meant)
+    {
+        let Part { name, split, .. } = foreign;
+        return Err(Error::Input(format!(
+            "cannot merge: {name} is for another problem, with n = {}",
+            split.size
+        )));
+    }
     // The count that most files belong to is taken for the one that is meant.
     let mut votes = HashMap::new();
     for part in &parts {

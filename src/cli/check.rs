@@ -7,20 +7,27 @@ use super::{Done, terminal};
 use crate::check::placement_file::Request;
 use crate::contract::Context;
 use crate::error::{Error, Result};
-use crate::formats::text;
+use crate::formats::dimacs::Numbering;
+use crate::formats::text::{self, Text};
 use crate::programs::output;
-use crate::sys::wording::counted;
+use crate::sys::wording::{counted, joined};
 use crate::sys::{files, machine};
 
-/// Check placements of queens, and show what is wrong with them
+/// Check placements of queens or a CNF formula, and show what is wrong
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  echo 1 3 0 2 | queenlab check --solutions -\n  queenlab check 8 --solutions mine.txt --complete\n  queenlab cnf 8 | cadical | queenlab check 8 --solutions -"
+    after_help = "Examples:\n  echo 1 3 0 2 | queenlab check --solutions -\n  queenlab check 8 --solutions mine.txt --complete\n  queenlab cnf 8 | cadical | queenlab check 8 --solutions -\n  queenlab check 8 --cnf mine.cnf"
 )]
 pub(super) struct Args {
     /// The placements, as any program or SAT solver printed them; - for standard input
-    #[arg(long, value_name = "FILE")]
-    solutions: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "cnf")]
+    solutions: Option<PathBuf>,
+    /// Instead: is this DIMACS formula the problem? - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["solutions", "complete"])]
+    cnf: Option<PathBuf>,
+    /// Which variable is which square: rows, columns, or a sum such as 10*row+column+11 [default: its `c var` lines, or rows]
+    #[arg(long, value_name = "RULE", requires = "cnf", allow_hyphen_values = true)]
+    variables: Option<Numbering>,
     /// Also check that no solution is missing
     #[arg(long)]
     complete: bool,
@@ -29,17 +36,40 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    if files::is_standard_input(&args.solutions) && args.problem.reads_standard_input() {
+    let path = args.cnf.as_ref().or(args.solutions.as_ref()).cloned().unwrap_or_default();
+    if files::is_standard_input(&path) && args.problem.reads_standard_input() {
         return Err(Error::Input(
-            "the board and the solutions cannot both come from standard input".into(),
+            "the board and what is checked cannot both come from standard input".into(),
         ));
     }
-    let text = output::clean(
-        &files::name_of(&args.solutions),
-        &files::read(&args.solutions, text::MAX_BYTES)?,
-    );
-    let request =
-        Request { text: &text, complete: args.complete, one_based: args.problem.origin() == 1 };
+    let text = output::clean(&files::name_of(&path), &files::read(&path, text::MAX_BYTES)?);
+    if args.cnf.is_some() { check_formula(args, &text) } else { check_placements(args, &text) }
+}
+
+fn check_formula(args: &Args, text: &Text) -> Result<Done> {
+    let findings = crate::check::formula::check(
+        &args.problem.problem()?,
+        text,
+        args.variables,
+        &Context::new(),
+    )?;
+    if let Some(fault) = findings.fault {
+        return terminal::conclude(
+            format_args!("{fault}FAILED: this formula is not the problem.\n"),
+            Done::CheckFailed,
+        );
+    }
+    terminal::print(joined(&findings.remarks, "\n") + "\n")?;
+    if findings.is_undecided {
+        return Err(Error::Limit(
+            "the formula is neither proved nor refuted; try it on a smaller board".into(),
+        ));
+    }
+    terminal::conclude("OK: no fault in this formula.\n", Done::Answered)
+}
+
+fn check_placements(args: &Args, text: &Text) -> Result<Done> {
+    let request = Request { text, complete: args.complete, one_based: args.problem.origin() == 1 };
     let problem = if args.problem.is_given() {
         args.problem.problem()?
     } else {

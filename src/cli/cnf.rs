@@ -1,33 +1,63 @@
-//! `queenlab cnf`
+//! `queenlab cnf`, and the flags for a formula that `export` shares.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 
+use super::Done;
 use super::problem_args::ProblemArgs;
-use super::terminal::unwritable;
-use super::{Done, cnf};
+use crate::board::Problem;
 use crate::contract::{Context, Task};
-use crate::error::Result;
-use crate::model::cnf::{Encoding, Formula, dimacs, require_encodable};
+use crate::error::{Error, Result};
+use crate::model::cnf::Encoding;
+use crate::model::cnf::dimacs::Projection;
+use crate::model::{Language, Model};
 
 /// Write the problem as DIMACS CNF, for any SAT solver or model counter
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  queenlab cnf 50 --encoding product | cadical")]
 pub(super) struct Args {
-    /// The at-most-one encoding: pairwise, sequential, binary, commander or product
-    #[arg(long, value_name = "E", default_value = "pairwise")]
-    encoding: Encoding,
-    /// Shuffle the variables and the constraints
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    formula: FormulaArgs,
     #[command(flatten)]
     problem: ProblemArgs,
 }
 
+#[derive(clap::Args)]
+pub(super) struct FormulaArgs {
+    /// The at-most-one encoding: pairwise, sequential, binary, commander or product [default: pairwise]
+    #[arg(long, value_name = "E")]
+    encoding: Option<Encoding>,
+    /// The line that tells a model counter which variables are squares [default: auto]
+    #[arg(long, value_name = "LINE", ignore_case = true)]
+    projection: Option<Projection>,
+    /// Shuffle the variables and the constraints
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl FormulaArgs {
+    /// Writes `problem` to standard output, for the command `name`.
+    pub fn write(&self, name: &str, problem: &Problem, language: Language) -> Result<Done> {
+        if language != Language::Dimacs
+            && (self.encoding.is_some() || self.projection.is_some() || self.seed.is_some())
+        {
+            return Err(Error::Input(
+                "--encoding, --projection and --seed are only for --to dimacs".into(),
+            ));
+        }
+        let encoding = self.encoding.unwrap_or(Encoding::PAIRWISE);
+        let model = Model {
+            problem,
+            language,
+            encoding,
+            projection: self.projection.unwrap_or(Projection::Auto),
+            seed: self.seed,
+        };
+        model.require_writable(name, Task::First)?;
+        model.write(&mut BufWriter::new(io::stdout().lock()), &Context::new())?;
+        Ok(Done::Answered)
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let problem = args.problem.problem()?;
-    cnf::require_encodable("cnf", &problem, Task::First, args.encoding)?;
-    let mut out = BufWriter::new(io::stdout().lock());
-    dimacs::write(&Formula::of(&problem, args.encoding, args.seed), &mut out, &Context::new())?;
-    out.flush().map_err(unwritable)?;
-    Ok(Done::Answered)
+    args.formula.write("cnf", &args.problem.problem()?, Language::Dimacs)
 }

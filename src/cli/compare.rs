@@ -12,14 +12,14 @@ use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
 use crate::compare::{Comparison, IfExists, Isolated, Log, selection};
-use crate::contract::{Context, Solver, Task};
+use crate::contract::{Context, Solver, Task, cannot_do};
 use crate::error::{Error, Result};
 use crate::instances::{self, BoardForm, Instance};
 use crate::model::cnf::Encoding;
 use crate::programs::source;
 use crate::report::Report;
-use crate::solvers::Registry;
-use crate::solvers::external::{DimacsSolver, ProgramSolver};
+use crate::solvers::external::{Engine, ProgramSolver};
+use crate::solvers::{Catalog, Registry};
 use crate::sys::files::{Destination, numbered};
 use crate::sys::process::CommandLine;
 use crate::sys::wording::printable;
@@ -44,7 +44,7 @@ pub(super) struct Args {
     /// Place n white and n black queens, which only compete for squares
     #[arg(long, alias = "two-colour")]
     two_color: bool,
-    /// The solvers, instead of all that can do the task; none for only your own programs
+    /// The solvers, instead of all that can do the task; installed for all engines that were found; none for only your own programs
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     solvers: Vec<String>,
     /// Add your own program, as a source file or as a command in which {n} may stand for the size
@@ -94,7 +94,8 @@ fn timed_tasks() -> impl TypedValueParser<Value = Task> {
         .try_map(|name| Task::named(&name).ok_or("there is no such task"))
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
+pub(super) fn run(args: Args, catalog: &Catalog<'_>) -> Result<Done> {
+    let registry = catalog.registry;
     let form = args.form.form();
     if form.contest.is_some() && args.board.is_empty() && args.external.is_empty() {
         return Err(Error::Input(
@@ -107,7 +108,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
         [] if outsiders.is_empty() => selection::defaults(registry, &instances, args.task)?,
         [] => selection::defaults(registry, &instances, args.task).unwrap_or_default(),
         [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
-        names => names.iter().map(|name| registry.get(name.trim())).collect::<Result<_>>()?,
+        names => named_solvers(names, catalog, &instances, args.task)?,
     };
     solvers.extend(outsiders.iter().map(AsRef::as_ref));
     let comparison = Comparison {
@@ -144,6 +145,28 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Done> {
         page.write(&report.to_html())?;
     }
     outcome.and(concluded)
+}
+
+/// An engine that cannot do the task is left out with a note, so that one list serves both tasks.
+fn named_solvers<'a>(
+    names: &[String],
+    catalog: &Catalog<'a>,
+    instances: &[Instance],
+    task: Task,
+) -> Result<Vec<&'a dyn Solver>> {
+    let mut solvers = catalog
+        .get_all(names, |solver| selection::require_useful(solver, instances, task).is_ok())?;
+    let is_idle_engine =
+        |solver: &dyn Solver| solver.abilities().runs_a_program && !solver.abilities().does(task);
+    if !solvers.iter().all(|solver| is_idle_engine(*solver)) {
+        for idle in solvers.extract_if(.., |solver| is_idle_engine(*solver)) {
+            terminal::say(
+                "note",
+                format_args!("{}, so it is left out", cannot_do(idle.name(), task)),
+            );
+        }
+    }
+    Ok(solvers)
 }
 
 /// Runs `comparison` under a progress bar, until it is done or Ctrl-C is pressed.
@@ -189,7 +212,7 @@ fn outsiders(args: &Args, form: BoardForm, registry: &Registry) -> Result<Vec<Bo
             return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
         }
         let (name, command) = parse_external("--external-sat", text, registry)?;
-        solvers.push(Box::new(DimacsSolver::new(
+        solvers.push(Box::new(Engine::of_sat_command(
             name,
             CommandLine::parse(command)?,
             args.encoding,
@@ -211,7 +234,7 @@ fn parse_external<'a>(flag: &str, text: &'a str, registry: &Registry) -> Result<
     };
     if name.is_empty() {
         Err(Error::Input(format!("{flag}: expected NAME=COMMAND, found {text:?}")))
-    } else if registry.get(name).is_ok() {
+    } else if registry.is_reserved(name) {
         Err(Error::Input(format!("{flag}: {name:?} is the name of a built-in solver")))
     } else {
         Ok((printable(name), command))

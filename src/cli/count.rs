@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::options::SolverArgs;
+use super::options::{SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
@@ -12,7 +12,7 @@ use crate::check::alone::require_published;
 use crate::checkpoint::{self, Shard};
 use crate::contract::{Certifier, Solver, Task, require_able};
 use crate::error::{Error, Result};
-use crate::solvers::{Registry, unique};
+use crate::solvers::{Catalog, Registry, unique};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// Save the finished work in this file every few seconds, and resume from it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["unique", "certify"])]
     checkpoint: Option<PathBuf>,
+    /// Also print the time, nodes, decisions and conflicts, on standard error
+    #[arg(long, conflicts_with = "checkpoint")]
+    stats: bool,
     /// Count only part I of K, for `merge` to add up
     #[arg(long, value_name = "I/K", requires = "checkpoint")]
     shard: Option<Shard>,
@@ -38,11 +41,12 @@ pub(super) struct Args {
     problem: ProblemArgs,
 }
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
+pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
+    let registry = catalog.registry;
+    let solver = args.solver.solver(catalog)?;
     if let Some(path) = &args.checkpoint {
-        return run_with_checkpoint(args, path, registry);
+        return run_with_checkpoint(args, path, solver, registry);
     }
-    let solver = args.solver.solver(registry)?;
     let problems = args.problem.problems()?;
     let certifier = args.certify.then(|| certifier(solver, registry)).transpose()?;
     let start = Instant::now();
@@ -60,8 +64,9 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let stops_when_asked =
         args.solver.solver.as_ref().is_none_or(|name| registry.is_built_in(name));
     for problem in &problems {
-        let mut context = args.solver.context(start, None);
-        if Progress::is_visible() && stops_when_asked {
+        let began = Instant::now();
+        let mut context = args.solver.context(start, None).with_statistics(args.stats);
+        if Progress::is_visible() && stops_when_asked || solver.abilities().runs_a_program {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let (progress, context) = Progress::follow(context);
@@ -77,6 +82,9 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
         match problems.len() {
             1 => terminal::print(format_args!("{count}\n"))?,
             _ => terminal::print(format_args!("{} {count}\n", problem.size()))?,
+        }
+        if args.stats {
+            print_statistics(&context, began.elapsed());
         }
         if let Some(certified) = certified {
             let _ = writeln!(io::stderr(), "{}", certified.certificate);
@@ -95,8 +103,12 @@ fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn 
     })
 }
 
-fn run_with_checkpoint(args: &Args, path: &Path, registry: &Registry) -> Result<Done> {
-    let solver = args.solver.solver(registry)?;
+fn run_with_checkpoint(
+    args: &Args,
+    path: &Path,
+    solver: &dyn Solver,
+    registry: &Registry,
+) -> Result<Done> {
     let Some(resumable) = solver.abilities().resumable else {
         let able = registry.names_with(|abilities| abilities.can_checkpoint()).join(" or ");
         return Err(Error::Unsupported(format!(

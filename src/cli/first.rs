@@ -3,15 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
-use super::Done;
-use super::options::{SolutionArgs, SolverArgs};
+use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::unwritable;
+use super::{Done, interrupt};
 use crate::check::alone::require_valid;
 use crate::contract::{Task, require_able};
 use crate::error::Result;
 use crate::formats::style::Style;
-use crate::solvers::Registry;
+use crate::solvers::Catalog;
 
 /// Find one solution, or prove that there is none
 #[derive(clap::Args)]
@@ -23,19 +23,32 @@ pub(super) struct Args {
     solver: SolverArgs,
     #[command(flatten)]
     solution: SolutionArgs,
+    /// Also print the time, nodes, decisions and conflicts, on standard error
+    #[arg(long)]
+    stats: bool,
     #[command(flatten)]
     problem: ProblemArgs,
 }
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    let solver = args.solver.solver(registry)?;
+pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
+    let solver = args.solver.solver(catalog)?;
     let problems = args.problem.problems()?;
     problems.iter().try_for_each(|problem| require_able(solver, problem, Task::First))?;
     let style = args.solution.style(&problems)?;
     let start = Instant::now();
     let mut out = BufWriter::new(io::stdout());
     for (index, problem) in problems.iter().enumerate() {
-        let solution = solver.first(problem, &args.solver.context(start, args.solution.seed))?;
+        let mut context =
+            args.solver.context(start, args.solution.seed).with_statistics(args.stats);
+        // An engine must be killed and its files removed before this process ends.
+        if solver.abilities().runs_a_program {
+            context = context.with_cancel_flag(interrupt::defer());
+        }
+        let began = Instant::now();
+        let solution = solver.first(problem, &context)?;
+        if args.stats {
+            print_statistics(&context, began.elapsed());
+        }
         require_valid(solver.name(), problem, solution.as_ref())?;
         if index > 0 && style == Style::Board {
             writeln!(out).map_err(unwritable)?;

@@ -1,10 +1,12 @@
-//! Ctrl-C and SIGTERM: at once for a command with nothing to save, and otherwise by asking.
+//! Ctrl-C and other signals to stop: at once for a command with nothing to save, and otherwise by asking.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
+
+use crate::sys::process::terminal_signals;
 
 pub(super) const EXIT_CODE: u8 = 130;
 
@@ -16,7 +18,7 @@ struct Flags {
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags { exit_at_once: Arc::default(), asked_to_stop: Arc::default() };
     // If a handler cannot be installed, the signal still ends the process.
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(terminal_signals()) {
         let _ = flag::register_conditional_shutdown(
             signal,
             EXIT_CODE.into(),

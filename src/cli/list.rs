@@ -15,7 +15,7 @@ use crate::check::alone::require_valid;
 use crate::contract::{Task, require_able};
 use crate::error::Result;
 use crate::formats::style::Style;
-use crate::solvers::{Registry, unique};
+use crate::solvers::{Catalog, unique};
 
 /// The longest that a solution waits in the buffer.
 const LATENCY: Duration = Duration::from_millis(50);
@@ -42,8 +42,8 @@ pub(super) struct Args {
     problem: ProblemArgs,
 }
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    let solver = args.solver.solver(registry)?;
+pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
+    let solver = args.solver.solver(catalog)?;
     let problems = args.problem.problems()?;
     for problem in &problems {
         if args.unique {

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::Parser;
+
+use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
 use crate::checkpoint;
 use crate::error::Result;
@@ -9,15 +12,27 @@ use crate::error::Result;
 /// Add up the finished shards of a count
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  queenlab count 16 --shard 1/2 --checkpoint 1.ckpt\n  queenlab count 16 --shard 2/2 --checkpoint 2.ckpt\n  queenlab merge 1.ckpt 2.ckpt"
+    after_help = "Example:\n  queenlab count 16 --shard 1/2 --checkpoint 1.ckpt\n  queenlab count 16 --shard 2/2 --checkpoint 2.ckpt\n  queenlab merge 1.ckpt 2.ckpt -- 16"
 )]
 pub(super) struct Args {
     /// One file for each shard
     #[arg(value_name = "CHECKPOINT", required = true)]
     files: Vec<PathBuf>,
+    /// The problem that they must be for, as `count` was given it
+    #[arg(value_name = "PROBLEM", last = true)]
+    problem: Vec<String>,
+}
+
+#[derive(Parser)]
+#[command(name = "queenlab merge CHECKPOINT... --", no_binary_name = true)]
+struct Meant {
+    #[command(flatten)]
+    problem: ProblemArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let total = checkpoint::merge(&args.files)?;
+    let is_given = !args.problem.is_empty();
+    let meant = is_given.then(|| Meant::parse_from(&args.problem).problem.problem()).transpose()?;
+    let total = checkpoint::merge(&args.files, meant.as_ref())?;
     terminal::conclude(format_args!("{total}\n"), Done::Answered)
 }

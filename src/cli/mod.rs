@@ -5,6 +5,7 @@ mod cnf;
 mod compare;
 mod completions;
 mod count;
+mod export;
 mod first;
 mod grade;
 mod interrupt;
@@ -16,12 +17,14 @@ mod problem_args;
 mod program_args;
 mod report;
 mod solvers;
+mod square_arg;
 mod terminal;
 mod trace;
 mod verify;
 
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -29,7 +32,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::compare::worker;
 use crate::error::{Error, Result};
 use crate::grade::meter;
-use crate::solvers::Registry;
+use crate::solvers::{Catalog, Registry};
 use crate::sys::machine;
 use crate::sys::simd::SimdPath;
 
@@ -44,6 +47,9 @@ use crate::sys::simd::SimdPath;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Add the engines of this TOML table to the solvers; may be repeated
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Engines")]
+    engines: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -57,6 +63,7 @@ enum Command {
     Grade(grade::Args),
     Judge(judge::Args),
     Cnf(cnf::Args),
+    Export(export::Args),
     Trace(trace::Args),
     Report(report::Args),
     Merge(merge::Args),
@@ -97,7 +104,7 @@ pub fn run_cli(
         meter::serve().map(|()| Done::Answered)
     } else {
         match parse(registry, args.into_iter().map(Into::into)) {
-            Ok(cli) => run(registry, cli.command),
+            Ok(cli) => run(registry, cli),
             Err(error) => return terminal::report_usage(&error),
         }
     };
@@ -132,7 +139,9 @@ fn command_line(registry: &Registry) -> clap::Command {
         command.mut_args(|arg| {
             let Some(help) = arg.get_help() else { return arg };
             let help = match arg.get_id().as_str() {
-                "solver" | "solvers" => format!("{help} [solvers: {all}]"),
+                "solver" | "solvers" => {
+                    format!("{help} [solvers: {all}, or an engine that `queenlab solvers` lists]")
+                }
                 "traced" => format!("{help} [solvers: {traceable}]"),
                 _ => help.to_string(),
             };
@@ -150,18 +159,20 @@ fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cl
     Cli::from_arg_matches(&command_line(registry).try_get_matches_from(args)?)
 }
 
-fn run(registry: &Registry, command: Command) -> Result<Done> {
+fn run(registry: &Registry, cli: Cli) -> Result<Done> {
     interrupt::install();
     // A bad setting is an error now, not a refusal by some solver later.
     SimdPath::selected()?;
     machine::memory_budget()?;
-    match command {
-        Command::Compare(args) => compare::run(args, registry),
-        Command::Count(args) => count::run(&args, registry),
-        Command::First(args) => first::run(&args, registry),
-        Command::List(args) => list::run(&args, registry),
+    let catalog = &Catalog::new(registry, cli.engines)?;
+    match cli.command {
+        Command::Compare(args) => compare::run(args, catalog),
+        Command::Count(args) => count::run(&args, catalog),
+        Command::First(args) => first::run(&args, catalog),
+        Command::List(args) => list::run(&args, catalog),
+        Command::Export(args) => export::run(&args),
         Command::Check(args) => check::run(&args),
-        Command::Verify(args) => verify::run(&args, registry),
+        Command::Verify(args) => verify::run(&args, catalog),
         Command::Grade(args) => grade::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Cnf(args) => cnf::run(&args),
@@ -169,6 +180,6 @@ fn run(registry: &Registry, command: Command) -> Result<Done> {
         Command::Report(args) => report::run(&args, registry),
         Command::Merge(args) => merge::run(&args),
         Command::Completions(args) => completions::run(&args, command_line(registry)),
-        Command::Solvers(_) => solvers::run(registry),
+        Command::Solvers(_) => solvers::run(catalog),
     }
 }

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::terminal;
 use crate::board::Problem;
-use crate::contract::{Context, Solver};
+use crate::contract::{Context, Counter, Solver, nanoseconds};
 use crate::error::{Error, Result};
 use crate::formats::style::{MAX_DRAWN, Style};
-use crate::solvers::{Registry, default_solver};
+use crate::solvers::{Catalog, default_solver};
 use crate::sys::machine;
 
 const MAX_THREADS: usize = 1024;
@@ -71,8 +71,8 @@ pub(super) struct SolverArgs {
 }
 
 impl SolverArgs {
-    pub fn solver<'a>(&self, registry: &'a Registry) -> Result<&'a dyn Solver> {
-        self.solver.as_ref().map_or(Ok(default_solver()), |name| registry.get(name))
+    pub fn solver<'a>(&self, catalog: &Catalog<'a>) -> Result<&'a dyn Solver> {
+        self.solver.as_ref().map_or(Ok(default_solver()), |name| catalog.get(name))
     }
 
     /// A context for one of the solves of a command that began at `start`.
@@ -83,6 +83,27 @@ impl SolverArgs {
             .with_optional_timeout(
                 self.timeout.map(|timeout| timeout.saturating_sub(start.elapsed())),
             )
+    }
+}
+
+/// What a solve cost, on standard error.
+pub(super) fn print_statistics(context: &Context, time: Duration) {
+    let counters = context.counters();
+    let seconds = |nanoseconds: u64| format!("{:.6} s", nanoseconds as f64 / 1e9);
+    let number = |counter| counters.get(counter).map(|total| total.to_string());
+    let figures = [
+        ("time", Some(seconds(nanoseconds(time)))),
+        ("time by the engine's account", counters.get(Counter::ReportedNs).map(seconds)),
+        ("nodes", number(Counter::Nodes)),
+        ("checks", number(Counter::Checks)),
+        ("steps", number(Counter::Steps)),
+        ("variables", number(Counter::Variables)),
+        ("clauses", number(Counter::Clauses)),
+        ("decisions", number(Counter::Decisions)),
+        ("conflicts", number(Counter::Conflicts)),
+    ];
+    for (name, value) in figures {
+        value.into_iter().for_each(|value| terminal::say(name, value));
     }
 }
 

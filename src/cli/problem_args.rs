@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{Sizes, parse_sizes};
+use super::square_arg::SquareArg;
 use super::terminal;
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
@@ -20,12 +21,12 @@ pub(super) struct ProblemArgs {
     board: Option<PathBuf>,
     #[command(flatten)]
     form: FormArgs,
-    /// Pre-place a queen; may be repeated
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_square, allow_hyphen_values = true)]
-    queen: Vec<Square>,
+    /// Pre-place a queen, as in 2,5 or d4; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
+    queen: Vec<SquareArg>,
     /// Block a square; may be repeated
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_square, allow_hyphen_values = true)]
-    block: Vec<Square>,
+    #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
+    block: Vec<SquareArg>,
     /// Place n white and n black queens, which only compete for squares
     #[arg(long, alias = "two-colour")]
     two_color: bool,
@@ -60,15 +61,6 @@ impl FormArgs {
         }
         BoardForm { contest: self.format, diagonals: self.diagonals }
     }
-}
-
-fn parse_square(text: &str) -> Result<Square, String> {
-    let inner = text.trim().trim_start_matches('(').trim_end_matches(')');
-    let index = |word: &str| word.trim().parse::<u32>().ok().map(|index| index as usize);
-    let square = inner
-        .split_once(',')
-        .and_then(|(row, column)| Some(Square::new(index(row)?, index(column)?)));
-    square.ok_or_else(|| "expected a row and a column on the board, such as 2,5".into())
 }
 
 impl ProblemArgs {
@@ -109,15 +101,11 @@ impl ProblemArgs {
     pub fn complete(&self, board: Problem) -> Result<Problem> {
         let size = board.size();
         let origin = self.origin();
-        let squares = |flag: &str, squares: &[Square]| -> Result<Vec<Square>> {
-            let index = |number: usize| number.checked_sub(origin).filter(|&index| index < size);
-            let on_board = |square: &Square| match (index(square.row()), index(square.column())) {
-                (Some(row), Some(column)) => Ok(Square::new(row, column)),
-                _ => Err(Error::Input(format!(
-                    "{flag} {},{} is off the {size}x{size} board, whose rows and columns count from {origin}",
-                    square.row(),
-                    square.column()
-                ))),
+        let squares = |flag: &str, squares: &[SquareArg]| -> Result<Vec<Square>> {
+            let on_board = |square: &SquareArg| {
+                square
+                    .on_board(size, origin)
+                    .map_err(|cause| Error::Input(format!("{flag} {cause}")))
             };
             squares.iter().map(on_board).collect()
         };

@@ -10,7 +10,9 @@ use super::options::{Sizes, parse_seconds, parse_sizes};
 use crate::check::reference::Answers;
 use crate::error::{Error, Result};
 use crate::formats::contests::{self, Contest};
+use crate::formats::dimacs::Numbering;
 use crate::programs::{Feed, Overrides, Prints};
+use crate::sys::patterns::line_pattern;
 use crate::sys::process::CommandLine;
 use crate::sys::wording::joined;
 use crate::verify::Settings;
@@ -50,22 +52,17 @@ pub(super) struct ProgramArgs {
         ignore_case = true
     )]
     prints: Vec<Prints>,
+    /// For a program that prints DIMACS: which variable is which square, as for check --cnf
+    #[arg(long, value_name = "RULE", conflicts_with = "format", allow_hyphen_values = true)]
+    variables: Option<Numbering>,
     /// The count is the last match of this pattern, or of its first group
-    #[arg(long, value_name = "REGEX", conflicts_with = "format", value_parser = parse_pattern, allow_hyphen_values = true)]
+    #[arg(long, value_name = "REGEX", conflicts_with = "format", value_parser = line_pattern, allow_hyphen_values = true)]
     answer: Option<Regex>,
 }
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 /// A placement of any size can be judged, but its drawing would not fit in the output.
 const MAX_SIZE: usize = 1_000_000;
-
-fn parse_pattern(text: &str) -> Result<Regex, String> {
-    let pattern = regex::RegexBuilder::new(text).multi_line(true).build();
-    // The last line of the message is the cause.
-    pattern.map_err(|error| {
-        error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").into()
-    })
-}
 
 impl ProgramArgs {
     /// Whether any flag is given that only makes sense with a program.
@@ -105,6 +102,7 @@ impl ProgramArgs {
         Ok(Settings {
             contest: self.format,
             input: None,
+            numbering: self.variables,
             overrides: Overrides {
                 feed: self.takes,
                 takes_several: self.several,
@@ -144,6 +142,7 @@ impl ProgramArgs {
             ("--several", self.several.map(|several| several.to_string())),
             ("--prints", Some(prints).filter(|prints| !prints.is_empty())),
             ("--answer", self.answer.as_ref().map(Regex::to_string)),
+            ("--variables", self.variables.map(|numbering| numbering.to_string())),
             ("--memory", self.memory.map(|megabytes| megabytes.to_string())),
             ("--wrap", self.wrap.clone()),
         ];

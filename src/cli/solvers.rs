@@ -2,43 +2,74 @@
 
 use super::{Done, terminal};
 use crate::board::Problem;
-use crate::contract::{Task, require_able};
+use crate::contract::{Solver, Task, require_able};
 use crate::error::Result;
-use crate::solvers::Registry;
+use crate::solvers::Catalog;
+use crate::sys::wording::{joined, printable};
 
-/// List the solvers and what each can do
+/// List the solvers and engines, what each can do, and what to install
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  queenlab solvers")]
 pub(super) struct Args {}
 
-pub(super) fn run(registry: &Registry) -> Result<Done> {
-    let width =
-        registry.main_solvers().map(|solver| solver.name().chars().count()).max().unwrap_or(0);
+/// The width of "count first list".
+const TASKS_WIDTH: usize = 16;
+
+pub(super) fn run(catalog: &Catalog<'_>) -> Result<Done> {
+    let registry = catalog.registry;
+    let engines: Vec<_> =
+        catalog.engines()?.rows().iter().filter(|row| registry.get(&row.name).is_err()).collect();
+    let names = registry
+        .main_solvers()
+        .map(Solver::name)
+        .chain(engines.iter().map(|row| row.name.as_str()));
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+    let line = |name: &str, tasks: &str, text: &str| {
+        terminal::print(format_args!("{name:width$}  {tasks:TASKS_WIDTH$}  {}\n", printable(text)))
+    };
+
     for solver in registry.main_solvers() {
-        // A solver may refuse a task in `supports` alone.
-        let tasks = Task::ALL
-            .into_iter()
-            .filter(|&task| require_able(solver, &Problem::open(4), task).is_ok());
-        let tasks: Vec<_> = tasks.map(|task| task.to_string()).collect();
-        terminal::print(format_args!(
-            "{:width$}  {:16}  {}\n",
-            solver.name(),
-            tasks.join(" "),
-            solver.description()
-        ))?;
+        let name = solver.name();
+        line(name, &tasks_of(solver), solver.description())?;
         let variants: Vec<_> = registry
             .iter()
-            .filter_map(|other| other.name().strip_prefix(solver.name())?.strip_prefix(':'))
+            .filter_map(|other| other.name().strip_prefix(name)?.strip_prefix(':'))
             .collect();
         if !variants.is_empty() {
-            terminal::print(format_args!(
-                "{:width$}  {:16}  Variants, as {}:NAME: {}\n",
-                "",
-                "",
-                solver.name(),
-                variants.join(", ")
-            ))?;
+            line("", "", &format!("Variants, as {name}:NAME: {}", variants.join(", ")))?;
+        }
+    }
+
+    terminal::print(
+        "\nOutside engines; `--solvers installed` stands for those that were found:\n",
+    )?;
+    for row in engines {
+        let encodings = if row.takes_encodings() { "; also with :ENCODING" } else { "" };
+        match catalog.get(&row.name) {
+            Ok(engine) => {
+                let version = Some(engine.engine_version()).filter(|version| !version.is_empty());
+                let version =
+                    version.map_or("installed".into(), |version| format!("version {version}"));
+                line(
+                    &row.name,
+                    &tasks_of(engine),
+                    &format!("{} ({version}){encodings}", row.description),
+                )?;
+            }
+            Err(_) => line(
+                &row.name,
+                "not installed",
+                &format!("{}. To get it: {}", row.description, catalog.engines()?.advice_for(row)),
+            )?,
         }
     }
     Ok(Done::Answered)
+}
+
+fn tasks_of(solver: &dyn Solver) -> String {
+    // A solver may refuse a task in `supports` alone.
+    joined(
+        Task::ALL.into_iter().filter(|&task| require_able(solver, &Problem::open(4), task).is_ok()),
+        " ",
+    )
 }

@@ -10,7 +10,7 @@ use crate::check::reference::Answers;
 use crate::error::{Error, Result};
 use crate::formats::text::Text;
 use crate::programs::source::Source;
-use crate::solvers::Registry;
+use crate::solvers::Catalog;
 use crate::sys::files::numbered;
 use crate::sys::process::CommandLine;
 use crate::sys::wording::counted;
@@ -38,7 +38,7 @@ pub(super) struct Args {
     program: ProgramArgs,
 }
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
+pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let subject = match &args.source {
         Some(path) => Subject::Source(Source::read(path)?),
         None if !args.command.is_empty() => {
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
                 "these flags need a program: give a source file, or -- and a command".into(),
             ));
         }
-        None => return verify_solvers(args, registry),
+        None => return verify_solvers(args, catalog),
     };
     let answers = Answers::default();
     let progress = Progress::new(1);
@@ -123,10 +123,10 @@ fn save(input: &str) -> Option<String> {
     Some(path.display().to_string())
 }
 
-fn verify_solvers(args: &Args, registry: &Registry) -> Result<Done> {
+fn verify_solvers(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let chosen: Vec<_> = match &args.solvers[..] {
-        [] => registry.iter().collect(),
-        names => names.iter().map(|name| registry.get(name.trim())).collect::<Result<_>>()?,
+        [] => catalog.registry.iter().collect(),
+        names => catalog.get_all(names, |_| true)?,
     };
     let seed = args.program.seed;
     let width = chosen.iter().map(|solver| solver.name().chars().count()).max().unwrap_or(0);

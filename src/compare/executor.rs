@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::sample::{Outcome, Request, Sample};
-use super::timing::{WARM_UP, time_program, time_solver};
+use super::timing::{WARM_UP, add_costly_statistics, time_program, time_solver};
 use super::worker;
 use crate::contract::Solver;
 use crate::error::Result;
@@ -49,7 +49,15 @@ impl Executor for InProcess {
                 time_solver(solver, request, || request.context().with_timeout(limit))
             }) {
                 // The CPU time of the process includes the caller's other threads.
-                Ok(Ok(sample)) => Sample { cpu_time: None, ..sample },
+                Ok(Ok(mut sample)) => {
+                    add_costly_statistics(
+                        &mut sample,
+                        solver,
+                        request,
+                        request.context().with_timeout(limit),
+                    );
+                    Sample { cpu_time: None, ..sample }
+                }
                 Ok(Err(error)) => Outcome::from(error).into(),
                 Err(panic) => Outcome::Crashed(panic).into(),
             },

@@ -6,7 +6,7 @@ use crate::instances::Instance;
 use crate::solvers::Registry;
 
 /// Refuses a solver that can do `task` on none of `instances`, with its reason for the first.
-pub(super) fn require_useful(
+pub(crate) fn require_useful(
     solver: &dyn Solver,
     instances: &[Instance],
     task: Task,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::sample::{Outcome, Request, Sample};
 use crate::board::{Problem, Solution};
 use crate::check::alone::Answer;
-use crate::contract::{Context, Solver, Task};
+use crate::contract::{Context, Counter, Solver, Task};
 use crate::error::{Error, Result};
 use crate::sys::process::{self, Usage};
 
@@ -96,6 +96,23 @@ pub(super) fn time_solver(
         let shortfall = BATCH.div_duration_f64(batch.wall_time);
         iterations =
             (f64::from(iterations) * (OVERSHOOT * shortfall).min(MAX_GROWTH)).ceil() as u32;
+    }
+}
+
+/// The counters that would have slowed the timed solve down, from one more solve.
+pub(super) fn add_costly_statistics(
+    sample: &mut Sample,
+    solver: &dyn Solver,
+    request: Request<'_>,
+    context: Context,
+) {
+    let context = context.with_statistics(true);
+    let is_wanted = solver.abilities().has_costly_statistics && sample.time.is_some();
+    if is_wanted
+        && Reply::from(solver, request, &context).is_ok()
+        && let Some(conflicts) = context.counters().get(Counter::Conflicts)
+    {
+        sample.counters.add(Counter::Conflicts, conflicts);
     }
 }
 

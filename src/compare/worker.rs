@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::sample::{Outcome, Request, Sample};
-use super::timing::time_solver;
+use super::timing::{add_costly_statistics, time_solver};
 use crate::contract::Task;
 use crate::error::{Error, Result};
 use crate::solvers::Registry;
@@ -59,9 +59,11 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     )?;
 
     let output = String::from_utf8_lossy(&finished.stdout);
-    if let Some((_, reply)) = output.rsplit_once(MARKER)
-        && let Ok(sample) = serde_json::from_str::<Sample>(reply.lines().next().unwrap_or_default())
-    {
+    let mut replies = output
+        .split(MARKER)
+        .skip(1)
+        .filter_map(|reply| serde_json::from_str::<Sample>(reply.lines().next()?).ok());
+    if let Some(sample) = replies.by_ref().last() {
         return Ok(Sample {
             peak_memory: sample.peak_memory.or(finished.usage.peak_memory),
             ..sample
@@ -91,7 +93,14 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let mut sample = time_solver(solver, request, || request.context())
         .unwrap_or_else(|error| Outcome::from(error).into());
     sample.peak_memory = peak_memory_of(std::process::id());
-    let line = serde_json::to_string(&sample).map_err(io::Error::from);
+    // The sample is safe with the parent even if the time limit ends the untimed solve.
+    send(&sample)?;
+    add_costly_statistics(&mut sample, solver, request, request.context());
+    send(&sample)
+}
+
+fn send(sample: &Sample) -> Result<()> {
+    let line = serde_json::to_string(sample).map_err(io::Error::from);
     line.and_then(|line| writeln!(io::stdout(), "{MARKER}{line}"))
         .map_err(Error::io("report the sample"))
 }

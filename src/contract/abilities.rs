@@ -24,6 +24,8 @@ pub struct Abilities<'a> {
     compared_by_default: bool,
     /// Whether a solve is a run of another program, which is then timed as a whole process.
     pub(crate) runs_a_program: bool,
+    /// Whether some counters are kept only on request, since they slow the solver down.
+    pub(crate) has_costly_statistics: bool,
     pub(crate) traceable: Option<&'a dyn Traceable>,
     pub(crate) certifier: Option<&'a dyn Certifier>,
     pub(crate) resumable: Option<&'a dyn Resumable>,
@@ -37,6 +39,7 @@ impl<'a> Abilities<'a> {
             complete: true,
             compared_by_default: true,
             runs_a_program: false,
+            has_costly_statistics: false,
             traceable: None,
             certifier: None,
             resumable: None,
@@ -60,6 +63,10 @@ impl<'a> Abilities<'a> {
 
     pub(crate) fn running_a_program(self) -> Self {
         Self { runs_a_program: true, ..self.compared_only_by_name() }
+    }
+
+    pub(crate) fn with_costly_statistics(self) -> Self {
+        Self { has_costly_statistics: true, ..self }
     }
 
     pub(crate) fn traced_by(self, solver: &'a dyn Traceable) -> Self {

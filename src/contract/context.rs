@@ -26,6 +26,8 @@ pub struct Context {
     deadline: Option<Instant>,
     /// The time limit of each outside program, which leaves out preparing its input.
     program_timeout: Option<Duration>,
+    /// Whether the solver should also keep the counters that slow it down.
+    pub(crate) wants_statistics: bool,
     cancel: Option<Arc<AtomicBool>>,
     progress: Option<Box<dyn Fn(f64) + Send + Sync>>,
     work: Mutex<Work>,
@@ -47,6 +49,7 @@ impl Context {
             seed: None,
             deadline: None,
             program_timeout: None,
+            wants_statistics: false,
             cancel: None,
             progress: None,
             work: Mutex::default(),
@@ -80,6 +83,15 @@ impl Context {
             Some(timeout) => self.with_timeout(timeout),
             None => self,
         }
+    }
+
+    /// A new context with another seed, which is stopped when this one is.
+    pub(crate) fn reseeded(&self, seed: u64) -> Self {
+        Self { deadline: self.deadline, cancel: self.cancel.clone(), ..Self::new().with_seed(seed) }
+    }
+
+    pub(crate) fn with_statistics(self, wants_statistics: bool) -> Self {
+        Self { wants_statistics, ..self }
     }
 
     pub(crate) fn with_program_timeout(self, timeout: Duration) -> Self {

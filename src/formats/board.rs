@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::text::Text;
-use super::{csplib, grid};
+use super::{csplib, grid, layouts};
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
 use crate::sys::wording::joined;
@@ -22,9 +22,10 @@ pub(crate) fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Proble
     } else if diagonals.is_some() {
         return Err(csplib::not_a_family(text));
     } else {
-        grid::read(text)?
+        layouts::read(text)?
     };
-    if text.lines().next() == Some(TWO_COLORS) {
+    // A spreadsheet adds its delimiters to that line.
+    if text.lines().any(|line| grid::words(line).eq(TWO_COLORS.split(' '))) {
         board.with_two_colors().map_err(|cause| text.error(cause))
     } else {
         Ok(board)
@@ -32,7 +33,7 @@ pub(crate) fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Proble
 }
 
 impl Problem {
-    /// Reads a board file: a grid of numbers or characters, or a CSPLib instance, in any usual encoding.
+    /// Reads a board file: a grid, a spreadsheet's CSV, a pasted array or a CSPLib instance, in any usual encoding.
     ///
     /// # Errors
     /// [`Error::Input`] with the line and column of the fault.

@@ -24,7 +24,7 @@ pub(crate) const NUMBERS: Alphabet = Alphabet {
     expected: "1 (free) or 0 (blocked)",
 };
 
-const CHARACTERS: Alphabet = Alphabet {
+pub(super) const CHARACTERS: Alphabet = Alphabet {
     symbols: &[("._-", Mark::Free), ("xX#", Mark::Blocked), ("Qq♛♕", Mark::Queen)],
     expected: "one of . _ - (free), x # (blocked) or Q (queen)",
 };
@@ -53,6 +53,16 @@ pub(crate) fn filled_lines(text: &Text) -> impl Iterator<Item = &str> + Clone {
     text.lines().filter(|line| words(line).next().is_some())
 }
 
+/// Whether `line` starts or ends a block of code in Markdown.
+pub(super) fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```")
+}
+
+/// The lines that may be titles or rows.
+pub(super) fn board_lines(text: &Text) -> impl Iterator<Item = &str> + Clone {
+    filled_lines(text).filter(|line| !is_fence(line))
+}
+
 /// Whether `line` is words, such as a title: two letters in a row that no grid uses.
 pub(crate) fn is_caption(line: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() && !"qxwbQXWB".contains(c);
@@ -73,7 +83,7 @@ pub(crate) fn write_rows(problem: &Problem, alphabet: &Alphabet, separator: &str
 }
 
 impl Alphabet {
-    fn cell(&self, symbol: char) -> Option<Mark> {
+    pub fn cell(&self, symbol: char) -> Option<Mark> {
         self.symbols
             .iter()
             .find(|(symbols, _)| symbols.chars().any(|known| known == symbol))
@@ -169,7 +179,7 @@ fn is_starred_row(line: &str) -> bool {
 
 /// Reads a number grid or a character grid, after any title lines and an optional size line.
 pub(super) fn read(text: &Text) -> Result<Problem> {
-    let all_lines = filled_lines(text);
+    let all_lines = board_lines(text);
     if let Some(line) = all_lines.clone().find(|line| is_starred_row(line)) {
         return Err(text.error_at(
             line.trim_start_matches(|c| c != '*'),

@@ -9,7 +9,13 @@ use super::text::Text;
 use crate::board::Problem;
 use crate::error::Error;
 
-const SAMPLES: [&str; 12] = [
+const SAMPLES: [&str; 18] = [
+    "4,,,\n,Q,,\n,,,\n,,x,\n,,,.\n",
+    ",0,1,2\n0,1.0,0.0,1.0\n1,1.0,1.0,1.0\n2,1.0,,1.0\n",
+    "b = [[1, 0], # top\n [1, 1]]\n",
+    "[1 0; 1 1]\n",
+    "| |a|b|c|\n|-|-|-|-|\n|3|Q| | |\n|2| | | |\n|1| | |x|\n",
+    "1Q2/4/4/4 w - - 0 1\n",
     "4\n1 0 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1\n",
     "Title\n.Q..\n…x\n....\n.♛..\n",
     "4\n.*..\n....\n....\n....\n0\n",

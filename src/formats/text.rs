@@ -11,6 +11,9 @@ use crate::sys::files;
 /// The largest board or solution file.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
+/// How .xlsx and .ods files start, and how .xls files do.
+const WORKBOOK_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
+
 /// Decoded input with `\n` line ends, in which look-alikes of ASCII characters are ASCII.
 pub(crate) struct Text {
     name: String,
@@ -20,7 +23,14 @@ pub(crate) struct Text {
 impl Text {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::from_bytes(&files::name_of(path), &files::read(path, MAX_BYTES)?))
+        let name = files::name_of(path);
+        let bytes = files::read(path, MAX_BYTES)?;
+        if WORKBOOK_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+            return Err(Error::Input(format!(
+                "{name}: this is a workbook or an archive, not text; save it as CSV"
+            )));
+        }
+        Ok(Self::from_bytes(&name, &bytes))
     }
 
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {

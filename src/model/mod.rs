@@ -1,6 +1,12 @@
-//! The constraints of a problem, stated once, and the languages that they are written in.
+//! The constraints of a problem, and the languages that they are written in for other engines.
 
+mod asp;
 pub(crate) mod cnf;
 mod constraints;
+mod language;
+mod lp;
+mod minizinc;
+mod smt;
 
-pub(crate) use constraints::{Constraints, Queen, lines_through};
+pub(crate) use constraints::{Constraints, Queen, Scope, lines_through};
+pub(crate) use language::{Language, Model};

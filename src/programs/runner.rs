@@ -92,6 +92,11 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Whether any output that is remembered passes `test`.
+    pub fn has_printed(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.earlier.values().any(|ran| test(ran.text.content()))
+    }
+
     pub fn run_again(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
         let ran = Rc::new(Ran::of(self.program, self.program.call(feed, sizes), self.bounds)?);
         if ran.text.content().len() <= MAX_KEPT_BYTES {

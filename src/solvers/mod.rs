@@ -1,16 +1,18 @@
 //! The built-in solvers, outside programs as solvers, and the registry that names them.
 
 mod auto;
+mod catalog;
 mod estimate;
 pub(crate) mod external;
 mod join;
 mod local;
 mod propagate;
 mod registry;
-mod sat;
+pub(crate) mod sat;
 mod textbook;
 pub(crate) mod unique;
 
 pub use auto::default_solver;
 pub(crate) use auto::witness_for;
+pub(crate) use catalog::Catalog;
 pub use registry::Registry;

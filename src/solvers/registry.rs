@@ -5,7 +5,7 @@ use std::fmt;
 use super::join::Join;
 use super::local::min_conflicts::MinConflicts;
 use super::propagate::Propagate;
-use super::sat::{Method, Sat};
+use super::sat::{Backend, Linked, Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask, Column, Permutation, WholeBoard};
 use crate::contract::{Abilities, Solver};
 use crate::error::{Error, Result};
@@ -15,6 +15,9 @@ pub struct Registry {
     solvers: Vec<Box<dyn Solver>>,
     /// The first so many are built in.
     built_in: usize,
+    /// Of those, the first so many have names that nobody else may use. A later one gives way to a
+    /// user's solver of its name, which may be older than it is.
+    reserved: usize,
 }
 
 impl Registry {
@@ -32,10 +35,13 @@ impl Registry {
         solvers.push(Box::new(Propagate));
         solvers.push(Box::new(MinConflicts));
         solvers.push(Box::new(Join));
-        Self { built_in: solvers.len(), solvers }
+        let reserved = solvers.len();
+        solvers.extend(Linked::variants(Backend::Batsat).map(|sat| Box::new(sat) as _));
+        solvers.extend(Linked::variants(Backend::Dpll).map(|sat| Box::new(sat) as _));
+        Self { built_in: solvers.len(), reserved, solvers }
     }
 
-    /// Adds a solver.
+    /// Adds a solver. It replaces a built-in one of its name that version 0.1.0 did not have.
     ///
     /// # Errors
     /// If its name is taken, is empty, or holds a comma, a space or a control character.
@@ -48,7 +54,20 @@ impl Registry {
                 "the solver name {name:?} could not be typed in a list of solvers"
             )));
         }
-        if self.get(name).is_ok() {
+        let place = self.iter().position(|other| other.name().eq_ignore_ascii_case(name));
+        if place.is_some_and(|place| (self.reserved..self.built_in).contains(&place)) {
+            let before = self.solvers.len();
+            let mut places = 0..;
+            let yielding = self.reserved..self.built_in;
+            self.solvers.retain(|other| {
+                let family = other.name().split(':').next().unwrap_or_default();
+                let may_yield = places.next().is_some_and(|place| yielding.contains(&place));
+                !(may_yield
+                    && (family.eq_ignore_ascii_case(name)
+                        || other.name().eq_ignore_ascii_case(name)))
+            });
+            self.built_in -= before - self.solvers.len();
+        } else if place.is_some() {
             return Err(Error::Input(format!("there is already a solver named {name:?}")));
         }
         self.solvers.push(Box::new(solver));
@@ -84,6 +103,11 @@ impl Registry {
     /// Whether the solver called `name` is one of this crate's, which all stop when asked.
     pub(crate) fn is_built_in(&self, name: &str) -> bool {
         self.iter().take(self.built_in).any(|solver| solver.name().eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn is_reserved(&self, name: &str) -> bool {
+        let place = self.iter().position(|solver| solver.name().eq_ignore_ascii_case(name));
+        place.is_some_and(|place| !(self.reserved..self.built_in).contains(&place))
     }
 
     /// The names of the main solvers that have an ability, for a message.

@@ -93,14 +93,30 @@ fn system_memory_limits() -> impl Iterator<Item = u64> {
         read("/proc/self/limits")
             .lines()
             .find_map(|line| first_number(line.strip_prefix("Max address space")?)),
-        first_number(&read("/sys/fs/cgroup/memory/memory.limit_in_bytes")),
     ];
-    let groups = read("/proc/self/cgroup");
-    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-    for group in std::path::Path::new(group).ancestors() {
-        limits.push(first_number(&read(&format!("/sys/fs/cgroup{}/memory.max", group.display()))));
-    }
+    limits.extend(
+        limit_files(&read("/proc/self/cgroup")).iter().map(|path| first_number(&read(path))),
+    );
     limits.into_iter().flatten()
+}
+
+/// Where this process's control group and those around it state their memory limits, in version 2
+/// and in version 1. Each line of `groups` is `NUMBER:CONTROLLERS:PATH`.
+fn limit_files(groups: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for (controller, root, file) in [
+        ("", "/sys/fs/cgroup", "memory.max"),
+        ("memory", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+    ] {
+        let own = groups.lines().find_map(|line| {
+            let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
+            controllers.split(',').any(|name| name == controller).then_some(path)
+        });
+        for group in std::path::Path::new(own.unwrap_or("/")).ancestors() {
+            files.push(format!("{root}{}/{file}", group.to_string_lossy().trim_end_matches('/')));
+        }
+    }
+    files
 }
 
 /// The value of the first `name: value` line.
@@ -111,4 +127,23 @@ fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 
 fn kibibytes(text: &str, name: &str) -> Option<u64> {
     Some(field(text, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limits_of_nested_control_groups_are_looked_for() {
+        assert_eq!(
+            limit_files("5:cpu,cpuacct:/other\n4:memory:/slurm/job_7\n0::/user\n"),
+            [
+                "/sys/fs/cgroup/user/memory.max",
+                "/sys/fs/cgroup/memory.max",
+                "/sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes",
+                "/sys/fs/cgroup/memory/slurm/memory.limit_in_bytes",
+                "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+            ]
+        );
+    }
 }

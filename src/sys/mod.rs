@@ -5,6 +5,7 @@ pub(crate) mod digest;
 pub(crate) mod files;
 pub(crate) mod machine;
 pub(crate) mod panics;
+pub(crate) mod patterns;
 pub(crate) mod process;
 pub(crate) mod simd;
 pub(crate) mod wording;

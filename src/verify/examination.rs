@@ -9,6 +9,7 @@ use std::time::Duration;
 use crate::check::reference::Answers;
 use crate::contract::Context;
 use crate::formats::contests::{Case, Contest};
+use crate::formats::dimacs::Numbering;
 use crate::programs::{Call, Overrides, Program, Ran};
 use crate::sys::process::{Bounds, CommandLine, Ending, Finished};
 
@@ -23,6 +24,8 @@ pub(crate) struct Settings<'a> {
     /// With a judge's format, the only input to try.
     pub input: Option<Vec<Case>>,
     pub overrides: Overrides,
+    /// For a program that prints a formula.
+    pub numbering: Option<Numbering>,
     pub timeout: Duration,
     pub memory_bytes: Option<u64>,
     pub wrapper: Option<CommandLine>,

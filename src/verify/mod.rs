@@ -2,6 +2,7 @@
 
 mod examination;
 pub(crate) mod feedback;
+mod formula;
 mod free;
 mod generate;
 mod hints;

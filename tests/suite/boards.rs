@@ -151,3 +151,108 @@ fn anything_else_is_refused_with_its_place() {
     std::fs::File::create(sandbox.path("huge.txt")).unwrap().set_len((64 << 20) + 1).unwrap();
     sandbox.run("count --board huge.txt").refused(2, "64 MiB");
 }
+
+/// The rows of `NUMBERS`, each between `before` and `after`. In those, `#` is the row's number.
+fn laid_out([free, blocked]: [&str; 2], before: &str, between: &str, after: &str) -> String {
+    let row = |(index, line): (usize, &str)| {
+        let cells: Vec<_> =
+            line.split(' ').map(|cell| if cell == "1" { free } else { blocked }).collect();
+        before.replace('#', &index.to_string()).replace('@', &(7 - index).to_string())
+            + &cells.join(between)
+            + after
+    };
+    NUMBERS.lines().enumerate().map(row).collect()
+}
+
+#[test]
+fn a_pasted_board_or_a_sheet_is_the_same_board() {
+    let expected = queenlab(&format!("list 7 {BLOCKED}")).ok();
+    let numbers = ["1", "0"];
+    let sparse = ["", "x"];
+    let forms = [
+        laid_out(sparse, "", ",", "\n"),
+        laid_out(sparse, "", "\t", "\n"),
+        laid_out(["", "0"], "", ";", "\n"),
+        laid_out(["\"\"", "\"x\""], "", ",", "\n"),
+        format!("Homework,,,,,,\n7,,,,,,\n{}", laid_out(sparse, "", ",", "\n")),
+        format!(",A,B,C,D,E,F,G\n{}", laid_out(sparse, "@,", ",", "\n")),
+        format!(",0,1,2,3,4,5,6\n{}", laid_out(numbers, "#,", ",", "\n")),
+        format!(",,,,,,,\n{}", laid_out(numbers, ",", ",", "\n")),
+        laid_out(numbers, "", ",", ",\n"),
+        laid_out(numbers, "", "\t\t", "\n"),
+        laid_out(["1.0", "0.0"], "", ",", "\n"),
+        laid_out(["1.000000000000000000e+00", "0.000000000000000000e+00"], "", " ", "\n"),
+        format!("board = [\n{}]\n", laid_out(numbers, "    [", ", ", "],  # a row\n")),
+        format!("[{}]", laid_out(numbers, "[", ",", "],")),
+        format!("array([{}], dtype=float32)", laid_out(["1.", "0."], "[", ", ", "],\n")),
+        format!("int[][] board = {{\n{}}};", laid_out(numbers, "{", ", ", "},\n")),
+        format!("char b[7][7] = {{{}}};", laid_out(["'.'", "'#'"], "{", ",", "},")),
+        format!("[{}]", laid_out([".", "x"], "\"", "", "\", ")),
+        format!("A = [{}];", laid_out(numbers, "", " ", "; ")),
+        format!("A = [\n{}]", laid_out(numbers, "", " ", "\n")),
+        format!("```text\n{NUMBERS}```\n"),
+        format!("| | | | | | | |\n|-|-|-|-|-|-|-|\n{}", laid_out(sparse, "| ", " | ", " |\n")),
+        format!(
+            "| |a|b|c|d|e|f|g|\n|---|---|---|---|---|---|---|:-:|\n{}",
+            laid_out(sparse, "|@|", "|", "|\n")
+        ),
+        format!("  0 1 2 3 4 5 6\n{}", laid_out([".", "x"], "# ", " ", "\n")),
+        format!("{}  a b c d e f g\n", laid_out([".", "x"], "@ ", " ", "\n")),
+    ];
+    for form in forms {
+        for content in
+            [format!("\u{feff}{}", form.replace('\n', "\r\n")), format!("My board\n{form}"), form]
+        {
+            assert_eq!(on_board("list", &content).ok(), expected, "{content}");
+        }
+    }
+}
+
+#[test]
+fn a_few_marks_among_empty_cells_keep_the_size() {
+    let empty = ",,,,,,,\n";
+    let one_queen = format!("{},,,Q,,,,\n{}", empty.repeat(3), empty.repeat(4));
+    let expected = queenlab("list 8 --queen 3,3").ok();
+    assert_eq!(on_board("list", one_queen).ok(), expected);
+    assert_eq!(on_board("list", "8/8/8/3Q4/8/8/8/8 w - - 0 1").ok(), expected);
+    assert_eq!(queenlab("list 8 --queen d5").ok(), expected);
+    assert_eq!(queenlab("list 8 --queen D5 --one-based --style board").ok(), expected);
+    for (sheet, count) in [
+        (",,,\n,,,\n,,,\n,,,\n", "2\n"),
+        (",,,\n,,,\n,,,\n,,,.\n", "2\n"),
+        (".,,,.\n,,,\n,,,\n.,,,.\n", "2\n"),
+        ("x,,,x\n,,,\n,,,\nx,,,x\n", "2\n"),
+        (",,,\n,x,x,\n,x,x,\n,,,\n", "2\n"),
+        ("colors = 2,,,,\n,,,,\n,,,,\n,,,,\n,,,,\n,,,,\n", &queenlab("count 5 --two-color").ok()),
+    ] {
+        assert_eq!(on_board("count", sheet).ok(), count, "{sheet}");
+    }
+}
+
+#[test]
+fn a_doubtful_sheet_or_array_is_refused_at_its_fault() {
+    for (content, cause) in [
+        (",Q,,\n,,,\n", "put a . in the last square"),
+        (",1,,\n,,,\n,,,\n,,,\n", "write Q for a queen"),
+        (",Q,,\n,,,\n,,K,\n,,,\n", "board.txt:3:3: expected one of"),
+        ("[[1,1,1],\n [1,2,1],\n [1,1,1]]", "board.txt:2:5: expected 1 (free) or 0"),
+        (
+            "[[1,1,1],\n [1,1],\n [1,1,1]]",
+            "board.txt:2:5: the board has 3 rows, but this row has 2",
+        ),
+        ("[[0,'Q'],[0,0]]", "found \"Q\""),
+        ("[[1,1],[1,1]]\n[[1,0],[1,1]]", "board.txt:2:1: expected one board"),
+        ("[[1,1],[1,1]", "the bracket that ends the board"),
+        ("1.0,0.5\n1.0,1.0", "board.txt:1:5"),
+        ("1.0,NaN\n1.0,1.0", "board.txt:1:5"),
+        (",,,\n# 2015-02-13\n,Q,,\n,,,\n,,,\n", "the board has 5 rows"),
+        ("4/1K2/4/4", "board.txt:1:4: expected Q or a number"),
+        ("4/Q4/4/4", "board.txt:1:3: expected 4 squares"),
+        ("PK\u{3}\u{4}rest", "save it as CSV"),
+    ] {
+        on_board("count", content).refused(2, cause);
+    }
+    for square in ["e1", "a0", "a5"] {
+        queenlab(&format!("count 4 --block {square}")).refused(2, "off the 4x4 board");
+    }
+}

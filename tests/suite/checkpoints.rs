@@ -139,3 +139,15 @@ fn a_failed_save_leaves_the_last_good_file() {
     assert_eq!(sandbox.read("a.ckpt"), stored);
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn merge_refuses_the_shards_of_another_problem_than_the_one_meant() {
+    let sandbox = Sandbox::new();
+    let count = sandbox.run("count 8 --block 0,0 --checkpoint a.ckpt").ok();
+    assert_eq!(sandbox.run("merge a.ckpt -- 8 --block 0,0").ok(), count);
+    for other in ["8", "9 --block 0,0", "8 --block 0,0 --two-color"] {
+        sandbox
+            .run(&format!("merge a.ckpt -- {other}"))
+            .refused(2, "a.ckpt is for another problem");
+    }
+}

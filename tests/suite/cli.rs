@@ -46,7 +46,7 @@ impl Sandbox {
     }
 
     /// `program` in this folder, with the binary on the `PATH` as `queenlab`.
-    fn prepare(&self, program: &str) -> Command {
+    pub fn prepare(&self, program: &str) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders = std::path::Path::new(BINARY)
             .parent()

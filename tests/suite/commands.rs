@@ -107,3 +107,30 @@ fn solvers_and_help_name_every_solver() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_terminal_leaves_no_child_behind_and_nohup_still_works() {
+    use crate::cli::{eventually, is_running, signal};
+
+    let waiting = "sleep 100 & echo $! > tmp; mv tmp pid; wait";
+    for line in [
+        "verify --timeout 100 -- sh a.sh",
+        "compare --sizes 6 --solvers none --timeout 100 --csv a.csv --external 'a=sh a.sh'",
+    ] {
+        for name in ["HUP", "QUIT"] {
+            let sandbox = Sandbox::new();
+            // The tests themselves may have been started with these signals ignored.
+            let mut command = sandbox.write("a.sh", waiting).prepare("env");
+            command.args(["--default-signal", "queenlab"]).args(shell_words::split(line).unwrap());
+            let mut child = command.spawn().unwrap();
+            eventually(|| sandbox.path("pid").exists());
+            signal(&child, name);
+            assert_eq!(child.wait().unwrap().code(), Some(130));
+            eventually(|| !is_running(&sandbox.read("pid")));
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.sh", "kill -HUP $PPID; read n; queenlab count $n");
+    sandbox.shell("nohup queenlab verify --sizes 4..6 -- sh a.sh").ok();
+}

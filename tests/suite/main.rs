@@ -9,6 +9,9 @@ mod commands;
 mod compare;
 mod contests;
 #[cfg(unix)]
+mod engines;
+mod formulas;
+#[cfg(unix)]
 mod grade;
 mod layers;
 mod library;

@@ -1,21 +1,40 @@
-//! Talking to other SAT solvers: DIMACS CNF out, SAT competition output back.
+//! Talking to other SAT solvers: DIMACS CNF out, and a model back.
 
 use std::io::{self, Write};
+
+use serde::Deserialize;
 
 use super::{Formula, FormulaSize, Literal};
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::model::Queen;
 
+/// How a formula tells a model counter to ignore the auxiliary variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Projection {
+    /// Only `c p show` for the pairwise encoding, and otherwise both
+    Auto,
+    /// `c p show` after the header, as in the model counting competition
+    Show,
+    /// `c ind`, which every CryptoMiniSat reads
+    Ind,
+    /// Both lines before the header; CryptoMiniSat 5.14 refuses that
+    Both,
+    /// No line
+    None,
+}
+
 /// Writes `formula`, with the meaning of its variables in comments.
 pub(crate) fn write(
     formula: &Formula,
+    projection: Projection,
     out: &mut dyn Write,
     context: &Context,
 ) -> Result<FormulaSize> {
     // The header comes first and needs the totals, so the clauses are produced twice.
     let size = formula.emit(context, &mut |_| {})?;
-    let mut written = write_header(formula, size, out);
+    let mut written = write_header(formula, projection, size, out);
     formula.emit(context, &mut |clause| {
         if written.is_ok() {
             written = clause
@@ -28,16 +47,21 @@ pub(crate) fn write(
     Ok(size)
 }
 
-fn write_header(formula: &Formula, size: FormulaSize, out: &mut dyn Write) -> io::Result<()> {
+fn write_header(
+    formula: &Formula,
+    projection: Projection,
+    size: FormulaSize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let constraints = &formula.constraints;
     writeln!(
         out,
         "c N-Queens: n = {}, colors = {}, encoding = {}",
-        formula.constraints.size(),
-        formula.constraints.colors(),
+        constraints.size(),
+        constraints.colors(),
         formula.encoding.name()
     )?;
-    let colors: &[&str] =
-        if formula.constraints.colors() == 1 { &[""] } else { &[" white", " black"] };
+    let colors: &[&str] = if constraints.colors() == 1 { &[""] } else { &[" white", " black"] };
     writeln!(
         out,
         "c Each \"c var\" line gives a variable, then the row and column of its queen, from 0."
@@ -52,39 +76,40 @@ fn write_header(formula: &Formula, size: FormulaSize, out: &mut dyn Write) -> io
             colors[*color]
         )?;
     }
-    // A model counter must ignore the auxiliary variables. The model counting competition reads
-    // `c p show`; older tools read `c ind`. Strict SAT solvers allow comments only before `p cnf`.
-    writeln!(out, "c t pmc")?;
-    for prefix in ["c p show", "c ind"] {
-        write!(out, "{prefix}")?;
-        (1..=formula.queens().len()).try_for_each(|variable| write!(out, " {variable}"))?;
-        writeln!(out, " 0")?;
+
+    let queens: String =
+        (1..=formula.queens().len()).map(|variable| format!(" {variable}")).collect();
+    let show = format!("c t pmc\nc p show{queens} 0\n");
+    let ind = format!("c ind{queens} 0\n");
+    let header = format!("p cnf {} {}\n", size.variables, size.clauses);
+    // Strict SAT solvers allow comments only before the header, and some counters want theirs after it.
+    match projection {
+        Projection::Auto if !formula.encoding.has_auxiliary_variables() => {
+            write!(out, "{show}{header}")
+        }
+        Projection::Auto | Projection::Both => write!(out, "{show}{ind}{header}"),
+        Projection::Show => write!(out, "{header}{show}"),
+        Projection::Ind => write!(out, "{ind}{header}"),
+        Projection::None => write!(out, "{header}"),
     }
-    writeln!(out, "p cnf {} {}", size.variables, size.clauses)
 }
 
-/// The model in a solver's output, or `None` if it says that there is none.
-/// The `s` line and the exit code (10 or 20; or 0, which says nothing) must not contradict each other.
-pub(crate) fn read_answer(output: &str, exit_code: i32) -> Result<Option<Vec<Literal>>, String> {
-    let stated =
-        output.lines().filter_map(|line| line.strip_prefix("s ")).map(str::trim).next_back();
-    match (stated, exit_code) {
-        (Some("UNSATISFIABLE"), 0 | 20) | (None, 20) => return Ok(None),
-        (Some("SATISFIABLE"), 0 | 10) | (None, 10) => {}
-        (Some(stated), _) => {
-            return Err(format!("it printed \"s {stated}\" and exited with code {exit_code}"));
-        }
-        (None, _) => {
-            return Err(format!("it printed no \"s\" line and exited with code {exit_code}"));
-        }
+/// The queens of the first model in `reply`: on `v` lines, or on a line of literals alone as MiniSat writes it.
+pub(crate) fn queens_in(formula: &Formula, reply: &str) -> Result<Vec<Queen>, String> {
+    let is_literals = |line: &&str| {
+        line.trim_end().ends_with('0')
+            && line.split_whitespace().all(|word| word.parse::<i32>().is_ok())
+    };
+    let mut lines: Vec<_> = reply.lines().filter_map(|line| line.strip_prefix("v ")).collect();
+    if lines.is_empty() {
+        lines.extend(reply.lines().rfind(is_literals));
     }
-    let words =
-        output.lines().filter_map(|line| line.strip_prefix("v ")).flat_map(str::split_whitespace);
-    let mut model = Vec::new();
-    for word in words {
+    let mut queens = Vec::new();
+    for word in lines.into_iter().flat_map(str::split_whitespace) {
         match word.parse().map(|number| (number, Literal::from_dimacs(number))) {
-            Ok((0, _)) => return Ok(Some(model)),
-            Ok((_, Some(literal))) => model.push(literal),
+            Ok((0, _)) => return Ok(queens),
+            Ok((_, Some(literal))) => queens
+                .extend(formula.queens().get(literal.variable()).filter(|_| literal.is_positive())),
             _ => return Err(format!("{word:?} on a \"v\" line is not a literal")),
         }
     }
@@ -94,22 +119,23 @@ pub(crate) fn read_answer(output: &str, exit_code: i32) -> Result<Option<Vec<Lit
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Problem;
+    use crate::model::cnf::Encoding;
     use crate::sys::wording::joined;
 
     #[test]
-    fn competition_output_is_read_and_anything_else_is_named() {
-        let model =
-            read_answer("c hello\r\ns SATISFIABLE\r\nv 1 -2\r\nv 3 0\r\n", 10).unwrap().unwrap();
-        assert_eq!(joined(model, " "), "1 -2 3");
-        assert_eq!(read_answer("s UNSATISFIABLE\n", 20), Ok(None));
-        for (output, code, cause) in [
-            ("s UNSATISFIABLE\n", 10, "exited with code 10"),
-            ("s UNKNOWN\n", 0, "UNKNOWN"),
-            ("", 0, "no \"s\" line"),
-            ("s SATISFIABLE\nv 1 2\n", 10, "end in 0"),
-            ("s SATISFIABLE\nv 99999999999 0\n", 10, "not a literal"),
-        ] {
-            assert!(read_answer(output, code).unwrap_err().contains(cause), "{output}");
-        }
+    fn a_model_is_read_and_anything_else_is_named() {
+        let formula = Formula::of(&Problem::open(2), Encoding::PAIRWISE, None);
+        let squares = |reply| {
+            queens_in(&formula, reply)
+                .map(|queens| joined(queens.iter().map(|queen| queen.square), " "))
+        };
+        assert_eq!(
+            squares("c hello\r\ns SATISFIABLE\r\nv 1 -2\r\nv 3 9 0\r\n").unwrap(),
+            "(0,0) (1,0)"
+        );
+        assert_eq!(squares("SAT\n-1 2 -3 -4 0\n").unwrap(), "(0,1)");
+        assert!(squares("v 1 2\n").unwrap_err().contains("end in 0"));
+        assert!(squares("v 99999999999 0\n").unwrap_err().contains("not a literal"));
     }
 }

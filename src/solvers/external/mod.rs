@@ -1,14 +1,17 @@
 //! Solvers that run another program for each solve.
 
-mod dimacs;
+mod engine;
 mod printed;
 mod program;
+mod reply;
+mod table;
 
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::sys::process::{Ending, Finished};
-pub(crate) use dimacs::DimacsSolver;
+pub(crate) use engine::Engine;
 pub(crate) use program::ProgramSolver;
+pub(crate) use table::EngineTable;
 
 /// The exit code of a program that ended by itself. Its cost goes to `context` in any case.
 fn exit_code(finished: &Finished, context: &Context) -> Result<i32> {

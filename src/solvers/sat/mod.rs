@@ -1,7 +1,11 @@
-//! `sat` and `sat-cubes`: varisat finds the solutions one by one.
+//! The SAT solvers that are linked in. `sat` and `sat-cubes` are here: varisat finds the solutions one by one.
 
 mod certify;
+mod conflicts;
 mod cubes;
+mod dpll;
+pub(crate) mod incremental;
+mod linked;
 mod models;
 
 use std::ops::ControlFlow;
@@ -13,6 +17,7 @@ use crate::error::Result;
 use crate::model::cnf::{self, Encoding, Formula};
 use certify::Certificate;
 use cubes::Split;
+pub(crate) use linked::{Backend, Linked};
 
 /// Whether one varisat gets the whole formula.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,7 +114,7 @@ impl Solver for Sat {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().certified_by(self)
+        Abilities::new().certified_by(self).with_costly_statistics()
     }
 
     fn lineage(&self) -> &str {

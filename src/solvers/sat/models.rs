@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
 
+use super::conflicts::ConflictCounter;
 use crate::contract::{Context, Visitor};
 use crate::error::{Error, Result};
 use crate::model::cnf::{Formula, FormulaSize, Literal};
@@ -22,8 +23,16 @@ pub(super) fn visit_all(
     let mut solver = Solver::new();
     // varisat has no interrupt, but gives up when writing its proof fails. That costs time, so a
     // solve that cannot be stopped, such as a timed one in `compare`, goes without.
-    if proof.is_some() || (context.is_stoppable() && formula.queens().len() > QUICK) {
+    if proof.is_some()
+        || context.wants_statistics
+        || (context.is_stoppable() && formula.queens().len() > QUICK)
+    {
         let proof: Box<dyn Write> = proof.map_or(Box::new(io::sink()), |proof| Box::new(proof));
+        let proof = if context.wants_statistics {
+            Box::new(ConflictCounter::new(proof, context))
+        } else {
+            proof
+        };
         solver.write_proof(Stoppable { proof, context }, ProofFormat::Varisat);
     }
     load(formula, context, |clause| solver.add_clause(clause))?.report_to(context);

@@ -1,6 +1,7 @@
 //! Running a program that may misbehave: with a deadline, bounded output, and nothing left behind.
 
 mod command_line;
+mod family;
 mod greed;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "portable.rs")]
@@ -15,7 +16,7 @@ use std::{fmt, thread};
 
 use crate::error::{Error, Result};
 pub(crate) use command_line::CommandLine;
-pub(crate) use platform::own_cpu_time;
+pub(crate) use platform::{own_cpu_time, terminal_signals};
 
 /// How much of the start and of the end of standard error is kept. Java names an exception first,
 /// and Python last.

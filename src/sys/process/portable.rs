@@ -37,3 +37,7 @@ impl Watched {
 pub(crate) fn own_cpu_time() -> Option<Duration> {
     None
 }
+
+pub(crate) fn terminal_signals() -> Vec<i32> {
+    Vec::new()
+}

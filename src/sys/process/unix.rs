@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
-use super::{Ending, Reaped, Usage};
+use super::{Ending, Reaped, Usage, family};
 use crate::sys::machine::peak_memory_of;
 
 /// Gives the child a process group of its own, which can be killed as a whole.
@@ -40,6 +40,7 @@ pub(super) fn isolate(command: &mut Command, max_file_bytes: Option<u64>) {
 pub(super) struct Watched {
     child: Child,
     ended: mpsc::Receiver<Instant>,
+    has_ended: bool,
 }
 
 impl Watched {
@@ -58,21 +59,27 @@ impl Watched {
             });
             sender.send(Instant::now())
         });
-        Self { child, ended }
+        Self { child, ended, has_ended: false }
     }
 
     /// The moment at which the child ended, if that is within `timeout`.
     pub fn wait(&mut self, timeout: Duration) -> Option<Instant> {
-        self.ended.recv_timeout(timeout).ok()
+        let end = self.ended.recv_timeout(timeout).ok();
+        self.has_ended |= end.is_some();
+        end
     }
 
-    pub fn kill_and_reap(mut self) -> io::Result<Reaped> {
+    pub fn kill_and_reap(self) -> io::Result<Reaped> {
         let peak_while_alive = peak_memory_of(self.child.id());
         let id = self.child.id() as libc::pid_t;
-        // SAFETY: `kill` takes no pointer. The group is our child's, as it has not been reaped.
-        unsafe { libc::kill(-id, libc::SIGKILL) };
-        // The child itself may have left its group.
-        let _ = self.child.kill();
+        // Those outside the group can be traced only while their parents live.
+        let members = (!self.has_ended).then(|| family::members_of(self.child.id()));
+        for target in
+            [-id, id].into_iter().chain(members.into_iter().flatten().map(u32::cast_signed))
+        {
+            // SAFETY: `kill` takes no pointer. The group is our child's, as it has not been reaped.
+            unsafe { libc::kill(target, libc::SIGKILL) };
+        }
         let mut status = 0;
         // SAFETY: zeros are a valid `rusage`.
         let mut usage = unsafe { mem::zeroed::<libc::rusage>() };
@@ -106,6 +113,18 @@ pub(crate) fn own_cpu_time() -> Option<Duration> {
     // SAFETY: `clock_gettime` writes only to that local.
     let result = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
     (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// SIGHUP and SIGQUIT, unless this process was started to ignore them, as by `nohup`.
+pub(crate) fn terminal_signals() -> Vec<i32> {
+    let is_heeded = |&signal: &i32| {
+        // SAFETY: zeros are a valid `sigaction`.
+        let mut action = unsafe { mem::zeroed::<libc::sigaction>() };
+        // SAFETY: without a new action, the call only writes the current one to that local.
+        unsafe { libc::sigaction(signal, std::ptr::null(), &mut action) };
+        action.sa_sigaction != libc::SIG_IGN
+    };
+    [libc::SIGHUP, libc::SIGQUIT].into_iter().filter(is_heeded).collect()
 }
 
 fn duration(time: libc::timeval) -> Duration {

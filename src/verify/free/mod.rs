@@ -13,6 +13,7 @@ use crate::board::published::{published_count, published_solvable};
 use crate::check::Fault;
 use crate::check::output::{self, Grounds, Ruling};
 use crate::error::{Error, Result};
+use crate::formats::dimacs::header_in;
 use crate::programs::output::{Amount, Sampled, Stated, is_refusal};
 use crate::programs::{Feed, Program, Ran, Runner, Understanding};
 use crate::sys::process::Ending;
@@ -31,6 +32,9 @@ const TRIES: usize = 5;
 pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Examination> {
     let mut runner = Runner::new(program, settings.bounds());
     let understood = Understanding::discover(&mut runner, &settings.overrides)?;
+    if runner.has_printed(|text| header_in(text).is_some()) {
+        return super::formula::examine(&mut runner, settings);
+    }
     let result = Examination {
         understood: Some(understood.describe(program)),
         searches_everything: understood.reading.has_count()

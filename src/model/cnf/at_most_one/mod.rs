@@ -52,6 +52,11 @@ impl Encoding {
         self.name
     }
 
+    pub fn has_auxiliary_variables(self) -> bool {
+        const A_LONG_LINE: usize = 100;
+        self.cost(A_LONG_LINE).variables > 0
+    }
+
     /// For the `setup` of a solver's measurements.
     pub fn setup(self) -> String {
         format!("{} encoding", self.name)

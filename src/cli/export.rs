@@ -1,0 +1,26 @@
+//! `queenlab export`
+
+use super::Done;
+use super::cnf::FormulaArgs;
+use super::problem_args::ProblemArgs;
+use crate::error::Result;
+use crate::model::Language;
+
+/// Write the problem as a model for a SAT, constraint, ASP, SMT or MIP engine
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  queenlab export 8 --to minizinc > queens.mzn\n  queenlab export --board board.txt --to asp | clingo"
+)]
+pub(super) struct Args {
+    /// The language
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
+    to: Language,
+    #[command(flatten)]
+    formula: FormulaArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Done> {
+    args.formula.write("export", &args.problem.problem()?, args.to)
+}

@@ -1,0 +1,76 @@
+//! An array as Python, NumPy, JSON, Java, C or MATLAB writes it.
+
+use regex::Regex;
+
+use super::Row;
+use crate::error::Result;
+use crate::formats::grid::words;
+use crate::formats::text::Text;
+
+const OPENING: [char; 3] = ['[', '{', '('];
+const CLOSING: [char; 3] = [']', '}', ')'];
+
+/// `None` if the text has no array of several rows.
+pub(super) fn rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
+    let pattern = |source| Regex::new(source).expect("the patterns in this crate are valid");
+    let content = text.content();
+    if let Some(start) = pattern(r"[\[{]\s*[\[{(]|\(\s*\(").find(content) {
+        return Some(nested_rows(text, &content[start.start() + 1..]));
+    }
+    pattern(r"[\[{]([^\[\]{}]*)[\]}]").captures_iter(content).find_map(|array| {
+        let rows = flat_rows(array.get(1)?.as_str());
+        let rest = &content[array.get(0)?.end()..];
+        (rows.len() > 1).then(|| require_no_other_array(text, rest).map(|()| rows))
+    })
+}
+
+/// A list of strings, or MATLAB's rows between semicolons or on lines of their own.
+fn flat_rows(inside: &str) -> Vec<Row<'_>> {
+    if inside.contains(['"', '\'']) {
+        return inside
+            .split([',', ';', '\n'])
+            .map(|row| row.trim_matches([' ', '\t', '"', '\'']))
+            .filter(|row| !row.is_empty())
+            .map(|row| vec![row])
+            .collect();
+    }
+    inside.split([';', '\n']).map(cells_of).filter(|cells| !cells.is_empty()).collect()
+}
+
+fn cells_of(row: &str) -> Row<'_> {
+    row.lines().flat_map(words).collect()
+}
+
+/// `rest` starts inside the outer brackets.
+fn nested_rows<'a>(text: &Text, mut rest: &'a str) -> Result<Vec<Row<'a>>> {
+    let mut rows = Vec::new();
+    loop {
+        rest = rest.trim_start_matches([' ', '\t', '\n', ',']);
+        if rest.starts_with('#') || rest.starts_with("//") {
+            rest = rest.trim_start_matches(|character| character != '\n');
+        } else if let Some(after) = rest.strip_prefix(CLOSING) {
+            return require_no_other_array(text, after).map(|()| rows);
+        } else if let Some((row, after)) =
+            rest.strip_prefix(OPENING).and_then(|inside| inside.split_once(CLOSING))
+        {
+            let cells = cells_of(row);
+            if cells.is_empty() || row.contains(OPENING) {
+                return Err(text.error_at(row, "expected the squares of one row"));
+            }
+            rows.push(cells);
+            rest = after;
+        } else {
+            return Err(text
+                .error_at(rest, "expected a row in brackets, or the bracket that ends the board"));
+        }
+    }
+}
+
+fn require_no_other_array(text: &Text, rest: &str) -> Result<()> {
+    match rest.find(['[', '{']) {
+        Some(start) => {
+            Err(text.error_at(&rest[start..], "expected one board, but here is another array"))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,50 @@
+//! Boards that are not a plain grid: spreadsheets with empty cells, and what is pasted from elsewhere.
+//!
+//! Each layout only cuts the text into rows of cells. [`table`] gives the cells their meaning.
+
+mod brackets;
+mod fen;
+mod markdown;
+mod spreadsheet;
+mod table;
+
+use super::grid;
+use super::text::Text;
+use crate::board::Problem;
+use crate::error::Result;
+
+/// The cells of one row, as slices of the text, so that an error can name their place.
+type Row<'a> = Vec<&'a str>;
+
+/// Reads a grid, in whichever layout it is.
+pub(super) fn read(text: &Text) -> Result<Problem> {
+    // A plain grid ignores empty cells, so it would read such a sheet as a smaller board.
+    if let Some(rows) = spreadsheet::rows(text) {
+        return table::read(text, rows);
+    }
+    grid::read(text).or_else(|as_grid| read_pasted(text).unwrap_or(Err(as_grid)))
+}
+
+/// `None` if the text has no sign of any of these layouts.
+fn read_pasted(text: &Text) -> Option<Result<Problem>> {
+    if let Some(board) = fen::read(text) {
+        return Some(board);
+    }
+    let rows = markdown::rows(text).or_else(|| numbered_or_decimal_rows(text));
+    let rows = rows.map(Ok).or_else(|| brackets::rows(text))?;
+    Some(rows.and_then(|rows| table::read(text, rows)))
+}
+
+/// A grid with labels on its rows and columns, or with cells such as `1.0`.
+fn numbered_or_decimal_rows(text: &Text) -> Option<Vec<Row<'_>>> {
+    let is_decimal = |cell: &str| cell.contains('.') && cell.parse::<f64>().is_ok();
+    let has_decimals = |line: &str| {
+        2 * grid::words(line).filter(|cell| is_decimal(cell)).count() >= grid::words(line).count()
+    };
+    let mut lines = grid::board_lines(text)
+        .skip_while(|line| grid::is_caption(line) && !has_decimals(line))
+        .peekable();
+    let starts_with_decimals = has_decimals(lines.peek()?);
+    let rows: Vec<Row<'_>> = lines.map(|line| grid::words(line).collect()).collect();
+    (starts_with_decimals || table::header_index(&rows).is_some()).then_some(rows)
+}

@@ -1,0 +1,70 @@
+//! A sheet saved as CSV, in which an empty cell is a free square.
+
+use super::Row;
+use crate::formats::grid::{CHARACTERS, Mark, is_fence};
+use crate::formats::text::Text;
+
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+/// `None` unless the text is a sheet in which some empty cells are squares.
+pub(super) fn rows(text: &Text) -> Option<Vec<Row<'_>>> {
+    let lines = text.lines().filter(|line| !line.trim_matches(' ').is_empty() && !is_fence(line));
+    let last_line = lines.clone().rfind(|line| line.contains(DELIMITERS))?;
+    // The `};` that ends an array is no row.
+    if last_line.contains([']', '}', ')']) {
+        return None;
+    }
+    let delimiter = DELIMITERS.into_iter().find(|&delimiter| last_line.contains(delimiter))?;
+    let cells_of = |line| str::split(line, delimiter).map(|cell| cell.trim_matches([' ', '"']));
+    let is_title =
+        |line| cells_of(line).any(|cell| cell.chars().count() > 1 && cell.parse::<f64>().is_err());
+
+    let lines = lines.skip_while(|line| is_title(line));
+    if !lines.clone().flat_map(cells_of).any(str::is_empty) {
+        return None;
+    }
+    let mut rows: Vec<Row<'_>> = lines.map(|line| cells_of(line).collect()).collect();
+    if is_only_padded(&rows) {
+        return None;
+    }
+    let size = rows.len() - 1;
+    if size_in(&rows[0]) == Some(size) && rows[1..].iter().all(|cells| cells.len() == size) {
+        rows.remove(0);
+    }
+    Some(rows)
+}
+
+fn filled_columns(cells: &Row<'_>) -> Vec<usize> {
+    (0..cells.len()).filter(|&column| !cells[column].is_empty()).collect()
+}
+
+/// The number, if `cells` are a size line.
+fn size_in(cells: &Row<'_>) -> Option<usize> {
+    let [column] = filled_columns(cells)[..] else { return None };
+    cells[column].parse().ok().filter(|&size| size > 1)
+}
+
+/// Whether the board spells out its free squares, and the empty cells are only space around them.
+fn is_only_padded(rows: &[Row<'_>]) -> bool {
+    let mut filled: Vec<_> =
+        rows.iter().filter(|cells| !filled_columns(cells).is_empty()).collect();
+    if filled.first().is_some_and(|cells| size_in(cells).is_some()) {
+        filled.remove(0);
+    }
+    let is_free = |cell: &&str| {
+        cell.parse() == Ok(1.0)
+            || cell.parse().is_ok_and(|symbol| CHARACTERS.cell(symbol) == Some(Mark::Free))
+    };
+    if !filled.iter().copied().flatten().any(is_free) {
+        return false;
+    }
+    // Spreadsheets write the same number of cells in each line.
+    if filled.iter().any(|cells| cells.len() != filled[0].len()) {
+        return true;
+    }
+    let columns = filled_columns(filled[0]);
+    let is_a_block =
+        filled.len() > 1 && filled.iter().all(|cells| filled_columns(cells) == columns);
+    let has_gaps = columns.windows(2).any(|pair| pair[1] - pair[0] > 1);
+    is_a_block && columns.len() > 1 && !(has_gaps && filled[0].len() == rows.len())
+}

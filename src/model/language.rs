@@ -1,0 +1,141 @@
+//! A problem in the language of one kind of engine, and the way back from that engine's answer.
+
+use std::io::Write;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::cnf::dimacs::{self, Projection};
+use super::cnf::{self, Encoding, Formula};
+use super::{Queen, asp, lp, minizinc, smt};
+use crate::board::{Problem, Square};
+use crate::contract::{Context, Task, require_size};
+use crate::error::{Error, Result};
+
+/// The languages but DIMACS name squares one by one, and no engine for them manages more.
+const MAX_SIZE: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Language {
+    /// CNF, for SAT solvers and model counters
+    Dimacs,
+    /// For constraint solvers
+    Minizinc,
+    /// Answer set programming, for clingo
+    Asp,
+    /// SMT-LIB 2, in linear integer arithmetic
+    Smt2,
+    /// The CPLEX LP format, for integer programming
+    Lp,
+}
+
+impl Language {
+    /// Some engines go by the file's ending.
+    pub fn file_ending(self) -> &'static str {
+        match self {
+            Self::Dimacs => ".cnf",
+            Self::Minizinc => ".mzn",
+            Self::Asp | Self::Lp => ".lp",
+            Self::Smt2 => ".smt2",
+        }
+    }
+
+    /// The code that an engine's answer rests on. The formula and the integer program are two
+    /// spellings of the same [`Constraints`](super::Constraints).
+    pub fn lineage(self) -> &'static str {
+        match self {
+            Self::Dimacs | Self::Lp => cnf::LINEAGE,
+            Self::Minizinc => "minizinc",
+            Self::Asp => "asp",
+            Self::Smt2 => "smt2",
+        }
+    }
+}
+
+/// One problem, ready to be written.
+#[derive(Clone, Copy)]
+pub(crate) struct Model<'a> {
+    pub problem: &'a Problem,
+    pub language: Language,
+    /// These three concern only DIMACS.
+    pub encoding: Encoding,
+    pub projection: Projection,
+    pub seed: Option<u64>,
+}
+
+impl Model<'_> {
+    /// Refuses a problem that is too large for the solver `name` to be given.
+    pub fn require_writable(&self, name: &str, task: Task) -> Result<()> {
+        match self.language {
+            Language::Dimacs => cnf::require_encodable(name, self.problem, task, self.encoding),
+            _ => require_size(name, self.problem, task, MAX_SIZE),
+        }
+    }
+
+    /// The size of a formula goes to `context`.
+    pub fn write(&self, out: &mut dyn Write, context: &Context) -> Result<()> {
+        let written = match self.language {
+            Language::Dimacs => {
+                dimacs::write(&self.formula(), self.projection, out, context)?.report_to(context);
+                Ok(())
+            }
+            Language::Minizinc => minizinc::write(self.problem, out),
+            Language::Asp => asp::write(self.problem, out),
+            Language::Smt2 => smt::write(self.problem, out),
+            Language::Lp => lp::write(self.problem, out),
+        };
+        written.and_then(|()| out.flush()).map_err(Error::io("write the model"))
+    }
+
+    /// The queens of each color in an engine's `reply`, or why they cannot be read.
+    pub fn queens_in(&self, reply: &str) -> Result<Vec<Vec<Square>>, String> {
+        let queens = match self.language {
+            Language::Dimacs => dimacs::queens_in(&self.formula(), reply)?,
+            Language::Minizinc => minizinc::queens_in(reply),
+            Language::Asp => asp::queens_in(reply),
+            Language::Smt2 => smt::queens_in(reply),
+            Language::Lp => lp::queens_in(reply),
+        };
+        if queens.is_empty() && self.problem.size() > 0 && self.language != Language::Dimacs {
+            return Err("it says that there is a solution, but shows none".into());
+        }
+        let of_color = |color| {
+            queens.iter().filter(|queen| queen.color == color).map(|queen| queen.square).collect()
+        };
+        Ok((0..self.problem.colors()).map(of_color).collect())
+    }
+
+    fn formula(&self) -> Formula {
+        Formula::of(self.problem, self.encoding, self.seed)
+    }
+}
+
+/// The first line of a model, without the sign of a comment.
+pub(super) fn title(problem: &Problem) -> String {
+    let colors = if problem.colors() == 2 { " in two colors" } else { "" };
+    format!("{}-Queens{colors}. Rows and columns count from 1.", problem.size())
+}
+
+/// What the variables of each color are called.
+pub(super) fn color_names(problem: &Problem) -> &'static [&'static str] {
+    if problem.colors() == 2 { &["white", "black"] } else { &["queen"] }
+}
+
+/// `pattern` has three groups: one of the [`color_names`], a row and a column.
+pub(super) fn queens_matching(pattern: &str, reply: &str) -> Vec<Queen> {
+    let pattern = Regex::new(pattern).expect("the patterns in this crate are valid");
+    pattern
+        .captures_iter(reply)
+        .filter_map(|found| queen_at(&found[1], &found[2], &found[3]))
+        .collect()
+}
+
+/// A queen as a model names it.
+pub(super) fn queen_at(color: &str, row: &str, column: &str) -> Option<Queen> {
+    let index = |number: &str| (number.trim().parse::<u32>().ok()? as usize).checked_sub(1);
+    Some(Queen {
+        color: usize::from(color == "black"),
+        square: Square::new(index(row)?, index(column)?),
+    })
+}

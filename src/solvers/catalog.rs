@@ -1,0 +1,89 @@
+//! Every name that a command can give a solver: the registered ones, and the outside engines.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::Registry;
+use super::external::{Engine, EngineTable};
+use crate::contract::Solver;
+use crate::error::{Error, Result};
+
+/// In a list of solvers, all engines that are installed.
+const INSTALLED: &str = "installed";
+
+pub(crate) struct Catalog<'a> {
+    pub registry: &'a Registry,
+    /// The user's own tables of engines.
+    engine_files: Vec<PathBuf>,
+    /// Read when the first engine is asked for, so that other commands start at once.
+    engines: OnceLock<EngineTable>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(registry: &'a Registry, engine_files: Vec<PathBuf>) -> Result<Self> {
+        let catalog = Self { registry, engine_files, engines: OnceLock::new() };
+        if !catalog.engine_files.is_empty() {
+            catalog.engines()?;
+        }
+        Ok(catalog)
+    }
+
+    pub fn engines(&self) -> Result<&EngineTable> {
+        match self.engines.get() {
+            Some(table) => Ok(table),
+            None => EngineTable::with_files(&self.engine_files)
+                .map(|table| self.engines.get_or_init(|| table)),
+        }
+    }
+
+    /// A registered solver comes before an engine of the same name. A missing engine is refused.
+    pub fn get(&self, name: &str) -> Result<&'a dyn Solver> {
+        let unknown = match self.registry.get(name) {
+            Ok(solver) => return Ok(solver),
+            Err(unknown) => unknown,
+        };
+        let table = self.engines()?;
+        if table.row_for(name).is_some() {
+            // A command names a few engines, and uses them until it ends.
+            return Ok(Box::leak(Box::new(Engine::named(name, table)?)));
+        }
+        if name.contains(':') {
+            return Err(unknown);
+        }
+        let mut names = self.registry.names_with(|_| true);
+        names.extend(table.rows().iter().map(|row| row.name.as_str()));
+        Err(Error::unknown_name("solver", name, &names))
+    }
+
+    /// The solvers of a list, in which `installed` stands for the engines that are there and `is_useful`.
+    pub fn get_all(
+        &self,
+        names: &[String],
+        is_useful: impl Fn(&dyn Solver) -> bool,
+    ) -> Result<Vec<&'a dyn Solver>> {
+        let mut solvers = Vec::new();
+        for name in names.iter().map(|name| name.trim()) {
+            if !name.eq_ignore_ascii_case(INSTALLED) || self.registry.get(name).is_ok() {
+                solvers.push(self.get(name)?);
+                continue;
+            }
+            // An engine with variants is there under their shorter names.
+            let rows = self.engines()?.rows().iter().filter(|row| !row.has_variants());
+            let unnamed = rows.filter(|row| {
+                !names.iter().any(|name| name.trim().eq_ignore_ascii_case(&row.name))
+            });
+            solvers.extend(
+                unnamed
+                    .filter_map(|row| self.get(&row.name).ok())
+                    .filter(|solver| is_useful(*solver)),
+            );
+            if solvers.is_empty() && names.len() == 1 {
+                return Err(Error::Unsupported(
+                    "no engine for this is installed; `queenlab solvers` says what to install"
+                        .into(),
+                ));
+            }
+        }
+        Ok(solvers)
+    }
+}

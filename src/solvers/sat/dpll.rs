@@ -1,0 +1,139 @@
+//! DPLL as the textbooks give it (Davis, Logemann and Loveland, 1962): set what unit clauses force,
+//! then try both values of the first open variable.
+//!
+//! The rule for pure literals is left out, since it keeps a solution but loses others.
+
+use super::linked::ModelVisitor;
+use crate::contract::{Context, Counter};
+use crate::error::Result;
+use crate::model::cnf::{Formula, Literal};
+
+const DECISIONS_PER_CHECK: u64 = 256;
+
+pub(super) struct Dpll<'a> {
+    context: &'a Context,
+    clauses: Vec<Vec<Literal>>,
+    /// The clauses that each variable is in.
+    occurrences: Vec<Vec<usize>>,
+    /// The first so many variables are squares, and the rest auxiliary.
+    queen_variables: usize,
+    values: Vec<Option<bool>>,
+    /// The literals that were made true, in order, so that they can be taken back.
+    trail: Vec<Literal>,
+    decisions: u64,
+    conflicts: u64,
+}
+
+/// How the search below a decision ended.
+#[derive(PartialEq, Eq)]
+enum Ending {
+    Exhausted,
+    /// A model was found. Other values of the auxiliary variables would only repeat its placement.
+    Found,
+    Stopped,
+}
+
+impl<'a> Dpll<'a> {
+    pub fn new(formula: &Formula, context: &'a Context) -> Result<Self> {
+        let mut clauses = Vec::new();
+        let size = formula.emit(context, &mut |clause| clauses.push(clause.to_vec()))?;
+        size.report_to(context);
+        let mut occurrences = vec![Vec::new(); size.variables as usize];
+        for (index, clause) in clauses.iter().enumerate() {
+            for literal in clause {
+                occurrences[literal.variable()].push(index);
+            }
+        }
+        let values = vec![None; occurrences.len()];
+        Ok(Self {
+            context,
+            clauses,
+            occurrences,
+            queen_variables: formula.queens().len(),
+            values,
+            trail: Vec::new(),
+            decisions: 0,
+            conflicts: 0,
+        })
+    }
+
+    pub fn visit_models(mut self, visit: &mut ModelVisitor<'_>) -> Result<()> {
+        // The formula may have unit clauses, or an empty one, before anything is decided.
+        if (0..self.clauses.len()).all(|clause| self.examine(clause)) && self.propagate(0) {
+            self.search(0, visit)?;
+        }
+        self.context.add(Counter::Decisions, self.decisions);
+        self.context.add(Counter::Conflicts, self.conflicts);
+        Ok(())
+    }
+
+    /// All variables before `from` have values.
+    fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<Ending> {
+        let Some(variable) =
+            (from..self.values.len()).find(|&variable| self.values[variable].is_none())
+        else {
+            let is_queen = |literal: &Literal| {
+                literal.is_positive() && literal.variable() < self.queen_variables
+            };
+            let queens: Vec<_> = self.trail.iter().copied().filter(is_queen).collect();
+            return Ok(if visit(&queens)?.is_break() { Ending::Stopped } else { Ending::Found });
+        };
+        self.decisions += 1;
+        if self.decisions.is_multiple_of(DECISIONS_PER_CHECK) {
+            self.context.check()?;
+        }
+        for literal in [Literal::positive(variable), !Literal::positive(variable)] {
+            let before = self.trail.len();
+            self.make_true(literal);
+            let ending = if self.propagate(before) {
+                self.search(variable + 1, visit)?
+            } else {
+                Ending::Exhausted
+            };
+            for undone in self.trail.drain(before..) {
+                self.values[undone.variable()] = None;
+            }
+            if ending == Ending::Stopped
+                || ending == Ending::Found && variable >= self.queen_variables
+            {
+                return Ok(ending);
+            }
+        }
+        Ok(Ending::Exhausted)
+    }
+
+    fn make_true(&mut self, literal: Literal) {
+        self.values[literal.variable()] = Some(literal.is_positive());
+        self.trail.push(literal);
+    }
+
+    /// Follows up the trail from `next` on, as it grows. `false` means a conflict.
+    fn propagate(&mut self, mut next: usize) -> bool {
+        while let Some(literal) = self.trail.get(next) {
+            let variable = literal.variable();
+            for index in 0..self.occurrences[variable].len() {
+                if !self.examine(self.occurrences[variable][index]) {
+                    return false;
+                }
+            }
+            next += 1;
+        }
+        true
+    }
+
+    /// If the clause has just one literal left that can be true, makes it true. `false` if it has none.
+    fn examine(&mut self, clause: usize) -> bool {
+        let can_be_true =
+            |literal: &&Literal| self.values[literal.variable()] != Some(!literal.is_positive());
+        let mut left = self.clauses[clause].iter().filter(can_be_true).copied();
+        match (left.next(), left.next()) {
+            (None, _) => {
+                self.conflicts += 1;
+                return false;
+            }
+            (Some(only), None) if self.values[only.variable()].is_none() => self.make_true(only),
+            _ => {}
+        }
+        true
+    }
+}

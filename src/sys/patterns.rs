@@ -1,0 +1,12 @@
+//! Regular expressions that users write.
+
+use regex::Regex;
+
+/// A pattern in which `^` and `$` are the ends of a line, or what is wrong with it in a few words.
+pub(crate) fn line_pattern(source: &str) -> std::result::Result<Regex, String> {
+    let pattern = regex::RegexBuilder::new(source).multi_line(true).build();
+    // The last line of the message is the cause.
+    pattern.map_err(|error| {
+        error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").into()
+    })
+}
