@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Repeats the standard experiments, and replaces their CSVs and plots in this folder.
 #
-#   results/run.sh [counting] [two-colors] [encodings] [csplib] [engines-counting] [engines-csplib]
+#   results/run.sh [counting] [two-colors] [encodings] [techniques] [local-search] [phase-transition]
+#                  [csplib] [engines-counting] [engines-csplib]
 #
 # The default is all. The last three need the engines that they name (docs/engines.md), and the two on
 # CSPLib need, in CSPLIB, a folder with the competition instances of CSPLib problem 080.
@@ -17,7 +18,7 @@ measure() { "$QUEENLAB" compare --force --csv "$here/$1.csv" "${@:2}"; }
 # draw NAME KIND
 draw() { "$QUEENLAB" report "$here/$1.csv" --plot "$2" --svg "$here/$1-$2.svg" >/dev/null; }
 
-(($#)) || set -- counting two-colors encodings csplib engines-counting engines-csplib
+(($#)) || set -- counting two-colors encodings techniques local-search phase-transition csplib engines-counting engines-csplib
 for experiment; do
     if [[ $experiment == *csplib && -z ${CSPLIB:-} ]]; then
         echo "$experiment is skipped: set CSPLIB to the folder of blockedqueens.*.param files" >&2
@@ -38,6 +39,23 @@ for experiment; do
             --solvers sat:pairwise,sat:sequential,sat:binary,sat:commander,sat:product,propagate,min-conflicts
         draw encodings time
         draw encodings formula
+        ;;
+    techniques)
+        measure techniques --sizes 4..12 --repeat 3 --timeout 10 \
+            --solvers csp:rows+none,csp:rows+fc,csp:mrv+fc,csp:rows+mac,csp:mrv+mac
+        draw techniques nodes
+        draw techniques checks
+        draw techniques time
+        ;;
+    local-search)
+        measure local-search --task first --sizes 8,16,32 --repeat 100 --timeout 5 \
+            --solvers hill-climb,hill-climb:sideways,hill-climb:restarts,annealing,genetic,min-conflicts
+        draw local-search success
+        ;;
+    phase-transition)
+        measure phase-transition --family diagonals --sizes 16 --param 6..20 --instances 50 --timeout 5 \
+            --solvers propagate,csp,sat
+        draw phase-transition transition
         ;;
     csplib)
         measure csplib --task first --board "$CSPLIB"/blockedqueens.*.param --repeat 1 --timeout 20 \

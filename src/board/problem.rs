@@ -34,6 +34,13 @@ impl Square {
         (0..size).flat_map(move |row| (0..size).map(move |column| Self::new(row, column)))
     }
 
+    /// Whether a queen here attacks `other`. None attacks its own square.
+    pub(crate) fn attacks(self, other: Self) -> bool {
+        let rows_apart = self.row.abs_diff(other.row);
+        let columns_apart = self.column.abs_diff(other.column);
+        self != other && (rows_apart == 0 || columns_apart == 0 || rows_apart == columns_apart)
+    }
+
     /// The square as people who count from `origin` (0 or 1) write it.
     pub(crate) fn counted_from(self, origin: usize) -> Self {
         Self::new(self.row + origin, self.column + origin)

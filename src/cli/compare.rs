@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::family_args::FamilyArgs;
 use super::options::{Sizes, parse_seconds, parse_sizes, parse_threads};
 use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
@@ -17,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::instances::{self, BoardForm, Instance};
 use crate::model::cnf::Encoding;
 use crate::programs::source;
-use crate::report::Report;
+use crate::report::{Detail, Report};
 use crate::solvers::external::{Engine, ProgramSolver};
 use crate::solvers::{Catalog, Registry};
 use crate::sys::files::{Destination, numbered};
@@ -25,15 +26,19 @@ use crate::sys::process::CommandLine;
 use crate::sys::wording::printable;
 
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
+const DEFAULT_ROUNDS: u32 = 5;
+/// On hundreds of boards, each slow solver would time out for hours. These two are independent.
+const DEFAULT_FOR_FAMILIES: [&str; 2] = ["propagate", "sat"];
 
 /// Time solvers on the same problems, cross-check their answers, and save a CSV
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  queenlab compare\n  queenlab compare --sizes 10..16 --solvers bitmask,join --timeout 20\n  \
-    queenlab compare --task first --sizes 50,100 --solvers sat --external-sat cadical=cadical"
+    queenlab compare --task first --sizes 50,100 --solvers sat --external-sat cadical=cadical\n  \
+    queenlab compare --family diagonals --sizes 14 --param 6..15 --instances 100 --solvers propagate"
 )]
 pub(super) struct Args {
-    /// Sizes of open boards: 8, 4..12 or 4,6,8..10 [default without --board: 4..12]
+    /// Sizes of open boards, or of a family's: 8, 4..12 or 4,6,8..10 [default without --board: 4..12]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
     sizes: Option<Sizes>,
     /// Board files
@@ -50,25 +55,28 @@ pub(super) struct Args {
     /// Add your own program, as a source file or as a command in which {n} may stand for the size
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<String>,
+    /// These of your programs are local searches: "no solution" or a board with attacks is giving up
+    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "external")]
+    incomplete: Vec<String>,
     /// Add a DIMACS solver for --task first; it gets the formula on standard input, or as the file {cnf}
     #[arg(long, value_name = "NAME=COMMAND")]
     external_sat: Vec<String>,
     /// The encoding of the formula for --external-sat
     #[arg(long, value_name = "E", default_value = "pairwise", requires = "external_sat")]
     encoding: Encoding,
-    /// What to time
-    #[arg(long, value_parser = timed_tasks(), default_value = "count", ignore_case = true)]
-    task: Task,
-    /// Samples of each solver on each problem
-    #[arg(long, value_name = "K", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
-    repeat: u32,
+    /// What to time [default: count, or first with --family]
+    #[arg(long, value_parser = timed_tasks(), ignore_case = true)]
+    task: Option<Task>,
+    /// Samples of each solver on each problem [default: 5, or 1 with --family]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    repeat: Option<u32>,
     /// The time limit of one solve
     #[arg(long, value_name = "SECS", default_value = "3", value_parser = parse_seconds, allow_negative_numbers = true)]
     timeout: Duration,
     /// Threads for each solver
     #[arg(long, value_name = "T", default_value_t = 1, value_parser = parse_threads, allow_negative_numbers = true)]
     threads: usize,
-    /// Seeds the order of the solvers and, for --task first, their random choices
+    /// Seeds the random boards, the order of the solvers and, for --task first, their random choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Where to save the samples [default: results/compare-TIME.csv]
@@ -83,6 +91,22 @@ pub(super) struct Args {
     /// Also write one page with the verdict, plots, tables, machine and method
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Print a line for each board, even if there are more than 20
+    #[arg(long)]
+    each_board: bool,
+    #[command(flatten)]
+    family: FamilyArgs,
+}
+
+impl Args {
+    fn task(&self) -> Task {
+        self.task.unwrap_or(if self.family.is_given() { Task::First } else { Task::Count })
+    }
+
+    /// In a family the boards are the samples.
+    fn rounds(&self) -> u32 {
+        self.repeat.unwrap_or(if self.family.is_given() { 1 } else { DEFAULT_ROUNDS })
+    }
 }
 
 fn timed_tasks() -> impl TypedValueParser<Value = Task> {
@@ -104,18 +128,22 @@ pub(super) fn run(args: Args, catalog: &Catalog<'_>) -> Result<Done> {
     }
     let instances = instances(&args, form)?;
     let outsiders = outsiders(&args, form, registry)?;
+    let task = args.task();
     let mut solvers = match &args.solvers[..] {
-        [] if outsiders.is_empty() => selection::defaults(registry, &instances, args.task)?,
-        [] => selection::defaults(registry, &instances, args.task).unwrap_or_default(),
+        [] if args.family.is_given() => {
+            named_solvers(&DEFAULT_FOR_FAMILIES.map(String::from), catalog, &instances, task)?
+        }
+        [] if outsiders.is_empty() => selection::defaults(registry, &instances, task)?,
+        [] => selection::defaults(registry, &instances, task).unwrap_or_default(),
         [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
-        names => named_solvers(names, catalog, &instances, args.task)?,
+        names => named_solvers(names, catalog, &instances, task)?,
     };
     solvers.extend(outsiders.iter().map(AsRef::as_ref));
     let comparison = Comparison {
-        task: args.task,
+        task,
         solvers,
         instances,
-        rounds: args.repeat,
+        rounds: args.rounds(),
         timeout: args.timeout,
         threads: args.threads,
         seed: args.seed,
@@ -137,7 +165,7 @@ pub(super) fn run(args: Args, catalog: &Catalog<'_>) -> Result<Done> {
 
     // Whatever stopped the run, the samples so far are worth showing.
     let order: Vec<_> = comparison.solvers.iter().map(|solver| solver.name()).collect();
-    let report = Report::in_order(log.rows(), &order);
+    let report = Report::in_order(log.rows(), &order).with_detail(Detail::asked(args.each_board));
     terminal::say("note", format_args!("the samples are in {}", path.display()));
     let done = if report.passed() { Done::Answered } else { Done::CheckFailed };
     let concluded = terminal::conclude(report.overview(), done);
@@ -187,11 +215,13 @@ fn take_samples(comparison: &Comparison<'_>, log: &mut Log) -> Result<()> {
 
 fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
     let sizes: BTreeSet<_> = match &args.sizes {
+        _ if args.family.is_given() => BTreeSet::new(),
         Some(sizes) => sizes.0.iter().copied().collect(),
         None if args.board.is_empty() => DEFAULT_SIZES.collect(),
         None => BTreeSet::new(),
     };
     let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
+    all.extend(args.family.boards(args.sizes.as_ref(), args.seed)?);
     all.extend(instances::from_files(&args.board, form)?);
     if args.two_color || form.contest.is_some_and(|contest| contest.inputs.colors == 2) {
         all.into_iter().map(Instance::with_two_colors).collect()
@@ -205,10 +235,16 @@ fn outsiders(args: &Args, form: BoardForm, registry: &Registry) -> Result<Vec<Bo
     let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
     for text in &args.external {
         let (name, command) = parse_external("--external", text, registry)?;
-        solvers.push(Box::new(ProgramSolver::new(name, command, form.contest, &Context::new())?));
+        let is_incomplete = args.incomplete.contains(&name);
+        let program = ProgramSolver::new(name, command, form.contest, &Context::new())?;
+        solvers.push(Box::new(if is_incomplete { program.incomplete() } else { program }));
+    }
+    let programs: Vec<_> = solvers.iter().map(|program| program.name()).collect();
+    if let Some(unknown) = args.incomplete.iter().find(|name| !programs.contains(&name.as_str())) {
+        return Err(Error::unknown_name("program in --incomplete:", unknown, &programs));
     }
     for text in &args.external_sat {
-        if args.task != Task::First {
+        if args.task() != Task::First {
             return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
         }
         let (name, command) = parse_external("--external-sat", text, registry)?;

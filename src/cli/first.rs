@@ -3,9 +3,10 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
+use super::explanation::why_unsolvable;
 use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
-use super::terminal::unwritable;
+use super::terminal::{self, unwritable};
 use super::{Done, interrupt};
 use crate::check::alone::require_valid;
 use crate::contract::{Task, require_able};
@@ -26,6 +27,9 @@ pub(super) struct Args {
     /// Also print the time, nodes, decisions and conflicts, on standard error
     #[arg(long)]
     stats: bool,
+    /// If there is no solution, show a minimal set of rows and columns that cannot all get a queen
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     problem: ProblemArgs,
 }
@@ -45,20 +49,25 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let began = Instant::now();
-        let solution = solver.first(problem, &context)?;
+        let solution = solver.first(problem, &context);
         if args.stats {
             print_statistics(&context, began.elapsed());
         }
+        // The statistics of a search that gave up are worth as much.
+        let solution = solution?;
         require_valid(solver.name(), problem, solution.as_ref())?;
         if index > 0 && style == Style::Board {
             writeln!(out).map_err(unwritable)?;
         }
-        match solution {
-            Some(solution) => style.write(problem, &solution, args.problem.origin(), &mut out),
+        match &solution {
+            Some(solution) => style.write(problem, solution, args.problem.origin(), &mut out),
             None => writeln!(out, "no solution"),
         }
         .and_then(|()| out.flush())
         .map_err(unwritable)?;
+        if args.explain && solution.is_none() {
+            terminal::print(why_unsolvable(problem, &context, args.problem.origin())?)?;
+        }
     }
     Ok(Done::Answered)
 }

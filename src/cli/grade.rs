@@ -10,7 +10,7 @@ use super::{Done, interrupt};
 use crate::check::reference::Answers;
 use crate::error::Result;
 use crate::grade::{self, Class};
-use crate::report::grades;
+use crate::report::{grades, pages};
 use crate::sys::files::Destination;
 use crate::sys::machine;
 use crate::sys::wording::joined;
@@ -29,6 +29,9 @@ pub(super) struct Args {
     /// Also write the table as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Also write one page with the class at a glance and all feedback
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// The folder for one feedback file per submission
     #[arg(long, value_name = "DIR", default_value = "feedback")]
     feedback: PathBuf,
@@ -40,7 +43,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let own: Vec<_> = args.csv.as_deref().into_iter().chain([args.feedback.as_path()]).collect();
+    let own: Vec<_> = [args.csv.as_deref(), args.html.as_deref(), Some(&args.feedback)]
+        .into_iter()
+        .flatten()
+        .collect();
     let class = Class::in_folder(&args.folder, &own)?;
     if !class.others.is_empty() {
         let names = joined(class.others.iter().map(|path| grade::name_of(path)), ", ");
@@ -51,6 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     }
     let csv =
         args.csv.as_deref().map(|path| Destination::prepare(path, grades::CSV)).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
     let mut letters = HashMap::new();
     for name in class.submissions.iter().map(|path| grade::name_of(path)) {
         let path = args.feedback.join(format!("{}.txt", name.replace('\\', "_")));
@@ -73,6 +80,9 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     }
     if let Some(csv) = csv {
         csv.write(&grades::to_csv(&grades))?;
+    }
+    if let Some(page) = page {
+        page.write(&pages::grades::page(&grades))?;
     }
     terminal::say("note", format_args!("the feedback is in {}", args.feedback.display()));
     terminal::conclude(grades::to_terminal(&grades), Done::Answered)

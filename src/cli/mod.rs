@@ -5,8 +5,11 @@ mod cnf;
 mod compare;
 mod completions;
 mod count;
+mod explanation;
 mod export;
+mod family_args;
 mod first;
+mod generate;
 mod grade;
 mod interrupt;
 mod judge;
@@ -64,6 +67,7 @@ enum Command {
     Judge(judge::Args),
     Cnf(cnf::Args),
     Export(export::Args),
+    Generate(generate::Args),
     Trace(trace::Args),
     Report(report::Args),
     Merge(merge::Args),
@@ -171,6 +175,7 @@ fn run(registry: &Registry, cli: Cli) -> Result<Done> {
         Command::First(args) => first::run(&args, catalog),
         Command::List(args) => list::run(&args, catalog),
         Command::Export(args) => export::run(&args),
+        Command::Generate(args) => generate::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args, catalog),
         Command::Grade(args) => grade::run(&args),

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::{Done, terminal};
 use crate::contract::Solver;
 use crate::error::{Error, Result};
-use crate::formats::measurements::{Measurements, Row};
-use crate::report::{Format, PlotKind, Report};
+use crate::formats::measurements::read;
+use crate::report::{Detail, Format, PlotKind, Pool, Report};
 use crate::solvers::Registry;
-use crate::sys::files::Destination;
+use crate::sys::files::{self, Destination};
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]
@@ -35,13 +35,17 @@ pub(super) struct Args {
     /// Show what changed since this earlier run
     #[arg(long, value_name = "CSV")]
     baseline: Option<PathBuf>,
+    /// Print a line for each board, even if there are more than 20
+    #[arg(long)]
+    each_board: bool,
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
-    let mut report = Report::in_order(&rows_in(&args.files)?, &order);
+    let mut report =
+        Report::of_pool(pool_of(&args.files)?, &order).with_detail(Detail::asked(args.each_board));
     if let Some(path) = &args.baseline {
-        report = report.with_baseline(&rows_in(std::slice::from_ref(path))?);
+        report = report.with_baseline(pool_of(std::slice::from_ref(path))?);
     }
     let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
     let picture = args.svg.as_deref().map(Destination::for_markup).transpose()?;
@@ -57,20 +61,26 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     terminal::conclude(report.to_text(args.format), Done::Answered)
 }
 
-fn rows_in(files: &[PathBuf]) -> Result<Vec<Row>> {
-    let mut rows = Vec::new();
+/// The rows are pooled as they are read, since millions of them would not fit in memory.
+fn pool_of(paths: &[PathBuf]) -> Result<Pool> {
+    let mut pool = Pool::default();
     let mut seen = HashSet::new();
-    for path in files {
+    for path in paths {
         // A file that is named twice must not double its samples.
         if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
             continue;
         }
-        let mut found = Measurements::read(path)?;
-        found.notes.iter().for_each(|note| terminal::say("note", note));
-        if found.rows.is_empty() {
+        let mut has_samples = false;
+        let notes =
+            read::visit_rows(&files::name_of(path), &files::read(path, read::MAX_BYTES)?, |row| {
+                has_samples = true;
+                pool.add(&row);
+                pool.require_room()
+            })?;
+        notes.iter().for_each(|note| terminal::say("note", note));
+        if !has_samples {
             return Err(Error::Input(format!("{} has no samples", path.display())));
         }
-        rows.append(&mut found.rows);
     }
-    Ok(rows)
+    Ok(pool)
 }

@@ -2,32 +2,39 @@
 
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::options::parse_seconds;
 use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
-use crate::contract::trace::Trace;
-use crate::contract::{Context, Task, require_size};
+use crate::board::Problem;
+use crate::contract::trace::{Trace, Traceable};
+use crate::contract::{Context, Solver, Task, require_able, require_size};
 use crate::error::{Error, Result};
-use crate::report::pages;
+use crate::report::pages::{self, trace::Run};
 use crate::solvers::Registry;
 use crate::sys::files::Destination;
 
 const BAR_WIDTH: f64 = 40.0;
+/// Each step of a local search is a whole board, and the record holds thousands.
+const MAX_LOCAL_SIZE: usize = 1000;
 
 /// Show the nodes of a search at each depth, or step through it in a browser
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab trace 8\n  queenlab trace 20 --first --solver propagate --html search.html"
+    after_help = "Examples:\n  queenlab trace 8\n  queenlab trace 20 --first --solver propagate --html search.html\n  \
+    queenlab trace 6 --solver csp:rows+none,csp:rows+mac --html both.html"
 )]
 pub(super) struct Args {
-    /// The solver
-    #[arg(long = "solver", value_name = "NAME", default_value = "bitmask")]
-    traced: String,
-    /// Stop at the first solution
+    /// The solver, or two to see side by side
+    #[arg(long = "solver", value_name = "NAME", default_value = "bitmask", value_delimiter = ',')]
+    traced: Vec<String>,
+    /// Stop at the first solution, as a local search always does
     #[arg(long)]
     first: bool,
+    /// Seed the solver's random choices
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Write a page that steps through the search
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -39,37 +46,82 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    let solver = registry.get(&args.traced)?;
+    let start = Instant::now();
+    if args.traced.len() > 2 {
+        return Err(Error::Input("--solver takes one solver or two".into()));
+    }
+    let solvers =
+        args.traced.iter().map(|name| registry.get(name.trim())).collect::<Result<Vec<_>>>()?;
     let problem = args.problem.problem()?;
-    let Some(traceable) = solver.abilities().traceable else {
-        let able = registry.names_with(|abilities| abilities.can_trace()).join(", ");
-        return Err(Error::Unsupported(format!(
-            "{} cannot be traced; choose from {able}",
-            solver.name()
-        )));
-    };
-    solver.supports(&problem, if args.first { Task::First } else { Task::Count })?;
+    let searches = solvers
+        .iter()
+        .map(|solver| Search::of(*solver, &problem, args, registry))
+        .collect::<Result<Vec<_>>>()?;
     if args.html.is_some() {
         require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
     }
     let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
 
-    let mut trace = Trace::new(args.first);
-    traceable.record(&problem, &Context::new().with_optional_timeout(args.timeout), &mut trace)?;
+    let timeout = args.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
+    let context = Context::new().with_optional_seed(args.seed).with_optional_timeout(timeout);
+    let runs = searches
+        .iter()
+        .map(|search| search.record(&problem, &context))
+        .collect::<Result<Vec<_>>>()?;
     if let Some(page) = page {
-        page.write(&pages::trace::page(solver.name(), &problem, &trace, args.problem.origin()))?;
-        if trace.is_capped() {
-            terminal::say(
-                "note",
-                format_args!(
-                    "the page has the first {} of {} placements",
-                    trace.steps.len(),
-                    trace.nodes() - 1
-                ),
-            );
+        page.write(&pages::trace::page(&problem, &runs, args.problem.origin()))?;
+        for shortfall in runs.iter().filter_map(Run::shortfall) {
+            terminal::say("note", format_args!("the page has {shortfall}"));
         }
     }
-    terminal::conclude(profile(&trace), Done::Answered)
+    let texts = runs.iter().map(|run| {
+        let heading = if runs.len() > 1 { format!("{}\n", run.solver) } else { String::new() };
+        heading + &if run.is_local { walk(&run.trace) } else { profile(&run.trace) }
+    });
+    terminal::conclude(texts.collect::<Vec<_>>().join("\n"), Done::Answered)
+}
+
+/// A search that can be recorded on the problem.
+struct Search<'a> {
+    solver: &'a dyn Solver,
+    traceable: &'a dyn Traceable,
+    task: Task,
+}
+
+impl<'a> Search<'a> {
+    fn of(
+        solver: &'a dyn Solver,
+        problem: &Problem,
+        args: &Args,
+        registry: &Registry,
+    ) -> Result<Self> {
+        let abilities = solver.abilities();
+        let Some(traceable) = abilities.traceable else {
+            let able = registry.names_with(|abilities| abilities.can_trace()).join(", ");
+            return Err(Error::Unsupported(format!(
+                "{} cannot be traced; choose from {able}",
+                solver.name()
+            )));
+        };
+        let task =
+            if args.first || !abilities.does(Task::Count) { Task::First } else { Task::Count };
+        require_able(solver, problem, task)?;
+        if !abilities.is_complete() {
+            require_size("the trace of a local search", problem, task, MAX_LOCAL_SIZE)?;
+        }
+        Ok(Self { solver, traceable, task })
+    }
+
+    fn record(&self, problem: &Problem, context: &Context) -> Result<Run<'a>> {
+        let is_local = !self.solver.abilities().is_complete();
+        let mut trace = Trace::new(self.task == Task::First);
+        match self.traceable.record(problem, context, &mut trace) {
+            Ok(()) if is_local => trace.solutions = 1,
+            Err(Error::Limit(_)) if is_local => {}
+            outcome => outcome?,
+        }
+        Ok(Run { solver: self.solver.name(), is_local, trace })
+    }
 }
 
 fn profile(trace: &Trace) -> String {
@@ -77,11 +129,8 @@ fn profile(trace: &Trace) -> String {
     let width = most.to_string().len().max("nodes".len());
     let mut text = format!("depth  {:>width$}\n", "nodes");
     for (depth, &nodes) in trace.profile.iter().enumerate() {
-        let _ = writeln!(
-            text,
-            "{depth:>5}  {nodes:>width$}  {}",
-            "#".repeat((BAR_WIDTH * nodes as f64 / most as f64).ceil() as usize)
-        );
+        let bar = "#".repeat((BAR_WIDTH * nodes as f64 / most as f64).ceil() as usize);
+        let _ = writeln!(text, "{depth:>5}  {nodes:>width$}  {bar}");
     }
     let in_a_line: Vec<_> = trace.profile.iter().map(u64::to_string).collect();
     format!(
@@ -90,4 +139,15 @@ fn profile(trace: &Trace) -> String {
         trace.nodes(),
         trace.full_boards
     )
+}
+
+fn walk(trace: &Trace) -> String {
+    let ending = if trace.solutions > 0 { "solved" } else { "gave up" };
+    match &trace.position {
+        Some(last) => format!(
+            "{ending}; starts: {}; steps: {}; conflicts left: {}\n",
+            trace.starts, last.steps, last.conflicts
+        ),
+        None => format!("{ending} before the start\n"),
+    }
 }

@@ -1,5 +1,6 @@
 //! The measurements CSV while it is written.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,10 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::formats::measurements::{self, Measurements, Row, Verdict, read, schema1};
 use crate::sys::files::{OwnedFile, unwritable};
+
+/// A revised verdict means writing the whole file again. That waits until the file has grown by
+/// one row in so many, or a run on thousands of boards would do little else.
+const ROWS_PER_NEW_ROW: usize = 20;
 
 /// What to do if the file exists.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +25,11 @@ pub(crate) enum IfExists {
 pub(crate) struct Log {
     sink: Sink,
     measurements: Measurements,
+    /// The places of the rows about each problem.
+    by_problem: HashMap<String, Vec<usize>>,
+    /// Whether the file has verdicts that were revised since, and its rows when it was last written whole.
+    is_stale: bool,
+    rows_when_rewritten: usize,
 }
 
 enum Sink {
@@ -39,7 +49,13 @@ enum Sink {
 
 impl Log {
     pub fn in_memory() -> Self {
-        Self { sink: Sink::Memory, measurements: Measurements::default() }
+        Self {
+            sink: Sink::Memory,
+            measurements: Measurements::default(),
+            by_problem: HashMap::new(),
+            is_stale: false,
+            rows_when_rewritten: 0,
+        }
     }
 
     /// A file to resume is only read here.
@@ -88,10 +104,28 @@ impl Log {
                 path.display()
             )));
         };
-        Ok(Self {
-            sink: Sink::File { file, is_appendable: is_current && whole == content.len() },
-            measurements,
-        })
+        let sink = Sink::File { file, is_appendable: is_current && whole == content.len() };
+        let mut log = Self { sink, ..Self::in_memory() };
+        for row in measurements.rows {
+            log.remember(row);
+        }
+        Ok(log)
+    }
+
+    fn remember(&mut self, row: Row) {
+        self.by_problem
+            .entry(row.problem_id.clone())
+            .or_default()
+            .push(self.measurements.rows.len());
+        self.measurements.rows.push(row);
+    }
+
+    pub fn rows_about(&self, problem_id: &str) -> impl Iterator<Item = &Row> {
+        self.by_problem
+            .get(problem_id)
+            .into_iter()
+            .flatten()
+            .map(|&place| &self.measurements.rows[place])
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -104,19 +138,19 @@ impl Log {
 
     pub fn append(&mut self, row: Row) -> Result<()> {
         let line = measurements::lines(std::slice::from_ref(&row));
-        self.measurements.rows.push(row);
+        self.remember(row);
         match &mut self.sink {
             Sink::File { file, is_appendable: true } => file.append(line.as_bytes()),
             _ => self.rewrite(),
         }
     }
 
-    /// Gives each row the verdict that `judge` finds for it, and brings the file up to date.
-    pub fn revise(&mut self, judge: impl Fn(&Row) -> Verdict) -> Result<()> {
-        let mut changed = false;
-        for row in &mut self.measurements.rows {
+    /// Gives each row about a problem the verdict that `judge` finds for it.
+    pub fn revise(&mut self, problem_id: &str, judge: impl Fn(&Row) -> Verdict) -> Result<()> {
+        for &place in self.by_problem.get(problem_id).into_iter().flatten() {
+            let row = &mut self.measurements.rows[place];
             let verdict = judge(row);
-            changed |= verdict != row.verdict;
+            self.is_stale |= verdict != row.verdict;
             row.verdict = verdict;
         }
         if let Sink::Stream { path, stream, written } = &mut self.sink {
@@ -124,10 +158,18 @@ impl Log {
             *written = self.measurements.rows.len();
             stream.write_all(pending.as_bytes()).map_err(unwritable(path))?;
         }
-        if changed { self.rewrite() } else { Ok(()) }
+        let new_rows = self.rows().len() - self.rows_when_rewritten;
+        if new_rows * ROWS_PER_NEW_ROW >= self.rows().len() { self.settle() } else { Ok(()) }
+    }
+
+    /// Brings the verdicts in the file up to date.
+    pub fn settle(&mut self) -> Result<()> {
+        if self.is_stale { self.rewrite() } else { Ok(()) }
     }
 
     fn rewrite(&mut self) -> Result<()> {
+        self.is_stale = false;
+        self.rows_when_rewritten = self.rows().len();
         if let Sink::File { file, is_appendable } = &mut self.sink {
             file.replace(self.measurements.to_csv().as_bytes())?;
             *is_appendable = true;

@@ -35,6 +35,7 @@ pub(crate) enum Outcome {
     BadOutput(String),
     Unsupported(String),
     Skipped(String),
+    GaveUp(String),
 }
 
 impl Outcome {
@@ -46,6 +47,7 @@ impl Outcome {
             Self::BadOutput(_) => Status::BadOutput,
             Self::Unsupported(_) => Status::Unsupported,
             Self::Skipped(_) => Status::Skipped,
+            Self::GaveUp(_) => Status::GaveUp,
         }
     }
 }
@@ -94,10 +96,10 @@ impl From<Outcome> for Sample {
 impl Sample {
     /// The sample of a whole process.
     pub fn of_process(outcome: Outcome, usage: Usage) -> Self {
-        let answered = outcome.status() == Status::Ok;
+        let has_finished = matches!(outcome.status(), Status::Ok | Status::GaveUp);
         Self {
-            time: answered.then_some(usage.wall_time),
-            iterations: answered.then_some(1),
+            time: has_finished.then_some(usage.wall_time),
+            iterations: has_finished.then_some(1),
             cpu_time: usage.cpu_time,
             peak_memory: usage.peak_memory,
             ..outcome.into()

@@ -58,13 +58,22 @@ impl<'a> Comparison<'a> {
         log: &mut Log,
         mut starting: impl FnMut(&Instance, &str),
     ) -> Result<()> {
+        let taken = self.take_turns(executor, log, &mut starting);
+        // Also after Ctrl-C, so that the file has the last verdicts.
+        log.settle().and(taken)
+    }
+
+    fn take_turns(
+        &self,
+        executor: &mut impl Executor,
+        log: &mut Log,
+        starting: &mut impl FnMut(&Instance, &str),
+    ) -> Result<()> {
         let mut random = Rng::with_seed(self.seed);
         let mut entrants = self.entrants();
         for instance in &self.instances {
             let problem_id = &instance.problem.digest();
-            let is_about_it = |row: &Row| row.problem_id == *problem_id && row.task == self.task;
-            let earlier =
-                log.rows().iter().filter(|row| is_about_it(row) && row.problem == instance.name);
+            let earlier = log.rows_about(problem_id).filter(|row| row.problem == instance.name);
             let mut rows: Vec<Row> = earlier.cloned().collect();
 
             // Each round has a new order, so that a change in the machine's speed falls on all alike.
@@ -85,7 +94,7 @@ impl<'a> Comparison<'a> {
                 Ok(())
             });
             // Also after Ctrl-C, so that the rows so far are judged.
-            cross_check(log, is_about_it)?;
+            cross_check(log, problem_id)?;
             taken?;
 
             if self.task == Task::Count && instance.problem.is_open() {
@@ -105,7 +114,7 @@ impl<'a> Comparison<'a> {
     fn ends_the_rounds(&self, status: Status) -> bool {
         match status {
             Status::Ok | Status::Crash | Status::BadOutput => false,
-            Status::Timeout => self.task == Task::Count,
+            Status::Timeout | Status::GaveUp => self.task == Task::Count,
             Status::Unsupported | Status::Skipped => true,
         }
     }
@@ -135,6 +144,7 @@ impl<'a> Comparison<'a> {
         let is_late = sample.time > Some(self.timeout);
         let timed_out = match &sample.outcome {
             Outcome::Answered(answer) => is_late && answer.judge(problem).verdict != Verdict::Wrong,
+            Outcome::GaveUp(_) => is_late,
             outcome => *outcome == Outcome::TimedOut,
         };
         if timed_out {
@@ -164,7 +174,8 @@ impl<'a> Comparison<'a> {
             Outcome::Crashed(cause)
             | Outcome::BadOutput(cause)
             | Outcome::Unsupported(cause)
-            | Outcome::Skipped(cause) => cause,
+            | Outcome::Skipped(cause)
+            | Outcome::GaveUp(cause) => cause,
         };
         let counters = sample.counters;
         Row {
@@ -203,9 +214,12 @@ impl<'a> Comparison<'a> {
             lineage: printable(entrant.solver.lineage()),
             engine_version: entrant.engine_version.clone(),
             reported_ns: counters.get(Counter::ReportedNs),
-            family: String::new(),
-            parameter: String::new(),
-            instance: None,
+            family: instance.origin.map(|origin| origin.family.into()).unwrap_or_default(),
+            parameter: instance
+                .origin
+                .map(|origin| origin.parameter.to_string())
+                .unwrap_or_default(),
+            instance: instance.origin.map(|origin| origin.instance),
             decisions: counters.get(Counter::Decisions),
             conflicts: counters.get(Counter::Conflicts),
             checks: counters.get(Counter::Checks),
@@ -215,14 +229,14 @@ impl<'a> Comparison<'a> {
 }
 
 /// Judges the answers to one problem against each other.
-fn cross_check(log: &mut Log, is_about_it: impl Fn(&Row) -> bool) -> Result<()> {
+fn cross_check(log: &mut Log, problem_id: &str) -> Result<()> {
     let mut evidence = Evidence::default();
-    for row in log.rows().iter().filter(|row| is_about_it(row)) {
+    for row in log.rows_about(problem_id) {
         evidence.add_row(row);
     }
-    log.revise(|row| match row.answer {
-        Some(answer) if is_about_it(row) => evidence.judge(answer, row.verdict),
-        _ => row.verdict,
+    log.revise(problem_id, |row| match row.answer {
+        Some(answer) => evidence.judge(answer, row.verdict),
+        None => row.verdict,
     })
 }
 

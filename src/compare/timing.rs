@@ -23,21 +23,31 @@ const MAX_GROWTH: f64 = 100.0;
 enum Reply {
     Count(u128),
     First(Option<Solution>),
+    GaveUp(String),
 }
 
 impl Reply {
     fn from(solver: &dyn Solver, request: Request<'_>, context: &Context) -> Result<Self> {
         let problem = black_box(request.problem);
-        match request.task {
+        let reply = match request.task {
             Task::Count => solver.count(problem, context).map(Self::Count),
             _ => solver.first(problem, context).map(Self::First),
+        };
+        // Any engine may say "unknown", and any program that it is stuck.
+        let may_give_up = || solver.abilities().runs_a_program || !solver.abilities().is_complete();
+        match reply {
+            Err(Error::Limit(cause)) if may_give_up() => Ok(Self::GaveUp(cause)),
+            reply => reply,
         }
     }
 
-    fn answer(&self, problem: &Problem) -> Answer {
+    fn outcome(&self, problem: &Problem) -> Outcome {
         match self {
-            Self::Count(count) => Answer::Count(*count),
-            Self::First(placement) => Answer::of_placement(problem, placement.as_ref()),
+            Self::Count(count) => Outcome::Answered(Answer::Count(*count)),
+            Self::First(placement) => {
+                Outcome::Answered(Answer::of_placement(problem, placement.as_ref()))
+            }
+            Self::GaveUp(cause) => Outcome::GaveUp(cause.clone()),
         }
     }
 }
@@ -50,7 +60,7 @@ pub(super) fn time_program(
 ) -> Result<Sample> {
     let context = context.with_program_timeout(request.timeout);
     let outcome = match Reply::from(solver, request, &context) {
-        Ok(reply) => Outcome::Answered(reply.answer(request.problem)),
+        Ok(reply) => reply.outcome(request.problem),
         // These are not the program's doing, and would only come again.
         Err(error @ (Error::Cancelled | Error::Io { .. } | Error::Input(_))) => return Err(error),
         Err(error) => error.into(),
@@ -69,7 +79,7 @@ pub(super) fn time_solver(
     let stopwatch = Stopwatch::start();
     let first_reply = Reply::from(solver, request, &context)?;
     let cold = stopwatch.stop();
-    let mut outcome = Outcome::Answered(first_reply.answer(request.problem));
+    let mut outcome = first_reply.outcome(request.problem);
     if cold.wall_time >= WARM_UP {
         return Ok(sample_of_batch(outcome, 1, cold, &context));
     }
@@ -88,7 +98,7 @@ pub(super) fn time_solver(
         }
         let batch = stopwatch.stop();
         if let Some(reply) = other_reply {
-            outcome = reconsider(outcome, reply.answer(request.problem));
+            outcome = reconsider(outcome, reply.outcome(request.problem));
         }
         if batch.wall_time >= BATCH {
             return Ok(sample_of_batch(outcome, iterations, batch, &context));
@@ -117,11 +127,13 @@ pub(super) fn add_costly_statistics(
 }
 
 /// A solver that keeps state between solves must not get away with its first answer.
-fn reconsider(outcome: Outcome, later: Answer) -> Outcome {
+fn reconsider(outcome: Outcome, later: Outcome) -> Outcome {
     match (&outcome, &later) {
         (Outcome::Answered(Answer::InvalidPlacement(_)), _) => outcome,
-        (_, Answer::InvalidPlacement(_)) => Outcome::Answered(later),
-        (Outcome::Answered(first), _) if *first == later => outcome,
+        (_, Outcome::Answered(Answer::InvalidPlacement(_))) => later,
+        // A local search with random numbers of its own has other luck each time. The first run is the sample.
+        (Outcome::GaveUp(_), _) | (_, Outcome::GaveUp(_)) => outcome,
+        _ if outcome == later => outcome,
         _ => Outcome::BadOutput("it gave different answers to the same problem".into()),
     }
 }

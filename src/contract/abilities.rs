@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::jobs::Resumable;
 use super::trace::Traceable;
-use super::{Context, Task};
+use super::{Context, Solver, Task};
 use crate::board::Problem;
 use crate::error::Result;
 
@@ -29,6 +29,7 @@ pub struct Abilities<'a> {
     pub(crate) traceable: Option<&'a dyn Traceable>,
     pub(crate) certifier: Option<&'a dyn Certifier>,
     pub(crate) resumable: Option<&'a dyn Resumable>,
+    pub(crate) tunable: Option<&'a dyn Tunable>,
 }
 
 impl<'a> Abilities<'a> {
@@ -43,6 +44,7 @@ impl<'a> Abilities<'a> {
             traceable: None,
             certifier: None,
             resumable: None,
+            tunable: None,
         }
     }
 
@@ -79,6 +81,10 @@ impl<'a> Abilities<'a> {
 
     pub(crate) fn resumed_by(self, solver: &'a dyn Resumable) -> Self {
         Self { resumable: Some(solver), ..self }
+    }
+
+    pub(crate) fn tuned_by(self, solver: &'a dyn Tunable) -> Self {
+        Self { tunable: Some(solver), ..self }
     }
 
     /// Whether the solver does `task`, at least on some boards.
@@ -125,6 +131,12 @@ impl fmt::Debug for Abilities<'_> {
             .field("complete", &self.complete)
             .finish_non_exhaustive()
     }
+}
+
+/// A solver with parameters, which are set in its name.
+pub(crate) trait Tunable {
+    /// The solver under a `name` such as `annealing:cooling=0.9`.
+    fn tuned(&self, name: &str) -> Result<Box<dyn Solver>>;
 }
 
 /// A solver whose count is checked from a proof, so that the solver need not be trusted.

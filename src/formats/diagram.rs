@@ -1,11 +1,11 @@
 //! Drawing a board to explain a fault.
 
-use std::fmt::Write;
-
-use crate::board::{Problem, Square, Violation};
+use crate::board::{Line, Problem, Square, Violation};
 
 /// A larger board would not fit on a screen.
 const MAX_SIZE: usize = 40;
+/// An explanation was asked for, so it may be wider.
+const MAX_EXPLAINED: usize = 64;
 
 /// `problem` with `queens` (by color) on it, and the squares of `violation` in brackets. Rows and
 /// columns are numbered from `origin`. A board that is too large gives nothing.
@@ -27,21 +27,48 @@ pub(crate) fn draw(
         return String::new();
     }
     let letters: &[char] = if queens.len() == 2 { &['W', 'B'] } else { &['Q'] };
+    numbered_grid(size, origin, |square| {
+        let queen = queens.iter().zip(letters).find(|(queens, _)| queens.contains(&square));
+        let symbol =
+            queen.map_or(if problem.is_blocked(square) { 'x' } else { '.' }, |(_, letter)| *letter);
+        if marked.contains(&square) { format!("[{symbol}]") } else { format!(" {symbol} ") }
+    })
+}
+
+/// A board on which only `lines` and `queens` are shown. A board that is too large gives nothing.
+pub(crate) fn draw_lines(
+    size: usize,
+    lines: &[Line],
+    queens: &[Square],
+    blocked: &[Square],
+    origin: usize,
+) -> String {
+    if size > MAX_EXPLAINED {
+        return String::new();
+    }
+    numbered_grid(size, origin, |square| {
+        let symbol = if queens.contains(&square) {
+            'Q'
+        } else if !Line::through(square).iter().any(|line| lines.contains(line)) {
+            '.'
+        } else if blocked.contains(&square) {
+            'x'
+        } else if queens.iter().any(|queen| queen.attacks(square)) {
+            '-'
+        } else {
+            'o'
+        };
+        format!(" {symbol} ")
+    })
+}
+
+/// `cell` gives the three characters of each square.
+fn numbered_grid(size: usize, origin: usize, cell: impl Fn(Square) -> String) -> String {
     let header: String = (0..size).map(|column| format!("{:>2} ", column + origin)).collect();
     let mut lines = vec![format!("    {header}")];
     for row in 0..size {
-        let mut line = format!("  {:>2}", row + origin);
-        for square in (0..size).map(|column| Square::new(row, column)) {
-            let queen = queens.iter().zip(letters).find(|(queens, _)| queens.contains(&square));
-            let symbol = queen
-                .map_or(if problem.is_blocked(square) { 'x' } else { '.' }, |(_, letter)| *letter);
-            let _ = if marked.contains(&square) {
-                write!(line, "[{symbol}]")
-            } else {
-                write!(line, " {symbol} ")
-            };
-        }
-        lines.push(line);
+        let cells: String = Line::Row(row).squares(size).map(&cell).collect();
+        lines.push(format!("  {:>2}{cells}", row + origin));
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -1,5 +1,6 @@
 //! Problems with the names under which they are measured.
 
+pub(crate) mod families;
 mod files;
 
 use crate::board::Problem;
@@ -13,23 +14,33 @@ pub(crate) use files::{BoardForm, from_files};
 pub(crate) struct Instance {
     pub name: String,
     pub problem: Problem,
+    pub origin: Option<Origin>,
+}
+
+/// Where a random board came from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    pub family: &'static str,
+    pub parameter: families::Parameter,
+    /// Its number among the boards of its size and parameter, from 1.
+    pub instance: u64,
 }
 
 impl Instance {
     pub fn open(size: usize) -> Self {
-        Self { name: OPEN.into(), problem: Problem::open(size) }
+        Self { name: OPEN.into(), problem: Problem::open(size), origin: None }
     }
 
     /// Reports take every board called `open` for an open one, so no other may have that name.
     pub fn named(name: &str, problem: Problem) -> Self {
         let name = printable(name.trim());
         let is_misleading = name.is_empty() || name == OPEN && !problem.is_open();
-        Self { name: if is_misleading { format!("./{name}") } else { name }, problem }
+        Self { name: if is_misleading { format!("./{name}") } else { name }, problem, origin: None }
     }
 
     pub fn with_two_colors(self) -> Result<Self> {
         match self.problem.with_two_colors() {
-            Ok(problem) => Ok(Self { name: self.name, problem }),
+            Ok(problem) => Ok(Self { problem, ..self }),
             Err(cause) => Err(Error::Input(format!("{}: {cause}", self.name))),
         }
     }

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use super::cell::Cell;
 use super::overview::cell_text;
 use super::statistics::Estimate;
-use super::summary::{BoardResults, Cell, Experiment, Series, Summary};
+use super::summary::{BoardResults, Experiment, Series, Summary};
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::{Status, Verdict};
+use crate::formats::measurements::Status;
 
 /// A change must exceed this many standard errors, and this factor, to count.
 const STANDARD_ERRORS: f64 = 3.0;
@@ -25,6 +26,7 @@ pub(super) enum Kind {
     Faster,
     NowFinishes,
     NowTimesOut,
+    NowGivesUp,
     NoLongerRuns,
     WithinNoise,
 }
@@ -40,6 +42,7 @@ impl fmt::Display for Kind {
             Self::Faster => "faster",
             Self::NowFinishes => "now finishes",
             Self::NowTimesOut => "now times out",
+            Self::NowGivesUp => "now gives up",
             Self::NoLongerRuns => "no longer runs",
             Self::WithinNoise => "within noise",
         })
@@ -83,7 +86,7 @@ impl<'a> Baseline<'a> {
             ]
         })?;
         let ratio = match (now.times, before.times) {
-            (Some(new), Some(old)) if !is_faulty(now) && !is_faulty(before) => {
+            (Some(new), Some(old)) if now.is_sound() && before.is_sound() => {
                 Some(new.ratio_to(&old))
             }
             _ => None,
@@ -92,13 +95,9 @@ impl<'a> Baseline<'a> {
     }
 }
 
-fn is_faulty(cell: &Cell) -> bool {
-    cell.verdict() >= Some(Verdict::Disputed) || cell.failure().is_some()
-}
-
 fn kind_of_change(before: &Cell, now: &Cell, ratio: Option<Estimate>) -> Kind {
-    if is_faulty(now) != is_faulty(before) {
-        return if is_faulty(now) { Kind::NowFails } else { Kind::NoLongerFails };
+    if now.is_sound() != before.is_sound() {
+        return if now.is_sound() { Kind::NoLongerFails } else { Kind::NowFails };
     }
     if let (Some((_, old)), Some((_, new))) = (before.answers.first(), now.answers.first())
         && old != new
@@ -118,6 +117,7 @@ fn kind_of_change(before: &Cell, now: &Cell, ratio: Option<Estimate>) -> Kind {
     match (before.times, now.times) {
         (None, Some(_)) => Kind::NowFinishes,
         (Some(_), None) if now.count(Status::Timeout) > 0 => Kind::NowTimesOut,
+        (Some(_), None) if now.count(Status::GaveUp) > 0 => Kind::NowGivesUp,
         (Some(_), None) => Kind::NoLongerRuns,
         _ => Kind::WithinNoise,
     }

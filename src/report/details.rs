@@ -1,23 +1,18 @@
-//! Each solver on each problem: median, spread, ratio to the fastest, and growth with n.
+//! Each solver on each problem: median, spread, and ratio to the fastest.
 
-use std::ops::RangeInclusive;
-
+use super::cell::Cell;
+use super::groups::Detail;
 use super::overview::cell_text;
-use super::statistics::{Estimate, Times, growth_factor};
-use super::summary::{BoardResults, Cell, Experiment, Series};
+use super::statistics::{Estimate, Times};
+use super::summary::{BoardResults, Experiment, Series};
 use super::table::{Align, Table};
 use super::units;
 use crate::formats::measurements::{Status, Verdict};
 use crate::sys::wording::counted;
 
-/// Growth is fitted to so many of the largest sizes, since fixed costs flatten the small ones.
-const FITTED_SIZES: usize = 5;
-
 /// The times of a cell that may take part in a ranking.
 fn rankable<'a>(series: &Series, cell: &'a Cell) -> Option<&'a Times> {
-    cell.times.as_ref().filter(|_| {
-        !series.wrong && cell.verdict() != Some(Verdict::Disputed) && cell.failure().is_none()
-    })
+    cell.times.as_ref().filter(|_| !series.wrong && cell.is_sound())
 }
 
 /// Each cell of `board` with its series, and its ratio to the fastest if it is ranked.
@@ -41,31 +36,10 @@ pub(super) fn ranked<'a>(
     })
 }
 
-/// The growth factor of series number `index` on open boards, and the sizes that it is fitted to.
-pub(super) fn growth(
-    experiment: &Experiment,
-    index: usize,
-) -> Option<(Estimate, RangeInclusive<usize>)> {
-    let point = |board: &BoardResults| {
-        Some((
-            board.n as f64,
-            rankable(&experiment.series[index], board.cells[index].as_ref()?)?.median,
-        ))
-    };
-    let points: Vec<_> = experiment
-        .boards
-        .iter()
-        .filter(|board| board.is_open())
-        .rev()
-        .filter_map(point)
-        .take(FITTED_SIZES)
-        .collect();
-    Some((growth_factor(&points)?, points.last()?.0 as usize..=points[0].0 as usize))
-}
-
-pub(super) fn table(experiment: &Experiment) -> Table {
+/// `None` if no board gets a line of its own.
+pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
     let mut rows = Vec::new();
-    for board in &experiment.boards {
+    for board in experiment.listed_boards(detail) {
         let mut cells: Vec<_> = ranked(experiment, board).collect();
         let rank = |ratio: &Option<Estimate>| ratio.map_or(f64::INFINITY, |ratio| ratio.value);
         cells.sort_by(|(.., a), (.., b)| rank(a).total_cmp(&rank(b)));
@@ -96,12 +70,8 @@ pub(super) fn table(experiment: &Experiment) -> Table {
         ("remarks", Align::Left),
     ];
     let note = "The spread is the median absolute deviation. After a ratio comes its standard error, from three samples on.";
-    Table::new(
-        format!("{}: each solver against the fastest", experiment.title()),
-        &columns,
-        rows,
-        note,
-    )
+    let title = format!("{}: each solver against the fastest", experiment.title());
+    (!rows.is_empty()).then(|| Table::new(title, &columns, rows, note))
 }
 
 fn remarks(series: &Series, cell: &Cell) -> String {
@@ -111,6 +81,7 @@ fn remarks(series: &Series, cell: &Cell) -> String {
         (cell.verdict() == Some(Verdict::Disputed))
             .then(|| "not ranked: the answer is disputed".into()),
         some(cell.count(Status::Timeout), "time-out"),
+        some(cell.count(Status::GaveUp), "run").map(|runs| format!("{runs} gave up")),
         some(cell.count(Status::Crash) + cell.count(Status::BadOutput), "failed run"),
         cell.times.and_then(|times| {
             Some(format!(
@@ -125,28 +96,4 @@ fn remarks(series: &Series, cell: &Cell) -> String {
         .then(|| cell.message.clone()),
     ];
     remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
-}
-
-pub(super) fn growth_table(experiment: &Experiment) -> Option<Table> {
-    let row = |(index, series): (usize, &Series)| {
-        growth(experiment, index).map(|(factor, sizes)| {
-            vec![
-                series.label.clone(),
-                units::estimate(factor),
-                format!("{} to {}", sizes.start(), sizes.end()),
-            ]
-        })
-    };
-    let rows: Vec<_> = experiment.series.iter().enumerate().filter_map(row).collect();
-    let columns =
-        [("solver", Align::Left), ("factor", Align::Right), ("fitted to n", Align::Right)];
-    let note = "A least-squares line through the logarithms of the medians on the largest open boards, with its standard error.";
-    (!rows.is_empty()).then(|| {
-        Table::new(
-            format!("{}: growth of the time per unit of n", experiment.title()),
-            &columns,
-            rows,
-            note,
-        )
-    })
 }

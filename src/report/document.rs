@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::content::Content;
 use super::finding::Finding;
+use super::groups::Detail;
 use super::plots::charts::{self, PlotKind};
 use super::plots::svg;
-use super::summary::Summary;
+use super::pool::Pool;
 use super::table::{Table, latex_text, markdown_text};
-use super::{overview, pages, tidy};
+use super::{pages, tidy};
 use crate::formats::measurements::{Measurements, Row};
 use crate::sys::wording::printable;
 
@@ -35,13 +36,26 @@ impl Report {
 
     /// Solvers are in the order of `preferred`, and then by name.
     pub(crate) fn in_order(rows: &[Row], preferred: &[&str]) -> Self {
-        let summary = Summary::new(rows, preferred);
-        Self(Content { finding: Finding::of(&summary), summary, baseline: None })
+        Self::of_pool(Pool::of(rows), preferred)
+    }
+
+    pub(crate) fn of_pool(pool: Pool, preferred: &[&str]) -> Self {
+        let summary = pool.into_summary(preferred);
+        Self(Content {
+            finding: Finding::of(&summary),
+            summary,
+            baseline: None,
+            detail: Detail::Brief,
+        })
     }
 
     /// Also shows what changed since `earlier`.
-    pub(crate) fn with_baseline(self, earlier: &[Row]) -> Self {
-        Self(Content { baseline: Some(Summary::new(earlier, &[])), ..self.0 })
+    pub(crate) fn with_baseline(self, earlier: Pool) -> Self {
+        Self(Content { baseline: Some(earlier.into_summary(&[])), ..self.0 })
+    }
+
+    pub(crate) fn with_detail(self, detail: Detail) -> Self {
+        Self(Content { detail, ..self.0 })
     }
 
     /// Whether no answer is wrong or disputed, and no solver crashed.
@@ -97,11 +111,13 @@ impl Report {
         }
     }
 
-    /// What `compare` ends with: the median times, and then the verdict.
+    /// What `compare` ends with: the main tables, and then the verdict.
     pub(crate) fn overview(&self) -> String {
         let mut text = String::new();
         for experiment in &self.0.summary.experiments {
-            text += &(overview::table(experiment).to_terminal() + "\n");
+            for table in self.0.main_tables(experiment) {
+                text += &(table.to_terminal() + "\n");
+            }
         }
         for line in self.0.finding.faults.iter().chain([&self.0.finding.conclusion]) {
             text += &format!("{line}\n");
@@ -126,8 +142,9 @@ impl Report {
         for warning in warnings {
             opening += &paragraph(&format!("Warning: {warning}."));
         }
-        let tables: String =
-            self.0.tables().iter().map(|next| format!("\n{}", table(next))).collect();
+        let experiments = self.0.summary.experiments.iter();
+        let tables = experiments.flat_map(|experiment| self.0.tables(experiment, self.0.detail));
+        let tables: String = tables.map(|next| format!("\n{}", table(&next))).collect();
         format!("{}\n{tables}", opening.trim_end())
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Finding {
     pub faults: Vec<String>,
     /// The verdict, in one line.
     pub conclusion: String,
+    /// Whether every board has an answer, and something independent confirms it.
+    pub is_confirmed: bool,
 }
 
 /// What went wrong, and how much went right, over all boards.
@@ -56,6 +58,12 @@ impl<'a> Tally<'a> {
         self.boards.get(&verdict).map(|&count| format!("{} {text}", counted(count, "problem")))
     }
 
+    fn is_all_checked(&self) -> bool {
+        let is_checked =
+            |verdict: &Option<Verdict>| matches!(verdict, Some(Verdict::Correct | Verdict::Agreed));
+        !self.boards.is_empty() && self.boards.keys().all(is_checked)
+    }
+
     fn assurance(&self) -> String {
         if self.boards.is_empty() {
             return "No samples.".into();
@@ -70,10 +78,10 @@ impl<'a> Tally<'a> {
             self.problems(None, "without an answer"),
             (self.timeouts > 0).then(|| counted(self.timeouts, "time-out")),
         ];
-        let is_checked =
-            |verdict: &Option<Verdict>| matches!(verdict, Some(Verdict::Correct | Verdict::Agreed));
-        let opening = if self.boards.keys().all(is_checked) {
+        let opening = if self.is_all_checked() {
             "OK, all answers agree"
+        } else if self.boards.keys().all(Option::is_none) {
+            "Nothing to check"
         } else {
             "No disagreement"
         };
@@ -106,6 +114,7 @@ impl Finding {
         Self {
             faults: tally.faults.iter().map(|fault| printable(fault)).collect(),
             conclusion: printable(&conclusion),
+            is_confirmed: tally.faults.is_empty() && tally.is_all_checked(),
         }
     }
 

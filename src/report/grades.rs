@@ -17,6 +17,10 @@ const FLAT: &str = "time does not grow with n";
 const REMARK_WIDTH: usize = 70;
 
 pub(crate) fn to_terminal(grades: &[Grade]) -> String {
+    table(grades).to_terminal()
+}
+
+pub(super) fn table(grades: &[Grade]) -> Table {
     let row = |grade: &Grade| {
         let remark = match grade.mishap {
             _ if grade.is_suspiciously_flat => FLAT,
@@ -62,7 +66,6 @@ pub(crate) fn to_terminal(grades: &[Grade]) -> String {
         grades.iter().map(row).collect(),
         &note,
     )
-    .to_terminal()
 }
 
 pub(crate) fn to_csv(grades: &[Grade]) -> String {

@@ -1,20 +1,34 @@
 //! Tables, plots and pages. They see measurement rows, grades and traces only, never a solver.
+//!
+//! Rows are pooled (pool.rs) into a summary of cells (summary.rs, cell.rs). All else reads that.
 
 mod baseline;
+mod cell;
 mod content;
 mod details;
 mod document;
 mod finding;
 pub(crate) mod grades;
+mod groups;
+mod growth;
+mod highlights;
+mod measure;
 mod overview;
 pub(crate) mod pages;
 mod plots;
+mod pool;
+mod standings;
 mod statistics;
+mod success;
 mod summary;
 mod table;
 mod tidy;
+mod transition;
 mod units;
+mod work;
 
 pub(crate) use document::Format;
 pub use document::Report;
+pub(crate) use groups::Detail;
 pub(crate) use plots::charts::PlotKind;
+pub(crate) use pool::Pool;

@@ -12,7 +12,7 @@ const OUTLIER_SHARE: f64 = 0.1;
 /// The times of one solver on one problem, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Times {
-    /// Those that answered, and those that timed out.
+    /// With and without an answer.
     pub samples: usize,
     pub median: f64,
     /// The median absolute deviation from the median.
@@ -24,10 +24,13 @@ pub(super) struct Times {
 }
 
 impl Times {
-    /// A time-out counts as slower than any answer. `None` if that leaves the median unknown.
-    pub fn new(answered: &[f64], timeouts: usize) -> Option<Self> {
-        let mut all: Vec<_> =
-            answered.iter().copied().chain(std::iter::repeat_n(f64::INFINITY, timeouts)).collect();
+    /// A sample without an answer counts as slower than any other. `None` if that leaves the median unknown.
+    pub fn new(answered: &[f64], unanswered: usize) -> Option<Self> {
+        let mut all: Vec<_> = answered
+            .iter()
+            .copied()
+            .chain(std::iter::repeat_n(f64::INFINITY, unanswered))
+            .collect();
         let median = median_of(&mut all).filter(|median| median.is_finite())?;
         let spread =
             median_of(&mut all.iter().map(|time| (time - median).abs()).collect::<Vec<_>>())?;
@@ -76,20 +79,64 @@ pub(super) fn median_of(values: &mut [f64]) -> Option<f64> {
     Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2.0)
 }
 
-/// The factor by which time grows per unit of n, from a least-squares line through (n, ln time).
-/// It takes three points.
-pub(super) fn growth_factor(points: &[(f64, f64)]) -> Option<Estimate> {
-    let count = points.len() as f64;
-    let mean = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>() / count;
-    let mean_n = mean(|point| point.0);
-    let mean_log = mean(|point| point.1.ln());
-    let centered = || points.iter().map(|(n, time)| (n - mean_n, time.ln() - mean_log));
-    let variation: f64 = centered().map(|(n, _)| n * n).sum();
-    let slope = centered().map(|(n, log)| n * log).sum::<f64>() / variation;
-    let residual: f64 = centered().map(|(n, log)| (log - slope * n).powi(2)).sum();
-    let error = slope.exp() * (residual / (count - 2.0) / variation).sqrt();
-    (points.len() >= 3 && slope.is_finite())
-        .then_some(Estimate { value: slope.exp(), error: Some(error) })
+/// A least-squares line through (x, ln y).
+pub(super) struct Fit {
+    pub slope: Estimate,
+    mean_x: f64,
+    mean_log: f64,
+}
+
+impl Fit {
+    /// Fewer would leave nothing to estimate the error from.
+    pub const LEAST_POINTS: usize = 3;
+
+    pub fn exponential(points: &[(f64, f64)]) -> Option<Self> {
+        let count = points.len() as f64;
+        let mean_x = points.iter().map(|(x, _)| x).sum::<f64>() / count;
+        let mean_log = points.iter().map(|(_, y)| y.ln()).sum::<f64>() / count;
+        let centered = || points.iter().map(|(x, y)| (x - mean_x, y.ln() - mean_log));
+        let variation: f64 = centered().map(|(x, _)| x * x).sum();
+        let slope = centered().map(|(x, log)| x * log).sum::<f64>() / variation;
+        let residual: f64 = centered().map(|(x, log)| (log - slope * x).powi(2)).sum();
+        let error = Some((residual / (count - 2.0) / variation).sqrt());
+        let fit = Self { slope: Estimate { value: slope, error }, mean_x, mean_log };
+        (points.len() >= Self::LEAST_POINTS && slope.is_finite()).then_some(fit)
+    }
+
+    /// By how much y grows per unit of x.
+    pub fn factor(&self) -> Estimate {
+        let value = self.slope.value.exp();
+        Estimate { value, error: self.slope.error.map(|error| value * error) }
+    }
+
+    pub fn at(&self, x: f64) -> f64 {
+        (self.mean_log + self.slope.value * (x - self.mean_x)).exp()
+    }
+}
+
+/// A share of successes, with Wilson's 95% interval, which is sound also near 0 and 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rate {
+    pub share: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Rate {
+    /// `None` without trials.
+    pub fn new(successes: usize, trials: usize) -> Option<Self> {
+        /// 95% of normal data are within so many standard deviations.
+        const Z: f64 = 1.96;
+        let count = trials as f64;
+        let share = successes as f64 / count;
+        let center = (successes as f64 + Z * Z / 2.0) / (count + Z * Z);
+        let radius = Z * (count * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (count + Z * Z);
+        (trials > 0).then_some(Self {
+            share,
+            low: if successes == 0 { 0.0 } else { center - radius },
+            high: if successes == trials { 1.0 } else { center + radius },
+        })
+    }
 }
 
 #[cfg(test)]
@@ -128,7 +175,21 @@ mod tests {
     }
 
     #[test]
+    fn intervals_are_those_of_newcombe_s_examples() {
+        // Newcombe, Statistics in Medicine 17 (1998), table II.
+        for (successes, trials, low, high) in
+            [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)]
+        {
+            let rate = Rate::new(successes, trials).unwrap();
+            assert_near(rate.low, low);
+            assert_near(rate.high, high);
+        }
+    }
+
+    #[test]
     fn growth_is_per_unit_of_n() {
+        let growth_factor =
+            |points: &[(f64, f64)]| Fit::exponential(points).map(|fit| fit.factor());
         let exact = growth_factor(&[(4.0, 1.0), (6.0, 25.0), (10.0, 15_625.0)]).unwrap();
         assert_near(exact.value, 5.0);
         assert_near(exact.error.unwrap(), 0.0);

@@ -2,6 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
+use crate::formats::measurements::cells::{self, defuse};
 use crate::sys::wording::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -10,12 +11,17 @@ pub(super) enum Align {
     Right,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Table {
     pub title: String,
     pub columns: Vec<(String, Align)>,
     pub rows: Vec<Vec<String>>,
     /// What a reader needs to know about the cells.
     pub notes: Vec<String>,
+    /// The row and column of each cell that a page marks as the best.
+    pub best: Vec<(usize, usize)>,
+    /// Whether each solver has a column, so that a page may turn the table if they are many.
+    pub has_solver_columns: bool,
 }
 
 impl Table {
@@ -30,7 +36,48 @@ impl Table {
             columns: columns.iter().map(|&(name, align)| (name.into(), align)).collect(),
             rows,
             notes: vec![note.into()],
+            ..Self::default()
         }
+    }
+
+    /// Marks the least of several `values`, which stand in `row` from `first_column` on.
+    pub fn mark_least(
+        &mut self,
+        row: usize,
+        first_column: usize,
+        values: impl Iterator<Item = Option<f64>>,
+    ) {
+        let values: Vec<_> = values.collect();
+        let known =
+            (first_column..).zip(&values).filter_map(|(column, value)| Some((column, (*value)?)));
+        if let Some((column, _)) = known.min_by(|a, b| a.1.total_cmp(&b.1))
+            && values.len() > 1
+        {
+            self.best.push((row, column));
+        }
+    }
+
+    /// The table with its rows as columns.
+    pub fn turned(&self) -> Self {
+        let mut columns = vec![(self.columns[0].0.clone(), Align::Left)];
+        columns.extend(self.rows.iter().map(|row| (row[0].clone(), Align::Right)));
+        let row = |column: usize| {
+            let cells = self.rows.iter().map(|row| row[column].clone());
+            std::iter::once(self.columns[column].0.clone()).chain(cells).collect()
+        };
+        Self {
+            columns,
+            rows: (1..self.columns.len()).map(row).collect(),
+            best: self.best.iter().map(|&(row, column)| (column - 1, row + 1)).collect(),
+            ..self.clone()
+        }
+    }
+
+    pub fn to_csv(&self) -> String {
+        let header: Vec<_> = self.columns.iter().map(|(name, _)| name.clone()).collect();
+        let defused =
+            |row: &Vec<String>| Vec::from_iter(row.iter().map(|cell| defuse(&printable(cell))));
+        cells::to_csv(std::iter::once(&header).chain(&self.rows).map(defused))
     }
 
     /// The header and then each row, with `escape` applied to the cells and `separator` between them.

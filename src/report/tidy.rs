@@ -3,9 +3,13 @@
 use std::collections::HashMap;
 
 use super::baseline::{Baseline, Change};
-use super::details::{growth, ranked};
-use super::statistics::Estimate;
-use super::summary::{BoardResults, Cell, Conditions, Experiment, Summary};
+use super::cell::Cell;
+use super::details::ranked;
+use super::growth;
+use super::measure::Measure;
+use super::statistics::{Estimate, Rate};
+use super::success::Runs;
+use super::summary::{BoardResults, Conditions, Experiment, Origin, Summary};
 use crate::formats::measurements::Status;
 use crate::formats::measurements::cells::{self, defuse, or_empty};
 
@@ -13,14 +17,40 @@ use crate::formats::measurements::cells::{self, defuse, or_empty};
 struct Entry<'a> {
     experiment: &'a Experiment,
     board: &'a BoardResults,
-    conditions: &'a Conditions<String>,
+    conditions: &'a Conditions,
     cell: &'a Cell,
     ratio: Option<Estimate>,
-    growth: Option<Estimate>,
+    growths: Growths,
     change: Option<Change<'a>>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Growths {
+    time: Option<Estimate>,
+    work: [Option<Estimate>; Measure::ALL.len()],
+}
+
 impl Entry<'_> {
+    fn work(&self, measure: Measure) -> String {
+        or_empty(self.cell.work(measure))
+    }
+
+    fn growth_of(&self, measure: Measure) -> String {
+        value(self.growths.work[measure as usize])
+    }
+
+    fn origin(&self) -> Option<&Origin> {
+        self.board.origin.as_ref()
+    }
+
+    /// `None` for a solver that was wrong, whose answers are no successes.
+    fn runs(&self) -> Option<Runs> {
+        self.cell.is_sound().then(|| Runs::of(std::iter::once(self.cell)))
+    }
+
+    fn success(&self, figure: fn(Rate) -> f64) -> String {
+        decimals(self.runs().and_then(|runs| runs.rate()).map(figure))
+    }
     fn baseline_ratio(&self) -> Option<Estimate> {
         self.change.as_ref()?.ratio
     }
@@ -53,11 +83,11 @@ const COLUMNS: &[Column] = &[
     ("max_ns", |entry| or_empty(entry.cell.times.map(|times| times.max))),
     ("ratio", |entry| value(entry.ratio)),
     ("ratio_error", |entry| error(entry.ratio)),
-    ("growth", |entry| value(entry.growth)),
-    ("growth_error", |entry| error(entry.growth)),
-    ("nodes", |entry| or_empty(entry.cell.nodes)),
-    ("variables", |entry| or_empty(entry.cell.variables)),
-    ("clauses", |entry| or_empty(entry.cell.clauses)),
+    ("growth", |entry| value(entry.growths.time)),
+    ("growth_error", |entry| error(entry.growths.time)),
+    ("nodes", |entry| entry.work(Measure::Nodes)),
+    ("variables", |entry| entry.work(Measure::Variables)),
+    ("clauses", |entry| entry.work(Measure::Clauses)),
     ("peak_rss_bytes", |entry| or_empty(entry.cell.peak_rss_bytes)),
     ("baseline_ratio", |entry| value(entry.baseline_ratio())),
     ("baseline_ratio_error", |entry| error(entry.baseline_ratio())),
@@ -65,28 +95,52 @@ const COLUMNS: &[Column] = &[
     ("message", |entry| defuse(&entry.cell.message)),
     ("setup", |entry| defuse(&entry.conditions.setup)),
     ("engine_version", |entry| defuse(&entry.conditions.engine_version)),
+    ("family", |entry| or_empty(entry.origin().map(|origin| defuse(&origin.family)))),
+    ("parameter", |entry| or_empty(entry.origin().map(Origin::parameter))),
+    ("instance", |entry| or_empty(entry.origin().and_then(|origin| origin.instance))),
+    ("checks", |entry| entry.work(Measure::Checks)),
+    ("steps", |entry| entry.work(Measure::Steps)),
+    ("conflicts", |entry| entry.work(Measure::Conflicts)),
+    ("nodes_growth", |entry| entry.growth_of(Measure::Nodes)),
+    ("checks_growth", |entry| entry.growth_of(Measure::Checks)),
+    ("steps_growth", |entry| entry.growth_of(Measure::Steps)),
+    ("conflicts_growth", |entry| entry.growth_of(Measure::Conflicts)),
+    ("clauses_power", |entry| entry.growth_of(Measure::Clauses)),
+    ("variables_power", |entry| entry.growth_of(Measure::Variables)),
+    ("gave_up", |entry| entry.cell.count(Status::GaveUp).to_string()),
+    ("success", |entry| entry.success(|rate| rate.share)),
+    ("success_low", |entry| entry.success(|rate| rate.low)),
+    ("success_high", |entry| entry.success(|rate| rate.high)),
+    ("expected_ns", |entry| {
+        or_empty(entry.runs().and_then(|runs| runs.expected_ns()).map(f64::round))
+    }),
 ];
 
 pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {
-    let mut records: Vec<Vec<_>> = vec![COLUMNS.iter().map(|(name, _)| name.to_string()).collect()];
+    let mut csv = cells::to_csv([COLUMNS.iter().map(|(name, _)| name.to_string())]);
     for experiment in &summary.experiments {
         let baseline = earlier.map(|earlier| Baseline::new(experiment, earlier));
         let mut growths = HashMap::new();
         for (index, series) in experiment.series.iter().enumerate() {
-            growths.insert(&series.conditions, growth(experiment, index).map(|(factor, _)| factor));
+            let time = growth::of_time(experiment, index).map(|growth| growth.rate);
+            let work = Measure::ALL.map(|measure| {
+                growth::of_work(experiment, index, measure).map(|growth| growth.rate)
+            });
+            growths.insert(&series.conditions, Growths { time, work });
         }
         for board in &experiment.boards {
             for (series, cell, ratio) in ranked(experiment, board) {
                 let conditions = &series.conditions;
-                let growth = growths[conditions].filter(|_| board.is_open());
+                let growths =
+                    if board.is_open() { growths[conditions] } else { Growths::default() };
                 let change =
                     baseline.as_ref().and_then(|baseline| baseline.change(board, series, cell));
-                let entry = Entry { experiment, board, conditions, cell, ratio, growth, change };
-                records.push(COLUMNS.iter().map(|(_, cell)| cell(&entry)).collect());
+                let entry = Entry { experiment, board, conditions, cell, ratio, growths, change };
+                csv += &cells::to_csv([COLUMNS.iter().map(|(_, cell)| cell(&entry))]);
             }
         }
     }
-    cells::to_csv(records)
+    csv
 }
 
 fn value(estimate: Option<Estimate>) -> String {

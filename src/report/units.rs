@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use super::statistics::Estimate;
+use super::statistics::{Estimate, Rate};
 
 /// Three significant digits, without an exponent.
 pub(super) fn significant(value: f64) -> String {
@@ -21,6 +21,21 @@ pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
     let value = significant(value);
     let decimals = value.split_once('.').map_or(0, |(_, decimals)| decimals.len());
     error.map_or(value.clone(), |error| format!("{value} ± {error:.decimals$}"))
+}
+
+/// Whole percent, but never "0%" or "100%" for a share that is neither.
+pub(super) fn percent(share: f64) -> String {
+    let distance = share.min(1.0 - share);
+    let decimals = if distance > 0.0 && distance < 0.01 {
+        (-(100.0 * distance).log10()).ceil() as usize
+    } else {
+        0
+    };
+    format!("{:.decimals$}%", 100.0 * share)
+}
+
+pub(super) fn interval(rate: Rate) -> String {
+    format!("{} to {}", percent(rate.low), percent(rate.high))
 }
 
 #[cfg(test)]

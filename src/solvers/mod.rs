@@ -2,6 +2,7 @@
 
 mod auto;
 mod catalog;
+mod csp;
 mod estimate;
 pub(crate) mod external;
 mod join;

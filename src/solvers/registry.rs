@@ -1,13 +1,16 @@
 //! Solvers by name.
 
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
+use super::csp::Csp;
 use super::join::Join;
+use super::local;
 use super::local::min_conflicts::MinConflicts;
 use super::propagate::Propagate;
 use super::sat::{Backend, Linked, Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask, Column, Permutation, WholeBoard};
-use crate::contract::{Abilities, Solver};
+use crate::contract::{Abilities, Solver, Tunable};
 use crate::error::{Error, Result};
 
 /// The solvers that commands can name. Add your own with [`register`](Self::register).
@@ -38,6 +41,8 @@ impl Registry {
         let reserved = solvers.len();
         solvers.extend(Linked::variants(Backend::Batsat).map(|sat| Box::new(sat) as _));
         solvers.extend(Linked::variants(Backend::Dpll).map(|sat| Box::new(sat) as _));
+        solvers.extend(Csp::variants().into_iter().map(|csp| Box::new(csp) as _));
+        solvers.extend(local::textbook_searches());
         Self { built_in: solvers.len(), reserved, solvers }
     }
 
@@ -74,20 +79,32 @@ impl Registry {
         Ok(())
     }
 
-    /// The solver called `name`, in any letter case.
+    /// The solver called `name`, in any letter case. A local search takes settings, as in `annealing:cooling=0.9`.
     ///
     /// # Errors
     /// If there is none. The message suggests the nearest name.
     pub fn get(&self, name: &str) -> Result<&dyn Solver> {
-        self.iter().find(|solver| solver.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let with_variants = name.contains(':');
-            let names: Vec<_> = self
-                .iter()
-                .map(Solver::name)
-                .filter(|known| with_variants || !self.is_variant(known))
-                .collect();
-            Error::unknown_name("solver", name, &names)
-        })
+        if let Some(solver) = self.find(name) {
+            return Ok(solver);
+        }
+        if let Some(tunable) = self.tunable_for(name) {
+            return tuned(tunable, name);
+        }
+        let with_variants = name.contains(':');
+        let names: Vec<_> = self
+            .iter()
+            .map(Solver::name)
+            .filter(|known| with_variants || !self.is_variant(known))
+            .collect();
+        Err(Error::unknown_name("solver", name, &names))
+    }
+
+    fn find(&self, name: &str) -> Option<&dyn Solver> {
+        self.iter().find(|solver| solver.name().eq_ignore_ascii_case(name))
+    }
+
+    fn tunable_for(&self, name: &str) -> Option<&dyn Tunable> {
+        self.find(name.split_once(':')?.0)?.abilities().tunable
     }
 
     /// Every solver, variants such as `sat:product` included.
@@ -122,6 +139,18 @@ impl Registry {
         name.split_once(':')
             .is_some_and(|(family, _)| self.iter().any(|solver| solver.name() == family))
     }
+}
+
+/// The solver with the settings in `name`. Each is made once, and lives as long as the process.
+fn tuned(tunable: &dyn Tunable, name: &str) -> Result<&'static dyn Solver> {
+    static MADE: Mutex<Vec<&dyn Solver>> = Mutex::new(Vec::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&solver) = made.iter().find(|solver| solver.name().eq_ignore_ascii_case(name)) {
+        return Ok(solver);
+    }
+    let solver = &*Box::leak(tunable.tuned(name)?);
+    made.push(solver);
+    Ok(solver)
 }
 
 impl fmt::Debug for Registry {

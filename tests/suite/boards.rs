@@ -203,7 +203,8 @@ fn a_pasted_board_or_a_sheet_is_the_same_board() {
         for content in
             [format!("\u{feff}{}", form.replace('\n', "\r\n")), format!("My board\n{form}"), form]
         {
-            assert_eq!(on_board("list", &content).ok(), expected, "{content}");
+            let ran = on_board("list", &content);
+            assert_eq!(ran.out, expected, "{content}{}", ran.err);
         }
     }
 }

@@ -117,7 +117,7 @@ fn whatever_an_engine_does_becomes_a_row() {
         ("count", "echo c s exact arb int 4", "ok", "correct"),
         ("count", "echo s mc 5", "ok", "wrong"),
         ("count", "echo s SATISFIABLE; exit 10", "bad-output", "unchecked"),
-        ("first", "echo s UNKNOWN", "unsupported", "unchecked"),
+        ("first", "echo s UNKNOWN", "gave-up", "unchecked"),
         ("first", "echo hello", "bad-output", "unchecked"),
         ("first", "echo s SATISFIABLE; exit 20", "bad-output", "unchecked"),
         ("first", "echo s SATISFIABLE; echo v 1 2 3 4 5 6 7 0; exit 10", "ok", "wrong"),

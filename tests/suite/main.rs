@@ -10,12 +10,16 @@ mod compare;
 mod contests;
 #[cfg(unix)]
 mod engines;
+mod explanations;
+mod families;
 mod formulas;
 #[cfg(unix)]
 mod grade;
 mod layers;
 mod library;
 mod manual;
+#[cfg(unix)]
+mod pages;
 #[cfg(unix)]
 mod programs;
 mod properties;
@@ -27,3 +31,5 @@ mod sat;
 mod solvers;
 #[cfg(unix)]
 mod sources;
+mod techniques;
+mod traces;

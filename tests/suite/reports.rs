@@ -1,6 +1,6 @@
-//! `report` and `trace`.
+//! `report`.
 
-use crate::cli::{CsvRow, Sandbox, assert_has, queenlab};
+use crate::cli::{CsvRow, Sandbox, assert_has};
 
 /// Written by format version 1: `compare --sizes 6..9 --solvers whole-board,bitmask,sat,join --repeat 3 --timeout 1`.
 const STORED: &str = include_str!("../fixtures/v1-measurements.csv");
@@ -100,7 +100,7 @@ fn mixed_conditions_are_kept_apart_with_a_warning() {
         .run("report a.csv");
     assert_has(
         &ran.err,
-        &["mix clocks", "mix thread counts: 1; 4", "mix machines: cpu; other cpu"],
+        &["include starting a program", "mix thread counts: 1; 4", "mix machines: cpu; other cpu"],
     );
     assert_has(&ran.ok(), &["same (4 threads, process clock, other cpu)"]);
 }
@@ -189,70 +189,68 @@ fn names_stay_text_in_every_output() {
     assert_has(&shown("markdown"), &["\\=&lt;script&gt;a\\_b%\\|&amp;"]);
     assert_has(&shown("latex"), &["=\\textless{}script\\textgreater{}a\\_b\\%\\textbar{}\\&"]);
     for page in [sandbox.read("a.html"), sandbox.read("a.svg")] {
-        assert!(page.contains("=&lt;script&gt;a_b%|&amp;") && !page.contains("<script"));
+        assert!(
+            page.contains("=&lt;script&gt;a_b%|&amp;")
+                && !page.contains("<script>a")
+                && !page.contains("<script>_")
+        );
     }
     assert_has(&sandbox.run("report a.csv --html a.csv").err, &["is not replaced"]);
     assert!(sandbox.read("a.csv").starts_with(HEADER));
 }
 
 #[test]
-fn trace_prints_the_published_depth_profile() {
-    // OEIS A319284.
-    for solver in ["", "--solver array", "--solver column"] {
-        assert_has(
-            &queenlab(&format!("trace 8 {solver}")).ok(),
-            &["profile: 1, 8, 42, 140, 344, 568, 550, 312, 92\n"],
-        );
-    }
-    assert_has(&queenlab("trace 8 --solver propagate").ok(), &[", 92\n", "full boards: 92"]);
-    assert_has(&queenlab("trace 4 --first").ok(), &["profile: 1, 2, 3, 2, 1\n"]);
-    assert_has(&queenlab("trace 10 --html a.html").err, &["the first 20000 of 35538 placements"]);
-    queenlab("trace 8 --solver sat").refused(2, "cannot be traced");
-}
-
-/// What `script` returns, and every error and request, once `page` has loaded in Chromium.
-fn in_browser(sandbox: &Sandbox, page: &str, script: &str) -> String {
-    let watch = "<script>const problems = []; for (const kind of ['error', 'securitypolicyviolation']) addEventListener(kind, (event) => problems.push(event.message ?? kind), true);</script>";
-    let drive = format!(
-        "<script>(async () => {{ {script} }})().catch(String).then((result) => \
-         document.body.textContent = `RESULT ${{result}} problems [${{problems}}] requests ${{performance.getEntriesByType('resource').length}}`)</script>"
+fn the_page_opens_with_findings_that_claim_no_more_than_the_rows() {
+    let page = |csv: String| {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.csv", csv).run("report a.csv --html a.html").ok();
+        sandbox.read("a.html")
+    };
+    assert_has(
+        &page(STORED.into()),
+        &[
+            "At n = 9, bitmask is the fastest, with 21.2 µs. It is 2.55 times as fast as join, 666 times as fast as sat.",
+            "times as fast as whole-board (from n = 8 on)",
+            "1.67 for join, 3.89 for bitmask",
+            "class=\"verdict passed\"",
+            "class=\"number best\">21.2 µs",
+        ],
     );
-    sandbox.write(
-        "driven.html",
-        sandbox.read(page).replacen("<title>", &format!("{watch}<title>"), 1) + &drive,
-    );
-    let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic";
-    // Chromium refuses to start as root with its sandbox on.
-    let line = format!(
-        "chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --virtual-time-budget=20000 --dump-dom \"file://$PWD/driven.html\""
-    );
-    sandbox.shell(&line).ok().rsplit("RESULT ").next().unwrap().split('<').next().unwrap().into()
+    let twins = page([HEADER, &samples("one", 100, 2), &samples("other", 101, 2)].concat());
+    assert_has(&twins, &["is level within noise with other", "These curves coincide: one, other."]);
+    let silent =
+        page(format!("{HEADER}1,a,count,open,q7,7,1,1,timeout,,unchecked,2000,solver,cpu\n"));
+    assert_has(&silent, &["class=\"verdict\"", "Nothing to check", "No solver has a time"]);
+    let unproven = |solver| samples(solver, 1, 2).replace(",correct,", ",unchecked,");
+    let disputed =
+        page([HEADER, &unproven("one"), &unproven("other").replace(",ok,4,", ",ok,5,")].concat());
+    assert_has(&disputed, &["At n = 5,", "n = 6: 4.00 µs, disputed or failed", "A question mark"]);
 }
 
 #[test]
-#[ignore = "needs chromium; .ci/run installs it and runs this"]
-fn the_pages_work_in_a_browser() {
+fn work_has_tables_and_growth_in_every_format() {
     let sandbox = Sandbox::new();
-    sandbox.run("trace 4 --html trace.html").ok();
-    let script = "
-        const press = (key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
-        const having = (name) => [...byId('board').children].flatMap((square, index) => square.classList.contains(name) ? [index] : []).join('+');
-        const wait = (ms) => new Promise((done) => setTimeout(done, ms));
-        const seen = [];
-        byId('forward').click(); seen.push(having('queen'), having('attacked'));
-        press('ArrowRight'); press('ArrowRight'); seen.push(byId('event').textContent);
-        press('ArrowLeft'); seen.push(having('queen'));
-        press('s'); seen.push(having('queen'));
-        press('Home'); press(' '); await wait(1100); press(' '); await wait(1000); seen.push(byId('position').value);
-        press('End'); seen.push(byId('tally').textContent);
-        return seen.join(' / ');";
-    let expected = "0 / 1+2+3+4+5+8+10+12+15 / Backtrack: lift the queen from (1,2). / 0+6 / 1+7+8+14 / 4 / Step 32 of 32. Nodes: 17. Solutions: 2.";
-    assert_eq!(
-        in_browser(&sandbox, "trace.html", script),
-        format!("{expected} problems [] requests 0")
-    );
-
-    sandbox.run("compare --sizes 4..6 --solvers bitmask,sat --repeat 1 --html report.html").ok();
-    let script = "return document.querySelectorAll('svg').length + ' ' + document.querySelector('h1 + .verdict').textContent.slice(0, 2);";
-    assert_eq!(in_browser(&sandbox, "report.html", script), "4 OK problems [] requests 0");
+    sandbox
+        .run(
+            "compare --sizes 6..8 --repeat 1 --timeout 60 --solvers csp:rows+fc,batsat --csv a.csv",
+        )
+        .ok();
+    for format in ["table", "markdown", "latex"] {
+        assert_has(
+            &sandbox.run(&format!("report a.csv --format {format}")).ok(),
+            &[
+                "search nodes",
+                "1725",
+                "13024",
+                ": conflicts",
+                "clauses in",
+                "744",
+                "growth of the work",
+            ],
+        );
+    }
+    let rows = tidy(&sandbox, "a.csv");
+    // The nodes at n = 6 and 8 are 131 and 1725, and the variables are n squared.
+    assert_eq!(cells(&rows, "csp:rows+fc", "8", ["checks", "nodes_growth"]), ["13024", "3.6288"]);
+    assert_eq!(cells(&rows, "batsat", "8", ["variables_power"]), ["2.0000"]);
 }

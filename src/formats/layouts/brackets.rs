@@ -10,14 +10,25 @@ use crate::formats::text::Text;
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
 
+/// Two opening brackets, and a pair of brackets with none inside.
+const NESTED: &str = r"[\[{]\s*[\[{(]|\(\s*\(";
+const FLAT: &str = r"[\[{]([^\[\]{}]*)[\]}]";
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the patterns in this crate are valid")
+}
+
+pub(super) fn is_nested(text: &Text) -> bool {
+    pattern(NESTED).is_match(text.content())
+}
+
 /// `None` if the text has no array of several rows.
 pub(super) fn rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
-    let pattern = |source| Regex::new(source).expect("the patterns in this crate are valid");
     let content = text.content();
-    if let Some(start) = pattern(r"[\[{]\s*[\[{(]|\(\s*\(").find(content) {
+    if let Some(start) = pattern(NESTED).find(content) {
         return Some(nested_rows(text, &content[start.start() + 1..]));
     }
-    pattern(r"[\[{]([^\[\]{}]*)[\]}]").captures_iter(content).find_map(|array| {
+    pattern(FLAT).captures_iter(content).find_map(|array| {
         let rows = flat_rows(array.get(1)?.as_str());
         let rest = &content[array.get(0)?.end()..];
         (rows.len() > 1).then(|| require_no_other_array(text, rest).map(|()| rows))

@@ -30,7 +30,9 @@ fn read_pasted(text: &Text) -> Option<Result<Problem>> {
     if let Some(board) = fen::read(text) {
         return Some(board);
     }
-    let rows = markdown::rows(text).or_else(|| numbered_or_decimal_rows(text));
+    // An array's last line may be only its brackets, which a grid would take for a row.
+    let is_grid = !brackets::is_nested(text);
+    let rows = markdown::rows(text).or_else(|| numbered_or_decimal_rows(text).filter(|_| is_grid));
     let rows = rows.map(Ok).or_else(|| brackets::rows(text))?;
     Some(rows.and_then(|rows| table::read(text, rows)))
 }

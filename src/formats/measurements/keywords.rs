@@ -31,10 +31,12 @@ keywords! {
         Crash = "crash",
         /// Its output is not an answer.
         BadOutput = "bad-output",
-        /// It refused the problem, or gave up.
+        /// It refused the problem. In schema 1 this also stands for giving up.
         Unsupported = "unsupported",
         /// It was not run, since it timed out on a smaller board.
         Skipped = "skipped",
+        /// It ended without an answer, as a local search may. That is no fault.
+        GaveUp = "gave-up",
     }
 }
 

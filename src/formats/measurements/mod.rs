@@ -19,8 +19,6 @@ pub(crate) use row::{COLUMNS, OPEN, SCHEMA};
 #[derive(Clone, Debug, Default)]
 pub struct Measurements {
     pub(crate) rows: Vec<Row>,
-    /// What the reader should know about the file.
-    pub(crate) notes: Vec<String>,
 }
 
 impl Measurements {

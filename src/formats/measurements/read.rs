@@ -33,13 +33,25 @@ const MAX_TITLE_LINES: usize = 20;
 const COLUMNS_OF_A_HEADER: usize = 3;
 /// No more cells of a line are looked at to find the header.
 const MAX_HEADER_CELLS: usize = 1000;
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Measurements> {
-    let mut text = decode(bytes);
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-    }
+    let mut rows = Vec::new();
+    visit_rows(name, bytes, |row| {
+        rows.push(row);
+        Ok(())
+    })?;
+    Ok(Measurements { rows })
+}
+
+/// Passes on each row as it is read, and returns what the reader should know about the file.
+pub(crate) fn visit_rows(
+    name: &str,
+    bytes: &[u8],
+    mut visit: impl FnMut(Row) -> Result<()>,
+) -> Result<Vec<String>> {
+    let text = decode(bytes);
     let Some((start, delimiter)) = find_header(&text) else {
         return Err(Error::Input(format!(
             "{name}: expected a header with columns such as solver, n and time_ns"
@@ -51,7 +63,7 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Measurements> {
         .flexible(true)
         .from_reader(&text.as_bytes()[start..]);
 
-    let mut found = Measurements::default();
+    let mut notes = Vec::new();
     let mut layout: Option<Layout> = None;
     let mut record = StringRecord::new();
     while reader
@@ -63,27 +75,29 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Measurements> {
         }
         // The reader's position is before any blank lines.
         let offset = record.position().map_or(0, |position| position.byte() as usize);
-        let rest = text.get(start + offset..).unwrap_or_default().trim_start_matches('\n');
-        let place =
-            || format!("{name}:{}", text[..text.len() - rest.len()].matches('\n').count() + 1);
+        let rest = text.get(start + offset..).unwrap_or_default().trim_start_matches(LINE_ENDS);
+        let place = || format!("{name}:{}", line_number(&text[..text.len() - rest.len()]));
         let error = |cause: String| Error::Input(format!("{}: {cause}", place()));
 
         // Files that were joined end to end repeat the header, perhaps in another version.
         match layout.as_ref().filter(|layout| !layout.is_header(&record)) {
             None => {
                 let next = layout.insert(Layout::of(&record).map_err(error)?);
-                found.notes.extend(next.note_on_missing_columns(name));
+                notes.extend(next.note_on_missing_columns(name));
             }
-            Some(layout) if layout.is_cut_short(&record) && !rest.contains('\n') => {
-                found
-                    .notes
-                    .push(format!("{}: the last row is cut short, and is left out", place()));
+            Some(layout) if layout.is_cut_short(&record) && !rest.contains(LINE_ENDS) => {
+                notes.push(format!("{}: the last row is cut short, and is left out", place()));
             }
-            Some(layout) => found.rows.push(layout.row(&record).map_err(error)?),
+            Some(layout) => visit(layout.row(&record).map_err(error)?)?,
         }
     }
-    found.notes.dedup();
-    Ok(found)
+    notes.dedup();
+    Ok(notes)
+}
+
+/// The number of the line that follows `before`.
+fn line_number(before: &str) -> usize {
+    1 + before.matches(LINE_ENDS).count() - before.matches("\r\n").count()
 }
 
 fn column_name(cell: &str) -> String {
@@ -93,7 +107,7 @@ fn column_name(cell: &str) -> String {
 /// Where the header starts, and the delimiter under which it has the most known columns.
 fn find_header(text: &str) -> Option<(usize, u8)> {
     let mut start = 0;
-    for line in text.split_inclusive('\n').take(MAX_TITLE_LINES) {
+    for line in text.split_inclusive(LINE_ENDS).take(2 * MAX_TITLE_LINES) {
         let known = |delimiter: u8| {
             let cells = line.split(char::from(delimiter)).take(MAX_HEADER_CELLS);
             cells.filter(|cell| COLUMNS.contains(&column_name(cell).as_str())).count()
@@ -215,8 +229,11 @@ mod tests {
     #[test]
     fn files_of_both_schemas_may_be_joined_end_to_end() {
         let old = parse("file", STORED.as_bytes()).unwrap();
-        let both = parse("file", (STORED.to_string() + &old.to_csv()).as_bytes()).unwrap();
-        assert_eq!(both.rows, [old.rows.clone(), old.rows].concat());
-        assert!(both.notes.is_empty());
+        let both = STORED.to_string() + &old.to_csv();
+        assert_eq!(
+            parse("file", both.as_bytes()).unwrap().rows,
+            [old.rows.clone(), old.rows].concat()
+        );
+        assert!(visit_rows("file", both.as_bytes(), |_| Ok(())).unwrap().is_empty());
     }
 }

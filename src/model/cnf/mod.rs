@@ -62,17 +62,24 @@ impl FormulaSize {
 pub(crate) struct Formula {
     constraints: Constraints,
     encoding: Encoding,
+    /// Whether it says that each row and column needs a queen.
+    has_demands: bool,
 }
 
 impl Formula {
     /// A seed shuffles the variables and the constraints.
     pub fn of(problem: &Problem, encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::of(problem, seed), encoding }
+        Self { constraints: Constraints::of(problem, seed), encoding, has_demands: true }
     }
 
     /// The formula for one board of candidates per color.
     pub fn over(boards: &[Candidates], encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::over(boards, seed), encoding }
+        Self { constraints: Constraints::over(boards, seed), encoding, has_demands: true }
+    }
+
+    /// The formula that only forbids attacks, and so allows an empty board.
+    pub fn without_demands(self) -> Self {
+        Self { has_demands: false, ..self }
     }
 
     /// What each variable stands for that is not auxiliary.
@@ -91,7 +98,7 @@ impl Formula {
             if literals.len() >= LONG_CONSTRAINT {
                 context.check()?;
             }
-            if constraint.needs_a_queen() {
+            if self.has_demands && constraint.needs_a_queen() {
                 clauses.add(&literals);
             }
             self.encoding.at_most_one(&literals, &mut clauses);

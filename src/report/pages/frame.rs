@@ -2,8 +2,14 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+/// The style and the scripts of one kind of page.
+pub(super) struct Assets {
+    pub style: &'static str,
+    pub scripts: &'static [&'static str],
+}
+
 /// The frame of every page. Its policy forbids any request, whatever a name in it may hold.
-pub(super) fn frame(title: &str, body: &Markup) -> String {
+pub(super) fn frame(title: &str, assets: &Assets, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -13,9 +19,12 @@ pub(super) fn frame(title: &str, body: &Markup) -> String {
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
                 link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("assets/page.css"))) }
+                style { (PreEscaped(include_str!("assets/page.css"))) (PreEscaped(assets.style)) }
             }
-            body { main { h1 { (title) } (body) } }
+            body {
+                main { h1 { (title) } (body) }
+                @for source in assets.scripts { script { (PreEscaped(source)) } }
+            }
         }
     };
     page.into_string() + "\n"

@@ -1,64 +1,188 @@
-//! The page that steps through a recorded search.
+//! The page that steps through one recorded search, or two side by side.
 
-use maud::{PreEscaped, html};
-use serde_json::json;
+use maud::{Markup, PreEscaped, html};
+use serde_json::{Value, json};
 
-use super::frame::frame;
-use crate::board::{Problem, Square};
-use crate::contract::trace::Trace;
+use super::frame::{Assets, frame};
+use crate::board::{Line, Problem, Square};
+use crate::contract::trace::{Arrival, Event, Position, Step, Trace};
+use crate::sys::wording::{counted, joined};
 
 /// The largest board that the page draws.
 pub(crate) const MAX_SIZE: usize = 64;
+const SPEEDS: [u32; 5] = [1, 4, 15, 60, 240];
+
+const ASSETS: Assets = Assets {
+    style: include_str!("assets/trace.css"),
+    scripts: &[
+        include_str!("assets/trace_frames.js"),
+        include_str!("assets/trace_drawings.js"),
+        include_str!("assets/trace.js"),
+    ],
+};
+
+/// One solver's search.
+pub(crate) struct Run<'a> {
+    pub solver: &'a str,
+    /// Whether it moves queens about, instead of placing them one by one.
+    pub is_local: bool,
+    pub trace: Trace,
+}
+
+impl Run<'_> {
+    /// How much of the search is recorded, if not all.
+    pub fn shortfall(&self) -> Option<String> {
+        let Trace { recorded_steps, is_capped, .. } = self.trace;
+        is_capped.then(|| {
+            if self.is_local {
+                format!("the first {recorded_steps} boards")
+            } else {
+                format!("the first {recorded_steps} of {} placements", self.trace.nodes() - 1)
+            }
+        })
+    }
+
+    /// How the whole search ends.
+    fn outcome(&self) -> String {
+        let Trace { full_boards, solutions, stops_at_first, .. } = self.trace;
+        if self.is_local {
+            let steps = self.trace.position.as_ref().map_or(0, |last| last.steps);
+            let deed = if solutions > 0 { "finds a solution" } else { "gives up" };
+            return format!("It {deed} after {}.", counted(steps as usize, "step"));
+        }
+        let nodes = counted(self.trace.nodes() as usize, "node");
+        if stops_at_first && solutions > 0 {
+            return format!("It finds a solution after {nodes}.");
+        }
+        let how = if solutions > full_boards {
+            format!(": it reaches {full_boards}, and each stands for its mirror image too")
+        } else if solutions < full_boards {
+            format!(
+                ": it fills the board {full_boards} times, reaching each in {} orders of the queens",
+                full_boards / solutions.max(1)
+            )
+        } else {
+            String::new()
+        };
+        format!("It visits {nodes} and counts {}{how}.", counted(solutions as usize, "solution"))
+    }
+
+    fn data(&self) -> Value {
+        let trace = &self.trace;
+        let mut board = Vec::new();
+        let events: Vec<_> =
+            trace.events.iter().map(|event| event_data(event, &mut board)).collect();
+        let has_found = trace.stops_at_first && trace.solutions > 0;
+        let path = trace.path.iter().filter(|_| has_found).map(|step| step_data("place", step));
+        let ending = trace.is_capped.then(|| {
+            json!({
+                "nodes": trace.nodes(), "solutions": trace.solutions, "fullBoards": trace.full_boards,
+                "path": path.collect::<Vec<_>>(),
+                "position": trace.position.as_ref().map(|last| position_data(last, &mut board)),
+            })
+        });
+        json!({ "isLocal": self.is_local, "isWhole": trace.is_whole(), "events": events, "ending": ending })
+    }
+}
+
+fn step_data(kind: &str, step: &Step) -> Value {
+    json!([
+        kind,
+        step.depth,
+        step.color,
+        step.square.row(),
+        step.square.column(),
+        u8::from(step.forced)
+    ])
+}
+
+/// Only the queens that differ from `board` are listed, and `board` becomes the position.
+fn position_data(position: &Position, board: &mut Vec<usize>) -> Value {
+    let columns = position.columns.iter().enumerate();
+    let moved: Vec<_> =
+        columns.filter(|(queen, column)| board.get(*queen) != Some(column)).collect();
+    board.clone_from(&position.columns);
+    let kind = match position.arrival {
+        Arrival::Start => "start",
+        Arrival::Move | Arrival::Stay => "move",
+        Arrival::Generation => "generation",
+    };
+    json!([kind, position.steps, position.conflicts, position.columns.len(), moved])
+}
+
+fn event_data(event: &Event, board: &mut Vec<usize>) -> Value {
+    match event {
+        Event::Place(step) => step_data("place", step),
+        Event::Inferred(step) => step_data("inferred", step),
+        Event::Exhausted(step) => step_data("exhausted", step),
+        Event::DeadEnd { color, line: Line::Row(row) } => json!(["dead", color, "row", row]),
+        Event::DeadEnd { color, line: Line::Column(column) } => {
+            json!(["dead", color, "column", column])
+        }
+        Event::Restart { depth } => json!(["restart", depth]),
+        Event::Solved(worth) => json!(["solved", *worth as u8]),
+        Event::Arrive(position) => position_data(position, board),
+    }
+}
 
 /// Rows and columns are shown counted from `origin`.
-pub(crate) fn page(solver: &str, problem: &Problem, trace: &Trace, origin: usize) -> String {
+pub(crate) fn page(problem: &Problem, runs: &[Run<'_>], origin: usize) -> String {
     let pairs = |squares: &[Square]| -> Vec<_> {
         squares.iter().map(|square| [square.row(), square.column()]).collect()
     };
-    let steps = trace.steps.iter().map(|(step, solves)| {
-        [
-            step.depth,
-            step.color,
-            step.square.row(),
-            step.square.column(),
-            step.forced.into(),
-            usize::from(*solves),
-        ]
-    });
-    // Only numbers go in, so nothing can end the script element.
+    // Only numbers and our own words go in, so nothing can end the script element.
     let data = json!({
         "size": problem.size(), "colors": problem.colors(), "origin": origin, "blocked": pairs(problem.blocked()),
-        "queens": pairs(problem.queens()), "steps": steps.collect::<Vec<_>>(), "whole": trace.is_whole(),
+        "queens": pairs(problem.queens()), "runs": runs.iter().map(Run::data).collect::<Vec<_>>(),
     });
+    let solvers = joined(runs.iter().map(|run| run.solver), " and ");
     frame(
-        &format!("The search of {solver} on the {0}×{0} board", problem.size()),
+        &format!("The search of {solvers} on the {0}×{0} board", problem.size()),
+        &ASSETS,
         &html! {
-            @if trace.is_capped() {
-                p.warning { "This page has the first " (trace.steps.len()) " of " (trace.nodes() - 1) " placements. The table counts them all." }
+            div.controls {
+                button #start { "Start" } button #back { "Back" } button #play { "Play" } button #forward { "Step" }
+                button #solution { "Next solution" } button #end { "End" }
+                select #speed aria-label="Speed" { @for speed in SPEEDS { option value=(speed) selected[speed == 4] { (speed) " per second" } } }
+                input #position type="range" min="0" value="0" aria-label="Step";
             }
-            div.viewer {
-                div {
-                    div #board role="img" aria-label="The board" {}
-                    p.note { "Hatched squares are attacked, and dark ones blocked. Pre-placed queens are blue. A frame marks the latest move." }
-                }
-                div {
-                    p #event {}
-                    div {
-                        button #start { "Start" } button #back { "Back" } button #play { "Play" } button #forward { "Step" }
-                        button #solution { "Next solution" } button #end { "End" }
-                        select #speed aria-label="Speed" { @for speed in [1, 4, 15, 60] { option value=(speed) selected[speed == 4] { (speed) " per second" } } }
-                    }
-                    input #position type="range" min="0" value="0" aria-label="Step";
-                    p #tally {}
-                    p.note { "Keys: ← and → step, Space plays and pauses, S goes to the next solution, Home and End jump." }
-                    table {
-                        thead { tr { th.number scope="col" { "queens placed" } th.number scope="col" { "nodes" } } }
-                        tbody #profile { @for (depth, nodes) in trace.profile.iter().enumerate() { tr { td.number { (depth) } td.number { (nodes) } } } }
-                    }
-                }
+            div.runs.two[runs.len() == 2] { @for (index, run) in runs.iter().enumerate() { (panel(run, index)) } }
+            p.note {
+                "Hatched squares are attacked, crossed ones ruled out by the solver, and dark ones blocked. Pre-placed queens are blue. "
+                "A frame marks the latest move, and a red one the line of a dead end. Red lines join queens that attack each other."
             }
+            p.note.keys { "Keys: ← and → step, Space plays and pauses, S goes to the next solution, Home and End jump." }
             script #trace type="application/json" { (PreEscaped(data.to_string())) }
-            script { (PreEscaped(include_str!("assets/trace.js"))) }
         },
     )
+}
+
+fn panel(run: &Run<'_>, index: usize) -> Markup {
+    let id = |name: &str| if index == 0 { name.to_string() } else { format!("{name}-2") };
+    html! {
+        section.run {
+            svg.board role="img" aria-label={ "The board of " (run.solver) } { g.squares id=(id("board")) {} }
+            div.story {
+                h2 { (run.solver) }
+                p.event id=(id("event")) {}
+                p.tally id=(id("tally")) {}
+                svg.chart role="img" aria-label=(if run.is_local { "The conflicts after each move" } else { "The search tree" }) {}
+                p.outcome { (run.outcome()) }
+                @if let Some(shortfall) = run.shortfall() {
+                    p.warning { "This page has " (shortfall) ". Its last step jumps to the end of the search." }
+                }
+                @if !run.is_local {
+                    details {
+                        summary { "Nodes at each depth" }
+                        table {
+                            thead { tr { th.number scope="col" { "queens placed" } th.number scope="col" { "nodes" } } }
+                            tbody.profile id=(id("profile")) {
+                                @for (depth, nodes) in run.trace.profile.iter().enumerate() { tr { td.number { (depth) } td.number { (nodes) } } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
 }

@@ -1,38 +1,114 @@
 //! Which plots an experiment has, and their points.
 
-use super::svg::{Curve, Plot, Point, Quantity};
-use crate::formats::measurements::Verdict;
-use crate::report::summary::{Cell, Experiment};
+use super::plot::{Curve, Plot, Point, Quantity, Trust};
+use crate::formats::measurements::Status;
+use crate::report::groups::Group;
+use crate::report::measure::Measure;
+use crate::report::statistics::Rate;
+use crate::report::success::Runs;
+use crate::report::summary::Experiment;
+use crate::report::transition;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum PlotKind {
-    /// Time against n on open boards
+    /// Time against n, or against the parameter of a family
     Time,
-    /// The board files solved within each time
+    /// The boards solved within each time
     Cactus,
-    /// Search nodes against n
+    /// Search nodes
     Nodes,
-    /// Clauses and variables against n
+    /// Clauses and variables
     Formula,
+    /// Consistency checks
+    Checks,
+    /// The steps of local searches
+    Steps,
+    /// The conflicts of SAT solvers and engines
+    Conflicts,
+    /// The success rate of the solvers that may give up
+    Success,
+    /// The share of a family's boards that are solvable, with the time and the nodes below it
+    Transition,
 }
 
-/// The plots of `kind`, or all, that the experiment has data for.
+/// Groups along an x axis.
+struct Sweep<'a> {
+    experiment: &'a Experiment,
+    /// What the plots are of, for their titles.
+    subject: String,
+    x_label: String,
+    groups: Vec<(f64, Group<'a>)>,
+    is_family: bool,
+}
+
+/// The plots of `kind`, or all, that the experiment has data for. The most telling comes first.
 pub(in crate::report) fn of(experiment: &Experiment, kind: Option<PlotKind>) -> Vec<Plot> {
-    let all = [
-        (PlotKind::Time, time(experiment)),
-        (PlotKind::Cactus, cactus(experiment)),
-        (PlotKind::Nodes, by_size(experiment, "search nodes", "nodes", |cell| cell.nodes)),
-        (
-            PlotKind::Formula,
-            by_size(experiment, "clauses in the formula", "clauses", |cell| cell.clauses),
-        ),
-        (
-            PlotKind::Formula,
-            by_size(experiment, "variables in the formula", "variables", |cell| cell.variables),
-        ),
-    ];
-    let wanted = all.into_iter().filter(|(own, _)| kind.is_none_or(|kind| kind == *own));
-    wanted.map(|(_, plot)| plot).filter(|plot| !plot.curves.is_empty()).collect()
+    let is_wanted = |own: PlotKind| kind.is_none_or(|kind| kind == own);
+    let mut plots = Vec::new();
+    for sweep in sweeps(experiment) {
+        let is_transition = sweep.is_family && is_wanted(PlotKind::Transition);
+        plots.extend(is_transition.then(|| sweep.solvable()));
+        plots.extend((is_transition || is_wanted(PlotKind::Time)).then(|| sweep.time()));
+        plots.extend(
+            (is_wanted(PlotKind::Success) && experiment.has_giving_up()).then(|| sweep.success()),
+        );
+        for measure in Measure::ALL {
+            if is_wanted(kind_of(measure)) || is_transition && measure == Measure::Nodes {
+                plots.push(sweep.work(measure));
+            }
+        }
+    }
+    plots.extend(is_wanted(PlotKind::Cactus).then(|| cactus(experiment)));
+    plots.retain(|plot| !plot.curves.is_empty());
+    plots
+}
+
+fn kind_of(measure: Measure) -> PlotKind {
+    match measure {
+        Measure::Nodes => PlotKind::Nodes,
+        Measure::Checks => PlotKind::Checks,
+        Measure::Steps => PlotKind::Steps,
+        Measure::Conflicts => PlotKind::Conflicts,
+        Measure::Clauses | Measure::Variables => PlotKind::Formula,
+    }
+}
+
+/// The open boards against n, and each family against its parameter. A family with a single parameter goes against n.
+fn sweeps(experiment: &Experiment) -> Vec<Sweep<'_>> {
+    let open = experiment.open_boards().chunks(1).map(Group);
+    let mut sweeps = vec![Sweep {
+        experiment,
+        subject: experiment.title(),
+        x_label: "n".into(),
+        groups: open.map(|group| (group.size() as f64, group)).collect(),
+        is_family: false,
+    }];
+    for groups in experiment.families() {
+        let family = groups[0].family();
+        let parameter = groups[0].parameter();
+        let subject = |setting: String| format!("{}, {family} {setting}", experiment.title());
+        if groups.len() > 1 && groups.iter().all(|group| group.parameter() == parameter) {
+            let groups = groups.iter().map(|&group| (group.size() as f64, group)).collect();
+            sweeps.push(Sweep {
+                experiment,
+                subject: subject(parameter.to_string()),
+                x_label: "n".into(),
+                groups,
+                is_family: true,
+            });
+            continue;
+        }
+        for of_one_size in groups.chunk_by(|one, other| one.size() == other.size()) {
+            sweeps.push(Sweep {
+                experiment,
+                subject: subject(format!("at n = {}", of_one_size[0].size())),
+                x_label: family.into(),
+                groups: of_one_size.iter().map(|&group| (group.parameter(), group)).collect(),
+                is_family: true,
+            });
+        }
+    }
+    sweeps
 }
 
 /// A curve for each series that has `points`, which gets the index of the series.
@@ -43,7 +119,7 @@ fn curves(experiment: &Experiment, points: impl Fn(usize) -> Vec<Point>) -> Vec<
         if !points.is_empty() {
             curves.push(Curve {
                 label: series.label.clone(),
-                style: index,
+                style: series.style,
                 points,
                 wrong: series.wrong,
             });
@@ -52,63 +128,109 @@ fn curves(experiment: &Experiment, points: impl Fn(usize) -> Vec<Point>) -> Vec<
     curves
 }
 
-/// The curves over the open boards, where `point` gets a size and its cell.
-fn curves_by_size(
-    experiment: &Experiment,
-    point: impl Fn(f64, &Cell) -> Option<Point>,
-) -> Vec<Curve> {
-    curves(experiment, |index| {
-        let open = experiment.boards.iter().filter(|board| board.is_open());
-        open.filter_map(|board| point(board.n as f64, board.cells[index].as_ref()?)).collect()
-    })
+fn point_of_rate(x: f64, rate: Rate) -> Point {
+    Point { range: Some((rate.low, rate.high)), ..Point::at(x, rate.share) }
 }
 
-fn time(experiment: &Experiment) -> Plot {
-    let point = |size, cell: &Cell| match cell.times {
-        Some(times) => {
-            let range = Some((times.min, cell.limit_ns.unwrap_or(times.max)));
-            Some(Point { range, ..Point::at(size, times.median) })
+impl Sweep<'_> {
+    /// `point` gets an x, its group, and the index of a series.
+    fn plot(
+        &self,
+        what: &str,
+        y_label: &'static str,
+        quantity: Quantity,
+        point: impl Fn(f64, Group<'_>, usize) -> Option<Point>,
+    ) -> Plot {
+        let points =
+            |index| self.groups.iter().filter_map(|&(x, group)| point(x, group, index)).collect();
+        Plot {
+            title: format!("{}: {what}", self.subject),
+            x_label: self.x_label.clone(),
+            y_label,
+            quantity,
+            curves: curves(self.experiment, points),
         }
-        None => Some(Point { timed_out: true, ..Point::at(size, cell.limit_ns?) }),
-    };
-    Plot {
-        title: format!("{}: time", experiment.title()),
-        x_label: "n",
-        y_label: "median time",
-        quantity: Quantity::Time,
-        curves: curves_by_size(experiment, point),
     }
-}
 
-fn by_size(
-    experiment: &Experiment,
-    what: &str,
-    y_label: &'static str,
-    value: fn(&Cell) -> Option<f64>,
-) -> Plot {
-    let point =
-        |size, cell: &Cell| Some(Point::at(size, value(cell).filter(|value| *value > 0.0)?));
-    Plot {
-        title: format!("{}: {what}", experiment.title()),
-        x_label: "n",
-        y_label,
-        quantity: Quantity::Number,
-        curves: curves_by_size(experiment, point),
+    fn time(&self) -> Plot {
+        self.plot("time", "median time", Quantity::Time, |x, group, index| {
+            if let [board] = group.0
+                && let Some(cell) = &board.cells[index]
+                && let Some(times) = cell.times
+            {
+                let range = Some((times.min, cell.limit_ns.unwrap_or(times.max)));
+                let trust = if cell.is_sound() { Trust::Sound } else { Trust::Disputed };
+                return Some(Point { x, y: times.median, range, trust });
+            }
+            match group.median_time(index) {
+                Some(median) => Some(Point::at(x, median)),
+                None if group.count(index, Status::GaveUp)
+                    > group.count(index, Status::Timeout) =>
+                {
+                    None
+                }
+                None => {
+                    Some(Point { trust: Trust::TimedOut, ..Point::at(x, group.limit_ns(index)?) })
+                }
+            }
+        })
+    }
+
+    fn work(&self, measure: Measure) -> Plot {
+        self.plot(measure.title(), measure.name(), Quantity::Number, |x, group, index| {
+            let work = group.median_work(index, measure).filter(|&work| work > 0.0)?;
+            let is_sound = group.cells(index).all(|cell| cell.is_sound());
+            Some(Point {
+                trust: if is_sound { Trust::Sound } else { Trust::Disputed },
+                ..Point::at(x, work)
+            })
+        })
+    }
+
+    fn success(&self) -> Plot {
+        let incomplete = self.experiment.incomplete_series();
+        self.plot("success rate", "runs solved", Quantity::Share, |x, group, index| {
+            let rate =
+                Runs::with_a_chance(group, index).rate().filter(|_| incomplete.contains(&index))?;
+            Some(point_of_rate(x, rate))
+        })
+    }
+
+    fn solvable(&self) -> Plot {
+        /// Black, with filled circles.
+        const PLAIN_STYLE: usize = 40;
+        let points: Vec<_> = self
+            .groups
+            .iter()
+            .filter_map(|&(x, group)| Some(point_of_rate(x, transition::solvable(group)?)))
+            .collect();
+        let curve = (!points.is_empty()).then(|| Curve {
+            label: "solvable".into(),
+            style: PLAIN_STYLE,
+            points,
+            wrong: false,
+        });
+        Plot {
+            title: format!("{}: share solvable", self.subject),
+            x_label: self.x_label.clone(),
+            y_label: "of the decided boards",
+            quantity: Quantity::Share,
+            curves: Vec::from_iter(curve),
+        }
     }
 }
 
 fn cactus(experiment: &Experiment) -> Plot {
-    let files: Vec<_> = experiment.boards.iter().filter(|board| !board.is_open()).collect();
+    let boards = experiment.named_boards();
     let points = |index: usize| {
-        let cells = files.iter().filter_map(|board| board.cells[index].as_ref());
-        let undisputed = cells.filter(|cell| cell.verdict() != Some(Verdict::Disputed));
-        let mut medians: Vec<_> = undisputed.filter_map(|cell| Some(cell.times?.median)).collect();
+        let mut medians: Vec<_> =
+            boards.iter().filter_map(|board| board.cells[index].as_ref()?.sound_time()).collect();
         medians.sort_by(f64::total_cmp);
         (1..).zip(medians).map(|(solved, median)| Point::at(f64::from(solved), median)).collect()
     };
     Plot {
-        title: format!("{}: boards solved, of {}", experiment.title(), files.len()),
-        x_label: "boards solved",
+        title: format!("{}: boards solved, of {}", experiment.title(), boards.len()),
+        x_label: "boards solved".into(),
         y_label: "time allowed per board",
         quantity: Quantity::Time,
         curves: curves(experiment, points),

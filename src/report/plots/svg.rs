@@ -1,282 +1,207 @@
-//! Line plots with a logarithmic y axis, as SVG.
-//!
-//! Curves differ in marker and dash as well as in color, so they stay apart in gray and for
-//! color-blind readers. The legend is in the order in which the curves end.
-
-use std::ops::RangeInclusive;
+//! Drawing plots as SVG: as a picture that stands alone, and inside a page.
 
 use maud::{Markup, html};
 
+use super::axes::{Area, Axes};
+use super::plot::{Curve, Plot, Point, Quantity, Trust};
+use super::styles::Style;
 use crate::sys::wording::printable;
 
-const HEIGHT: f64 = 440.0;
-const LEFT: f64 = 76.0;
-const RIGHT: f64 = 590.0;
-const TOP: f64 = 52.0;
-const BOTTOM: f64 = 388.0;
-const LEGEND_LINE: f64 = 21.0;
-/// A generous width of one character of the legend.
-const CHARACTER: f64 = 7.6;
-const MAX_LABEL: usize = 44;
 const INK: &str = "#222";
-/// The legend's own margin and sample line, and the fewest characters that it has room for.
-const LEGEND_MARGIN: f64 = 62.0;
-const MIN_LABEL: usize = 16;
-/// The share of the x range that stays empty on each side.
-const X_MARGIN: f64 = 0.03;
-/// The most ticks on the x axis, and the most once their labels have five digits.
-const MAX_TICKS: f64 = 14.0;
-const MAX_WIDE_TICKS: f64 = 6.0;
+const ARROW: &str = "M0-6v-11m-4 5 4-5 4 5";
 /// A curve with more points than this gets a marker on only some.
 const MAX_MARKERS: usize = 48;
+/// The room for the labels of the x axis, and the height of a line of text.
+const BELOW_AREA: f64 = 50.0;
+const LINE: f64 = 21.0;
+/// A generous width of one character.
+const CHARACTER: f64 = 7.6;
+/// The legend's own margin and sample line, and the fewest and most characters that it has room for.
+const LEGEND_MARGIN: f64 = 62.0;
+const MIN_LABEL: usize = 16;
+const MAX_LABEL: usize = 60;
+const NOTE_CHARACTERS: usize = 90;
 
-/// From the palettes of Okabe and Ito, and of Paul Tol, without the pale colors.
-const COLORS: [&str; 9] = [
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000", "#e69f00", "#56b4e9", "#882255",
-    "#332288",
-];
-const DASHES: [&str; 4] = ["none", "7 3", "none", "10 3 2 3"];
-/// The first five curves have these filled, and the next five hollow.
-const MARKERS: [&str; 5] = [
-    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    "M-3.6-3.6h7.2v7.2h-7.2z",
-    "M0-5 4.6 3.4h-9.2z",
-    "M0-5 5 0 0 5-5 0z",
-    "M0 5 4.6-3.4h-9.2z",
-];
-const ARROW: &str = "M0-6v-11m-4 5 4-5 4 5";
+const IN_PICTURE: Area = Area { left: 76.0, right: 590.0, top: 52.0, bottom: 388.0 };
 
+/// A page has each plot in both sizes, since text that is scaled down to a phone cannot be read.
 #[derive(Clone, Copy)]
-pub(in crate::report) enum Quantity {
-    /// In nanoseconds.
-    Time,
-    Number,
+pub(in crate::report) enum Screen {
+    Wide,
+    Narrow,
 }
 
-pub(in crate::report) struct Point {
-    pub x: f64,
-    /// Above 0.
-    pub y: f64,
-    /// The fastest and the slowest sample.
-    pub range: Option<(f64, f64)>,
-    /// Whether the true value is somewhere above `y`.
-    pub timed_out: bool,
-}
-
-impl Point {
-    pub fn at(x: f64, y: f64) -> Self {
-        Self { x, y, range: None, timed_out: false }
-    }
-}
-
-pub(in crate::report) struct Curve {
-    pub label: String,
-    pub style: usize,
-    /// From left to right, and at least one.
-    pub points: Vec<Point>,
-    /// A wrong solver is in the legend, but is not drawn.
-    pub wrong: bool,
-}
-
-pub(in crate::report) struct Plot {
-    pub title: String,
-    pub x_label: &'static str,
-    pub y_label: &'static str,
-    pub quantity: Quantity,
-    pub curves: Vec<Curve>,
-}
-
-/// One picture with `plots` below each other.
+/// One picture with `plots` below each other, each with its title, legend and notes.
 pub(in crate::report) fn picture(plots: &[Plot]) -> Markup {
-    let longest = plots
-        .iter()
-        .flat_map(|plot| &plot.curves)
-        .map(|curve| curve.legend().chars().count())
-        .max()
-        .unwrap_or(0);
-    let width = (RIGHT + LEGEND_MARGIN + CHARACTER * longest.max(MIN_LABEL) as f64).round();
-    let mut tops = Vec::new();
+    let curves = plots.iter().flat_map(|plot| &plot.curves);
+    let longest = curves.map(|curve| shortened(&curve.legend()).chars().count()).max().unwrap_or(0);
+    let width =
+        (IN_PICTURE.right + LEGEND_MARGIN + CHARACTER * longest.max(MIN_LABEL) as f64).round();
     let mut height = 0.0;
+    let mut parts = Vec::new();
     for plot in plots {
-        tops.push(height);
-        height += plot.height();
+        let notes: Vec<_> = plot.notes().iter().flat_map(|note| wrapped(note)).collect();
+        parts.push(
+            html! { g transform={ "translate(0 " (height) ")" } { (captioned(plot, &notes)) } },
+        );
+        let legend_end = IN_PICTURE.top + LINE * plot.curves.len() as f64;
+        height += legend_end.max(IN_PICTURE.bottom + BELOW_AREA + LINE * notes.len() as f64);
     }
     html! {
         svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
             font-family="Helvetica, Arial, sans-serif" font-size="13" fill=(INK) {
-            title { (plots.iter().map(|plot| plot.title.as_str()).collect::<Vec<_>>().join("; ")) }
+            title { (printable(&plots.iter().map(|plot| plot.title.as_str()).collect::<Vec<_>>().join("; "))) }
             rect width="100%" height="100%" fill="#fff" {}
-            @for (plot, top) in plots.iter().zip(tops) {
-                g transform={ "translate(0 " (top) ")" } { (plot.draw()) }
+            @for part in parts { (part) }
+        }
+    }
+}
+
+/// The axes and curves alone, with points that can take the focus. The page has the rest as text.
+pub(in crate::report) fn in_page(plot: &Plot, screen: Screen) -> Markup {
+    let (class, area) = match screen {
+        Screen::Wide => ("wide", Area { left: 76.0, right: 590.0, top: 22.0, bottom: 330.0 }),
+        Screen::Narrow => ("narrow", Area { left: 66.0, right: 318.0, top: 22.0, bottom: 280.0 }),
+    };
+    let axes = Axes::around(plot, area);
+    html! {
+        svg class=(class) role="group" aria-label=(printable(&plot.title)) font-size="13"
+            viewBox={ "0 0 " (area.right + 12.0) " " (area.bottom + BELOW_AREA) } {
+            (frame(plot, &axes))
+            @for (number, curve) in plot.curves.iter().enumerate().filter(|(_, curve)| !curve.wrong) {
+                (styled(number, curve, &html! { (drawn(curve, &axes)) (targets(plot, curve, &axes)) }))
             }
         }
     }
 }
 
-/// The ranges of a plot: x as it is, and y in powers of ten.
-struct Axes {
-    left: f64,
-    right: f64,
-    decades: RangeInclusive<i32>,
+/// A curve's line and marker, for a legend.
+pub(in crate::report) fn sample(number: usize, curve: &Curve) -> Markup {
+    let style = Style::numbered(curve.style);
+    styled(
+        number,
+        curve,
+        &html! { @if !curve.wrong { (line("M-16 0h32", style.dashes)) (marker(&style)) } },
+    )
 }
 
-impl Axes {
-    fn around<'a>(points: impl Iterator<Item = &'a Point> + Clone) -> Self {
-        let xs = points.clone().map(|point| point.x);
-        let first = xs.clone().fold(f64::MAX, f64::min);
-        let last = xs.fold(f64::MIN, f64::max);
-        let margin = if first == last { 1.0 } else { X_MARGIN * (last - first) };
-
-        let ys =
-            points.flat_map(|point| point.range.map_or([point.y; 2], |(low, high)| [low, high]));
-        let lowest = ys.clone().fold(f64::MAX, f64::min).log10().floor() as i32;
-        let highest = ys.fold(f64::MIN, f64::max).log10().ceil() as i32;
-        Self {
-            left: first - margin,
-            right: last + margin,
-            decades: lowest..=highest.max(lowest + 1),
+fn captioned(plot: &Plot, notes: &[String]) -> Markup {
+    let axes = Axes::around(plot, IN_PICTURE);
+    let Area { left, right, top, bottom } = IN_PICTURE;
+    html! {
+        text x=(left) y="24" font-size="16" font-weight="bold" { (printable(&plot.title)) }
+        (frame(plot, &axes))
+        @for (number, curve) in plot.curves.iter().enumerate().filter(|(_, curve)| !curve.wrong) {
+            (styled(number, curve, &drawn(curve, &axes)))
+        }
+        @for (place, number) in plot.legend_order().into_iter().enumerate() {
+            g data-curve=(number) transform={ "translate(" (right + 34.0) " " (top + 6.0 + LINE * place as f64) ")" } {
+                (sample(number, &plot.curves[number]))
+                text x="22" y="4" { (shortened(&plot.curves[number].legend())) }
+            }
+        }
+        @for (place, note) in notes.iter().enumerate() {
+            text x=(left) y=(bottom + BELOW_AREA + 12.0 + LINE * place as f64) font-size="12" fill="#555" { (note) }
         }
     }
+}
 
-    fn x(&self, value: f64) -> f64 {
-        tenths(LEFT + (RIGHT - LEFT) * (value - self.left) / (self.right - self.left))
-    }
-
-    fn y(&self, value: f64) -> f64 {
-        let lowest = f64::from(*self.decades.start());
-        let highest = f64::from(*self.decades.end());
-        tenths(BOTTOM - (BOTTOM - TOP) * (value.log10() - lowest) / (highest - lowest))
-    }
-
-    /// Whole numbers, a round step apart.
-    fn x_ticks(&self) -> impl Iterator<Item = f64> {
-        let room = if self.right < 1e4 { MAX_TICKS } else { MAX_WIDE_TICKS };
-        let mut steps =
-            (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
-        let step = steps.find(|step| (self.right - self.left) / step <= room).unwrap_or(1.0);
-        let ticks = (self.left / step).ceil().max(0.0) as u64..=(self.right / step) as u64;
-        ticks.map(move |tick| tick as f64 * step)
+fn frame(plot: &Plot, axes: &Axes) -> Markup {
+    let Area { left, right, top, bottom } = axes.area;
+    html! {
+        @for (tick, label) in axes.y_ticks() {
+            line.grid x1=(left) x2=(right) y1=(axes.y(tick)) y2=(axes.y(tick)) stroke="#ddd" {}
+            text x=(left - 7.0) y=(axes.y(tick)) dy="4" text-anchor="end" { (label) }
+        }
+        @for tick in axes.x_ticks() {
+            line.axis x1=(axes.x(tick)) x2=(axes.x(tick)) y1=(bottom) y2=(bottom + 5.0) stroke=(INK) {}
+            text x=(axes.x(tick)) y=(bottom + 19.0) text-anchor="middle" { (tick) }
+        }
+        path.axis d={ "M" (left) " " (top) "V" (bottom) "H" (right) } fill="none" stroke=(INK) {}
+        text x=((left + right) / 2.0) y=(bottom + 40.0) text-anchor="middle" { (printable(&plot.x_label)) }
+        text transform={ "translate(12 " ((top + bottom) / 2.0) ") rotate(-90)" } text-anchor="middle" {
+            (plot.y_label) @if plot.quantity != Quantity::Share { " (log scale)" }
+        }
     }
 }
 
-fn tenths(value: f64) -> f64 {
-    (value * 10.0).round() / 10.0
-}
-
-impl Quantity {
-    fn power_of_ten(self, power: i32) -> String {
-        let units: &[&str] = match self {
-            Self::Time => &[" ns", " µs", " ms", " s"],
-            Self::Number => &["", " k", " M", " G", " T"],
-        };
-        let unit = (power.max(0) as usize / 3).min(units.len() - 1);
-        format!("{}{}", 10f64.powi(power - 3 * unit as i32), units[unit])
+/// `content` in the color of `curve`. A page's style may take the other color.
+fn styled(number: usize, curve: &Curve, content: &Markup) -> Markup {
+    let Style { color, color_on_dark, .. } = Style::numbered(curve.style);
+    html! {
+        g.curve data-curve=(number) stroke=(color) fill=(color) stroke-width="1.6" style={ "--on-dark:" (color_on_dark) } { (content) }
     }
 }
 
-impl Plot {
-    fn height(&self) -> f64 {
-        HEIGHT.max(TOP + LEGEND_LINE * (self.curves.len() + 4) as f64)
-    }
+fn marker(style: &Style) -> Markup {
+    html! { path.hollow[style.is_hollow] d=(style.marker) fill=[style.is_hollow.then_some("#fff")] {} }
+}
 
-    fn draw(&self) -> Markup {
-        let points = || self.curves.iter().flat_map(|curve| &curve.points);
-        let axes = Axes::around(points());
-        let mut legend: Vec<_> = self.curves.iter().collect();
-        let ending = |curve: &Curve| {
-            curve
-                .points
-                .last()
-                .map(|last| (curve.wrong, last.x as u64, std::cmp::Reverse(last.y as u64)))
-        };
-        legend.sort_by_key(|curve| ending(curve));
-        let line = |index: usize| {
-            format!("translate({} {})", RIGHT + 34.0, TOP + 6.0 + LEGEND_LINE * index as f64)
-        };
-        let keys =
-            [
-                points().any(|point| point.timed_out).then_some((ARROW, 11, "timed out")),
-                points()
-                    .any(|point| point.range.is_some_and(|(low, high)| low < high))
-                    .then_some(("M0-7v14", 0, "range of samples")),
-            ];
-        html! {
-            text x=(LEFT) y="24" font-size="16" font-weight="bold" { (self.title) }
-            @for power in axes.decades.clone() {
-                @let y = axes.y(10f64.powi(power));
-                line x1=(LEFT) x2=(RIGHT) y1=(y) y2=(y) stroke="#ddd" {}
-                text x=(LEFT - 7.0) y=(y) dy="4" text-anchor="end" { (self.quantity.power_of_ten(power)) }
+fn line(path: &str, dashes: &str) -> Markup {
+    html! { path d=(path) fill="none" stroke-dasharray=(dashes) {} }
+}
+
+fn drawn(curve: &Curve, axes: &Axes) -> Markup {
+    let style = Style::numbered(curve.style);
+    let at = |point: &Point| format!("{} {}", axes.x(point.x), axes.y(point.y));
+    let path =
+        |points: &[Point]| format!("M{}", points.iter().map(at).collect::<Vec<_>>().join("L"));
+    let is_doubtful = |point: &Point| point.trust != Trust::Sound;
+    html! {
+        @for run in curve.points.split(is_doubtful).filter(|run| run.len() > 1) { (line(&path(run), style.dashes)) }
+        @for pair in curve.points.windows(2).filter(|pair| pair.iter().any(is_doubtful)) { (line(&path(pair), "1.5 4")) }
+        @for point in marked(curve) {
+            @if let Some((low, high)) = point.range {
+                path d={ "M" (axes.x(point.x)) " " (axes.y(low)) "V" (axes.y(high)) } stroke-width="1" {}
             }
-            @for tick in axes.x_ticks() {
-                line x1=(axes.x(tick)) x2=(axes.x(tick)) y1=(BOTTOM) y2=(BOTTOM + 5.0) stroke=(INK) {}
-                text x=(axes.x(tick)) y=(BOTTOM + 19.0) text-anchor="middle" { (tick) }
-            }
-            path d={ "M" (LEFT) " " (TOP) "V" (BOTTOM) "H" (RIGHT) } fill="none" stroke=(INK) {}
-            text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 40.0) text-anchor="middle" { (self.x_label) }
-            text transform={ "translate(15 " ((TOP + BOTTOM) / 2.0) ") rotate(-90)" } text-anchor="middle" { (self.y_label) " (log scale)" }
-            @for curve in self.curves.iter().filter(|curve| !curve.wrong) { (curve.draw(&axes)) }
-            @for (index, curve) in legend.iter().enumerate() {
-                g transform=(line(index)) {
-                    @if !curve.wrong { g stroke=(curve.color()) stroke-width="1.6" { (curve.stroke("M-16 0h32", false)) (curve.marker()) } }
-                    text x="22" y="4" { (curve.legend()) }
-                }
-            }
-            @for (index, (shape, shift, meaning)) in keys.into_iter().flatten().enumerate() {
-                g transform=(line(legend.len() + 1 + index)) {
-                    path d=(shape) transform={ "translate(0 " (shift) ")" } fill="none" stroke=(INK) {}
-                    text x="22" y="4" { (meaning) }
+            g transform={ "translate(" (at(point)) ")" } {
+                @match point.trust {
+                    Trust::Sound => { (marker(&style)) }
+                    Trust::TimedOut => { (marker(&style)) path d=(ARROW) fill="none" {} }
+                    Trust::Disputed => { text y="6" text-anchor="middle" font-size="17" font-weight="bold" stroke="none" { "?" } }
                 }
             }
         }
     }
 }
 
-impl Curve {
-    fn color(&self) -> &str {
-        COLORS[self.style % COLORS.len()]
-    }
+/// On a crowded curve, only some points get a marker.
+fn marked(curve: &Curve) -> impl Iterator<Item = &Point> {
+    let stride = curve.points.len() / MAX_MARKERS + 1;
+    let is_marked = move |&(index, point): &(usize, &Point)| {
+        point.trust != Trust::Sound || index % stride == 0 || index + 1 == curve.points.len()
+    };
+    curve.points.iter().enumerate().filter(is_marked).map(|(_, point)| point)
+}
 
-    fn legend(&self) -> String {
-        let label = printable(&self.label);
-        let shown: String = label.chars().take(MAX_LABEL).collect();
-        format!(
-            "{shown}{}{}",
-            if shown.len() < label.len() { "…" } else { "" },
-            if self.wrong { ": wrong, not drawn" } else { "" }
-        )
-    }
-
-    fn marker(&self) -> Markup {
-        let hollow = self.style / MARKERS.len() % 2 == 1;
-        html! { path d=(MARKERS[self.style % MARKERS.len()]) fill=(if hollow { "#fff" } else { self.color() }) {} }
-    }
-
-    fn stroke(&self, path: &str, uncertain: bool) -> Markup {
-        html! { path d=(path) fill="none" stroke-dasharray=(if uncertain { "1.5 4" } else { DASHES[self.style % DASHES.len()] }) {} }
-    }
-
-    fn draw(&self, axes: &Axes) -> Markup {
-        let at = |point: &Point| format!("{} {}", axes.x(point.x), axes.y(point.y));
-        let path =
-            |points: &[Point]| format!("M{}", points.iter().map(at).collect::<Vec<_>>().join("L"));
-        // On a crowded curve, only some points get a marker.
-        let marked = self.points.iter().enumerate().filter(|(index, point)| {
-            point.timed_out || index % (self.points.len() / MAX_MARKERS + 1) == 0
-        });
-        html! {
-            g stroke=(self.color()) stroke-width="1.6" {
-                @for run in self.points.split(|point| point.timed_out).filter(|run| run.len() > 1) { (self.stroke(&path(run), false)) }
-                @for pair in self.points.windows(2).filter(|pair| pair[0].timed_out || pair[1].timed_out) { (self.stroke(&path(pair), true)) }
-                @for (_, point) in marked {
-                    @if let Some((low, high)) = point.range {
-                        path d={ "M" (axes.x(point.x)) " " (axes.y(low)) "V" (axes.y(high)) } stroke-width="1" {}
-                    }
-                    g transform={ "translate(" (at(point)) ")" } {
-                        (self.marker())
-                        @if point.timed_out { path d=(ARROW) fill="none" {} }
-                    }
-                }
-            }
+/// Where the pointer or the focus shows a value. Tab reaches one point of each curve, and the arrow keys the others.
+fn targets(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
+    html! {
+        @for (index, point) in marked(curve).enumerate() {
+            circle.point cx=(axes.x(point.x)) cy=(axes.y(point.y)) r="9" role="img"
+                tabindex=(if index == 0 { 0 } else { -1 }) aria-label=(plot.describe(curve, point)) {}
         }
     }
+}
+
+/// A long label loses its middle, since labels of one solver differ at the end.
+fn shortened(label: &str) -> String {
+    let characters: Vec<_> = label.chars().collect();
+    if characters.len() <= MAX_LABEL {
+        return label.into();
+    }
+    let half = MAX_LABEL / 2;
+    characters[..half].iter().chain(&['…']).chain(&characters[characters.len() - half..]).collect()
+}
+
+/// SVG does not break lines.
+fn wrapped(note: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in note.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < NOTE_CHARACTERS => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }

@@ -32,6 +32,8 @@ pub(crate) struct ProgramSolver {
     setup: String,
     lineage: String,
     fingerprint: String,
+    /// `false` if the user says that it is a local search.
+    is_complete: bool,
 }
 
 impl ProgramSolver {
@@ -70,7 +72,13 @@ impl ProgramSolver {
             setup,
             lineage,
             fingerprint,
+            is_complete: true,
         })
+    }
+
+    /// Takes the program for a local search, which gives up where it prints no valid placement.
+    pub fn incomplete(self) -> Self {
+        Self { is_complete: false, setup: format!("{}, incomplete", self.setup), ..self }
     }
 
     fn understanding(&self, context: &Context) -> Result<&Understanding> {
@@ -165,7 +173,12 @@ impl Solver for ProgramSolver {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().only(&[Task::Count, Task::First]).running_a_program()
+        let program = Abilities::new().running_a_program();
+        if self.is_complete {
+            program.only(&[Task::Count, Task::First])
+        } else {
+            program.only(&[Task::First]).incomplete()
+        }
     }
 
     fn lineage(&self) -> &str {
@@ -199,6 +212,14 @@ impl Solver for ProgramSolver {
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
-        self.solve(problem, Task::First, context)?.first()
+        match self.solve(problem, Task::First, context).and_then(Printed::first) {
+            Ok(None) if !self.is_complete => {
+                Err(Error::Limit("it gave up without a placement".into()))
+            }
+            Err(Error::InvalidPlacement(fault)) if !self.is_complete => {
+                Err(Error::Limit(format!("it gave up: {fault}")))
+            }
+            outcome => outcome,
+        }
     }
 }

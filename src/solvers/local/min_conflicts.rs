@@ -6,9 +6,11 @@
 
 use fastrand::Rng;
 
+use super::gave_up;
 use crate::board::{Problem, Solution, Square};
+use crate::contract::trace::{Arrival, Trace, Traceable};
 use crate::contract::{Abilities, Context, Counter, Solver, Task, require_size, require_task};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sys::machine::require_memory;
 
 /// Columns are held in 32 bits.
@@ -37,6 +39,15 @@ impl MinConflicts {
         effort: usize,
         context: &Context,
     ) -> Result<Option<Solution>> {
+        Self::walk(problem, effort, context, None)
+    }
+
+    fn walk(
+        problem: &Problem,
+        effort: usize,
+        context: &Context,
+        trace: Option<&mut Trace>,
+    ) -> Result<Option<Solution>> {
         Self.supports(problem, Task::First)?;
         context.check()?;
         if problem.contradiction(0).is_some() {
@@ -44,7 +55,7 @@ impl MinConflicts {
         }
         let random = Rng::with_seed(context.seed().unwrap_or(0));
         let step_limit = effort + EFFORT_PER_ROW * problem.size();
-        let mut walk = Walk { random, context, steps: 0, step_limit };
+        let mut walk = Walk { random, context, steps: 0, step_limit, trace };
         let found = walk.restart_until_solved(problem);
         context.add(Counter::Steps, walk.steps as u64);
         found
@@ -61,7 +72,7 @@ impl Solver for MinConflicts {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().only(&[Task::First]).incomplete()
+        Abilities::new().only(&[Task::First]).incomplete().traced_by(self)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
@@ -74,13 +85,15 @@ impl Solver for MinConflicts {
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
-        let gave_up = || {
-            Error::Limit(format!(
-                "{} gave up; it cannot tell whether a solution exists",
-                Self::NAME
-            ))
-        };
-        Self::attempt(problem, EFFORT, context)?.ok_or_else(gave_up).map(Some)
+        Self::attempt(problem, EFFORT, context)?.ok_or_else(|| gave_up(Self::NAME)).map(Some)
+    }
+}
+
+impl Traceable for MinConflicts {
+    fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
+        Self::walk(problem, EFFORT, context, Some(trace))?
+            .ok_or_else(|| gave_up(Self::NAME))
+            .map(drop)
     }
 }
 
@@ -122,15 +135,18 @@ impl<'a> Queens<'a> {
         [row + column, 3 * self.problem.size() + row - column]
     }
 
+    fn is_forbidden(&self, (row, column): (u32, u32)) -> bool {
+        let row = row as usize;
+        let column = column as usize;
+        self.problem.is_blocked(Square::new(row, column))
+            || self.other_color.get(row) == Some(&column)
+    }
+
     /// The conflicts that a queen would have if it were put on `square`.
     fn conflicts(&self, square: (u32, u32)) -> usize {
-        let row = square.0 as usize;
-        let column = square.1 as usize;
-        let forbidden = self.problem.is_blocked(Square::new(row, column))
-            || self.other_color.get(row) == Some(&column);
         let [rising, falling] =
             self.diagonals(square).map(|diagonal| self.on_diagonal[diagonal] as usize);
-        usize::from(forbidden) + rising + falling
+        usize::from(self.is_forbidden(square)) + rising + falling
     }
 
     /// Puts a queen down, and returns its conflicts.
@@ -169,8 +185,20 @@ impl<'a> Queens<'a> {
         false
     }
 
-    fn into_columns(self) -> Vec<usize> {
-        drop(self.on_diagonal);
+    /// The pairs that attack each other, and the queens on forbidden squares.
+    fn total_conflicts(&self) -> usize {
+        let pairs = |&queens: &u32| queens as usize * (queens as usize).saturating_sub(1) / 2;
+        let forbidden = self.movable.iter().filter(|&&square| self.is_forbidden(square)).count();
+        forbidden + self.on_diagonal.iter().map(pairs).sum::<usize>()
+    }
+
+    fn into_columns(mut self) -> Vec<usize> {
+        // A huge board has no room for both.
+        self.on_diagonal = Vec::new();
+        self.columns()
+    }
+
+    fn columns(&self) -> Vec<usize> {
         let mut columns = vec![0; self.problem.size()];
         self.problem.queens().iter().for_each(|queen| columns[queen.row()] = queen.column());
         self.movable.iter().for_each(|&(row, column)| columns[row as usize] = column as usize);
@@ -183,9 +211,16 @@ struct Walk<'a> {
     context: &'a Context,
     steps: usize,
     step_limit: usize,
+    trace: Option<&'a mut Trace>,
 }
 
 impl Walk<'_> {
+    fn show(&mut self, queens: &Queens<'_>, arrival: Arrival) {
+        if let Some(trace) = &mut self.trace {
+            let columns = [queens.other_color, &queens.columns()].concat();
+            trace.arrive(&columns, queens.total_conflicts(), arrival);
+        }
+    }
     fn step(&mut self) -> Result<()> {
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_PER_CHECK) { self.context.check() } else { Ok(()) }
@@ -226,6 +261,8 @@ impl Walk<'_> {
             }
         }
 
+        self.show(&queens, Arrival::Start);
+
         // Every conflict has at least one of its queens in `attacked`.
         let patience = self
             .step_limit
@@ -240,8 +277,11 @@ impl Walk<'_> {
             let other = self.random.usize(..count);
             if !queens.is_attacked(queen) {
                 attacked.swap_remove(slot);
-            } else if other != queen && queens.try_swap(queen, other) && queens.is_attacked(other) {
-                attacked.push(other);
+            } else if other != queen && queens.try_swap(queen, other) {
+                self.show(&queens, Arrival::Move);
+                if queens.is_attacked(other) {
+                    attacked.push(other);
+                }
             }
         }
         Ok(Some(queens.into_columns()))

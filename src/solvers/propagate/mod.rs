@@ -10,7 +10,6 @@ mod residue;
 mod search;
 mod wide;
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use crate::board::{Problem, Solution};
@@ -57,8 +56,9 @@ fn run(
     goal: Goal,
     context: &Context,
     visit: Option<&mut Visitor<'_>>,
+    trace: Option<&mut Trace>,
 ) -> Result<u128> {
-    with_search!(residue, context, search => search.run(goal, visit, |_| {}))
+    with_search!(residue, context, search => search.run(goal, visit, trace))
 }
 
 impl Propagate {
@@ -98,6 +98,7 @@ impl Propagate {
                         ControlFlow::Break(())
                     }
                 }),
+                None,
             )?;
             if found.len() == batch {
                 chosen.push(0);
@@ -124,19 +125,15 @@ impl Propagate {
     ) -> Result<u128> {
         self.supports(problem, task)?;
         let goal = if task == Task::First { Goal::One } else { Goal::All };
-        Residue::of(problem).map_or(Ok(0), |residue| run(&residue, goal, context, visit))
+        Residue::of(problem).map_or(Ok(0), |residue| run(&residue, goal, context, visit, None))
     }
 }
 
 impl Traceable for Propagate {
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
         let Some(residue) = Residue::of(problem) else { return Ok(()) };
-        // Both callbacks write to the trace.
-        let trace = RefCell::new(trace);
-        let mut solved = |_: &Solution| trace.borrow_mut().solved();
-        let placed = |step| trace.borrow_mut().place(step);
-        with_search!(&residue, context, search => search.run(Goal::All, Some(&mut solved), placed))
-            .map(drop)
+        let goal = if trace.stops_at_first { Goal::One } else { Goal::All };
+        run(&residue, goal, context, None, Some(trace)).map(drop)
     }
 }
 

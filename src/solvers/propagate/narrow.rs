@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::residue::{Move, Residue};
 use super::search::{Line, Next, OpenSquares};
+use crate::board;
 use crate::sys::bits::ones;
 use crate::sys::simd::Isa;
 
@@ -121,6 +122,19 @@ impl<'a, I: Isa> Narrow<'a, I> {
 impl<I: Isa> OpenSquares for Narrow<'_, I> {
     fn line_count(&self) -> usize {
         MAX_SIZE * self.kinds
+    }
+
+    fn locate(&self, line: Line) -> (usize, board::Line) {
+        let kind = line / MAX_SIZE;
+        let place = line % MAX_SIZE;
+        (
+            kind / 2,
+            if kind.is_multiple_of(2) {
+                board::Line::Row(place)
+            } else {
+                board::Line::Column(place)
+            },
+        )
     }
 
     #[inline(always)]

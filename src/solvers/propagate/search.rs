@@ -1,7 +1,8 @@
 //! The branching, over either kind of board.
 
 use super::residue::{Move, Residue};
-use crate::contract::trace::Step;
+use crate::board;
+use crate::contract::trace::{Event, Step, Trace, Worth};
 use crate::contract::{Context, NodeCounter, Visitor};
 use crate::error::Result;
 
@@ -25,6 +26,8 @@ pub(super) enum Next {
 pub(super) trait OpenSquares {
     /// A bound on the line numbers.
     fn line_count(&self) -> usize;
+    /// The color of `line`, and its place on the real board.
+    fn locate(&self, line: Line) -> (usize, board::Line);
     /// Prefers a dead end, then a line with one square, then the least `squares * scale[line]`.
     fn inspect(&self, scale: &[f32]) -> Next;
     /// The open square number `index` of `line`.
@@ -82,13 +85,13 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         }
     }
 
-    /// Returns the number of solutions found. `placed` is told of each node.
+    /// Returns the number of solutions found.
     #[inline(always)]
     pub fn run(
         mut self,
         goal: Goal,
         mut visit: Option<&mut Visitor<'_>>,
-        mut placed: impl FnMut(Step),
+        mut trace: Option<&mut Trace>,
     ) -> Result<u128> {
         let mut nodes = NodeCounter::start(self.context)?;
         let mut solutions = 0;
@@ -104,9 +107,9 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                     };
                     let queen = self.board.square(line, index);
                     let forced = squares == 1;
-                    let square =
-                        (self.residue.rows[queen.row], self.residue.columns[queen.column]).into();
-                    placed(Step { depth: self.path.len(), color: queen.color, square, forced });
+                    if let Some(trace) = &mut trace {
+                        trace.place(self.step(queen, forced));
+                    }
                     self.place(queen, forced);
                     if nodes.tick() {
                         continue;
@@ -117,9 +120,16 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                     self.weight[line] += 1.0;
                     self.scale[line] = self.weight[line].recip();
                     dead_ends += 1;
+                    if let Some(trace) = &mut trace {
+                        let (color, line) = self.board.locate(line);
+                        trace.dead_end(color, line);
+                    }
                 }
                 Next::Solved => {
                     solutions += 1;
+                    if trace.as_mut().is_some_and(|trace| trace.solved(Worth::One).is_break()) {
+                        break;
+                    }
                     if let Some(visit) = &mut visit
                         && visit(&self.residue.solution(self.path.iter().copied())).is_break()
                     {
@@ -129,8 +139,14 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
             }
             let Some(exhausted) = self.retreat() else { break };
             self.board.exclude(exhausted);
+            if let Some(trace) = &mut trace {
+                trace.note(Event::Exhausted(self.step(exhausted, false)));
+            }
             if dead_ends > allowance {
                 while self.retreat().is_some() {}
+                if let Some(trace) = &mut trace {
+                    trace.note(Event::Restart { depth: self.path.len() });
+                }
                 dead_ends = 0;
                 allowance = allowance.saturating_mul(RESTART_GROWTH);
             }
@@ -162,6 +178,11 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
             while self.retreat().is_some() {}
         }
         Ok(TreeSize { nodes, solutions })
+    }
+
+    fn step(&self, queen: Move, forced: bool) -> Step {
+        let square = (self.residue.rows[queen.row], self.residue.columns[queen.column]).into();
+        Step { depth: self.path.len(), color: queen.color, square, forced }
     }
 
     #[inline(always)]

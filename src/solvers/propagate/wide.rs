@@ -2,6 +2,7 @@
 
 use super::residue::{Move, Residue};
 use super::search::{Line, Next, OpenSquares};
+use crate::board;
 
 /// Added to the count of a line that has its queen.
 const FILLED: u32 = 1 << 31;
@@ -71,6 +72,16 @@ impl<'a> Wide<'a> {
 impl OpenSquares for Wide<'_> {
     fn line_count(&self) -> usize {
         self.counts.len()
+    }
+
+    fn locate(&self, line: Line) -> (usize, board::Line) {
+        let kind = line / self.residue.open_rows();
+        let index = line % self.residue.open_rows();
+        if kind.is_multiple_of(2) {
+            (kind / 2, board::Line::Row(self.residue.rows[index]))
+        } else {
+            (kind / 2, board::Line::Column(self.residue.columns[index]))
+        }
     }
 
     fn inspect(&self, scale: &[f32]) -> Next {

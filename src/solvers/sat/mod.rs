@@ -4,6 +4,7 @@ mod certify;
 mod conflicts;
 mod cubes;
 mod dpll;
+pub(crate) mod explain;
 pub(crate) mod incremental;
 mod linked;
 mod models;

@@ -17,7 +17,7 @@ mod whole_board;
 use std::ops::ControlFlow;
 
 use crate::board::{Candidates, Problem, Solution};
-use crate::contract::trace::{Step, Trace, Traceable};
+use crate::contract::trace::{Step, Trace, Traceable, Worth};
 use crate::contract::{Abilities, Context, NodeCounter, Solver, Task, Visitor, require_size};
 use crate::error::Result;
 pub(crate) use array::Array;
@@ -195,7 +195,11 @@ impl Observer for Tracer<'_> {
         go_on_if(self.nodes.tick())
     }
 
-    fn solved(&mut self, _found: Found) -> Flow {
-        self.trace.solved()
+    fn solved(&mut self, found: Found) -> Flow {
+        self.trace.solved(match found {
+            Found::Itself => Worth::One,
+            Found::WithMirrorImage { .. } => Worth::Two,
+            Found::Reordered => Worth::Repeat,
+        })
     }
 }

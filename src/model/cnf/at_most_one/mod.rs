@@ -40,9 +40,12 @@ impl Encoding {
     pub const PAIRWISE: Self =
         Self { name: "pairwise", encode: pairwise::encode, cost: pairwise::cost };
 
+    pub const SEQUENTIAL: Self =
+        Self { name: "sequential", encode: sequential::encode, cost: sequential::cost };
+
     pub const ALL: [Self; 5] = [
         Self::PAIRWISE,
-        Self { name: "sequential", encode: sequential::encode, cost: sequential::cost },
+        Self::SEQUENTIAL,
         Self { name: "binary", encode: binary::encode, cost: binary::cost },
         Self { name: "commander", encode: commander::encode, cost: commander::cost },
         Self { name: "product", encode: product::encode, cost: product::cost },

@@ -1,108 +1,133 @@
 "use strict";
-// Replays a recorded search. Each step is [depth, color, row, column, forced, solves].
-const trace = JSON.parse(document.getElementById("trace").textContent);
+// Says what each frame shows, and lets buttons and keys move through the frames.
 const byId = (id) => document.getElementById(id);
+const shown = ({ row, column }) => `(${row + trace.origin},${column + trace.origin})`;
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const queenName = (color) => (trace.colors === 2 ? ["white queen", "black queen"][color] : "queen");
+// The page is redrawn at most this often in a second. A higher speed takes several steps at once.
+const MAX_REDRAWS = 60;
 
-// A state is a linked list of the queens on the board, so that any moment can be shown at once.
-// The record has only placements: a step at a depth that is taken implies backtracking first.
-function expand(steps, isWhole) {
-  let state = { kind: "start", top: null, depth: 0, nodes: 1, solutions: trace.size === 0 ? 1 : 0 };
-  const states = [state];
-  const push = (change) => states.push((state = { ...state, ...change }));
-  const retreatTo = (depth) => {
-    while (state.depth > depth) push({ kind: "lift", queen: state.top, top: state.top.below, depth: state.depth - 1 });
-  };
-  for (const [depth, color, row, column, forced, solves] of steps) {
-    retreatTo(depth);
-    const queen = { color, row, column, forced, below: state.top };
-    push({ kind: solves ? "solution" : "place", queen, top: queen, depth: depth + 1, nodes: state.nodes + 1, solutions: state.solutions + solves });
-  }
-  if (isWhole) retreatTo(0);
-  return states;
+// A plain backtracker records no dead ends. Where it turns back, the first row without a square is the cause.
+function rowWithoutSquare(frame) {
+  const queens = queensIn(frame);
+  const color = Math.floor(frame.depth / trace.size);
+  const own = queens.filter((queen) => queen.color === color);
+  const taken = new Set(queens.map(squareOf));
+  const isOpen = (square) => !blocked.has(squareOf(square)) && !taken.has(squareOf(square)) && !own.some((queen) => attacks(queen, square));
+  const lines = Array.from({ length: trace.size }, (_, line) => line);
+  const index = lines.find((row) => !own.some((queen) => queen.row === row) && !lines.some((column) => isOpen({ row, column })));
+  return index === undefined ? undefined : { color, direction: "row", index };
 }
 
-const states = expand(trace.steps, trace.whole);
-const last = states.length - 1;
-const blocked = new Set(trace.blocked.map(([row, column]) => row * trace.size + column));
-const given = trace.queens.map(([row, column]) => ({ color: 0, row, column, given: true }));
-const squares = Array.from({ length: trace.size ** 2 }, () => byId("board").appendChild(document.createElement("div")));
-const symbol = (queen) => (trace.colors === 2 && queen.color === 0 ? "\u2655" : "\u265b") + "\ufe0e";
+function describeTree({ kind, queen, inferred, isExhausted, deadEnd, isSolved, worth }) {
+  const sentences = [];
+  if (kind === "start") sentences.push(isSolved ? "No queen is left to place." : "The search has not begun.");
+  if (kind === "restart") sentences.push("Restart: the search takes back its choices.");
+  if (kind === "jump") sentences.push("The rest of the search is left out.");
+  if (kind === "lift") {
+    sentences.push(`Backtrack: lift the ${queenName(queen.color)} from ${shown(queen)}${isExhausted ? ", and rule that square out" : ""}.`);
+  }
+  if (kind === "place" && queen.isGiven) sentences.push(`The search reaches the pre-placed queen on ${shown(queen)}, which counts as a node.`);
+  if (kind === "place" && !queen.isGiven) {
+    sentences.push(`Place a ${queenName(queen.color)} on ${shown(queen)}${queen.isForced ? ", the last open square of its row or column" : ""}.`);
+  }
+  if (inferred) sentences.push(`Inference rules out ${counted(inferred, "more square")}.`);
+  if (deadEnd) sentences.push(`Dead end: ${deadEnd.direction} ${deadEnd.index + trace.origin} has no square left for a ${queenName(deadEnd.color)}.`);
+  if (isSolved) sentences.push(["A repeat: this solution counts only when its queens come from the top down.", "A solution!", "A solution! Its mirror image is another."][worth ?? 1]);
+  return sentences.join(" ");
+}
+
+function describeWalk({ kind, moves, steps, conflicts, isSolved }) {
+  const move = ({ row, from, column }) => `${shown({ row, column: from })} to ${shown({ row, column })}`;
+  const deed = {
+    start: "Start from a new board.",
+    move: `Move ${moves.map(move).join(", and ")}.`,
+    generation: `The fittest board of generation ${steps}.`,
+    jump: "The rest of the search is left out.",
+    hopeless: "The search has no board to start from.",
+  };
+  return `${deed[kind]} ${isSolved ? "A solution!" : kind === "hopeless" ? "" : `It has ${counted(conflicts, "conflict")}.`}`;
+}
+
+function panelOf(run, element) {
+  const frames = run.isLocal ? framesOfWalk(run) : framesOfTree(run);
+  const last = frames.length - 1;
+  const showBoard = drawBoard(element.querySelector(".board"));
+  const showChart = (run.isLocal ? drawConflicts : drawTree)(element.querySelector(".chart"), frames, (to) => jump(to));
+  const event = element.querySelector(".event");
+  const show = (wanted) => {
+    const step = Math.min(wanted, last);
+    const frame = frames[step];
+    const turnsBack = frame.kind === "place" && !frame.isSolved && frames[step + 1]?.kind === "lift";
+    if (turnsBack) frame.deadEnd ??= rowWithoutSquare(frame);
+    // With two colors, the marks are those for the color that this step is about.
+    showBoard(frame, frame.deadEnd?.color ?? frame.queen?.color ?? 0);
+    showChart(frame, step);
+
+    const ending = run.isLocal && !frame.isSolved ? " The search gives up." : " The search is complete.";
+    event.textContent = (run.isLocal ? describeWalk : describeTree)(frame) + (step === last ? ending : "");
+    const fullBoards = frame.fullBoards === frame.solutions ? "" : ` Full boards: ${frame.fullBoards}.`;
+    const totals = run.isLocal ? `Steps of the search: ${frame.steps}. Conflicts: ${frame.conflicts}.` : `Nodes: ${frame.nodes}.${fullBoards} Solutions: ${frame.solutions}.`;
+    element.querySelector(".tally").textContent = `Step ${step} of ${last}. ${totals}`;
+    element.querySelectorAll(".profile tr").forEach((row, depth) => row.classList.toggle("current", depth === frame.depth));
+  };
+  return { frames, show, event };
+}
+
+const panels = trace.runs.map((run, index) => panelOf(run, document.querySelectorAll(".run")[index]));
+const last = Math.max(...panels.map((panel) => panel.frames.length - 1));
 let position = 0;
 let timer = null;
 
-function describe({ kind, queen }) {
-  if (kind === "start") return "The search has not begun.";
-  const name = trace.colors === 2 ? ["white queen", "black queen"][queen.color] : "queen";
-  const square = `(${queen.row + trace.origin},${queen.column + trace.origin})`;
-  if (kind === "lift") return `Backtrack: lift the ${name} from ${square}.`;
-  return `Place a ${name} on ${square}${queen.forced ? ", the last open square of its row or column" : ""}.${kind === "solution" ? " A solution!" : ""}`;
-}
-
 function show(wanted) {
   position = Math.max(0, Math.min(last, wanted));
-  const state = states[position];
-  const queens = [...given];
-  for (let queen = state.top; queen; queen = queen.below) queens.push(queen);
-  // Attacks are shown for the color that is being placed.
-  const attackers = queens.filter((queen) => queen.color === (state.queen?.color ?? 0));
-  squares.forEach((square, index) => {
-    const [row, column] = [Math.floor(index / trace.size), index % trace.size];
-    const isHere = (queen) => queen.row === row && queen.column === column;
-    const attacks = (queen) => queen.row === row || queen.column === column || Math.abs(queen.row - row) === Math.abs(queen.column - column);
-    const [standing, moved] = [queens.find(isHere), state.queen && isHere(state.queen)];
-    const classes = {
-      dark: (row + column) % 2 === 1, blocked: blocked.has(index), queen: standing, given: standing?.given,
-      attacked: !standing && attackers.some(attacks), latest: moved && state.kind !== "lift", lifted: moved && state.kind === "lift",
-    };
-    square.className = Object.keys(classes).filter((name) => classes[name]).join(" ");
-    square.textContent = standing ? symbol(standing) : moved ? symbol(state.queen) : "";
-  });
-  byId("board").classList.toggle("solved", state.kind === "solution");
-  byId("event").textContent = describe(state) + (position === last ? (trace.whole ? " The search is complete." : " The record ends here.") : "");
-  byId("tally").textContent = `Step ${position} of ${last}. Nodes: ${state.nodes}. Solutions: ${state.solutions}.`;
+  for (const panel of panels) panel.show(position);
   byId("position").value = position;
-  [...byId("profile").rows].forEach((row, depth) => row.classList.toggle("current", depth === state.depth));
   if (position === last) play(false);
 }
 
-function play(playing) {
+function play(isPlaying) {
   clearInterval(timer);
-  timer = playing ? setInterval(() => show(position + 1), 1000 / byId("speed").value) : null;
-  byId("play").textContent = playing ? "Pause" : "Play";
+  const stride = Math.ceil(byId("speed").value / MAX_REDRAWS);
+  timer = isPlaying ? setInterval(() => show(position + stride), (1000 * stride) / byId("speed").value) : null;
+  byId("play").textContent = isPlaying ? "Pause" : "Play";
   // A screen reader should announce single steps, not a running search.
-  byId("event").ariaLive = playing ? "off" : "polite";
+  for (const panel of panels) panel.event.ariaLive = isPlaying ? "off" : "polite";
 }
 
-const jump = (to) => () => {
+function jump(to) {
   play(false);
-  show(to());
-};
+  show(to);
+}
+
 const actions = {
-  start: jump(() => 0),
-  back: jump(() => position - 1),
-  forward: jump(() => position + 1),
-  end: jump(() => last),
-  solution: jump(() => {
-    const next = states.findIndex((state, index) => index > position && state.kind === "solution");
-    return next < 0 ? last : next;
-  }),
+  start: () => jump(0),
+  back: () => jump(position - 1),
+  forward: () => jump(position + 1),
+  end: () => jump(last),
+  solution: () => {
+    let next = position + 1;
+    while (next < last && !panels.some((panel) => panel.frames[next]?.isSolved)) next++;
+    jump(next);
+  },
   play: () => {
     if (!timer && position === last) show(0);
     play(!timer);
   },
 };
-const keys = { Home: "start", ArrowLeft: "back", ArrowRight: "forward", End: "end", s: "solution", " ": "play" };
+const keys = { home: "start", arrowleft: "back", arrowright: "forward", end: "end", s: "solution", " ": "play" };
 
 for (const [name, action] of Object.entries(actions)) byId(name).addEventListener("click", action);
-byId("position").addEventListener("input", jump(() => Number(byId("position").value)));
+byId("position").addEventListener("input", () => jump(Number(byId("position").value)));
 byId("speed").addEventListener("change", () => play(timer !== null));
-document.addEventListener("keydown", (event) => {
-  // A focused control keeps its own keys.
-  const isTaken = event.target.matches?.("select") || (event.key === " " && event.target.matches?.("button"));
-  if (!keys[event.key] || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  actions[keys[event.key]]();
-});
-byId("board").style.setProperty("--n", Math.max(1, trace.size));
+// The keys mean the same whichever control has the focus. Enter still presses a button, and ↑ and ↓ choose a speed.
+for (const type of ["keydown", "keyup"]) {
+  document.addEventListener(type, (event) => {
+    const action = actions[keys[event.key.toLowerCase()]];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (type === "keydown") action();
+  });
+}
 byId("position").max = last;
 show(0);

@@ -1,0 +1,50 @@
+//! The arguments that ask for random boards.
+
+use std::collections::BTreeSet;
+
+use super::options::Sizes;
+use crate::error::Result;
+use crate::instances::Instance;
+use crate::instances::families::{Family, Parameters, Sweep};
+
+#[derive(clap::Args)]
+pub(super) struct FamilyArgs {
+    /// Random boards of a family: blocked, diagonals or queens
+    #[arg(long, value_name = "F", requires_all = ["sizes", "param"], help_heading = "Random boards")]
+    family: Option<&'static Family>,
+    /// The share of blocked squares, or the number of diagonals or queens: 9, 4,6,8, 4..12 or 0.5..0.8:0.05
+    #[arg(
+        long,
+        value_name = "VALUES",
+        requires = "family",
+        allow_hyphen_values = true,
+        help_heading = "Random boards"
+    )]
+    param: Option<Parameters>,
+    /// Boards for each size and value
+    #[arg(long, value_name = "K", default_value_t = 10, requires = "family", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true, help_heading = "Random boards")]
+    instances: u32,
+}
+
+impl FamilyArgs {
+    pub fn is_given(&self) -> bool {
+        self.family.is_some()
+    }
+
+    /// The boards, by size and parameter. There are none without `--family`.
+    pub fn boards(&self, sizes: Option<&Sizes>, seed: u64) -> Result<Vec<Instance>> {
+        let (Some(family), Some(parameters), Some(sizes)) = (self.family, &self.param, sizes)
+        else {
+            return Ok(Vec::new());
+        };
+        let sizes = Vec::from_iter(BTreeSet::from_iter(sizes.0.iter().copied()));
+        Sweep {
+            family,
+            sizes: &sizes,
+            parameters: &parameters.0,
+            instances: self.instances as usize,
+            seed,
+        }
+        .boards()
+    }
+}

@@ -1,0 +1,29 @@
+//! Random choices that are the same on every platform and in every version.
+//!
+//! Crates for random numbers do not promise that of their shuffles and ranges. Here the k-th number
+//! is the first 128 bits of the SHA-256 of a key and k, which anyone can compute in any language.
+
+use crate::sys::digest::sha256_prefix;
+
+pub(super) struct Dice {
+    key: String,
+    thrown: u64,
+}
+
+impl Dice {
+    pub fn new(key: &str) -> Self {
+        Self { key: key.into(), thrown: 0 }
+    }
+
+    /// A number below `bound`. With 128 bits to divide, the remainder has no bias that could be measured.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let number = sha256_prefix([self.key.as_bytes(), &self.thrown.to_le_bytes()]);
+        self.thrown += 1;
+        (number % bound as u128) as usize
+    }
+
+    /// Removes a random item. The last one takes its place.
+    pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
+        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+    }
+}

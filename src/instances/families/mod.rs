@@ -1,0 +1,172 @@
+//! Random boards, after Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion" (2017).
+//!
+//! A seed must give the same boards in every later version, so nothing here may change what is drawn.
+
+mod blocked;
+mod diagonals;
+mod dice;
+mod parameter;
+mod queens;
+
+use std::str::FromStr;
+
+use super::{Instance, Origin};
+use crate::board::{Problem, Square};
+use crate::error::{Error, Result};
+use crate::sys::machine::require_memory;
+use dice::Dice;
+pub(crate) use parameter::{Parameter, Parameters};
+
+const MAX_SIZE: usize = 1000;
+const MAX_BOARDS: usize = 100_000;
+/// A draw can run out of choices. It is made again, until the tries have covered so many squares.
+const SQUARES_TRIED: usize = 4_000_000;
+
+const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY];
+
+/// A way to draw a board: so many things are added to an open one, in a random order.
+pub(crate) struct Family {
+    pub name: &'static str,
+    /// What is added, in the plural.
+    things: &'static str,
+    /// How many things a parameter asks for at a size, or why that is impossible.
+    amount: fn(usize, Parameter) -> Result<usize, String>,
+    /// A board of a size with an amount of things.
+    draw: fn(usize, usize, &mut Dice) -> Draw,
+}
+
+enum Draw {
+    Blocked(Vec<Square>),
+    Queens(Vec<Square>),
+    /// There was no room for more than so many things.
+    RanOut(usize),
+}
+
+impl FromStr for &'static Family {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = FAMILIES.into_iter().find(|family| family.name.eq_ignore_ascii_case(name));
+        found
+            .ok_or_else(|| Error::unknown_name("family", name, &FAMILIES.map(|family| family.name)))
+    }
+}
+
+/// So many boards of a family for each size and parameter.
+pub(crate) struct Sweep<'a> {
+    pub family: &'static Family,
+    pub sizes: &'a [usize],
+    pub parameters: &'a [Parameter],
+    pub instances: usize,
+    pub seed: u64,
+}
+
+impl Sweep<'_> {
+    pub fn boards(&self) -> Result<Vec<Instance>> {
+        self.require_possible()?;
+        let mut boards = Vec::new();
+        for &size in self.sizes {
+            for &parameter in self.parameters {
+                for instance in 1..=self.instances as u64 {
+                    let family = self.family.name;
+                    boards.push(Instance {
+                        name: format!("{family}-n{size}-p{parameter}-s{}-{instance}", self.seed),
+                        problem: self.draw(size, parameter, instance)?,
+                        origin: Some(Origin { family, parameter, instance }),
+                    });
+                }
+            }
+        }
+        Ok(boards)
+    }
+
+    fn require_possible(&self) -> Result<()> {
+        let per_size = self.parameters.len().saturating_mul(self.instances);
+        if per_size.saturating_mul(self.sizes.len()) > MAX_BOARDS {
+            return Err(Error::Limit(format!("that is more than {MAX_BOARDS} boards")));
+        }
+        let mut squares = 0.0;
+        for &size in self.sizes {
+            if size > MAX_SIZE {
+                return Err(Error::Limit(format!(
+                    "n = {size} is beyond the families, which go up to n = {MAX_SIZE}"
+                )));
+            }
+            squares += per_size as f64 * (size * size) as f64;
+            for &parameter in self.parameters {
+                self.amount(size, parameter)?;
+            }
+        }
+        require_memory(squares * size_of::<Square>() as f64, || "holding these boards".into())
+    }
+
+    fn amount(&self, size: usize, parameter: Parameter) -> Result<usize> {
+        (self.family.amount)(size, parameter)
+            .map_err(|reason| self.impossible(size, parameter, &reason))
+    }
+
+    fn impossible(&self, size: usize, parameter: Parameter, reason: &str) -> Error {
+        Error::Input(format!(
+            "{} at n = {size} cannot have the parameter {parameter}: {reason}",
+            self.family.name
+        ))
+    }
+
+    fn draw(&self, size: usize, parameter: Parameter, instance: u64) -> Result<Problem> {
+        let amount = self.amount(size, parameter)?;
+        // The dice do not know the parameter, so a larger one adds to the same board.
+        let mut dice = Dice::new(&format!("{} {size} {} {instance}", self.family.name, self.seed));
+        let tries = SQUARES_TRIED / (size * size).max(1);
+        let mut most = 0;
+        for _ in 0..tries {
+            match (self.family.draw)(size, amount, &mut dice) {
+                Draw::Blocked(squares) => return Problem::open(size).with_blocked(squares),
+                Draw::Queens(squares) => return Problem::open(size).with_queens(squares),
+                Draw::RanOut(reached) => most = most.max(reached),
+            }
+        }
+        let things = self.family.things;
+        let reason =
+            format!("in {tries} tries there was room for at most {most} {things}, not {amount}");
+        Err(self.impossible(size, parameter, &reason))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Line;
+
+    fn boards(family: &str, size: usize, parameters: &str) -> Vec<Problem> {
+        let parameters: Parameters = parameters.parse().unwrap();
+        let family = family.parse().unwrap();
+        let sweep =
+            Sweep { family, sizes: &[size], parameters: &parameters.0, instances: 30, seed: 7 };
+        sweep.boards().unwrap().into_iter().map(|instance| instance.problem).collect()
+    }
+
+    fn fewest_free(board: &Problem) -> usize {
+        let free = |line: Line| {
+            line.squares(board.size()).filter(|&square| !board.is_blocked(square)).count()
+        };
+        Line::all(board.size()).map(free).min().unwrap()
+    }
+
+    #[test]
+    fn each_family_keeps_its_rule() {
+        for board in boards("blocked", 10, "0.77") {
+            assert_eq!((board.blocked().len(), fewest_free(&board)), (77, 2));
+        }
+        assert!(boards("diagonals", 12, "17").iter().all(|board| fewest_free(board) >= 4));
+        for board in boards("queens", 10, "9") {
+            assert_eq!((board.queens().len(), board.contradiction(0)), (9, None));
+        }
+    }
+
+    #[test]
+    fn a_larger_parameter_adds_to_the_same_board() {
+        for (fewer, more) in boards("diagonals", 14, "5").iter().zip(boards("diagonals", 14, "6")) {
+            assert!(fewer.blocked().iter().all(|&square| more.is_blocked(square)));
+        }
+    }
+}

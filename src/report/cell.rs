@@ -1,0 +1,166 @@
+//! The samples of one solver on one board, and their statistics.
+
+use super::measure::Measure;
+use super::statistics::{Times, median_of};
+use crate::check::Evidence;
+use crate::formats::measurements::{Row, Status, Verdict};
+
+/// The numbers of a row. They take a fraction of its memory.
+struct Sample {
+    status: Status,
+    time_ns: Option<u64>,
+    peak_rss_bytes: Option<u64>,
+    work: [Option<u64>; Measure::ALL.len()],
+}
+
+/// A cell while its rows come in.
+#[derive(Default)]
+pub(super) struct Samples {
+    samples: Vec<Sample>,
+    /// Each distinct answer, with the verdict that its row has.
+    answers: Vec<(Verdict, u128)>,
+    /// How bad the worst row is, and its message.
+    worst: Option<(Badness, String)>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Badness {
+    is_wrong: bool,
+    has_failed: bool,
+    status: Status,
+}
+
+/// The samples of one series on one board.
+pub(super) struct Cell {
+    /// `None` unless more than half of the samples that ran gave an answer.
+    pub times: Option<Times>,
+    statuses: Vec<Status>,
+    /// The lowest time limit that a sample exceeded.
+    pub limit_ns: Option<f64>,
+    /// Of all samples, with or without an answer.
+    pub total_ns: f64,
+    /// Each distinct answer with its verdict, from the best verdict to the worst.
+    pub answers: Vec<(Verdict, u128)>,
+    /// Of the sample that went worst.
+    pub message: String,
+    /// The medians of the samples with an answer.
+    work: [Option<f64>; Measure::ALL.len()],
+    pub peak_rss_bytes: Option<f64>,
+    /// The sums of the steps in the samples that answered, and in those that gave up.
+    pub steps_solving: f64,
+    pub steps_giving_up: f64,
+    pub counts_steps: bool,
+}
+
+impl Samples {
+    pub fn add(&mut self, row: &Row) {
+        // Most cells of a large file have one sample, and a vector would start with room for four.
+        if self.samples.is_empty() {
+            self.samples.reserve_exact(1);
+        }
+        self.samples.push(Sample {
+            status: row.status,
+            time_ns: row.time_ns,
+            peak_rss_bytes: row.peak_rss_bytes,
+            work: Measure::ALL.map(|measure| measure.of(row)),
+        });
+        if let Some(answer) = row.answer
+            && self.answers.last() != Some(&(row.verdict, answer))
+        {
+            self.answers.push((row.verdict, answer));
+        }
+        let badness = Badness {
+            is_wrong: row.verdict == Verdict::Wrong,
+            has_failed: matches!(row.status, Status::Crash | Status::BadOutput),
+            status: row.status,
+        };
+        if self.worst.as_ref().is_none_or(|(worst, _)| badness >= *worst) {
+            self.worst = Some((badness, row.message.clone()));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty()
+    }
+
+    fn values(&self, status: Status, of: impl Fn(&Sample) -> Option<u64>) -> Vec<f64> {
+        let with_status = self.samples.iter().filter(|sample| sample.status == status);
+        with_status.filter_map(of).map(|value| value as f64).collect()
+    }
+
+    /// Answers are judged again by all the `evidence` on the board.
+    pub fn into_cell(self, evidence: &Evidence) -> Cell {
+        let mut answers: Vec<_> = self
+            .answers
+            .iter()
+            .map(|&(verdict, answer)| (evidence.judge(answer, verdict), answer))
+            .collect();
+        answers.sort_unstable();
+        answers.dedup();
+        let statuses: Vec<_> = self.samples.iter().map(|sample| sample.status).collect();
+        let unanswered =
+            statuses.iter().filter(|status| matches!(status, Status::Timeout | Status::GaveUp));
+        let steps = |sample: &Sample| sample.work[Measure::Steps as usize];
+        Cell {
+            times: Times::new(
+                &self.values(Status::Ok, |sample| sample.time_ns),
+                unanswered.count(),
+            ),
+            limit_ns: self
+                .values(Status::Timeout, |sample| sample.time_ns)
+                .into_iter()
+                .reduce(f64::min),
+            total_ns: self
+                .samples
+                .iter()
+                .filter_map(|sample| sample.time_ns)
+                .map(|time| time as f64)
+                .sum(),
+            work: Measure::ALL.map(|measure| {
+                median_of(&mut self.values(Status::Ok, |sample| sample.work[measure as usize]))
+            }),
+            peak_rss_bytes: median_of(&mut self.values(Status::Ok, |sample| sample.peak_rss_bytes)),
+            steps_solving: self.values(Status::Ok, steps).iter().sum(),
+            steps_giving_up: self.values(Status::GaveUp, steps).iter().sum(),
+            counts_steps: self.samples.iter().any(|sample| steps(sample).is_some()),
+            message: self.worst.map(|(_, message)| message).unwrap_or_default(),
+            answers,
+            statuses,
+        }
+    }
+}
+
+impl Cell {
+    /// The worst verdict on any of its answers.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.answers.last().map(|(verdict, _)| *verdict)
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.statuses.iter().filter(|&&own| own == status).count()
+    }
+
+    /// The samples that ran.
+    pub fn samples(&self) -> usize {
+        self.statuses.len() - self.count(Status::Unsupported) - self.count(Status::Skipped)
+    }
+
+    /// A crash or unreadable output, if it had any.
+    pub fn failure(&self) -> Option<Status> {
+        [Status::Crash, Status::BadOutput].into_iter().find(|&status| self.count(status) > 0)
+    }
+
+    /// Whether no sample failed, and no answer is wrong or disputed.
+    pub fn is_sound(&self) -> bool {
+        self.verdict() < Some(Verdict::Disputed) && self.failure().is_none()
+    }
+
+    /// The median time, if the cell is sound and has one.
+    pub fn sound_time(&self) -> Option<f64> {
+        self.times.filter(|_| self.is_sound()).map(|times| times.median)
+    }
+
+    pub fn work(&self, measure: Measure) -> Option<f64> {
+        self.work[measure as usize]
+    }
+}

@@ -1,0 +1,143 @@
+//! Boards that share a line of a table or a point of a plot.
+
+use super::cell::Cell;
+use super::measure::Measure;
+use super::statistics::median_of;
+use super::summary::{BoardResults, Experiment, Origin};
+use super::table::Align;
+use crate::formats::measurements::Status;
+
+/// With more boards than this that are not open, tables sum them up.
+const MANY_BOARDS: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Many boards are summed up.
+    Brief,
+    EachBoard,
+}
+
+impl Detail {
+    pub fn asked(each_board: bool) -> Self {
+        if each_board { Self::EachBoard } else { Self::Brief }
+    }
+}
+
+/// One board, or the random boards of one size and parameter, or many files. It is never empty.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'a>(pub &'a [BoardResults]);
+
+impl Experiment {
+    pub fn has_many_boards(&self) -> bool {
+        self.named_boards().len() > MANY_BOARDS
+    }
+
+    /// The boards that get a line of their own.
+    pub fn listed_boards(&self, detail: Detail) -> &[BoardResults] {
+        if detail == Detail::Brief && self.has_many_boards() {
+            self.open_boards()
+        } else {
+            &self.boards
+        }
+    }
+
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let pools_files = self.has_many_boards();
+        let belong_together =
+            |one: &BoardResults, other: &BoardResults| match (&one.origin, &other.origin) {
+                (Some(own), Some(origin)) => {
+                    one.n == other.n
+                        && own.family == origin.family
+                        && own.parameter() == origin.parameter()
+                }
+                (None, None) => pools_files && !one.is_open(),
+                _ => false,
+            };
+        self.boards.chunk_by(belong_together).map(Group).collect()
+    }
+
+    /// The groups of each family, by size and parameter.
+    pub fn families(&self) -> Vec<Vec<Group<'_>>> {
+        let mut groups = self.groups();
+        groups.retain(|group| group.origin().is_some());
+        groups.chunk_by(|one, other| one.family() == other.family()).map(<[_]>::to_vec).collect()
+    }
+
+    /// The heading of a column of labels.
+    pub fn label_column(&self) -> (String, Align) {
+        if self.named_boards().is_empty() {
+            ("n".into(), Align::Right)
+        } else {
+            ("board".into(), Align::Left)
+        }
+    }
+}
+
+impl<'a> Group<'a> {
+    fn origin(self) -> Option<&'a Origin> {
+        self.0[0].origin.as_ref()
+    }
+
+    pub fn family(self) -> &'a str {
+        self.origin().map_or("", |origin| &origin.family)
+    }
+
+    pub fn parameter(self) -> f64 {
+        self.origin().map_or(0.0, Origin::parameter)
+    }
+
+    pub fn size(self) -> usize {
+        self.0[0].n
+    }
+
+    pub fn label(self) -> String {
+        match self.0 {
+            _ if self.origin().is_some() => {
+                format!("{} {}, n = {}", self.family(), self.parameter(), self.size())
+            }
+            [board] => board.label(),
+            files => format!("{} board files", files.len()),
+        }
+    }
+
+    /// The cells of series number `index` in which it ran.
+    pub fn cells(self, index: usize) -> impl Iterator<Item = &'a Cell> {
+        self.0
+            .iter()
+            .filter_map(move |board| board.cells[index].as_ref())
+            .filter(|cell| cell.samples() > 0)
+    }
+
+    pub fn count(self, index: usize, status: Status) -> usize {
+        self.cells(index).map(|cell| cell.count(status)).sum()
+    }
+
+    /// The median over the boards, among which an unsolved one is slower than any other.
+    pub fn median_time(self, index: usize) -> Option<f64> {
+        self.median(index, Cell::sound_time)
+    }
+
+    /// The median over the boards. An unsolved one has the most work, but its formula is as any other.
+    pub fn median_work(self, index: usize, measure: Measure) -> Option<f64> {
+        if measure.is_formula_size() {
+            median_of(&mut Vec::from_iter(self.cells(index).filter_map(|cell| cell.work(measure))))
+        } else {
+            self.median(index, |cell| cell.work(measure))
+        }
+    }
+
+    fn median(self, index: usize, value: impl Fn(&Cell) -> Option<f64>) -> Option<f64> {
+        let mut values: Vec<_> =
+            self.cells(index).map(|cell| value(cell).unwrap_or(f64::INFINITY)).collect();
+        median_of(&mut values).filter(|median| median.is_finite())
+    }
+
+    pub fn limit_ns(self, index: usize) -> Option<f64> {
+        self.cells(index).filter_map(|cell| cell.limit_ns).reduce(f64::min)
+    }
+
+    /// The boards that are known to be solvable, or known not to be.
+    pub fn with_solvability(self, is_solvable: Option<bool>) -> usize {
+        self.0.iter().filter(|board| board.is_solvable() == is_solvable).count()
+    }
+}

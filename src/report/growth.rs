@@ -1,0 +1,192 @@
+//! How time and work grow with n, on the open boards.
+
+use std::ops::RangeInclusive;
+
+use super::cell::Cell;
+use super::measure::Measure;
+use super::statistics::{Estimate, Fit};
+use super::summary::Experiment;
+use super::table::{Align, Table};
+use super::units;
+use crate::formats::measurements::Clock;
+
+/// Growth is fitted to so many of the largest sizes, since fixed costs flatten the small ones.
+const FITTED_SIZES: usize = 5;
+/// So many start-up times are tried, evenly up to a little above a program's shortest time.
+const START_UPS_TRIED: u32 = 250;
+const HIGHEST_START_UP: f64 = 1.25;
+
+pub(super) struct Growth {
+    /// Per unit of n. For the size of a formula, it is the power of n instead.
+    pub rate: Estimate,
+    pub sizes: RangeInclusive<usize>,
+    /// What was taken off each time of an outside program.
+    pub start_up_ns: Option<f64>,
+}
+
+/// Each size with its value, for series number `index`.
+fn points(
+    experiment: &Experiment,
+    index: usize,
+    value: impl Fn(&Cell) -> Option<f64>,
+) -> Vec<(f64, f64)> {
+    let boards = experiment.open_boards().iter().filter(|_| !experiment.series[index].wrong);
+    let points =
+        boards.filter_map(|board| Some((board.n as f64, value(board.cells[index].as_ref()?)?)));
+    points.filter(|&(_, value)| value > 0.0).collect()
+}
+
+fn largest(points: &[(f64, f64)]) -> &[(f64, f64)] {
+    &points[points.len().saturating_sub(FITTED_SIZES)..]
+}
+
+fn growth(rate: Estimate, fitted: &[(f64, f64)]) -> Option<Growth> {
+    Some(Growth {
+        rate,
+        sizes: fitted.first()?.0 as usize..=fitted.last()?.0 as usize,
+        start_up_ns: None,
+    })
+}
+
+pub(super) fn of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
+    let points = points(experiment, index, Cell::sound_time);
+    match experiment.series[index].conditions.clock {
+        Clock::Solver => growth(Fit::exponential(largest(&points))?.factor(), largest(&points)),
+        Clock::Process => beyond_start_up(&points),
+    }
+}
+
+/// Fits `time = start-up + a × factor^n`, with the start-up that explains all the times best.
+/// The factor rests on the sizes at which the solve takes at least as long as the start-up.
+fn beyond_start_up(points: &[(f64, f64)]) -> Option<Growth> {
+    let shortest = points.iter().map(|&(_, time)| time).reduce(f64::min)?;
+    let solves_after = |start_up: f64| -> Vec<_> {
+        points
+            .iter()
+            .map(|&(n, time)| (n, time - start_up))
+            .filter(|&(_, solve)| solve >= start_up)
+            .collect()
+    };
+    let misfit = |start_up: f64| {
+        let solves: Vec<_> = points.iter().map(|&(n, time)| (n, time - start_up)).collect();
+        // Even two telling sizes show where the start-up ends, though they give no factor.
+        let telling = solves_after(start_up);
+        let fit = Fit::exponential(largest(&telling))
+            .or(Fit::exponential(&solves[solves.len().saturating_sub(3)..]))?;
+        Some(
+            points
+                .iter()
+                .map(|&(n, time)| ((start_up + fit.at(n)) / time).ln().powi(2))
+                .sum::<f64>(),
+        )
+    };
+    let tried = (0..=START_UPS_TRIED)
+        .map(|step| shortest * HIGHEST_START_UP * f64::from(step) / f64::from(START_UPS_TRIED));
+    let (start_up, _) = tried
+        .filter_map(|start_up| Some((start_up, misfit(start_up)?)))
+        .min_by(|a, b| a.1.total_cmp(&b.1))?;
+
+    // Times that hardly differ are all start-up, however well a flat line fits them.
+    if points.last()?.1 < 2.0 * shortest {
+        return None;
+    }
+    let solves = solves_after(start_up);
+    let growth = growth(Fit::exponential(largest(&solves))?.factor(), largest(&solves))?;
+    Some(Growth { start_up_ns: Some(start_up), ..growth })
+}
+
+pub(super) fn of_work(experiment: &Experiment, index: usize, measure: Measure) -> Option<Growth> {
+    let points = points(experiment, index, |cell| cell.sound_time().and(cell.work(measure)));
+    let fitted = largest(&points);
+    if measure.is_formula_size() {
+        let logarithmic: Vec<_> = fitted.iter().map(|&(n, size)| (n.ln(), size)).collect();
+        growth(Fit::exponential(&logarithmic)?.slope, fitted)
+    } else {
+        growth(Fit::exponential(fitted)?.factor(), fitted)
+    }
+}
+
+fn sizes_text(growth: &Growth) -> String {
+    format!("{} to {}", growth.sizes.start(), growth.sizes.end())
+}
+
+pub(super) fn time_table(experiment: &Experiment) -> Option<Table> {
+    let mut table = Table::new(
+        format!("{}: growth of the time per unit of n", experiment.title()),
+        &[("solver", Align::Left), ("factor", Align::Right), ("fitted to n", Align::Right)],
+        Vec::new(),
+        "A least-squares line through the logarithms of the medians on the largest open boards, with its standard error.",
+    );
+    for (index, series) in experiment.series.iter().enumerate() {
+        let label = &series.label;
+        if let Some(growth) = of_time(experiment, index) {
+            table.rows.push(vec![label.clone(), units::estimate(growth.rate), sizes_text(&growth)]);
+            if let Some(start_up) = growth.start_up_ns.filter(|&start_up| start_up > 0.0) {
+                table.notes.push(format!(
+                    "{label} is fitted without its start-up of about {}.",
+                    units::time(start_up)
+                ));
+            }
+        } else if points(experiment, index, Cell::sound_time).len() >= Fit::LEAST_POINTS {
+            table.rows.push(vec![label.clone(), "?".into(), String::new()]);
+            table
+                .notes
+                .push(format!("The start-up of {label} hides its growth; add larger sizes."));
+        }
+    }
+    (!table.rows.is_empty()).then_some(table)
+}
+
+pub(super) fn work_table(experiment: &Experiment) -> Option<Table> {
+    let mut rows = Vec::new();
+    for measure in Measure::ALL {
+        for (index, series) in experiment.series.iter().enumerate() {
+            let Some(growth) = of_work(experiment, index, measure) else { continue };
+            let rate = units::estimate(growth.rate);
+            let (factor, power) = if measure.is_formula_size() {
+                (String::new(), rate)
+            } else {
+                (rate, String::new())
+            };
+            rows.push(vec![
+                series.label.clone(),
+                measure.name().into(),
+                factor,
+                power,
+                sizes_text(&growth),
+            ]);
+        }
+    }
+    let columns = [
+        ("solver", Align::Left),
+        ("of", Align::Left),
+        ("factor", Align::Right),
+        ("power", Align::Right),
+        ("fitted to n", Align::Right),
+    ];
+    let note = "A search grows by a factor per unit of n, and a formula as a power of n.";
+    (!rows.is_empty()).then(|| {
+        Table::new(format!("{}: growth of the work", experiment.title()), &columns, rows, note)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn factor(sizes: RangeInclusive<i32>) -> Option<f64> {
+        // 20 ms to start, and a solve that takes as long at n = 10.
+        let noise = [1.0, 1.03, 0.98];
+        let time = |n: i32| 20e6 * (1.0 + 5f64.powi(n - 10)) * noise[n as usize % 3];
+        beyond_start_up(&Vec::from_iter(sizes.map(|n| (f64::from(n), time(n)))))
+            .map(|growth| growth.rate.value)
+    }
+
+    #[test]
+    fn a_program_s_growth_is_found_behind_its_start_up() {
+        for sizes in [4..=13, 9..=13, 11..=14] {
+            assert!((factor(sizes.clone()).unwrap() - 5.0).abs() < 0.3, "{sizes:?}");
+        }
+        assert_eq!([factor(4..=8), factor(4..=11)], [None, None]);
+    }
+}

@@ -1,0 +1,202 @@
+//! What an experiment shows, in a few sentences.
+
+use super::details::ranked;
+use super::groups::Group;
+use super::success::Runs;
+use super::summary::{BoardResults, Experiment};
+use super::{growth, standings, transition, units};
+use crate::formats::measurements::Status;
+use crate::sys::wording::{counted, joined};
+
+/// A sentence names at most so many solvers. The tables have all.
+const MOST_NAMED: usize = 8;
+/// A ratio within so many standard errors of 1, or below this, is no lead.
+const STANDARD_ERRORS: f64 = 2.0;
+const LEAST_LEAD: f64 = 1.05;
+
+pub(super) fn of(experiment: &Experiment) -> Vec<String> {
+    let mut sentences = Vec::new();
+    match (experiment.open_boards(), experiment.named_boards()) {
+        ([], [only]) => sentences.extend(race(experiment, only)),
+        (open, _) => sentences.extend(open.iter().rev().find_map(|board| race(experiment, board))),
+    }
+    sentences.extend(growths(experiment));
+    for groups in experiment.families() {
+        for of_one_size in groups.chunk_by(|one, other| one.size() == other.size()) {
+            sentences.extend(hardest(experiment, of_one_size));
+        }
+    }
+    sentences.extend(leader(experiment));
+    sentences.extend(successes(experiment));
+    if sentences.is_empty() {
+        sentences.push("No solver has a time that can be ranked.".into());
+    }
+    sentences
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    let others = items.len().saturating_sub(MOST_NAMED);
+    items.truncate(MOST_NAMED);
+    items.extend((others > 0).then(|| format!("and {others} more")));
+    joined(items, ", ")
+}
+
+/// Who is fastest on `board` and by how much. `None` if nobody has a time there.
+fn race(experiment: &Experiment, board: &BoardResults) -> Option<String> {
+    let mut finishers: Vec<_> = ranked(experiment, board)
+        .filter_map(|(series, cell, ratio)| Some((series, cell.times?.median, ratio?)))
+        .collect();
+    finishers.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let (winner, best, _) = *finishers.first()?;
+
+    let mut level = Vec::new();
+    let mut behind = Vec::new();
+    for (series, _, ratio) in &finishers[1..] {
+        if ratio.value < LEAST_LEAD.max(1.0 + STANDARD_ERRORS * ratio.error.unwrap_or(0.0)) {
+            level.push(series.label.clone());
+        } else {
+            behind.push(format!(
+                "{} times as fast as {}",
+                units::significant(ratio.value),
+                series.label
+            ));
+        }
+    }
+    let mut stopped = Vec::new();
+    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)
+    {
+        if let Some((size, limit)) = time_out(experiment, board, index) {
+            // A lower bound is rounded down.
+            let bound = limit / best;
+            let bound = if bound < 10.0 { (10.0 * bound).floor() / 10.0 } else { bound.floor() };
+            let place =
+                if size == board.n { String::new() } else { format!(" (from n = {size} on)") };
+            stopped.push(format!("more than {bound} times as fast as {}{place}", series.label));
+        }
+    }
+    stopped.reverse();
+
+    let place =
+        if board.is_open() { format!("At n = {}", board.n) } else { format!("On {}", board.name) };
+    let time = units::time(best);
+    let mut sentences = vec![match (level.is_empty(), behind.is_empty() && stopped.is_empty()) {
+        (true, true) => format!("{place}, {} takes {time}.", winner.label),
+        (true, false) => format!("{place}, {} is the fastest, with {time}.", winner.label),
+        (false, _) => format!(
+            "{place}, {} takes {time}, and is level within noise with {}.",
+            winner.label,
+            listed(level)
+        ),
+    }];
+    sentences.extend((!behind.is_empty()).then(|| format!("It is {}.", listed(behind))));
+    sentences.extend(
+        (!stopped.is_empty())
+            .then(|| format!("Against those that timed out, it is {}.", listed(stopped))),
+    );
+    Some(sentences.join(" "))
+}
+
+/// The size and the limit at which series number `index` timed out, if that is why it has no time on `board`.
+fn time_out(experiment: &Experiment, board: &BoardResults, index: usize) -> Option<(usize, f64)> {
+    let cell = board.cells[index].as_ref().filter(|cell| cell.times.is_none())?;
+    if cell.count(Status::Skipped) > 0 {
+        let mut smaller =
+            experiment.open_boards().iter().rev().filter(|smaller| smaller.n < board.n);
+        smaller.find_map(|smaller| Some((smaller.n, smaller.cells[index].as_ref()?.limit_ns?)))
+    } else {
+        cell.limit_ns.filter(|_| cell.count(Status::GaveUp) == 0).map(|limit| (board.n, limit))
+    }
+}
+
+fn growths(experiment: &Experiment) -> Option<String> {
+    let mut factors = Vec::new();
+    for (index, series) in experiment.series.iter().enumerate() {
+        factors.extend(
+            growth::of_time(experiment, index).map(|growth| (growth.rate.value, &series.label)),
+        );
+    }
+    factors.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let factors: Vec<_> = factors
+        .iter()
+        .map(|(factor, label)| format!("{} for {label}", units::significant(*factor)))
+        .collect();
+    (!factors.is_empty())
+        .then(|| format!("With each step in n, the time grows by a factor of {}.", listed(factors)))
+}
+
+/// Where the boards of one family and size turn unsolvable, and where they cost most.
+fn hardest(experiment: &Experiment, groups: &[Group<'_>]) -> Option<String> {
+    let [first, .., last] = groups else { return None };
+    let share = |group: &Group<'_>| transition::solvable(*group).map(|rate| rate.share);
+    let crossing = groups.windows(2).find(|pair| {
+        share(&pair[0]) >= Some(0.5) && share(&pair[1]).is_some_and(|share| share < 0.5)
+    });
+    let mut text =
+        format!("In the family {} at n = {}, the share solvable ", first.family(), first.size());
+    text += &match crossing {
+        Some(pair) => format!(
+            "falls below half between the parameters {} and {}.",
+            pair[0].parameter(),
+            pair[1].parameter()
+        ),
+        None => format!(
+            "does not cross one half between the parameters {} and {}.",
+            first.parameter(),
+            last.parameter()
+        ),
+    };
+
+    let mut peaks = Vec::new();
+    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)
+    {
+        // Where a median is unknown, the peak may be there.
+        let times: Option<Vec<_>> = groups
+            .iter()
+            .map(|group| Some((group.median_time(index)?, group.parameter())))
+            .collect();
+        if let Some((_, parameter)) = times.into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            peaks.push(format!("{parameter} for {}", series.label));
+        }
+    }
+    if !peaks.is_empty() {
+        text += &format!(" The median time is highest at {}.", listed(peaks));
+    }
+    Some(text)
+}
+
+fn leader(experiment: &Experiment) -> Option<String> {
+    let boards = experiment.named_boards().len();
+    let standings = standings::of(experiment);
+    let ranked = standings.iter().filter(|standing| standing.solved > 0);
+    let deeds: Vec<_> = ranked
+        .map(|standing| {
+            format!(
+                "{} solves {} in {}",
+                standing.series.label,
+                standing.solved,
+                units::time(standing.total_ns)
+            )
+        })
+        .collect();
+    (boards > 1 && !deeds.is_empty())
+        .then(|| format!("Of {}, {}.", counted(boards, "board"), listed(deeds)))
+}
+
+fn successes(experiment: &Experiment) -> Option<String> {
+    let largest = experiment.open_boards().last().filter(|_| experiment.has_giving_up())?;
+    let mut rates = Vec::new();
+    for index in experiment.incomplete_series() {
+        let rate = Runs::with_a_chance(Group(std::slice::from_ref(largest)), index).rate();
+        rates.extend(rate.map(|rate| {
+            format!("{} for {}", units::percent(rate.share), experiment.series[index].label)
+        }));
+    }
+    (!rates.is_empty()).then(|| {
+        format!(
+            "At n = {}, the share of runs that find a solution is {}.",
+            largest.n,
+            listed(rates)
+        )
+    })
+}

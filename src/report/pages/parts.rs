@@ -1,0 +1,76 @@
+//! A table and a plot as parts of a page, with the buttons that save them.
+
+use maud::{Markup, html};
+
+use super::frame::Assets;
+use crate::report::plots::plot::Plot;
+use crate::report::plots::svg::{self, Screen};
+use crate::report::table::{Align, Table};
+use crate::sys::wording::printable;
+
+/// What a page with these parts needs.
+pub(super) const ASSETS: Assets = Assets {
+    style: include_str!("assets/report.css"),
+    scripts: &[include_str!("assets/report.js")],
+};
+
+/// A longer table starts folded.
+const UNFOLDED_ROWS: usize = 45;
+/// A table with more columns than this, and than rows, has its solvers as rows.
+const MANY_COLUMNS: usize = 14;
+
+pub(super) fn table(table: &Table) -> Markup {
+    let is_wide =
+        table.has_solver_columns && table.columns.len() > MANY_COLUMNS.max(table.rows.len());
+    let shown = &if is_wide { table.turned() } else { table.clone() };
+    let is_number = |column: usize| shown.columns[column].1 == Align::Right;
+    html! {
+        details open[shown.rows.len() <= UNFOLDED_ROWS] data-title=(printable(&shown.title)) {
+            summary { (printable(&shown.title)) }
+            div.scrolls tabindex="0" {
+                table {
+                    thead { tr { @for (column, (name, _)) in shown.columns.iter().enumerate() { th.number[is_number(column)] scope="col" { (printable(name)) } } } }
+                    tbody {
+                        @for (row, cells) in shown.rows.iter().enumerate() {
+                            tr {
+                                th.number[is_number(0)] scope="row" { span { (printable(&cells[0])) } }
+                                @for (column, cell) in cells.iter().enumerate().skip(1) {
+                                    td.number[is_number(column)].best[shown.best.contains(&(row, column))] { (printable(cell)) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            @if !shown.best.is_empty() { p.note { "The fastest is in bold." } }
+            @for note in &shown.notes { p.note { (printable(note)) } }
+            p.save {
+                "Save as"
+                button data-save="csv" data-text=(shown.to_csv()) { "CSV" }
+                button data-save="tex" data-text=(shown.to_latex()) { "LaTeX" }
+            }
+        }
+    }
+}
+
+pub(super) fn figure(plot: &Plot) -> Markup {
+    html! {
+        figure data-title=(printable(&plot.title)) {
+            figcaption { (printable(&plot.title)) }
+            (svg::in_page(plot, Screen::Wide))
+            (svg::in_page(plot, Screen::Narrow))
+            div.legend {
+                @for number in plot.legend_order() {
+                    @let curve = &plot.curves[number];
+                    button data-toggles=(number) aria-pressed="true" disabled[curve.wrong] title="Hide or show this curve" {
+                        svg viewBox="-17 -8 34 16" aria-hidden="true" { (svg::sample(number, curve)) }
+                        (curve.legend())
+                    }
+                }
+            }
+            @for note in plot.notes() { p.note { (note) } }
+            p.save { "Save as" button data-save="svg" { "SVG" } button data-save="png" { "PNG" } }
+            template { (svg::picture(std::slice::from_ref(plot))) }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Where a value is drawn, and which values get a tick.
+
+use super::plot::{Plot, Quantity};
+
+/// The share of the x range that stays empty on each side.
+const X_MARGIN: f64 = 0.03;
+/// The width of a digit and the space between two labels, in pixels.
+const DIGIT: f64 = 7.5;
+const LABEL_GAP: f64 = 18.0;
+const MAX_Y_TICKS: usize = 12;
+/// A logarithmic axis of at most so many decades also has ticks at 2 and 5.
+const FEW_DECADES: f64 = 2.0;
+
+/// The rectangle that holds the curves, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+pub(super) struct Axes {
+    pub area: Area,
+    quantity: Quantity,
+    first_x: f64,
+    last_x: f64,
+    has_whole_x: bool,
+    /// Rising. The first and the last are the ends of the axis.
+    y_ticks: Vec<f64>,
+}
+
+impl Axes {
+    pub fn around(plot: &Plot, area: Area) -> Self {
+        let points = || plot.curves.iter().flat_map(|curve| &curve.points);
+        let first = points().map(|point| point.x).fold(f64::MAX, f64::min);
+        let last = points().map(|point| point.x).fold(f64::MIN, f64::max);
+        let margin = if first == last { 1.0 } else { X_MARGIN * (last - first) };
+        let ys = || {
+            points().flat_map(|point| point.range.map_or([point.y; 2], |(low, high)| [low, high]))
+        };
+        let y_ticks = match plot.quantity {
+            Quantity::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
+            _ => logarithmic_ticks(ys().fold(f64::MAX, f64::min), ys().fold(f64::MIN, f64::max)),
+        };
+        Self {
+            area,
+            quantity: plot.quantity,
+            first_x: first - margin,
+            last_x: last + margin,
+            has_whole_x: points().all(|point| point.x.fract() == 0.0),
+            y_ticks,
+        }
+    }
+
+    pub fn x(&self, value: f64) -> f64 {
+        let Area { left, right, .. } = self.area;
+        tenths(left + (right - left) * (value - self.first_x) / (self.last_x - self.first_x))
+    }
+
+    pub fn y(&self, value: f64) -> f64 {
+        let Area { top, bottom, .. } = self.area;
+        let scaled =
+            |value: f64| if self.quantity == Quantity::Share { value } else { value.log10() };
+        let lowest = scaled(self.y_ticks[0]);
+        let highest = scaled(self.y_ticks[self.y_ticks.len() - 1]);
+        tenths(bottom - (bottom - top) * (scaled(value) - lowest) / (highest - lowest))
+    }
+
+    /// Round numbers, as many as have room.
+    pub fn x_ticks(&self) -> Vec<f64> {
+        let span = self.last_x - self.first_x;
+        let least_power = if self.has_whole_x { 0 } else { span.log10().floor() as i32 - 1 };
+        for step in round_numbers(least_power) {
+            let digits = tidy(step * (self.last_x / step).floor())
+                .to_string()
+                .len()
+                .max(tidy(step).to_string().len());
+            if (self.area.right - self.area.left) * step / span >= LABEL_GAP + DIGIT * digits as f64
+            {
+                let ticks =
+                    (self.first_x / step).ceil().max(0.0) as u64..=(self.last_x / step) as u64;
+                return ticks.map(|tick| tidy(tick as f64 * step)).collect();
+            }
+        }
+        Vec::new()
+    }
+
+    /// Each with its label.
+    pub fn y_ticks(&self) -> impl Iterator<Item = (f64, String)> {
+        let stride = self.y_ticks.len().div_ceil(MAX_Y_TICKS);
+        self.y_ticks.iter().step_by(stride).map(|&tick| (tick, self.label(tick)))
+    }
+
+    fn label(&self, tick: f64) -> String {
+        let units: &[&str] = match self.quantity {
+            Quantity::Time => &[" ns", " µs", " ms", " s"],
+            Quantity::Number => &["", " k", " M", " G", " T"],
+            Quantity::Share => return format!("{}%", 100.0 * tick),
+        };
+        let unit = ((tidy(tick.log10()) / 3.0).max(0.0) as usize).min(units.len() - 1);
+        format!("{}{}", tidy(tick / 1000f64.powi(unit as i32)), units[unit])
+    }
+}
+
+/// 1, 2, 5, 10, 20 and so on, from a power of ten.
+fn round_numbers(least_power: i32) -> impl Iterator<Item = f64> {
+    (least_power..f64::MAX_10_EXP)
+        .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)))
+}
+
+/// At least two round numbers, from the last one up to `lowest` to the first one from `highest` on.
+fn logarithmic_ticks(lowest: f64, highest: f64) -> Vec<f64> {
+    let stride = if (highest / lowest).log10() <= FEW_DECADES { 1 } else { 3 };
+    let mut ticks = Vec::new();
+    for tick in round_numbers(lowest.log10().floor() as i32).step_by(stride) {
+        if tick <= lowest {
+            ticks.clear();
+        }
+        ticks.push(tick);
+        if tick >= highest && ticks.len() > 1 {
+            break;
+        }
+    }
+    ticks
+}
+
+/// Without the last digits, where floating point leaves its errors.
+fn tidy(value: f64) -> f64 {
+    (value * 1e9).round() / 1e9
+}
+
+fn tenths(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0
+}

@@ -1,0 +1,154 @@
+//! What a plot shows, before it is drawn.
+
+use crate::report::units;
+use crate::sys::wording::{joined, printable};
+
+/// Values that differ by less than this share of the larger fall on one line.
+const INDISTINCT: f64 = 0.02;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::report) enum Quantity {
+    /// In nanoseconds, on a logarithmic axis.
+    Time,
+    /// On a logarithmic axis.
+    Number,
+    /// From 0 to 1.
+    Share,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::report) enum Trust {
+    Sound,
+    /// The true value is somewhere above.
+    TimedOut,
+    /// Solvers differ on the answer, or some runs failed.
+    Disputed,
+}
+
+pub(in crate::report) struct Point {
+    pub x: f64,
+    /// Above 0 on a logarithmic axis.
+    pub y: f64,
+    /// The fastest and the slowest sample, or the interval of a share.
+    pub range: Option<(f64, f64)>,
+    pub trust: Trust,
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, range: None, trust: Trust::Sound }
+    }
+}
+
+pub(in crate::report) struct Curve {
+    pub label: String,
+    pub style: usize,
+    /// From left to right, and at least one.
+    pub points: Vec<Point>,
+    /// A wrong solver is in the legend, but is not drawn.
+    pub wrong: bool,
+}
+
+pub(in crate::report) struct Plot {
+    pub title: String,
+    pub x_label: String,
+    pub y_label: &'static str,
+    pub quantity: Quantity,
+    pub curves: Vec<Curve>,
+}
+
+impl Curve {
+    pub fn legend(&self) -> String {
+        printable(&self.label) + if self.wrong { ": wrong, not drawn" } else { "" }
+    }
+
+    /// Whether the curves lie on each other wherever both have a value, and that is more than once.
+    fn coincides_with(&self, other: &Self) -> bool {
+        let mut shared = 0;
+        for point in self.points.iter().filter(|point| point.trust != Trust::TimedOut) {
+            let Ok(place) = other.points.binary_search_by(|twin| twin.x.total_cmp(&point.x)) else {
+                continue;
+            };
+            let twin = &other.points[place];
+            if (point.y - twin.y).abs() > INDISTINCT * point.y.max(twin.y) {
+                return false;
+            }
+            shared += 1;
+        }
+        shared > 1
+    }
+}
+
+impl Plot {
+    pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
+        self.curves.iter().filter(|curve| !curve.wrong).flat_map(|curve| &curve.points)
+    }
+
+    /// The numbers of the curves, in the order in which they end: from the left, and from the top.
+    pub fn legend_order(&self) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.curves.len()).collect();
+        order.sort_by(|&a, &b| {
+            let [a, b] = [a, b].map(|index| &self.curves[index]);
+            let [end_a, end_b] = [a, b].map(|curve| &curve.points[curve.points.len() - 1]);
+            a.wrong
+                .cmp(&b.wrong)
+                .then(end_a.x.total_cmp(&end_b.x))
+                .then(end_b.y.total_cmp(&end_a.y))
+        });
+        order
+    }
+
+    /// What the marks mean, and which curves hide each other.
+    pub fn notes(&self) -> Vec<String> {
+        let has = |trust| self.points().any(|point| point.trust == trust);
+        let has_bars = self.points().any(|point| point.range.is_some_and(|(low, high)| low < high));
+        let bars = if self.quantity == Quantity::Share {
+            "Bars are 95% intervals."
+        } else {
+            "Bars span the samples."
+        };
+        let marks = [
+            has_bars.then_some(bars),
+            has(Trust::TimedOut).then_some("An arrow: timed out."),
+            has(Trust::Disputed).then_some("A question mark: disputed or failed."),
+        ];
+        let mut notes = vec![joined(marks.into_iter().flatten(), " ")];
+        notes.retain(|note| !note.is_empty());
+
+        let mut bundles: Vec<Vec<&Curve>> = Vec::new();
+        for curve in self.curves.iter().filter(|curve| !curve.wrong) {
+            match bundles
+                .iter_mut()
+                .find(|bundle| bundle.iter().all(|other| other.coincides_with(curve)))
+            {
+                Some(bundle) => bundle.push(curve),
+                None => bundles.push(vec![curve]),
+            }
+        }
+        for bundle in bundles.iter().filter(|bundle| bundle.len() > 1) {
+            notes.push(format!(
+                "These curves coincide: {}.",
+                joined(bundle.iter().map(|curve| curve.legend()), ", ")
+            ));
+        }
+        notes
+    }
+
+    /// A point of `curve` in words.
+    pub fn describe(&self, curve: &Curve, point: &Point) -> String {
+        let shown = |value: f64| match self.quantity {
+            Quantity::Time => units::time(value),
+            Quantity::Number => format!("{value:.0}"),
+            Quantity::Share => units::percent(value),
+        };
+        let value = match (point.trust, point.range) {
+            (Trust::TimedOut, _) => format!("over {}", shown(point.y)),
+            (Trust::Disputed, _) => format!("{}, disputed or failed", shown(point.y)),
+            (_, Some((low, high))) if low < high => {
+                format!("{} ({} to {})", shown(point.y), shown(low), shown(high))
+            }
+            _ => shown(point.y),
+        };
+        format!("{}, {} = {}: {value}", curve.legend(), printable(&self.x_label), point.x)
+    }
+}

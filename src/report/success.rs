@@ -1,0 +1,125 @@
+//! How often a solver that may give up succeeds, and what a solution costs with its failures.
+
+use super::cell::Cell;
+use super::groups::Group;
+use super::statistics::Rate;
+use super::summary::Experiment;
+use super::table::{Align, Table};
+use super::units;
+use crate::formats::measurements::Status;
+
+/// The runs of one series on some boards.
+pub(super) struct Runs {
+    pub all: usize,
+    pub solved: usize,
+    gave_up: usize,
+    total_ns: f64,
+    /// Sums, if the solver counts steps.
+    steps_solving: Option<f64>,
+    steps_giving_up: Option<f64>,
+}
+
+impl Runs {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
+        let mut runs = Self {
+            all: 0,
+            solved: 0,
+            gave_up: 0,
+            total_ns: 0.0,
+            steps_solving: None,
+            steps_giving_up: None,
+        };
+        for cell in cells {
+            runs.all += cell.samples();
+            runs.solved += cell.count(Status::Ok);
+            runs.gave_up += cell.count(Status::GaveUp);
+            runs.total_ns += cell.total_ns;
+            if cell.counts_steps {
+                *runs.steps_solving.get_or_insert(0.0) += cell.steps_solving;
+                *runs.steps_giving_up.get_or_insert(0.0) += cell.steps_giving_up;
+            }
+        }
+        runs
+    }
+
+    /// The runs on those boards of `group` that may have a solution.
+    pub fn with_a_chance(group: Group<'_>, index: usize) -> Self {
+        let boards = group.0.iter().filter(|board| board.is_solvable() != Some(false));
+        Self::of(boards.filter_map(|board| board.cells[index].as_ref()))
+    }
+
+    pub fn rate(&self) -> Option<Rate> {
+        Rate::new(self.solved, self.all)
+    }
+
+    /// The mean time to a solution, if the solver is started again whenever it fails.
+    pub fn expected_ns(&self) -> Option<f64> {
+        (self.solved > 0).then(|| self.total_ns / self.solved as f64)
+    }
+}
+
+impl Experiment {
+    fn cells_of(&self, index: usize) -> impl Iterator<Item = &Cell> {
+        self.boards.iter().filter_map(move |board| board.cells[index].as_ref())
+    }
+
+    pub fn has_giving_up(&self) -> bool {
+        self.boards
+            .iter()
+            .flat_map(|board| board.cells.iter().flatten())
+            .any(|cell| cell.count(Status::GaveUp) > 0)
+    }
+
+    /// The numbers of the series that gave up somewhere, or that count steps as a local search does.
+    pub fn incomplete_series(&self) -> Vec<usize> {
+        let is_incomplete = |cell: &Cell| cell.counts_steps || cell.count(Status::GaveUp) > 0;
+        (0..self.series.len())
+            .filter(|&index| !self.series[index].wrong && self.cells_of(index).any(is_incomplete))
+            .collect()
+    }
+}
+
+pub(super) fn table(experiment: &Experiment) -> Option<Table> {
+    let incomplete = experiment.incomplete_series();
+    let mean = |sum: Option<f64>, runs: usize| match sum {
+        Some(sum) if runs > 0 => units::significant(sum / runs as f64),
+        _ => String::new(),
+    };
+    let mut rows = Vec::new();
+    for group in experiment.groups() {
+        for &index in &incomplete {
+            let runs = Runs::with_a_chance(group, index);
+            let Some(rate) = runs.rate() else { continue };
+            rows.push(vec![
+                group.label(),
+                experiment.series[index].label.clone(),
+                runs.all.to_string(),
+                units::percent(rate.share),
+                units::interval(rate),
+                mean(runs.steps_solving, runs.solved),
+                mean(runs.steps_giving_up, runs.gave_up),
+                runs.expected_ns().map_or(format!("> {}", units::time(runs.total_ns)), units::time),
+            ]);
+        }
+    }
+    let (label, align) = experiment.label_column();
+    let columns = [
+        (label.as_str(), align),
+        ("solver", Align::Left),
+        ("runs", Align::Right),
+        ("solved", Align::Right),
+        ("95% interval", Align::Right),
+        ("steps if solved", Align::Right),
+        ("steps if not", Align::Right),
+        ("expected time", Align::Right),
+    ];
+    let note = "Steps are means. The expected time is that of all runs over the number of solved ones. Boards known to have no solution are left out.";
+    (!rows.is_empty()).then(|| {
+        Table::new(
+            format!("{}: success of the incomplete solvers", experiment.title()),
+            &columns,
+            rows,
+            note,
+        )
+    })
+}

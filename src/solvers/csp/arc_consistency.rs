@@ -1,0 +1,51 @@
+//! The inference `mac`, for maintaining arc consistency, by AC-3 (Mackworth, 1977).
+//!
+//! After forward checking, a square is also removed if it attacks all that is left of another row.
+
+use std::collections::VecDeque;
+
+use super::forward_checking::ForwardChecking;
+use super::network::{Network, Queen, Variable, WipeOut};
+use super::search::Inference;
+
+pub(super) struct ArcConsistency;
+
+impl Inference for ArcConsistency {
+    fn infer(&self, network: &mut Network, queen: Queen) -> Result<(), WipeOut> {
+        ForwardChecking.infer(network, queen)?;
+
+        // The queue holds the variables that may have stopped supporting the values of others.
+        let mut queue = VecDeque::from(network.unassigned.clone());
+        while let Some(supporter) = queue.pop_front() {
+            for index in 0..network.unassigned.len() {
+                let variable = network.unassigned[index];
+                if !network.are_linked(variable, supporter) || !revise(network, variable, supporter)
+                {
+                    continue;
+                }
+                if network.domains[variable].is_empty() {
+                    return Err(WipeOut(variable));
+                }
+                if !queue.contains(&variable) {
+                    queue.push_back(variable);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Removes the values of `variable` that no value of `supporter` goes with, and says if there were any.
+fn revise(network: &mut Network, variable: Variable, supporter: Variable) -> bool {
+    let before = network.domains[variable];
+    for column in before.columns() {
+        let queen = Queen { variable, column };
+        let is_supported = network.domains[supporter]
+            .columns()
+            .any(|other| network.check(queen, Queen { variable: supporter, column: other }));
+        if !is_supported {
+            network.domains[variable].remove(column);
+        }
+    }
+    network.domains[variable] != before
+}
