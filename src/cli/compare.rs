@@ -21,7 +21,7 @@ use crate::programs::source;
 use crate::report::{Detail, Report};
 use crate::solvers::external::{Engine, ProgramSolver};
 use crate::solvers::{Catalog, Registry};
-use crate::sys::files::{Destination, numbered};
+use crate::sys::files::{Destination, numbered, require_distinct};
 use crate::sys::process::CommandLine;
 use crate::sys::wording::printable;
 
@@ -151,7 +151,8 @@ pub(super) fn run(args: Args, catalog: &Catalog<'_>) -> Result<Done> {
     comparison.require_runnable()?;
 
     let path = args.csv.unwrap_or_else(default_path);
-    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
+    require_distinct(&[("--csv", Some(&path)), ("--html", args.html.as_deref())])?;
+    let page = args.html.as_deref().map(Destination::for_page).transpose()?;
     let if_exists = match (args.force, args.resume) {
         (true, _) => IfExists::Replace,
         (_, true) => IfExists::Resume,

@@ -11,7 +11,7 @@ use crate::check::reference::Answers;
 use crate::error::Result;
 use crate::grade::{self, Class};
 use crate::report::{grades, pages};
-use crate::sys::files::Destination;
+use crate::sys::files::{Destination, require_distinct};
 use crate::sys::machine;
 use crate::sys::wording::joined;
 
@@ -43,6 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
+    require_distinct(&[("--csv", args.csv.as_deref()), ("--html", args.html.as_deref())])?;
     let own: Vec<_> = [args.csv.as_deref(), args.html.as_deref(), Some(&args.feedback)]
         .into_iter()
         .flatten()
@@ -57,7 +58,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     }
     let csv =
         args.csv.as_deref().map(|path| Destination::prepare(path, grades::CSV)).transpose()?;
-    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_page).transpose()?;
     let mut letters = HashMap::new();
     for name in class.submissions.iter().map(|path| grade::name_of(path)) {
         let path = args.feedback.join(format!("{}.txt", name.replace('\\', "_")));

@@ -7,14 +7,15 @@ use super::{Done, terminal};
 use crate::contract::Solver;
 use crate::error::{Error, Result};
 use crate::formats::measurements::read;
-use crate::report::{Detail, Format, PlotKind, Pool, Report};
+use crate::report::{Detail, Format, PGFPLOTS, PlotKind, Pool, Report};
 use crate::solvers::Registry;
 use crate::sys::files::{self, Destination};
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab report run.csv --html report.html\n  queenlab report new.csv --baseline old.csv --format markdown"
+    after_help = "Examples:\n  queenlab report run.csv --html report.html\n  queenlab report new.csv --baseline old.csv --format markdown",
+    group = clap::ArgGroup::new("plots").multiple(true)
 )]
 pub(super) struct Args {
     /// Files that `compare` wrote
@@ -27,10 +28,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Also write the plots, one below the other
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "plots")]
     svg: Option<PathBuf>,
-    /// Only this kind of plot in the SVG
-    #[arg(long, value_name = "KIND", requires = "svg", ignore_case = true)]
+    /// Also write the plots for LaTeX's package pgfplots
+    #[arg(long, value_name = "FILE", group = "plots")]
+    pgfplots: Option<PathBuf>,
+    /// Only this kind of plot in those files
+    #[arg(long, value_name = "KIND", requires = "plots", ignore_case = true)]
     plot: Option<PlotKind>,
     /// Show what changed since this earlier run
     #[arg(long, value_name = "CSV")]
@@ -41,18 +45,28 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
+    files::require_distinct(&[
+        ("--html", args.html.as_deref()),
+        ("--svg", args.svg.as_deref()),
+        ("--pgfplots", args.pgfplots.as_deref()),
+    ])?;
+    let page = args.html.as_deref().map(Destination::for_page).transpose()?;
+    let picture = args.svg.as_deref().map(Destination::for_picture).transpose()?;
+    let figures =
+        args.pgfplots.as_deref().map(|path| Destination::prepare(path, PGFPLOTS)).transpose()?;
+
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
     let mut report =
         Report::of_pool(pool_of(&args.files)?, &order).with_detail(Detail::asked(args.each_board));
     if let Some(path) = &args.baseline {
         report = report.with_baseline(pool_of(std::slice::from_ref(path))?);
     }
-    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
-    let picture = args.svg.as_deref().map(Destination::for_markup).transpose()?;
+    let no_plot = || Error::Input("these measurements have nothing for that plot".into());
     if let Some(picture) = picture {
-        picture.write(&report.plots(args.plot).ok_or_else(|| {
-            Error::Input("these measurements have nothing for that plot".into())
-        })?)?;
+        picture.write(&report.svg_of(args.plot).ok_or_else(no_plot)?)?;
+    }
+    if let Some(figures) = figures {
+        figures.write(&report.pgfplots_of(args.plot).ok_or_else(no_plot)?)?;
     }
     if let Some(page) = page {
         page.write(&report.to_html())?;

@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if args.html.is_some() {
         require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
     }
-    let page = args.html.as_deref().map(Destination::for_markup).transpose()?;
+    let page = args.html.as_deref().map(Destination::for_page).transpose()?;
 
     let timeout = args.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
     let context = Context::new().with_optional_seed(args.seed).with_optional_timeout(timeout);

@@ -6,10 +6,11 @@ use super::content::Content;
 use super::finding::Finding;
 use super::groups::Detail;
 use super::plots::charts::{self, PlotKind};
+use super::plots::plot::Plot;
 use super::plots::svg;
 use super::pool::Pool;
-use super::table::{Table, latex_text, markdown_text};
-use super::{pages, tidy};
+use super::table::{Table, markdown_text};
+use super::{latex, pages, tidy};
 use crate::formats::measurements::{Measurements, Row};
 use crate::sys::wording::printable;
 
@@ -75,7 +76,11 @@ impl Report {
 
     /// The verdict and the tables as LaTeX to `\input`.
     pub fn to_latex(&self) -> String {
-        self.document(&self.warnings(), |text| latex_text(text) + "\n\n", Table::to_latex)
+        latex::text::with_definitions(self.document(
+            &self.warnings(),
+            latex::text::paragraph,
+            latex::tables::table,
+        ))
     }
 
     /// One page with the verdict, plots, tables, machine and method. It needs no network.
@@ -85,15 +90,23 @@ impl Report {
 
     /// All plots, one below the other. `None` if the rows allow none.
     pub fn to_svg(&self) -> Option<String> {
-        self.plots(None)
+        self.svg_of(None)
+    }
+
+    pub(crate) fn svg_of(&self, kind: Option<PlotKind>) -> Option<String> {
+        self.plots(kind).map(|plots| svg::picture(&plots).into_string() + "\n")
+    }
+
+    pub(crate) fn pgfplots_of(&self, kind: Option<PlotKind>) -> Option<String> {
+        self.plots(kind).map(|plots| latex::plots::file(&plots))
     }
 
     /// Only the plots of `kind`, if one is given.
-    pub(crate) fn plots(&self, kind: Option<PlotKind>) -> Option<String> {
+    fn plots(&self, kind: Option<PlotKind>) -> Option<Vec<Plot>> {
         let experiments = self.0.summary.experiments.iter();
         let plots: Vec<_> =
             experiments.flat_map(|experiment| charts::of(experiment, kind)).collect();
-        (!plots.is_empty()).then(|| svg::picture(&plots).into_string() + "\n")
+        (!plots.is_empty()).then_some(plots)
     }
 
     /// Why some times may not be comparable.

@@ -3,13 +3,14 @@
 use super::details::ranked;
 use super::groups::Group;
 use super::success::Runs;
-use super::summary::{BoardResults, Experiment};
+use super::summary::{BoardResults, Experiment, Series};
 use super::{growth, standings, transition, units};
 use crate::formats::measurements::Status;
 use crate::sys::wording::{counted, joined};
 
 /// A sentence names at most so many solvers. The tables have all.
-const MOST_NAMED: usize = 8;
+const MOST_NAMED: usize = 10;
+const MOST_BOUNDS: usize = 2;
 /// A ratio within so many standard errors of 1, or below this, is no lead.
 const STANDARD_ERRORS: f64 = 2.0;
 const LEAST_LEAD: f64 = 1.05;
@@ -62,19 +63,7 @@ fn race(experiment: &Experiment, board: &BoardResults) -> Option<String> {
             ));
         }
     }
-    let mut stopped = Vec::new();
-    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)
-    {
-        if let Some((size, limit)) = time_out(experiment, board, index) {
-            // A lower bound is rounded down.
-            let bound = limit / best;
-            let bound = if bound < 10.0 { (10.0 * bound).floor() / 10.0 } else { bound.floor() };
-            let place =
-                if size == board.n { String::new() } else { format!(" (from n = {size} on)") };
-            stopped.push(format!("more than {bound} times as fast as {}{place}", series.label));
-        }
-    }
-    stopped.reverse();
+    let stopped = lower_bounds(experiment, board, winner);
 
     let place =
         if board.is_open() { format!("At n = {}", board.n) } else { format!("On {}", board.name) };
@@ -91,20 +80,43 @@ fn race(experiment: &Experiment, board: &BoardResults) -> Option<String> {
     sentences.extend((!behind.is_empty()).then(|| format!("It is {}.", listed(behind))));
     sentences.extend(
         (!stopped.is_empty())
-            .then(|| format!("Against those that timed out, it is {}.", listed(stopped))),
+            .then(|| format!("Against those that timed out, it is {}.", stopped.join("; "))),
     );
     Some(sentences.join(" "))
 }
 
-/// The size and the limit at which series number `index` timed out, if that is why it has no time on `board`.
-fn time_out(experiment: &Experiment, board: &BoardResults, index: usize) -> Option<(usize, f64)> {
+/// How far `winner` is ahead, at least, of those that timed out on `board` or were skipped there.
+/// Each is held against it on the board where it timed out.
+fn lower_bounds(experiment: &Experiment, board: &BoardResults, winner: &Series) -> Vec<String> {
+    let mut bounds: Vec<(usize, f64, Vec<String>)> = Vec::new();
+    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong) {
+        let Some((last, limit)) = time_out(experiment, board, index) else { continue };
+        let winning = experiment.cells(last).find(|(other, _)| other.label == winner.label);
+        let Some(time) = winning.and_then(|(_, cell)| cell.sound_time()).filter(|&time| time < limit) else { continue };
+        // A lower bound is rounded down, to two digits.
+        let unit = 10f64.powi((limit / time).log10() as i32) / 10.0;
+        let bound = (limit / time / unit).floor() * unit;
+        match bounds.iter_mut().find(|(size, same, _)| (*size, *same) == (last.n, bound)) {
+            Some((.., labels)) => labels.push(series.label.clone()),
+            None => bounds.push((last.n, bound, vec![series.label.clone()])),
+        }
+    }
+    bounds.sort_by_key(|(size, ..)| std::cmp::Reverse(*size));
+    let in_words = |(size, bound, labels): (usize, f64, _)| {
+        let decimals = usize::from(bound < 10.0);
+        format!("at n = {size} more than {bound:.decimals$} times as fast as {}", listed(labels))
+    };
+    bounds.into_iter().take(MOST_BOUNDS).map(in_words).collect()
+}
+
+/// The board and the limit at which series number `index` timed out, if that is why it has no time on `board`.
+fn time_out<'a>(experiment: &'a Experiment, board: &'a BoardResults, index: usize) -> Option<(&'a BoardResults, f64)> {
     let cell = board.cells[index].as_ref().filter(|cell| cell.times.is_none())?;
     if cell.count(Status::Skipped) > 0 {
-        let mut smaller =
-            experiment.open_boards().iter().rev().filter(|smaller| smaller.n < board.n);
-        smaller.find_map(|smaller| Some((smaller.n, smaller.cells[index].as_ref()?.limit_ns?)))
+        let mut smaller = experiment.open_boards().iter().rev().filter(|smaller| smaller.n < board.n);
+        time_out(experiment, smaller.find(|smaller| smaller.cells[index].is_some())?, index)
     } else {
-        cell.limit_ns.filter(|_| cell.count(Status::GaveUp) == 0).map(|limit| (board.n, limit))
+        cell.limit_ns.filter(|_| cell.count(Status::GaveUp) == 0).map(|limit| (board, limit))
     }
 }
 

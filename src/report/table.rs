@@ -105,28 +105,6 @@ impl Table {
         format!("### {}\n\n{}{notes}", markdown_text(&self.title), lines.concat())
     }
 
-    /// A `tabular` cannot cross a page, so a long table becomes several.
-    pub fn to_latex(&self) -> String {
-        const ROWS_PER_PAGE: usize = 40;
-        let lines: Vec<_> =
-            self.lines(latex_text, " & ").iter().map(|line| format!("{line} \\\\\n")).collect();
-        let columns = self.alignments("l", "r");
-        let header = &lines[0];
-        let tabular = |rows: &[String]| {
-            format!(
-                "{{\\footnotesize\\noindent\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n{}\\hline\n\\end{{tabular}}\\par}}\\medskip\n",
-                rows.concat()
-            )
-        };
-        let tabulars: String = lines[1..].chunks(ROWS_PER_PAGE).map(tabular).collect();
-        let notes: String = self
-            .notes
-            .iter()
-            .map(|note| format!("\\noindent {}\\par\n", latex_text(note)))
-            .collect();
-        format!("\\subsection*{{{}}}\n{tabulars}{notes}", latex_text(&self.title))
-    }
-
     pub fn to_terminal(&self) -> String {
         let mut table = comfy_table::Table::new();
         table
@@ -160,23 +138,4 @@ pub(super) fn markdown_text(text: &str) -> String {
         _ => String::from(character),
     };
     printable(text).char_indices().map(escape).collect()
-}
-
-/// `text`, with everything that LaTeX would act on escaped.
-pub(super) fn latex_text(text: &str) -> String {
-    let escape = |character| match character {
-        '\\' => "\\textbackslash{}".into(),
-        '~' => "\\textasciitilde{}".into(),
-        '^' => "\\textasciicircum{}".into(),
-        '<' => "\\textless{}".into(),
-        '>' => "\\textgreater{}".into(),
-        '|' => "\\textbar{}".into(),
-        'µ' => "$\\mu$".into(),
-        '±' => "$\\pm$".into(),
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
-        // At the start of a row, these would be read as arguments of the line break before it.
-        '[' | '*' => format!("{{{character}}}"),
-        _ => String::from(character),
-    };
-    printable(text).chars().map(escape).collect()
 }

@@ -158,7 +158,31 @@ pub(crate) struct Kind {
     pub start: &'static str,
 }
 
-pub(crate) const MARKUP: Kind = Kind { name: "a page or a plot", start: "<" };
+const MARKUP: Kind = Kind { name: "a page or a plot", start: "<" };
+/// A file with one of these endings would be opened as something that it is not.
+const OTHER_FORMATS: [&str; 12] =
+    ["png", "jpg", "jpeg", "gif", "webp", "pdf", "eps", "tex", "csv", "docx", "svg", "html"];
+
+/// Refuses two `outputs`, each with its flag, that are one file.
+pub(crate) fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
+    let place = |path: &Path| {
+        let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_folder).or_else(|| std::path::absolute(path).ok())
+    };
+    let mut earlier = Vec::new();
+    for &(flag, path) in outputs {
+        // A device or a pipe takes one output after the other.
+        let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
+        if let Some((other, _)) = earlier.iter().find(|(_, other)| *other == place(path)) {
+            return Err(Error::Input(format!(
+                "{other} and {flag} are the same file, {}",
+                path.display()
+            )));
+        }
+        earlier.push((flag, place(path)));
+    }
+    Ok(())
+}
 
 /// A file that is written once the work is done, to a place that is checked before it.
 pub(crate) struct Destination {
@@ -167,7 +191,25 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
-    pub fn for_markup(path: &Path) -> Result<Self> {
+    pub fn for_page(path: &Path) -> Result<Self> {
+        Self::for_markup(path, "html")
+    }
+
+    pub fn for_picture(path: &Path) -> Result<Self> {
+        Self::for_markup(path, "svg")
+    }
+
+    fn for_markup(path: &Path, format: &str) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if ending != format && OTHER_FORMATS.contains(&ending.as_str()) {
+            let advice =
+                if ending == "png" { "; the page of `report --html` saves PNG" } else { "" };
+            return Err(Error::Input(format!(
+                "{} would hold {}, so it should end in .{format}{advice}",
+                path.display(),
+                format.to_uppercase()
+            )));
+        }
         Self::prepare(path, MARKUP)
     }
 

@@ -12,16 +12,26 @@ const HELPERS: &str = "
 
 /// What `script` has put in `seen`, once the page of `queenlab LINE` has loaded in Chromium without an error or a request.
 fn in_browser(line: &str, script: &str) -> String {
+    on_screen(1280, line, script)
+}
+
+/// The same, at a `width` in pixels. Chromium's window cannot be as narrow as a phone, so the page is in a frame.
+fn on_screen(width: u32, line: &str, script: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("{line} --html page.html")).ok();
-    let watch = "<script>const problems = []; for (const kind of ['error', 'securitypolicyviolation']) addEventListener(kind, (event) => problems.push(event.message ?? kind), true);</script>";
+    let watch = "<script>const problems = []; for (const kind of ['error', 'securitypolicyviolation']) addEventListener(kind, (event) => problems.push(event.message ?? kind), true); console.error = (message) => problems.push(message);</script>";
     let drive = format!(
         "<script>(async () => {{ {HELPERS} {script}; return seen.join(' / '); }})().catch(String).then((result) => \
-         document.body.textContent = `RESULT ${{result}} problems [${{problems}}] requests ${{performance.getEntriesByType('resource').length}}`)</script>"
+         parent.document.body.textContent = `RESULT ${{result}} problems [${{problems}}] requests ${{performance.getEntriesByType('resource').length}}`)</script>"
     );
+    let page =
+        sandbox.read("page.html").replacen("<title>", &format!("{watch}<title>"), 1) + &drive;
+    let quoted = page.replace('&', "&amp;").replace('"', "&quot;");
     sandbox.write(
         "driven.html",
-        sandbox.read("page.html").replacen("<title>", &format!("{watch}<title>"), 1) + &drive,
+        format!(
+            "<meta charset=utf-8><iframe width={width} height=800 srcdoc=\"{quoted}\"></iframe>"
+        ),
     );
     let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic";
     // Chromium refuses to start as root with its sandbox on.
@@ -123,5 +133,22 @@ fn plots_and_tables_are_saved_and_curves_hidden() {
     assert_eq!(
         in_browser("compare --sizes 4..6 --solvers bitmask,sat --repeat 1 --timeout 60", script),
         "OK / bitmask, n = 4 / 2 / true / false / data:image/png;base64,iVBOR / true / true"
+    );
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_phone_has_readable_plots_and_no_sideways_scrolling() {
+    let fits = "seen.push(innerWidth, document.documentElement.scrollWidth <= innerWidth);";
+    assert_eq!(on_screen(390, "trace 8 --solver bitmask,csp", fits), "390 / true");
+    let script = "
+        const labels = [...document.querySelectorAll('figure > svg text')].filter((label) => label.getBoundingClientRect().width > 0);
+        seen.push(labels.length > 0 && labels.every((label) => 13 * Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b) >= 12));
+        const table = one('.lead .scrolls');
+        table.scrollLeft = 999;
+        seen.push(table.scrollLeft > 0, table.querySelector('tbody th').getBoundingClientRect().left >= 0);";
+    assert_eq!(
+        on_screen(390, "compare --sizes 4,5 --repeat 1 --timeout 60", &format!("{fits}{script}")),
+        "390 / true / true / true / true"
     );
 }

@@ -195,7 +195,11 @@ fn names_stay_text_in_every_output() {
                 && !page.contains("<script>_")
         );
     }
-    assert_has(&sandbox.run("report a.csv --html a.csv").err, &["is not replaced"]);
+    sandbox.write("notes", "mine").run("report a.csv --html notes").refused(2, "is not replaced");
+    sandbox.run("report a.csv --html a.csv").refused(2, "should end in .html");
+    sandbox.run("report a.csv --svg a.png").refused(2, "should end in .svg");
+    sandbox.run("report a.csv --html x --svg ./x").refused(2, "the same file");
+    sandbox.run("compare --csv x --html x").refused(2, "the same file");
     assert!(sandbox.read("a.csv").starts_with(HEADER));
 }
 
@@ -210,7 +214,7 @@ fn the_page_opens_with_findings_that_claim_no_more_than_the_rows() {
         &page(STORED.into()),
         &[
             "At n = 9, bitmask is the fastest, with 21.2 µs. It is 2.55 times as fast as join, 666 times as fast as sat.",
-            "times as fast as whole-board (from n = 8 on)",
+            "at n = 8 more than 140000 times as fast as whole-board",
             "1.67 for join, 3.89 for bitmask",
             "class=\"verdict passed\"",
             "class=\"number best\">21.2 µs",
@@ -253,4 +257,38 @@ fn work_has_tables_and_growth_in_every_format() {
     // The nodes at n = 6 and 8 are 131 and 1725, and the variables are n squared.
     assert_eq!(cells(&rows, "csp:rows+fc", "8", ["checks", "nodes_growth"]), ["13024", "3.6288"]);
     assert_eq!(cells(&rows, "batsat", "8", ["variables_power"]), ["2.0000"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs pdflatex and pgfplots"]
+fn the_latex_of_all_results_compiles_and_fits_the_page() {
+    let sandbox = Sandbox::new();
+    let long = "张三_Иван Петрович Ð 🙂 ".repeat(4) + &"W".repeat(70);
+    let hostile = [
+        HEADER,
+        &samples(&long, 1, 2),
+        &samples("é]{,=%", 2, 3).replace(",open,q5", &format!(",{long},q5")),
+    ];
+    sandbox.write("names.csv", hostile.concat().replace("é]{,=%", "\"é]{,=%\""));
+    let results = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/results")).unwrap();
+    let files = results
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension() == Some("csv".as_ref()));
+    sandbox.write(
+        "main.tex",
+        r"\documentclass{article}\usepackage{pgfplots}\begin{document}\input{tables}\input{plots}\end{document}",
+    );
+    for path in files.chain([sandbox.path("names.csv")]) {
+        sandbox.write(
+            "tables.tex",
+            sandbox.run(&format!("report {path:?} --format latex --pgfplots plots.tex")).ok(),
+        );
+        let log = sandbox
+            .shell("pdflatex -halt-on-error -interaction=nonstopmode main | tr -cd '\\n -~'")
+            .ok();
+        assert!(log.contains("Output written") && !log.contains("Overfull"), "{path:?}: {log}");
+        assert_has(&sandbox.read("main.aux"), &["\\newlabel{tab:", "\\newlabel{fig:"]);
+    }
+    assert_has(&sandbox.read("tables.tex"), &["\\queenlabname{Петрович}{Petrovich}"]);
 }

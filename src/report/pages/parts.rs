@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::frame::Assets;
+use crate::report::latex;
 use crate::report::plots::plot::Plot;
 use crate::report::plots::svg::{self, Screen};
 use crate::report::table::{Align, Table};
@@ -47,7 +48,7 @@ pub(super) fn table(table: &Table) -> Markup {
             p.save {
                 "Save as"
                 button data-save="csv" data-text=(shown.to_csv()) { "CSV" }
-                button data-save="tex" data-text=(shown.to_latex()) { "LaTeX" }
+                button data-save="tex" data-text=(latex::text::with_definitions(latex::tables::table(shown))) { "LaTeX" }
             }
         }
     }
@@ -69,7 +70,9 @@ pub(super) fn figure(plot: &Plot) -> Markup {
                 }
             }
             @for note in plot.notes() { p.note { (note) } }
-            p.save { "Save as" button data-save="svg" { "SVG" } button data-save="png" { "PNG" } }
+            p.save { "Save as" button data-save="svg" { "SVG" } button data-save="png" { "PNG" }
+                button data-save="pgf.tex" data-text=(latex::plots::file(std::slice::from_ref(plot))) { "pgfplots" }
+            }
             template { (svg::picture(std::slice::from_ref(plot))) }
         }
     }

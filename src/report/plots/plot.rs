@@ -5,6 +5,10 @@ use crate::sys::wording::{joined, printable};
 
 /// Values that differ by less than this share of the larger fall on one line.
 const INDISTINCT: f64 = 0.02;
+/// A curve with more points than this gets a marker on only some.
+const MAX_MARKERS: usize = 48;
+/// The most characters of a label in a picture.
+const MAX_LABEL: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::report) enum Quantity {
@@ -60,6 +64,25 @@ pub(in crate::report) struct Plot {
 impl Curve {
     pub fn legend(&self) -> String {
         printable(&self.label) + if self.wrong { ": wrong, not drawn" } else { "" }
+    }
+
+    /// A long label loses its middle, since the labels of one solver differ at the end.
+    pub fn short_legend(&self) -> String {
+        let characters: Vec<_> = self.legend().chars().collect();
+        if characters.len() <= MAX_LABEL {
+            return self.legend();
+        }
+        let half = MAX_LABEL / 2;
+        characters[..half]
+            .iter()
+            .chain(&['…'])
+            .chain(&characters[characters.len() - half..])
+            .collect()
+    }
+
+    /// One point in so many gets a marker.
+    pub fn marker_stride(&self) -> usize {
+        self.points.len() / MAX_MARKERS + 1
     }
 
     /// Whether the curves lie on each other wherever both have a value, and that is more than once.

@@ -18,34 +18,36 @@ const COLORS: [(&str, &str); 9] = [
     ("#882255", "#e0558c"),
     ("#332288", "#9c8cff"),
 ];
-const DASHES: [&str; 4] = ["none", "7 3", "none", "10 3 2 3"];
-/// The first five styles have these filled, and the next five hollow.
-const MARKERS: [&str; 5] = [
-    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    "M-3.6-3.6h7.2v7.2h-7.2z",
-    "M0-5 4.6 3.4h-9.2z",
-    "M0-5 5 0 0 5-5 0z",
-    "M0 5 4.6-3.4h-9.2z",
+/// For SVG and for pgfplots.
+const DASHES: [(&str, &str); 4] =
+    [("none", "solid"), ("7 3", "dashed"), ("none", "solid"), ("10 3 2 3", "dashdotted")];
+/// For SVG, and for pgfplots filled and hollow. The first five styles have them filled, and the next five hollow.
+const MARKERS: [(&str, [&str; 2]); 5] = [
+    ("M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", ["*", "o"]),
+    ("M-3.6-3.6h7.2v7.2h-7.2z", ["square*", "square"]),
+    ("M0-5 4.6 3.4h-9.2z", ["triangle*", "triangle"]),
+    ("M0-5 5 0 0 5-5 0z", ["diamond*", "diamond"]),
+    ("M0 5 4.6-3.4h-9.2z", ["pentagon*", "pentagon"]),
 ];
 
-pub(super) struct Style {
+pub(in crate::report) struct Style {
     pub color: &'static str,
     pub color_on_dark: &'static str,
     pub dashes: &'static str,
     pub marker: &'static str,
     pub is_hollow: bool,
+    pub latex_dashes: &'static str,
+    pub latex_marker: &'static str,
 }
 
 impl Style {
     pub fn numbered(number: usize) -> Self {
         let (color, color_on_dark) = COLORS[number % COLORS.len()];
-        Self {
-            color,
-            color_on_dark,
-            dashes: DASHES[number % DASHES.len()],
-            marker: MARKERS[number % MARKERS.len()],
-            is_hollow: number / MARKERS.len() % 2 == 1,
-        }
+        let (dashes, latex_dashes) = DASHES[number % DASHES.len()];
+        let (marker, latex_markers) = MARKERS[number % MARKERS.len()];
+        let is_hollow = number / MARKERS.len() % 2 == 1;
+        let latex_marker = latex_markers[usize::from(is_hollow)];
+        Self { color, color_on_dark, dashes, marker, is_hollow, latex_dashes, latex_marker }
     }
 }
 

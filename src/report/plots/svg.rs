@@ -9,17 +9,16 @@ use crate::sys::wording::printable;
 
 const INK: &str = "#222";
 const ARROW: &str = "M0-6v-11m-4 5 4-5 4 5";
-/// A curve with more points than this gets a marker on only some.
-const MAX_MARKERS: usize = 48;
+
 /// The room for the labels of the x axis, and the height of a line of text.
 const BELOW_AREA: f64 = 50.0;
 const LINE: f64 = 21.0;
 /// A generous width of one character.
 const CHARACTER: f64 = 7.6;
-/// The legend's own margin and sample line, and the fewest and most characters that it has room for.
+/// The legend's own margin and sample line, and the fewest characters that it has room for.
 const LEGEND_MARGIN: f64 = 62.0;
 const MIN_LABEL: usize = 16;
-const MAX_LABEL: usize = 60;
+
 const NOTE_CHARACTERS: usize = 90;
 
 const IN_PICTURE: Area = Area { left: 76.0, right: 590.0, top: 52.0, bottom: 388.0 };
@@ -34,7 +33,7 @@ pub(in crate::report) enum Screen {
 /// One picture with `plots` below each other, each with its title, legend and notes.
 pub(in crate::report) fn picture(plots: &[Plot]) -> Markup {
     let curves = plots.iter().flat_map(|plot| &plot.curves);
-    let longest = curves.map(|curve| shortened(&curve.legend()).chars().count()).max().unwrap_or(0);
+    let longest = curves.map(|curve| curve.short_legend().chars().count()).max().unwrap_or(0);
     let width =
         (IN_PICTURE.right + LEGEND_MARGIN + CHARACTER * longest.max(MIN_LABEL) as f64).round();
     let mut height = 0.0;
@@ -61,7 +60,7 @@ pub(in crate::report) fn picture(plots: &[Plot]) -> Markup {
 pub(in crate::report) fn in_page(plot: &Plot, screen: Screen) -> Markup {
     let (class, area) = match screen {
         Screen::Wide => ("wide", Area { left: 76.0, right: 590.0, top: 22.0, bottom: 330.0 }),
-        Screen::Narrow => ("narrow", Area { left: 66.0, right: 318.0, top: 22.0, bottom: 280.0 }),
+        Screen::Narrow => ("narrow", Area { left: 74.0, right: 318.0, top: 22.0, bottom: 280.0 }),
     };
     let axes = Axes::around(plot, area);
     html! {
@@ -97,7 +96,7 @@ fn captioned(plot: &Plot, notes: &[String]) -> Markup {
         @for (place, number) in plot.legend_order().into_iter().enumerate() {
             g data-curve=(number) transform={ "translate(" (right + 34.0) " " (top + 6.0 + LINE * place as f64) ")" } {
                 (sample(number, &plot.curves[number]))
-                text x="22" y="4" { (shortened(&plot.curves[number].legend())) }
+                text x="22" y="4" { (plot.curves[number].short_legend()) }
             }
         }
         @for (place, note) in notes.iter().enumerate() {
@@ -167,7 +166,7 @@ fn drawn(curve: &Curve, axes: &Axes) -> Markup {
 
 /// On a crowded curve, only some points get a marker.
 fn marked(curve: &Curve) -> impl Iterator<Item = &Point> {
-    let stride = curve.points.len() / MAX_MARKERS + 1;
+    let stride = curve.marker_stride();
     let is_marked = move |&(index, point): &(usize, &Point)| {
         point.trust != Trust::Sound || index % stride == 0 || index + 1 == curve.points.len()
     };
@@ -182,16 +181,6 @@ fn targets(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
                 tabindex=(if index == 0 { 0 } else { -1 }) aria-label=(plot.describe(curve, point)) {}
         }
     }
-}
-
-/// A long label loses its middle, since labels of one solver differ at the end.
-fn shortened(label: &str) -> String {
-    let characters: Vec<_> = label.chars().collect();
-    if characters.len() <= MAX_LABEL {
-        return label.into();
-    }
-    let half = MAX_LABEL / 2;
-    characters[..half].iter().chain(&['…']).chain(&characters[characters.len() - half..]).collect()
 }
 
 /// SVG does not break lines.

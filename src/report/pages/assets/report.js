@@ -34,6 +34,7 @@ const addresses = {
   csv: (button) => dataAddress("text/csv", "\ufeff" + button.dataset.text),
   tex: (button) => dataAddress("application/x-tex", button.dataset.text),
 };
+addresses["pgf.tex"] = addresses.tex;
 for (const button of document.querySelectorAll("[data-save]")) {
   button.addEventListener("click", async () => download(button, await addresses[button.dataset.save](button)));
 }

@@ -1,0 +1,101 @@
+//! A plot for the package pgfplots, which sets it in the document's own font.
+
+use super::text::{caption, escaped, paragraph, width, with_definitions};
+use crate::report::plots::plot::{Curve, Plot, Point, Quantity, Trust};
+use crate::report::plots::styles::Style;
+use crate::sys::files;
+
+pub(crate) const PGFPLOTS: files::Kind =
+    files::Kind { name: "our plots", start: "% Plots by queenlab." };
+
+/// In ems: the width of the legend, and that of an entry's sample line.
+const LEGEND_WIDTH: f64 = 32.0;
+const SAMPLE_WIDTH: f64 = 4.0;
+const MAX_LEGEND_COLUMNS: usize = 4;
+
+/// A file to `\input`.
+pub(in crate::report) fn file(plots: &[Plot]) -> String {
+    let figures: String = plots.iter().map(figure).collect();
+    format!("{} They need \\usepackage{{pgfplots}}.\n{}", PGFPLOTS.start, with_definitions(figures))
+}
+
+fn figure(plot: &Plot) -> String {
+    let (y_axis, unit) = match plot.quantity {
+        Quantity::Time => ("ymode=log", " in seconds"),
+        Quantity::Number => ("ymode=log", ""),
+        Quantity::Share => ("ymin=0, ymax=1", ""),
+    };
+    let drawn: Vec<_> = plot
+        .legend_order()
+        .into_iter()
+        .map(|number| &plot.curves[number])
+        .filter(|curve| !curve.wrong)
+        .collect();
+    let widest = drawn.iter().map(|curve| width(&curve.short_legend())).fold(0.0, f64::max);
+    let columns = ((LEGEND_WIDTH / (widest + SAMPLE_WIDTH)) as usize).clamp(1, MAX_LEGEND_COLUMNS);
+    let curves: String = drawn.iter().map(|curve| commands(plot, curve)).collect();
+    let wrong = plot.curves.iter().filter(|curve| curve.wrong).map(|curve| curve.legend() + ".");
+    let notes: String =
+        plot.notes().into_iter().chain(wrong).map(|note| paragraph(&note)).collect();
+    format!(
+        "\\par\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}\\centering\n\\begin{{tikzpicture}}\n\
+         \\begin{{axis}}[width=0.9\\linewidth, height=0.6\\linewidth, {y_axis}, ymajorgrids,\n  \
+         xlabel={{{}}}, ylabel={{{}{unit}}}, legend columns={columns}, legend cell align=left,\n  \
+         legend style={{at={{(0.5,-0.22)}}, anchor=north, draw=none, font=\\footnotesize}}]\n\
+         {curves}\\end{{axis}}\n\\end{{tikzpicture}}\n{}{{\\footnotesize{notes}}}\n\\end{{minipage}}\\par\n\n",
+        escaped(&plot.x_label),
+        plot.y_label,
+        caption("figure", &plot.title),
+    )
+}
+
+fn commands(plot: &Plot, curve: &Curve) -> String {
+    let style = Style::numbered(curve.style);
+    let channel =
+        |start: usize| u8::from_str_radix(&style.color[start..start + 2], 16).unwrap_or(0);
+    let color =
+        format!("color={{rgb,255:red,{};green,{};blue,{}}}", channel(1), channel(3), channel(5));
+    let scale = if plot.quantity == Quantity::Time { 1e9 } else { 1.0 };
+    let at = |point: &Point| format!("({},{:.4e})", point.x, point.y / scale);
+    let with_trust = |trust| curve.points.iter().filter(move |point| point.trust == trust);
+
+    let mut sound = String::new();
+    for point in with_trust(Trust::Sound) {
+        sound += &format!("\n  {}", at(point));
+        if let Some((low, high)) = point.range.filter(|(low, high)| low < high) {
+            sound += &format!(
+                " += (0,{:.3e}) -= (0,{:.3e})",
+                (high - point.y) / scale,
+                (point.y - low) / scale
+            );
+        }
+    }
+    let mut latex = String::new();
+    let mut label = format!("\\addlegendentry{{{}}}\n", escaped(&curve.short_legend()));
+    let marks = format!(
+        "mark={}, mark options={{solid}}, mark repeat={}",
+        style.latex_marker,
+        curve.marker_stride()
+    );
+    let doubtful = |trust| with_trust(trust).map(at).collect::<String>();
+    for (options, coordinates) in [
+        (
+            format!(
+                "{}, {marks}, error bars/y dir=both, error bars/y explicit, error bars/error mark=none",
+                style.latex_dashes
+            ),
+            sound,
+        ),
+        ("only marks, mark=text, text mark={$\\uparrow$}".into(), doubtful(Trust::TimedOut)),
+        ("only marks, mark=text, text mark={?}".into(), doubtful(Trust::Disputed)),
+    ] {
+        if !coordinates.is_empty() {
+            // Only the first part of a curve is in the legend.
+            let forget = if label.is_empty() { ", forget plot" } else { "" };
+            latex +=
+                &format!("\\addplot[{color}, {options}{forget}] coordinates {{{coordinates}}};\n");
+            latex += &std::mem::take(&mut label);
+        }
+    }
+    latex
+}

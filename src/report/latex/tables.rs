@@ -1,0 +1,107 @@
+//! A table that needs no package, and fits the page of an `article`.
+//!
+//! A `tabular` can be broken neither across nor down. So a large table becomes several, each with
+//! the header and the first column.
+
+use super::text::{breakable, caption, escaped, paragraph, width};
+use crate::report::table::{Align, Table};
+
+/// In ems of the table's small font: the width of the text, and the space between two columns.
+const PAGE_WIDTH: f64 = 38.5;
+const GAP: f64 = 1.0;
+/// A longer cell takes several lines. A column of words is narrowed this far, before it moves to the next part.
+const WIDEST_COLUMN: f64 = 16.0;
+const NARROWEST_WORDS: f64 = 8.0;
+/// A heading takes several lines before it widens its column beyond this.
+const WIDEST_HEADING: f64 = 9.0;
+const LINES_PER_PAGE: f64 = 40.0;
+
+#[derive(Clone, Copy)]
+struct Column {
+    index: usize,
+    width: f64,
+}
+
+pub(in crate::report) fn table(table: &Table) -> String {
+    let tabulars = side_by_side(table).into_iter().flat_map(|columns| tabulars(table, &columns));
+    let mut latex = String::new();
+    for (part, tabular) in tabulars.enumerate() {
+        let heading =
+            if part == 0 { caption("table", &table.title) + "\\smallskip" } else { String::new() };
+        latex += &format!(
+            "\\par\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}\\centering\n{heading}\\footnotesize\\setlength{{\\tabcolsep}}{{{}em}}\n{tabular}\\end{{minipage}}\\par\\smallskip\n",
+            GAP / 2.0
+        );
+    }
+    let notes: String = table.notes.iter().map(|note| paragraph(note)).collect();
+    format!("{latex}{{\\footnotesize{notes}}}\n")
+}
+
+/// The columns of each part.
+fn side_by_side(table: &Table) -> Vec<Vec<Column>> {
+    let column = |index: usize| {
+        let heading = width(&table.columns[index].0).min(WIDEST_HEADING);
+        let widest = table.rows.iter().map(|row| width(&row[index])).fold(heading, f64::max);
+        Column { index, width: widest.min(WIDEST_COLUMN) }
+    };
+    let mut parts = Vec::new();
+    let mut part = vec![column(0)];
+    for mut next in (1..table.columns.len()).map(column) {
+        let room = PAGE_WIDTH - GAP - part.iter().map(|column| column.width + GAP).sum::<f64>();
+        if table.columns[next.index].1 == Align::Left && room >= NARROWEST_WORDS {
+            next.width = next.width.min(room);
+        }
+        if next.width > room {
+            parts.push(std::mem::replace(&mut part, vec![column(0)]));
+        }
+        part.push(next);
+    }
+    parts.push(part);
+    parts
+}
+
+/// One for each page.
+fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
+    let is_left = |column: &Column| table.columns[column.index].1 == Align::Left;
+    let line = |cells: &[String]| {
+        let cell = |column: &Column| match &cells[column.index] {
+            text if width(text) <= column.width => escaped(text),
+            text => {
+                let ragged = if is_left(column) { "raggedright" } else { "raggedleft" };
+                format!(
+                    "\\parbox[t]{{{:.1}em}}{{\\{ragged} {}\\strut}}",
+                    column.width,
+                    breakable(text, column.width)
+                )
+            }
+        };
+        Vec::from_iter(columns.iter().map(cell)).join(" & ") + " \\\\\n"
+    };
+    // Lines that are broken at spaces are not full.
+    let height = |cells: &[String]| {
+        let fills = columns.iter().map(|column| width(&cells[column.index]) / column.width);
+        fills.map(|fill| if fill > 1.0 { (1.3 * fill).ceil() } else { 1.0 }).fold(1.0, f64::max)
+    };
+
+    let mut pages = vec![String::new()];
+    let mut lines = 0.0;
+    for row in &table.rows {
+        lines += height(row);
+        match pages.last_mut() {
+            Some(page) if lines <= LINES_PER_PAGE => *page += &line(row),
+            _ => {
+                pages.push(line(row));
+                lines = height(row);
+            }
+        }
+    }
+    let alignments: String =
+        columns.iter().map(|column| if is_left(column) { 'l' } else { 'r' }).collect();
+    let header = line(&Vec::from_iter(table.columns.iter().map(|(name, _)| name.clone())));
+    let tabular = |rows| {
+        format!(
+            "\\begin{{tabular}}{{{alignments}}}\n\\hline\n{header}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"
+        )
+    };
+    pages.into_iter().map(tabular).collect()
+}

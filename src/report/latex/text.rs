@@ -1,0 +1,121 @@
+//! Any text as LaTeX that every engine can set, and about how wide it gets.
+
+use deunicode::deunicode;
+
+use crate::sys::wording::printable;
+
+/// A word may be broken after so many characters, since TeX would let a long name run off the page.
+const LONG_WORD: usize = 14;
+const NAME_MACRO: &str = "\\queenlabname";
+
+/// `body`, after the definition that it needs. pdfLaTeX stops at a letter that its fonts lack, so a
+/// name in another script is spelled in Latin letters, unless the document defines this otherwise.
+pub(in crate::report) fn with_definitions(body: String) -> String {
+    if body.contains(NAME_MACRO) {
+        format!("\\providecommand{{{NAME_MACRO}}}[2]{{#2}}\n{body}")
+    } else {
+        body
+    }
+}
+
+fn is_in_every_font(character: char) -> bool {
+    character.is_ascii()
+        || "µ±".contains(character)
+        || ('À'..='ÿ').contains(&character) && !"ÐðÞþ×÷".contains(character)
+}
+
+/// `text`, with everything that LaTeX would act on escaped.
+pub(super) fn escaped(text: &str) -> String {
+    let characters: Vec<_> = printable(text).chars().collect();
+    let mut latex = String::new();
+    for run in characters.chunk_by(|&a, &b| is_in_every_font(a) == is_in_every_font(b)) {
+        if is_in_every_font(run[0]) {
+            latex.extend(run.iter().copied().map(escaped_character));
+        } else {
+            let original = String::from_iter(run);
+            let spelled: String =
+                printable(&deunicode(&original)).chars().map(escaped_character).collect();
+            latex += &format!("{NAME_MACRO}{{{original}}}{{{spelled}}}");
+        }
+    }
+    latex
+}
+
+fn escaped_character(character: char) -> String {
+    match character {
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        'µ' => "$\\mu$".into(),
+        '±' => "$\\pm$".into(),
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
+        // At the start of a row, these would be read as arguments of the line break before it.
+        '[' | '*' => format!("{{{character}}}"),
+        _ => String::from(character),
+    }
+}
+
+/// The same, for a text that takes several lines. No unbroken piece is wider than `room`, in ems.
+pub(super) fn breakable(text: &str, room: f64) -> String {
+    let word = |word: &str| {
+        if width(word) <= room {
+            return escaped(word);
+        }
+        let mut pieces = vec![String::new()];
+        for character in word.chars() {
+            match pieces.last_mut() {
+                Some(piece)
+                    if piece.chars().count() < LONG_WORD
+                        && width(&format!("{piece}{character}")) <= room =>
+                {
+                    piece.push(character)
+                }
+                _ => pieces.push(character.into()),
+            }
+        }
+        Vec::from_iter(pieces.iter().map(|piece| escaped(piece))).join("\\allowbreak{}")
+    };
+    Vec::from_iter(text.split(' ').map(word)).join(" ")
+}
+
+pub(in crate::report) fn paragraph(text: &str) -> String {
+    /// Half a line, in ems.
+    const ROOM: f64 = 18.0;
+    format!("{{\\raggedright {}\\par}}\n", breakable(text, ROOM))
+}
+
+/// An upper bound in ems, for Computer Modern.
+pub(super) fn width(text: &str) -> f64 {
+    let of_character = |character: char| match character {
+        'i' | 'j' | 'l' | 'f' | '.' | ',' | ':' | ';' | '\'' | '!' => 0.31,
+        ' ' | '-' | '(' | ')' | 'r' | 's' | 't' => 0.4,
+        '0'..='9' | 'a' | 'c' | 'e' | 'g' | 'o' | 'z' | '*' | '/' | '?' => 0.5,
+        'm' | 'w' | '%' => 0.84,
+        'M' | 'W' => 1.03,
+        'a'..='z' => 0.56,
+        _ => 0.79,
+    };
+    deunicode(&printable(text)).chars().map(of_character).sum::<f64>()
+        + 0.3 * text.matches('µ').count() as f64
+}
+
+/// `title` as the end of a label.
+pub(super) fn slug(title: &str) -> String {
+    let plain = deunicode(title).to_lowercase();
+    let words = plain.split(|character: char| !character.is_ascii_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("-")
+}
+
+/// A caption and a label for a `kind` of float, outside a float: dozens of real ones would overflow LaTeX's queue.
+pub(super) fn caption(kind: &str, title: &str) -> String {
+    /// A third of a line, in ems.
+    const ROOM: f64 = 12.0;
+    format!(
+        "\\expandafter\\def\\csname @captype\\endcsname{{{kind}}}\\sloppy\n\\caption{{{}}}\\label{{{kind:.3}:{}}}\n",
+        breakable(title, ROOM),
+        slug(title)
+    )
+}
