@@ -85,6 +85,11 @@ fn faults_in(parts: &[Part], leader: &Part) -> Vec<String> {
     for Part { name, split, shard, jobs_left, .. } in parts {
         if split.problem_id != leader.split.problem_id {
             faults.push(format!("{name} is for another problem than {}", leader.name));
+        } else if split.shards == leader.split.shards && split.scheme != leader.split.scheme {
+            faults.push(format!(
+                "{name} is cut as {}, and {} as {}; count it again, in the folder of the others or with their --solver",
+                split.scheme, leader.name, leader.split.scheme
+            ));
         } else if *split != leader.split {
             let theirs = format!("{} (shard {})", leader.name, leader.shard);
             faults.push(format!(

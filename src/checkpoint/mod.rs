@@ -11,7 +11,7 @@ use crate::board::Problem;
 use crate::contract::Context;
 use crate::contract::jobs::{Ledger, Resumable};
 use crate::error::Result;
-use crate::sys::files::OwnedFile;
+use crate::sys::files::{OwnedFile, folder_of, visible_entries};
 pub(crate) use merge::merge;
 pub(crate) use record::Shard;
 use record::{Record, refusal};
@@ -44,11 +44,35 @@ pub(crate) fn count(
         }
         existing = Some(Open { file, record, saved_at: Instant::now(), is_saved: true });
     }
-    let keeper = Keeper { problem, shard, path, open: Mutex::new(existing) };
+    let begun_as = match &existing {
+        Some(Open { record, .. }) if !solver.knows(&record.scheme) => {
+            let reason = format!(
+                "was begun by another solver or version, as {}; try without --solver",
+                record.scheme
+            );
+            return Err(refusal(path, &reason));
+        }
+        Some(Open { record, .. }) => Some(record.scheme.clone()),
+        None => scheme_of_other_shards(problem, shard, path),
+    };
+    let keeper = Keeper { problem, shard, path, begun_as, open: Mutex::new(existing) };
     let counted = solver.count_jobs(problem, &keeper, context);
     let mut open = keeper.open();
     let saved = open.as_mut().map_or(Ok(()), Open::save);
     saved.and(counted).map(|_| open.as_ref().map_or(0, |open| open.record.sum))
+}
+
+/// The scheme of another shard of the same count in the folder of `path`, if there is one.
+fn scheme_of_other_shards(problem: &Problem, shard: Shard, path: &Path) -> Option<String> {
+    if shard == Shard::WHOLE {
+        return None;
+    }
+    let problem_id = problem.digest();
+    let files = visible_entries(folder_of(path)).ok()?;
+    let mut records = files.iter().filter_map(|file| Record::in_file(file));
+    records
+        .find(|other| other.problem_id == problem_id && other.shard.count == shard.count)
+        .map(|other| other.scheme)
 }
 
 /// A checkpoint file and what it should hold.
@@ -74,6 +98,7 @@ struct Keeper<'a> {
     problem: &'a Problem,
     shard: Shard,
     path: &'a Path,
+    begun_as: Option<String>,
     /// A new file is created once the solver has said what the jobs are.
     open: Mutex<Option<Open>>,
 }
@@ -104,6 +129,10 @@ impl Ledger for Keeper<'_> {
             ));
         }
         Ok(open.record.pending().collect())
+    }
+
+    fn begun_as(&self) -> Option<&str> {
+        self.begun_as.as_deref()
     }
 
     fn record(&self, job: usize, count: u128) -> Result<()> {

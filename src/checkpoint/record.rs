@@ -1,12 +1,15 @@
 //! The checkpoint file, version 1: a few lines of text and their checksum.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::sys::digest::sha256_hex;
+use crate::sys::files;
 
 const MAGIC: &str = "queenlab-checkpoint";
 const VERSION: &str = "1";
@@ -94,6 +97,15 @@ impl Record {
             "{MAGIC} {VERSION}\nproblem {problem_id}\nn {size}\ncolors {colors}\nscheme {scheme}\nshard {shard}\njobs {jobs}\ndone {digits}\npartial-sum {sum}\n"
         );
         format!("{body}sha256 {}\n", sha256_hex([&body]))
+    }
+
+    /// `None` unless `path` is a sound checkpoint. Of any other file, only the start is read.
+    pub fn in_file(path: &Path) -> Option<Self> {
+        // Opening a pipe would wait for a writer.
+        let mut file = File::open(path.is_file().then_some(path)?).ok()?;
+        let mut start = [0; MAGIC.len()];
+        file.read_exact(&mut start).ok().filter(|()| start == MAGIC.as_bytes())?;
+        Self::parse(path, &files::read(path, MAX_BYTES).ok()?).ok()
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {

@@ -10,6 +10,9 @@ pub(crate) trait Resumable {
     /// The sum of the jobs that `ledger` asks for.
     fn count_jobs(&self, problem: &Problem, ledger: &dyn Ledger, context: &Context)
     -> Result<u128>;
+
+    /// Whether it cuts work as `scheme` names.
+    fn knows(&self, scheme: &str) -> bool;
 }
 
 /// Says which jobs of a count to do, and is told their results.
@@ -17,6 +20,11 @@ pub(crate) trait Ledger: Sync {
     /// Those of the `jobs` jobs that are still to be done. `scheme` names how the work was cut.
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>>;
     fn record(&self, job: usize, count: u128) -> Result<()>;
+
+    /// The scheme under which this count, or another shard of it, was begun.
+    fn begun_as(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// Does all jobs and keeps nothing.

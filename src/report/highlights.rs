@@ -89,10 +89,15 @@ fn race(experiment: &Experiment, board: &BoardResults) -> Option<String> {
 /// Each is held against it on the board where it timed out.
 fn lower_bounds(experiment: &Experiment, board: &BoardResults, winner: &Series) -> Vec<String> {
     let mut bounds: Vec<(usize, f64, Vec<String>)> = Vec::new();
-    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong) {
+    for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)
+    {
         let Some((last, limit)) = time_out(experiment, board, index) else { continue };
         let winning = experiment.cells(last).find(|(other, _)| other.label == winner.label);
-        let Some(time) = winning.and_then(|(_, cell)| cell.sound_time()).filter(|&time| time < limit) else { continue };
+        let Some(time) =
+            winning.and_then(|(_, cell)| cell.sound_time()).filter(|&time| time < limit)
+        else {
+            continue;
+        };
         // A lower bound is rounded down, to two digits.
         let unit = 10f64.powi((limit / time).log10() as i32) / 10.0;
         let bound = (limit / time / unit).floor() * unit;
@@ -110,10 +115,15 @@ fn lower_bounds(experiment: &Experiment, board: &BoardResults, winner: &Series) 
 }
 
 /// The board and the limit at which series number `index` timed out, if that is why it has no time on `board`.
-fn time_out<'a>(experiment: &'a Experiment, board: &'a BoardResults, index: usize) -> Option<(&'a BoardResults, f64)> {
+fn time_out<'a>(
+    experiment: &'a Experiment,
+    board: &'a BoardResults,
+    index: usize,
+) -> Option<(&'a BoardResults, f64)> {
     let cell = board.cells[index].as_ref().filter(|cell| cell.times.is_none())?;
     if cell.count(Status::Skipped) > 0 {
-        let mut smaller = experiment.open_boards().iter().rev().filter(|smaller| smaller.n < board.n);
+        let mut smaller =
+            experiment.open_boards().iter().rev().filter(|smaller| smaller.n < board.n);
         time_out(experiment, smaller.find(|smaller| smaller.cells[index].is_some())?, index)
     } else {
         cell.limit_ns.filter(|_| cell.count(Status::GaveUp) == 0).map(|limit| (board, limit))

@@ -3,10 +3,12 @@
 use super::estimate;
 use super::join::Join;
 use super::local::min_conflicts::MinConflicts;
+use super::parity::Parity;
 use super::propagate::Propagate;
 use super::sat::{Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask};
 use crate::board::{Candidates, Problem, Solution, Square};
+use crate::contract::jobs::{Ledger, Resumable};
 use crate::contract::{Abilities, Certified, Certifier, Context, Solver, Task, Visitor};
 use crate::error::{Error, Result};
 
@@ -14,7 +16,9 @@ const BITMASK: Backtracker<Bitmask> = Backtracker(Bitmask);
 
 /// Up to this size plain search ends in microseconds, before a cleverer solver is set up.
 const TINY: usize = 8;
-/// Rough nanoseconds per search node. Only their ratios to each other and to `join`'s matter.
+/// Up to this size `join` counts an open board sooner than `parity`.
+const LARGEST_JOINED: usize = 11;
+/// Rough nanoseconds per search node. Only their ratios to each other and to the fast counters' matter.
 const BITMASK_NODE: f64 = 5.0;
 const PROPAGATE_NODE: f64 = 70.0;
 /// A search that is expected to take more nodes than this, years of work, is refused.
@@ -66,23 +70,30 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     if size * problem.colors() <= TINY {
         return Ok(&BITMASK);
     }
-    let join = Join.supports(problem, Task::Count);
     if problem.is_open() {
-        return join.map(|()| &Join as _);
+        let fastest: &dyn Solver =
+            if problem.colors() == 1 && size > LARGEST_JOINED { &Parity } else { &Join };
+        return fastest.supports(problem, Task::Count).map(|()| fastest);
     }
+    let join = Join.supports(problem, Task::Count);
+    let parity = Parity.supports(problem, Task::Count);
 
     Propagate.supports(problem, Task::Count)?;
     // A path costs about the square of the open rows.
     let open_rows = size.saturating_sub(problem.queens().len()).max(1);
     let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
     let tree = Propagate::estimate(problem, paths, context)?;
-    if tree.nodes > HOPELESS && join.is_err() {
+    if tree.nodes > HOPELESS && join.is_err() && parity.is_err() {
         return Err(Error::Limit(format!(
             "counting this {size}x{size} board would take years; name a solver to try all the same"
         )));
     }
 
     let mut offers = Vec::new();
+    if parity.is_ok() {
+        let nanoseconds = Parity::estimated_nanoseconds(problem) / context.threads() as f64;
+        offers.push(Offer { solver: &Parity, nanoseconds });
+    }
     if BITMASK.supports(problem, Task::Count).is_ok() {
         let rows = Candidates::of(problem).row_masks();
         let by_depth = estimate::placements_by_depth(&rows, BITMASK_PATHS_PER_ROW * size);
@@ -111,7 +122,7 @@ impl Solver for Auto {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().certified_by(self).resumed_by(&Join)
+        Abilities::new().certified_by(self).resumed_by(self)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
@@ -159,6 +170,26 @@ impl Solver for Auto {
             None => Propagate.first(problem, context),
             found => Ok(found),
         }
+    }
+}
+
+impl Resumable for Auto {
+    /// All shards must choose alike, so no estimate of the time has a say.
+    fn count_jobs(
+        &self,
+        problem: &Problem,
+        ledger: &dyn Ledger,
+        context: &Context,
+    ) -> Result<u128> {
+        if problem.colors() == 2 || ledger.begun_as().is_some_and(|scheme| Join.knows(scheme)) {
+            Join.count_jobs(problem, ledger, context)
+        } else {
+            Parity.count_jobs(problem, ledger, context)
+        }
+    }
+
+    fn knows(&self, scheme: &str) -> bool {
+        Join.knows(scheme) || Parity.knows(scheme)
     }
 }
 

@@ -7,6 +7,7 @@ mod estimate;
 pub(crate) mod external;
 mod join;
 mod local;
+mod parity;
 mod propagate;
 mod registry;
 pub(crate) mod sat;

@@ -7,6 +7,7 @@ use super::csp::Csp;
 use super::join::Join;
 use super::local;
 use super::local::min_conflicts::MinConflicts;
+use super::parity::Parity;
 use super::propagate::Propagate;
 use super::sat::{Backend, Linked, Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask, Column, Permutation, WholeBoard};
@@ -39,6 +40,7 @@ impl Registry {
         solvers.push(Box::new(MinConflicts));
         solvers.push(Box::new(Join));
         let reserved = solvers.len();
+        solvers.push(Box::new(Parity));
         solvers.extend(Linked::variants(Backend::Batsat).map(|sat| Box::new(sat) as _));
         solvers.extend(Linked::variants(Backend::Dpll).map(|sat| Box::new(sat) as _));
         solvers.extend(Csp::variants().into_iter().map(|csp| Box::new(csp) as _));

@@ -29,9 +29,29 @@ pub(crate) trait Isa: Simd {
     ) -> Self::Words {
         words.compress(keep)
     }
+
+    /// The same, with a bit of `keep` for each lane.
+    #[inline(always)]
+    fn left_pack_bits(self, words: Self::Words, keep: u64) -> Self::Words {
+        self.left_pack(words, SimdMask::from_bitmask(self, keep))
+    }
+
+    #[inline(always)]
+    fn is_zero(self, words: Self::Words) -> bool {
+        words.simd_eq(Self::Words::splat(self, 0)).all_true()
+    }
+
+    /// Adds each of `bytes` to one of `totals`.
+    #[inline(always)]
+    fn add_bytes(self, bytes: Self::Bytes, totals: &mut [u16]) {
+        for (total, &byte) in totals.iter_mut().zip(bytes.as_slice()) {
+            *total += u16::from(byte);
+        }
+    }
 }
 
-/// The most 64-bit lanes in any [`Isa::Words`].
+/// The fewest and the most 64-bit lanes in any [`Isa::Words`].
+pub(crate) const MIN_LANES: usize = 4;
 pub(crate) const MAX_LANES: usize = 8;
 
 impl Isa for Fallback {
@@ -75,11 +95,12 @@ mod x86 {
         /// `compress` also clears the other lanes, which takes two more instructions here.
         #[inline(always)]
         fn left_pack(self, words: u64x4<Self>, keep: mask64x4<Self>) -> u64x4<Self> {
-            permute(
-                self,
-                words,
-                u32x8::load_array_ref(self, &PACKED_HALVES[keep.to_bitmask() as usize & 15]),
-            )
+            self.left_pack_bits(words, keep.to_bitmask())
+        }
+
+        #[inline(always)]
+        fn left_pack_bits(self, words: u64x4<Self>, keep: u64) -> u64x4<Self> {
+            permute(self, words, u32x8::load_array_ref(self, &PACKED_HALVES[keep as usize & 15]))
         }
     }
 

@@ -36,13 +36,20 @@ fn merged_shards_equal_the_plain_count() {
     }
 }
 
-/// Each file was stopped part way by format version 1. They also pin down what each job counts.
+/// Each file was stopped part way, under one of the schemes of format version 1. They also pin down what each job counts.
 #[test]
 fn stored_checkpoints_resume_on_any_path_and_threads() {
     for (content, problem, count) in [
         (include_str!("../fixtures/v1-open-16.ckpt"), "16", "14772512\n"),
         (include_str!("../fixtures/v1-open-15.ckpt"), "15", "2279184\n"),
         (include_str!("../fixtures/v1-two-color-13.ckpt"), "13 --two-color", "2054853832\n"),
+        (include_str!("../fixtures/colors1-open-16.ckpt"), "16", "14772512\n"),
+        (include_str!("../fixtures/colors1-open-17.ckpt"), "17", "95815104\n"),
+        (
+            include_str!("../fixtures/colors1-blocked-16.ckpt"),
+            "16 --block 0,1 --block 1,0",
+            "13633450\n",
+        ),
     ] {
         assert!(!content.contains("partial-sum 0\n"));
         for (simd, threads) in [("auto", 1), ("off", 3)] {
@@ -56,6 +63,24 @@ fn stored_checkpoints_resume_on_any_path_and_threads() {
             assert_eq!([sandbox.run(&line).ok(), sandbox.run("merge a.ckpt").ok()], [count; 2]);
         }
     }
+}
+
+#[test]
+fn shards_that_join_began_are_finished_by_join() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("notes.txt", "mine")
+        .run("count 12 --shard 2/3 --checkpoint 2.ckpt --solver join")
+        .ok();
+    sandbox
+        .run("count 12 --shard 2/3 --checkpoint 2.ckpt --solver parity")
+        .refused(2, "begun by another solver");
+    assert_eq!(sandbox.run(&format!("merge {}", count_shards(&sandbox, "12", 3))).ok(), "14200\n");
+    assert_has(&sandbox.read("1.ckpt"), &["scheme halves1"]);
+
+    sandbox.run("count 12 --shard 3/3 --checkpoint elsewhere/3.ckpt").ok();
+    assert_has(&sandbox.read("elsewhere/3.ckpt"), &["scheme colors1"]);
+    sandbox.run("merge 1.ckpt 2.ckpt elsewhere/3.ckpt").refused(2, "with their --solver");
 }
 
 #[test]
@@ -77,7 +102,7 @@ fn a_file_that_does_not_fit_is_refused_and_untouched() {
             .refused(2, cause);
         assert_eq!(sandbox.read("a.ckpt"), content);
     }
-    queenlab("count 10 --checkpoint a --solver bitmask").refused(2, "only with join");
+    queenlab("count 10 --checkpoint a --solver bitmask").refused(2, "only with join or parity");
     queenlab("count 9..10 --checkpoint a").refused(2, "one board");
     queenlab("count 10 --checkpoint a --shard 0/2").refused(2, "from 1 to K");
     queenlab("count 10 --shard 1/2").exits(2);

@@ -59,8 +59,8 @@ fn bad_input_gets_one_line_and_its_exit_code() {
         ("list 8 --two-color --unique", 2, "two colors"),
         ("first 8 --solver join", 2, "join does not"),
         ("count 8 --solver min-conflicts", 2, "does not count"),
-        ("count 100", 3, "up to n = 24"),
-        ("count 4,100", 3, "up to n = 24"),
+        ("count 100", 3, "up to n = 27"),
+        ("count 4,100", 3, "up to n = 27"),
         ("count 100 --block 0,0", 3, "years"),
         ("count 40 --solver bitmask", 3, "ever been counted"),
         ("first 65 --solver array", 3, "up to n = 64"),
@@ -80,7 +80,7 @@ fn settings_come_from_the_environment() {
     };
     assert_eq!(with("QUEENLAB_SIMD", "off", "count 13").ok(), "73712\n");
     with("QUEENLAB_SIMD", "mmx", "count 8").refused(2, "QUEENLAB_SIMD");
-    with("QUEENLAB_MEMORY_MB", "100", "count 24").refused(3, "of memory, and 100 MB is available");
+    with("QUEENLAB_MEMORY_MB", "100", "count 27").refused(3, "of memory, and 100 MB is available");
     with("QUEENLAB_MEMORY_MB", "1000", "count 20 --two-color")
         .refused(3, "in two colors needs about");
     with("QUEENLAB_MEMORY_MB", "20000", "first 2000 --solver sat")

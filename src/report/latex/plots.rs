@@ -1,6 +1,6 @@
 //! A plot for the package pgfplots, which sets it in the document's own font.
 
-use super::text::{caption, escaped, paragraph, width, with_definitions};
+use super::text::{breakable, caption, escaped, paragraph, width, with_definitions};
 use crate::report::plots::plot::{Curve, Plot, Point, Quantity, Trust};
 use crate::report::plots::styles::Style;
 use crate::sys::files;
@@ -49,6 +49,17 @@ fn figure(plot: &Plot) -> String {
     )
 }
 
+/// A label that is too wide takes several lines.
+fn legend_entry(curve: &Curve) -> String {
+    let label = curve.short_legend();
+    let room = LEGEND_WIDTH - SAMPLE_WIDTH;
+    if width(&label) <= room {
+        escaped(&label)
+    } else {
+        format!("\\parbox{{{room}em}}{{\\raggedright {}}}", breakable(&label, room))
+    }
+}
+
 fn commands(plot: &Plot, curve: &Curve) -> String {
     let style = Style::numbered(curve.style);
     let channel =
@@ -71,7 +82,7 @@ fn commands(plot: &Plot, curve: &Curve) -> String {
         }
     }
     let mut latex = String::new();
-    let mut label = format!("\\addlegendentry{{{}}}\n", escaped(&curve.short_legend()));
+    let mut label = format!("\\addlegendentry{{{}}}\n", legend_entry(curve));
     let marks = format!(
         "mark={}, mark options={{solid}}, mark repeat={}",
         style.latex_marker,

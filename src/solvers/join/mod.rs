@@ -89,6 +89,10 @@ impl Resumable for Join {
     ) -> Result<u128> {
         Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
     }
+
+    fn knows(&self, scheme: &str) -> bool {
+        [plan::SCHEME, two_color::SCHEME].iter().any(|name| scheme.starts_with(name))
+    }
 }
 
 impl Solver for Join {

@@ -14,6 +14,8 @@ use crate::error::Result;
 use crate::solvers::estimate;
 use crate::sys::simd::{Isa, SimdPath, with_isa};
 
+pub(super) const SCHEME: &str = "halves1";
+
 /// Neighbouring units read much the same strip entries, so a job is a run of them. On the largest
 /// boards it is shorter, so that a checkpoint loses little. Stored checkpoints rest on these numbers.
 const UNITS_PER_JOB: usize = 8;
@@ -78,8 +80,8 @@ impl Plan {
             (u64::from(unit.top_columns) << 16 | u64::from(unit.part) << 8 | u64::from(unit.weight))
                 .to_le_bytes()
         };
-        let pending = ledger
-            .pending(&|| jobs::scheme("halves1", self.units.iter().map(bytes)), jobs.len())?;
+        let pending =
+            ledger.pending(&|| jobs::scheme(SCHEME, self.units.iter().map(bytes)), jobs.len())?;
         if pending.is_empty() {
             return Ok(0);
         }

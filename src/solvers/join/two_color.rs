@@ -17,6 +17,8 @@ use crate::solvers::estimate;
 use crate::sys::bits::ones;
 use crate::sys::simd::{Isa, MAX_LANES, SimdPath, with_isa};
 
+pub(super) const SCHEME: &str = "pairs1";
+
 /// The first solution of each class, by the size of the class: 1, 2, 4 or 8.
 #[derive(Default)]
 struct Classes([Vec<u8>; 4]);
@@ -64,7 +66,7 @@ pub(super) fn count(
                 .map(|start| (kind, start..solutions.len().min(start + job_bytes))),
         );
     }
-    let pending = ledger.pending(&|| jobs::scheme("pairs1", classes.0.iter()), jobs.len())?;
+    let pending = ledger.pending(&|| jobs::scheme(SCHEME, classes.0.iter()), jobs.len())?;
 
     let count_block = |planes: &mut Planes, kind: usize, block: Range<usize>| {
         let before = &classes.0[kind][..block.start];

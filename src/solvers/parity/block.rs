@@ -1,0 +1,156 @@
+//! Testing one placement against hundreds at once.
+//!
+//! A *block* has one bit of a vector for each of its *members*. A table holds, for each two rows of
+//! the other sub-board and each pair of columns, the members that those two queens do not attack. A
+//! *query* then takes one load for each two of its queens, and an AND.
+
+use fearless_simd::prelude::*;
+
+use super::sub_board::{LineSet, SubBoard};
+use crate::sys::bits::ones;
+use crate::sys::simd::{Isa, MAX_LANES};
+
+/// The diagonals of a place without a member. No real one has the highest bit.
+pub(super) const NOBODY: u64 = u64::MAX;
+/// The entries for each two rows. The last is empty, and matches no member.
+pub(super) const ENTRIES: usize = 256;
+
+/// For each diagonal, the members that stand on it.
+pub(super) struct Block<I: Isa>([I::Words; 64]);
+
+impl<I: Isa> Block<I> {
+    pub const MEMBERS: usize = 64 * I::Words::LEN;
+
+    /// Where `members` has the one that becomes `bit` of `word`.
+    #[inline(always)]
+    pub fn place_of(word: usize, bit: usize) -> usize {
+        bit * I::Words::LEN + word
+    }
+
+    /// `members` has the diagonals of each. Each lane of the vectors is a 64 x 64 matrix of bits, which
+    /// is transposed by swapping two of its quarters, then two quarters of each quarter, and so on.
+    #[inline(always)]
+    pub fn new(isa: I, members: &[u64]) -> Self {
+        let lanes = I::Words::LEN;
+        let mut rows = [I::Words::splat(isa, 0); 64];
+        for (row, words) in rows.iter_mut().zip(members.chunks_exact(lanes)) {
+            *row = I::Words::from_slice(isa, words);
+        }
+        swap_quarters::<I, 32>(&mut rows);
+        swap_quarters::<I, 16>(&mut rows);
+        swap_quarters::<I, 8>(&mut rows);
+        swap_quarters::<I, 4>(&mut rows);
+        swap_quarters::<I, 2>(&mut rows);
+        swap_quarters::<I, 1>(&mut rows);
+        Self(rows)
+    }
+}
+
+#[inline(always)]
+fn swap_quarters<I: Isa, const SIDE: usize>(rows: &mut [I::Words; 64]) {
+    // SIDE ones, SIDE zeros, and so on.
+    let low_halves = u64::MAX / ((1 << SIDE) + 1);
+    for square in rows.chunks_exact_mut(2 * SIDE) {
+        let (top, bottom) = square.split_at_mut(SIDE);
+        for (upper, lower) in top.iter_mut().zip(bottom) {
+            let differing = (*upper >> SIDE as u32 ^ *lower) & low_halves;
+            *upper ^= differing << SIDE as u32;
+            *lower ^= differing;
+        }
+    }
+}
+
+/// The rows of some queries, by the first diagonals of each.
+pub(super) struct QueryRows {
+    first_diagonals: Vec<[usize; 2]>,
+    width: usize,
+}
+
+impl QueryRows {
+    pub fn new(board: &SubBoard, rows: LineSet) -> Self {
+        Self {
+            first_diagonals: ones(rows.into()).map(|row| board.first_diagonals(row)).collect(),
+            width: board.width(),
+        }
+    }
+
+    /// The loads that a query takes. One without queens takes one too, to find who is there.
+    pub fn pairs(&self) -> usize {
+        self.first_diagonals.len().div_ceil(2).max(1)
+    }
+}
+
+/// Any 16-bit offset leaves room for a vector, so the compiler needs no check of it.
+const TABLE_WORDS: usize = (1 << 16) + MAX_LANES;
+
+pub(super) struct Table(Vec<u64>);
+
+impl Table {
+    pub fn new() -> Self {
+        Self(vec![0; TABLE_WORDS + MAX_LANES])
+    }
+
+    /// Where the `entry` for pair number `pair` is.
+    #[inline(always)]
+    pub fn offset<I: Isa>(pair: usize, entry: u8) -> usize {
+        (pair * ENTRIES + usize::from(entry)) * I::Words::LEN
+    }
+
+    /// Fills in the entries of `block` for queries on `rows`.
+    #[inline(always)]
+    pub fn of<I: Isa>(&mut self, isa: I, block: &Block<I>, rows: &QueryRows) -> Entries<'_> {
+        // A vector that crosses a cache line takes two loads.
+        let start = self.0.as_ptr().align_offset(MAX_LANES * size_of::<u64>()).min(MAX_LANES);
+        let words = &mut self.0[start..][..TABLE_WORDS];
+        let lanes = I::Words::LEN;
+        let width = rows.width;
+        let spared = |[rising, falling]: [usize; 2], column: usize| {
+            !(block.0[(rising + column) % 64] | block.0[(falling + column) % 64])
+        };
+
+        if rows.first_diagonals.is_empty() {
+            (!block.0[63]).store_slice(&mut words[..lanes]);
+        }
+        for (pair, two_rows) in rows.first_diagonals.chunks(2).enumerate() {
+            let entries = &mut words[pair * ENTRIES * lanes..][..width * width * lanes];
+            let (first_entries, others) = entries.split_at_mut(width * lanes);
+            for (column, entry) in first_entries.chunks_exact_mut(lanes).enumerate() {
+                spared(two_rows[0], column).store_slice(entry);
+            }
+            let Some(&second_row) = two_rows.get(1) else { continue };
+            for (column, entries) in (1..).zip(others.chunks_exact_mut(width * lanes)) {
+                let second = spared(second_row, column);
+                for (entry, first) in
+                    entries.chunks_exact_mut(lanes).zip(first_entries.chunks_exact(lanes))
+                {
+                    (I::Words::from_slice(isa, first) & second).store_slice(entry);
+                }
+            }
+            // The entries for the second row's first column served as the first row's alone until now.
+            let second = spared(second_row, 0);
+            for entry in first_entries.chunks_exact_mut(lanes) {
+                (I::Words::from_slice(isa, entry) & second).store_slice(entry);
+            }
+        }
+        Entries(words)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entries<'a>(&'a [u64]);
+
+impl Entries<'_> {
+    /// The members that the query with these `offsets` does not attack.
+    #[inline(always)]
+    pub fn matches<I: Isa, const PAIRS: usize>(
+        self,
+        isa: I,
+        offsets: &[impl Copy + Into<usize>; PAIRS],
+    ) -> I::Words {
+        let mut matches = I::Words::splat(isa, u64::MAX);
+        for &offset in offsets {
+            matches &= I::Words::from_slice(isa, &self.0[offset.into()..][..I::Words::LEN]);
+        }
+        matches
+    }
+}

@@ -1,0 +1,286 @@
+//! Finding the compatible pairs of a color that has few, and adding the other color's count for each.
+//!
+//! The queries go down the tree of cluster.rs, and each branch drops those that use its diagonal.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::block::{Block, Entries, QueryRows, Table};
+use super::cluster::{Node, Tree};
+use super::sub_board::{ByKey, FALLING, LineSet, SubBoard};
+use crate::sys::simd::{Isa, MAX_LANES, MIN_LANES};
+
+/// Lists are tested so many words at a time, with one bit of a mask for each. Some processors stall
+/// on a store whose address depends on a test, so a batch is tested first and then packed by its mask.
+const BATCH: usize = 64;
+/// Matches are collected for so many batches, and then added up.
+const BATCHES_PER_SUM: usize = 32;
+
+/// How a query fits in one word: from the low end its pairs of columns, the most central diagonals, and its key.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pair_bits: u32,
+    key_shift: u32,
+    /// So many diagonals of each direction are kept, from this one on.
+    kept: u32,
+    first_kept: u32,
+}
+
+impl Layout {
+    pub fn new(board: &SubBoard, rows: LineSet) -> Self {
+        let pair_bits = 8 * QueryRows::new(board, rows).pairs() as u32;
+        // The highest key has one bit at least, or the shift would be by a whole word.
+        let key_shift = ((board.keys as u64 - 1) | 1).leading_zeros();
+        let kept = ((key_shift - pair_bits) / 2).min(board.size as u32);
+        Self { pair_bits, key_shift, kept, first_kept: (board.size as u32 - kept) / 2 }
+    }
+
+    /// The diagonals that a query shows.
+    pub fn pivots(self) -> u64 {
+        let one_direction = ((1 << self.kept) - 1) << self.first_kept;
+        one_direction | one_direction << FALLING
+    }
+
+    /// The bits of a query for `diagonals`.
+    fn bits_of(self, diagonals: u64) -> u64 {
+        let kept = (diagonals & self.pivots()) >> self.first_kept;
+        (kept & u64::from(u32::MAX) | kept >> FALLING << self.kept) << self.pair_bits
+    }
+}
+
+/// The placements on the odd rows of one unit.
+pub(super) struct Queries {
+    rows: QueryRows,
+    layout: Layout,
+    list: ByKey<u64>,
+}
+
+impl Queries {
+    pub fn new(board: &SubBoard, rows: LineSet) -> Self {
+        let layout = Layout::new(board, rows);
+        let list = ByKey::placements(board, rows, |placement| {
+            placement.pairs
+                | layout.bits_of(placement.diagonals)
+                | (placement.key as u64) << layout.key_shift
+        });
+        Self { rows: QueryRows::new(board, rows), layout, list }
+    }
+
+    pub fn with_keys(&self, keys: &Range<usize>) -> &[u64] {
+        &self.list.items[self.list.starts[keys.start]..self.list.starts[keys.end]]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The queries that are left at each depth of the tree.
+    lists: Vec<Vec<u64>>,
+    /// The words that have matches, and for each its query with the word's number in the low byte.
+    matches: Vec<u64>,
+    origins: Vec<u64>,
+}
+
+/// One pass of some queries through a tree.
+pub(super) struct Walk<'a, I: Isa> {
+    pub isa: I,
+    pub tree: &'a Tree<I>,
+    pub queries: &'a Queries,
+    /// A row for each member's key, with an entry for each query's key.
+    pub weights: &'a [u32],
+    pub table: &'a mut Table,
+    pub scratch: &'a mut Scratch,
+}
+
+impl<I: Isa> Walk<'_, I> {
+    /// The sum of the weights of the compatible pairs, over the queries with `keys`.
+    pub fn sum(mut self, keys: &Range<usize>) -> u64 {
+        let room = (BATCHES_PER_SUM + 2) * BATCH + MAX_LANES;
+        self.scratch.matches.resize(room, 0);
+        self.scratch.origins.resize(room, 0);
+        self.visit(&self.tree.root, self.queries.with_keys(keys))
+    }
+
+    fn visit(&mut self, node: &Node, queries: &[u64]) -> u64 {
+        if queries.is_empty() {
+            return 0;
+        }
+        let mut sum = 0;
+        let mut left = self.scratch.lists.pop().unwrap_or_default();
+        for (diagonal, branch) in &node.branches {
+            let count =
+                keep_without(self.isa, queries, self.queries.layout.bits_of(*diagonal), &mut left);
+            sum += self.visit(branch, &left[..count]);
+        }
+        self.scratch.lists.push(left);
+        for block in node.blocks.clone() {
+            sum += match self.queries.rows.pairs() {
+                1 => self.test::<1>(block, queries),
+                2 => self.test::<2>(block, queries),
+                3 => self.test::<3>(block, queries),
+                4 => self.test::<4>(block, queries),
+                5 => self.test::<5>(block, queries),
+                6 => self.test::<6>(block, queries),
+                _ => self.test::<7>(block, queries),
+            };
+        }
+        sum
+    }
+
+    #[inline(never)]
+    fn test<const PAIRS: usize>(&mut self, block: usize, queries: &[u64]) -> u64 {
+        let isa = self.isa;
+        let lanes = I::Words::LEN;
+        let table = &mut *self.table;
+        let rows = &self.queries.rows;
+        let members = &self.tree.blocks[block];
+        let Scratch { matches, origins, .. } = &mut *self.scratch;
+        let mut found = Found { matches, origins, count: 0 };
+        let weigher = Weigher {
+            rows: &self.tree.weights[block * Block::<I>::MEMBERS..][..Block::<I>::MEMBERS],
+            weights: self.weights,
+            key_shift: self.queries.layout.key_shift,
+        };
+        isa.vectorize(
+            #[inline(always)]
+            move || {
+                let entries = table.of(isa, members, rows);
+                let mut sum = 0;
+                // Whole batches have a length that the compiler knows.
+                let batches = queries.chunks_exact(BATCH / lanes);
+                found.test::<I, PAIRS>(isa, entries, batches.remainder());
+                for batch in batches {
+                    found.test::<I, PAIRS>(isa, entries, &batch[..BATCH / lanes]);
+                    if found.count >= BATCHES_PER_SUM * BATCH {
+                        sum += found.drain(isa, &weigher);
+                    }
+                }
+                sum + found.drain(isa, &weigher)
+            },
+        )
+    }
+}
+
+/// Copies the `queries` that lack `bit` to the start of `kept`, and returns their number.
+#[inline(never)]
+fn keep_without<I: Isa>(isa: I, queries: &[u64], bit: u64, kept: &mut Vec<u64>) -> usize {
+    if kept.len() < queries.len() + MAX_LANES {
+        kept.resize(queries.len() + MAX_LANES, 0);
+    }
+    let kept = &mut kept[..];
+    isa.vectorize(
+        #[inline(always)]
+        move || {
+            let lanes = I::Words::LEN;
+            let (batches, rest) = queries.as_chunks::<BATCH>();
+            let mut count = 0;
+            for batch in batches {
+                let mut lacking = 0;
+                for (index, words) in batch.chunks_exact(lanes).enumerate() {
+                    let lacks =
+                        (I::Words::from_slice(isa, words) & bit).simd_eq(I::Words::splat(isa, 0));
+                    lacking |= lacks.to_bitmask() << (index * lanes);
+                }
+                let room = &mut kept[count..][..BATCH + MAX_LANES];
+                let mut filled = 0;
+                for words in batch.chunks_exact(lanes) {
+                    let chosen = lacking & ((1 << lanes) - 1);
+                    isa.left_pack_bits(I::Words::from_slice(isa, words), chosen)
+                        .store_slice(&mut room[filled..][..lanes]);
+                    filled += chosen.count_ones() as usize;
+                    lacking >>= lanes;
+                }
+                count += filled;
+            }
+            for &query in rest {
+                kept[count] = query;
+                count += usize::from(query & bit == 0);
+            }
+            count
+        },
+    )
+}
+
+/// Looks up the weight of a pair.
+struct Weigher<'a> {
+    /// [`Tree::weights`] of one block.
+    rows: &'a [u32],
+    weights: &'a [u32],
+    key_shift: u32,
+}
+
+/// The words with matches that are not yet added up.
+struct Found<'a> {
+    matches: &'a mut [u64],
+    origins: &'a mut [u64],
+    count: usize,
+}
+
+impl Found<'_> {
+    /// Adds the matches of the queries of one `batch`.
+    #[inline(always)]
+    fn test<I: Isa, const PAIRS: usize>(&mut self, isa: I, entries: Entries<'_>, batch: &[u64]) {
+        let lanes = I::Words::LEN;
+        let zero = I::Words::splat(isa, 0);
+        let mut tested = [zero; BATCH / MIN_LANES];
+        let mut empty = u64::MAX.checked_shl((batch.len() * lanes) as u32).unwrap_or(0);
+        for (index, (query, matches)) in batch.iter().zip(&mut tested).enumerate() {
+            let pairs = query.to_le_bytes();
+            let offsets: [usize; PAIRS] =
+                std::array::from_fn(|pair| Table::offset::<I>(pair, pairs[pair]));
+            *matches = entries.matches(isa, &offsets);
+            empty |= matches.simd_eq(zero).to_bitmask() << (index * lanes);
+        }
+        let mut nonzero = !empty;
+        if nonzero == 0 {
+            return;
+        }
+
+        let room = self.count..self.count + BATCH + MAX_LANES;
+        let all_matches = &mut self.matches[room.clone()];
+        let all_origins = &mut self.origins[room];
+        let word_numbers = I::Words::from_fn(isa, |word| word as u64);
+        let mut filled = 0;
+        for (query, matches) in batch.iter().zip(&tested) {
+            let chosen = nonzero & ((1 << lanes) - 1);
+            let origins = I::Words::splat(isa, *query) & !0xff | word_numbers;
+            isa.left_pack_bits(*matches, chosen).store_slice(&mut all_matches[filled..][..lanes]);
+            isa.left_pack_bits(origins, chosen).store_slice(&mut all_origins[filled..][..lanes]);
+            filled += chosen.count_ones() as usize;
+            nonzero >>= lanes;
+        }
+        self.count += filled;
+    }
+
+    /// The sum of the weights. Each pass takes the lowest match of every word, so no branch depends on a word.
+    #[inline(always)]
+    fn drain<I: Isa>(&mut self, isa: I, weigher: &Weigher<'_>) -> u64 {
+        let lanes = I::Words::LEN;
+        let mut sum = 0;
+        while self.count > 0 {
+            let words = std::mem::take(&mut self.count);
+            for (matches, origin) in self.matches[..words].iter().zip(&self.origins[..words]) {
+                let member = Block::<I>::place_of(
+                    *origin as usize % lanes,
+                    matches.trailing_zeros() as usize % 64,
+                );
+                let key = (origin >> weigher.key_shift) as usize;
+                sum += u64::from(weigher.weights[weigher.rows[member] as usize + key]);
+            }
+            self.matches[words..][..lanes].fill(0);
+            for start in (0..words).step_by(lanes) {
+                let matches = I::Words::from_slice(isa, &self.matches[start..][..lanes]);
+                let origins = I::Words::from_slice(isa, &self.origins[start..][..lanes]);
+                let others = matches & (matches - 1);
+                let chosen =
+                    others.simd_eq(I::Words::splat(isa, 0)).to_bitmask() ^ ((1 << lanes) - 1);
+                isa.left_pack_bits(others, chosen)
+                    .store_slice(&mut self.matches[self.count..][..lanes]);
+                isa.left_pack_bits(origins, chosen)
+                    .store_slice(&mut self.origins[self.count..][..lanes]);
+                self.count += chosen.count_ones() as usize;
+            }
+        }
+        sum
+    }
+}

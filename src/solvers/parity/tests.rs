@@ -1,0 +1,141 @@
+//! `parity` against other searches, on every vector path.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::board::Square;
+use crate::board::symmetry::Symmetry;
+use crate::solvers::{Registry, default_solver};
+
+/// Notes the count of each job.
+#[derive(Default)]
+struct Notes(Mutex<BTreeSet<(usize, u128)>>);
+
+impl Ledger for Notes {
+    fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
+        Everything.pending(scheme, jobs)
+    }
+
+    fn record(&self, job: usize, count: u128) -> Result<()> {
+        self.0.lock().unwrap().insert((job, count));
+        Ok(())
+    }
+}
+
+/// Every path has the count of `witness`, and the same sum for each job.
+fn assert_agrees(problem: &Problem, witness: &str) -> u128 {
+    let expected =
+        Registry::standard().get(witness).unwrap().count(problem, &Context::new()).unwrap();
+    let mut first_jobs = None;
+    for (path, threads) in SimdPath::available().into_iter().zip(1..) {
+        let notes = Notes::default();
+        let count = Parity::count_on(path, problem, &notes, &Context::new().with_threads(threads));
+        assert_eq!(count.unwrap(), expected, "{path:?} on\n{problem}");
+        let jobs = notes.0.into_inner().unwrap();
+        assert_eq!(&jobs, first_jobs.get_or_insert_with(|| jobs.clone()), "{path:?} on\n{problem}");
+    }
+    expected
+}
+
+/// Random squares, with all their images under what `generators` make.
+fn symmetric_squares(
+    size: usize,
+    count: usize,
+    generators: [Symmetry; 2],
+    random: &mut Rng,
+) -> BTreeSet<Square> {
+    let mut pending: Vec<_> =
+        (0..count).map(|_| Square::new(random.usize(..size), random.usize(..size))).collect();
+    let mut squares = BTreeSet::new();
+    while let Some(square) = pending.pop() {
+        if squares.insert(square) {
+            pending.extend(generators.map(|symmetry| symmetry.apply(square, size)));
+        }
+    }
+    squares
+}
+
+#[test]
+fn random_boards_of_every_symmetry_have_the_count_of_plain_search() {
+    let mut random = Rng::with_seed(14);
+    let mut solvable_groups = BTreeSet::new();
+    for size in 1..=12 {
+        for (index, first) in Symmetry::all().enumerate() {
+            for second in Symmetry::all().take(index + 1) {
+                let blocked = symmetric_squares(
+                    size,
+                    random.usize(1..=size.div_ceil(2)),
+                    [first, second],
+                    &mut random,
+                );
+                let queens = symmetric_squares(
+                    size,
+                    usize::from(random.usize(..4) == 0),
+                    [first, second],
+                    &mut random,
+                );
+                let problem =
+                    Problem::open(size).with_blocked(blocked).unwrap().with_queens(queens).unwrap();
+                if assert_agrees(&problem, "bitmask") > 0 && size > 8 {
+                    let group = Vec::from_iter(
+                        Symmetry::all().map(|symmetry| symmetry.preserves(&problem)),
+                    );
+                    solvable_groups.insert((group, size % 2));
+                }
+            }
+        }
+    }
+    // The symmetries of a square have ten subgroups, and the rules differ on odd and even boards.
+    assert_eq!(solvable_groups.len(), 20);
+}
+
+#[test]
+fn boards_with_deep_trees_and_long_runs_have_the_count_of_join() {
+    assert_agrees(&Problem::open(15).with_blocked([(0, 1), (7, 9), (12, 3)]).unwrap(), "join");
+    assert_agrees(&Problem::open(16), "join");
+}
+
+#[test]
+fn the_largest_boards_have_the_count_of_propagation() {
+    let mut random = Rng::with_seed(27);
+    for size in 22..=MAX_SIZE {
+        let context = Context::new().with_seed(size as u64);
+        let solution = default_solver().first(&Problem::open(size), &context).unwrap().unwrap();
+        let mut queens: Vec<_> = solution.columns().iter().copied().enumerate().collect();
+        random.shuffle(&mut queens);
+        let problem = Problem::open(size).with_queens(queens.split_off(15)).unwrap();
+        assert!(assert_agrees(&problem, "propagate") > 0);
+    }
+}
+
+/// The board on which the lines in `dark` take a dark queen and the others a light one, but for `free` columns.
+/// Nothing else is blocked, so its lists have every placement of the open board for those lines.
+fn with_colored_lines(size: usize, dark: &[BTreeSet<usize>; 2], free: usize) -> Problem {
+    let has_other_color = |square: &Square| {
+        let is_dark = (square.row() + square.column()).is_multiple_of(2);
+        dark[0].contains(&square.row()) != is_dark
+            || square.column() >= free && dark[1].contains(&square.column()) != is_dark
+    };
+    Problem::open(size).with_blocked(Square::all(size).filter(has_other_color)).unwrap()
+}
+
+#[test]
+fn dense_parts_of_the_largest_boards_have_the_count_of_propagation() {
+    let mut random = Rng::with_seed(23);
+    for size in 23..=MAX_SIZE {
+        let mut solutions = 0;
+        // An even split, which is dense, and two sparse ones.
+        for odd_dark in [size / 4, size / 4 + 1, size / 4 + 2] {
+            let dark = [(); 2].map(|()| {
+                let even = random.choose_multiple((0..size).step_by(2), odd_dark + size % 2);
+                let odd = random.choose_multiple((1..size).step_by(2), odd_dark);
+                BTreeSet::from_iter([even, odd].concat())
+            });
+            solutions += assert_agrees(&with_colored_lines(size, &dark, 3), "propagate");
+        }
+        assert!(solutions > 0);
+    }
+}

@@ -1,0 +1,163 @@
+//! Multiplying the two colors: the counts of one are the weights of the other's pairs.
+//!
+//! A weight is the roomy color's count for a cell, times what symmetry makes of the cell. That color
+//! has at most 7 and 6 queens on its sub-boards, so a weight is at most 8 x 7! x 6!, and fits in 32
+//! bits. A sum of weights is a part of the count, which for n = 27 is below 2^58.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::dense::Tally;
+use super::split::{Choice, Split};
+use super::sub_board::SubBoard;
+use super::symmetry::Ties;
+use crate::sys::simd::Isa;
+
+/// Adds the roomy color's counts to the weights of a unit: a row for each key of its queries, and an
+/// entry for each lane of its members.
+pub(super) struct Weigh<'a> {
+    /// From the first lane of the first of `query_keys` on.
+    weights: &'a mut [u32],
+    row_length: usize,
+    query_keys: Range<usize>,
+    /// By key.
+    query_columns: &'a [Choice],
+    /// The class that makes a query's columns a tie, if they are ranked.
+    tied_class: Option<(u32, u16)>,
+    /// What symmetry makes of each lane, if the query's columns are no tie, and if they are.
+    factors: [Vec<u32>; 2],
+}
+
+/// One choice of even rows, and one of odd rows.
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    pub even_rows: Choice,
+    pub odd_rows: Choice,
+}
+
+impl<'a> Weigh<'a> {
+    pub fn new(
+        split: &'a Split,
+        unit: Unit,
+        lane_keys: &[usize],
+        query_keys: Range<usize>,
+        weights: &'a mut [u32],
+    ) -> Self {
+        let rules = split.rules;
+        let tied_class = |board: &SubBoard| {
+            rules.ranks_columns[board.columns as usize].then_some(unit.even_rows.class)
+        };
+        let member_columns = &split.columns[split.roomy.members.columns as usize];
+        let odd_rows = rules.ranks_odd_rows && unit.odd_rows.class == unit.even_rows.class;
+        let by_ties = [0, 1, 2]
+            .map(|columns| unit.even_rows.weight * rules.weight_of(Ties { odd_rows, columns }));
+        let member_tie = tied_class(&split.roomy.members);
+        let factors = [0, 1].map(|query_ties| {
+            let factor = |&key: &usize| {
+                let columns = member_columns[key];
+                columns.weight
+                    * by_ties[query_ties + usize::from(Some(columns.class) == member_tie)]
+            };
+            lane_keys.iter().map(factor).collect()
+        });
+        Self {
+            weights,
+            row_length: split.roomy.members.keys,
+            query_keys,
+            query_columns: &split.columns[split.roomy.queries.columns as usize],
+            tied_class: tied_class(&split.roomy.queries),
+            factors,
+        }
+    }
+}
+
+impl Tally for Weigh<'_> {
+    fn row_of(&self, key: usize) -> usize {
+        key - self.query_keys.start
+    }
+
+    fn rows(&self) -> usize {
+        self.query_keys.len()
+    }
+
+    #[inline(never)]
+    fn add<I: Isa>(&mut self, isa: I, lanes: Range<usize>, counts: &[u16]) {
+        isa.vectorize(
+            #[inline(always)]
+            || {
+                let rows = self
+                    .weights
+                    .chunks_mut(self.row_length)
+                    .zip(counts.chunks_exact(I::Bytes::LEN));
+                for ((weights, counts), columns) in
+                    rows.zip(&self.query_columns[self.query_keys.clone()])
+                {
+                    let factors = &self.factors
+                        [usize::from(Some(columns.class) == self.tied_class)][lanes.clone()];
+                    let weights = &mut weights[lanes.clone()];
+                    // A whole group has a length that the compiler knows.
+                    if lanes.len() == I::Bytes::LEN {
+                        add_products(
+                            &mut weights[..I::Bytes::LEN],
+                            counts,
+                            factors,
+                            columns.weight,
+                        );
+                    } else {
+                        add_products(weights, counts, factors, columns.weight);
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn add_products(weights: &mut [u32], counts: &[u16], factors: &[u32], common_factor: u32) {
+    // The common factor is 1 or 2, and a shift is quicker than a product.
+    let doublings = common_factor / 2;
+    for ((weight, &count), &factor) in weights.iter_mut().zip(counts).zip(factors) {
+        *weight += (u32::from(count) * factor) << doublings;
+    }
+}
+
+/// Adds up the crowded color's counts, each times its weight. The keys have changed roles: its members
+/// have the columns of the other's queries, and its queries those of the other's members.
+pub(super) struct Multiply<'a> {
+    pub weights: &'a [u32],
+    pub row_length: usize,
+    /// The key of each lane of its own members.
+    pub lane_keys: &'a [usize],
+    /// The other color's lane for each key, and the number of those lanes.
+    pub lane_of: &'a [usize],
+    pub lanes: usize,
+    pub sum: u64,
+}
+
+impl Tally for Multiply<'_> {
+    fn row_of(&self, key: usize) -> usize {
+        self.lane_of[key]
+    }
+
+    fn rows(&self) -> usize {
+        self.lanes
+    }
+
+    #[inline(never)]
+    fn add<I: Isa>(&mut self, isa: I, lanes: Range<usize>, counts: &[u16]) {
+        isa.vectorize(
+            #[inline(always)]
+            || {
+                let mut sum = 0;
+                for (lane, &key) in self.lane_keys[lanes].iter().enumerate() {
+                    let weights = &self.weights[key * self.row_length..][..self.lanes];
+                    for (counts, &weight) in counts.chunks_exact(I::Bytes::LEN).zip(weights) {
+                        sum += u64::from(counts[lane % I::Bytes::LEN]) * u64::from(weight);
+                    }
+                }
+                self.sum += sum;
+            },
+        );
+    }
+}
