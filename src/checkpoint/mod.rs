@@ -29,7 +29,7 @@ pub(crate) fn count(
     context: &Context,
 ) -> Result<u128> {
     let mut existing = None;
-    if let Some(mut file) = OwnedFile::open(path)? {
+    if let Some(file) = OwnedFile::open(path)? {
         let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
         if record.problem_id != problem.digest() {
             let size = record.size;

@@ -47,9 +47,10 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     if let Some(path) = &args.checkpoint {
         return run_with_checkpoint(args, path, solver, registry);
     }
+    let start = Instant::now();
+    let watchdog = args.solver.watchdog(start);
     let problems = args.problem.problems()?;
     let certifier = args.certify.then(|| certifier(solver, registry)).transpose()?;
-    let start = Instant::now();
     for problem in &problems {
         if args.unique {
             unique::require_meaning(problem, Task::Count)?;
@@ -59,6 +60,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             None => require_able(solver, problem, Task::Count)?,
         }
     }
+
+    drop(watchdog);
 
     // The bar must be wiped on Ctrl-C, but only a built-in solver is sure to stop when asked.
     let stops_when_asked =
@@ -70,6 +73,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let (progress, context) = Progress::follow(context);
+        let watchdog = args.solver.watchdog_for(solver, start);
         let certified =
             certifier.map(|certifier| certifier.count_certified(problem, &context)).transpose()?;
         let count = match &certified {
@@ -78,6 +82,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         };
         require_published(solver.name(), problem, count)?;
         let count = if args.unique { unique::classes(count, problem, &context)? } else { count };
+        drop(watchdog);
         drop(progress);
         match problems.len() {
             1 => terminal::print(format_args!("{count}\n"))?,
@@ -116,10 +121,12 @@ fn run_with_checkpoint(
             solver.name()
         )));
     };
+    let start = Instant::now();
+    let watchdog = args.solver.watchdog(start);
     let problem = args.problem.problem()?;
-    let (progress, context) = Progress::follow(
-        args.solver.context(Instant::now(), None).with_cancel_flag(interrupt::defer()),
-    );
+    drop(watchdog);
+    let (progress, context) =
+        Progress::follow(args.solver.context(start, None).with_cancel_flag(interrupt::defer()));
     let counted =
         checkpoint::count(resumable, &problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
     drop(progress);

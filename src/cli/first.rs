@@ -36,10 +36,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let solver = args.solver.solver(catalog)?;
+    let start = Instant::now();
+    let watchdog = args.solver.watchdog(start);
     let problems = args.problem.problems()?;
     problems.iter().try_for_each(|problem| require_able(solver, problem, Task::First))?;
     let style = args.solution.style(&problems)?;
-    let start = Instant::now();
+    drop(watchdog);
     let mut out = BufWriter::new(io::stdout());
     for (index, problem) in problems.iter().enumerate() {
         let mut context =
@@ -49,7 +51,9 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let began = Instant::now();
+        let watchdog = args.solver.watchdog_for(solver, start);
         let solution = solver.first(problem, &context);
+        drop(watchdog);
         if args.stats {
             print_statistics(&context, began.elapsed());
         }

@@ -44,6 +44,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let solver = args.solver.solver(catalog)?;
+    let start = Instant::now();
+    let watchdog = args.solver.watchdog(start);
     let problems = args.problem.problems()?;
     for problem in &problems {
         if args.unique {
@@ -52,9 +54,10 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         require_able(solver, problem, Task::List)?;
     }
     let style = args.solution.style(&problems)?;
-    let start = Instant::now();
+    drop(watchdog);
     let mut is_first = true;
     with_stream(|stream| {
+        let _watchdog = args.solver.watchdog_for(solver, start);
         for problem in problems.iter().filter(|_| args.limit != Some(0)) {
             let mut listed = 0;
             let mut outcome = Ok(());

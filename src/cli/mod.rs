@@ -11,6 +11,7 @@ mod family_args;
 mod first;
 mod generate;
 mod grade;
+mod help;
 mod interrupt;
 mod judge;
 mod list;
@@ -24,6 +25,7 @@ mod square_arg;
 mod terminal;
 mod trace;
 mod verify;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::io;
@@ -38,6 +40,9 @@ use crate::grade::meter;
 use crate::solvers::{Catalog, Registry};
 use crate::sys::machine;
 use crate::sys::simd::SimdPath;
+
+/// The exit code after a time-out, a limit or a failed write.
+const NO_ANSWER: u8 = 3;
 
 /// Cross-check, time and compare N-Queens solvers
 #[derive(Parser)]
@@ -125,38 +130,15 @@ pub fn run_cli(
                 | Error::Unreadable(_)
                 | Error::InvalidPlacement(_) => 1,
                 Error::Input(_) | Error::Unsupported(_) => 2,
-                Error::Limit(_) | Error::TimedOut | Error::Io { .. } => 3,
+                Error::Limit(_) | Error::TimedOut | Error::Io { .. } => NO_ANSWER,
                 Error::Cancelled => interrupt::EXIT_CODE,
             }
         }
     })
 }
 
-/// The commands, with the solvers of `registry` named in their help.
 fn command_line(registry: &Registry) -> clap::Command {
-    let all = registry.names_with(|_| true).join(", ");
-    let traceable = registry.names_with(|abilities| abilities.can_trace()).join(", ");
-    Cli::command().mut_subcommands(|mut command| {
-        if let Some(examples) = command.get_after_help().map(ToString::to_string) {
-            command = command.after_help(keep_placeholder(&examples));
-        }
-        command.mut_args(|arg| {
-            let Some(help) = arg.get_help() else { return arg };
-            let help = match arg.get_id().as_str() {
-                "solver" | "solvers" => {
-                    format!("{help} [solvers: {all}, or an engine that `queenlab solvers` lists]")
-                }
-                "traced" => format!("{help} [solvers: {traceable}]"),
-                _ => help.to_string(),
-            };
-            arg.help(keep_placeholder(&help))
-        })
-    })
-}
-
-/// clap prints `{n}` as a line break. A style reset in the middle hides it from clap, and is not seen.
-fn keep_placeholder(help: &str) -> String {
-    help.replace("{n}", "{\x1b[0mn}")
+    help::completed(Cli::command(), registry)
 }
 
 fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::terminal;
+use super::watchdog::Watchdog;
 use crate::board::Problem;
 use crate::contract::{Context, Counter, Solver, nanoseconds};
 use crate::error::{Error, Result};
@@ -80,9 +81,21 @@ impl SolverArgs {
         Context::new()
             .with_threads(self.threads.unwrap_or_else(machine::cores))
             .with_optional_seed(seed)
-            .with_optional_timeout(
-                self.timeout.map(|timeout| timeout.saturating_sub(start.elapsed())),
-            )
+            .with_optional_timeout(self.time_left(start))
+    }
+
+    fn time_left(&self, start: Instant) -> Option<Duration> {
+        self.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()))
+    }
+
+    /// For reading and checking the problems.
+    pub fn watchdog(&self, start: Instant) -> Watchdog {
+        Watchdog::after(self.time_left(start))
+    }
+
+    /// For a solve. An engine is left to stop by itself, which kills it and removes its files.
+    pub fn watchdog_for(&self, solver: &dyn Solver, start: Instant) -> Watchdog {
+        Watchdog::after(self.time_left(start).filter(|_| !solver.abilities().runs_a_program))
     }
 }
 

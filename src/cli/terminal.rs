@@ -41,6 +41,13 @@ pub(super) fn say(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 
+/// Clears a progress bar whose owner cannot.
+pub(super) fn wipe_line() {
+    if Progress::is_visible() {
+        let _ = write!(io::stderr(), "\r\x1b[2K");
+    }
+}
+
 /// Prints help, or a usage error. A bad value gets one line, like every other bad input.
 pub(super) fn report_usage(error: &clap::Error) -> ExitCode {
     if error.kind() == ErrorKind::ValueValidation {

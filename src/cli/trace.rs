@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::options::parse_seconds;
 use super::problem_args::ProblemArgs;
+use super::watchdog::Watchdog;
 use super::{Done, terminal};
 use crate::board::Problem;
 use crate::contract::trace::{Trace, Traceable};
@@ -52,6 +53,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     }
     let solvers =
         args.traced.iter().map(|name| registry.get(name.trim())).collect::<Result<Vec<_>>>()?;
+    let watchdog = Watchdog::after(args.timeout);
     let problem = args.problem.problem()?;
     let searches = solvers
         .iter()
@@ -68,6 +70,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
         .iter()
         .map(|search| search.record(&problem, &context))
         .collect::<Result<Vec<_>>>()?;
+    drop(watchdog);
     if let Some(page) = page {
         page.write(&pages::trace::page(&problem, &runs, args.problem.origin()))?;
         for shortfall in runs.iter().filter_map(Run::shortfall) {

@@ -12,14 +12,14 @@ use crate::formats::text::Text;
 use crate::programs::source::Source;
 use crate::solvers::Catalog;
 use crate::sys::files::numbered;
-use crate::sys::process::CommandLine;
+use crate::sys::process::{CommandLine, Shell};
 use crate::sys::wording::counted;
 use crate::verify::{self, Failure, Mishap, Settings, Subject, feedback};
 
 /// Find the smallest input on which a program is wrong; without one, cross-check the solvers
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab verify queens.py\n  queenlab verify --format uva11195 -- ./a.out\n  queenlab verify -- python3 queens.py --size {n}\n  queenlab verify"
+    after_help = "Examples:\n  queenlab verify queens.py\n  queenlab verify --format uva11195 -- ./a.out\n  queenlab verify -- python3 queens.py --size '{n}'\n  queenlab verify"
 )]
 pub(super) struct Args {
     /// Source in C, C++, Java, Python, JavaScript, Rust or Go, or a folder with one program
@@ -102,12 +102,15 @@ fn replay(args: &Args, settings: &Settings<'_>, failure: &Failure, is_strict: bo
         None => {
             words.push("--".into());
             words.extend(args.command.iter().cloned());
-            (", alone or judged", format!("    {} < {path}\n", ran.call.command))
+            (
+                ", alone or judged",
+                format!("    {}\n", Shell::NATIVE.join_with_input(ran.call.command.words(), &path)),
+            )
         }
     };
     format!(
         "\nThe input is saved in {path}. To replay it{how}:\n{alone}    {}\n",
-        shell_words::join(words)
+        Shell::NATIVE.join(&words)
     )
 }
 
@@ -139,8 +142,7 @@ fn verify_solvers(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
                 failed.push(name);
                 let program =
                     std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
-                let replay =
-                    shell_words::join([program].into_iter().chain(counterexample.replay()));
+                let replay = Shell::NATIVE.join(&[vec![program], counterexample.replay()].concat());
                 terminal::print(format_args!("{counterexample}To replay it:\n    {replay}\n"))?;
             }
         }

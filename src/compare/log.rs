@@ -78,7 +78,7 @@ impl Log {
         }
         let file = match OwnedFile::open(path)? {
             Some(file) if if_exists == IfExists::Resume => return Self::resume(path, file),
-            Some(mut file) => {
+            Some(file) => {
                 file.replace(header.as_bytes())?;
                 file
             }
@@ -87,7 +87,7 @@ impl Log {
         Ok(Self { sink: Sink::File { file, is_appendable: true }, ..Self::in_memory() })
     }
 
-    fn resume(path: &Path, mut file: OwnedFile) -> Result<Self> {
+    fn resume(path: &Path, file: OwnedFile) -> Result<Self> {
         let content = file.read(read::MAX_BYTES)?;
         let header = measurements::header();
         let is_current = content.starts_with(header.as_bytes());

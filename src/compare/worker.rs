@@ -14,7 +14,7 @@ use super::timing::{add_costly_statistics, time_solver};
 use crate::contract::Task;
 use crate::error::{Error, Result};
 use crate::solvers::Registry;
-use crate::sys::machine::peak_memory_of;
+
 use crate::sys::process::{self, Bounds, Ending};
 
 pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
@@ -92,7 +92,7 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     };
     let mut sample = time_solver(solver, request, || request.context())
         .unwrap_or_else(|error| Outcome::from(error).into());
-    sample.peak_memory = peak_memory_of(std::process::id());
+    sample.peak_memory = process::own_peak_memory();
     // The sample is safe with the parent even if the time limit ends the untimed solve.
     send(&sample)?;
     add_costly_statistics(&mut sample, solver, request, request.context());

@@ -21,6 +21,15 @@ pub(crate) fn cpu_name() -> &'static str {
     NAME.get_or_init(read_cpu_name)
 }
 
+#[cfg(not(target_os = "linux"))]
+fn read_cpu_name() -> String {
+    let mut system = sysinfo::System::new();
+    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+    let name = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|name| !name.is_empty());
+    name.unwrap_or(std::env::consts::ARCH).into()
+}
+
+#[cfg(target_os = "linux")]
 fn read_cpu_name() -> String {
     let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     match (field(&cpuinfo, "model name"), field(&cpuinfo, "cpu family"), field(&cpuinfo, "model")) {
@@ -33,14 +42,9 @@ fn read_cpu_name() -> String {
     }
 }
 
-/// The most memory that the running process `pid` has held since it started its program.
-pub(crate) fn peak_memory_of(pid: u32) -> Option<u64> {
-    kibibytes(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmHWM")
-}
-
-/// The memory that the running process `pid` holds now.
-pub(crate) fn resident_memory_of(pid: u32) -> Option<u64> {
-    kibibytes(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmRSS")
+/// One of Linux's figures for the memory of the running process `id`, such as `VmRSS`.
+pub(crate) fn memory_figure_of(id: u32, name: &str) -> Option<u64> {
+    kibibytes(&fs::read_to_string(format!("/proc/{id}/status")).ok()?, name)
 }
 
 /// Whether `bytes` fit in memory.
@@ -89,7 +93,7 @@ fn system_memory_limits() -> impl Iterator<Item = u64> {
     let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
     let first_number = |text: &str| text.split_whitespace().next()?.parse().ok();
     let mut limits = vec![
-        kibibytes(&read("/proc/meminfo"), "MemAvailable"),
+        free_memory(),
         read("/proc/self/limits")
             .lines()
             .find_map(|line| first_number(line.strip_prefix("Max address space")?)),
@@ -98,6 +102,18 @@ fn system_memory_limits() -> impl Iterator<Item = u64> {
         limit_files(&read("/proc/self/cgroup")).iter().map(|path| first_number(&read(path))),
     );
     limits.into_iter().flatten()
+}
+
+#[cfg(target_os = "linux")]
+fn free_memory() -> Option<u64> {
+    kibibytes(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable")
+}
+
+#[cfg(not(target_os = "linux"))]
+fn free_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
 /// Where this process's control group and those around it state their memory limits, in version 2

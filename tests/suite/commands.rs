@@ -134,3 +134,15 @@ fn a_closed_terminal_leaves_no_child_behind_and_nohup_still_works() {
     sandbox.write("a.sh", "kill -HUP $PPID; read n; queenlab count $n");
     sandbox.shell("nohup queenlab verify --sizes 4..6 -- sh a.sh").ok();
 }
+
+#[test]
+fn the_time_limit_holds_while_a_board_is_read() {
+    for command in ["count", "first", "list", "trace", "count --checkpoint a.ckpt"] {
+        let sandbox = Sandbox::new();
+        let mut child =
+            sandbox.command(&format!("{command} --board - --timeout 0.05")).spawn().unwrap();
+        // The input stays open, so reading it never ends.
+        let _input = child.stdin.take();
+        Ran::from(child.wait_with_output().unwrap()).refused(3, "time limit");
+    }
+}

@@ -67,7 +67,7 @@ fn the_released_commands_print_what_they_did() {
 
 #[test]
 fn the_size_placeholder_survives_in_the_help() {
-    assert_has(&queenlab("verify --help").ok(), &["queens.py --size {n}"]);
+    assert_has(&queenlab("verify --help").ok(), &["queens.py --size '{n}'"]);
     assert_has(&queenlab("compare --help").ok(), &["{n}"]);
 }
 
@@ -75,15 +75,8 @@ fn the_size_placeholder_survives_in_the_help() {
 fn every_help_has_an_example_and_every_command_completes() {
     let help = queenlab("--help").ok();
     let completions = queenlab("completions bash").ok();
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .split("\n\n")
-        .next()
-        .unwrap()
-        .lines()
-        .filter(|line| !line.starts_with("   "));
+    let listed =
+        help.split("Options:").next().unwrap().lines().filter(|line| line.starts_with("  "));
     let commands: Vec<_> = listed
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&command| command != "help")

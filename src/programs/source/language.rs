@@ -37,6 +37,8 @@ impl Language {
             Self::C => ("CC", &["cc", "gcc", "clang"]),
             Self::Cpp => ("CXX", &["c++", "g++", "clang++"]),
             Self::Java => ("JAVAC", &["javac"]),
+            // On Windows, python3 is often a stub that only opens the app store.
+            Self::Python if cfg!(windows) => ("PYTHON", &["py", "python", "python3"]),
             Self::Python => ("PYTHON", &["python3", "python", "py"]),
             Self::JavaScript => ("NODE", &["node", "nodejs"]),
             Self::Rust => ("RUSTC", &["rustc"]),

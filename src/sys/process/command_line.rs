@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
+use super::Shell;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +43,8 @@ impl CommandLine {
 
     /// Splits `text` into words by a shell's rules of quoting, and expands nothing.
     pub fn split(text: &str) -> Result<Vec<String>> {
-        // On Windows a backslash is part of a path.
-        let escaped = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
-        shell_words::split(&escaped)
+        Shell::NATIVE
+            .split(text)
             .map_err(|cause| Error::Input(format!("cannot read the command {text:?}: {cause}")))
     }
 
@@ -83,7 +83,9 @@ impl CommandLine {
     }
 
     pub fn to_command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
+        // On Windows the standard library finds a program by its name only if that ends in .exe.
+        let found = if cfg!(windows) { which::which(&self.words[0]).ok() } else { None };
+        let mut command = Command::new(found.unwrap_or_else(|| self.words[0].clone().into()));
         command.args(&self.words[1..]);
         command
     }
@@ -92,6 +94,6 @@ impl CommandLine {
 /// Quoted, so that it can be pasted into a shell.
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&shell_words::join(&self.words))
+        f.write_str(&Shell::NATIVE.join(&self.words))
     }
 }

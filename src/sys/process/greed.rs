@@ -12,7 +12,7 @@ const MAX_PROCESSES: usize = 128;
 /// Why the program whose first process is `leader` must be stopped, if it must.
 pub(super) fn excess_of(leader: u32, memory_limit: u64) -> Option<Ending> {
     let members = family::members_of(leader);
-    let memory: u64 = members.iter().filter_map(|&id| machine::resident_memory_of(id)).sum();
+    let memory: u64 = members.iter().filter_map(|&id| machine::memory_figure_of(id, "VmRSS")).sum();
     if members.len() > MAX_PROCESSES {
         Some(Ending::TooManyProcesses)
     } else {

@@ -4,8 +4,9 @@ mod command_line;
 mod family;
 mod greed;
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod platform;
+mod shell;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -16,7 +17,8 @@ use std::{fmt, thread};
 
 use crate::error::{Error, Result};
 pub(crate) use command_line::CommandLine;
-pub(crate) use platform::{own_cpu_time, terminal_signals};
+pub(crate) use platform::{own_cpu_time, own_peak_memory, terminal_signals};
+pub(crate) use shell::Shell;
 
 /// How much of the start and of the end of standard error is kept. Java names an exception first,
 /// and Python last.
@@ -32,7 +34,7 @@ const DRAIN: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(i32),
-    #[cfg_attr(not(unix), allow(dead_code))]
+    /// On Windows, the status of a crash.
     Signal(i32),
     TimedOut,
     /// It wrote more than the limit to standard output.
@@ -46,6 +48,7 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Signal(status) if cfg!(windows) => write!(f, "crashed with status {status:#X}"),
             Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
                 Some(name) => write!(f, "was killed by {name}"),
                 None => write!(f, "was killed by signal {signal}"),

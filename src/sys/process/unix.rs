@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use super::{Ending, Reaped, Usage, family};
-use crate::sys::machine::peak_memory_of;
+use crate::sys::machine::memory_figure_of;
 
 /// Gives the child a process group of its own, which can be killed as a whole.
 pub(super) fn isolate(command: &mut Command, max_file_bytes: Option<u64>) {
@@ -90,8 +90,7 @@ impl Watched {
         // A child's reported peak starts at its parent's size, so only a larger one is its own.
         let reported =
             usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        let own_peak =
-            Some(reported).filter(|&peak| peak > peak_memory_of(std::process::id()).unwrap_or(0));
+        let own_peak = Some(reported).filter(|&peak| peak > own_peak_memory().unwrap_or(0));
         Ok(Reaped {
             ending: status
                 .code()
@@ -115,6 +114,11 @@ pub(crate) fn own_cpu_time() -> Option<Duration> {
     (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
+/// Known only on Linux. Elsewhere the parent learns it when this process has ended.
+pub(crate) fn own_peak_memory() -> Option<u64> {
+    peak_memory_of(std::process::id())
+}
+
 /// SIGHUP and SIGQUIT, unless this process was started to ignore them, as by `nohup`.
 pub(crate) fn terminal_signals() -> Vec<i32> {
     let is_heeded = |&signal: &i32| {
@@ -125,6 +129,11 @@ pub(crate) fn terminal_signals() -> Vec<i32> {
         action.sa_sigaction != libc::SIG_IGN
     };
     [libc::SIGHUP, libc::SIGQUIT].into_iter().filter(is_heeded).collect()
+}
+
+/// The most memory that the running process `id` has held since it started its program.
+fn peak_memory_of(id: u32) -> Option<u64> {
+    memory_figure_of(id, "VmHWM")
 }
 
 fn duration(time: libc::timeval) -> Duration {

@@ -1,0 +1,79 @@
+//! The parts of `--help` that depend on the solvers, and the commands by the job that they do.
+
+use std::fmt::Write;
+
+use crate::solvers::Registry;
+
+/// Every command is in exactly one group.
+const GROUPS: [(&str, &[&str]); 4] = [
+    (
+        "To solve a board, or check your own work",
+        &["count", "first", "list", "verify", "check", "judge"],
+    ),
+    ("To teach a course", &["trace", "grade", "generate"]),
+    ("To measure and publish", &["compare", "report", "solvers", "export", "cnf", "merge"]),
+    ("Other commands", &["completions", "help"]),
+];
+const NAME_WIDTH: usize = 11;
+
+/// `command`, with the solvers of `registry` named in its help and its subcommands in groups.
+pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Command {
+    let all = registry.names_with(|_| true).join(", ");
+    let traceable = registry.names_with(|abilities| abilities.can_trace()).join(", ");
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}Options:\n{{options}}{{after-help}}",
+        groups(&command)
+    );
+    command.help_template(template).mut_subcommands(|mut command| {
+        if let Some(examples) = command.get_after_help().map(ToString::to_string) {
+            command = command.after_help(keep_placeholder(&examples));
+        }
+        command.mut_args(|arg| {
+            let Some(help) = arg.get_help() else { return arg };
+            let help = match arg.get_id().as_str() {
+                "solver" | "solvers" => {
+                    format!("{help} [solvers: {all}, or an engine that `queenlab solvers` lists]")
+                }
+                "traced" => format!("{help} [solvers: {traceable}]"),
+                _ => help.to_string(),
+            };
+            arg.help(keep_placeholder(&help))
+        })
+    })
+}
+
+fn groups(command: &clap::Command) -> String {
+    let mut text = String::new();
+    for (job, names) in GROUPS {
+        let _ = writeln!(text, "{job}:");
+        for name in names {
+            // clap adds `help` itself, later.
+            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
+            let about = about.map_or("Print the help of a command".into(), ToString::to_string);
+            let _ = writeln!(text, "  {name:NAME_WIDTH$}  {about}");
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// clap prints `{n}` as a line break. A style reset in the middle hides it from clap, and is not seen.
+fn keep_placeholder(help: &str) -> String {
+    help.replace("{n}", "{\x1b[0mn}")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let mut command = crate::cli::Cli::command();
+        command.build();
+        let mut all: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
+        let mut grouped = super::GROUPS.map(|(_, names)| names).concat();
+        all.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(grouped, all);
+    }
+}

@@ -1,0 +1,51 @@
+//! Content that is safely on disk under another name, and takes its place in one step.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use tempfile::TempPath;
+
+use super::folder_of;
+
+/// Windows replaces no file that is open, and a virus scanner opens each new one for a moment.
+const TRIES: usize = if cfg!(windows) { 20 } else { 1 };
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// A closed file beside its place. It is removed unless it gets there.
+pub(super) struct Draft(TempPath);
+
+impl Draft {
+    pub fn new(place: &Path, content: &[u8]) -> io::Result<Self> {
+        let create = |path: &Path| File::create_new(path);
+        let mut draft =
+            tempfile::Builder::new().prefix(".queenlab-").make_in(folder_of(place), create)?;
+        if let Ok(existing) = fs::metadata(place) {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.as_file_mut().write_all(content)?;
+        draft.as_file().sync_all()?;
+        Ok(Self(draft.into_temp_path()))
+    }
+
+    /// This process must not have the old file open: Windows would refuse, and NFS would take two steps.
+    pub fn replace(mut self, place: &Path) -> io::Result<()> {
+        let mut tries = 1;
+        while let Err(failure) = self.0.persist(place) {
+            if tries == TRIES {
+                return Err(failure.error);
+            }
+            self.0 = failure.path;
+            tries += 1;
+            thread::sleep(PAUSE);
+        }
+        Ok(())
+    }
+
+    /// Fails if `place` exists.
+    pub fn create(self, place: &Path) -> io::Result<()> {
+        self.0.persist_noclobber(place).map_err(|failure| failure.error)
+    }
+}

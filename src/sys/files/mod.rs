@@ -1,0 +1,82 @@
+//! Reading files within a limit, and writing them so that no accident leaves one half written.
+
+mod destination;
+mod draft;
+mod owned;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+pub(crate) use destination::{Destination, Kind, require_distinct};
+pub(crate) use owned::OwnedFile;
+
+/// What messages call `path`.
+pub(crate) fn name_of(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The content of `path`, if it has at most `limit` bytes. `-` is standard input.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    if is_standard_input(path) {
+        return read_at_most(io::stdin(), path, limit);
+    }
+    let file = File::open(path).map_err(unreadable(path))?;
+    if file.metadata().map_err(unreadable(path))?.len() > limit {
+        return Err(too_large(path, limit));
+    }
+    read_at_most(file, path, limit)
+}
+
+fn read_at_most(source: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    source.take(limit + 1).read_to_end(&mut content).map_err(unreadable(path))?;
+    if content.len() as u64 > limit { Err(too_large(path, limit)) } else { Ok(content) }
+}
+
+fn too_large(path: &Path, limit: u64) -> Error {
+    Error::Input(format!("{} is larger than the limit of {} MiB", name_of(path), limit >> 20))
+}
+
+pub(crate) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Input(format!("cannot read {}: {cause}", name_of(path)))
+}
+
+pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error + use<> {
+    Error::io(format!("write {}", path.display()))
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path`, or else the first of `name-2.ext`, `name-3.ext` and so on that is new or `reusable`.
+pub(crate) fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let mut candidate = path.to_path_buf();
+    let mut number = 1;
+    while candidate.symlink_metadata().is_ok() && !reusable(&candidate) {
+        number += 1;
+        candidate = path.with_file_name(format!("{stem}-{number}.{extension}"));
+    }
+    candidate
+}
+
+/// What is in `folder`, by name, without hidden files.
+pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
+        let entry = entry.map_err(unreadable(folder))?;
+        if !entry.file_name().to_string_lossy().starts_with('.') {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}

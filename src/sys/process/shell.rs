@@ -1,0 +1,103 @@
+//! Commands as a user types them. The rules differ on Windows, where a backslash is part of a path.
+
+use crate::sys::wording::joined;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shell {
+    Posix,
+    PowerShell,
+}
+
+/// PowerShell takes each of these for a single quote.
+const SINGLE_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
+
+impl Shell {
+    pub const NATIVE: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
+
+    /// The words of `text`. Quotes group, and nothing is expanded.
+    pub fn split(self, text: &str) -> Result<Vec<String>, String> {
+        if self == Self::Posix {
+            return shell_words::split(text).map_err(|cause| cause.to_string());
+        }
+        let mut words = Vec::new();
+        let mut word: Option<String> = None;
+        let mut open_quote = None;
+        for character in text.chars() {
+            match (open_quote, character) {
+                (Some(quote), _) if character == quote => open_quote = None,
+                // Inside a word it is an apostrophe, as in C:\Users\O'Neil.
+                (None, '"' | '\'') if character == '"' || word.is_none() => {
+                    open_quote = Some(character);
+                    word.get_or_insert_default();
+                }
+                (None, _) if character.is_whitespace() => words.extend(word.take()),
+                _ => word.get_or_insert_default().push(character),
+            }
+        }
+        words.extend(word);
+        if open_quote.is_some() { Err("missing closing quote".into()) } else { Ok(words) }
+    }
+
+    /// `words` as a line to paste.
+    pub fn join(self, words: &[String]) -> String {
+        if self == Self::Posix {
+            return shell_words::join(words);
+        }
+        let line = joined(words.iter().map(|word| quoted_for_powershell(word)), " ");
+        // Without the call operator, a quoted program would only be a text.
+        if line.starts_with('\'') { format!("& {line}") } else { line }
+    }
+
+    /// A line that runs `words` with the file `input` on standard input.
+    pub fn join_with_input(self, words: &[String], input: &str) -> String {
+        match self {
+            Self::Posix => format!("{} < {}", self.join(words), shell_words::quote(input)),
+            Self::PowerShell => {
+                format!("Get-Content {} | {}", quoted_for_powershell(input), self.join(words))
+            }
+        }
+    }
+}
+
+fn quoted_for_powershell(word: &str) -> String {
+    // It would split a flag such as -Dfile.encoding at the dot.
+    let symbols = if word.starts_with('-') { "-_" } else { "-_./\\:" };
+    if !word.is_empty()
+        && word.chars().all(|character| character.is_alphanumeric() || symbols.contains(character))
+    {
+        return word.into();
+    }
+    let mut quoted = String::from('\'');
+    for character in word.chars() {
+        quoted.extend(std::iter::repeat_n(
+            character,
+            if SINGLE_QUOTES.contains(&character) { 2 } else { 1 },
+        ));
+    }
+    quoted + "'"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes_however_it_is_quoted() {
+        let text = r#"C:\Users\O'Neil\q.exe "C:\My Files\" '\\server\a b' --n="{n}" """#;
+        assert_eq!(
+            Shell::PowerShell.split(text).unwrap(),
+            [r"C:\Users\O'Neil\q.exe", r"C:\My Files\", r"\\server\a b", "--n={n}", ""]
+        );
+        assert!(Shell::PowerShell.split("a \"b").is_err());
+    }
+
+    #[test]
+    fn a_line_for_powershell_has_no_bare_braces_and_no_redirection() {
+        let words =
+            [r"C:\My Files\q.exe", "{n}", "it's $x", "-Da.b", "--sizes", "3,3"].map(String::from);
+        assert_eq!(
+            Shell::PowerShell.join_with_input(&words, "in.txt"),
+            r"Get-Content in.txt | & 'C:\My Files\q.exe' '{n}' 'it''s $x' '-Da.b' --sizes '3,3'"
+        );
+    }
+}
