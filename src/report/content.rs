@@ -31,16 +31,16 @@ impl Content {
                 joined(programs, ", ")
             ));
         }
-        let mut warn_if_mixed = |what: &str, values_of: fn(&Series) -> Vec<String>| {
+        let mut warn_if_mixed = |what: &str, values_of: &dyn Fn(&Series) -> Vec<String>| {
             let values: BTreeSet<_> =
                 all().flat_map(values_of).filter(|value| !value.is_empty()).collect();
             if values.len() > 1 {
                 warnings.push(format!("these times mix {what}: {}", joined(values, "; ")));
             }
         };
-        warn_if_mixed("thread counts", |series| vec![series.conditions.threads.to_string()]);
-        warn_if_mixed("machines", |series| vec![series.conditions.cpu.clone()]);
-        warn_if_mixed("vector instructions", |series| series.simd.iter().cloned().collect());
+        warn_if_mixed("thread counts", &|series| vec![series.conditions.threads.to_string()]);
+        warn_if_mixed("machines", &|series| vec![self.summary.machine_of(series)]);
+        warn_if_mixed("vector instructions", &|series| series.simd.iter().cloned().collect());
         warnings
     }
 

@@ -99,11 +99,21 @@ pub(super) fn of_work(experiment: &Experiment, index: usize, measure: Measure) -
     let points = points(experiment, index, |cell| cell.sound_time().and(cell.work(measure)));
     let fitted = largest(&points);
     if measure.is_formula_size() {
-        let logarithmic: Vec<_> = fitted.iter().map(|&(n, size)| (n.ln(), size)).collect();
-        growth(Fit::exponential(&logarithmic)?.slope, fitted)
+        power(fitted)
     } else {
         growth(Fit::exponential(fitted)?.factor(), fitted)
     }
+}
+
+/// The power of n at which the time grows, for a solver that is timed without its start-up.
+pub(super) fn power_of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
+    let is_solve_alone = experiment.series[index].conditions.clock == Clock::Solver;
+    power(largest(&points(experiment, index, Cell::sound_time))).filter(|_| is_solve_alone)
+}
+
+fn power(fitted: &[(f64, f64)]) -> Option<Growth> {
+    let logarithmic: Vec<_> = fitted.iter().map(|&(n, value)| (n.ln(), value)).collect();
+    growth(Fit::exponential(&logarithmic)?.slope, fitted)
 }
 
 fn sizes_text(growth: &Growth) -> String {

@@ -14,6 +14,8 @@ const MOST_BOUNDS: usize = 2;
 /// A ratio within so many standard errors of 1, or below this, is no lead.
 const STANDARD_ERRORS: f64 = 2.0;
 const LEAST_LEAD: f64 = 1.05;
+/// A slower growth per unit of n is better told as a power of n.
+const LEAST_TELLING_FACTOR: f64 = 1.2;
 
 pub(super) fn of(experiment: &Experiment) -> Vec<String> {
     let mut sentences = Vec::new();
@@ -130,20 +132,30 @@ fn time_out<'a>(
     }
 }
 
-fn growths(experiment: &Experiment) -> Option<String> {
+fn growths(experiment: &Experiment) -> Vec<String> {
     let mut factors = Vec::new();
+    let mut powers = Vec::new();
     for (index, series) in experiment.series.iter().enumerate() {
-        factors.extend(
-            growth::of_time(experiment, index).map(|growth| (growth.rate.value, &series.label)),
-        );
+        let Some(factor) = growth::of_time(experiment, index).map(|growth| growth.rate.value)
+        else {
+            continue;
+        };
+        match growth::power_of_time(experiment, index).filter(|_| factor < LEAST_TELLING_FACTOR) {
+            Some(power) => powers.push((power.rate.value, &series.label)),
+            None => factors.push((factor, &series.label)),
+        }
     }
-    factors.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let factors: Vec<_> = factors
-        .iter()
-        .map(|(factor, label)| format!("{} for {label}", units::significant(*factor)))
-        .collect();
-    (!factors.is_empty())
-        .then(|| format!("With each step in n, the time grows by a factor of {}.", listed(factors)))
+    let sentence = |(opening, mut rates): (&str, Vec<(f64, &String)>)| {
+        rates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let rates: Vec<_> =
+            rates.iter().map(|(rate, label)| format!("{rate:.1} for {label}")).collect();
+        (!rates.is_empty()).then(|| format!("{opening} {}.", listed(rates)))
+    };
+    let kinds = [
+        ("With each step in n, the time grows by a factor of", factors),
+        ("The time grows about as n to the power", powers),
+    ];
+    kinds.into_iter().filter_map(sentence).collect()
 }
 
 /// Where the boards of one family and size turn unsolvable, and where they cost most.

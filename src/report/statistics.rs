@@ -175,8 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn intervals_are_those_of_newcombe_s_examples() {
-        // Newcombe, Statistics in Medicine 17 (1998), table II.
+    fn wilson_s_interval_stays_within_0_and_1() {
         for (successes, trials, low, high) in
             [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)]
         {

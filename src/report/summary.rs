@@ -9,8 +9,13 @@ use crate::contract::Task;
 use crate::formats::measurements::{Clock, OPEN, Row, Verdict};
 use crate::sys::wording::{counted, joined};
 
+/// A machine with a longer name goes by a number in the label of a series.
+const LONGEST_MACHINE: usize = 16;
+
 pub(super) struct Summary {
     pub experiments: Vec<Experiment>,
+    /// The machines that go by a number, from 1.
+    numbered_machines: Vec<String>,
 }
 
 pub(super) struct Experiment {
@@ -92,7 +97,7 @@ impl Conditions {
     }
 
     /// Each condition but the solver, in words.
-    fn marks(&self) -> [String; 6] {
+    fn marks(&self, numbered_machines: &[String]) -> [String; 6] {
         let or_unknown = |text: &str, what: &str| {
             if text.is_empty() { format!("unknown {what}") } else { text.into() }
         };
@@ -101,16 +106,17 @@ impl Conditions {
             or_unknown(&self.engine_version, "build"),
             counted(self.threads, "thread"),
             format!("{} clock", self.clock),
-            self.cpu.clone(),
+            machine_number(&self.cpu, numbered_machines).unwrap_or_else(|| self.cpu.clone()),
             format!("v{}", self.version),
         ]
     }
 
     /// The solver, with the conditions in which it differs from its namesakes among `all`.
-    fn label(&self, all: &[Series]) -> String {
+    fn label(&self, all: &[Series], numbered_machines: &[String]) -> String {
         let namesakes = all.iter().filter(|other| other.conditions.solver == self.solver);
-        let twins: Vec<_> = namesakes.map(|twin| twin.conditions.marks()).collect();
-        let marks = self.marks().into_iter().enumerate();
+        let twins: Vec<_> =
+            namesakes.map(|twin| twin.conditions.marks(numbered_machines)).collect();
+        let marks = self.marks(numbered_machines).into_iter().enumerate();
         let telling = marks.filter(|(index, mark)| twins.iter().any(|twin| twin[*index] != *mark));
         if twins.len() == 1 {
             self.solver.clone()
@@ -120,12 +126,24 @@ impl Conditions {
     }
 }
 
+fn machine_number(cpu: &str, numbered_machines: &[String]) -> Option<String> {
+    numbered_machines
+        .iter()
+        .position(|machine| machine == cpu)
+        .map(|index| format!("machine {}", index + 1))
+}
+
 impl Summary {
     /// Gives each series its label and its style.
     pub fn new(mut experiments: Vec<Experiment>) -> Self {
+        let all = experiments.iter().flat_map(|experiment| &experiment.series);
+        let machines: BTreeSet<_> = all.map(|series| series.conditions.cpu.clone()).collect();
+        let has_long_names =
+            machines.len() > 1 && machines.iter().any(|cpu| cpu.len() > LONGEST_MACHINE);
+        let numbered_machines = if has_long_names { Vec::from_iter(machines) } else { Vec::new() };
         for Experiment { series, .. } in &mut experiments {
             for index in 0..series.len() {
-                series[index].label = series[index].conditions.label(series);
+                series[index].label = series[index].conditions.label(series, &numbered_machines);
             }
         }
         let all = experiments.iter().flat_map(|experiment| &experiment.series);
@@ -133,7 +151,14 @@ impl Summary {
         for series in experiments.iter_mut().flat_map(|experiment| &mut experiment.series) {
             series.style = styles[&series.label];
         }
-        Self { experiments }
+        Self { experiments, numbered_machines }
+    }
+
+    /// The CPU of `series`, with the number that it has in labels.
+    pub fn machine_of(&self, series: &Series) -> String {
+        let cpu = &series.conditions.cpu;
+        machine_number(cpu, &self.numbered_machines)
+            .map_or(cpu.clone(), |number| format!("{number} is {cpu}"))
     }
 
     pub fn series(&self) -> impl Iterator<Item = &Series> {

@@ -23,7 +23,7 @@ pub(crate) fn cpu_name() -> &'static str {
 
 #[cfg(not(target_os = "linux"))]
 fn read_cpu_name() -> String {
-    let mut system = sysinfo::System::new();
+    let Ok(mut system) = sysinfo::System::new() else { return std::env::consts::ARCH.into() };
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     let name = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|name| !name.is_empty());
     name.unwrap_or(std::env::consts::ARCH).into()
@@ -111,7 +111,7 @@ fn free_memory() -> Option<u64> {
 
 #[cfg(not(target_os = "linux"))]
 fn free_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }

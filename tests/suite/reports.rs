@@ -215,13 +215,19 @@ fn the_page_opens_with_findings_that_claim_no_more_than_the_rows() {
         &[
             "At n = 9, bitmask is the fastest, with 21.2 µs. It is 2.55 times as fast as join, 666 times as fast as sat.",
             "at n = 8 more than 140000 times as fast as whole-board",
-            "1.67 for join, 3.89 for bitmask",
+            "1.7 for join, 3.9 for bitmask",
             "class=\"verdict passed\"",
             "class=\"number best\">21.2 µs",
         ],
     );
     let twins = page([HEADER, &samples("one", 100, 2), &samples("other", 101, 2)].concat());
     assert_has(&twins, &["is level within noise with other", "These curves coincide: one, other."]);
+    let on =
+        |cpu: &str| samples("same", 1, 2).replace(",cpu\n", &format!(",{cpu} with a long name\n"));
+    assert_has(
+        &page([HEADER, &on("One"), &on("Two")].concat()),
+        &["same (machine 2)", "machine 2 is Two with a long name"],
+    );
     let silent =
         page(format!("{HEADER}1,a,count,open,q7,7,1,1,timeout,,unchecked,2000,solver,cpu\n"));
     assert_has(&silent, &["class=\"verdict\"", "Nothing to check", "No solver has a time"]);

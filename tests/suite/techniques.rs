@@ -22,7 +22,6 @@ fn each_technique_visits_the_known_nodes() {
         });
         assert_eq!(nodes, expected, "n = {size}");
     }
-    // Haralick and Elliott (1980) have the same two figures.
     assert_has(&queenlab("count 8 --solver csp:rows+none --stats").err, &["checks: 46752\n"]);
     assert_has(&queenlab("count 8 --solver csp:rows+fc --stats").err, &["checks: 13024\n"]);
 }

@@ -83,13 +83,11 @@ impl QueryRows {
 /// Any 16-bit offset leaves room for a vector, so the compiler needs no check of it.
 const TABLE_WORDS: usize = (1 << 16) + MAX_LANES;
 
+/// It gets its memory when it is first used.
+#[derive(Default)]
 pub(super) struct Table(Vec<u64>);
 
 impl Table {
-    pub fn new() -> Self {
-        Self(vec![0; TABLE_WORDS + MAX_LANES])
-    }
-
     /// Where the `entry` for pair number `pair` is.
     #[inline(always)]
     pub fn offset<I: Isa>(pair: usize, entry: u8) -> usize {
@@ -99,6 +97,9 @@ impl Table {
     /// Fills in the entries of `block` for queries on `rows`.
     #[inline(always)]
     pub fn of<I: Isa>(&mut self, isa: I, block: &Block<I>, rows: &QueryRows) -> Entries<'_> {
+        if self.0.is_empty() {
+            self.0 = vec![0; TABLE_WORDS + MAX_LANES];
+        }
         // A vector that crosses a cache line takes two loads.
         let start = self.0.as_ptr().align_offset(MAX_LANES * size_of::<u64>()).min(MAX_LANES);
         let words = &mut self.0[start..][..TABLE_WORDS];

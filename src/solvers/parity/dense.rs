@@ -9,6 +9,8 @@ use fearless_simd::prelude::*;
 
 use super::block::{Block, ENTRIES, Entries, NOBODY, QueryRows, Table};
 use super::sub_board::{ByKey, LineSet, SubBoard};
+use crate::contract::Context;
+use crate::error::Result;
 use crate::sys::simd::Isa;
 
 /// Each query adds up to 8 to a byte, which holds 255. They are taken in fours.
@@ -138,6 +140,7 @@ pub(super) trait Tally {
 
 #[derive(Default)]
 pub(super) struct Scratch {
+    table: Table,
     /// The runs that are wanted, each with its row in place of its key.
     runs: Vec<Run>,
     counts: Vec<u16>,
@@ -149,10 +152,10 @@ pub(super) fn count<I: Isa>(
     members: &Members<I>,
     queries: &Queries,
     keys: Range<usize>,
-    table: &mut Table,
-    scratch: &mut Scratch,
     tally: &mut impl Tally,
-) {
+    scratch: &mut Scratch,
+    context: &Context,
+) -> Result<()> {
     let lanes = I::Bytes::LEN;
     scratch.runs.clear();
     let wanted = queries.runs.iter().filter(|run| keys.contains(&run.key));
@@ -163,13 +166,14 @@ pub(super) fn count<I: Isa>(
 
     for (group, blocks) in members.groups.iter().enumerate() {
         for part in blocks.chunks(blocks_per_part) {
+            context.check()?;
             scratch.counts.clear();
             scratch.counts.resize(tally.rows() * lanes, 0);
             match queries.rows.pairs() {
-                1 => count_blocks::<I, 1>(isa, part, queries, table, scratch),
-                2 => count_blocks::<I, 2>(isa, part, queries, table, scratch),
-                3 => count_blocks::<I, 3>(isa, part, queries, table, scratch),
-                _ => count_blocks::<I, 4>(isa, part, queries, table, scratch),
+                1 => count_blocks::<I, 1>(isa, part, queries, scratch),
+                2 => count_blocks::<I, 2>(isa, part, queries, scratch),
+                3 => count_blocks::<I, 3>(isa, part, queries, scratch),
+                _ => count_blocks::<I, 4>(isa, part, queries, scratch),
             }
             tally.add(
                 isa,
@@ -178,6 +182,7 @@ pub(super) fn count<I: Isa>(
             );
         }
     }
+    Ok(())
 }
 
 #[inline(never)]
@@ -185,11 +190,11 @@ fn count_blocks<I: Isa, const PAIRS: usize>(
     isa: I,
     blocks: &[Block<I>],
     queries: &Queries,
-    table: &mut Table,
     scratch: &mut Scratch,
 ) {
     assert_eq!(queries.rows.pairs(), PAIRS);
     let offsets = queries.offsets.as_chunks::<PAIRS>().0;
+    let table = &mut scratch.table;
     let runs = &scratch.runs[..];
     let counts = &mut scratch.counts[..];
     isa.vectorize(

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::block::Table;
 use super::cluster::{Member, Tree};
 use super::dense::{self, LaneOrder, Members};
 use super::plan::{Job, LARGEST_CACHED, Plan};
@@ -52,22 +51,11 @@ pub(super) struct Counter<'a, I> {
 }
 
 /// The memory that a thread uses again for each job.
+#[derive(Default)]
 pub(super) struct Scratch {
-    table: Table,
     dense: dense::Scratch,
     sparse: sparse::Scratch,
     weights: Vec<u32>,
-}
-
-impl Scratch {
-    pub fn new() -> Self {
-        Self {
-            table: Table::new(),
-            dense: Default::default(),
-            sparse: Default::default(),
-            weights: Vec::new(),
-        }
-    }
 }
 
 /// One choice of even rows in a tile, with the roomy color's placements on it.
@@ -122,7 +110,7 @@ impl<'a, I: Isa> Counter<'a, I> {
     }
 
     fn count_dense(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
-        let Scratch { table, dense, weights, .. } = scratch;
+        let Scratch { dense, weights, .. } = scratch;
         let Split { roomy, crowded, .. } = job.split;
         let mut prepared = Vec::new();
         for side in sides {
@@ -148,7 +136,6 @@ impl<'a, I: Isa> Counter<'a, I> {
             for (side, members, lane_of) in
                 prepared.iter().filter(|(side, ..)| side.reach.odd_rows.contains(&odd_rows))
             {
-                self.context.check()?;
                 let unit =
                     Unit { even_rows: side.even_rows, odd_rows: job.split.odd_rows[odd_rows] };
                 let rows = side.reach.keys_of(&roomy.queries);
@@ -161,7 +148,15 @@ impl<'a, I: Isa> Counter<'a, I> {
                     rows.clone(),
                     &mut weights[rows.start * row_length..],
                 );
-                dense::count(self.isa, &side.roomy, &queries.roomy, rows, table, dense, &mut weigh);
+                dense::count(
+                    self.isa,
+                    &side.roomy,
+                    &queries.roomy,
+                    rows,
+                    &mut weigh,
+                    dense,
+                    self.context,
+                )?;
 
                 let lanes = side.roomy.keys.len();
                 let mut product = Multiply {
@@ -177,10 +172,10 @@ impl<'a, I: Isa> Counter<'a, I> {
                     members,
                     crowded_queries,
                     side.reach.keys_of(&crowded.queries),
-                    table,
-                    dense,
                     &mut product,
-                );
+                    dense,
+                    self.context,
+                )?;
                 sum += product.sum;
             }
         }
@@ -189,7 +184,7 @@ impl<'a, I: Isa> Counter<'a, I> {
 
     /// The crowded color's members of all sides share one tree. More members make blocks with more in common.
     fn count_sparse(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
-        let Scratch { table, dense, sparse, weights } = scratch;
+        let Scratch { dense, sparse, weights } = scratch;
         let split = job.split;
         let Split { roomy, crowded, .. } = split;
         let row_length = roomy.members.keys;
@@ -240,17 +235,25 @@ impl<'a, I: Isa> Counter<'a, I> {
                 let unit = Unit { even_rows: side.even_rows, odd_rows: choice };
                 let mut weigh =
                     Weigh::new(split, unit, &side.roomy.keys, rows.clone(), &mut weights[start..]);
-                dense::count(self.isa, &side.roomy, &queries.roomy, rows, table, dense, &mut weigh);
+                dense::count(
+                    self.isa,
+                    &side.roomy,
+                    &queries.roomy,
+                    rows,
+                    &mut weigh,
+                    dense,
+                    self.context,
+                )?;
             }
             sum += Walk {
                 isa: self.isa,
                 tree: &tree,
                 queries: crowded_queries,
                 weights,
-                table,
+                context: self.context,
                 scratch: sparse,
             }
-            .sum(&keys);
+            .sum(&keys)?;
         }
         Ok(sum)
     }

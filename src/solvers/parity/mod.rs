@@ -80,7 +80,7 @@ impl Parity {
         let pending = ledger.pending(&|| plan.scheme(), plan.jobs)?;
         with_isa!(path, isa => {
             let counter = Counter::new(isa, &plan, context);
-            jobs::run(&pending, ledger, context, Scratch::new, |scratch, job| counter.count(job, scratch))
+            jobs::run(&pending, ledger, context, Scratch::default, |scratch, job| counter.count(job, scratch))
         })
     }
 }

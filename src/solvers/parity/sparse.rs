@@ -9,6 +9,8 @@ use fearless_simd::prelude::*;
 use super::block::{Block, Entries, QueryRows, Table};
 use super::cluster::{Node, Tree};
 use super::sub_board::{ByKey, FALLING, LineSet, SubBoard};
+use crate::contract::Context;
+use crate::error::Result;
 use crate::sys::simd::{Isa, MAX_LANES, MIN_LANES};
 
 /// Lists are tested so many words at a time, with one bit of a mask for each. Some processors stall
@@ -74,6 +76,7 @@ impl Queries {
 
 #[derive(Default)]
 pub(super) struct Scratch {
+    table: Table,
     /// The queries that are left at each depth of the tree.
     lists: Vec<Vec<u64>>,
     /// The words that have matches, and for each its query with the word's number in the low byte.
@@ -88,29 +91,30 @@ pub(super) struct Walk<'a, I: Isa> {
     pub queries: &'a Queries,
     /// A row for each member's key, with an entry for each query's key.
     pub weights: &'a [u32],
-    pub table: &'a mut Table,
+    pub context: &'a Context,
     pub scratch: &'a mut Scratch,
 }
 
 impl<I: Isa> Walk<'_, I> {
     /// The sum of the weights of the compatible pairs, over the queries with `keys`.
-    pub fn sum(mut self, keys: &Range<usize>) -> u64 {
+    pub fn sum(mut self, keys: &Range<usize>) -> Result<u64> {
         let room = (BATCHES_PER_SUM + 2) * BATCH + MAX_LANES;
         self.scratch.matches.resize(room, 0);
         self.scratch.origins.resize(room, 0);
         self.visit(&self.tree.root, self.queries.with_keys(keys))
     }
 
-    fn visit(&mut self, node: &Node, queries: &[u64]) -> u64 {
+    fn visit(&mut self, node: &Node, queries: &[u64]) -> Result<u64> {
         if queries.is_empty() {
-            return 0;
+            return Ok(0);
         }
+        self.context.check()?;
         let mut sum = 0;
         let mut left = self.scratch.lists.pop().unwrap_or_default();
         for (diagonal, branch) in &node.branches {
             let count =
                 keep_without(self.isa, queries, self.queries.layout.bits_of(*diagonal), &mut left);
-            sum += self.visit(branch, &left[..count]);
+            sum += self.visit(branch, &left[..count])?;
         }
         self.scratch.lists.push(left);
         for block in node.blocks.clone() {
@@ -124,17 +128,17 @@ impl<I: Isa> Walk<'_, I> {
                 _ => self.test::<7>(block, queries),
             };
         }
-        sum
+        Ok(sum)
     }
 
     #[inline(never)]
     fn test<const PAIRS: usize>(&mut self, block: usize, queries: &[u64]) -> u64 {
         let isa = self.isa;
         let lanes = I::Words::LEN;
-        let table = &mut *self.table;
+
         let rows = &self.queries.rows;
         let members = &self.tree.blocks[block];
-        let Scratch { matches, origins, .. } = &mut *self.scratch;
+        let Scratch { table, matches, origins, .. } = &mut *self.scratch;
         let mut found = Found { matches, origins, count: 0 };
         let weigher = Weigher {
             rows: &self.tree.weights[block * Block::<I>::MEMBERS..][..Block::<I>::MEMBERS],
