@@ -26,7 +26,7 @@ for experiment; do
     fi
     case $experiment in
     counting)
-        measure counting --sizes 4..19 --repeat 3 --timeout 10
+        measure counting --sizes 4..20 --repeat 3 --timeout 10
         draw counting time
         draw counting nodes
         ;;
