@@ -9,8 +9,10 @@ use super::sub_board::{LineSet, Parity, SubBoard};
 use super::symmetry::Rules;
 use crate::sys::bits::ones;
 
-/// A color with this many more queens than the other has few compatible pairs of placements.
-const SPARSE_SURPLUS: usize = 3;
+/// From so many more queens than the other color on, it is quicker to find a color's pairs than to count them all.
+fn sparse_surplus(size: usize) -> usize {
+    if size < 26 { 3 } else { 2 }
+}
 
 /// The lines of one parity that have a dark queen. The others have a light one.
 #[derive(Clone, Copy)]
@@ -141,7 +143,7 @@ impl Split {
             rules,
             roomy: color(!is_dark_crowded),
             crowded: color(is_dark_crowded),
-            is_sparse: 2 * crowd - size >= SPARSE_SURPLUS,
+            is_sparse: 2 * crowd - size >= sparse_surplus(size),
             even_rows,
             odd_rows,
             columns,
