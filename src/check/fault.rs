@@ -69,6 +69,7 @@ impl Fault {
         let claimed = claimed.try_into().unwrap_or(i128::MAX);
         (u128::try_from(claimed) != Ok(expected)).then_some(Self::Count { claimed, expected })
     }
+
     /// One line, with rows and columns counted from `origin`.
     pub fn describe(&self, origin: usize) -> String {
         let columns = |solution: &Solution| solution.describe(origin);

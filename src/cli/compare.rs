@@ -138,6 +138,12 @@ pub(super) fn run(args: Args, catalog: &Catalog<'_>) -> Result<Done> {
         [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
         names => named_solvers(names, catalog, &instances, task)?,
     };
+    if args.solvers.is_empty() {
+        // A user's program may have had its name before a built-in solver got it.
+        solvers.retain(|own| {
+            !outsiders.iter().any(|other| other.name().eq_ignore_ascii_case(own.name()))
+        });
+    }
     solvers.extend(outsiders.iter().map(AsRef::as_ref));
     let comparison = Comparison {
         task,

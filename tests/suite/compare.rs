@@ -98,3 +98,14 @@ fn ctrl_c_keeps_the_rows_and_leaves_no_child() {
         eventually(|| !is_running(&worker));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_program_keeps_a_name_that_a_later_solver_has_taken() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare --sizes 4 --repeat 1 --timeout 60 --csv a.csv --external 'parity=queenlab count {n}'").ok();
+    let rows = sandbox.rows("a.csv");
+    let clocks: Vec<_> =
+        rows.iter().filter(|row| row["solver"] == "parity").map(|row| &row["clock"]).collect();
+    assert_eq!(clocks, ["process"]);
+}

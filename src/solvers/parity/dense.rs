@@ -146,43 +146,50 @@ pub(super) struct Scratch {
     counts: Vec<u16>,
 }
 
-/// Counts the compatible pairs of `members` and the `queries` with `keys` into `tally`.
-pub(super) fn count<I: Isa>(
-    isa: I,
-    members: &Members<I>,
-    queries: &Queries,
-    keys: Range<usize>,
-    tally: &mut impl Tally,
-    scratch: &mut Scratch,
-    context: &Context,
-) -> Result<()> {
-    let lanes = I::Bytes::LEN;
-    scratch.runs.clear();
-    let wanted = queries.runs.iter().filter(|run| keys.contains(&run.key));
-    scratch.runs.extend(wanted.map(|&run| Run { key: tally.row_of(run.key), ..run }));
-    // A block adds at most 8 to a cell for each query of its key. Those are at most 7! = 5040, since a
-    // dense sub-board has at most 7 queens, so there is room for one block at least.
-    let blocks_per_part = usize::from(u16::MAX) / (8 * queries.most_of_a_key.max(1));
+pub(super) struct PairCounter<'a, I> {
+    pub isa: I,
+    pub context: &'a Context,
+    pub scratch: &'a mut Scratch,
+}
 
-    for (group, blocks) in members.groups.iter().enumerate() {
-        for part in blocks.chunks(blocks_per_part) {
-            context.check()?;
-            scratch.counts.clear();
-            scratch.counts.resize(tally.rows() * lanes, 0);
-            match queries.rows.pairs() {
-                1 => count_blocks::<I, 1>(isa, part, queries, scratch),
-                2 => count_blocks::<I, 2>(isa, part, queries, scratch),
-                3 => count_blocks::<I, 3>(isa, part, queries, scratch),
-                _ => count_blocks::<I, 4>(isa, part, queries, scratch),
+impl<I: Isa> PairCounter<'_, I> {
+    /// Counts the compatible pairs of `members` and the `queries` with `keys` into `tally`.
+    pub fn count(
+        &mut self,
+        members: &Members<I>,
+        queries: &Queries,
+        keys: Range<usize>,
+        tally: &mut impl Tally,
+    ) -> Result<()> {
+        let Self { isa, context, ref mut scratch } = *self;
+        let lanes = I::Bytes::LEN;
+        scratch.runs.clear();
+        let wanted = queries.runs.iter().filter(|run| keys.contains(&run.key));
+        scratch.runs.extend(wanted.map(|&run| Run { key: tally.row_of(run.key), ..run }));
+        // A block adds at most 8 to a cell for each query of its key. Those are at most 7! = 5040, since a
+        // dense sub-board has at most 7 queens, so there is room for one block at least.
+        let blocks_per_part = usize::from(u16::MAX) / (8 * queries.most_of_a_key.max(1));
+
+        for (group, blocks) in members.groups.iter().enumerate() {
+            for part in blocks.chunks(blocks_per_part) {
+                context.check()?;
+                scratch.counts.clear();
+                scratch.counts.resize(tally.rows() * lanes, 0);
+                match queries.rows.pairs() {
+                    1 => count_blocks::<I, 1>(isa, part, queries, scratch),
+                    2 => count_blocks::<I, 2>(isa, part, queries, scratch),
+                    3 => count_blocks::<I, 3>(isa, part, queries, scratch),
+                    _ => count_blocks::<I, 4>(isa, part, queries, scratch),
+                }
+                tally.add(
+                    isa,
+                    group * lanes..members.keys.len().min((group + 1) * lanes),
+                    &scratch.counts,
+                );
             }
-            tally.add(
-                isa,
-                group * lanes..members.keys.len().min((group + 1) * lanes),
-                &scratch.counts,
-            );
         }
+        Ok(())
     }
-    Ok(())
 }
 
 #[inline(never)]

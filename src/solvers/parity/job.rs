@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::cluster::{Member, Tree};
-use super::dense::{self, LaneOrder, Members};
+use super::dense::{self, LaneOrder, Members, PairCounter};
 use super::plan::{Job, LARGEST_CACHED, Plan};
 use super::sparse::{self, Layout, Walk};
 use super::split::{Choice, Reach, Split};
@@ -111,6 +111,7 @@ impl<'a, I: Isa> Counter<'a, I> {
 
     fn count_dense(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
         let Scratch { dense, weights, .. } = scratch;
+        let mut pairs = PairCounter { isa: self.isa, context: self.context, scratch: dense };
         let Split { roomy, crowded, .. } = job.split;
         let mut prepared = Vec::new();
         for side in sides {
@@ -148,15 +149,7 @@ impl<'a, I: Isa> Counter<'a, I> {
                     rows.clone(),
                     &mut weights[rows.start * row_length..],
                 );
-                dense::count(
-                    self.isa,
-                    &side.roomy,
-                    &queries.roomy,
-                    rows,
-                    &mut weigh,
-                    dense,
-                    self.context,
-                )?;
+                pairs.count(&side.roomy, &queries.roomy, rows, &mut weigh)?;
 
                 let lanes = side.roomy.keys.len();
                 let mut product = Multiply {
@@ -167,14 +160,11 @@ impl<'a, I: Isa> Counter<'a, I> {
                     lanes,
                     sum: 0,
                 };
-                dense::count(
-                    self.isa,
+                pairs.count(
                     members,
                     crowded_queries,
                     side.reach.keys_of(&crowded.queries),
                     &mut product,
-                    dense,
-                    self.context,
                 )?;
                 sum += product.sum;
             }
@@ -185,6 +175,7 @@ impl<'a, I: Isa> Counter<'a, I> {
     /// The crowded color's members of all sides share one tree. More members make blocks with more in common.
     fn count_sparse(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
         let Scratch { dense, sparse, weights } = scratch;
+        let mut pairs = PairCounter { isa: self.isa, context: self.context, scratch: dense };
         let split = job.split;
         let Split { roomy, crowded, .. } = split;
         let row_length = roomy.members.keys;
@@ -235,15 +226,7 @@ impl<'a, I: Isa> Counter<'a, I> {
                 let unit = Unit { even_rows: side.even_rows, odd_rows: choice };
                 let mut weigh =
                     Weigh::new(split, unit, &side.roomy.keys, rows.clone(), &mut weights[start..]);
-                dense::count(
-                    self.isa,
-                    &side.roomy,
-                    &queries.roomy,
-                    rows,
-                    &mut weigh,
-                    dense,
-                    self.context,
-                )?;
+                pairs.count(&side.roomy, &queries.roomy, rows, &mut weigh)?;
             }
             sum += Walk {
                 isa: self.isa,
