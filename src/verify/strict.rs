@@ -291,7 +291,9 @@ impl Examiner<'_> {
             // Read freely, its rows would be taken for columns.
             (_, Listed::ByRowOfEachColumn) => return Ok(None),
         };
-        if if amount.is_some() { reading.amount().is_none() } else { !reading.has_count() } {
+        let has_the_answer =
+            if amount.is_some() { reading.amount().is_some() } else { reading.has_count() };
+        if !has_the_answer {
             return Ok(None);
         }
         reading.insist_on(amount.or(reading.amount()), reading.has_count());

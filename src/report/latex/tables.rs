@@ -1,7 +1,7 @@
 //! A table that needs no package, and fits the page of an `article`.
 //!
 //! A `tabular` can be broken neither across nor down. So a large table becomes several, each with
-//! the header and the first column.
+//! the header and the columns that name the rows.
 
 use super::text::{breakable, caption, escaped, paragraph, width};
 use crate::report::table::{Align, Table};
@@ -12,6 +12,8 @@ const GAP: f64 = 1.0;
 /// A longer cell takes several lines. A column of words is narrowed this far, before it moves to the next part.
 const WIDEST_COLUMN: f64 = 16.0;
 const NARROWEST_WORDS: f64 = 8.0;
+/// All columns that name the rows, together.
+const WIDEST_NAMES: f64 = 18.0;
 /// A heading takes several lines before it widens its column beyond this.
 const WIDEST_HEADING: f64 = 9.0;
 const LINES_PER_PAGE: f64 = 40.0;
@@ -37,6 +39,11 @@ pub(in crate::report) fn table(table: &Table) -> String {
     format!("{latex}{{\\footnotesize{notes}}}\n")
 }
 
+/// The first column names a row, and so does a second one of words.
+fn naming_columns(table: &Table) -> usize {
+    1 + usize::from(table.columns[1].1 == Align::Left)
+}
+
 /// The columns of each part.
 fn side_by_side(table: &Table) -> Vec<Vec<Column>> {
     let column = |index: usize| {
@@ -45,14 +52,18 @@ fn side_by_side(table: &Table) -> Vec<Vec<Column>> {
         Column { index, width: widest.min(WIDEST_COLUMN) }
     };
     let mut parts = Vec::new();
-    let mut part = vec![column(0)];
-    for mut next in (1..table.columns.len()).map(column) {
+    let naming = naming_columns(table);
+    let narrowed =
+        |column: Column| Column { width: column.width.min(WIDEST_NAMES / naming as f64), ..column };
+    let names: Vec<_> = (0..naming).map(column).map(narrowed).collect();
+    let mut part = names.clone();
+    for mut next in (naming..table.columns.len()).map(column) {
         let room = PAGE_WIDTH - GAP - part.iter().map(|column| column.width + GAP).sum::<f64>();
         if table.columns[next.index].1 == Align::Left && room >= NARROWEST_WORDS {
             next.width = next.width.min(room);
         }
         if next.width > room {
-            parts.push(std::mem::replace(&mut part, vec![column(0)]));
+            parts.push(std::mem::replace(&mut part, names.clone()));
         }
         part.push(next);
     }
@@ -85,7 +96,10 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
 
     let mut pages = vec![String::new()];
     let mut lines = 0.0;
-    for row in &table.rows {
+    let figures = &columns[naming_columns(table)..];
+    for row in
+        table.rows.iter().filter(|row| figures.iter().any(|column| !row[column.index].is_empty()))
+    {
         lines += height(row);
         match pages.last_mut() {
             Some(page) if lines <= LINES_PER_PAGE => *page += &line(row),

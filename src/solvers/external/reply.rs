@@ -16,6 +16,9 @@ use crate::sys::wording::excerpt;
 /// The SAT competition's exit codes.
 const SATISFIABLE_CODE: i32 = 10;
 const UNSATISFIABLE_CODE: i32 = 20;
+/// clasp and clingo add the two up once they have found all models.
+const ORDERLY_CODES: [i32; 4] =
+    [0, SATISFIABLE_CODE, UNSATISFIABLE_CODE, SATISFIABLE_CODE + UNSATISFIABLE_CODE];
 
 /// The patterns of the SAT and model counting competitions, and the statistics as most solvers word them.
 const SATISFIABLE: &str = r"^s SATISFIABLE";
@@ -89,12 +92,7 @@ impl Reply<'_> {
                 self.row.name
             )));
         }
-        let orderly = self.row.exit_codes.as_deref().unwrap_or(&[
-            0,
-            SATISFIABLE_CODE,
-            UNSATISFIABLE_CODE,
-            30,
-        ]);
+        let orderly = self.row.exit_codes.as_deref().unwrap_or(&ORDERLY_CODES);
         if orderly.contains(&self.exit_code) {
             Ok(())
         } else {
