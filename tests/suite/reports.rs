@@ -187,7 +187,10 @@ fn names_stay_text_in_every_output() {
     };
     assert_has(&shown("csv"), &[",'=<script>a_b%|&,", ",'@<script>_.txt,"]);
     assert_has(&shown("markdown"), &["\\=&lt;script&gt;a\\_b%\\|&amp;"]);
-    assert_has(&shown("latex"), &["=\\textless{}script\\textgreater{}a\\_b\\%\\textbar{}\\&"]);
+    assert_has(
+        &shown("latex").replace("\\allowbreak{}", ""),
+        &["=\\textless{}script\\textgreater{}a\\_b\\%\\textbar{}\\&"],
+    );
     for page in [sandbox.read("a.html"), sandbox.read("a.svg")] {
         assert!(
             page.contains("=&lt;script&gt;a_b%|&amp;")
