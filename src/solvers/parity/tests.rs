@@ -122,20 +122,43 @@ fn with_colored_lines(size: usize, dark: &[BTreeSet<usize>; 2], free: usize) -> 
     Problem::open(size).with_blocked(Square::all(size).filter(has_other_color)).unwrap()
 }
 
+/// Random lines for `odd_dark` queens on odd rows and columns. A crowded color needs the outer ones.
+fn dark_lines(size: usize, odd_dark: usize, random: &mut Rng) -> BTreeSet<usize> {
+    let counts = [odd_dark + size % 2, odd_dark];
+    let surplus = 2 * (counts[0] + counts[1]) as i64 - size as i64;
+    let mut dark = BTreeSet::new();
+    for (parity, count) in counts.into_iter().enumerate() {
+        let mut lines: Vec<_> = (parity..size).step_by(2).collect();
+        lines.sort_by_cached_key(|&line| {
+            random.i64(0..200) - surplus * (2 * line).abs_diff(size - 1) as i64
+        });
+        dark.extend(&lines[..count]);
+    }
+    dark
+}
+
 #[test]
 fn dense_parts_of_the_largest_boards_have_the_count_of_propagation() {
     let mut random = Rng::with_seed(23);
     for size in 23..=MAX_SIZE {
-        let mut solutions = 0;
-        // An even split, which is dense, and two sparse ones.
-        for odd_dark in [size / 4, size / 4 + 1, size / 4 + 2] {
-            let dark = [(); 2].map(|()| {
-                let even = random.choose_multiple((0..size).step_by(2), odd_dark + size % 2);
-                let odd = random.choose_multiple((1..size).step_by(2), odd_dark);
-                BTreeSet::from_iter([even, odd].concat())
-            });
-            solutions += assert_agrees(&with_colored_lines(size, &dark, 3), "propagate");
+        let mut solvable_splits = 0;
+        for odd_dark in size / 4 - 2..=size / 4 + 3 {
+            let dark = [(); 2].map(|()| dark_lines(size, odd_dark, &mut random));
+            solvable_splits +=
+                usize::from(assert_agrees(&with_colored_lines(size, &dark, 3), "propagate") > 0);
         }
-        assert!(solutions > 0);
+        assert!(solvable_splits >= 2, "n = {size}");
+    }
+}
+
+/// A released checkpoint of these sizes holds such a digest, and would be refused under another.
+#[test]
+fn the_jobs_of_large_boards_stay_as_they_were_released() {
+    let released = [
+        "bf73622c", "3cbc47ac", "90e7b205", "90ab397d", "eceadac8", "53b6c3a0", "6c5ca892",
+        "75e10724",
+    ];
+    for (size, digest) in (20..).zip(released) {
+        assert_eq!(Plan::new(&Problem::open(size)).scheme(), format!("colors1-{digest}"));
     }
 }
