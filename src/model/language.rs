@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use regex::Regex;
 use serde::Deserialize;
 
 use super::cnf::dimacs::{self, Projection};
@@ -11,6 +10,7 @@ use super::{Queen, asp, lp, minizinc, smt};
 use crate::board::{Problem, Square};
 use crate::contract::{Context, Task, require_size};
 use crate::error::{Error, Result};
+use crate::sys::patterns;
 
 /// The languages but DIMACS name squares one by one, and no engine for them manages more.
 const MAX_SIZE: usize = 1000;
@@ -124,8 +124,7 @@ pub(super) fn color_names(problem: &Problem) -> &'static [&'static str] {
 
 /// `pattern` has three groups: one of the [`color_names`], a row and a column.
 pub(super) fn queens_matching(pattern: &str, reply: &str) -> Vec<Queen> {
-    let pattern = Regex::new(pattern).expect("the patterns in this crate are valid");
-    pattern
+    patterns::pattern(pattern)
         .captures_iter(reply)
         .filter_map(|found| queen_at(&found[1], &found[2], &found[3]))
         .collect()

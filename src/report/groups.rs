@@ -112,6 +112,11 @@ impl<'a> Group<'a> {
         self.cells(index).map(|cell| cell.count(status)).sum()
     }
 
+    /// Whether more of its samples gave up than timed out. Then the time limit is not why it has no time.
+    pub fn mostly_gave_up(self, index: usize) -> bool {
+        self.count(index, Status::GaveUp) > self.count(index, Status::Timeout)
+    }
+
     /// The median over the boards, among which an unsolved one is slower than any other.
     pub fn median_time(self, index: usize) -> Option<f64> {
         self.median(index, Cell::sound_time)

@@ -5,7 +5,6 @@ use super::statistics::Rate;
 use super::summary::Experiment;
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::Status;
 
 /// The share of the decided boards that are solvable.
 pub(super) fn solvable(group: Group<'_>) -> Option<Rate> {
@@ -58,9 +57,7 @@ fn time_text(experiment: &Experiment, group: Group<'_>, index: usize) -> String 
     match (group.median_time(index), group.limit_ns(index)) {
         (Some(median), _) => units::time(median),
         _ if group.cells(index).any(|cell| !cell.is_sound()) => "?".into(),
-        _ if group.count(index, Status::GaveUp) > group.count(index, Status::Timeout) => {
-            "gave up".into()
-        }
+        _ if group.mostly_gave_up(index) => "gave up".into(),
         (None, Some(limit)) => format!("> {}", units::time(limit)),
         (None, None) => "n/a".into(),
     }

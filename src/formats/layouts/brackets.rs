@@ -1,11 +1,10 @@
 //! An array as Python, NumPy, JSON, Java, C or MATLAB writes it.
 
-use regex::Regex;
-
 use super::Row;
 use crate::error::Result;
 use crate::formats::grid::words;
 use crate::formats::text::Text;
+use crate::sys::patterns::pattern;
 
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
@@ -13,10 +12,6 @@ const CLOSING: [char; 3] = [']', '}', ')'];
 /// Two opening brackets, and a pair of brackets with none inside.
 const NESTED: &str = r"[\[{]\s*[\[{(]|\(\s*\(";
 const FLAT: &str = r"[\[{]([^\[\]{}]*)[\]}]";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this crate are valid")
-}
 
 pub(super) fn is_nested(text: &Text) -> bool {
     pattern(NESTED).is_match(text.content())

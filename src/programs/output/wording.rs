@@ -7,9 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::sys::patterns;
+
 /// A pattern in any letter case.
 pub(super) fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){source}")).expect("the patterns in this crate are valid")
+    patterns::pattern(&format!("(?i){source}"))
 }
 
 macro_rules! patterns {

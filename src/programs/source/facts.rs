@@ -2,13 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use regex::Regex;
-
 use super::language::Language;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this crate are valid")
-}
+use crate::sys::patterns::pattern;
 
 /// `text` without comments, and with its strings emptied.
 pub(super) fn code_of(text: &str, language: Language) -> String {

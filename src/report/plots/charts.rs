@@ -1,7 +1,6 @@
 //! Which plots an experiment has, and their points.
 
 use super::plot::{Curve, Plot, Point, Quantity, Trust};
-use crate::formats::measurements::Status;
 use crate::report::groups::Group;
 use crate::report::measure::Measure;
 use crate::report::statistics::Rate;
@@ -164,11 +163,7 @@ impl Sweep<'_> {
             }
             match group.median_time(index) {
                 Some(median) => Some(Point::at(x, median)),
-                None if group.count(index, Status::GaveUp)
-                    > group.count(index, Status::Timeout) =>
-                {
-                    None
-                }
+                None if group.mostly_gave_up(index) => None,
                 None => {
                     Some(Point { trust: Trust::TimedOut, ..Point::at(x, group.limit_ns(index)?) })
                 }
