@@ -21,6 +21,8 @@ pub(crate) enum Ruling {
     Unreadable(String),
     /// It says that it does not take this board.
     Refused,
+    /// It says that it found no solution, as a random search may, but there is one.
+    NotFound(Fault),
     /// It says that it stopped looking.
     GaveUp,
 }
@@ -37,24 +39,33 @@ pub(crate) struct OutputJudge<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Grounds<'a> {
     pub reading: &'a Reading,
-    pub is_random: bool,
+
     pub answers: &'a Answers,
     pub context: &'a Context,
 }
 
 /// The ruling on the whole of `text`.
 pub(crate) fn judge(problem: &Problem, text: &str, grounds: Grounds<'_>) -> Result<Ruling> {
-    let mut judge = OutputJudge::new(problem);
-    let said =
-        grounds.reading.read(Sampled { size: problem.size(), text }, &mut |form, placement| {
-            judge.add(form, &placement)
-        });
+    let (judge, said) = OutputJudge::of(problem, text, grounds.reading);
     judge.finish(&said, grounds)
 }
 
 impl<'a> OutputJudge<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         Self { problem, listings: BTreeMap::new(), fault: None }
+    }
+
+    /// The judge that has seen all the placements in `text`, and what else that says.
+    pub fn of(problem: &'a Problem, text: &str, reading: &Reading) -> (Self, Said) {
+        let mut judge = Self::new(problem);
+        let sample = Sampled { size: problem.size(), text };
+        let said = reading.read(sample, &mut |form, placement| judge.add(form, &placement));
+        (judge, said)
+    }
+
+    /// What is wrong with the placements so far.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
     }
 
     pub fn add(&mut self, form: Form, placement: &Placement) {
@@ -64,19 +75,15 @@ impl<'a> OutputJudge<'a> {
         }
     }
 
-    pub fn finish(self, said: &Said, grounds: Grounds<'_>) -> Result<Ruling> {
-        let Grounds { reading, is_random, context, .. } = grounds;
+    pub fn finish(mut self, said: &Said, grounds: Grounds<'_>) -> Result<Ruling> {
+        let Grounds { reading, context, .. } = grounds;
         let has_solution = self.fault.is_none() && !self.listings.is_empty();
-        // A local search that gives up may show how far it came.
-        if reading.amount() <= Some(Amount::One)
-            && said.counts.is_empty()
-            && !has_solution
-            && said.has_given_up(is_random)
-        {
-            return Ok(Ruling::GaveUp);
-        }
-        if let Some(fault) = self.fault {
+        // A search that admits its failure may show how far it came.
+        if let Some(fault) = self.fault.take_if(|_| said.admission.is_none()) {
             return Ok(Ruling::Wrong(fault));
+        }
+        if said.has_given_up && !has_solution {
+            return Ok(Ruling::GaveUp);
         }
         if let Some(Oddity { line, cause }) = &said.oddity {
             return Ok(Ruling::Unreadable(format!("line {line}: {cause}")));
@@ -94,7 +101,11 @@ impl<'a> OutputJudge<'a> {
         if (lacks_placements || !said.has_answer() || said.denies_flatly)
             && let Some(fault) = reference::fault_in_denial(self.problem, context)?
         {
-            return Ok(if said.denial.is_some() || said.denies_flatly {
+            let looks_for_one = !reading.has_count() && reading.amount() < Some(Amount::All);
+            let has_failed = said.denial == Some(Denial::NotFound) && !has_solution;
+            return Ok(if looks_for_one && has_failed {
+                Ruling::NotFound(fault)
+            } else if said.denial.is_some() || said.denies_flatly {
                 Ruling::Wrong(fault)
             } else {
                 Ruling::Silent(fault)

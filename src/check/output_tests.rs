@@ -7,7 +7,7 @@ use super::output::{Grounds, Ruling, judge};
 use super::reference::Answers;
 use crate::board::{Problem, Solution};
 use crate::contract::{Context, list};
-use crate::programs::output::{self, Reading, Sampled, sizes};
+use crate::programs::output::{self, Reading, Sampled, sections};
 use crate::solvers::default_solver;
 use crate::sys::wording::joined;
 
@@ -117,8 +117,10 @@ impl Style {
         match self.form {
             0 => (0..size).map(row).collect(),
             1 => {
-                format!("\n  {}\n", joined(1..=size, " "))
-                    + &joined((0..size).map(|index| format!("{} {}", index + 1, row(index))), "")
+                // Rows have numbers or letters.
+                let name = |row| char::from([b'A', b'1'][self.origin] + row as u8);
+                let rows = (0..size).map(|index| format!("{} {}", name(index), row(index)));
+                format!("\n  {}\n{}", joined(1..=size, " "), joined(rows, ""))
             }
             2 => format!("{open}{}{close}\n", joined(pairs().map(|(_, column)| column), between)),
             3 => format!(
@@ -182,12 +184,8 @@ impl Style {
 /// Whether every output is ruled right, under the one reading that they settle.
 fn passes(samples: &[Sampled<'_>], probes: &[Sampled<'_>]) -> Result<(), String> {
     let reading = Reading::settle(probes);
-    let grounds = Grounds {
-        reading: &reading,
-        is_random: false,
-        answers: &Answers::default(),
-        context: &Context::new(),
-    };
+    let grounds =
+        Grounds { reading: &reading, answers: &Answers::default(), context: &Context::new() };
     for sample in samples {
         match judge(&Problem::open(sample.size), sample.text, grounds).unwrap() {
             Ruling::Right => {}
@@ -217,7 +215,7 @@ fn a_right_program_passes_in_any_layout() {
         }
         // The same program with its size fixed.
         let fixed = samples[random.usize(..SIZES.len())];
-        let sections = sizes::sections(fixed.text);
+        let sections = sections::of(fixed.text);
         assert!(
             sections.iter().map(|section| section.size).eq([fixed.size]),
             "{seed} {style:?}\n{:.600}",
@@ -313,9 +311,8 @@ fn no_damage_makes_the_reader_panic() {
                 random.choice(pieces).unwrap(),
             );
         }
-        for section in sizes::sections(&text)
-            .into_iter()
-            .chain((0..=5).map(|size| Sampled { size, text: &text }))
+        for section in
+            sections::of(&text).into_iter().chain((0..=5).map(|size| Sampled { size, text: &text }))
         {
             let mut placements = 0;
             let said = Reading::of_one(section, random.usize(1..=2))

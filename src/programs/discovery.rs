@@ -1,20 +1,23 @@
-//! Finding out how a program takes its size and what it prints, from how its output changes with n.
+//! Finding out how a program is used and what it prints, from a few runs on small boards.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use regex::Regex;
 
-use super::output::{Amount, Reading, Sampled, sizes};
+use super::feed::{self, FIRST_PROBES, own_sections};
+use super::output::{Amount, Reading, Sampled};
 use super::{Feed, Program, Ran, Runner};
 use crate::error::Result;
 use crate::sys::wording::ranges;
 
-/// Two small sizes with different counts tell whether a program follows its input.
-const FIRST_PROBES: [usize; 2] = [5, 6];
 /// These show its layout with the fewest accidents, and whether it prints all solutions.
 const LATER_PROBES: [usize; 2] = [7, 8];
-/// A program is taken for a random search if so many runs do not all give one answer.
-const RUNS_FOR_RANDOMNESS: usize = 3;
+/// The smallest size that shows a layout, for a program that solves no other.
+const LAST_RESORT: usize = 4;
+/// So many more runs on one size show whether a program is random. A slow one gets only one.
+const RERUNS: usize = 2;
+const SLOW: Duration = Duration::from_secs(1);
 
 /// A kind of answer in the output.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -27,6 +30,8 @@ pub(crate) enum Prints {
     One,
     /// Any number of solutions
     Some,
+    /// The states of a local search, which end in a solution
+    States,
 }
 
 /// What the user has said, and so need not be found out.
@@ -48,35 +53,36 @@ pub(crate) struct Understanding {
     /// For [`Feed::Nothing`], the sizes that it solves.
     pub fixed_sizes: Vec<usize>,
     pub takes_several: bool,
-    /// Whether it gives different answers for one size, as a local search does.
-    pub is_random: bool,
+    /// What the run of a program that takes no size is given all the same.
+    pub idle_input: usize,
+}
+
+/// A run, and the size that it was given.
+struct Probe {
+    size: usize,
+    ran: Rc<Ran>,
 }
 
 impl Understanding {
     pub fn discover(runner: &mut Runner<'_>, overrides: &Overrides) -> Result<Self> {
         let found = match overrides.feed {
-            None => find_feed(runner)?,
+            None => feed::find(runner)?,
             given => given,
         };
+        let feed = match found {
+            Some(feed) => feed,
+            None if feed::has_own_size(runner, overrides.only_size)? => Feed::Nothing,
+            None => Feed::Stdin,
+        };
         let mut understood = Self {
-            feed: found.unwrap_or(if is_given_arguments(runner.program) {
-                Feed::Argument
-            } else {
-                Feed::Stdin
-            }),
+            feed,
             reading: Reading::default(),
-            follows_size: found.is_some_and(|feed| feed != Feed::Nothing),
+            follows_size: found.is_some() && feed != Feed::Nothing,
             fixed_sizes: Vec::new(),
             takes_several: false,
-            is_random: false,
+            idle_input: overrides.only_size.unwrap_or(FIRST_PROBES[0]),
         };
-        if found.is_none() && ignores_size(runner, understood.feed, overrides.only_size)? {
-            understood.feed = Feed::Nothing;
-        }
-        understood.settle_reading(runner, overrides.only_size)?;
-        understood.obey(overrides);
-        understood.is_random =
-            understood.reading.amount() <= Some(Amount::One) && understood.answers_vary(runner)?;
+        understood.settle_reading(runner, overrides)?;
         understood.takes_several = match overrides.takes_several {
             Some(given) => given,
             None => understood.answers_twice(runner)?,
@@ -84,88 +90,90 @@ impl Understanding {
         Ok(understood)
     }
 
-    /// The parts of a run of a program that takes no size.
-    pub fn sections<'a>(
-        program: &Program,
-        ran: &'a Ran,
-        only_size: Option<usize>,
-    ) -> Vec<Sampled<'a>> {
-        let mut sections = sizes::sections(ran.text.content());
-        let in_source = program.built.as_ref().and_then(|built| built.fixed_size);
-        if let Some(size) =
-            only_size.filter(|_| sections.len() <= 1).or(in_source.filter(|_| sections.is_empty()))
+    fn settle_reading(&mut self, runner: &mut Runner<'_>, overrides: &Overrides) -> Result<()> {
+        let probes = self.probes(runner, overrides.only_size)?;
+        let samples = match &probes[..] {
+            [only] if self.feed == Feed::Nothing => {
+                let sections = own_sections(runner.program, &only.ran, overrides.only_size);
+                self.fixed_sizes = sections.iter().map(|section| section.size).collect();
+                sections
+            }
+            probes => samples_of(probes),
+        };
+        self.reading = Reading::settle(&samples);
+
+        if let (Some(probe), Some(sample)) = (probes.last(), samples.last())
+            && self.reading.could_be_random()
+            && probe.ran.is_orderly()
         {
-            sections = vec![ran.sampled(size)];
+            let reruns = self.reruns(runner, probe)?;
+            let reruns = Vec::from_iter(reruns.iter().map(|ran| ran.sampled(sample.size)));
+            self.reading.allow_for_chance(&samples, &reruns);
         }
-        sections
-    }
-
-    /// The one run that a program without a size needs.
-    pub fn fixed_run(runner: &mut Runner<'_>, only_size: Option<usize>) -> Result<Rc<Ran>> {
-        runner.run(Feed::Nothing, &[only_size.unwrap_or(FIRST_PROBES[0])])
-    }
-
-    fn settle_reading(&mut self, runner: &mut Runner<'_>, only_size: Option<usize>) -> Result<()> {
-        if self.feed == Feed::Nothing {
-            let ran = Self::fixed_run(runner, only_size)?;
-            let sections = Self::sections(runner.program, &ran, only_size);
-            self.fixed_sizes = sections.iter().map(|section| section.size).collect();
-            self.reading = Reading::settle(&sections);
-            return Ok(());
-        }
-        let mut runs = Vec::new();
-        for size in FIRST_PROBES.into_iter().chain(LATER_PROBES) {
-            let ran = runner.run(self.feed, &[size])?;
-            if ran.was_stopped() {
-                break;
-            }
-            runs.push((size, ran));
-        }
-        self.reading = settle(&runs);
-        // It may solve only the size that the user asks for, or only the smallest boards.
-        for size in only_size.into_iter().chain([FIRST_PROBES[0] - 1]) {
-            if self.reading.amount().is_none() && !self.reading.has_count() && !runs.is_empty() {
-                self.reading = settle(&[(size, runner.run(self.feed, &[size])?)]);
-            }
-        }
+        self.obey(overrides, &samples);
         Ok(())
     }
 
-    fn obey(&mut self, overrides: &Overrides) {
+    /// The run of `probe`, and more of the same.
+    fn reruns(&self, runner: &mut Runner<'_>, probe: &Probe) -> Result<Vec<Rc<Ran>>> {
+        let mut runs = vec![Rc::clone(&probe.ran)];
+        let is_slow = probe.ran.finished.usage.wall_time > SLOW;
+        for _ in 0..if is_slow { 1 } else { RERUNS } {
+            let ran = runner.run_again(self.feed, &[probe.size])?;
+            // A run that was cut short tells something only if it got further than the first.
+            if ran.is_orderly() || ran.text.content().len() > probe.ran.text.content().len() {
+                runs.push(ran);
+            }
+        }
+        Ok(runs)
+    }
+
+    /// The runs that the reading is settled on.
+    fn probes(&self, runner: &mut Runner<'_>, only_size: Option<usize>) -> Result<Vec<Probe>> {
+        let mut probe = |size| feed::probe(runner, self.feed, size).map(|ran| Probe { size, ran });
+        if self.feed == Feed::Nothing {
+            return Ok(vec![probe(self.idle_input)?]);
+        }
+        let mut probes = Vec::new();
+        for size in FIRST_PROBES.into_iter().chain(LATER_PROBES) {
+            let next = probe(size)?;
+            if next.ran.was_stopped() {
+                break;
+            }
+            probes.push(next);
+        }
+        // It may solve only the size that the user asks for, or only the smallest boards.
+        for size in only_size.into_iter().chain([LAST_RESORT]) {
+            if probes.is_empty() || !Reading::settle(&samples_of(&probes)).finds_nothing() {
+                break;
+            }
+            probes = vec![probe(size)?];
+        }
+        probes.retain(|probe| probe.ran.is_orderly());
+        Ok(probes)
+    }
+
+    fn obey(&mut self, overrides: &Overrides, samples: &[Sampled<'_>]) {
+        let prints = |kind| overrides.prints.contains(&kind);
         if !overrides.prints.is_empty() {
-            let amounts = [
-                (Prints::All, Amount::All),
-                (Prints::Some, Amount::Some),
-                (Prints::One, Amount::One),
-            ];
-            let amount = amounts
-                .into_iter()
-                .find(|(kind, _)| overrides.prints.contains(kind))
-                .map(|(_, amount)| amount);
-            self.reading.insist_on(amount, overrides.prints.contains(&Prints::Count));
+            let amount = if prints(Prints::All) {
+                Some(Amount::All)
+            } else if prints(Prints::Some) {
+                Some(Amount::Some)
+            } else if prints(Prints::One) || prints(Prints::States) {
+                Some(Amount::One)
+            } else {
+                None
+            };
+            // `one` is true of a local search too, whether it shows its states or not.
+            if prints(Prints::States) || amount != Some(Amount::One) {
+                self.reading.insist_on_states(prints(Prints::States), samples);
+            }
+            self.reading.insist_on(amount, prints(Prints::Count));
         }
         if let Some(pattern) = &overrides.answer {
             self.reading.set_answer(pattern.clone());
         }
-    }
-
-    fn answers_vary(&self, runner: &mut Runner<'_>) -> Result<bool> {
-        if self.reading.amount().is_none() && self.reading.has_count() {
-            return Ok(false);
-        }
-        let size = self.fixed_sizes.first().copied().unwrap_or(FIRST_PROBES[0]);
-        let answer = |ran: &Ran| {
-            let mut queens = Vec::new();
-            self.reading.read(ran.sampled(size), &mut |_, placement| queens.push(placement.queens));
-            queens
-        };
-        let first = runner.run(self.feed, &[size])?;
-        for _ in (1..RUNS_FOR_RANDOMNESS).filter(|_| !first.was_stopped()) {
-            if answer(&*runner.run_again(self.feed, &[size])?) != answer(&first) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// Whether the same size, given twice, gets more answers than given once.
@@ -192,6 +200,9 @@ impl Understanding {
     pub fn describe(&self, program: &Program) -> String {
         let input = match (program.called_function(), self.feed) {
             (Some(function), _) => format!("a generated caller calls {function}(n)"),
+            (_, Feed::Stdin) if !self.follows_size => {
+                "no sign of how it takes n, so n goes to standard input".into()
+            }
             (_, Feed::Stdin) => "it reads n from standard input".into(),
             (_, Feed::Argument) => "it takes n as an argument".into(),
             (_, Feed::UntilZero) => "it reads n from standard input until a 0".into(),
@@ -203,89 +214,12 @@ impl Understanding {
             }
         };
         let several = if self.takes_several { ", for several sizes in one run" } else { "" };
-        let random = if self.is_random { ", at random" } else { "" };
+        let random = if self.reading.is_random() { ", at random" } else { "" };
         format!("{input}{several}; it prints {}{random}", self.reading)
     }
 }
 
-fn is_given_arguments(program: &Program) -> bool {
-    program.has_placeholder() || program.called_function().is_some()
-}
-
-fn settle(runs: &[(usize, Rc<Ran>)]) -> Reading {
-    let orderly = runs.iter().filter(|(_, ran)| ran.is_orderly());
-    Reading::settle(&Vec::from_iter(orderly.map(|(size, ran)| ran.sampled(*size))))
-}
-
-/// The first way of passing the size that the answer follows.
-fn find_feed(runner: &mut Runner<'_>) -> Result<Option<Feed>> {
-    if is_given_arguments(runner.program) {
-        return Ok(Some(Feed::Argument));
-    }
-    // It follows, but then waits for more input. Another way may satisfy it.
-    let mut fallback = None;
-    let mut is_hopeless = false;
-    for feed in [Feed::Stdin, Feed::UntilZero, Feed::Argument, Feed::Cases, Feed::Twice] {
-        // Each run of a program that hangs costs the whole time limit.
-        if is_hopeless && feed != Feed::Argument {
-            continue;
-        }
-        let small = runner.run(feed, &FIRST_PROBES[..1])?;
-        if small.was_stopped() {
-            is_hopeless |= feed != Feed::Stdin;
-            continue;
-        }
-        let large = runner.run(feed, &FIRST_PROBES[1..])?;
-        let is_satisfied = !small.ran_out_of_input();
-        let drawn = [&small, &large].map(|ran| sizes::of_placements(ran.text.content()));
-        if drawn[0].is_some() && drawn[0] == drawn[1] {
-            is_hopeless = true;
-        } else if follows_size([small, large], drawn) {
-            if is_satisfied {
-                return Ok(Some(feed));
-            }
-            fallback = fallback.or(Some(feed));
-        }
-    }
-    Ok(fallback)
-}
-
-/// `runs` are those of the first probes, and `drawn` the sizes of their placements.
-fn follows_size(runs: [Rc<Ran>; 2], drawn: [Option<usize>; 2]) -> bool {
-    if drawn.iter().zip(FIRST_PROBES).any(|(drawn, size)| *drawn == Some(size)) {
-        return true;
-    }
-    let runs: Vec<_> = FIRST_PROBES.into_iter().zip(runs).collect();
-    let reading = settle(&runs);
-    let counts = |(size, ran): &(usize, Rc<Ran>)| -> Vec<_> {
-        reading
-            .read(ran.sampled(*size), &mut |_, _| {})
-            .counts
-            .iter()
-            .map(|count| count.value)
-            .collect()
-    };
-    drawn == [None; 2] && counts(&runs[0]) != counts(&runs[1])
-}
-
-/// Whether a program whose answer follows no input has a size of its own.
-fn ignores_size(runner: &mut Runner<'_>, feed: Feed, only_size: Option<usize>) -> Result<bool> {
-    let small = runner.run(feed, &FIRST_PROBES[..1])?;
-    if small.was_stopped() {
-        return Ok(false);
-    }
-    let large = runner.run(feed, &FIRST_PROBES[1..])?;
-    let own_sizes = |ran: &Ran| -> Vec<_> {
-        Understanding::sections(runner.program, ran, None)
-            .iter()
-            .map(|section| section.size)
-            .collect()
-    };
-    if !own_sizes(&small).is_empty() {
-        return Ok(own_sizes(&small) == own_sizes(&large));
-    }
-    // The same failure for two sizes may be a wrong answer for each, so a third size must match too.
-    let Some(size) = only_size else { return Ok(false) };
-    let without_digits = |ran: &Ran| ran.text.content().replace(|c: char| c.is_ascii_digit(), "");
-    Ok(without_digits(&small) == without_digits(&*runner.run(feed, &[size])?))
+fn samples_of(probes: &[Probe]) -> Vec<Sampled<'_>> {
+    let orderly = probes.iter().filter(|probe| probe.ran.is_orderly());
+    orderly.map(|probe| probe.ran.sampled(probe.size)).collect()
 }

@@ -2,11 +2,13 @@
 //! what it printed. Nothing here knows a right answer.
 
 mod discovery;
+mod feed;
 pub(crate) mod output;
 mod program;
 mod runner;
 pub(crate) mod source;
 
 pub(crate) use discovery::{Overrides, Prints, Understanding};
-pub(crate) use program::{Call, Feed, Program, fingerprint};
+pub(crate) use feed::{Feed, own_sections};
+pub(crate) use program::{Call, Program, fingerprint};
 pub(crate) use runner::{Ran, Runner};

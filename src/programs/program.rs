@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use super::Feed;
 use super::source::Built;
 use crate::sys::digest::sha256_hex;
 use crate::sys::files;
@@ -14,23 +15,6 @@ const SIZE_PLACEHOLDER: &str = "{n}";
 /// An argument with one of these endings is part of the program, not of its data.
 const CODE_EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "sh", "rb", "pl", "jar", "java"];
 const MAX_CODE_BYTES: u64 = 256 << 20;
-
-/// How a program gets the size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Feed {
-    /// On standard input
-    Stdin,
-    /// As an argument: in place of {n}, or else the last
-    Argument,
-    /// On standard input, with a 0 after it
-    UntilZero,
-    /// On standard input, after the number of cases
-    Cases,
-    /// On standard input twice, as the number of queens and as the size
-    Twice,
-    /// Not at all: it is fixed in the source
-    Nothing,
-}
 
 /// What one run is given.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +55,16 @@ impl Program {
         self.built.as_ref()?.called_function.as_deref()
     }
 
+    /// Whether its source shows no way to read a size.
+    pub(super) fn reads_nothing(&self) -> bool {
+        self.built.as_ref().is_some_and(|built| built.reads_nothing)
+    }
+
+    /// Whether its source takes random numbers from the clock's seconds, as `srand(time(0))` does.
+    pub(super) fn is_seeded_by_the_second(&self) -> bool {
+        self.built.as_ref().is_some_and(|built| built.is_seeded_by_the_second)
+    }
+
     /// The call for the open boards of `sizes`.
     pub fn call(&self, feed: Feed, sizes: &[usize]) -> Call {
         let lines = |numbers: &[usize]| -> String {
@@ -106,6 +100,8 @@ impl Program {
     pub fn move_to_its_folder(&self, command: &mut Command) {
         if let Some(built) = &self.built {
             command.current_dir(built.folder()).env("TMPDIR", built.folder());
+            // Matplotlib would otherwise show its plots, and wait until someone closes them.
+            command.env("MPLBACKEND", "Agg");
         }
     }
 

@@ -1,7 +1,8 @@
 //! Running one program again and again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use super::output::{self, Sampled};
 use super::source::callers;
@@ -13,10 +14,16 @@ use crate::sys::process::{self, Bounds, Ending, Finished};
 /// A longer output is not kept for a second look.
 const MAX_KEPT_BYTES: usize = 4 << 20;
 
+/// A search that fails gets at least so many tries. Hill climbing succeeds about one time in seven,
+/// so a quick one gets more, for as long as this patience lasts.
+const LEAST_TRIES: usize = 5;
+const MOST_TRIES: usize = 50;
+const PATIENCE: Duration = Duration::from_secs(2);
+const SECOND: Duration = Duration::from_secs(1);
+
 /// One run.
 pub(crate) struct Ran {
     pub call: Call,
-
     pub finished: Finished,
     pub text: Text,
 }
@@ -78,17 +85,29 @@ pub(crate) struct Runner<'a> {
     pub program: &'a Program,
     bounds: Bounds<'a>,
     earlier: HashMap<Call, Rc<Ran>>,
+    /// The calls whose tries have all failed.
+    hopeless: HashSet<Call>,
+    /// Whether one call has ever given two different outputs.
+    has_varied: bool,
+    last_start: Instant,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(program: &'a Program, bounds: Bounds<'a>) -> Self {
-        Self { program, bounds, earlier: HashMap::new() }
+        Self {
+            program,
+            bounds,
+            earlier: HashMap::new(),
+            hopeless: HashSet::new(),
+            has_varied: false,
+            last_start: Instant::now(),
+        }
     }
 
     pub fn run(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
         match self.earlier.get(&self.program.call(feed, sizes)) {
             Some(ran) => Ok(Rc::clone(ran)),
-            None => self.run_again(feed, sizes),
+            None => self.start(feed, sizes),
         }
     }
 
@@ -97,10 +116,50 @@ impl<'a> Runner<'a> {
         self.earlier.values().any(|ran| test(ran.text.content()))
     }
 
+    /// A new run, in which a random search makes other choices. Unless it is stopped, it is the one remembered.
     pub fn run_again(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
+        if self.program.is_seeded_by_the_second() {
+            std::thread::sleep(SECOND.saturating_sub(self.last_start.elapsed()));
+        }
+        let earlier = self.earlier.remove(&self.program.call(feed, sizes));
+        let ran = self.start(feed, sizes)?;
+        if let Some(earlier) = earlier {
+            self.has_varied |= earlier.text.content() != ran.text.content();
+            if ran.was_stopped() {
+                self.earlier.insert(earlier.call.clone(), earlier);
+            }
+        }
+        Ok(ran)
+    }
+
+    /// The first run that `is_good`, or else the last try.
+    pub fn run_until(
+        &mut self,
+        feed: Feed,
+        size: usize,
+        mut is_good: impl FnMut(&Rc<Ran>) -> Result<bool>,
+    ) -> Result<Rc<Ran>> {
+        let start = Instant::now();
+        let mut ran = self.run(feed, &[size])?;
+        let is_in_vain =
+            self.hopeless.contains(&ran.call) || !self.hopeless.is_empty() && !self.has_varied;
+        let mut tries = 1;
+        while !is_in_vain && !is_good(&ran)? {
+            if tries >= MOST_TRIES || tries >= LEAST_TRIES && start.elapsed() > PATIENCE {
+                self.hopeless.insert(ran.call.clone());
+                break;
+            }
+            ran = self.run_again(feed, &[size])?;
+            tries += 1;
+        }
+        Ok(ran)
+    }
+
+    fn start(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
+        self.last_start = Instant::now();
         let ran = Rc::new(Ran::of(self.program, self.program.call(feed, sizes), self.bounds)?);
         if ran.text.content().len() <= MAX_KEPT_BYTES {
-            self.earlier.entry(ran.call.clone()).or_insert_with(|| Rc::clone(&ran));
+            self.earlier.insert(ran.call.clone(), Rc::clone(&ran));
         }
         Ok(ran)
     }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use crate::board::Problem;
+use crate::check::Fault;
 use crate::check::reference::Answers;
 use crate::contract::Context;
 use crate::formats::contests::{Case, Contest};
@@ -87,6 +89,16 @@ impl Failure {
             drawing: String::new(),
             hint: None,
         }
+    }
+
+    /// A wrong answer to `problem`.
+    pub(super) fn of_fault(cause: String, fault: &Fault, problem: &Problem) -> Self {
+        Self { drawing: fault.draw_solution(problem), ..Self::new(Mishap::Wrong, cause) }
+    }
+
+    /// Says that `ran` shows it, for a board of `size`.
+    pub(super) fn in_run(self, ran: &Rc<Ran>, size: usize) -> Self {
+        Self { ran: Some(Rc::clone(ran)), size: Some(size), ..self }
     }
 
     /// The failure of a run that did not end in an orderly way.

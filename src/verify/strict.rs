@@ -297,16 +297,12 @@ impl Examiner<'_> {
             return Ok(None);
         }
         reading.insist_on(amount.or(reading.amount()), reading.has_count());
-        let grounds = Grounds {
-            reading: &reading,
-            is_random: false,
-            answers: self.settings.answers,
-            context: &self.context,
-        };
+        let grounds =
+            Grounds { reading: &reading, answers: self.settings.answers, context: &self.context };
         for (problem, ran) in &runs {
             match output::judge(problem, ran.text.content(), grounds)? {
                 Ruling::Right => {}
-                Ruling::Wrong(fault) | Ruling::Silent(fault) => {
+                Ruling::Wrong(fault) | Ruling::NotFound(fault) | Ruling::Silent(fault) => {
                     return Ok(Some(format!(
                         "Besides its wording, an answer is wrong: for n = {}, {}.",
                         problem.size(),

@@ -4,7 +4,10 @@ use super::{Examination, Failure, Mishap, Settings, free, strict};
 use crate::error::Result;
 use crate::programs::Program;
 use crate::programs::source::{BuildError, Source};
+use crate::sys::patterns::pattern;
 use crate::sys::process::CommandLine;
+
+const WINDOW: &str = "it seems to open a window, but only what it prints can be judged";
 
 pub(crate) enum Subject {
     Command(CommandLine),
@@ -27,8 +30,23 @@ fn examine_program(program: Program, settings: &Settings<'_>) -> Result<Examinat
         Some(contest) => strict::examine(&program, contest, settings)?,
         None => free::examine(&program, settings)?,
     };
-    examination.notes.extend(program.built.as_ref().and_then(|built| built.note).map(String::from));
+    if let Some(built) = &program.built {
+        if let Some(module) = examination.failure.as_ref().and_then(missing_module) {
+            let cause = format!("it imports {module}, which is not installed");
+            return Ok(Examination::failed(Failure::new(Mishap::BuildFailed, cause)));
+        }
+        examination.notes.extend(built.notes.iter().map(|note| note.to_string()));
+        if built.opens_a_window && examination.failure.is_some() {
+            examination.notes.push(WINDOW.into());
+        }
+    }
     Ok(Examination { program: Some(program), ..examination })
+}
+
+/// A script is not linked, so what a compiler would miss shows only when it runs.
+fn missing_module(failure: &Failure) -> Option<String> {
+    let complaint = pattern(r"(?:No module named|Cannot find (?:module|package)) '([^']+)'");
+    Some(complaint.captures(&failure.ran.as_ref()?.finished.stderr)?[1].into())
 }
 
 fn examine_build(

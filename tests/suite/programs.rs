@@ -6,7 +6,7 @@ use crate::cli::{Sandbox, assert_has, queenlab};
 
 /// Runs `verify` on a shell script, and checks its exit code and what it says.
 #[track_caller]
-fn verify(flags: &str, script: &str, code: i32, parts: &[&str]) {
+pub fn verify(flags: &str, script: &str, code: i32, parts: &[&str]) {
     let said =
         Sandbox::new().write("a.sh", script).run(&format!("verify {flags} -- sh a.sh")).exits(code);
     assert_has(&said, parts);
@@ -84,6 +84,40 @@ fn right_programs_with_habits_pass() {
     verify("--sizes 4..9", from_a_start, 0, &["right for n = 4 to 9"]);
     let sticks = "read n; echo >> runs; seed=$(wc -l < runs); [ $((seed % 3)) = 0 ] && echo No solution found || queenlab first $n --seed $seed";
     verify("", sticks, 0, &["at random", "OK: right for n = 1 to 14"]);
+}
+
+#[test]
+fn a_program_that_asks_again_refuses_the_size() {
+    let script = "n=0; while [ $n -lt 4 -o $n -gt 9 ]; do printf 'How many queens? (4-9)'; read n || yes 'How many?'; done; queenlab list $n";
+    verify("", script, 0, &["right for n = 4 to 9; it refuses n = 1 to 3, 10"]);
+    verify("--sizes 10", script, 1, &["printing too much"]);
+}
+
+#[test]
+fn the_count_may_end_a_table_of_smaller_sizes() {
+    let table = "read n; for k in $(seq $n); do echo n = $k: $(queenlab count $k) solutions, $k$([ $k = 3 ] && echo µs || echo ms); done";
+    verify("--sizes 1..9", table, 0, &["it prints the count", "right for n = 1 to 9"]);
+    verify(
+        "--sizes 1..9",
+        &table.replace("count $k", "count $k --unique"),
+        1,
+        &["for n = 4, its count is 1"],
+    );
+    verify("", "for n in 4 5 6 10; do echo $n $(queenlab count $n); done", 0, &["n = 4 to 6, 10"]);
+}
+
+#[test]
+fn numbers_in_a_path_or_under_a_statistic_are_no_counts() {
+    let script = "read n; echo Solutions:; queenlab count $n; echo Nodes:; echo $((n * 9)); echo The solutions are in /tmp/run7/a.txt";
+    verify("--sizes 1..8", script, 0, &["right for n = 1 to 8"]);
+}
+
+#[test]
+fn a_solution_may_stay_on_show_after_its_last_step() {
+    let steps = "for k in 1 2 3; do queenlab first 6 | awk -v k=$k 'NR > k { gsub(/Q/, \".\") } 1'; echo; done";
+    let end = "for again in 1 2 3; do queenlab first 6; echo; done";
+    verify("", &format!("{steps}; {end}"), 0, &["one solution", "valid by luck"]);
+    verify("", end, 1, &["solution 2 repeats solution 1"]);
 }
 
 #[test]

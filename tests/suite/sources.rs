@@ -48,6 +48,14 @@ fn c_source_is_built_elsewhere_and_verified() {
 }
 
 #[test]
+fn a_search_that_is_seeded_by_the_clock_is_run_in_different_seconds() {
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n\
+        int main() { srand(time(0)); puts(time(0) % 2 ? \"No solution found\" : \"1 3 0 2\"); }";
+    let said = Sandbox::new().write("a.c", source).run("verify a.c").ok();
+    assert_has(&said, &["right for n = 4"]);
+}
+
+#[test]
 fn the_commonest_slips_get_their_hint() {
     let search = |test: &str| {
         format!(
@@ -92,6 +100,26 @@ fn every_language_builds() {
         func main() { var n int; fmt.Scan(&n); fmt.Println(count(n, 0, 0, 0)) }";
     verify("a.go", go, 0, right);
     verify("a.py", "def oops(:\n", 1, &["BUILD FAILED", "SyntaxError"]);
+    verify(
+        "a.py",
+        "import no_such\n",
+        1,
+        &["BUILD FAILED: it imports no_such, which is not installed"],
+    );
+    verify(
+        "a.py",
+        "def place(row):\n    pass\n",
+        1,
+        &["it prints nothing", "only defines functions"],
+    );
+    let visual =
+        c_program("Sleep(9000);").replace("<stdio.h>", "<windows.h>").replace("scanf", "scanf_s");
+    verify("a.cpp", &visual, 0, &["right for n = 1 to 8", "built as `int main`"]);
+    let function = format!(
+        "function count(n, c, l, r) {{ {} }}\nfunction findQueens(size) {{ return count(size, 0, 0, 0); }}",
+        SEARCH.replace("int ", "let ")
+    );
+    verify("a.js", &function, 0, &["calls findQueens(n)", "right for n = 1 to 8"]);
 }
 
 #[test]

@@ -5,10 +5,13 @@ use std::fmt;
 
 use super::drawings::Symbols;
 use super::lines::{Line, lines};
-use super::scanner::{self, Raw};
+use super::prose::Prose;
+use super::remarks::Caption;
 use super::sequences::{self, Pair};
-use super::tokens::{skeleton, tokens};
-use super::wording;
+use super::steps::Steps;
+use super::tokens::tokens;
+use super::{Sampled, offset_in, queen_lines, scanner, wording};
+use crate::board::Square;
 
 /// Below this size, any few words or numbers look like a placement, so nothing can be learned.
 pub(super) const LEAST_TELLING_SIZE: usize = 4;
@@ -27,6 +30,13 @@ pub(crate) enum Form {
     Columns,
     Pairs,
     Chess,
+}
+
+impl Form {
+    /// Whether the program chooses what rows and columns count from.
+    fn has_own_numbers(self) -> bool {
+        matches!(self, Self::Columns | Self::Pairs)
+    }
 }
 
 impl fmt::Display for Form {
@@ -57,8 +67,9 @@ pub(crate) struct Layout {
     has_a_zero: bool,
     /// Whether columns are written without spaces.
     pub(super) has_digit_strings: bool,
-    /// Whether the program shows its search, so that boards with too few queens are no answers.
-    pub(super) shows_steps: bool,
+    pub(super) steps: Steps,
+    /// Whether it would be taken for a local search that shows its states, if it proved to be random.
+    pub(super) may_show_states: bool,
     /// Whether a placement has a second set of queens.
     pub(super) has_two_colors: bool,
 }
@@ -67,10 +78,10 @@ pub(crate) struct Layout {
 pub(super) fn sample_of(text: &str, size: usize) -> &str {
     // Two drawn boards of several bytes per square.
     let wanted = size.saturating_mul(size).saturating_mul(8).clamp(SAMPLE_BYTES, MAX_SAMPLE_BYTES);
-    let start =
-        &text[..text.floor_char_boundary(2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN)))];
-    let offset = |line: Line<'_>| line.text.as_ptr() as usize - text.as_ptr() as usize;
-    lines(start).map(offset).find(|&offset| offset > wanted).map_or(start, |end| &text[..end])
+    let most = 2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN));
+    let start = &text[..text.floor_char_boundary(most)];
+    let mut line_starts = lines(start).map(|line| offset_in(text, line.text));
+    line_starts.find(|&offset| offset > wanted).map_or(start, |end| &text[..end])
 }
 
 impl Layout {
@@ -81,29 +92,11 @@ impl Layout {
         }
         let sample = sample_of(text, size);
         let mut layout = Self { symbols: Symbols::learn(sample, size), ..Self::default() };
-        layout.queen_line = queen_line(sample, size, sample.len() < text.len());
-        layout.column_line = column_line(sample, size);
-        layout.shows_arrays = layout.symbols.as_ref().is_some_and(|symbols| {
-            let mut others =
-                lines(sample).filter(|line| symbols.rows_on(line.text, size, false).is_none());
-            others.any(|line| {
-                sequences::runs(&Vec::from_iter(tokens(line.text, size)))
-                    .iter()
-                    .any(|run| run.value.len() > size + 1)
-            })
-        });
-        layout.has_digit_strings = lines(sample).any(|line| {
-            let answer = line.text.rsplit([':', '?']).next().unwrap_or_default();
-            let is_columns = |token| {
-                sequences::digit_string(answer, token, size)
-                    .is_some_and(|columns| columns.iter().any(|&column| column > 1))
-            };
-            let tokens: Vec<_> = tokens(answer, size).collect();
-            tokens.iter().copied().any(is_columns)
-                && !tokens.iter().any(|token| token.is_prose())
-                && !wording::STATISTIC.is_match(line.text)
-        });
-        layout.learn_numbering(sample, size);
+        layout.queen_line = queen_lines::of_squares(sample, size, sample.len() < text.len());
+        layout.column_line = queen_lines::of_columns(sample, size);
+        layout.shows_arrays = lines(sample).any(|line| layout.is_an_array(line, size));
+        layout.has_digit_strings = lines(sample).any(|line| has_a_digit_string(line, size));
+        layout.learn_from_placements(sample, size);
         layout
     }
 
@@ -114,56 +107,98 @@ impl Layout {
         }
         let is_drawn = !text.contains(|c: char| c.is_ascii_digit())
             || text.contains(['Q', '.']) && !text.contains('{');
-        let form = match text.contains('(') {
-            _ if is_drawn => Form::Drawing,
-            true => Form::Pairs,
-            false => Form::Columns,
+        let form = if is_drawn {
+            Form::Drawing
+        } else if text.contains('(') {
+            Form::Pairs
+        } else {
+            Form::Columns
         };
         let mut layout = Self {
             symbols: is_drawn.then(|| Symbols::usual(text)),
             origins: [(form, [0, 0])].into(),
             ..Self::default()
         };
-        layout.learn_numbering(sample_of(text, size), size);
+        layout.learn_from_placements(sample_of(text, size), size);
         layout
     }
 
+    fn is_an_array(&self, line: Line<'_>, size: usize) -> bool {
+        let Some(symbols) = &self.symbols else { return false };
+        let tokens: Vec<_> = tokens(line.text, size).collect();
+        sequences::has_an_array(&sequences::runs(&tokens), size)
+            && symbols.rows_on(line.text, size, false).is_none()
+    }
+
     /// Finds the forms in `sample`, what they count from, and whether they show a search.
-    fn learn_numbering(&mut self, sample: &str, size: usize) {
-        let mut values: BTreeMap<Form, [BTreeSet<i128>; 2]> = BTreeMap::new();
+    fn learn_from_placements(&mut self, sample: &str, size: usize) {
+        let mut written: BTreeMap<Form, Numbers> = BTreeMap::new();
         let mut stages = BTreeSet::new();
-        let scanned = scanner::scan_raw(sample, size, self, &mut |Raw { form, queens, .. }| {
-            let placed = queens[0].iter().filter(|pair| pair[1] >= 0).count();
-            stages.extend(Some(placed).filter(|placed| (1..size).contains(placed)));
-            let [rows, columns] = values.entry(form).or_default();
-            for [row, column] in queens.into_iter().flatten() {
-                rows.insert(row);
-                columns.insert(column);
+        let mut captions = Vec::new();
+        let scanned = scanner::scan(sample, size, self, &mut |raw| {
+            let placed = raw.queens[0].iter().filter(|[_, column]| *column >= 0).count();
+            if (1..size).contains(&placed) {
+                stages.insert(placed);
+            }
+            if placed > 0 {
+                captions.push(raw.caption);
+            }
+            let numbers = written.entry(raw.form).or_default();
+            for [row, column] in raw.queens.into_iter().flatten() {
+                numbers.rows.insert(row);
+                numbers.columns.insert(column);
             }
         });
-        for (skeleton, remark) in scanned.prose.remarks {
+        for (form, numbers) in written {
+            self.has_a_zero |= form.has_own_numbers() && numbers.columns.contains(&0);
+            self.origins.insert(form, numbers.origins(form, size));
+        }
+        for (skeleton, remark) in &scanned.prose.remarks {
             let is_between = (1..scanned.placements).contains(&remark.placements_before);
             if remark.times == 1 && is_between && skeleton.contains(char::is_alphabetic) {
-                self.headings.insert(skeleton);
+                self.headings.insert(skeleton.clone());
             }
         }
-        self.shows_steps = stages.len() >= STAGES && stages.first() <= Some(&STAGES);
-        for (form, axes) in values {
-            let is_written = matches!(form, Form::Columns | Form::Pairs);
-            self.has_a_zero |= is_written && axes[1].contains(&0);
-            let origin = |axis: &BTreeSet<i128>| {
-                i128::from(is_written && !axis.contains(&0) && axis.contains(&(size as i128)))
-            };
-            let mut origins = axes.each_ref().map(origin);
-            // A wrong placement may miss the last column, but its rows still show how it counts.
-            if form == Form::Pairs
-                && origins.contains(&1)
-                && !axes.iter().any(|axis| axis.contains(&0))
-            {
-                origins = [1, 1];
-            }
-            self.origins.insert(form, origins);
+        if stages.len() >= STAGES && stages.first() <= Some(&STAGES) {
+            self.steps = Steps::PartialBoards;
+        } else {
+            self.look_for_states(&captions, &scanned.prose);
         }
+    }
+
+    /// `captions` are those of the placements among `prose`.
+    fn look_for_states(&mut self, captions: &[Caption], prose: &Prose) {
+        let is_finished = |caption: &Caption| matches!(caption, Caption::Final | Caption::Solution);
+        let starts_unfinished = captions.first().is_some_and(|first| !is_finished(first));
+        let jargon = prose.remarks.values().filter(|remark| remark.speaks_of_local_search);
+        let most_repeats = jargon.map(|remark| remark.times).max().unwrap_or(0);
+        if starts_unfinished && most_repeats > 1 {
+            self.steps = Steps::States;
+        }
+        let has_an_end = captions.iter().any(is_finished) || prose.admission.is_some();
+        let steps = captions.iter().filter(|caption| **caption == Caption::Unfinished).count();
+        self.may_show_states = most_repeats > 0 || steps > 1 || starts_unfinished && has_an_end;
+    }
+
+    /// The same for outputs that start with the same placements, in whatever order and role.
+    pub fn digest_of(&self, sample: Sampled<'_>) -> u128 {
+        let mut sum = 0u128;
+        scanner::scan(sample_of(sample.text, sample.size), sample.size, self, &mut |raw| {
+            sum = sum.wrapping_add(raw.digest());
+        });
+        sum
+    }
+
+    /// The squares that `pairs` name. A number below the first row or column stands for a queen that
+    /// is not placed.
+    pub(super) fn squares_of(&self, form: Form, pairs: &[Pair]) -> impl Iterator<Item = Square> {
+        let [first_row, first_column] = self.origins.get(&form).copied().unwrap_or_default();
+        let index = |value: i128, first: i128| {
+            usize::try_from(value.clamp(-1, u32::MAX.into()) - first).ok()
+        };
+        pairs.iter().filter_map(move |&[row, column]| {
+            Some(Square::new(index(row, first_row)?, index(column, first_column)?))
+        })
     }
 
     pub fn forms(&self) -> impl Iterator<Item = Form> {
@@ -202,56 +237,35 @@ impl Layout {
     }
 }
 
-/// The skeleton of lines that give one column each, and come in unbroken runs of one for each row.
-fn column_line(sample: &str, size: usize) -> Option<String> {
-    let read = |line: Line<'_>| {
-        let tokens: Vec<_> = tokens(line.text, size).take(SAMPLE_BYTES).collect();
-        Some((skeleton(line.text, &tokens), sequences::lone_number(&tokens)?))
-    };
-    let lines: Vec<_> = lines(sample).map(read).collect();
-    // The first line may follow a prompt.
-    let runs =
-        lines.chunk_by(|a, b| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.0.ends_with(&b.0)));
-    let run: Vec<_> = runs.into_iter().find(|run| run.len() >= size)?.iter().flatten().collect();
-    let columns: Vec<_> = run.iter().map(|(_, column)| *column).collect();
-    let is_a_countdown = sequences::is_ruler(&columns);
-    let fits = columns.len().is_multiple_of(size)
-        && columns.iter().all(|&column| sequences::is_small(column, size));
-    (fits && !is_a_countdown).then(|| run[1].0.clone())
+/// The different numbers in the placements of one form.
+#[derive(Default)]
+struct Numbers {
+    rows: BTreeSet<i128>,
+    columns: BTreeSet<i128>,
 }
 
-/// The skeleton of the lines that give one queen each. A trace of the search has such lines too, but
-/// they do not come in runs of one for each row.
-fn queen_line(sample: &str, size: usize, is_cut_off: bool) -> Option<String> {
-    let mut candidates: Vec<(String, Pair)> = Vec::new();
-    for line in lines(sample).filter(|line| line.text.len() < SAMPLE_BYTES) {
-        let tokens: Vec<_> = tokens(line.text, size).collect();
-        candidates
-            .extend(sequences::lone_pair(&tokens).map(|pair| (skeleton(line.text, &tokens), pair)));
+impl Numbers {
+    /// What the rows and the columns count from.
+    fn origins(&self, form: Form, size: usize) -> Pair {
+        let axes = [&self.rows, &self.columns];
+        let are_from_one = axes.map(|axis| {
+            form.has_own_numbers() && !axis.contains(&0) && axis.contains(&(size as i128))
+        });
+        // A wrong placement may miss the last column, but its rows still show how it counts.
+        let has_a_zero = axes.iter().any(|axis| axis.contains(&0));
+        if form == Form::Pairs && are_from_one.contains(&true) && !has_a_zero {
+            return [1, 1];
+        }
+        are_from_one.map(i128::from)
     }
-    let mut tally = BTreeMap::new();
-    for (skeleton, _) in &candidates {
-        *tally.entry(skeleton).or_insert(0) += 1;
-    }
-    let fits = |wanted: &&String| {
-        // The first line may follow a prompt.
-        let own = candidates.iter().filter(|(skeleton, _)| skeleton.ends_with(*wanted));
-        let pairs: Vec<_> = own.map(|(_, pair)| *pair).collect();
-        let are_whole = (is_cut_off || pairs.len().is_multiple_of(size))
-            && pairs.chunks(size).all(sequences::is_indexed);
-        // A loop that is off by one prints placements too, and they must be judged.
-        let is_off_by_one = |axis: usize| {
-            pairs
-                .chunk_by(|a, b| a[axis].checked_add(1) == Some(b[axis]))
-                .all(|run| run.len().abs_diff(size) <= 1)
-        };
-        pairs.iter().flatten().all(|&value| sequences::is_small(value, size))
-            && (are_whole || is_off_by_one(0) || is_off_by_one(1))
-    };
-    tally
-        .into_iter()
-        .filter(|(_, lines)| lines + 2 >= size)
-        .map(|(skeleton, _)| skeleton)
-        .find(fits)
-        .cloned()
+}
+
+/// Whether `line` ends in columns without spaces. Zeros and ones alone are a drawn row.
+fn has_a_digit_string(line: Line<'_>, size: usize) -> bool {
+    let answer = line.text.rsplit([':', '?']).next().unwrap_or_default();
+    let tokens: Vec<_> = tokens(answer, size).collect();
+    let strings = tokens.iter().filter_map(|&token| sequences::digit_string(answer, token, size));
+    strings.flatten().any(|column| column > 1)
+        && !tokens.iter().any(|token| token.is_prose())
+        && !wording::STATISTIC.is_match(line.text)
 }

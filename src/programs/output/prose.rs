@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use regex::Regex;
-
-use super::tokens::{Kind, Token, skeleton};
-use super::wording::{self, Denial, without_prompt};
-use crate::sys::wording::joined;
+use super::labels::{self, Around, Label};
+use super::remarks::{self, Caption, Remark};
+use super::tokens::{Token, skeleton};
+use super::wording::{self, without_prompt};
 
 /// A flood of ever new text is followed only this far.
 const MAX_PLACES: usize = 4096;
 const MAX_VALUES: usize = 64;
-/// So much of a line is kept to show it, and so much around a number is read as its label.
+/// So much of a line is kept to show it, and is searched for words.
 const MAX_SHOWN: usize = 200;
 
 /// Where a number stands: on which kind of line, and as which of its numbers.
@@ -19,21 +18,6 @@ const MAX_SHOWN: usize = 200;
 pub(super) struct Place {
     pub skeleton: String,
     pub index: usize,
-}
-
-/// What the words around a number make of it, from the least likely to be the count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Label {
-    /// A time, a statistic, or the size of the board.
-    Other,
-    Unknown,
-    /// No words but a prompt.
-    Bare,
-    /// The line is about solutions, but not the words next to the number.
-    NearSolutions,
-    UpToSymmetry,
-    Total,
-    Solutions,
 }
 
 /// The numbers that were printed in one place.
@@ -51,24 +35,11 @@ pub(super) struct Mention {
     pub line: String,
 }
 
-#[derive(Default)]
-pub(super) struct Prose {
-    pub mentions: BTreeMap<Place, Mention>,
-    /// By skeleton.
-    pub denials: BTreeMap<String, Denial>,
-    /// Whether a line says beyond doubt that there is no solution.
-    pub denies_flatly: bool,
-    pub lines: usize,
-    /// By skeleton. Most lines repeat, and this spares reading them again.
-    pub remarks: HashMap<String, Remark>,
-}
-
-/// One kind of line.
-pub(super) struct Remark {
-    /// Whether it says that the next placement is not the answer yet.
-    introduces_unfinished: bool,
-    pub times: usize,
-    /// How many placements came before the first one.
+/// A line which says that the search has failed, or that a placement has conflicts.
+pub(super) struct Admission {
+    pub skeleton: String,
+    /// Whether all that it does is to count conflicts.
+    pub is_only_a_number: bool,
     pub placements_before: usize,
 }
 
@@ -76,7 +47,32 @@ pub(super) struct Remark {
 #[derive(Default)]
 pub(super) struct Introduction {
     pub skeleton: String,
-    pub is_unfinished: bool,
+    /// `None` if the caption before it still holds.
+    pub caption: Option<Caption>,
+}
+
+#[derive(Default)]
+pub(super) struct Prose {
+    pub mentions: BTreeMap<Place, Mention>,
+    /// By skeleton. Most lines repeat, and this spares reading them again.
+    pub remarks: HashMap<String, Remark>,
+    /// The latest, unless a claim of success came after it.
+    pub admission: Option<Admission>,
+    /// Whether any line says beyond doubt that there is no solution.
+    pub denies_flatly: bool,
+    pub lines: usize,
+    /// If the last line was one like "Time in ms:", how many placements came before it.
+    statistic_is_due: Option<usize>,
+}
+
+/// The tokens of a line that are neither a placement nor a prompt.
+struct Stretch<'a> {
+    line: &'a str,
+    tokens: &'a [Token],
+    /// The start of their text.
+    text: &'a str,
+    skeleton: String,
+    placements_before: usize,
 }
 
 impl Prose {
@@ -88,83 +84,96 @@ impl Prose {
         size: usize,
         placements_before: usize,
     ) -> Introduction {
-        self.lines += usize::from(tokens.iter().any(|token| token.is_prose()));
+        let has_words = tokens.iter().any(|token| token.is_prose());
+        self.lines += usize::from(has_words);
+        let is_a_statistic = self.statistic_is_due.take() == Some(placements_before) && !has_words;
         let tokens = after_prompt(line, tokens);
-        let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        if tokens.is_empty() || is_a_statistic {
             return Introduction::default();
+        }
+        let stretch = Stretch {
+            line,
+            tokens,
+            text: text_of(line, tokens),
+            skeleton: skeleton(line, &tokens[..tokens.len().min(MAX_SHOWN)]),
+            placements_before,
         };
-        let text = start_of(&line[first.start..last.end]);
-        let skeleton = skeleton(line, &tokens[..tokens.len().min(MAX_SHOWN)]);
+        self.read_numbers(&stretch, size);
+        let caption = self.read_words(&stretch);
+        if stretch.text.ends_with([':', '='])
+            && !stretch.skeleton.contains('#')
+            && caption.is_none()
+            && !wording::SOLUTIONS.is_match(stretch.text)
+        {
+            self.statistic_is_due = Some(placements_before);
+        }
+        Introduction { skeleton: stretch.skeleton, caption }
+    }
 
-        let numbers: Vec<_> =
-            tokens.iter().filter(|token| token.is_number()).take(MAX_VALUES).collect();
-        for (index, token) in numbers.iter().enumerate() {
-            let place = Place { skeleton: skeleton.clone(), index };
-            if !self.mentions.contains_key(&place) {
-                let before = &line[index
-                    .checked_sub(1)
-                    .map_or(first.start, |previous| numbers[previous].end)
-                    ..token.start];
-                let after =
-                    &line[token.end..numbers.get(index + 1).map_or(last.end, |next| next.start)];
-                let follows_the_size =
-                    index > 0 && numbers[index - 1].integer() == Some(size as i128);
-                let around = Around {
-                    line: text,
-                    before,
-                    after,
-                    follows_the_size,
-                    is_last: index + 1 == numbers.len(),
-                };
-                let label = around.label(**token, size);
-                if self.mentions.len() >= MAX_PLACES && label < Label::Total
-                    || self.mentions.len() >= 2 * MAX_PLACES
-                {
-                    continue;
-                }
-                let says_total = wording::TOTAL.is_match(text);
+    fn read_numbers(&mut self, stretch: &Stretch<'_>, size: usize) {
+        let Stretch { line, tokens, text, placements_before, .. } = *stretch;
+        for (index, around) in Around::each(line, tokens).take(MAX_VALUES).enumerate() {
+            let place = Place { skeleton: stretch.skeleton.clone(), index };
+            let value = around.token.whole_value();
+            if let Some(mention) = self.mentions.get_mut(&place) {
+                mention.add(value, placements_before);
+                continue;
+            }
+            let label = if labels::is_in_a_path(line, around.token) {
+                Label::Other
+            } else {
+                around.label(text, size)
+            };
+            // A total may still come at the end of a flood.
+            let room = if label >= Label::Total { 2 * MAX_PLACES } else { MAX_PLACES };
+            if self.mentions.len() < room {
                 let mention = Mention {
                     label,
-                    says_total,
-                    values: Vec::new(),
-                    last: None,
-                    times: 0,
+                    says_total: wording::TOTAL.is_match(text),
+                    values: vec![value],
+                    last: value,
+                    times: 1,
                     placements_before,
                     line: text.into(),
                 };
-                self.mentions.insert(place.clone(), mention);
-            }
-            if let Some(mention) = self.mentions.get_mut(&place) {
-                mention.add(token.whole_value(), placements_before);
+                self.mentions.insert(place, mention);
             }
         }
-
-        if let Some(remark) = self.remarks.get_mut(&skeleton) {
-            remark.times += 1;
-            return Introduction { is_unfinished: remark.introduces_unfinished, skeleton };
-        }
-        let is_unfinished = wording::UNFINISHED.is_match(text) && !wording::FINISHED.is_match(text);
-        self.denies_flatly |= wording::FLAT_DENIAL.is_match(text);
-        if self.remarks.len() < MAX_PLACES {
-            self.denials.extend(wording::denial(text).map(|denial| (skeleton.clone(), denial)));
-            let remark =
-                Remark { introduces_unfinished: is_unfinished, times: 1, placements_before };
-            self.remarks.insert(skeleton.clone(), remark);
-        }
-        Introduction { skeleton, is_unfinished }
     }
-}
 
-/// The tokens that follow a prompt, so that the first line of an answer reads like the others.
-fn after_prompt<'a>(line: &str, tokens: &'a [Token]) -> &'a [Token] {
-    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return tokens };
-    let text = start_of(&line[first.start..last.end]);
-    let prompt_end = first.start + text.len() - without_prompt(text).len();
-    // "Solutions for the input 8: 92" has the word, but is no prompt.
-    if wording::SOLUTIONS.is_match(&line[first.start..prompt_end]) {
-        return tokens;
+    /// Returns the caption that the words are.
+    fn read_words(&mut self, stretch: &Stretch<'_>) -> Option<Caption> {
+        let Stretch { text, placements_before, .. } = *stretch;
+        let has_room = self.remarks.len() < MAX_PLACES;
+        let mut unkept = None;
+        let remark = match self.remarks.get_mut(&stretch.skeleton) {
+            Some(known) => known,
+            None => unkept.insert(Remark::of(text, placements_before)),
+        };
+        remark.times += 1;
+        self.denies_flatly |= remark.denies_flatly;
+        if remark.admits_failure() || remark.counts_conflicts && remarks::has_conflicts(text) {
+            // "Stuck", and then the conflicts of the same placement, is still more than a number.
+            let adds_nothing = !remark.admits_failure()
+                && self.admission.as_ref().is_some_and(|earlier| {
+                    !earlier.is_only_a_number && earlier.placements_before + 1 >= placements_before
+                });
+            if !adds_nothing {
+                self.admission = Some(Admission {
+                    skeleton: stretch.skeleton.clone(),
+                    is_only_a_number: !remark.admits_failure(),
+                    placements_before,
+                });
+            }
+        } else if remark.claims_success || remark.counts_conflicts {
+            self.admission = None;
+        }
+        let caption = remark.caption;
+        if let Some(remark) = unkept.filter(|_| has_room) {
+            self.remarks.insert(stretch.skeleton.clone(), remark);
+        }
+        caption
     }
-    &tokens[tokens.partition_point(|token| token.start < prompt_end)..]
 }
 
 impl Mention {
@@ -178,71 +187,20 @@ impl Mention {
     }
 }
 
-fn start_of(text: &str) -> &str {
-    &text[..text.floor_char_boundary(MAX_SHOWN)]
-}
-
-/// The text between a number and its neighbours.
-struct Around<'a> {
-    line: &'a str,
-    before: &'a str,
-    after: &'a str,
-    follows_the_size: bool,
-    is_last: bool,
-}
-
-impl Around<'_> {
-    fn label(&self, token: Token, size: usize) -> Label {
-        let before = without_prompt(self.before);
-        // The size is named once, but for the second half of `8x8`.
-        let may_be_size = !self.follows_the_size || before.trim().chars().count() <= 1;
-        let is_size = may_be_size && wording::BEFORE_SIZE.is_match(before)
-            || wording::AFTER_SIZE.is_match(self.after);
-        let is_in_prompt = wording::PROMPT.is_match(before) && self.after.contains(':');
-        if token.kind == Kind::Decimal
-            || wording::UNIT.is_match(self.after)
-            || is_in_prompt
-            || is_size && token.integer() == Some(size as i128)
-        {
-            return Label::Other;
-        }
-        const CLAUSE_ENDS: [char; 6] = [',', ';', '.', '!', '|', '。'];
-        let before = before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
-        // In `nodes: 5 solutions: 92`, the words after a number belong to the next one.
-        let labels_the_next = !self.is_last && self.after.trim_end().ends_with([':', '=']);
-        let after = if labels_the_next {
-            ""
-        } else {
-            self.after.split(CLAUSE_ENDS).next().unwrap_or_default()
-        };
-        const WORDS_AFTER: usize = 2;
-        let after = joined(after.split_whitespace().take(WORDS_AFTER), " ");
-        let near = |words: &Regex| words.is_match(before) || words.is_match(&after);
-
-        if wording::SOLUTIONS.is_match(&after)
-            || near(&wording::SOLUTIONS) && !near(&wording::STATISTIC)
-        {
-            if near(&wording::UP_TO_SYMMETRY) { Label::UpToSymmetry } else { Label::Solutions }
-        } else if near(&wording::STATISTIC) {
-            Label::Other
-        } else if near(&wording::UP_TO_SYMMETRY) {
-            Label::UpToSymmetry
-        } else if near(&wording::TOTAL) {
-            Label::Total
-        } else if wording::SOLUTIONS.is_match(self.line) && !wording::STATISTIC.is_match(self.line)
-        {
-            // "Solutions for n = 8: 92"
-            if self.follows_the_size && self.is_last {
-                Label::Solutions
-            } else {
-                Label::NearSolutions
-            }
-        } else if before.contains(char::is_alphabetic) && !wording::PROMPT.is_match(before)
-            || after.contains(char::is_alphabetic)
-        {
-            Label::Unknown
-        } else {
-            Label::Bare
-        }
+/// The tokens that follow a prompt, so that the first line of an answer reads like the others.
+fn after_prompt<'a>(line: &str, tokens: &'a [Token]) -> &'a [Token] {
+    let Some(first) = tokens.first() else { return tokens };
+    let text = text_of(line, tokens);
+    let prompt = &text[..text.len() - without_prompt(text).len()];
+    // "Solutions for the input 8: 92" has the word, but is no prompt.
+    if prompt.is_empty() || wording::SOLUTIONS.is_match(prompt) {
+        return tokens;
     }
+    &tokens[tokens.partition_point(|token| token.start < first.start + prompt.len())..]
+}
+
+/// The start of the text that `tokens`, of which there is at least one, take on `line`.
+fn text_of<'a>(line: &'a str, tokens: &[Token]) -> &'a str {
+    let text = &line[tokens[0].start..tokens[tokens.len() - 1].end];
+    &text[..text.floor_char_boundary(MAX_SHOWN)]
 }

@@ -14,6 +14,14 @@ pub(super) struct Spanned<T> {
     pub tokens: Range<usize>,
 }
 
+impl<T> Spanned<Vec<T>> {
+    /// All of `parts`, of which there is at least one, with what lies between them.
+    pub fn joined(parts: Vec<Spanned<T>>) -> Self {
+        let tokens = parts[0].tokens.start..parts[parts.len() - 1].tokens.end;
+        Self { value: parts.into_iter().map(|part| part.value).collect(), tokens }
+    }
+}
+
 /// Integers with only separators between them.
 pub(super) type Run = Spanned<Vec<i128>>;
 
@@ -51,6 +59,11 @@ pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
         }
     }
     runs
+}
+
+/// Whether a run is too long for a placement of `size`, even with its number before it.
+pub(super) fn has_an_array(runs: &[Run], size: usize) -> bool {
+    runs.iter().any(|run| run.value.len() > size + 1)
 }
 
 /// Pairs in brackets: `(0, 1)`, `[0, 1]`.

@@ -2,6 +2,7 @@
 
 /// From this size on, `1,103` could be two columns, so digits are not taken to be grouped.
 const FIRST_WIDE_SIZE: usize = 100;
+const SHORT_TIMES: [&str; 6] = ["ns", "µs", "μs", "us", "ms", "s"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -109,9 +110,16 @@ fn grouped(text: &str, length: usize, mut value: i128, size: usize) -> Option<(K
     (end > length).then_some((Kind::Formatted(value), end))
 }
 
-/// The line with `#` for each number, and without spaces, commas and brackets. Lines that one
+/// The line with `#` for each number, and without spaces, commas, brackets and units of time. Lines that one
 /// statement of a program prints have the same skeleton.
 pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
-    let kept = tokens.iter().filter(|token| !token.is_mark(",[](){}"));
-    kept.map(|token| if token.is_number() { "#" } else { &line[token.start..token.end] }).collect()
+    let mut skeleton = String::new();
+    for token in tokens.iter().filter(|token| !token.is_mark(",[](){}")) {
+        let text = &line[token.start..token.end];
+        // Go and Rust choose the unit to suit the time.
+        if !(skeleton.ends_with('#') && SHORT_TIMES.contains(&text)) {
+            skeleton += if token.is_number() { "#" } else { text };
+        }
+    }
+    skeleton
 }

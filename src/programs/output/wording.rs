@@ -23,9 +23,12 @@ macro_rules! patterns {
 
 patterns! {
     /// Names solutions.
-    SOLUTIONS = r"solu[tcçz]|soul?tion|\bsols?\b|\bways?\b|\bans\b|answer|arrangement|configuration|possibilit|combination"
+    SOLUTIONS = r"solu[tcçz]|soul?tion|\bsols?\b|\bways?\b|\bans\b|answer|results|arrangement|configuration|possibilit|combination"
         r"l[öo]e?sung|oplossing|rozwi|l[øö]sning|ratkaisu|çözüm|solusi|cách|nghiệm|maneras|formas"
         r"решени|способ|расстанов|вариант|解|种|種|方案|摆法|通り|경우|해답|개수";
+    /// Names them in the plural, as a count does.
+    MANY_SOLUTIONS = r"solu(tions|ciones|ções|zioni)|\bways\b|answers|arrangements|configurations|possibilities"
+        r"l[öo]e?sungen|решений|способов|种|通り";
     /// Names a total of something.
     TOTAL = r"total|count|\bcnt\b|\bin all\b|gesamt|anzahl|всего|количеств|共|总|合計|총";
     /// Names something else that programs count.
@@ -33,7 +36,7 @@ patterns! {
         r"nodes?\b|calls?\b|steps?\b|iterat|backtracks|backtrack(ing)? count|dead.?end|choices|conflict|attack|moves?\b"
         r"compar|checks|checked|attempt|tries|tried|trials|states|visited|explored|expanded|generated|evaluat"
         r"generation|restart|fitness|\bcost|heuristic|memory|threads?\b|process|\bseed|branches|failures|propagat"
-        r"operations|recursi(ons|ve c)|assignments|placed|variables|clauses|depth|version|节点|次数";
+        r"operations|recursi(ons|ve c)|assignments|placed|changes|swaps|variables|clauses|depth|version|节点|次数";
     /// Follows a number that is a measurement.
     UNIT = r"^\s*((milli|micro|nano)?sec\w*|[mnuµμ]?s|min|minutes?|[kmg]i?b|bytes?|ticks?|cycles?)\b" r"^\s*(%|毫?秒)";
     UP_TO_SYMMETRY = r"uniq|fundamental|symmetr|isomorph|独立|本质";
@@ -41,10 +44,27 @@ patterns! {
     BEFORE_SIZE = r#"(\bn|size|dimension|order|queens|规模|大小)["']?\s*(is|of|is now)?\s*[=:]?\s*$"# r"(^|\s)[x×*]\s*$";
     AFTER_SIZE = r"^\s*([x×*]|by)\s*$" r"^\s*-?\s*(queen|rainha|reina|reine|damen|regine|ферз|皇后|个皇后|クイーン|퀸)";
     PROMPT = r"\benter\b|\binput\b|please|\bgive\b|how many|ingres|digite|introdu|entrez|eingeb|введите|nhập|masukkan|输入|入力|입력";
+    /// Follows a question, and says what may be answered.
+    CHOICES = r"^\s*\((\d+\s*(-|~|to|\.\.)\s*\d+|y/n)\)";
+
     /// Stands over a placement that is not the answer yet.
     UNFINISHED = r"\b(initial\w*|start(ing)? (state|board|position)|random (state|board)|before|current|neighbou?r|inicial)\b"
         r"\b(step|iteration|generation|move|epoch)\s*[#:=]?\s*\d|初始";
-    FINISHED = r"final|solution|solved|result|goal|answer";
+    /// In the terms of a local search, any placement is a solution.
+    FIRST_GUESS = r"\b(initial|starting) solution|solu(ción|ção) inicial";
+    CANDIDATE = r"\b(best|new|candidate|mejor|melhor)\b";
+    FINAL = r"final|result";
+    SOLVED = r"solu[tcç]|solved|goal|answer";
+    SUCCESS = r"(solution|answer)( (is|was|has been))? found|found (a|an|the) (\w+ )?(solution|answer)|\bsolved\b"
+        r"goal (state )?reached|\bsuccess|encontrada";
+    /// Only a local search has reason to say this again and again.
+    LOCAL_SEARCH = r"fitness|heuristic|\bgenera(tion|ción|ção)|temperatur|restart|neighbou?r|population|offspring|chromosome"
+        r"\bh(\(\w\))?\s*[:=]?\s*\d|\b(conflicts|attacks|collisions|cost)\s*[:=]\s*\d";
+    /// Its one group says how far a placement is from a solution.
+    CONFLICTS = r"(?:(?:^|[^\w-])(?:conflict|attack|collision|clash|threat|cost\b|heuristic|h\b)[a-z ()_]*)[:=]\s*(\d+)"
+        r"\b(\d+) (?:conflict|attack|collision|clash)";
+    /// Sounds like a denial, and is good news.
+    NO_CONFLICTS = r"\b(no|not|non|cannot|don't)\b[\w -]*(conflict|attack|collision|clash|threat)";
     /// Labels a line of row or column numbers.
     AXIS = r"\b(rows?|col(umn)?s?|queens?|index)\b|行|列";
 
@@ -54,46 +74,19 @@ patterns! {
     PLAIN_REFUSAL = r"(must|should|has to) be (at least|at most|greater|larger|bigger|less|between|[<>]|\d)" r"at least \d";
     SURRENDER = r"g[ai]ve up|giving up|stuck|local (min|max|opt)|max(imum)?[ _](number of )?(step|iter|gener|attempt|restart)"
         r"limit|try again|timed? ?out|within \d|after \d+ (step|iter|gener|attempt|restart)|not converge";
-    NOT_FOUND = r"(no|not)\b.*\b(found|find)|n't find|unable|fail";
+    NOT_FOUND = r"(no|not)\b.*\b(found|find)|n't find|unable|\bfail(ed|s|ure)?\b|unsuccess|no se encontr";
     NEGATION = r"\b(no|not|none|null|nil|false|cannot|impossible|unsat\w*|infeasible|unsolvable|keine?|aucune?|pas|sin|não|nessuna|нет|không|tidak)\b"
         r"n't|无|沒有|没有|不存在|なし|없|^\s*-1\s*$";
     /// Leaves no doubt, even beside placements.
     FLAT_DENIAL = r"(^|:)\W*(no solutions?( exists?| found| possible)?|solution does(n't| not) exist)\W*$";
 }
 
-/// How a program says that it has no placement, from the boldest claim to the most modest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Denial {
-    /// "There is no solution."
-    Impossible,
-    /// "No solution found", which a complete search and a local one both say.
-    NotFound,
-    /// "Stuck in a local minimum."
-    GaveUp,
-    /// "N must be at least 4."
-    Refused,
-}
-
-/// What `line` says about a missing answer, if anything.
-pub(super) fn denial(line: &str) -> Option<Denial> {
-    let line = without_prompt(line);
-    let kinds = [
-        (&SURRENDER, Denial::GaveUp),
-        (&REFUSAL, Denial::Refused),
-        (&NOT_FOUND, Denial::NotFound),
-        (&NEGATION, Denial::Impossible),
-    ];
-    kinds.into_iter().find(|(words, _)| words.is_match(line)).map(|(_, denial)| denial)
-}
-
-/// Whether a message on standard error says that the program does not take this size.
-pub(crate) fn is_refusal(message: &str) -> bool {
-    PLAIN_REFUSAL.is_match(message)
-}
-
 /// What follows a question to the user. Nobody types into a pipe, so the answer starts on its line.
 pub(super) fn without_prompt(text: &str) -> &str {
-    let text = text.rsplit_once('?').map_or(text, |(_, rest)| rest);
+    let text = match text.rsplit_once('?') {
+        Some((_, rest)) => &rest[CHOICES.find(rest).map_or(0, |choices| choices.end())..],
+        None => text,
+    };
     match PROMPT.find(text) {
         Some(prompt) => text[prompt.end()..].split_once(':').map_or(text, |(_, rest)| rest),
         None => text,

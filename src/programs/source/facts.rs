@@ -27,9 +27,39 @@ pub(super) fn has_main(code: &str, language: Language) -> bool {
     pattern(sign).is_match(code)
 }
 
+/// Whether `code` has none of the usual ways to read standard input or an argument.
+pub(super) fn reads_nothing(code: &str) -> bool {
+    let input = r"scanf|\bcin\b|input\s*\(|Scanner|Reader|(?i:stdin|read_?line)|System\.in\b|\.Scan|getc|gets\b|\bread\s*\(|readFile|prompt|\bopen\s*\(\s*0";
+    let arguments = r"argv|args\s*[\[.]|argparse|os\.Args|env::args|\bflag\.|\bclick\b";
+    // Many a `main` declares its arguments and never looks at them.
+    let code = pattern(r"\b(int|void)\s+main\s*\([^)]*\)").replace_all(code, "");
+    !pattern(&format!("{input}|{arguments}")).is_match(&code)
+}
+
+/// Whether the random numbers of `code` are the same for a whole second.
+pub(super) fn is_seeded_by_the_second(code: &str) -> bool {
+    pattern(r"\bsrand\w*\s*\([^;]*\btime\s*\(").is_match(code)
+}
+
+/// The C++ source `text` with `int main` for its `void main`, if it has one.
+pub(super) fn with_int_main(text: &str) -> Option<String> {
+    let void_main = pattern(r"(?m)^([ \t]*)void(\s+main\s*\()");
+    void_main.is_match(text).then(|| void_main.replace(text, "${1}int${2}").into_owned())
+}
+
+/// Whether the script `text` imports the module of that `name`.
+pub(super) fn imports(text: &str, name: &str) -> bool {
+    let name = regex::escape(name);
+    pattern(&format!(r"(?m)(^\s*(import|from)\b|\brequire\().*\b{name}\b")).is_match(text)
+}
+
+pub(super) fn opens_a_window(code: &str) -> bool {
+    pattern(r"\b(tkinter|pygame|turtle|javax\.swing|javafx)\b").is_match(code)
+}
+
 /// The size that `code` sets for itself, if it reads no input and sets just one.
 pub(super) fn fixed_size(code: &str) -> Option<usize> {
-    if pattern(r"scanf|\bcin\b|\binput\s*\(|Scanner|Reader|stdin|Stdin|argv|args\[|\.Scan|read_?line|os\.Args|env::args").is_match(code) {
+    if !reads_nothing(code) {
         return None;
     }
     let settings = pattern(
@@ -46,12 +76,28 @@ pub(super) fn has_solution_class(code: &str) -> bool {
     pattern(r"\b(class|struct)\s+Solution\b").is_match(code)
 }
 
-/// The functions of LeetCode's problems 51 and 52 that `code` defines.
-pub(super) fn leetcode_functions(code: &str) -> BTreeSet<String> {
-    let name = r"(?i:(?:solve|total)_?n_?queens?)";
-    let one_parameter = r"\(\s*(?:self\s*,\s*)?(?:final\s+|const\s+)?(?:int\s+)?[A-Za-z_]\w*\s*(?::\s*[\w' ]*)?\)\s*(?:\{|:|->|=>|throws)";
-    let definition =
-        pattern(&format!(r"\b({name})\s*(?:=\s*(?:function\s*)?)?(?:{one_parameter}|\w+\s*=>)"));
+/// The functions that take a size and wait for a caller: those of LeetCode's problems 51 and 52, or
+/// else the only function that is named after queens, has one parameter and is never called.
+pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<String> {
+    let of_leetcode = defined_functions(code, r"(?i:(?:solve|total)_?n_?queens?)", r"[A-Za-z_]\w*");
+    if !of_leetcode.is_empty() || has_main(code, language) {
+        return of_leetcode;
+    }
+    let size = r"(?i:n|a|k|num\w*|\w*size|tam\w*|dim\w*|queens)";
+    let mut unused = defined_functions(code, r"(?i:\w*(?:queen|reina|rainha)\w*)", size);
+
+    unused.retain(|name| pattern(&format!(r"\b{name}\b")).find_iter(code).count() == 1);
+    if unused.len() == 1 { unused } else { BTreeSet::new() }
+}
+
+/// The functions whose `name` and whose one `parameter` match those patterns.
+fn defined_functions(code: &str, name: &str, parameter: &str) -> BTreeSet<String> {
+    let in_brackets = format!(
+        r"\(\s*(?:self\s*,\s*)?(?:final\s+|const\s+)?(?:int\s+)?{parameter}\s*(?::\s*[\w' ]*)?\)\s*(?:\{{|:|->|=>|throws)"
+    );
+    let definition = pattern(&format!(
+        r"\b({name})\s*(?:=\s*(?:function\s*)?)?(?:{in_brackets}|{parameter}\s*=>)"
+    ));
     definition.captures_iter(code).map(|found| found[1].into()).collect()
 }
 
@@ -100,6 +146,15 @@ mod tests {
         assert_eq!(fixed_size("#define N 10\nint main() { solve(0); }"), Some(10));
         assert_eq!(fixed_size("int n = 8; int size = 9;"), None);
         assert_eq!(fixed_size("int n = 8; scanf(format, &n);"), None);
+    }
+
+    #[test]
+    fn a_function_of_another_name_is_called_only_if_nothing_else_calls_it() {
+        let callable = |code| Vec::from_iter(callable_functions(code, Language::Python));
+        assert_eq!(callable("def count_queens(n):\n  return place(0)"), ["count_queens"]);
+        assert!(callable("def place_queen(n):\n  place_queen(n + 1)").is_empty());
+        assert!(callable("def show_queens(board):\n  pass").is_empty());
+        assert!(callable("def all_queens(n): pass\ndef one_queens(n): pass").is_empty());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod build;
 pub(crate) mod callers;
+mod compilers;
 mod facts;
 mod language;
 
@@ -33,6 +34,10 @@ struct SourceFile {
 impl SourceFile {
     fn text(&self) -> Cow<'_, str> {
         decode(&self.content)
+    }
+
+    fn stem(&self) -> Cow<'_, str> {
+        self.path.file_stem().unwrap_or_default().to_string_lossy()
     }
 
     fn name(&self) -> String {
@@ -83,6 +88,11 @@ impl Source {
     /// Identifies the content.
     pub fn fingerprint(&self) -> String {
         format!("sha256:{:.12}", sha256_hex(self.files.iter().map(|file| &file.content)))
+    }
+
+    /// The text of `file` without its comments and strings.
+    fn code(&self, file: &SourceFile) -> String {
+        facts::code_of(&file.text(), self.language)
     }
 
     fn code_files(&self) -> impl Iterator<Item = &SourceFile> {

@@ -17,7 +17,7 @@ pub(super) struct Printed {
     listed: Option<usize>,
     /// Whether an output without an answer means that there is no solution.
     means_none: bool,
-    is_random: bool,
+
     /// For a message.
     start: String,
 }
@@ -38,7 +38,7 @@ impl Printed {
             listed: is_whole_list.then(|| HashSet::<_>::from_iter(&claim.solutions).len()),
             first: claim.solutions.into_iter().next(),
             means_none: true,
-            is_random: false,
+
             start: String::new(),
         })
     }
@@ -48,7 +48,7 @@ impl Printed {
         let sample = ran.sampled(problem.size());
         let known = understood
             .map(|understood| &understood.reading)
-            .filter(|reading| reading.has_count() || reading.amount().is_some());
+            .filter(|reading| !reading.finds_nothing());
         let reading = known.cloned().unwrap_or_else(|| Reading::of_one(sample, problem.colors()));
         let mut first = None;
         let mut fault = None;
@@ -63,17 +63,13 @@ impl Printed {
             }
             Err(violation) => fault = fault.take().or(Some(violation)),
         });
-        let is_random = understood.is_some_and(|understood| understood.is_random);
-        let has_given_up = said.has_given_up(is_random);
-        if let Some(violation) = fault.filter(|_| !has_given_up) {
+        if let Some(violation) = fault.filter(|_| said.admission.is_none()) {
             return Err(invalid(violation));
         }
         if let Some(Oddity { line, cause }) = &said.oddity {
             return Err(Error::Unreadable(format!("line {line}: {cause}")));
         }
-        if distinct.iter().any(|(form, distinct)| distinct.len() < said.placements[form])
-            && !has_given_up
-        {
+        if distinct.iter().any(|(form, distinct)| distinct.len() < said.placements[form]) {
             return Err(Error::Unreadable("it prints the same solution more than once".into()));
         }
         let most = distinct.values().map(HashSet::len).max().unwrap_or(0);
@@ -82,7 +78,6 @@ impl Printed {
             means_none: said.denial.is_some() || known.is_some(),
             said,
             first,
-            is_random,
             start: excerpt(sample.text.trim()),
         })
     }
@@ -125,7 +120,7 @@ impl Printed {
     fn no_answer(&self, expected: &str) -> Result<()> {
         if self.said.denial == Some(Denial::Refused) {
             Err(Error::Unsupported(format!("it refuses this board: {}", self.start)))
-        } else if self.said.has_given_up(self.is_random) {
+        } else if self.said.has_given_up {
             Err(Error::Limit(format!("it gave up: {}", self.start)))
         } else if self.means_none || !self.said.counts.is_empty() {
             Ok(())

@@ -2,15 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::{Examiner, MUST_BE_TAKEN, Reason};
+use super::trial::{PRINTS_NOTHING, Reason};
+use super::{Examiner, MUST_BE_TAKEN};
 use crate::error::Result;
-use crate::programs::{Feed, Understanding};
+
 use crate::sys::wording::ranges;
 use crate::verify::hints::{self, Observation};
 use crate::verify::{Examination, Failure, Mishap};
 
+const ONE_PLACEMENT: &str =
+    "one placement can be valid by luck; a program that reads n is tried on every size";
+const NO_CALL: &str =
+    "If it only defines functions, add the lines that read n, call them and print the result.";
+
 impl Examiner<'_> {
     pub(super) fn conclude(mut self) -> Result<Examination> {
+        if let Some(failure) = self.admissions.take_unexcused() {
+            self.record_failure(failure);
+        }
         let mut remarks = Vec::new();
         for (reason, sizes) in &self.left_out {
             let sizes = ranges(sizes);
@@ -40,19 +49,27 @@ impl Examiner<'_> {
         };
         remarks.insert(0, format!("right for n = {}{only}", ranges(&sizes)));
         self.result.coverage = remarks.join("; ");
-        if let Some(Failure { size: Some(size), hint: None, mishap, .. }) = self.result.failure {
-            let hint = self.hint(size, mishap)?;
-            if let Some(failure) = &mut self.result.failure {
-                failure.hint = hint;
+        if let Some(mut failure) = self.result.failure.take() {
+            if failure.hint.is_none() {
+                failure.hint = self.hint(&failure)?;
             }
+            self.result.failure = Some(failure);
+        } else if self.result.has_fixed_size
+            && self.result.cases == 1
+            && !self.result.searches_everything
+        {
+            self.result.notes.push(ONE_PLACEMENT.into());
         }
         Ok(self.result)
     }
 
-    fn hint(&mut self, failing: usize, mishap: Mishap) -> Result<Option<String>> {
-        if !matches!(mishap, Mishap::Wrong | Mishap::Crash) {
-            return Ok(None);
+    fn hint(&mut self, failure: &Failure) -> Result<Option<String>> {
+        if failure.cause == PRINTS_NOTHING && self.runner.program.built.is_some() {
+            return Ok(Some(NO_CALL.into()));
         }
+        let (Some(failing), Mishap::Wrong | Mishap::Crash) = (failure.size, failure.mishap) else {
+            return Ok(None);
+        };
         let small = if self.result.has_fixed_size {
             Vec::new()
         } else {
@@ -60,12 +77,8 @@ impl Examiner<'_> {
         };
         let mut observations = Vec::new();
         for size in small.into_iter().chain([failing]).collect::<BTreeSet<_>>() {
-            let ran = match self.understood.feed {
-                Feed::Nothing => {
-                    Understanding::fixed_run(&mut self.runner, self.settings.overrides.only_size)?
-                }
-                feed => self.runner.run(feed, &[size])?,
-            };
+            let input = if self.result.has_fixed_size { self.understood.idle_input } else { size };
+            let ran = self.runner.run(self.understood.feed, &[input])?;
             if !ran.is_orderly() {
                 break;
             }
@@ -75,7 +88,7 @@ impl Examiner<'_> {
         let by_size =
             hints::for_size(failing).filter(|_| self.result.right_at.contains_key(&(failing - 1)));
         Ok(hints::explain(&observations)
-            .filter(|_| mishap == Mishap::Wrong)
+            .filter(|_| failure.mishap == Mishap::Wrong)
             .map(String::from)
             .or(by_size))
     }

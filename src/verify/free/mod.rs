@@ -1,7 +1,10 @@
 //! Verifying a program as it was written, whatever it takes and prints.
 
+mod admissions;
 mod conclusion;
+mod fixed;
 mod several;
+mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -10,14 +13,14 @@ use std::rc::Rc;
 use super::{Examination, Failure, Mishap, Settings};
 use crate::board::Problem;
 use crate::board::published::{published_count, published_solvable};
-use crate::check::Fault;
-use crate::check::output::{self, Grounds, Ruling};
-use crate::error::{Error, Result};
+use crate::check::output::{Grounds, Ruling};
+use crate::error::Result;
 use crate::formats::dimacs::header_in;
-use crate::programs::output::{Amount, Sampled, Stated, is_refusal};
+use crate::programs::output::{Amount, Stated};
 use crate::programs::{Feed, Program, Ran, Runner, Understanding};
 use crate::sys::process::Ending;
-use crate::sys::wording::ranges;
+use admissions::Admissions;
+use trial::{Reason, Trial};
 
 /// The default sizes go up to here. A list of all solutions grows too long to go as far.
 const LARGEST: usize = 14;
@@ -26,8 +29,6 @@ const LARGEST_LISTED: usize = 10;
 const LEAST: usize = 6;
 /// Assignments may say that n is at least 4, or at most 8 or more.
 const MUST_BE_TAKEN: RangeInclusive<usize> = 4..=8;
-/// How often a random search may give up on one size before that size is left out.
-const TRIES: usize = 5;
 const ARBITRARY_EXIT: &str =
     "it does not exit with code 0, as happens with `void main`; an online judge would reject that";
 
@@ -45,19 +46,18 @@ pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Exam
         ..Examination::default()
     };
     let context = settings.context();
-    let grounds = Grounds {
-        reading: &understood.reading,
-        is_random: understood.is_random,
-        answers: settings.answers,
-        context: &context,
-    };
     let mut examiner = Examiner {
         settings,
         runner,
         understood: &understood,
-        grounds,
+        grounds: Grounds {
+            reading: &understood.reading,
+            answers: settings.answers,
+            context: &context,
+        },
         result,
         left_out: BTreeMap::new(),
+        admissions: Admissions::default(),
     };
     if understood.feed == Feed::Nothing {
         examiner.examine_fixed()?;
@@ -68,22 +68,6 @@ pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Exam
     examiner.conclude()
 }
 
-/// What came of one size.
-enum Trial {
-    Passed,
-    Failed(Failure),
-    LeftOut(Reason),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reason {
-    Refused,
-    GaveUp,
-    NeverEnds,
-    TooLong,
-    TooMuchOutput,
-}
-
 struct Examiner<'a> {
     settings: &'a Settings<'a>,
     runner: Runner<'a>,
@@ -91,42 +75,24 @@ struct Examiner<'a> {
     grounds: Grounds<'a>,
     result: Examination,
     left_out: BTreeMap<Reason, Vec<usize>>,
+    admissions: Admissions,
 }
 
 impl Examiner<'_> {
-    fn has_read_nothing(&self) -> bool {
-        !self.understood.reading.has_count() && self.understood.reading.amount().is_none()
-    }
-
     fn examine_sizes(&mut self) -> Result<()> {
         if let Some(failure) = self.unknown_fixed_size()? {
             self.result.failure = Some(failure);
             return Ok(());
         }
-        let largest = if self.understood.reading.amount() == Some(Amount::All) {
-            LARGEST_LISTED
-        } else {
-            LARGEST
-        };
-        // Without a reading, the output for a tiny board cannot be judged.
-        let smallest = if self.has_read_nothing() { *MUST_BE_TAKEN.start() + 1 } else { 1 };
-        let sizes = self.settings.sizes.clone().unwrap_or_else(|| (smallest..=largest).collect());
+        let sizes = self.settings.sizes.clone().unwrap_or_else(|| self.default_sizes().collect());
         for (index, &size) in sizes.iter().enumerate() {
             (self.settings.tried)(sizes.len());
-            let mut ran = self.runner.run(self.understood.feed, &[size])?;
-            let mut trial = self.judge(&ran, ran.sampled(size))?;
-            for _ in
-                (1..TRIES).filter(|_| self.understood.is_random && size >= *MUST_BE_TAKEN.start())
-            {
-                if matches!(trial, Trial::LeftOut(Reason::GaveUp)) {
-                    ran = self.runner.run_again(self.understood.feed, &[size])?;
-                    trial = self.judge(&ran, ran.sampled(size))?;
-                }
-            }
-            let is_the_limit =
-                matches!(trial, Trial::LeftOut(Reason::TooLong | Reason::TooMuchOutput))
-                    || matches!(trial, Trial::LeftOut(Reason::Refused))
-                        && size > *MUST_BE_TAKEN.end();
+            let (ran, trial) = self.try_size(size, size)?;
+            let is_the_limit = match trial {
+                Trial::LeftOut(Reason::TooLong | Reason::TooMuchOutput) => true,
+                Trial::LeftOut(Reason::Refused) => size > *MUST_BE_TAKEN.end(),
+                _ => false,
+            };
             let has_failed = matches!(trial, Trial::Failed(_));
             self.record(trial, &ran, size);
             if has_failed && (ran.was_stopped() || !self.settings.is_scored) {
@@ -140,141 +106,70 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    fn default_sizes(&self) -> RangeInclusive<usize> {
+        let reading = &self.understood.reading;
+        // Without a reading, the output for a tiny board cannot be judged.
+        let smallest = if reading.finds_nothing() { *MUST_BE_TAKEN.start() + 1 } else { 1 };
+        smallest..=if reading.amount() == Some(Amount::All) { LARGEST_LISTED } else { LARGEST }
+    }
+
+    /// Gives the program `input`, and judges all its output as the answer for `size`. A search that
+    /// says that it has failed gets more tries.
+    fn try_size(&mut self, input: usize, size: usize) -> Result<(Rc<Ran>, Trial)> {
+        let problem = Problem::open(size);
+        // Tries take time, and cannot save a program that has failed already.
+        let is_futile = self.result.failure.is_some()
+            || self.result.searches_everything
+            || published_solvable(&problem) == Some(false);
+        let mut failures = BTreeSet::new();
+        let ran = self.runner.run_until(self.understood.feed, input, |ran| {
+            let sample = ran.sampled(size);
+            let has_failed = !is_futile
+                && ran.is_orderly()
+                && matches!(
+                    self.admissions.judge(&problem, ran, sample.text, self.grounds)?,
+                    Ruling::GaveUp | Ruling::NotFound(_)
+                );
+            if has_failed {
+                failures.insert(self.grounds.reading.layout.digest_of(sample));
+            } else {
+                failures.clear();
+            }
+            Ok(!has_failed)
+        })?;
+        // If it fails in a new way each time, it is a local search, and has not said that there is no solution.
+        let trial = if failures.len() > 1 {
+            Trial::LeftOut(Reason::GaveUp)
+        } else {
+            self.judge(&ran, ran.sampled(size))?
+        };
+        Ok((ran, trial))
+    }
+
     /// A program that prints one published count for every input may be right for a size of its own.
     /// Picking that size would be picking the reading that makes it right.
     fn unknown_fixed_size(&mut self) -> Result<Option<Failure>> {
         if self.understood.follows_size || self.settings.sizes.is_some() {
             return Ok(None);
         }
-        let size = LEAST;
-        let ran = self.runner.run(self.understood.feed, &[size])?;
-        let said = self.understood.reading.read(ran.sampled(size), &mut |_, _| {});
+        let ran = self.runner.run(self.understood.feed, &[LEAST])?;
+        let said = self.understood.reading.read(ran.sampled(LEAST), &mut |_, _| {});
         let is_published = |count: &&Stated| {
-            count.value > 1
-                && (1..)
-                    .map_while(|size| published_count(&Problem::open(size)))
-                    .any(|published| published as i128 == count.value)
+            let mut published = (1..).map_while(|size| published_count(&Problem::open(size)));
+            count.value > 1 && published.any(|published| published as i128 == count.value)
         };
-        Ok(said.counts.iter().find(is_published).map(|count| {
-            let cause = format!("it prints the count {} whatever its input, and does not say for which n; --sizes N decides", count.value);
-            Failure { ran: Some(Rc::clone(&ran)), ..Failure::new(Mishap::Unreadable, cause) }
-        }))
-    }
-
-    fn examine_fixed(&mut self) -> Result<()> {
-        let only_size = self.settings.overrides.only_size;
-        let mut ran = Understanding::fixed_run(&mut self.runner, only_size)?;
-        let solved = &self.understood.fixed_sizes;
-        let wanted = self.settings.sizes.clone().unwrap_or(solved.clone());
-        if wanted.is_empty() {
-            let failure = match ran.is_orderly() {
-                true => Failure::new(
-                    Mishap::Unreadable,
-                    "its output does not show which n it solves; --sizes N decides".into(),
-                ),
-                false => Failure::of_ending(&ran.finished, self.settings.timeout),
-            };
-            self.result.failure = Some(Failure { ran: Some(ran), ..failure });
-            return Ok(());
-        }
-        for size in wanted.into_iter().collect::<BTreeSet<_>>() {
-            let mut trials = self.judge_sections(&ran, size)?;
-            for _ in (1..TRIES).filter(|_| self.understood.is_random) {
-                if matches!(trials[..], [Trial::LeftOut(Reason::GaveUp)]) {
-                    ran = self.runner.run_again(Feed::Nothing, &[size])?;
-                    trials = self.judge_sections(&ran, size)?;
-                }
-            }
-            if trials.is_empty() {
-                trials.push(Trial::Failed(Failure::new(
-                    Mishap::Wrong,
-                    format!("it takes no n, and solves only n = {}", ranges(solved)),
-                )));
-            }
-            for trial in trials {
-                self.record(trial, &ran, size);
-            }
-        }
-        Ok(())
-    }
-
-    fn judge_sections(&mut self, ran: &Ran, size: usize) -> Result<Vec<Trial>> {
-        let mut sections =
-            Understanding::sections(self.runner.program, ran, self.settings.overrides.only_size);
-        // A random search that gives up may not show its size.
-        if sections.is_empty() && self.understood.fixed_sizes == [size] {
-            sections.push(ran.sampled(size));
-        }
-        sections
-            .into_iter()
-            .filter(|section| section.size == size)
-            .map(|section| self.judge(ran, section))
-            .collect()
-    }
-
-    fn judge(&mut self, ran: &Ran, Sampled { size, text }: Sampled<'_>) -> Result<Trial> {
-        let is_optional = self.settings.sizes.is_none() && !self.result.has_fixed_size;
-        let may_be_refused =
-            size < *MUST_BE_TAKEN.start() || size > *MUST_BE_TAKEN.end() && is_optional;
-        let problem = Problem::open(size);
-        if !ran.is_orderly() {
-            return Ok(match ran.finished.ending {
-                Ending::TimedOut if is_optional && size > LEAST => Trial::LeftOut(Reason::TooLong),
-                Ending::TimedOut
-                    if self.understood.is_random && published_solvable(&problem) == Some(false) =>
-                {
-                    Trial::LeftOut(Reason::NeverEnds)
-                }
-                Ending::Flooded if is_optional && size > LEAST => {
-                    Trial::LeftOut(Reason::TooMuchOutput)
-                }
-                Ending::Exited(_) if may_be_refused && is_refusal(&ran.finished.stderr) => {
-                    Trial::LeftOut(Reason::Refused)
-                }
-                _ => Trial::Failed(Failure::of_ending(&ran.finished, self.settings.timeout)),
-            });
-        }
-        let ruling = output::judge(&problem, text, self.grounds)?;
-        let has_failed_quietly =
-            ran.finished.ending != Ending::Exited(0) && matches!(ruling, Ruling::Silent(_));
-        Ok(match ruling {
-            _ if has_failed_quietly && !self.exits_arbitrarily() => {
-                Trial::Failed(Failure::of_ending(&ran.finished, self.settings.timeout))
-            }
-            Ruling::Refused if may_be_refused => Trial::LeftOut(Reason::Refused),
-            Ruling::GaveUp if published_solvable(&problem) == Some(false) => Trial::Passed,
-            Ruling::GaveUp => Trial::LeftOut(Reason::GaveUp),
-            Ruling::Silent(_)
-                if self.has_read_nothing() && !self.looks_like_no_solution(ran)? =>
-            {
-                let cause = if text.trim().is_empty() {
-                    "it prints nothing"
-                } else {
-                    "found no count and no placement; --answer REGEX finds a count"
-                };
-                Trial::Failed(Failure::new(Mishap::Unreadable, cause.into()))
-            }
-            Ruling::Right if self.has_read_nothing() && text.trim().is_empty() => {
-                Trial::Failed(Failure::new(Mishap::Unreadable, "it prints nothing".into()))
-            }
-            ruling => failure_in(ruling, &problem).map_or(Trial::Passed, Trial::Failed),
-        })
+        let Some(Stated { value, .. }) = said.counts.iter().find(is_published) else {
+            return Ok(None);
+        };
+        let cause = format!(
+            "it prints the count {value} whatever its input, and does not say for which n; --sizes N decides"
+        );
+        Ok(Some(Failure { ran: Some(ran), ..Failure::new(Mishap::Unreadable, cause) }))
     }
 
     /// Whether a right answer has come with an exit code other than 0.
     fn exits_arbitrarily(&self) -> bool {
         self.result.notes.iter().any(|note| note == ARBITRARY_EXIT)
-    }
-
-    /// Whether `ran` printed just what the program prints for an unsolvable board, and not for every board.
-    fn looks_like_no_solution(&mut self, ran: &Ran) -> Result<bool> {
-        let feed = self.understood.feed;
-        let mut is_like = |size| {
-            Ok::<_, Error>(
-                self.runner.run(feed, &[size])?.sampled(size).text == ran.sampled(size).text,
-            )
-        };
-        Ok(feed != Feed::Nothing && is_like(3)? && !is_like(1)?)
     }
 
     fn record(&mut self, trial: Trial, ran: &Rc<Ran>, size: usize) {
@@ -290,33 +185,14 @@ impl Examiner<'_> {
                     self.result.notes.push(ARBITRARY_EXIT.into());
                 }
             }
-            Trial::Failed(failure) => {
-                self.result.cases += 1;
-                self.result.right_at.remove(&size);
-                self.result.failure.get_or_insert(Failure {
-                    ran: Some(Rc::clone(ran)),
-                    size: Some(size),
-                    ..failure
-                });
-            }
+            Trial::Failed(failure) => self.record_failure(failure.in_run(ran, size)),
             Trial::LeftOut(reason) => self.left_out.entry(reason).or_default().push(size),
         }
     }
-}
 
-fn failure_in(ruling: Ruling, problem: &Problem) -> Option<Failure> {
-    let wrong = |cause, fault: &Fault| Failure {
-        drawing: fault.draw_solution(problem),
-        ..Failure::new(Mishap::Wrong, cause)
-    };
-    Some(match ruling {
-        Ruling::Right => return None,
-        Ruling::Wrong(fault) => wrong(fault.describe(0), &fault),
-        Ruling::Silent(fault) => {
-            wrong("it prints no answer, but there is a solution".into(), &fault)
-        }
-        Ruling::Unreadable(cause) => Failure::new(Mishap::Unreadable, cause),
-        Ruling::Refused => Failure::new(Mishap::Wrong, "it refuses this size".into()),
-        Ruling::GaveUp => Failure::new(Mishap::Wrong, "it gives up".into()),
-    })
+    fn record_failure(&mut self, failure: Failure) {
+        self.result.cases += 1;
+        self.result.right_at.retain(|&size, _| Some(size) != failure.size);
+        self.result.failure.get_or_insert(failure);
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Examiner, failure_in};
+use super::Examiner;
+use super::trial::failure_in;
 use crate::board::Problem;
 use crate::check::output::{self, OutputJudge, Ruling};
 use crate::error::Result;
@@ -20,13 +21,12 @@ impl Examiner<'_> {
         let is_caller = self.runner.program.called_function().is_some();
         // Placements of different sizes in one text cannot be told apart with certainty.
         let can_mix_sizes = is_caller || self.understood.reading.amount().is_none();
-        for sizes in SEVERAL.into_iter().take(if can_mix_sizes { SEVERAL.len() } else { 1 }) {
+        if !self.understood.takes_several || self.understood.reading.is_random() {
+            return Ok(());
+        }
+        for &sizes in if can_mix_sizes { &SEVERAL } else { &SEVERAL[..1] } {
             let were_right = sizes.iter().all(|size| self.result.right_at.contains_key(size));
-            if !self.understood.takes_several
-                || self.understood.is_random
-                || self.result.failure.is_some()
-                || !were_right
-            {
+            if self.result.failure.is_some() || !were_right {
                 continue;
             }
             let ran = self.runner.run(self.understood.feed, sizes)?;
@@ -91,7 +91,9 @@ impl Examiner<'_> {
             *earlier += 1;
         });
         said.counts.retain_mut(|count| {
-            count.all.get(index).copied().flatten().inspect(|&value| count.value = value).is_some()
+            let own = count.all.get(index).copied().flatten();
+            count.value = own.unwrap_or(count.value);
+            own.is_some()
         });
         judge.finish(&said, self.grounds)
     }

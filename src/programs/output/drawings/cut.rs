@@ -1,0 +1,43 @@
+//! The ways in which a line can fall into squares.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cut {
+    /// At spaces and commas: `False True False`.
+    Words,
+    /// Each character is one: `.Q..`.
+    Characters,
+    /// At frames, so that a square may be empty: `|   | Q |`, `[ ][Q]`.
+    Frames,
+}
+
+impl Cut {
+    pub fn squares(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+        match self {
+            Self::Words => Box::new(line.split(is_separator).filter(|word| !word.is_empty())),
+            Self::Characters => Box::new(line.matches(|symbol| !is_separator(symbol))),
+            Self::Frames => Box::new(framed(line)),
+        }
+    }
+}
+
+fn is_frame(symbol: char) -> bool {
+    matches!(symbol, '|' | '│' | '┃' | '║')
+}
+
+/// Whether `symbol` never stands for a square.
+fn is_separator(symbol: char) -> bool {
+    let is_punctuation = matches!(
+        symbol,
+        ',' | ';' | '\'' | '"' | '[' | ']' | '(' | ')' | '{' | '}' | ':' | '?' | '=' | '>'
+    );
+    symbol.is_whitespace() || is_punctuation || is_frame(symbol)
+}
+
+fn framed(line: &str) -> impl Iterator<Item = &str> {
+    let inside = line.trim().trim_start_matches(is_frame);
+    let pieces = inside.split_terminator(|symbol| is_frame(symbol) || matches!(symbol, ']' | ','));
+    let squares = pieces.map(|piece| piece.rsplit('[').next().unwrap_or(piece));
+    squares
+        .filter(|square| !square.is_empty())
+        .map(|square| square.trim_matches([' ', '\t', '\n', '\'', '"']))
+}

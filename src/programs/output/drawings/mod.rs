@@ -1,0 +1,157 @@
+//! Boards that are drawn square by square, in any symbols.
+
+mod cut;
+mod learn;
+
+use super::offset_in;
+use cut::Cut;
+pub(super) use learn::{could_be_a_row, widths};
+
+const QUEENS: [&str; 6] = ["Q", "q", "♛", "♕", "👑", "👸"];
+/// Of two colors, as `list` draws them.
+const WHITE: [&str; 2] = ["W", "w"];
+const BLACK: [&str; 2] = ["B", "b"];
+const BLANKS: [&str; 4] = [".", "_", "-", "0"];
+/// A line of only one of these is more likely a rule between boards than a row.
+const RULES: &str = "-_=*#~+─━═";
+/// What a square holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Blank,
+    White,
+    Black,
+}
+
+/// The symbols in which one program draws.
+#[derive(Clone, Debug)]
+pub(super) struct Symbols {
+    cut: Cut,
+    blanks: Vec<String>,
+    queens: Vec<String>,
+    /// Whether each queen is drawn as its own number, as in `3` or `Q3`.
+    numbers_queens: bool,
+    has_two_colors: bool,
+}
+
+/// The squares that a line draws, a whole number of rows.
+pub(super) struct Drawn<'a> {
+    pub squares: Vec<Content>,
+    /// The text before and after them.
+    pub before: &'a str,
+    pub after: &'a str,
+}
+
+fn is_number(word: &str) -> bool {
+    word.parse::<i64>().is_ok()
+}
+
+fn is_numbered_queen(word: &str) -> bool {
+    word.trim_start_matches(['Q', 'q']).parse::<u32>().is_ok()
+}
+
+impl Symbols {
+    /// A symbol among both `blanks` and `queens` is a queen.
+    fn new(cut: Cut, blanks: &[&str], queens: &[&str]) -> Self {
+        let owned = |symbols: &[&str]| symbols.iter().map(|symbol| symbol.to_string()).collect();
+        Self {
+            cut,
+            blanks: owned(blanks),
+            queens: owned(queens),
+            numbers_queens: false,
+            has_two_colors: false,
+        }
+    }
+
+    /// As `list` draws. It serves for boards too small to learn from.
+    pub fn usual(text: &str) -> Self {
+        Self {
+            has_two_colors: text.contains('W') && text.contains('B'),
+            ..Self::new(Cut::Characters, &[".", "_", "-", "x", "X", "#"], &QUEENS)
+        }
+    }
+
+    pub fn has_two_colors(&self) -> bool {
+        self.has_two_colors
+    }
+
+    /// Whether some squares are drawn as blocked.
+    pub fn shows_blocked(&self) -> bool {
+        let has =
+            |symbols: &[&str]| self.blanks.iter().any(|blank| symbols.contains(&blank.as_str()));
+        has(&["x", "X", "#"]) && has(&BLANKS)
+    }
+
+    fn content(&self, square: &str) -> Option<Content> {
+        let is_in = |symbols: &[String]| symbols.iter().any(|symbol| symbol == square);
+        if self.has_two_colors && BLACK.contains(&square) {
+            Some(Content::Black)
+        } else if is_in(&self.queens) || self.has_two_colors && WHITE.contains(&square) {
+            Some(Content::White)
+        } else if is_in(&self.blanks) {
+            Some(Content::Blank)
+        } else {
+            (self.numbers_queens && is_numbered_queen(square)).then_some(Content::White)
+        }
+    }
+
+    /// Whether a word of `text` is a queen.
+    pub fn has_a_queen(&self, text: &str) -> bool {
+        Cut::Words.squares(text).any(|square| self.content(square) == Some(Content::White))
+    }
+
+    /// Whether `line` has nearly a row's worth of these symbols, of more than one kind.
+    pub fn nearly_fits(&self, line: &str, size: usize) -> bool {
+        let known: Vec<_> =
+            self.cut.squares(line).filter_map(|square| self.content(square)).collect();
+        known.len() + 1 >= size && known.iter().any(|content| *content != known[0])
+    }
+
+    /// The rows of `size` squares on `line`. `is_mid_board` says whether rows are expected.
+    pub fn rows_on<'a>(&self, line: &'a str, size: usize, is_mid_board: bool) -> Option<Drawn<'a>> {
+        let bare = line.trim();
+        let is_rule =
+            bare.starts_with(|c| RULES.contains(c)) && bare.chars().all(|c| bare.starts_with(c));
+        if is_rule && !(is_mid_board && bare.chars().count() == size) {
+            return None;
+        }
+
+        let mut drawn: Option<Drawn<'a>> = None;
+        let mut squares = self.cut.squares(line).peekable();
+        while let Some(&first) = squares.peek() {
+            let mut run = Vec::new();
+            let mut last = first;
+            while let Some(content) = squares.peek().and_then(|square| self.content(square)) {
+                run.push(content);
+                last = squares.next()?;
+            }
+            squares.next();
+            let before = &line[..offset_in(line, first)];
+            let after = &line[offset_in(line, last) + last.len()..];
+            if !trim_to_rows(&mut run, size, first, before) {
+                continue;
+            }
+            // Dots in a sentence are no row.
+            let is_in_prose =
+                before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
+            if is_in_prose && run.iter().all(|content| *content == Content::Blank) {
+                continue;
+            }
+            let drawn = drawn.get_or_insert(Drawn { squares: Vec::new(), before, after });
+            drawn.squares.extend(run);
+            drawn.after = after;
+        }
+        drawn
+    }
+}
+
+/// Drops a row number or the end of a prompt from `run`, and says whether whole rows remain.
+/// `first` is the text of its first square, and `before` the text before that.
+fn trim_to_rows(run: &mut Vec<Content>, size: usize, first: &str, before: &str) -> bool {
+    let excess = run.len().saturating_sub(size);
+    let has_a_margin = excess == 1 && (is_number(first) || first.is_empty());
+    let follows_a_prompt = before.ends_with(char::is_alphabetic) && excess < size;
+    if has_a_margin || follows_a_prompt {
+        run.drain(..excess);
+    }
+    !run.is_empty() && run.len().is_multiple_of(size)
+}

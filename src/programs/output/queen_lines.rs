@@ -1,0 +1,80 @@
+//! Finding the lines of a program that gives each queen a line of its own.
+
+use std::collections::BTreeMap;
+
+use super::lines::{Line, lines};
+use super::sequences::{self, Pair};
+use super::tokens::{Token, skeleton, tokens};
+use super::wording;
+
+/// A line of more bytes than this gives no single queen.
+const LONGEST: usize = 1 << 10;
+
+/// A line with one queen's numbers.
+struct Entry<T> {
+    skeleton: String,
+    numbers: T,
+}
+
+impl<T> Entry<T> {
+    fn on(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
+        if line.text.len() > LONGEST {
+            return None;
+        }
+        let tokens: Vec<_> = tokens(line.text, size).collect();
+        Some(Self { numbers: read(&tokens)?, skeleton: skeleton(line.text, &tokens) })
+    }
+
+    /// The first line may follow a prompt, so only the end is compared.
+    fn is_like(&self, skeleton: &str) -> bool {
+        self.skeleton.ends_with(skeleton)
+    }
+}
+
+/// The skeleton of lines that give one column each, and come in unbroken runs of one for each row.
+pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
+    let entries: Vec<_> =
+        lines(sample).map(|line| Entry::on(line, size, sequences::lone_number)).collect();
+    let mut runs = entries.chunk_by(|earlier, later| match (earlier, later) {
+        (Some(earlier), Some(later)) => earlier.is_like(&later.skeleton),
+        _ => false,
+    });
+    let run: Vec<_> = runs.find(|run| run.len() >= size)?.iter().flatten().collect();
+    let columns: Vec<_> = run.iter().map(|entry| entry.numbers).collect();
+    let is_a_countdown = sequences::is_ruler(&columns);
+    let fits = columns.len().is_multiple_of(size)
+        && columns.iter().all(|&column| sequences::is_small(column, size));
+    (fits && !is_a_countdown).then(|| run[1].skeleton.clone())
+}
+
+/// The skeleton of the lines that give one square each. A trace of the search has such lines too, but
+/// they do not come in runs of one for each row. `is_cut_off` says whether the output goes on.
+pub(super) fn of_squares(sample: &str, size: usize, is_cut_off: bool) -> Option<String> {
+    let entries: Vec<_> =
+        lines(sample).filter_map(|line| Entry::on(line, size, sequences::lone_pair)).collect();
+    let mut tally = BTreeMap::new();
+    for entry in &entries {
+        *tally.entry(&entry.skeleton).or_insert(0) += 1;
+    }
+    // A placement may lack a queen, and its first line may have a prompt in its skeleton.
+    tally.retain(|_, lines| *lines + 2 >= size);
+    // "n = 4: 2 solutions" is a row of a table.
+    tally.retain(|skeleton, _| !wording::MANY_SOLUTIONS.is_match(skeleton));
+    let fits = |skeleton: &&String| {
+        let own = entries.iter().filter(|entry| entry.is_like(skeleton));
+        are_placements(&Vec::from_iter(own.map(|entry| entry.numbers)), size, is_cut_off)
+    };
+    tally.into_keys().find(fits).cloned()
+}
+
+fn are_placements(pairs: &[Pair], size: usize, is_cut_off: bool) -> bool {
+    let are_whole = (is_cut_off || pairs.len().is_multiple_of(size))
+        && pairs.chunks(size).all(sequences::is_indexed);
+    // A loop that is off by one prints placements too, and they must be judged.
+    let is_off_by_one = |axis: usize| {
+        let mut loops = pairs.chunk_by(|a, b| a[axis].checked_add(1) == Some(b[axis]));
+        loops.all(|squares| squares.len().abs_diff(size) <= 1)
+    };
+    pairs.iter().flatten().all(|&value| sequences::is_small(value, size))
+        && (are_whole || is_off_by_one(0) || is_off_by_one(1))
+}

@@ -1,0 +1,81 @@
+//! `verify` on local searches, which show their states, fail now and then, and say so in many ways.
+
+use crate::programs::verify;
+
+/// Sets `n`, counts the runs in `run`, and defines a valid placement and an invalid one. Both change
+/// from run to run.
+const START: &str = "read n; echo >> runs; run=$(wc -l < runs)
+    good() { queenlab first $n --seed $run --style columns; }
+    bad() { yes $((run % n)) | head -$n | xargs; }\n";
+
+#[track_caller]
+fn search(script: &str, code: i32, parts: &[&str]) {
+    verify("--sizes 5..8", &format!("{START}{script}"), code, parts);
+}
+
+/// Logs of a search that ends in `END`.
+const LOGS: [&str; 6] = [
+    "for h in 5 3; do echo Current h: $h; echo Current State; bad; done; echo Current h: 0; echo Current State; END; echo Solution Found!; echo State changes: $run",
+    "for h in 5 3; do bad; echo heuristic: $h; echo Total moves: $run; done; END; echo heuristic: 0",
+    "echo Board:; bad; echo Solution:; END",
+    "echo Initial solution:; bad; for g in 1 2; do echo Generation $g, best solution: $(bad); done; echo Solution found after $run generations; END",
+    "echo Stuck, restarting; bad; echo Stuck, restarting; bad; echo Final state:; END; echo Conflicts: 0",
+    "echo No conflicts found; END; echo Time in milliseconds:; echo $run",
+];
+
+#[test]
+fn only_the_state_that_a_search_ends_in_is_judged() {
+    for log in LOGS {
+        search(&log.replace("END", "good"), 0, &["one solution", "at random", "n = 5 to 8."]);
+        search(&log.replace("END", "bad"), 1, &["WRONG ANSWER: for n = 5", "attack each other"]);
+        // Most tries would be right, but the first is not, and claims to be.
+        let unlucky = "if [ $n = 9 -a ! -e tried ]; then touch tried; bad; else good; fi";
+        let script = format!("{START}{}", log.replace("END", unlucky));
+        verify("--sizes 8,9", &script, 1, &["WRONG ANSWER: for n = 9"]);
+    }
+}
+
+#[test]
+fn a_search_that_admits_its_failure_gets_more_tries() {
+    for failure in [
+        "echo Final state:; bad; echo Conflicts: 2",
+        "echo Initial board:; bad; echo No solution found",
+        "echo Stuck in a local minimum; echo Final solution:; bad",
+        "echo FAIL",
+    ] {
+        let script = format!(
+            "if [ $((run % 7)) = 0 ]; then echo Final state:; good; echo Conflicts: 0; else {failure}; fi"
+        );
+        search(&script, 0, &["OK: right for n = 5 to 8."]);
+    }
+    let stuck = "if [ $n = 6 ]; then echo FAIL; bad; else queenlab first $n --style columns; fi";
+    search(stuck, 0, &["right for n = 5, 7, 8; it gave up on n = 6"]);
+    let blind = "[ $n = 6 ] && echo No solution found || queenlab first $n";
+    search(blind, 1, &["for n = 6, \"no solution\" is wrong"]);
+}
+
+#[test]
+fn a_number_that_is_never_zero_excuses_nothing() {
+    let script = "if [ $n = 6 -a $((run % 2)) = 1 -o $n = 7 ]; then bad; else good; fi; echo Conflicts: $run";
+    search(script, 1, &["WRONG ANSWER", "attack each other"]);
+}
+
+#[test]
+fn a_list_that_changes_from_run_to_run_is_no_local_search() {
+    let racy = "echo Solutions:; queenlab list $n --style columns | sed $((run % 2 + 1))d";
+    search(racy, 1, &["all solutions", "is missing"]);
+    search("good; echo 3", 1, &["its count is 3"]);
+}
+
+#[test]
+fn a_flag_says_that_placements_are_states() {
+    let script = format!("{START}bad; bad; good");
+    verify("--sizes 5..8", &script, 1, &["WRONG ANSWER"]);
+    verify("--sizes 5..8 --prints states", &script, 0, &["the steps of its search"]);
+    verify(
+        "--sizes 5..8 --prints some",
+        &format!("{START}{}", LOGS[1].replace("END", "good")),
+        1,
+        &["attack"],
+    );
+}
