@@ -80,7 +80,7 @@ impl Text {
 
     /// An error at `place`, which must be a slice of this text.
     pub fn error_at(&self, place: &str, message: impl Display) -> Error {
-        let before = &self.content[..place.as_ptr() as usize - self.content.as_ptr() as usize];
+        let before = &self.content[..offset_in(&self.content, place)];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
         Error::Input(format!("{}:{line}:{column}: {message}", self.name))
@@ -106,4 +106,9 @@ pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
         .iter()
         .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
     valid.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
+}
+
+/// Where `part`, which is a slice of `whole`, starts in it.
+pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr() as usize - whole.as_ptr() as usize
 }

@@ -1,7 +1,7 @@
 //! Finding out how a program is used and what it prints, from a few runs on small boards.
 
-use std::rc::Rc;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use regex::Regex;
 
@@ -15,9 +15,9 @@ use crate::sys::wording::ranges;
 const LATER_PROBES: [usize; 2] = [7, 8];
 /// The smallest size that shows a layout, for a program that solves no other.
 const LAST_RESORT: usize = 4;
-/// So many more runs on one size show whether a program is random. A slow one gets only one.
-const RERUNS: usize = 2;
-const SLOW: Duration = Duration::from_secs(1);
+/// So many runs on one size show whether a program is random. A slow one gets fewer, but at least two.
+const MOST_RUNS: usize = 8;
+const TIME_FOR_RERUNS: Duration = Duration::from_millis(1500);
 
 /// A kind of answer in the output.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -55,12 +55,14 @@ pub(crate) struct Understanding {
     pub takes_several: bool,
     /// What the run of a program that takes no size is given all the same.
     pub idle_input: usize,
+    /// The runs on one size that showed whether it is random. Any of them may be wrong.
+    pub reruns: Vec<Probe>,
 }
 
-/// A run, and the size that it was given.
-struct Probe {
-    size: usize,
-    ran: Rc<Ran>,
+/// A run, and the size that it is about.
+pub(crate) struct Probe {
+    pub size: usize,
+    pub ran: Arc<Ran>,
 }
 
 impl Understanding {
@@ -80,6 +82,7 @@ impl Understanding {
             follows_size: found.is_some() && feed != Feed::Nothing,
             fixed_sizes: Vec::new(),
             takes_several: false,
+            reruns: Vec::new(),
             idle_input: overrides.only_size.unwrap_or(FIRST_PROBES[0]),
         };
         understood.settle_reading(runner, overrides)?;
@@ -106,22 +109,23 @@ impl Understanding {
             && self.reading.could_be_random()
             && probe.ran.is_orderly()
         {
-            let reruns = self.reruns(runner, probe)?;
-            let reruns = Vec::from_iter(reruns.iter().map(|ran| ran.sampled(sample.size)));
-            self.reading.allow_for_chance(&samples, &reruns);
+            let runs = self.run_repeatedly(runner, probe)?;
+            self.reruns = runs.into_iter().map(|ran| Probe { size: sample.size, ran }).collect();
+            let outputs = self.reruns.iter().map(|rerun| rerun.ran.sampled(rerun.size));
+            self.reading.allow_for_chance(&samples, &Vec::from_iter(outputs));
         }
         self.obey(overrides, &samples);
         Ok(())
     }
 
     /// The run of `probe`, and more of the same.
-    fn reruns(&self, runner: &mut Runner<'_>, probe: &Probe) -> Result<Vec<Rc<Ran>>> {
-        let mut runs = vec![Rc::clone(&probe.ran)];
-        let is_slow = probe.ran.finished.usage.wall_time > SLOW;
-        for _ in 0..if is_slow { 1 } else { RERUNS } {
+    fn run_repeatedly(&self, runner: &mut Runner<'_>, probe: &Probe) -> Result<Vec<Arc<Ran>>> {
+        let start = Instant::now();
+        let mut runs = vec![Arc::clone(&probe.ran)];
+        while runs.len() < MOST_RUNS && start.elapsed() < TIME_FOR_RERUNS {
             let ran = runner.run_again(self.feed, &[probe.size])?;
             // A run that was cut short tells something only if it got further than the first.
-            if ran.is_orderly() || ran.text.content().len() > probe.ran.text.content().len() {
+            if !ran.was_stopped() || ran.text.content().len() > probe.ran.text.content().len() {
                 runs.push(ran);
             }
         }
@@ -185,7 +189,7 @@ impl Understanding {
             return Ok(false);
         }
         let size = FIRST_PROBES[0];
-        let answers = |ran: Rc<Ran>| {
+        let answers = |ran: Arc<Ran>| {
             let said = self.reading.read(ran.sampled(size), &mut |_, _| {});
             said.placements.values().sum::<usize>()
                 + said.counts.iter().map(|count| count.all.len()).sum::<usize>()

@@ -1,6 +1,6 @@
 //! Finding out how a program takes its size, from how its output changes with n.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::output::{self, Reading, Sampled, sections, sizes};
 use super::{Program, Ran, Runner};
@@ -66,7 +66,7 @@ pub(super) fn find(runner: &mut Runner<'_>) -> Result<Option<Feed>> {
 }
 
 /// A run to learn from. A local search that has failed shows nothing, so it gets more tries.
-pub(super) fn probe(runner: &mut Runner<'_>, feed: Feed, size: usize) -> Result<Rc<Ran>> {
+pub(super) fn probe(runner: &mut Runner<'_>, feed: Feed, size: usize) -> Result<Arc<Ran>> {
     runner.run_until(feed, size, |ran| {
         let text = ran.text.content();
         Ok(!ran.is_orderly()

@@ -8,7 +8,7 @@ mod program;
 mod runner;
 pub(crate) mod source;
 
-pub(crate) use discovery::{Overrides, Prints, Understanding};
+pub(crate) use discovery::{Overrides, Prints, Probe, Understanding};
 pub(crate) use feed::{Feed, own_sections};
 pub(crate) use program::{Call, Program, fingerprint};
 pub(crate) use runner::{Ran, Runner};

@@ -1,7 +1,7 @@
 //! Running one program again and again.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::output::{self, Sampled};
@@ -84,7 +84,7 @@ impl Ran {
 pub(crate) struct Runner<'a> {
     pub program: &'a Program,
     bounds: Bounds<'a>,
-    earlier: HashMap<Call, Rc<Ran>>,
+    earlier: HashMap<Call, Arc<Ran>>,
     /// The calls whose tries have all failed.
     hopeless: HashSet<Call>,
     /// Whether one call has ever given two different outputs.
@@ -104,9 +104,9 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub fn run(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
+    pub fn run(&mut self, feed: Feed, sizes: &[usize]) -> Result<Arc<Ran>> {
         match self.earlier.get(&self.program.call(feed, sizes)) {
-            Some(ran) => Ok(Rc::clone(ran)),
+            Some(ran) => Ok(Arc::clone(ran)),
             None => self.start(feed, sizes),
         }
     }
@@ -116,8 +116,9 @@ impl<'a> Runner<'a> {
         self.earlier.values().any(|ran| test(ran.text.content()))
     }
 
-    /// A new run, in which a random search makes other choices. Unless it is stopped, it is the one remembered.
-    pub fn run_again(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
+    /// A new run, in which a random search makes other choices. It is the one remembered, unless it
+    /// is stopped.
+    pub fn run_again(&mut self, feed: Feed, sizes: &[usize]) -> Result<Arc<Ran>> {
         if self.program.is_seeded_by_the_second() {
             std::thread::sleep(SECOND.saturating_sub(self.last_start.elapsed()));
         }
@@ -137,10 +138,11 @@ impl<'a> Runner<'a> {
         &mut self,
         feed: Feed,
         size: usize,
-        mut is_good: impl FnMut(&Rc<Ran>) -> Result<bool>,
-    ) -> Result<Rc<Ran>> {
+        mut is_good: impl FnMut(&Arc<Ran>) -> Result<bool>,
+    ) -> Result<Arc<Ran>> {
         let start = Instant::now();
         let mut ran = self.run(feed, &[size])?;
+        // A program that has failed in the same words every time will not do better on another size.
         let is_in_vain =
             self.hopeless.contains(&ran.call) || !self.hopeless.is_empty() && !self.has_varied;
         let mut tries = 1;
@@ -155,11 +157,11 @@ impl<'a> Runner<'a> {
         Ok(ran)
     }
 
-    fn start(&mut self, feed: Feed, sizes: &[usize]) -> Result<Rc<Ran>> {
+    fn start(&mut self, feed: Feed, sizes: &[usize]) -> Result<Arc<Ran>> {
         self.last_start = Instant::now();
-        let ran = Rc::new(Ran::of(self.program, self.program.call(feed, sizes), self.bounds)?);
+        let ran = Arc::new(Ran::of(self.program, self.program.call(feed, sizes), self.bounds)?);
         if ran.text.content().len() <= MAX_KEPT_BYTES {
-            self.earlier.insert(ran.call.clone(), Rc::clone(&ran));
+            self.earlier.insert(ran.call.clone(), Arc::clone(&ran));
         }
         Ok(ran)
     }

@@ -1,7 +1,6 @@
 //! How a program is examined, and what comes of it.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -70,7 +69,7 @@ pub(crate) struct Failure {
     pub mishap: Mishap,
     pub cause: String,
     /// The smallest run that shows it.
-    pub ran: Option<Rc<Ran>>,
+    pub ran: Option<Arc<Ran>>,
     /// The size, if the run had one.
     pub size: Option<usize>,
     pub expected: Option<String>,
@@ -97,8 +96,8 @@ impl Failure {
     }
 
     /// Says that `ran` shows it, for a board of `size`.
-    pub(super) fn in_run(self, ran: &Rc<Ran>, size: usize) -> Self {
-        Self { ran: Some(Rc::clone(ran)), size: Some(size), ..self }
+    pub(super) fn in_run(self, ran: &Arc<Ran>, size: usize) -> Self {
+        Self { ran: Some(Arc::clone(ran)), size: Some(size), ..self }
     }
 
     /// The failure of a run that did not end in an orderly way.

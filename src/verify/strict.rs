@@ -1,7 +1,6 @@
 //! Verifying a program that must keep to a judge's format.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -63,7 +62,7 @@ pub(super) fn examine(
 /// One run of the program.
 struct Run {
     failure: Option<Failure>,
-    ran: Rc<Ran>,
+    ran: Arc<Ran>,
     /// If its output could be read.
     claims: Option<Vec<Claim>>,
 }
@@ -98,7 +97,7 @@ impl Examiner<'_> {
         );
         let bounds =
             Bounds { output_bytes: OUTPUT_BYTES + 2 * expected.len(), ..self.settings.bounds() };
-        let ran = Rc::new(Ran::keeping_bytes(self.program, call, bounds)?);
+        let ran = Arc::new(Ran::keeping_bytes(self.program, call, bounds)?);
 
         let mut claims = None;
         let mut failure = match ran.finished.ending {
@@ -115,7 +114,7 @@ impl Examiner<'_> {
             if let Some(last) = input.last().filter(|_| failure.mishap != Mishap::Wrong) {
                 failure.drawing = diagram::draw_problem(&last.problem);
             }
-            failure.ran = Some(Rc::clone(&ran));
+            failure.ran = Some(Arc::clone(&ran));
             failure.expected = Some(expected);
         }
         Ok(Run { failure, ran, claims })

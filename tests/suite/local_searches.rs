@@ -55,6 +55,12 @@ fn a_search_that_admits_its_failure_gets_more_tries() {
 }
 
 #[test]
+fn no_run_is_forgotten() {
+    let once = "if [ $n = 8 -a ! -e tried ]; then touch tried; bad; else good; fi";
+    search(once, 1, &["WRONG ANSWER: for n = 8"]);
+}
+
+#[test]
 fn a_number_that_is_never_zero_excuses_nothing() {
     let script = "if [ $n = 6 -a $((run % 2)) = 1 -o $n = 7 ]; then bad; else good; fi; echo Conflicts: $run";
     search(script, 1, &["WRONG ANSWER", "attack each other"]);
@@ -64,6 +70,8 @@ fn a_number_that_is_never_zero_excuses_nothing() {
 fn a_list_that_changes_from_run_to_run_is_no_local_search() {
     let racy = "echo Solutions:; queenlab list $n --style columns | sed $((run % 2 + 1))d";
     search(racy, 1, &["all solutions", "is missing"]);
+    let wordy = "queenlab list $n --style columns | sed '3s/^./0 0/; s/$/\\nconflicts: 17/'";
+    search(wordy, 1, &["all solutions", "solution 3 is invalid"]);
     search("good; echo 3", 1, &["its count is 3"]);
 }
 

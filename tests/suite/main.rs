@@ -17,6 +17,7 @@ mod formulas;
 mod grade;
 mod layers;
 mod library;
+#[cfg(unix)]
 mod local_searches;
 mod manual;
 #[cfg(unix)]

@@ -56,6 +56,15 @@ fn a_search_that_is_seeded_by_the_clock_is_run_in_different_seconds() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_program_for_openmp_gets_its_threads() {
+    let each_thread_adds_one = "#include <stdio.h>\n#define N 8\nint main() { int total = 90;\n\
+        #pragma omp parallel num_threads(2) reduction(+:total)\n total++;\n printf(\"%d\", total); }";
+    let said = Sandbox::new().write("a.c", each_thread_adds_one).run("verify a.c").ok();
+    assert_has(&said, &["right for n = 8"]);
+}
+
+#[test]
 fn the_commonest_slips_get_their_hint() {
     let search = |test: &str| {
         format!(

@@ -5,13 +5,13 @@ use std::fmt;
 
 use super::drawings::Symbols;
 use super::lines::{Line, lines};
-use super::prose::Prose;
-use super::remarks::Caption;
+
 use super::sequences::{self, Pair};
-use super::steps::Steps;
+use super::steps::{Signs, Steps};
 use super::tokens::tokens;
-use super::{Sampled, offset_in, queen_lines, scanner, wording};
+use super::{Sampled, queen_lines, scanner, wording};
 use crate::board::Square;
+use crate::formats::text::offset_in;
 
 /// Below this size, any few words or numbers look like a placement, so nothing can be learned.
 pub(super) const LEAST_TELLING_SIZE: usize = 4;
@@ -20,9 +20,6 @@ const SAMPLE_BYTES: usize = 1 << 17;
 const MAX_SAMPLE_BYTES: usize = 1 << 22;
 /// Enough for one placement of a huge board, in any form but a drawing.
 const BYTES_PER_QUEEN: usize = 32;
-/// A search that is shown step by step has unfinished boards with at least so many different
-/// numbers of queens, and starts with no more than that.
-const STAGES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Form {
@@ -133,16 +130,9 @@ impl Layout {
     /// Finds the forms in `sample`, what they count from, and whether they show a search.
     fn learn_from_placements(&mut self, sample: &str, size: usize) {
         let mut written: BTreeMap<Form, Numbers> = BTreeMap::new();
-        let mut stages = BTreeSet::new();
-        let mut captions = Vec::new();
+        let mut signs = Signs::new(size);
         let scanned = scanner::scan(sample, size, self, &mut |raw| {
-            let placed = raw.queens[0].iter().filter(|[_, column]| *column >= 0).count();
-            if (1..size).contains(&placed) {
-                stages.insert(placed);
-            }
-            if placed > 0 {
-                captions.push(raw.caption);
-            }
+            signs.add(&raw);
             let numbers = written.entry(raw.form).or_default();
             for [row, column] in raw.queens.into_iter().flatten() {
                 numbers.rows.insert(row);
@@ -159,25 +149,8 @@ impl Layout {
                 self.headings.insert(skeleton.clone());
             }
         }
-        if stages.len() >= STAGES && stages.first() <= Some(&STAGES) {
-            self.steps = Steps::PartialBoards;
-        } else {
-            self.look_for_states(&captions, &scanned.prose);
-        }
-    }
-
-    /// `captions` are those of the placements among `prose`.
-    fn look_for_states(&mut self, captions: &[Caption], prose: &Prose) {
-        let is_finished = |caption: &Caption| matches!(caption, Caption::Final | Caption::Solution);
-        let starts_unfinished = captions.first().is_some_and(|first| !is_finished(first));
-        let jargon = prose.remarks.values().filter(|remark| remark.speaks_of_local_search);
-        let most_repeats = jargon.map(|remark| remark.times).max().unwrap_or(0);
-        if starts_unfinished && most_repeats > 1 {
-            self.steps = Steps::States;
-        }
-        let has_an_end = captions.iter().any(is_finished) || prose.admission.is_some();
-        let steps = captions.iter().filter(|caption| **caption == Caption::Unfinished).count();
-        self.may_show_states = most_repeats > 0 || steps > 1 || starts_unfinished && has_an_end;
+        self.steps = signs.steps(&scanned.prose);
+        self.may_show_states = signs.allow_states(&scanned.prose);
     }
 
     /// The same for outputs that start with the same placements, in whatever order and role.

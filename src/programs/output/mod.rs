@@ -49,8 +49,3 @@ pub(crate) fn clean(name: &str, bytes: &[u8]) -> Text {
         LazyLock::new(|| wording::pattern(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\u{fe0e}\u{fe0f}\x00]"));
     Text::from_decoded(name, &ESCAPES.replace_all(&decode(bytes), ""))
 }
-
-/// Where `part`, which is a slice of `whole`, starts in it.
-fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr() as usize - whole.as_ptr() as usize
-}

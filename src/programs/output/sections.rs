@@ -7,7 +7,8 @@ use super::layout::LEAST_TELLING_SIZE;
 use super::lines::lines;
 use super::steps::Steps;
 use super::tokens::{Kind, Token, skeleton, tokens};
-use super::{Layout, Reading, Sampled, offset_in, sizes, wording};
+use super::{Layout, Reading, Sampled, sizes, wording};
+use crate::formats::text::offset_in;
 
 /// No program solves larger boards one after the other, or prints their counts.
 const LARGEST: usize = 64;

@@ -6,11 +6,17 @@
 //! | Shows its queens being placed one by one | Of those, the ones with all their queens |
 //! | Shows the states of a local search | The ones that it calls a solution, or else the final one |
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::prose::Prose;
 use super::remarks::Caption;
 use super::scanner::Raw;
+use super::sequences::Pair;
 use super::{Form, Layout};
+
+/// A search that is shown step by step has unfinished boards with at least so many different
+/// numbers of queens, and starts with no more than that.
+const STAGES: usize = 3;
 
 /// What a program shows besides its answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +27,92 @@ pub(super) enum Steps {
     PartialBoards,
     /// Boards with all their queens, which may attack each other.
     States,
+}
+
+/// What the placements of one output suggest about its steps.
+#[derive(Default)]
+pub(super) struct Signs {
+    size: usize,
+    /// The numbers of queens on its partial boards.
+    stages: BTreeSet<usize>,
+    /// Of the placements that have any queen.
+    captions: Vec<Caption>,
+    /// For each form, the digests of its first placements, as long as no queens in them attack.
+    peaceful_start: BTreeMap<Form, HashSet<u128>>,
+    has_seen_an_attack: bool,
+}
+
+impl Signs {
+    pub fn new(size: usize) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    pub fn add(&mut self, raw: &Raw) {
+        let placed = raw.queens[0].iter().filter(|[_, column]| *column >= 0).count();
+        if placed == 0 {
+            return;
+        }
+        if placed < self.size {
+            self.stages.insert(placed);
+        }
+        self.captions.push(raw.caption);
+        if self.has_seen_an_attack || self.is_a_list() {
+            return;
+        }
+        self.has_seen_an_attack = !is_peaceful(&raw.queens[0]);
+        if !self.has_seen_an_attack {
+            self.peaceful_start.entry(raw.form).or_default().insert(raw.digest());
+        }
+    }
+
+    /// `prose` is the text around the placements.
+    pub fn steps(&self, prose: &Prose) -> Steps {
+        if self.stages.len() >= STAGES && self.stages.first() <= Some(&STAGES) {
+            Steps::PartialBoards
+        } else if self.starts_unfinished() && jargon_repeats(prose) > 1 && !self.is_a_list() {
+            Steps::States
+        } else {
+            Steps::None
+        }
+    }
+
+    /// Whether they would be taken for states, if the program proved to be random.
+    pub fn allow_states(&self, prose: &Prose) -> bool {
+        let steps = self.captions.iter().filter(|caption| **caption == Caption::Unfinished).count();
+        let has_an_end = self.captions.iter().any(is_finished) || prose.admission.is_some();
+        let is_suggested =
+            jargon_repeats(prose) > 0 || steps > 1 || self.starts_unfinished() && has_an_end;
+        is_suggested && self.steps(prose) != Steps::PartialBoards && !self.is_a_list()
+    }
+
+    fn starts_unfinished(&self) -> bool {
+        self.captions.first().is_some_and(|first| !is_finished(first))
+    }
+
+    /// No local search goes from one solution to the next. So whatever the words suggest, these get
+    /// the stricter reading, under which every placement is judged.
+    fn is_a_list(&self) -> bool {
+        self.peaceful_start.values().any(|digests| digests.len() > 1)
+    }
+}
+
+fn is_finished(caption: &Caption) -> bool {
+    matches!(caption, Caption::Final | Caption::Solution)
+}
+
+/// How often the commonest line in the words of a local search comes.
+fn jargon_repeats(prose: &Prose) -> usize {
+    let jargon = prose.remarks.values().filter(|remark| remark.speaks_of_local_search);
+    jargon.map(|remark| remark.times).max().unwrap_or(0)
+}
+
+/// Whether no two of `queens` share a line, whatever their numbers count from.
+fn is_peaceful(queens: &[Pair]) -> bool {
+    let mut taken = HashSet::new();
+    queens.iter().all(|&[row, column]| {
+        let lines = [row, column, row.wrapping_add(column), row.wrapping_sub(column)];
+        lines.into_iter().enumerate().all(|line| taken.insert(line))
+    })
 }
 
 /// Takes the placements of one output in their order, and lets the answers through.

@@ -96,7 +96,7 @@ impl Source {
         Ok(Program::of_build(command, builder.built))
     }
 
-    fn all_code(&self) -> String {
+    pub(super) fn all_code(&self) -> String {
         joined(self.code_files().map(|file| self.code(file)), "\n")
     }
 

@@ -29,12 +29,18 @@ const LENIENT_C: [&str; 5] = [
 const UNOPTIMIZED: &str =
     "a function can end without returning its value, so the program was built without optimization";
 const VOID_MAIN: &str = "`void main` is not standard C++, so it was built as `int main`";
+const NO_OPENMP: &str = "the compiler has no OpenMP, so the program ran on one thread";
 /// The share of a memory limit that Java's heap gets, in percent. Left alone, it grows far past a small one.
 const JAVA_HEAP_PERCENT: u64 = 60;
 
 /// The file's name, such that no tool takes it for a flag.
 fn as_argument(file: &SourceFile) -> String {
     if file.name().starts_with(['-', '@']) { format!("./{}", file.name()) } else { file.name() }
+}
+
+/// Apple's compiler refuses the flag, and other builds of Clang may lack the library.
+fn lacks_openmp(complaint: &str) -> bool {
+    ["unsupported option '-fopenmp'", "-lomp", "libomp"].iter().any(|sign| complaint.contains(sign))
 }
 
 pub(super) struct Builder<'a> {
@@ -112,11 +118,21 @@ impl Builder<'_> {
     }
 
     /// Compiles C or C++, with stand-ins for what only Microsoft's compilers have.
-    fn c_family(&self, flags: &[&str], inputs: Vec<String>) -> Result<CommandLine, BuildError> {
+    fn c_family(&mut self, flags: &[&str], inputs: Vec<String>) -> Result<CommandLine, BuildError> {
         for header in WINDOWS_HEADERS {
             self.write(Path::new(STAND_INS).join(header), include_str!("callers/stand_in.h"))?;
         }
-        self.native(&[flags, &["-idirafter", STAND_INS, "-Dscanf_s=scanf"]].concat(), inputs)
+        let flags = [flags, &["-pthread", "-idirafter", STAND_INS, "-Dscanf_s=scanf"]].concat();
+        // Without the flag its loops would run on one thread, and a race could never show.
+        if facts::uses_openmp(&self.source.all_code()) {
+            match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
+                Err(BuildError::Rejected(said)) if lacks_openmp(&said) => {
+                    self.built.notes.push(NO_OPENMP)
+                }
+                built => return built,
+            }
+        }
+        self.native(&flags, inputs)
     }
 
     fn cpp(
@@ -130,7 +146,7 @@ impl Builder<'_> {
             self.write(callers::CPP_FILE, callers::cpp(&start.name(), function, in_class))?;
             inputs = vec![callers::CPP_FILE.into()];
         }
-        let mut flags = vec!["-std=gnu++17", "-pthread"];
+        let mut flags = vec!["-std=gnu++17"];
         if let Some(standard) = facts::with_int_main(&start.text()) {
             self.write(&start.path, standard)?;
             self.built.notes.push(VOID_MAIN);

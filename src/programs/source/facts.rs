@@ -53,6 +53,10 @@ pub(super) fn imports(text: &str, name: &str) -> bool {
     pattern(&format!(r"(?m)(^\s*(import|from)\b|\brequire\().*\b{name}\b")).is_match(text)
 }
 
+pub(super) fn uses_openmp(code: &str) -> bool {
+    pattern(r"#\s*pragma\s+omp\b|\bomp\.h\b").is_match(code)
+}
+
 pub(super) fn opens_a_window(code: &str) -> bool {
     pattern(r"\b(tkinter|pygame|turtle|javax\.swing|javafx)\b").is_match(code)
 }
@@ -85,7 +89,6 @@ pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<Str
     }
     let size = r"(?i:n|a|k|num\w*|\w*size|tam\w*|dim\w*|queens)";
     let mut unused = defined_functions(code, r"(?i:\w*(?:queen|reina|rainha)\w*)", size);
-
     unused.retain(|name| pattern(&format!(r"\b{name}\b")).find_iter(code).count() == 1);
     if unused.len() == 1 { unused } else { BTreeSet::new() }
 }

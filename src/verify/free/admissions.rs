@@ -4,7 +4,7 @@
 //! is counting something else, and then nothing excuses the invalid one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::board::Problem;
 use crate::check::output::{Grounds, OutputJudge, Ruling};
@@ -25,7 +25,7 @@ impl Admissions {
     pub fn judge(
         &mut self,
         problem: &Problem,
-        ran: &Rc<Ran>,
+        ran: &Arc<Ran>,
         text: &str,
         grounds: Grounds<'_>,
     ) -> Result<Ruling> {

@@ -56,6 +56,7 @@ impl Examiner<'_> {
             self.result.failure = Some(failure);
         } else if self.result.has_fixed_size
             && self.result.cases == 1
+            && !self.understood.reading.is_random()
             && !self.result.searches_everything
         {
             self.result.notes.push(ONE_PLACEMENT.into());

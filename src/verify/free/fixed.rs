@@ -1,7 +1,7 @@
 //! Verifying a program that takes no size, and solves one or more of its own.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Examiner;
 use super::trial::{PRINTS_NOTHING, Trial};
@@ -9,9 +9,6 @@ use crate::error::Result;
 use crate::programs::{Feed, Ran, own_sections};
 use crate::sys::wording::ranges;
 use crate::verify::{Failure, Mishap};
-
-/// One placement may be valid by luck, so a random search must show so many.
-const RANDOM_RUNS: usize = 3;
 
 impl Examiner<'_> {
     pub(super) fn examine_fixed(&mut self) -> Result<()> {
@@ -26,7 +23,8 @@ impl Examiner<'_> {
         let wanted = self.settings.sizes.as_ref().unwrap_or(solved);
         for size in BTreeSet::from_iter(wanted.iter().copied()) {
             if *solved == [size] && !self.result.searches_everything {
-                self.examine_search(size)?;
+                let (ran, trial) = self.try_size(understood.idle_input, size)?;
+                self.record(trial, &ran, size);
             } else {
                 self.examine_sections(&ran, size)?;
             }
@@ -34,7 +32,7 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn failure_without_size(&self, ran: Rc<Ran>) -> Failure {
+    fn failure_without_size(&self, ran: Arc<Ran>) -> Failure {
         let failure = if !ran.is_orderly() {
             Failure::of_ending(&ran.finished, self.settings.timeout)
         } else if ran.text.content().trim().is_empty() {
@@ -46,28 +44,8 @@ impl Examiner<'_> {
         Failure { ran: Some(ran), ..failure }
     }
 
-    /// For a program that looks for one solution of one size.
-    fn examine_search(&mut self, size: usize) -> Result<()> {
-        let input = self.understood.idle_input;
-        let (ran, trial) = self.try_size(input, size)?;
-        let wants_more = matches!(trial, Trial::Passed) && self.understood.reading.is_random();
-        self.record(trial, &ran, size);
-        for _ in (1..RANDOM_RUNS).filter(|_| wants_more) {
-            let ran = self.runner.run_again(Feed::Nothing, &[input])?;
-            // It has shown that it can succeed. How long it takes is a matter of luck too.
-            if ran.was_stopped() {
-                break;
-            }
-            let trial = self.judge(&ran, ran.sampled(size))?;
-            if !matches!(trial, Trial::LeftOut(_)) {
-                self.record(trial, &ran, size);
-            }
-        }
-        Ok(())
-    }
-
     /// Judges each part of `ran` that is about `size`.
-    fn examine_sections(&mut self, ran: &Rc<Ran>, size: usize) -> Result<()> {
+    fn examine_sections(&mut self, ran: &Arc<Ran>, size: usize) -> Result<()> {
         let mut sections =
             own_sections(self.runner.program, ran, self.settings.overrides.only_size);
         sections.retain(|section| section.size == size);

@@ -8,7 +8,7 @@ mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Examination, Failure, Mishap, Settings};
 use crate::board::Problem;
@@ -17,7 +17,7 @@ use crate::check::output::{Grounds, Ruling};
 use crate::error::Result;
 use crate::formats::dimacs::header_in;
 use crate::programs::output::{Amount, Stated};
-use crate::programs::{Feed, Program, Ran, Runner, Understanding};
+use crate::programs::{Feed, Probe, Program, Ran, Runner, Understanding};
 use crate::sys::process::Ending;
 use admissions::Admissions;
 use trial::{Reason, Trial};
@@ -65,6 +65,7 @@ pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Exam
         examiner.examine_sizes()?;
         examiner.examine_several()?;
     }
+    examiner.examine_reruns()?;
     examiner.conclude()
 }
 
@@ -106,6 +107,24 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    /// A random search may be right in one run and wrong in the next.
+    fn examine_reruns(&mut self) -> Result<()> {
+        // The output of a program with several sizes of its own is not one answer.
+        if self.understood.fixed_sizes.len() > 1 {
+            return Ok(());
+        }
+        for Probe { size, ran } in &self.understood.reruns {
+            // How long it takes is a matter of luck too.
+            if self.result.right_at.contains_key(size)
+                && !ran.was_stopped()
+                && let Trial::Failed(failure) = self.judge(ran, ran.sampled(*size))?
+            {
+                self.record_failure(failure.in_run(ran, *size));
+            }
+        }
+        Ok(())
+    }
+
     fn default_sizes(&self) -> RangeInclusive<usize> {
         let reading = &self.understood.reading;
         // Without a reading, the output for a tiny board cannot be judged.
@@ -115,7 +134,7 @@ impl Examiner<'_> {
 
     /// Gives the program `input`, and judges all its output as the answer for `size`. A search that
     /// says that it has failed gets more tries.
-    fn try_size(&mut self, input: usize, size: usize) -> Result<(Rc<Ran>, Trial)> {
+    fn try_size(&mut self, input: usize, size: usize) -> Result<(Arc<Ran>, Trial)> {
         let problem = Problem::open(size);
         // Tries take time, and cannot save a program that has failed already.
         let is_futile = self.result.failure.is_some()
@@ -137,7 +156,7 @@ impl Examiner<'_> {
             }
             Ok(!has_failed)
         })?;
-        // If it fails in a new way each time, it is a local search, and has not said that there is no solution.
+        // One that fails in a new way each time is a local search, which denies no solution by that.
         let trial = if failures.len() > 1 {
             Trial::LeftOut(Reason::GaveUp)
         } else {
@@ -172,7 +191,7 @@ impl Examiner<'_> {
         self.result.notes.iter().any(|note| note == ARBITRARY_EXIT)
     }
 
-    fn record(&mut self, trial: Trial, ran: &Rc<Ran>, size: usize) {
+    fn record(&mut self, trial: Trial, ran: &Arc<Ran>, size: usize) {
         match trial {
             Trial::Passed => {
                 self.result.cases += 1;

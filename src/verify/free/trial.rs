@@ -1,6 +1,6 @@
 //! What one run of a program comes to for one size.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Examiner, LEAST, MUST_BE_TAKEN};
 use crate::board::Problem;
@@ -29,7 +29,7 @@ pub(super) enum Reason {
 }
 
 impl Examiner<'_> {
-    pub(super) fn judge(&mut self, ran: &Rc<Ran>, sample: Sampled<'_>) -> Result<Trial> {
+    pub(super) fn judge(&mut self, ran: &Arc<Ran>, sample: Sampled<'_>) -> Result<Trial> {
         let size = sample.size;
         if self.may_refuse(size) && self.asks_again(ran)? {
             return Ok(Trial::LeftOut(Reason::Refused));

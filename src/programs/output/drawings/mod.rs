@@ -3,7 +3,7 @@
 mod cut;
 mod learn;
 
-use super::offset_in;
+use crate::formats::text::offset_in;
 use cut::Cut;
 pub(super) use learn::{could_be_a_row, widths};
 
