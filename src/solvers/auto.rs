@@ -194,7 +194,7 @@ impl Resumable for Auto {
 }
 
 fn best_certifier(problem: &Problem) -> Sat {
-    Sat::new(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Whole }, None)
+    Sat::pairwise(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Whole })
 }
 
 impl Certifier for Auto {

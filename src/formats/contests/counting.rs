@@ -9,7 +9,7 @@ use crate::contract::Task;
 pub(super) static PLAIN: Contest = Contest {
     name: "plain",
     inputs: Inputs { several_cases: true, ..Inputs::open(1..=14, &[Task::Count]) },
-    read: |input| input.cases(false, |_, size| Ok(open_case(size, Task::Count))),
+    read: |input| input.cases(|_, size| Ok(open_case(size, Task::Count))),
     write: write_sizes,
     print: print_count,
     parse: parse_count,
@@ -19,7 +19,7 @@ pub(super) static PLAIN: Contest = Contest {
 pub(super) static HDU2553: Contest = Contest {
     name: "hdu2553",
     inputs: Inputs { several_cases: true, ..Inputs::open(1..=10, &[Task::Count]) },
-    read: |input| input.cases(true, |_, size| Ok(open_case(size, Task::Count))),
+    read: |input| input.cases_until_zero(|_, size| Ok(open_case(size, Task::Count))),
     write: write_sizes_and_zero,
     print: print_count,
     parse: parse_count,

@@ -74,7 +74,9 @@ pub(super) static CSES1624: Contest = Contest {
 pub(super) static UVA11195: Contest = Contest {
     name: "uva11195",
     inputs: Inputs { several_cases: true, ..blocked(3..=15) },
-    read: |input| input.cases(true, |input, size| input.grid(&STAR_IS_BLOCKED, size).map(counted)),
+    read: |input| {
+        input.cases_until_zero(|input, size| input.grid(&STAR_IS_BLOCKED, size).map(counted))
+    },
     write: |cases| write_with_sizes(cases, &STAR_IS_BLOCKED, "") + "0\n",
     print: |number, _, claim| lines(claim.count.map(|count| format!("Case {number}: {count}"))),
     parse: |number, _, output| {

@@ -6,7 +6,7 @@ use super::Case;
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::formats::grid::{Alphabet, filled_lines, is_caption, words};
-use crate::formats::text::Text;
+use crate::formats::text::{Text, offset_in};
 use crate::sys::wording::excerpt;
 
 pub(super) struct Input<'a> {
@@ -35,7 +35,7 @@ impl<'a> Input<'a> {
             self.rest = self.lines.next()?;
         }
         let word = words(self.rest).next()?;
-        self.rest = &self.rest[word.as_ptr() as usize - self.rest.as_ptr() as usize + word.len()..];
+        self.rest = &self.rest[offset_in(self.rest, word) + word.len()..];
         Some(word)
     }
 
@@ -65,22 +65,30 @@ impl<'a> Input<'a> {
         self.text.error_at(self.last, format_args!("expected {what}, found {}", excerpt(self.last)))
     }
 
-    /// One case for each size, until the size 0 if `zero_ends`, or else the end of the input.
+    /// One case for each size, until the end of the input.
     pub fn cases(
         &mut self,
-        zero_ends: bool,
         mut case: impl FnMut(&mut Self, usize) -> Result<Case>,
     ) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         while let Some(size) = self.next_number("a size")? {
-            if zero_ends && size == 0 {
-                // A judge reads no further either.
-                self.lines = Box::new(std::iter::empty());
-                self.rest = self.text.end();
-                break;
-            }
             cases.push(case(self, size)?);
         }
+        Ok(cases)
+    }
+
+    /// One case for each size, until the size 0.
+    pub fn cases_until_zero(
+        &mut self,
+        mut case: impl FnMut(&mut Self, usize) -> Result<Case>,
+    ) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        while let Some(size @ 1..) = self.next_number("a size")? {
+            cases.push(case(self, size)?);
+        }
+        // A judge reads no further either.
+        self.lines = Box::new(std::iter::empty());
+        self.rest = self.text.end();
         Ok(cases)
     }
 

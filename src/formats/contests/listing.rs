@@ -134,7 +134,7 @@ pub(super) static LEETCODE51: Contest = Contest {
 pub(super) static POJ3239: Contest = Contest {
     name: "poj3239",
     inputs: Inputs { several_cases: true, ..Inputs::open(8..=300, &[Task::First]) },
-    read: |input| input.cases(true, |_, size| Ok(open_case(size, Task::First))),
+    read: |input| input.cases_until_zero(|_, size| Ok(open_case(size, Task::First))),
     write: write_sizes_and_zero,
     print: |_, _, claim| lines(claim.solutions.iter().map(columns_from_one)),
     parse: |_, case, output| Ok(listed(vec![output.columns(case.problem.size())?])),

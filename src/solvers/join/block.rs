@@ -127,10 +127,11 @@ fn transpose<I: Isa>(isa: I, members: &[Member]) -> [[[u8; MAX_VECTOR_BYTES]; CH
         let load = |quarter: usize| {
             I::Bytes::from_slice(isa, &members.as_flattened()[quarter * bytes..][..bytes])
         };
-        let ((even_a, odd_a), (even_b, odd_b)) =
-            (load(0).deinterleave(load(1)), load(2).deinterleave(load(3)));
-        let ((first, third), (second, fourth)) =
-            (even_a.deinterleave(even_b), odd_a.deinterleave(odd_b));
+        // Each member is four bytes, so taking every other byte twice over sorts them by chunk.
+        let (even_a, odd_a) = load(0).deinterleave(load(1));
+        let (even_b, odd_b) = load(2).deinterleave(load(3));
+        let (first, third) = even_a.deinterleave(even_b);
+        let (second, fourth) = odd_a.deinterleave(odd_b);
         for (planes, chunks) in lacking.iter_mut().zip([first, second, third, fourth]) {
             for (level, plane) in planes.iter_mut().enumerate() {
                 let mask = (chunks & (1 << level)).simd_eq(I::Bytes::splat(isa, 0)).to_bitmask();

@@ -98,18 +98,12 @@ impl Half {
                             continue;
                         };
                         // The longer list goes into the vectors, so that few lanes are idle.
-                        let mut short = (near_all, near);
-                        let mut long = (far_all, far);
-                        if near.len() > far.len() {
-                            std::mem::swap(&mut short, &mut long);
-                        }
-                        append_compatible(
-                            isa,
-                            &short.0[short.1.clone()],
-                            &long.0[long.1.start..],
-                            long.1.len(),
-                            out,
-                        );
+                        let (short, long_all, long) = if near.len() > far.len() {
+                            (&far_all[far.clone()], near_all, near)
+                        } else {
+                            (&near_all[near.clone()], far_all, far)
+                        };
+                        append_compatible(isa, short, &long_all[long.start..], long.len(), out);
                     }
                 }
             },

@@ -18,7 +18,6 @@
 mod block;
 mod disjoint;
 mod half;
-
 mod plan;
 mod rules;
 mod signature;

@@ -55,9 +55,10 @@ pub(super) fn count(
     let size = problem.size();
     let group = Symmetry::group_of(problem);
     let classes = find_classes(problem, &group, context)?;
+    let bytes_for = |width: usize| width / group.len() * size;
     // A job is the same on every CPU: one block of the widest vectors, or several narrower ones.
-    let [job_bytes, block_bytes] = [64 * MAX_LANES, with_isa!(path, isa => width_of(isa))]
-        .map(|width| width / group.len() * size);
+    let job_bytes = bytes_for(64 * MAX_LANES);
+    let block_bytes = bytes_for(with_isa!(path, isa => width_of(isa)));
     let mut jobs = Vec::new();
     for (kind, solutions) in classes.0.iter().enumerate() {
         jobs.extend(

@@ -17,11 +17,12 @@ use crate::board::{Problem, Solution, validate};
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::model::cnf::Formula;
+use crate::sys::wording::counted;
 
 /// What was checked, and what remains trusted.
 pub(super) struct Certificate {
     method: Method,
-    proofs: u64,
+    proofs: usize,
     models: usize,
 }
 
@@ -39,10 +40,10 @@ impl Certificate {
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { method, proofs, models } = self;
-        let plural = if *proofs == 1 { "" } else { "s" };
+        let proofs = counted(*proofs, "varisat proof");
         writeln!(
             f,
-            "checked: {proofs} varisat proof{plural}, step by step; the models ({models}) are valid and distinct placements;"
+            "checked: {proofs}, step by step; the models ({models}) are valid and distinct placements;"
         )?;
         writeln!(
             f,

@@ -11,12 +11,11 @@ use crate::model::cnf::{Formula, Literal};
 const DECISIONS_PER_CHECK: u64 = 256;
 
 pub(super) struct Dpll<'a> {
+    formula: &'a Formula,
     context: &'a Context,
     clauses: Vec<Vec<Literal>>,
     /// The clauses that each variable is in.
     occurrences: Vec<Vec<usize>>,
-    /// The first so many variables are squares, and the rest auxiliary.
-    queen_variables: usize,
     values: Vec<Option<bool>>,
     /// The literals that were made true, in order, so that they can be taken back.
     trail: Vec<Literal>,
@@ -34,7 +33,7 @@ enum Ending {
 }
 
 impl<'a> Dpll<'a> {
-    pub fn new(formula: &Formula, context: &'a Context) -> Result<Self> {
+    pub fn new(formula: &'a Formula, context: &'a Context) -> Result<Self> {
         let mut clauses = Vec::new();
         let size = formula.emit(context, &mut |clause| clauses.push(clause.to_vec()))?;
         size.report_to(context);
@@ -46,10 +45,10 @@ impl<'a> Dpll<'a> {
         }
         let values = vec![None; occurrences.len()];
         Ok(Self {
+            formula,
             context,
             clauses,
             occurrences,
-            queen_variables: formula.queens().len(),
             values,
             trail: Vec::new(),
             decisions: 0,
@@ -72,10 +71,7 @@ impl<'a> Dpll<'a> {
         let Some(variable) =
             (from..self.values.len()).find(|&variable| self.values[variable].is_none())
         else {
-            let is_queen = |literal: &Literal| {
-                literal.is_positive() && literal.variable() < self.queen_variables
-            };
-            let queens: Vec<_> = self.trail.iter().copied().filter(is_queen).collect();
+            let queens = self.formula.queens_in(self.trail.iter().copied());
             return Ok(if visit(&queens)?.is_break() { Ending::Stopped } else { Ending::Found });
         };
         self.decisions += 1;
@@ -93,9 +89,8 @@ impl<'a> Dpll<'a> {
             for undone in self.trail.drain(before..) {
                 self.values[undone.variable()] = None;
             }
-            if ending == Ending::Stopped
-                || ending == Ending::Found && variable >= self.queen_variables
-            {
+            let is_auxiliary = variable >= self.formula.queens().len();
+            if ending == Ending::Stopped || ending == Ending::Found && is_auxiliary {
                 return Ok(ending);
             }
         }

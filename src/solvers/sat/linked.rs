@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::dpll::Dpll;
 use super::incremental::Incremental;
+use super::named_encodings;
 use crate::board::Problem;
 use crate::contract::{Abilities, Context, Solver, Task, Visitor, require_size};
 use crate::error::{Error, Result};
@@ -28,13 +29,7 @@ impl Linked {
     /// `backend` under its short name, and with each encoding.
     pub fn variants(backend: Backend) -> impl Iterator<Item = Self> {
         let family = if backend == Backend::Batsat { "batsat" } else { "dpll" };
-        let named = Encoding::ALL.map(|encoding| Self {
-            name: format!("{family}:{}", encoding.name()),
-            backend,
-            encoding,
-        });
-        std::iter::once(Self { name: family.into(), backend, encoding: Encoding::PAIRWISE })
-            .chain(named)
+        named_encodings(family).map(move |(name, encoding)| Self { name, backend, encoding })
     }
 }
 

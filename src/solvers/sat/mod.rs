@@ -27,6 +27,21 @@ pub(crate) enum Method {
     Cubes,
 }
 
+impl Method {
+    fn family(self) -> &'static str {
+        match self {
+            Self::Whole => "sat",
+            Self::Cubes => "sat-cubes",
+        }
+    }
+}
+
+/// The solvers of a `family`: pairwise under its short name, and `family:encoding` for each encoding.
+fn named_encodings(family: &str) -> impl Iterator<Item = (String, Encoding)> {
+    let named = Encoding::ALL.map(|encoding| (format!("{family}:{}", encoding.name()), encoding));
+    std::iter::once((family.into(), Encoding::PAIRWISE)).chain(named)
+}
+
 pub(crate) struct Sat {
     name: String,
     method: Method,
@@ -34,19 +49,17 @@ pub(crate) struct Sat {
 }
 
 impl Sat {
-    /// Without an encoding: pairwise, under the short name.
-    pub fn new(method: Method, encoding: Option<Encoding>) -> Self {
-        let family = if method == Method::Whole { "sat" } else { "sat-cubes" };
-        let name =
-            encoding.map_or(family.into(), |encoding| format!("{family}:{}", encoding.name()));
-        Self { name, method, encoding: encoding.unwrap_or(Encoding::PAIRWISE) }
+    pub fn pairwise(method: Method) -> Self {
+        Self { name: method.family().into(), method, encoding: Encoding::PAIRWISE }
     }
 
     /// `method` under its short name, and with each encoding.
     pub fn variants(method: Method) -> impl Iterator<Item = Self> {
-        std::iter::once(None)
-            .chain(Encoding::ALL.map(Some))
-            .map(move |encoding| Self::new(method, encoding))
+        named_encodings(method.family()).map(move |(name, encoding)| Self {
+            name,
+            method,
+            encoding,
+        })
     }
 
     /// Counts with `solve`, which must pass every solution of a formula to its visitor.
