@@ -33,13 +33,14 @@ pub(crate) struct OutputJudge<'a> {
     /// A program may show each solution in two forms, so each form is a list of its own.
     listings: BTreeMap<Form, Listing<'a>>,
     fault: Option<Fault>,
+    /// A program that finds one solution may show it again and again.
+    allows_repeats: bool,
 }
 
 /// What a ruling rests on, besides the output.
 #[derive(Clone, Copy)]
 pub(crate) struct Grounds<'a> {
     pub reading: &'a Reading,
-
     pub answers: &'a Answers,
     pub context: &'a Context,
 }
@@ -52,12 +53,13 @@ pub(crate) fn judge(problem: &Problem, text: &str, grounds: Grounds<'_>) -> Resu
 
 impl<'a> OutputJudge<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, listings: BTreeMap::new(), fault: None }
+        Self { problem, listings: BTreeMap::new(), fault: None, allows_repeats: false }
     }
 
     /// The judge that has seen all the placements in `text`, and what else that says.
     pub fn of(problem: &'a Problem, text: &str, reading: &Reading) -> (Self, Said) {
         let mut judge = Self::new(problem);
+        judge.allows_repeats = reading.amount() == Some(Amount::One);
         let sample = Sampled { size: problem.size(), text };
         let said = reading.read(sample, &mut |form, placement| judge.add(form, &placement));
         (judge, said)
@@ -71,7 +73,10 @@ impl<'a> OutputJudge<'a> {
     pub fn add(&mut self, form: Form, placement: &Placement) {
         if self.fault.is_none() {
             let listing = self.listings.entry(form).or_insert_with(|| Listing::new(self.problem));
-            self.fault = listing.add(listing.len() + 1, placement).err();
+            self.fault = match listing.add(listing.len() + 1, placement) {
+                Err(Fault::Repeated { .. }) if self.allows_repeats => None,
+                added => added.err(),
+            };
         }
     }
 

@@ -23,9 +23,9 @@ use crate::verify::{self, Failure, Mishap, Settings, Subject, feedback};
 )]
 pub(super) struct Args {
     /// Source in C, C++, Java, Python, JavaScript, Rust or Go, or a folder with one program
-    #[arg(value_name = "FILE", conflicts_with = "command")]
+    #[arg(value_name = "FILE")]
     source: Option<PathBuf>,
-    /// Instead of FILE: a program and its arguments, in which {n} stands for the size
+    /// A program and its arguments, or after FILE only the arguments; {n} stands for the size
     #[arg(last = true)]
     command: Vec<String>,
     /// Try only the input in this file, in the judge's format [default format: plain]
@@ -40,7 +40,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let subject = match &args.source {
-        Some(path) => Subject::Source(Source::read(path)?),
+        Some(path) if args.command.is_empty() => Subject::Source(Source::read(path)?),
+        Some(path) => Subject::SourceWith(Source::read(path)?, args.command.clone()),
         None if !args.command.is_empty() => {
             Subject::Command(CommandLine::new(args.command.clone())?)
         }
@@ -94,23 +95,19 @@ fn replay(args: &Args, settings: &Settings<'_>, failure: &Failure, is_strict: bo
     } else if let Some(size) = failure.size {
         words.extend(["--sizes".into(), size.to_string()]);
     }
-    let (how, alone) = match &args.source {
-        Some(source) => {
-            words.push(source.display().to_string());
-            ("", String::new())
-        }
-        None => {
-            words.push("--".into());
-            words.extend(args.command.iter().cloned());
-            (
-                ", alone or judged",
-                format!("    {}\n", Shell::NATIVE.join_with_input(ran.call.command.words(), &path)),
-            )
-        }
-    };
+    words.extend(args.source.iter().map(|source| source.display().to_string()));
+    if !args.command.is_empty() {
+        words.push("--".into());
+        words.extend(args.command.iter().cloned());
+    }
+    let judged = Shell::NATIVE.join(&words);
+    // What was built from a source is gone by then.
+    if args.source.is_some() {
+        return format!("\nThe input is saved in {path}. To replay it:\n    {judged}\n");
+    }
+    let alone = Shell::NATIVE.join_with_input(ran.call.command.words(), &path);
     format!(
-        "\nThe input is saved in {path}. To replay it{how}:\n{alone}    {}\n",
-        Shell::NATIVE.join(&words)
+        "\nThe input is saved in {path}. To replay it, alone or judged:\n    {alone}\n    {judged}\n"
     )
 }
 

@@ -31,7 +31,7 @@ pub(super) fn find(runner: &mut Runner<'_>) -> Result<Option<Feed>> {
     if runner.program.has_placeholder() || runner.program.called_function().is_some() {
         return Ok(Some(Feed::Argument));
     }
-    // It follows, but then waits for more input. Another way may satisfy it.
+    // A way that works in part, such as one after which it waits for more input. Another may satisfy it.
     let mut fallback = None;
     // Each run of a program that hangs costs the whole time limit.
     let mut is_input_hopeless = false;
@@ -60,7 +60,11 @@ pub(super) fn find(runner: &mut Runner<'_>) -> Result<Option<Feed>> {
         if follows && !small.ran_out_of_input() {
             return Ok(Some(feed));
         }
-        fallback = fallback.or(follows.then_some(feed));
+        // What it prints may be the same for every size, and yet it has asked for an argument and taken this one.
+        let is_accepted = feed == Feed::Argument
+            && !small.shows_usage()
+            && runner.run(Feed::Stdin, &FIRST_PROBES[..1])?.shows_usage();
+        fallback = fallback.or((follows || is_accepted).then_some(feed));
     }
     Ok(fallback)
 }
@@ -93,13 +97,15 @@ pub(super) fn has_own_size(runner: &mut Runner<'_>, only_size: Option<usize>) ->
         return Ok(true);
     }
     let small = runner.run(Feed::Stdin, &FIRST_PROBES[..1])?;
+    let program = runner.program;
+    let own_sizes = |ran: &Ran| {
+        Vec::from_iter(own_sections(program, ran, None).iter().map(|section| section.size))
+    };
     if small.was_stopped() {
-        return Ok(false);
+        // It may have been on its way through sizes of its own, and well past the one that it was given.
+        return Ok(matches!(own_sizes(&small)[..], [_, .., last] if last > FIRST_PROBES[1]));
     }
     let large = runner.run(Feed::Stdin, &FIRST_PROBES[1..])?;
-    let own_sizes = |ran: &Ran| {
-        Vec::from_iter(own_sections(runner.program, ran, None).iter().map(|section| section.size))
-    };
     if !own_sizes(&small).is_empty() {
         return Ok(own_sizes(&small) == own_sizes(&large));
     }

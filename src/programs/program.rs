@@ -41,6 +41,10 @@ impl Program {
         Self { built: Some(built), ..Self::new(command) }
     }
 
+    pub fn with_arguments(self, arguments: &[String]) -> Self {
+        Self { command: self.command.with_arguments(arguments), ..self }
+    }
+
     pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {
         Self { wrapper, ..self }
     }

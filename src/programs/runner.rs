@@ -65,6 +65,11 @@ impl Ran {
         .any(|sign| self.finished.stderr.contains(sign))
     }
 
+    /// Whether it says which arguments it takes, as a program does that has not got them.
+    pub fn shows_usage(&self) -> bool {
+        output::shows_usage(self.text.content()) || output::shows_usage(&self.finished.stderr)
+    }
+
     pub fn was_stopped(&self) -> bool {
         !matches!(self.finished.ending, Ending::Exited(_) | Ending::Signal(_))
     }

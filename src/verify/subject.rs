@@ -12,6 +12,8 @@ const WINDOW: &str = "it seems to open a window, but only what it prints can be 
 pub(crate) enum Subject {
     Command(CommandLine),
     Source(Source),
+    /// A source, and the arguments that its `main` gets.
+    SourceWith(Source, Vec<String>),
 }
 
 impl Subject {
@@ -19,6 +21,10 @@ impl Subject {
         match self {
             Self::Command(command) => examine_program(Program::new(command.clone()), settings),
             Self::Source(source) => examine_source(source, settings),
+            Self::SourceWith(source, arguments) => {
+                let built = source.build(None, settings.bounds());
+                examine_build(built.map(|program| program.with_arguments(arguments)), settings)
+            }
         }
     }
 }
@@ -50,11 +56,10 @@ fn missing_module(failure: &Failure) -> Option<String> {
 }
 
 fn examine_build(
-    source: &Source,
-    function: Option<&str>,
+    built: Result<Program, BuildError>,
     settings: &Settings<'_>,
 ) -> Result<Examination> {
-    match source.build(function, settings.bounds()) {
+    match built {
         Ok(program) => examine_program(program, settings),
         Err(BuildError::Rejected(said)) => {
             Ok(Examination::failed(Failure::new(Mishap::BuildFailed, said)))
@@ -70,7 +75,7 @@ fn examine_source(source: &Source, settings: &Settings<'_>) -> Result<Examinatio
     let is_only_a_library = !functions.is_empty() && !source.has_explicit_start();
     let mut best = None;
     if !is_only_a_library || source.has_entry_point() && !source.has_solution_class() {
-        let written = examine_build(source, None, settings)?;
+        let written = examine_build(source.build(None, settings.bounds()), settings)?;
         let is_silent = written
             .failure
             .as_ref()
@@ -89,7 +94,7 @@ fn examine_source(source: &Source, settings: &Settings<'_>) -> Result<Examinatio
 
     let mut has_passed_a_call = false;
     for function in &functions {
-        let called = examine_build(source, Some(function), settings)?;
+        let called = examine_build(source.build(Some(function), settings.bounds()), settings)?;
         match called.mishap() {
             // The caller may be what does not fit, so what is known already stands.
             Some(Mishap::Unreadable | Mishap::BuildFailed)

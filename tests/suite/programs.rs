@@ -107,6 +107,42 @@ fn the_count_may_end_a_table_of_smaller_sizes() {
 }
 
 #[test]
+fn a_table_of_counts_is_judged_as_far_as_it_gets() {
+    // The digits of 73712 could be five columns.
+    verify(
+        "",
+        "queenlab count 1..13",
+        0,
+        &["it prints the count", "right for n = 1 to 13, the only"],
+    );
+    let endless = format!("echo '{}'; exec sleep 99", "4 2\n5 10\n6 4\n7 40");
+    verify(
+        "--timeout 1",
+        &endless,
+        0,
+        &["right for n = 4 to 7; its sizes after n = 7 took too long."],
+    );
+    verify("--timeout 1", &endless.replace("40", "41"), 1, &["for n = 7, its count is 41"]);
+    verify("--timeout 1 --sizes 4..8", &endless, 1, &["TIME-OUT"]);
+}
+
+#[test]
+fn a_usage_message_is_no_answer() {
+    let wants_a_mode = "[ \"$1\" = seq ] || { echo Usage: a seq N; echo Example: a seq 16 6; exit 1; }; queenlab count $2";
+    verify("", wants_a_mode, 1, &["UNREADABLE OUTPUT: it asks for other arguments"]);
+    let always_zero = "[ $# = 1 ] || { echo 'Usage: a N' >&2; exit 1; }; echo 0 solutions";
+    verify("", always_zero, 1, &["takes n as an argument", "WRONG ANSWER"]);
+    verify("", "echo 'Usage: a, without arguments'; queenlab list 6", 0, &["right for n = 6"]);
+}
+
+#[test]
+fn one_solution_many_times_is_right_only_if_one_is_wanted() {
+    let script = "read n; for k in $(seq $n); do queenlab first $n --solver bitmask; echo; done";
+    verify("--sizes 4..8", script, 1, &["solution 2 repeats solution 1", "`--prints one` says so"]);
+    verify("--sizes 4..8 --prints one", script, 0, &["right for n = 4 to 8"]);
+}
+
+#[test]
 fn numbers_in_a_path_or_under_a_statistic_are_no_counts() {
     let script = "read n; echo Solutions:; queenlab count $n; echo Nodes:; echo $((n * 9)); echo The solutions are in /tmp/run7/a.txt";
     verify("--sizes 1..8", script, 0, &["right for n = 1 to 8"]);

@@ -48,6 +48,18 @@ fn c_source_is_built_elsewhere_and_verified() {
 }
 
 #[test]
+fn arguments_may_follow_the_source() {
+    let source = format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n{SIGNATURE} {{ {SEARCH} }}\n\
+         int main(int words, char **argv) {{ printf(\"%d\", count(atoi(argv[2]), 0, 0, 0) + atoi(argv[1])); }}"
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", source).run("verify --sizes 1..8 a.c -- 0 '{n}'").ok();
+    let said = sandbox.run("verify --sizes 1..8 a.c -- 1 '{n}'").exits(1);
+    assert_has(&said, &["WRONG ANSWER", "queenlab verify --sizes 1 a.c -- 1 {n}"]);
+}
+
+#[test]
 fn a_search_that_is_seeded_by_the_clock_is_run_in_different_seconds() {
     let source = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n\
         int main() { srand(time(0)); puts(time(0) % 2 ? \"No solution found\" : \"1 3 0 2\"); }";

@@ -138,6 +138,11 @@ pub(crate) fn prompts_in(text: &str) -> usize {
     wording::PROMPT.find_iter(start).count() + start.matches('?').count()
 }
 
+/// Whether the start of `text` tells which arguments the program takes.
+pub(crate) fn shows_usage(text: &str) -> bool {
+    wording::USAGE.is_match(&text[..text.floor_char_boundary(BYTES_LOOKED_AT)])
+}
+
 /// Whether a message on standard error says that the program does not take this size.
 pub(crate) fn is_refusal(message: &str) -> bool {
     wording::PLAIN_REFUSAL.is_match(message)

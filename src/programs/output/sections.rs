@@ -28,7 +28,8 @@ struct Heading {
 /// The parts of `text`. There are none if it does not show a size.
 pub(crate) fn of(text: &str) -> Vec<Sampled<'_>> {
     let headings = headings(text);
-    let placed = sizes::of_placements(text);
+    let table = table(text);
+    let placed = sizes::of_placements(text).filter(|&size| !are_counts_in(&table, size, text));
     // In the log of a local search, "3 queens attack" is no heading.
     let are_headings = placed.is_none_or(|size| {
         headings.iter().any(|heading| heading.size == size)
@@ -39,8 +40,24 @@ pub(crate) fn of(text: &str) -> Vec<Sampled<'_>> {
     }
     match placed.or(headings.first().map(|heading| heading.size)) {
         Some(size) => vec![Sampled { size, text }],
-        None => table(text),
+        None => table,
     }
+}
+
+/// Whether the placements of `size` in `text` are only an accident in a few rows of its `table`. The
+/// count 73712 also reads as five columns.
+fn are_counts_in(table: &[Sampled<'_>], size: usize, text: &str) -> bool {
+    let [first, .., last] = table else { return false };
+    let has_placements = |part: &str| sizes::of_placements(part).is_some();
+    let before = &text[..offset_in(text, first.text)];
+    let after = &text[offset_in(text, last.text) + last.text.len()..];
+    let is_unbroken = lines(&text[before.len()..text.len() - after.len()]).count() == table.len();
+    // A placement with one queen on each line looks like a table of `size` rows.
+    table.len() > size
+        && is_unbroken
+        && 2 * table.iter().filter(|row| has_placements(row.text)).count() < table.len()
+        && !has_placements(before)
+        && !has_placements(after)
 }
 
 fn short_lines(text: &str) -> impl Iterator<Item = (&str, Vec<Token>)> {

@@ -44,6 +44,8 @@ patterns! {
     BEFORE_SIZE = r#"(\bn|size|dimension|order|queens|规模|大小)["']?\s*(is|of|is now)?\s*[=:]?\s*$"# r"(^|\s)[x×*]\s*$";
     AFTER_SIZE = r"^\s*([x×*]|by)\s*$" r"^\s*-?\s*(queen|rainha|reina|reine|damen|regine|ферз|皇后|个皇后|クイーン|퀸)";
     PROMPT = r"\benter\b|\binput\b|please|\bgive\b|how many|ingres|digite|introdu|entrez|eingeb|введите|nhập|masukkan|输入|入力|입력";
+    /// Starts the text that tells which arguments a program takes.
+    USAGE = r"(?m)^\W*(usage|(proper )?syntax\s*:|uso\s*:|utilisation|用法|использование)";
     /// Follows a question, and says what may be answered.
     CHOICES = r"^\s*\((\d+\s*(-|~|to|\.\.)\s*\d+|y/n)\)";
 

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::trial::{PRINTS_NOTHING, Reason};
 use super::{Examiner, MUST_BE_TAKEN};
+use crate::board::{Problem, validate};
 use crate::error::Result;
-
+use crate::programs::output::Sampled;
 use crate::sys::wording::ranges;
 use crate::verify::hints::{self, Observation};
 use crate::verify::{Examination, Failure, Mishap};
@@ -14,6 +15,9 @@ const ONE_PLACEMENT: &str =
     "one placement can be valid by luck; a program that reads n is tried on every size";
 const NO_CALL: &str =
     "If it only defines functions, add the lines that read n, call them and print the result.";
+
+const ALL_ALIKE: &str = "All its placements are the same. If it is meant to find one solution, `--prints one` says so. \
+    If it is meant to list all, does it store one board many times, and not a copy of each?";
 
 impl Examiner<'_> {
     pub(super) fn conclude(mut self) -> Result<Examination> {
@@ -29,6 +33,7 @@ impl Examiner<'_> {
                 Reason::NeverEnds => {
                     format!("it does not end for n = {sizes}, where there is no solution")
                 }
+                Reason::CutShort => format!("its sizes after n = {sizes} took too long"),
                 Reason::TooLong => format!("n = {sizes} took too long"),
                 Reason::TooMuchOutput => format!("n = {sizes} printed too much"),
             });
@@ -42,7 +47,9 @@ impl Examiner<'_> {
                 format!("it solved no board: {}", remarks.join("; ")),
             ));
         }
-        let only = match (self.result.has_fixed_size, sizes.len()) {
+        let has_shown_all_its_sizes =
+            self.result.has_fixed_size && !self.left_out.contains_key(&Reason::CutShort);
+        let only = match (has_shown_all_its_sizes, sizes.len()) {
             (false, _) => "",
             (true, 1) => ", the only size that it solves",
             (true, _) => ", the only sizes that it solves",
@@ -71,6 +78,13 @@ impl Examiner<'_> {
         let (Some(failing), Mishap::Wrong | Mishap::Crash) = (failure.size, failure.mishap) else {
             return Ok(None);
         };
+        if failure.mishap == Mishap::Wrong
+            && !self.result.has_fixed_size
+            && let Some(ran) = &failure.ran
+            && self.repeats_one_solution(ran.sampled(failing))
+        {
+            return Ok(Some(ALL_ALIKE.into()));
+        }
         let small = if self.result.has_fixed_size {
             Vec::new()
         } else {
@@ -92,5 +106,19 @@ impl Examiner<'_> {
             .filter(|_| failure.mishap == Mishap::Wrong)
             .map(String::from)
             .or(by_size))
+    }
+
+    /// Whether `sample` has one valid placement several times over, and no other.
+    fn repeats_one_solution(&self, sample: Sampled<'_>) -> bool {
+        let problem = Problem::open(sample.size);
+        let mut first = None;
+        let mut are_alike = true;
+        let said = self.understood.reading.read(sample, &mut |_, placement| {
+            let solution = placement.to_solution(sample.size).ok();
+            are_alike &= *first.get_or_insert_with(|| solution.clone()) == solution;
+        });
+        are_alike
+            && said.placements.values().any(|&printed| printed > 1)
+            && first.flatten().is_some_and(|solution| validate(&problem, &solution).is_ok())
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Examiner;
-use super::trial::{PRINTS_NOTHING, Trial};
+use super::trial::{PRINTS_NOTHING, Reason, Trial};
+use super::{Examiner, LEAST};
 use crate::error::Result;
+use crate::programs::output::Sampled;
 use crate::programs::{Feed, Ran, own_sections};
+use crate::sys::process::Ending;
 use crate::sys::wording::ranges;
 use crate::verify::{Failure, Mishap};
 
@@ -15,6 +17,19 @@ impl Examiner<'_> {
         let understood = self.understood;
         let ran = self.runner.run(Feed::Nothing, &[understood.idle_input])?;
         let solved = &understood.fixed_sizes;
+        if ran.finished.ending == Ending::TimedOut && self.settings.sizes.is_none() {
+            let finished = self.finished_sections(&ran);
+            if let [_, .., last] = finished[..]
+                && last.size >= LEAST
+            {
+                for section in finished {
+                    let trial = self.judge_output(&ran, section)?;
+                    self.record(trial, &ran, section.size);
+                }
+                self.record(Trial::LeftOut(Reason::CutShort), &ran, last.size);
+                return Ok(());
+            }
+        }
         // It cannot be told at which of several sizes a run went wrong.
         if solved.is_empty() || solved.len() > 1 && !ran.is_orderly() {
             self.result.failure = Some(self.failure_without_size(ran));
@@ -30,6 +45,17 @@ impl Examiner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The whole answers of a program that was stopped on its way through several sizes.
+    fn finished_sections<'r>(&self, ran: &'r Ran) -> Vec<Sampled<'r>> {
+        let mut sections = own_sections(self.runner.program, ran, None);
+        let ends_with_a_count =
+            self.understood.reading.amount().is_none() && ran.text.content().ends_with('\n');
+        if !ends_with_a_count {
+            sections.pop();
+        }
+        sections
     }
 
     fn failure_without_size(&self, ran: Arc<Ran>) -> Failure {

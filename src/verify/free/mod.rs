@@ -59,7 +59,9 @@ pub(super) fn examine(program: &Program, settings: &Settings<'_>) -> Result<Exam
         left_out: BTreeMap::new(),
         admissions: Admissions::default(),
     };
-    if understood.feed == Feed::Nothing {
+    if let Some(failure) = examiner.missing_arguments()? {
+        examiner.result.failure = Some(failure);
+    } else if understood.feed == Feed::Nothing {
         examiner.examine_fixed()?;
     } else {
         examiner.examine_sizes()?;
@@ -165,6 +167,22 @@ impl Examiner<'_> {
         Ok((ran, trial))
     }
 
+    /// A program that only tells how to call it has given no answer, whatever numbers its examples have.
+    fn missing_arguments(&mut self) -> Result<Option<Failure>> {
+        let understood = self.understood;
+        if understood.follows_size {
+            return Ok(None);
+        }
+        let ran = self.runner.run(understood.feed, &[understood.idle_input])?;
+        // It may go on to solve a size of its own.
+        let goes_on = understood.feed == Feed::Nothing && ran.finished.ending == Ending::Exited(0);
+        if goes_on || !ran.shows_usage() {
+            return Ok(None);
+        }
+        let cause = "it asks for other arguments than n; add them at the end, as in `queenlab verify FILE -- --size '{n}'`";
+        Ok(Some(Failure { ran: Some(ran), ..Failure::new(Mishap::Unreadable, cause.into()) }))
+    }
+
     /// A program that prints one published count for every input may be right for a size of its own.
     /// Picking that size would be picking the reading that makes it right.
     fn unknown_fixed_size(&mut self) -> Result<Option<Failure>> {
@@ -197,7 +215,7 @@ impl Examiner<'_> {
                 self.result.cases += 1;
                 self.result.cases_passed += 1;
                 self.result.right_at.insert(size, ran.call.clone());
-                if ran.finished.ending != Ending::Exited(0)
+                if matches!(ran.finished.ending, Ending::Exited(code) if code != 0)
                     && !ran.ran_out_of_input()
                     && !self.exits_arbitrarily()
                 {

@@ -26,6 +26,8 @@ pub(super) enum Reason {
     NeverEnds,
     TooLong,
     TooMuchOutput,
+    /// It goes through sizes of its own, and the time ran out after this one.
+    CutShort,
 }
 
 impl Examiner<'_> {
@@ -37,6 +39,12 @@ impl Examiner<'_> {
         if !ran.is_orderly() {
             return Ok(self.judge_ending(ran, size));
         }
+        self.judge_output(ran, sample)
+    }
+
+    /// The trial of `sample`, which is a whole answer in `ran`.
+    pub(super) fn judge_output(&mut self, ran: &Arc<Ran>, sample: Sampled<'_>) -> Result<Trial> {
+        let size = sample.size;
         let problem = Problem::open(size);
         let ruling = self.admissions.judge(&problem, ran, sample.text, self.grounds)?;
         let has_failed_quietly =
