@@ -127,6 +127,22 @@ fn a_table_of_counts_is_judged_as_far_as_it_gets() {
 }
 
 #[test]
+fn a_queen_may_be_the_number_of_its_square() {
+    let script = "read n; queenlab list $n --style columns | awk -v n=$n '{ for (i = 1; i <= NF; i++) $i += (i - 1) * n + 1; print }'";
+    verify("--sizes 1..8", script, 0, &["all solutions as numbered squares from 1", "n = 1 to 8"]);
+    let spoiled = script.replace("; print", "; $2 += NR == 3; print");
+    verify("--sizes 1..8", &spoiled, 1, &["for n = 5, solution 3 is invalid"]);
+}
+
+#[test]
+fn a_solution_may_be_drawn_under_the_caption_of_the_steps() {
+    let script = "read n; show() { echo Current board:; queenlab first $n --solver bitmask | sed \"$(($1 + 1)),\\$s/Q/./; $2\"; }
+        for placed in $(seq $n); do show $placed; done; echo Solution exists:; show $n EDIT";
+    verify("--sizes 4..8", &script.replace("EDIT", ""), 0, &["one solution", "n = 4 to 8"]);
+    verify("--sizes 4..8", &script.replace("EDIT", "1h\\;2g"), 1, &["attack each other"]);
+}
+
+#[test]
 fn a_usage_message_is_no_answer() {
     let wants_a_mode = "[ \"$1\" = seq ] || { echo Usage: a seq N; echo Example: a seq 16 6; exit 1; }; queenlab count $2";
     verify("", wants_a_mode, 1, &["UNREADABLE OUTPUT: it asks for other arguments"]);

@@ -5,7 +5,6 @@ use std::fmt;
 
 use super::drawings::Symbols;
 use super::lines::{Line, lines};
-
 use super::sequences::{self, Pair};
 use super::steps::{Signs, Steps};
 use super::tokens::tokens;
@@ -64,6 +63,8 @@ pub(crate) struct Layout {
     has_a_zero: bool,
     /// Whether columns are written without spaces.
     pub(super) has_digit_strings: bool,
+    /// Whether a queen is the number of its square, as in `2 8 9 15` for the columns `2 4 1 3`.
+    pub(super) numbers_its_squares: bool,
     pub(super) steps: Steps,
     /// Whether it would be taken for a local search that shows its states, if it proved to be random.
     pub(super) may_show_states: bool,
@@ -94,6 +95,10 @@ impl Layout {
         layout.shows_arrays = lines(sample).any(|line| layout.is_an_array(line, size));
         layout.has_digit_strings = lines(sample).any(|line| has_a_digit_string(line, size));
         layout.learn_from_placements(sample, size);
+        if layout.origins.is_empty() && lines(sample).any(|line| has_square_numbers(line, size)) {
+            layout.numbers_its_squares = true;
+            layout.learn_from_placements(sample, size);
+        }
         layout
     }
 
@@ -231,6 +236,15 @@ impl Numbers {
         }
         are_from_one.map(i128::from)
     }
+}
+
+/// Whether `line` has the number of one square of each row.
+fn has_square_numbers(line: Line<'_>, size: usize) -> bool {
+    let tokens: Vec<_> = tokens(line.text, size).collect();
+    let is_a_column = |column: &i128| (0..=size as i128).contains(column);
+    sequences::runs(&tokens).iter().any(|run| {
+        run.value.len() == size && sequences::within_their_rows(&run.value).iter().all(is_a_column)
+    })
 }
 
 /// Whether `line` ends in columns without spaces. Zeros and ones alone are a drawn row.

@@ -235,7 +235,12 @@ impl fmt::Display for Reading {
                 Amount::All => "all solutions",
             };
             let is_from_one = self.layout.origins.get(form).is_some_and(|[_, column]| *column == 1);
-            parts.push(format!("{amount} {form}{}", if is_from_one { " from 1" } else { "" }));
+            let origin = if is_from_one { " from 1" } else { "" };
+            parts.push(if self.layout.numbers_its_squares {
+                format!("{amount} as numbered squares{origin}")
+            } else {
+                format!("{amount} {form}{origin}")
+            });
         }
         if self.layout.steps != Steps::None || self.layout.shows_arrays {
             parts.push("the steps of its search".into());

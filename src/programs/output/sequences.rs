@@ -66,6 +66,12 @@ pub(super) fn has_an_array(runs: &[Run], size: usize) -> bool {
     runs.iter().any(|run| run.value.len() > size + 1)
 }
 
+/// The columns of `squares`, which are one of each row on a board that is numbered row by row.
+pub(super) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
+    let row_starts = (0..).step_by(squares.len().max(1));
+    squares.iter().zip(row_starts).map(|(square, start)| square.saturating_sub(start)).collect()
+}
+
 /// Pairs in brackets: `(0, 1)`, `[0, 1]`.
 pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run]) -> Vec<Spanned<Pair>> {
     let mut pairs = Vec::new();

@@ -36,7 +36,10 @@ impl Scanner<'_> {
 
     fn lists_among(&self, runs: Vec<Run>, line: &str, tokens: &[Token]) -> Vec<Run> {
         let mut lists = Vec::new();
-        for run in runs {
+        for mut run in runs {
+            if self.layout.numbers_its_squares && run.value.len() == self.size {
+                run.value = sequences::within_their_rows(&run.value);
+            }
             if self.layout.has_digit_strings && run.value.len() < self.size {
                 for index in run.tokens {
                     if let Some(value) = sequences::digit_string(line, tokens[index], self.size) {

@@ -71,6 +71,7 @@ pub(super) fn scan(
         follows_a_drawing: false,
         caption: Caption::Neutral,
         is_caption_used: false,
+        is_solution_announced: false,
         part: 0,
         strange_rows: 0,
         odd_state: None,
@@ -104,6 +105,8 @@ struct Scanner<'a> {
     caption: Caption,
     /// Whether a placement has come since the caption.
     is_caption_used: bool,
+    /// Whether the last words were like "A solution exists:", and no placement has come since.
+    is_solution_announced: bool,
     part: usize,
     /// How many lines in a row looked like a drawing in unknown symbols.
     strange_rows: usize,
@@ -149,9 +152,13 @@ impl Scanner<'_> {
         self.part += usize::from(self.layout.headings.contains(&skeleton));
         // A statistic does not end a caption that still waits for its placement.
         let is_waiting = caption.is_none() && !self.is_caption_used;
-        if !is_waiting && tokens.iter().any(|token| token.is_prose()) {
+        // Nor does the "Current board:" of a function that draws the steps and the solution alike.
+        let is_overruled = self.is_solution_announced && self.layout.steps == Steps::PartialBoards;
+        if !is_waiting && !is_overruled && tokens.iter().any(|token| token.is_prose()) {
             self.caption = caption.unwrap_or_default();
             self.is_caption_used = false;
+            self.is_solution_announced =
+                self.caption == Caption::Solution && line.trim_end().ends_with(':');
         }
     }
 
@@ -226,6 +233,7 @@ impl Scanner<'_> {
             self.caption = Caption::Neutral;
         }
         self.is_caption_used = true;
+        self.is_solution_announced = false;
         self.odd_state = None;
         self.scanned.placements += 1;
         (self.found)(raw);
