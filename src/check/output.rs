@@ -33,7 +33,6 @@ pub(crate) struct OutputJudge<'a> {
     /// A program may show each solution in two forms, so each form is a list of its own.
     listings: BTreeMap<Form, Listing<'a>>,
     fault: Option<Fault>,
-    /// A program that finds one solution may show it again and again.
     allows_repeats: bool,
 }
 
@@ -59,7 +58,7 @@ impl<'a> OutputJudge<'a> {
     /// The judge that has seen all the placements in `text`, and what else that says.
     pub fn of(problem: &'a Problem, text: &str, reading: &Reading) -> (Self, Said) {
         let mut judge = Self::new(problem);
-        judge.allows_repeats = reading.amount() == Some(Amount::One);
+        judge.allows_repeats = reading.allows_repeats();
         let sample = Sampled { size: problem.size(), text };
         let said = reading.read(sample, &mut |form, placement| judge.add(form, &placement));
         (judge, said)

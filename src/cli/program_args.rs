@@ -40,6 +40,9 @@ pub(super) struct ProgramArgs {
     /// How it takes n, instead of finding that out
     #[arg(long, value_name = "HOW", conflicts_with = "format", ignore_case = true)]
     takes: Option<Feed>,
+    /// The lines to type into a menu or other questions, such as '1,{n},3'; {n} stands for the size
+    #[arg(long, value_name = "LINES", conflicts_with_all = ["format", "takes", "several"], value_delimiter = ',', allow_hyphen_values = true)]
+    stdin: Vec<String>,
     /// Whether it answers several sizes in one run
     #[arg(long, value_name = "yes|no", conflicts_with = "format", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     several: Option<bool>,
@@ -73,6 +76,7 @@ impl ProgramArgs {
             || self.memory.is_some()
             || self.wrap.is_some()
             || self.takes.is_some()
+            || !self.stdin.is_empty()
             || self.several.is_some()
             || !self.prints.is_empty()
             || self.answer.is_some()
@@ -110,6 +114,7 @@ impl ProgramArgs {
                 answer: self.answer.clone(),
                 only_size: sizes.as_ref().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0]),
             },
+            typed: self.stdin.clone(),
             sizes,
             timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
             memory_bytes: self.memory.map(|megabytes| u64::from(megabytes) * 1_000_000),
@@ -139,6 +144,7 @@ impl ProgramArgs {
         );
         let flags = [
             ("--takes", self.takes.map(|feed| name(clap::ValueEnum::to_possible_value(&feed)))),
+            ("--stdin", (!self.stdin.is_empty()).then(|| self.stdin.join(","))),
             ("--several", self.several.map(|several| several.to_string())),
             ("--prints", Some(prints).filter(|prints| !prints.is_empty())),
             ("--answer", self.answer.as_ref().map(Regex::to_string)),

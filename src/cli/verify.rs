@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(last = true)]
     command: Vec<String>,
     /// Try only the input in this file, in the judge's format [default format: plain]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["sizes", "takes", "several", "prints", "answer"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sizes", "takes", "stdin", "several", "prints", "answer"])]
     input: Option<PathBuf>,
     /// Without a program: the solvers to check, instead of all
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["command", "source"])]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::output::{self, Reading, Sampled, sections, sizes};
 use super::{Program, Ran, Runner};
 use crate::error::Result;
+use crate::sys::process::Ending;
 
 /// Two small sizes with different counts tell whether a program follows its input.
 pub(super) const FIRST_PROBES: [usize; 2] = [5, 6];
@@ -103,7 +104,8 @@ pub(super) fn has_own_size(runner: &mut Runner<'_>, only_size: Option<usize>) ->
     };
     if small.was_stopped() {
         // It may have been on its way through sizes of its own, and well past the one that it was given.
-        return Ok(matches!(own_sizes(&small)[..], [_, .., last] if last > FIRST_PROBES[1]));
+        return Ok(small.finished.ending == Ending::TimedOut
+            && matches!(own_sizes(&small)[..], [_, .., last] if last > FIRST_PROBES[1]));
     }
     let large = runner.run(Feed::Stdin, &FIRST_PROBES[1..])?;
     if !own_sizes(&small).is_empty() {

@@ -9,7 +9,7 @@ use crate::sys::digest::sha256_hex;
 use crate::sys::files;
 use crate::sys::process::CommandLine;
 
-/// In a program's arguments, the size of the board.
+/// In a program's arguments and typed lines, the size of the board.
 const SIZE_PLACEHOLDER: &str = "{n}";
 
 /// An argument with one of these endings is part of the program, not of its data.
@@ -30,11 +30,13 @@ pub(crate) struct Program {
     pub built: Option<Built>,
     /// A command that is put in front of it, such as a sandbox.
     wrapper: Option<CommandLine>,
+    /// The lines of its standard input, if the user has given them.
+    typed: Vec<String>,
 }
 
 impl Program {
     pub fn new(command: CommandLine) -> Self {
-        Self { command, built: None, wrapper: None }
+        Self { command, built: None, wrapper: None, typed: Vec::new() }
     }
 
     pub(super) fn of_build(command: CommandLine, built: Built) -> Self {
@@ -47,6 +49,10 @@ impl Program {
 
     pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {
         Self { wrapper, ..self }
+    }
+
+    pub fn with_typed_lines(self, lines: &[String]) -> Self {
+        Self { typed: lines.to_vec(), ..self }
     }
 
     /// Whether the command says where the size goes.
@@ -75,6 +81,9 @@ impl Program {
             numbers.iter().map(|number| format!("{number}\n")).collect()
         };
         let input = match feed {
+            _ if !self.typed.is_empty() => {
+                self.typed.join("\n").replace(SIZE_PLACEHOLDER, &sizes[0].to_string()) + "\n"
+            }
             Feed::Stdin | Feed::Argument | Feed::Nothing => lines(sizes),
             Feed::UntilZero => lines(sizes) + "0\n",
             Feed::Cases => lines(&[sizes.len()]) + &lines(sizes),

@@ -25,6 +25,8 @@ pub(crate) struct Settings<'a> {
     /// With a judge's format, the only input to try.
     pub input: Option<Vec<Case>>,
     pub overrides: Overrides,
+    /// The lines of its standard input, for a program that asks for more than the size.
+    pub typed: Vec<String>,
     /// For a program that prints a formula.
     pub numbering: Option<Numbering>,
     pub timeout: Duration,

@@ -30,7 +30,7 @@ impl Subject {
 }
 
 fn examine_program(program: Program, settings: &Settings<'_>) -> Result<Examination> {
-    let program = program.wrapped_in(settings.wrapper.clone());
+    let program = program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
     // A caller has no input and output of its own that a judge could be strict about.
     let mut examination = match settings.contest.filter(|_| program.called_function().is_none()) {
         Some(contest) => strict::examine(&program, contest, settings)?,

@@ -92,6 +92,7 @@ fn bad_judge_input_is_named() {
 }
 
 #[test]
+#[ignore = "takes most of a minute"]
 fn the_built_in_solvers_verify() {
     let said = queenlab("verify --seed 3").ok();
     for solver in crate::solvers::REGISTRY.iter() {

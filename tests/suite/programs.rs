@@ -143,6 +143,26 @@ fn a_solution_may_be_drawn_under_the_caption_of_the_steps() {
 }
 
 #[test]
+fn a_menu_gets_the_lines_that_are_given_for_it() {
+    let script = "echo 1. Exit; echo 2. Count; printf 'Your choice: '; read choice
+        [ \"$choice\" = 2 ] && read n && echo Solutions: $(queenlab count $n)";
+    verify("", script, 1, &["It shows a menu", "--stdin"]);
+    verify("--sizes 1..8 --stdin '2,{n}'", script, 0, &["OK: right for n = 1 to 8"]);
+    let wrong = script.replace("count $n", "count $n --unique");
+    verify("--stdin '2,{n}'", &wrong, 1, &["for n = 4, its count is 1", "--stdin 2,{n} --sizes 4"]);
+    let fixed = "read choice; [ $choice = 2 ] && queenlab list 6";
+    verify("--stdin 2", fixed, 0, &["right for n = 6, the only size"]);
+}
+
+#[test]
+fn a_size_may_be_named_on_the_line_of_its_solution() {
+    let script = "for n in 8 16; do echo Found in iteration: $((n + 3)).
+        echo \"Solution for n=$n: ($(queenlab first $n --style columns | sed 's/ /, /g'))\"; done";
+    verify("", script, 0, &["right for n = 8, 16"]);
+    verify("", &script.replace("s/ /", "s/ 5/ 6/; s/ /"), 1, &["for n = 8", "attack each other"]);
+}
+
+#[test]
 fn a_usage_message_is_no_answer() {
     let wants_a_mode = "[ \"$1\" = seq ] || { echo Usage: a seq N; echo Example: a seq 16 6; exit 1; }; queenlab count $2";
     verify("", wants_a_mode, 1, &["UNREADABLE OUTPUT: it asks for other arguments"]);

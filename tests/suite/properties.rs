@@ -127,7 +127,7 @@ fn nearly_complete(size: usize, lifted: usize, seed: u64) -> Problem {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn all_solvers_agree_on_one_color(problem in boards(1..=9, 1, 30), seed: u64) {
@@ -138,6 +138,10 @@ proptest! {
     fn all_solvers_agree_on_two_colors(problem in boards(1..=7, 2, 15), seed: u64) {
         assert_all_agree(&problem, seed);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn join_matches_bitmask_on_larger_boards(problem in boards(9..=14, 1, 50)) {

@@ -40,7 +40,9 @@ use regex::Regex;
 use crate::formats::text::{Text, decode};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use reading::{Amount, Reading};
-pub(crate) use remarks::{Denial, ends_in_failure, is_refusal, prompts_in, shows_usage};
+pub(crate) use remarks::{
+    Denial, ends_in_failure, is_refusal, prompts_in, shows_menu, shows_usage,
+};
 pub(crate) use said::{Oddity, Said, Sampled, Stated};
 
 /// `bytes` as text, without the escape sequences that color it or move the cursor.

@@ -35,6 +35,8 @@ pub(crate) struct Reading {
     is_from_one_size: bool,
     /// Whether the user says that placements are not to be looked for.
     ignores_placements: bool,
+    /// Whether the user says that it finds one solution, which it may then show again and again.
+    allows_repeats: bool,
     /// The skeletons of negative remarks that are printed along with answers too, and so deny nothing.
     boilerplate: BTreeSet<String>,
 }
@@ -154,6 +156,10 @@ impl Reading {
         self.is_from_one_size
     }
 
+    pub fn allows_repeats(&self) -> bool {
+        self.allows_repeats
+    }
+
     /// The count is the last match of `pattern`, or of its first group.
     pub fn set_answer(&mut self, pattern: Regex) {
         self.counting = Counting::Matching(pattern);
@@ -168,6 +174,7 @@ impl Reading {
             self.counting = Counting::Somewhere;
         }
         self.ignores_placements = amount.is_none();
+        self.allows_repeats = amount == Some(Amount::One);
         let mut forms: Vec<_> = self.amounts.keys().copied().collect();
         if forms.is_empty() {
             forms.push(Form::Drawing);

@@ -143,6 +143,12 @@ pub(crate) fn shows_usage(text: &str) -> bool {
     wording::USAGE.is_match(&text[..text.floor_char_boundary(BYTES_LOOKED_AT)])
 }
 
+/// Whether the start of `text` offers numbered choices.
+pub(crate) fn shows_menu(text: &str) -> bool {
+    let start = &text[..text.floor_char_boundary(BYTES_LOOKED_AT)];
+    wording::NUMBERED_ITEMS.is_match(start) && wording::MENU.is_match(start)
+}
+
 /// Whether a message on standard error says that the program does not take this size.
 pub(crate) fn is_refusal(message: &str) -> bool {
     wording::PLAIN_REFUSAL.is_match(message)

@@ -30,13 +30,19 @@ pub(crate) fn of(text: &str) -> Vec<Sampled<'_>> {
     let headings = headings(text);
     let table = table(text);
     let placed = sizes::of_placements(text).filter(|&size| !are_counts_in(&table, size, text));
-    // In the log of a local search, "3 queens attack" is no heading.
-    let are_headings = placed.is_none_or(|size| {
-        headings.iter().any(|heading| heading.size == size)
-            && Layout::learn(text, size).steps != Steps::States
-    });
-    if headings.len() > 1 && are_headings {
-        return cut_at(&headings, text);
+    if headings.len() > 1 {
+        let parts = cut_at(&headings, text);
+        let shows_its_size =
+            |part: &Sampled<'_>| sizes::of_placements(part.text) == Some(part.size);
+        // In the log of a local search, "3 queens attack" is no heading.
+        let are_headings = placed.is_none_or(|size| {
+            headings.iter().any(|heading| heading.size == size)
+                && (Layout::learn(text, size).steps != Steps::States
+                    || parts.len() > 1 && parts.iter().all(shows_its_size))
+        });
+        if are_headings {
+            return parts;
+        }
     }
     match placed.or(headings.first().map(|heading| heading.size)) {
         Some(size) => vec![Sampled { size, text }],
@@ -52,10 +58,14 @@ fn are_counts_in(table: &[Sampled<'_>], size: usize, text: &str) -> bool {
     let before = &text[..offset_in(text, first.text)];
     let after = &text[offset_in(text, last.text) + last.text.len()..];
     let is_unbroken = lines(&text[before.len()..text.len() - after.len()]).count() == table.len();
+    let could_be_a_placement = |row: &&Sampled<'_>| {
+        let numbers = tokens(row.text, size).filter(|token| token.is_number()).count();
+        numbers > size || has_placements(row.text)
+    };
     // A placement with one queen on each line looks like a table of `size` rows.
     table.len() > size
         && is_unbroken
-        && 2 * table.iter().filter(|row| has_placements(row.text)).count() < table.len()
+        && 2 * table.iter().filter(could_be_a_placement).count() < table.len()
         && !has_placements(before)
         && !has_placements(after)
 }
@@ -91,8 +101,10 @@ fn announced(line: &str, tokens: &[Token]) -> Option<usize> {
         let size = as_size(number.token)?;
         // "Solutions for 8 queens: 92" names 8, and not 92.
         let follows_a_size = index > 0 && wording::AFTER_SIZE.is_match(number.before);
-        let starts_a_list =
-            index + 2 < numbers.len() && !number.after.contains(char::is_alphabetic);
+        // In "queens: 1, 3, 0, 2" the same separator comes again, and in "n=4: 1, 3, 0, 2" it does not.
+        let starts_a_list = index + 2 < numbers.len()
+            && !number.after.contains(char::is_alphabetic)
+            && numbers[index + 1..].iter().any(|later| later.after.trim() == number.after.trim());
         let is_labelled = wording::BEFORE_SIZE.is_match(wording::without_prompt(number.before))
             && !follows_a_size
             && !starts_a_list;

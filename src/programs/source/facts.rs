@@ -81,7 +81,7 @@ pub(super) fn has_solution_class(code: &str) -> bool {
 }
 
 /// The functions that take a size and wait for a caller: those of LeetCode's problems 51 and 52, or
-/// else the only function that is named after queens, has one parameter and is never called.
+/// else the only function that is named after queens, needs one argument and is never called.
 pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<String> {
     let of_leetcode = defined_functions(code, r"(?i:(?:solve|total)_?n_?queens?)", r"[A-Za-z_]\w*");
     if !of_leetcode.is_empty() || has_main(code, language) {
@@ -89,15 +89,21 @@ pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<Str
     }
     let size = r"(?i:n|a|k|num\w*|\w*size|tam\w*|dim\w*|queens)";
     let mut unused = defined_functions(code, r"(?i:\w*(?:queen|reina|rainha)\w*)", size);
-    unused.retain(|name| pattern(&format!(r"\b{name}\b")).find_iter(code).count() == 1);
+    unused.retain(|name| {
+        let mentions = |rest: &str| pattern(&format!(r"\b{name}\b{rest}")).find_iter(code).count();
+        // One with optional parameters may pass its size on to itself.
+        mentions("") == 1 || mentions("") == mentions(&format!(r"\s*\(\s*{size}\s*,"))
+    });
     if unused.len() == 1 { unused } else { BTreeSet::new() }
 }
 
-/// The functions whose `name` and whose one `parameter` match those patterns.
+/// The functions whose `name` and whose one required `parameter` match those patterns.
 fn defined_functions(code: &str, name: &str, parameter: &str) -> BTreeSet<String> {
-    let in_brackets = format!(
-        r"\(\s*(?:self\s*,\s*)?(?:final\s+|const\s+)?(?:int\s+)?{parameter}\s*(?::\s*[\w' ]*)?\)\s*(?:\{{|:|->|=>|throws)"
-    );
+    let before = r"(?:self\s*,\s*)?(?:final\s+|const\s+)?(?:int\s+)?";
+    let annotation = r"(?::\s*[\w' ]*)?";
+    let optional = r"(?:,\s*(?:int\s+)?\w+\s*=(?:[^,()]|\(\))*)*";
+    let in_brackets =
+        format!(r"\(\s*{before}{parameter}\s*{annotation}{optional}\)\s*(?:\{{|:|->|=>|throws)");
     let definition = pattern(&format!(
         r"\b({name})\s*(?:=\s*(?:function\s*)?)?(?:{in_brackets}|{parameter}\s*=>)"
     ));
@@ -153,9 +159,13 @@ mod tests {
 
     #[test]
     fn a_function_of_another_name_is_called_only_if_nothing_else_calls_it() {
-        let callable = |code| Vec::from_iter(callable_functions(code, Language::Python));
+        let callable = |code: &str| Vec::from_iter(callable_functions(code, Language::Python));
         assert_eq!(callable("def count_queens(n):\n  return place(0)"), ["count_queens"]);
         assert!(callable("def place_queen(n):\n  place_queen(n + 1)").is_empty());
+        let recursive = "def n_queens(n, board=[], used=set()):\n  return n_queens(n, board, used)";
+        assert_eq!(callable(recursive), ["n_queens"]);
+        assert!(callable(&format!("{recursive}\nshow(n_queens(8))")).is_empty());
+        assert!(callable("def n_queens(n, board):\n  return n_queens(n, board)").is_empty());
         assert!(callable("def show_queens(board):\n  pass").is_empty());
         assert!(callable("def all_queens(n): pass\ndef one_queens(n): pass").is_empty());
     }

@@ -1,5 +1,6 @@
 //! Commands as a user types them. The rules differ on Windows, where a backslash is part of a path.
 
+use crate::sys::patterns::pattern;
 use crate::sys::wording::joined;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Shell {
     /// `words` as a line to paste.
     pub fn join(self, words: &[String]) -> String {
         if self == Self::Posix {
-            return shell_words::join(words);
+            return joined(words.iter().map(|word| quoted_for_posix(word)), " ");
         }
         let line = joined(words.iter().map(|word| quoted_for_powershell(word)), " ");
         // Without the call operator, a quoted program would only be a text.
@@ -51,12 +52,21 @@ impl Shell {
     /// A line that runs `words` with the file `input` on standard input.
     pub fn join_with_input(self, words: &[String], input: &str) -> String {
         match self {
-            Self::Posix => format!("{} < {}", self.join(words), shell_words::quote(input)),
+            Self::Posix => format!("{} < {}", self.join(words), quoted_for_posix(input)),
             Self::PowerShell => {
                 format!("Get-Content {} | {}", quoted_for_powershell(input), self.join(words))
             }
         }
     }
+}
+
+fn quoted_for_posix(word: &str) -> String {
+    let quoted = shell_words::quote(word);
+    // The standard leaves `{a,b}` and `!` alone, but bash and zsh expand them.
+    if quoted == word && pattern(r"!|\{[^{}]*(,|\.\.).*\}").is_match(word) {
+        return format!("'{word}'");
+    }
+    quoted.into()
 }
 
 fn quoted_for_powershell(word: &str) -> String {
@@ -89,6 +99,12 @@ mod tests {
             [r"C:\Users\O'Neil\q.exe", r"C:\My Files\", r"\\server\a b", "--n={n}", ""]
         );
         assert!(Shell::PowerShell.split("a \"b").is_err());
+    }
+
+    #[test]
+    fn a_line_for_bash_has_nothing_that_it_would_expand() {
+        let words = ["{n}", "1,{n},3", "x{1,2}", "{1..3}", "go!", "a b!"].map(String::from);
+        assert_eq!(Shell::Posix.join(&words), "{n} 1,{n},3 'x{1,2}' '{1..3}' 'go!' 'a b!'");
     }
 
     #[test]

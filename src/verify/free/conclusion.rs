@@ -6,7 +6,7 @@ use super::trial::{PRINTS_NOTHING, Reason};
 use super::{Examiner, MUST_BE_TAKEN};
 use crate::board::{Problem, validate};
 use crate::error::Result;
-use crate::programs::output::Sampled;
+use crate::programs::output::{Sampled, shows_menu};
 use crate::sys::wording::ranges;
 use crate::verify::hints::{self, Observation};
 use crate::verify::{Examination, Failure, Mishap};
@@ -15,7 +15,8 @@ const ONE_PLACEMENT: &str =
     "one placement can be valid by luck; a program that reads n is tried on every size";
 const NO_CALL: &str =
     "If it only defines functions, add the lines that read n, call them and print the result.";
-
+const MENU: &str =
+    "It shows a menu. Give the lines to type with --stdin, as in `--stdin '1,{n},3'`.";
 const ALL_ALIKE: &str = "All its placements are the same. If it is meant to find one solution, `--prints one` says so. \
     If it is meant to list all, does it store one board many times, and not a copy of each?";
 
@@ -74,6 +75,14 @@ impl Examiner<'_> {
     fn hint(&mut self, failure: &Failure) -> Result<Option<String>> {
         if failure.cause == PRINTS_NOTHING && self.runner.program.built.is_some() {
             return Ok(Some(NO_CALL.into()));
+        }
+        let has_got_no_input =
+            !self.understood.follows_size || self.understood.reading.finds_nothing();
+        if has_got_no_input
+            && self.settings.typed.is_empty()
+            && failure.ran.as_ref().is_some_and(|ran| shows_menu(ran.text.content()))
+        {
+            return Ok(Some(MENU.into()));
         }
         let (Some(failing), Mishap::Wrong | Mishap::Crash) = (failure.size, failure.mishap) else {
             return Ok(None);
