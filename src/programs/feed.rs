@@ -108,8 +108,11 @@ pub(super) fn has_own_size(runner: &mut Runner<'_>, only_size: Option<usize>) ->
             && matches!(own_sizes(&small)[..], [_, .., last] if last > FIRST_PROBES[1]));
     }
     let large = runner.run(Feed::Stdin, &FIRST_PROBES[1..])?;
-    if !own_sizes(&small).is_empty() {
-        return Ok(own_sizes(&small) == own_sizes(&large));
+    let (of_small, of_large) = (own_sizes(&small), own_sizes(&large));
+    if let Some(&first) = of_small.first() {
+        // A random search may give up on some of its later sizes.
+        let starts_alike = first > FIRST_PROBES[1] && of_large.first() == Some(&first);
+        return Ok(of_small == of_large || starts_alike);
     }
     // The same failure for two sizes may be a wrong answer for each, so a third size must match too.
     let Some(size) = only_size else { return Ok(false) };

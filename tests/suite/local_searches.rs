@@ -87,3 +87,18 @@ fn a_flag_says_that_placements_are_states() {
         &["attack"],
     );
 }
+
+#[test]
+fn every_size_of_every_run_is_judged() {
+    let script = "echo >> runs; run=$(wc -l < runs)
+        for n in 8 16; do
+            columns=$(queenlab first $n --style columns --seed $run)
+            if [ $n = 16 ] && [ $run -ge 2 ]; then SPOIL; fi
+            echo Solution for n=$n: $columns
+        done";
+    let gives_up = script.replace("SPOIL", "echo Could not find one.; continue");
+    verify("", &gives_up, 0, &["right for n = 8", "it gave up on n = 16"]);
+    // The first four runs only find out that it takes no n.
+    let errs_once = script.replace("SPOIL", "[ $run = 5 ] && columns=$(seq 0 15)");
+    verify("", &errs_once, 1, &["for n = 16", "attack each other"]);
+}

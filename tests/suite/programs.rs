@@ -146,11 +146,11 @@ fn a_solution_may_be_drawn_under_the_caption_of_the_steps() {
 fn a_menu_gets_the_lines_that_are_given_for_it() {
     let script = "echo 1. Exit; echo 2. Count; printf 'Your choice: '; read choice
         [ \"$choice\" = 2 ] && read n && echo Solutions: $(queenlab count $n)";
-    verify("", script, 1, &["It shows a menu", "--stdin"]);
+    verify("", script, 1, &["It asks for more than n", "--stdin"]);
     verify("--sizes 1..8 --stdin '2,{n}'", script, 0, &["OK: right for n = 1 to 8"]);
     let wrong = script.replace("count $n", "count $n --unique");
     verify("--stdin '2,{n}'", &wrong, 1, &["for n = 4, its count is 1", "--stdin 2,{n} --sizes 4"]);
-    let fixed = "read choice; [ $choice = 2 ] && queenlab list 6";
+    let fixed = "echo 1. Anneal; echo 2. Backtrack; echo 3. Exit; read choice; [ $choice = 2 ] && queenlab first 6";
     verify("--stdin 2", fixed, 0, &["right for n = 6, the only size"]);
 }
 

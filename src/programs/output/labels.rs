@@ -93,7 +93,7 @@ impl<'a> Around<'a> {
         self.previous.and_then(Token::integer) == Some(size as i128)
     }
 
-    /// Whether it is a measurement, the size of the board, or a part of a prompt.
+    /// Whether it is a measurement, the size of the board, or a part of a prompt or a menu.
     fn is_no_count(&self, size: usize) -> bool {
         let before = without_prompt(self.before);
         // The size is named once, but for the second half of `8x8`.
@@ -101,7 +101,11 @@ impl<'a> Around<'a> {
         let is_called_size = may_be_size && wording::BEFORE_SIZE.is_match(before)
             || wording::AFTER_SIZE.is_match(self.after);
         let is_in_prompt = wording::PROMPT.is_match(before) && self.after.contains(':');
+        let numbers_an_item = self.previous.is_none()
+            && !self.before.contains(char::is_alphabetic)
+            && wording::AFTER_ITEM_NUMBER.is_match(self.after);
         self.token.kind == Kind::Decimal
+            || numbers_an_item
             || wording::UNIT.is_match(self.after)
             || is_in_prompt
             || is_called_size && self.token.integer() == Some(size as i128)

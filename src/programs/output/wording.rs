@@ -46,6 +46,8 @@ patterns! {
     PROMPT = r"\benter\b|\binput\b|please|\bgive\b|how many|ingres|digite|introdu|entrez|eingeb|введите|nhập|masukkan|输入|入力|입력";
     /// Starts the text that tells which arguments a program takes.
     USAGE = r"(?m)^\W*(usage|(proper )?syntax\s*:|uso\s*:|utilisation|用法|использование)";
+    /// Follows the number of an item, as in `3. Exit`.
+    AFTER_ITEM_NUMBER = r"^[.)]\s*\p{L}{2}";
     /// The first two items of a numbered list, and a word that makes it a menu.
     NUMBERED_ITEMS = r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}";
     MENU = r"choice|choose|select|option|\bmenu|\bpress\b|opci[oó]n|op[cç][aã]o|choix|wahl|выбер|选择";

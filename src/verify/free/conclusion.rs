@@ -6,6 +6,7 @@ use super::trial::{PRINTS_NOTHING, Reason};
 use super::{Examiner, MUST_BE_TAKEN};
 use crate::board::{Problem, validate};
 use crate::error::Result;
+use crate::programs::Ran;
 use crate::programs::output::{Sampled, shows_menu};
 use crate::sys::wording::ranges;
 use crate::verify::hints::{self, Observation};
@@ -15,8 +16,8 @@ const ONE_PLACEMENT: &str =
     "one placement can be valid by luck; a program that reads n is tried on every size";
 const NO_CALL: &str =
     "If it only defines functions, add the lines that read n, call them and print the result.";
-const MENU: &str =
-    "It shows a menu. Give the lines to type with --stdin, as in `--stdin '1,{n},3'`.";
+const WANTS_MORE: &str =
+    "It asks for more than n. Give the lines to type with --stdin, as in `--stdin '1,{n},3'`.";
 const ALL_ALIKE: &str = "All its placements are the same. If it is meant to find one solution, `--prints one` says so. \
     If it is meant to list all, does it store one board many times, and not a copy of each?";
 
@@ -76,13 +77,8 @@ impl Examiner<'_> {
         if failure.cause == PRINTS_NOTHING && self.runner.program.built.is_some() {
             return Ok(Some(NO_CALL.into()));
         }
-        let has_got_no_input =
-            !self.understood.follows_size || self.understood.reading.finds_nothing();
-        if has_got_no_input
-            && self.settings.typed.is_empty()
-            && failure.ran.as_ref().is_some_and(|ran| shows_menu(ran.text.content()))
-        {
-            return Ok(Some(MENU.into()));
+        if failure.ran.as_ref().is_some_and(|ran| self.wants_more_input(ran)) {
+            return Ok(Some(WANTS_MORE.into()));
         }
         let (Some(failing), Mishap::Wrong | Mishap::Crash) = (failure.size, failure.mishap) else {
             return Ok(None);
@@ -115,6 +111,14 @@ impl Examiner<'_> {
             .filter(|_| failure.mishap == Mishap::Wrong)
             .map(String::from)
             .or(by_size))
+    }
+
+    /// Whether `ran` got stuck at a menu or another question, before it came to an answer.
+    fn wants_more_input(&self, ran: &Ran) -> bool {
+        let understood = self.understood;
+        self.settings.typed.is_empty()
+            && (!understood.follows_size || understood.reading.finds_nothing())
+            && (ran.ran_out_of_input() || shows_menu(ran.text.content()))
     }
 
     /// Whether `sample` has one valid placement several times over, and no other.

@@ -35,9 +35,11 @@ impl Examiner<'_> {
             self.result.failure = Some(self.failure_without_size(ran));
             return Ok(());
         }
-        let wanted = self.settings.sizes.as_ref().unwrap_or(solved);
-        for size in BTreeSet::from_iter(wanted.iter().copied()) {
-            if *solved == [size] && !self.result.searches_everything {
+        // A random search need not get through the same sizes in every run.
+        let shown = Vec::from_iter(self.sections(&ran).iter().map(|section| section.size));
+        let wanted = self.settings.sizes.clone().unwrap_or([&solved[..], &shown].concat());
+        for size in BTreeSet::from_iter(wanted) {
+            if *solved == [size] && shown.len() <= 1 && !self.result.searches_everything {
                 let (ran, trial) = self.try_size(understood.idle_input, size)?;
                 self.record(trial, &ran, size);
             } else {
@@ -47,9 +49,14 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    /// The parts of `ran`, one for each size that it solves by itself.
+    pub(super) fn sections<'r>(&self, ran: &'r Ran) -> Vec<Sampled<'r>> {
+        own_sections(self.runner.program, ran, self.settings.overrides.only_size)
+    }
+
     /// The whole answers of a program that was stopped on its way through several sizes.
     fn finished_sections<'r>(&self, ran: &'r Ran) -> Vec<Sampled<'r>> {
-        let mut sections = own_sections(self.runner.program, ran, None);
+        let mut sections = self.sections(ran);
         let ends_with_a_count =
             self.understood.reading.amount().is_none() && ran.text.content().ends_with('\n');
         if !ends_with_a_count {
@@ -72,10 +79,15 @@ impl Examiner<'_> {
 
     /// Judges each part of `ran` that is about `size`.
     fn examine_sections(&mut self, ran: &Arc<Ran>, size: usize) -> Result<()> {
-        let mut sections =
-            own_sections(self.runner.program, ran, self.settings.overrides.only_size);
+        let mut sections = self.sections(ran);
         sections.retain(|section| section.size == size);
-        if sections.is_empty() {
+        let understood = self.understood;
+        if sections.is_empty()
+            && understood.reading.is_random()
+            && understood.fixed_sizes.contains(&size)
+        {
+            self.record(Trial::LeftOut(Reason::GaveUp), ran, size);
+        } else if sections.is_empty() {
             let solved = ranges(&self.understood.fixed_sizes);
             let cause = format!("it takes no n, and solves only n = {solved}");
             self.record(Trial::Failed(Failure::new(Mishap::Wrong, cause)), ran, size);

@@ -16,7 +16,7 @@ use crate::board::published::{published_count, published_solvable};
 use crate::check::output::{Grounds, Ruling};
 use crate::error::Result;
 use crate::formats::dimacs::header_in;
-use crate::programs::output::{Amount, Stated};
+use crate::programs::output::{Amount, Sampled, Stated};
 use crate::programs::{Feed, Probe, Program, Ran, Runner, Understanding};
 use crate::sys::process::Ending;
 use admissions::Admissions;
@@ -111,20 +111,25 @@ impl Examiner<'_> {
 
     /// A random search may be right in one run and wrong in the next.
     fn examine_reruns(&mut self) -> Result<()> {
-        // The output of a program with several sizes of its own is not one answer.
-        if self.understood.fixed_sizes.len() > 1 {
-            return Ok(());
-        }
         for Probe { size, ran } in &self.understood.reruns {
-            // How long it takes is a matter of luck too.
-            if self.result.right_at.contains_key(size)
-                && !ran.was_stopped()
-                && let Trial::Failed(failure) = self.judge(ran, ran.sampled(*size))?
-            {
-                self.record_failure(failure.in_run(ran, *size));
+            for answer in self.answers_in(ran, *size) {
+                // How long it takes is a matter of luck too.
+                if self.result.right_at.contains_key(&answer.size)
+                    && !ran.was_stopped()
+                    && let Trial::Failed(failure) = self.judge(ran, answer)?
+                {
+                    self.record_failure(failure.in_run(ran, answer.size));
+                }
             }
         }
         Ok(())
+    }
+
+    /// All of `ran` is the answer for `size`, unless the program has several sizes of its own.
+    fn answers_in<'r>(&self, ran: &'r Ran, size: usize) -> Vec<Sampled<'r>> {
+        let sections = if self.result.has_fixed_size { self.sections(ran) } else { Vec::new() };
+        let has_several = sections.len() > 1 || self.understood.fixed_sizes.len() > 1;
+        if has_several { sections } else { vec![ran.sampled(size)] }
     }
 
     fn default_sizes(&self) -> RangeInclusive<usize> {
