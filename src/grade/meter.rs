@@ -56,7 +56,12 @@ pub(super) fn measure(
         input,
         Bounds { timeout: timeout.saturating_add(GRACE), memory_bytes: None, ..bounds },
     )?;
-    Ok(serde_json::from_slice(&finished.stdout).ok())
+    let metered = serde_json::from_slice::<Metered>(&finished.stdout).ok();
+    Ok(metered.map(|metered| Metered {
+        // A sandbox may hide its children, and then the figure is its own.
+        peak_memory: metered.peak_memory.filter(|_| !program.is_wrapped()),
+        ..metered
+    }))
 }
 
 /// The meter's side.

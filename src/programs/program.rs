@@ -55,6 +55,10 @@ impl Program {
         Self { typed: lines.to_vec(), ..self }
     }
 
+    pub fn is_wrapped(&self) -> bool {
+        self.wrapper.is_some()
+    }
+
     /// Whether the command says where the size goes.
     pub fn has_placeholder(&self) -> bool {
         self.command.mentions(SIZE_PLACEHOLDER)

@@ -72,6 +72,9 @@ fn a_wrapper_runs_each_program_and_no_other_file_is_replaced() {
         .write("wrap.sh", "\"$@\" | tr 4 5")
         .write("mine.csv", "precious");
     assert_has(&sandbox.run("grade class --sizes 6 --wrap 'sh wrap.sh'").ok(), &["its count is 5"]);
+    sandbox.run("grade class --sizes 5 --wrap 'sh wrap.sh' --csv wrapped.csv").ok();
+    let row = &sandbox.rows("wrapped.csv")[0];
+    assert_eq!([&row["verdict"], &row["n"], &row["peak_rss_bytes"]], ["right", "5", ""]);
     sandbox.run("grade class --csv mine.csv").refused(2, "not a table of grades");
     sandbox.run("grade feedback").refused(2, "no source file");
 }

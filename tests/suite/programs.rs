@@ -253,6 +253,8 @@ fn two_readings_are_both_shown_and_a_flag_decides() {
     let examples = "queenlab list 8 --limit 3; echo 92 solutions";
     verify("", examples, 1, &["--prints some,count"]);
     verify("--prints some,count", examples, 0, &["OK"]);
+    let several = queenlab("verify --prints some -- queenlab list 8 --limit 3").ok();
+    assert!(!several.contains("luck"), "{several}");
     verify("--prints all", "read n; queenlab first $n", 1, &["for n = 4", "is missing"]);
     queenlab("verify --answer '(' -- queenlab count").refused(2, "unclosed group");
     queenlab("verify --sizes 8").refused(2, "need a program");

@@ -7,7 +7,7 @@ use super::{Examiner, MUST_BE_TAKEN};
 use crate::board::{Problem, validate};
 use crate::error::Result;
 use crate::programs::Ran;
-use crate::programs::output::{Sampled, shows_menu};
+use crate::programs::output::{Amount, Sampled, shows_menu};
 use crate::sys::wording::ranges;
 use crate::verify::hints::{self, Observation};
 use crate::verify::{Examination, Failure, Mishap};
@@ -67,6 +67,7 @@ impl Examiner<'_> {
             && self.result.cases == 1
             && !self.understood.reading.is_random()
             && !self.result.searches_everything
+            && self.understood.reading.amount() != Some(Amount::Some)
         {
             self.result.notes.push(ONE_PLACEMENT.into());
         }
