@@ -107,6 +107,10 @@ pub(super) fn has_own_size(runner: &mut Runner<'_>, only_size: Option<usize>) ->
         return Ok(small.finished.ending == Ending::TimedOut
             && matches!(own_sizes(&small)[..], [_, .., last] if last > FIRST_PROBES[1]));
     }
+    // What it prints as it dies, such as a dump of its memory, may look like a board.
+    if matches!(small.finished.ending, Ending::Signal(_)) {
+        return Ok(false);
+    }
     let large = runner.run(Feed::Stdin, &FIRST_PROBES[1..])?;
     let (of_small, of_large) = (own_sizes(&small), own_sizes(&large));
     if let Some(&first) = of_small.first() {

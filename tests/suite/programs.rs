@@ -199,6 +199,9 @@ fn wrong_programs_fail_wherever_they_are_wrong() {
     let crashes = "read n; [ $n -ge 13 ] && kill -SEGV $$; queenlab count $n";
     verify("", crashes, 1, &["CRASH: for n = 13", "It is right for n = 1 to 12.", "at most 12x12"]);
     verify("--format plain", crashes, 1, &["CRASH"]);
+    let dumps = "queenlab list 7; kill -SEGV $$";
+    verify("--sizes 4..8", dumps, 1, &["CRASH: for n = 4"]);
+    verify("--sizes 4..8 --takes nothing", dumps, 1, &["CRASH: the program was killed"]);
     let narrow = "read n; echo $(( ($(queenlab count $n) + 32768) % 65536 - 32768 ))";
     verify("", narrow, 1, &["for n = 13, its count is 8176", "only 16 bits"]);
     verify(

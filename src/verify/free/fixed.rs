@@ -30,8 +30,10 @@ impl Examiner<'_> {
                 return Ok(());
             }
         }
-        // It cannot be told at which of several sizes a run went wrong.
-        if solved.is_empty() || solved.len() > 1 && !ran.is_orderly() {
+        // A run that went wrong is pinned to a size only if no other could be meant.
+        let is_about_one =
+            solved.len() == 1 && self.settings.sizes.iter().all(|sizes| sizes == solved);
+        if solved.is_empty() || !ran.is_orderly() && !is_about_one {
             self.result.failure = Some(self.failure_without_size(ran));
             return Ok(());
         }
