@@ -132,20 +132,24 @@ pub(crate) fn ends_in_failure(text: &str) -> bool {
     end.lines().any(|line| matches!(denial(line), Some(Denial::NotFound | Denial::GaveUp)))
 }
 
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(BYTES_LOOKED_AT)]
+}
+
 /// How often the start of `text` asks the user for something.
 pub(crate) fn prompts_in(text: &str) -> usize {
-    let start = &text[..text.floor_char_boundary(BYTES_LOOKED_AT)];
+    let start = start_of(text);
     wording::PROMPT.find_iter(start).count() + start.matches('?').count()
 }
 
 /// Whether the start of `text` tells which arguments the program takes.
 pub(crate) fn shows_usage(text: &str) -> bool {
-    wording::USAGE.is_match(&text[..text.floor_char_boundary(BYTES_LOOKED_AT)])
+    wording::USAGE.is_match(start_of(text))
 }
 
 /// Whether the start of `text` offers numbered choices.
 pub(crate) fn shows_menu(text: &str) -> bool {
-    let start = &text[..text.floor_char_boundary(BYTES_LOOKED_AT)];
+    let start = start_of(text);
     wording::NUMBERED_ITEMS.is_match(start) && wording::MENU.is_match(start)
 }
 

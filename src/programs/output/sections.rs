@@ -30,15 +30,16 @@ pub(crate) fn of(text: &str) -> Vec<Sampled<'_>> {
     let headings = headings(text);
     let table = table(text);
     let placed = sizes::of_placements(text).filter(|&size| !are_counts_in(&table, size, text));
-    if headings.len() > 1 {
+    let names_the_placed_size =
+        placed.is_none_or(|size| headings.iter().any(|heading| heading.size == size));
+    if headings.len() > 1 && names_the_placed_size {
         let parts = cut_at(&headings, text);
         let shows_its_size =
             |part: &Sampled<'_>| sizes::of_placements(part.text) == Some(part.size);
         // In the log of a local search, "3 queens attack" is no heading.
         let are_headings = placed.is_none_or(|size| {
-            headings.iter().any(|heading| heading.size == size)
-                && (Layout::learn(text, size).steps != Steps::States
-                    || parts.len() > 1 && parts.iter().all(shows_its_size))
+            Layout::learn(text, size).steps != Steps::States
+                || parts.len() > 1 && parts.iter().all(shows_its_size)
         });
         if are_headings {
             return parts;

@@ -91,8 +91,9 @@ pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<Str
     let mut unused = defined_functions(code, r"(?i:\w*(?:queen|reina|rainha)\w*)", size);
     unused.retain(|name| {
         let mentions = |rest: &str| pattern(&format!(r"\b{name}\b{rest}")).find_iter(code).count();
+        let in_all = mentions("");
         // One with optional parameters may pass its size on to itself.
-        mentions("") == 1 || mentions("") == mentions(&format!(r"\s*\(\s*{size}\s*,"))
+        in_all == 1 || in_all == mentions(&format!(r"\s*\(\s*{size}\s*,"))
     });
     if unused.len() == 1 { unused } else { BTreeSet::new() }
 }

@@ -1,5 +1,9 @@
 //! Commands as a user types them. The rules differ on Windows, where a backslash is part of a path.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::sys::patterns::pattern;
 use crate::sys::wording::joined;
 
@@ -61,9 +65,10 @@ impl Shell {
 }
 
 fn quoted_for_posix(word: &str) -> String {
-    let quoted = shell_words::quote(word);
     // The standard leaves `{a,b}` and `!` alone, but bash and zsh expand them.
-    if quoted == word && pattern(r"!|\{[^{}]*(,|\.\.).*\}").is_match(word) {
+    static EXPANDED: LazyLock<Regex> = LazyLock::new(|| pattern(r"!|\{[^{}]*(,|\.\.).*\}"));
+    let quoted = shell_words::quote(word);
+    if quoted == word && EXPANDED.is_match(word) {
         return format!("'{word}'");
     }
     quoted.into()

@@ -37,15 +37,16 @@ impl Examiner<'_> {
             self.result.failure = Some(self.failure_without_size(ran));
             return Ok(());
         }
+        let sections = self.sections(&ran);
         // A random search need not get through the same sizes in every run.
-        let shown = Vec::from_iter(self.sections(&ran).iter().map(|section| section.size));
+        let shown = Vec::from_iter(sections.iter().map(|section| section.size));
         let wanted = self.settings.sizes.clone().unwrap_or([&solved[..], &shown].concat());
         for size in BTreeSet::from_iter(wanted) {
             if *solved == [size] && shown.len() <= 1 && !self.result.searches_everything {
                 let (ran, trial) = self.try_size(understood.idle_input, size)?;
                 self.record(trial, &ran, size);
             } else {
-                self.examine_sections(&ran, size)?;
+                self.examine_sections(&ran, &sections, size)?;
             }
         }
         Ok(())
@@ -79,10 +80,9 @@ impl Examiner<'_> {
         Failure { ran: Some(ran), ..failure }
     }
 
-    /// Judges each part of `ran` that is about `size`.
-    fn examine_sections(&mut self, ran: &Arc<Ran>, size: usize) -> Result<()> {
-        let mut sections = self.sections(ran);
-        sections.retain(|section| section.size == size);
+    /// Judges each part of `ran` that is about `size`. `all` holds its parts of every size.
+    fn examine_sections(&mut self, ran: &Arc<Ran>, all: &[Sampled<'_>], size: usize) -> Result<()> {
+        let sections = Vec::from_iter(all.iter().copied().filter(|section| section.size == size));
         let understood = self.understood;
         if sections.is_empty()
             && understood.reading.is_random()
