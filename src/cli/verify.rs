@@ -20,7 +20,7 @@ use crate::sys::files::Destination;
 use crate::sys::process::guard::Guard;
 use crate::sys::process::{CommandLine, Shell};
 use crate::verify::model::{self, ModelSource};
-use crate::verify::{Settings, Subject, feedback};
+use crate::verify::{EarlierRuns, Settings, Subject, feedback};
 
 /// Find the smallest input on which a program is wrong; without one, cross-check the solvers
 #[derive(clap::Args)]
@@ -90,7 +90,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         let contest = *settings.contest.get_or_insert("plain".parse()?);
         settings.input = Some(contest.read_input(&Text::read(path)?)?);
     }
-    let examination = subject.examine(&settings)?;
+    let examination = subject.examine(&settings, EarlierRuns::default())?;
     progress.wipe();
     interrupt::install();
 

@@ -1,6 +1,6 @@
 //! One of the programs in a hand-in: what it does, and how it fares on a part.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use super::assignment::Part;
 use super::download::display_name;
@@ -9,16 +9,18 @@ use crate::check::FailureKind;
 use crate::error::{Error, Result};
 use crate::programs::Overrides;
 use crate::programs::source::{Candidate, Source};
-use crate::verify::{Examination, Job, Settings, Subject};
+use crate::verify::{EarlierRuns, Examination, Job, Settings, Subject};
 
 pub(super) struct Program<'a> {
     pub candidate: &'a Candidate,
     jobs: OnceCell<Vec<Job>>,
+    /// From the search for its jobs, for the first examination of its own source.
+    earlier: Cell<EarlierRuns>,
 }
 
 impl<'a> Program<'a> {
     pub fn new(candidate: &'a Candidate) -> Self {
-        Self { candidate, jobs: OnceCell::new() }
+        Self { candidate, jobs: OnceCell::new(), earlier: Cell::default() }
     }
 
     pub fn is_a_copy_of(&self, other: &Self) -> bool {
@@ -39,7 +41,12 @@ impl<'a> Program<'a> {
             let mut jobs = Vec::new();
             for source in self.sources() {
                 match Subject::Source(source.clone(), Vec::new()).jobs(&settings) {
-                    Ok(found) => jobs = found,
+                    Ok((found, runs)) => {
+                        jobs = found;
+                        if std::ptr::eq(source, &self.candidate.source) {
+                            self.earlier.set(runs);
+                        }
+                    }
                     Err(Error::Input(_)) => {}
                     Err(error) => return Err(error),
                 }
@@ -65,11 +72,11 @@ impl<'a> Program<'a> {
     }
 
     pub fn examine(&self, part: &Part<'_>) -> Result<PartMark> {
-        let mut result = examine(&self.candidate.source, part)?;
+        let mut result = examine(&self.candidate.source, part, self.earlier.take())?;
         if let Some(project) =
             self.candidate.whole_project.as_ref().filter(|_| result.may_lack_a_file())
         {
-            let as_a_project = examine(project, part)?;
+            let as_a_project = examine(project, part, EarlierRuns::default())?;
             // The complaint about the whole project is the one that its author would see.
             if !as_a_project.may_lack_a_file()
                 || result.failure_kind() == Some(FailureKind::BuildFailed)
@@ -81,13 +88,14 @@ impl<'a> Program<'a> {
     }
 }
 
-fn examine(source: &Source, part: &Part<'_>) -> Result<PartResult> {
-    let examination = match Subject::Source(source.clone(), Vec::new()).examine(&part.settings) {
-        Ok(examination) => examination,
-        Err(Error::Input(cause)) => return Ok(PartResult::NoTool(cause)),
-        Err(Error::Limit(cause)) => return Ok(PartResult::NeedsALook(cause)),
-        Err(error) => return Err(error),
-    };
+fn examine(source: &Source, part: &Part<'_>, earlier: EarlierRuns) -> Result<PartResult> {
+    let examination =
+        match Subject::Source(source.clone(), Vec::new()).examine(&part.settings, earlier) {
+            Ok(examination) => examination,
+            Err(Error::Input(cause)) => return Ok(PartResult::NoTool(cause)),
+            Err(Error::Limit(cause)) => return Ok(PartResult::NeedsALook(cause)),
+            Err(error) => return Err(error),
+        };
     let Examination { job, failure, has_fixed_size, program, .. } = &examination;
     let is_a_formula = |job: Job| job == Job::Formula;
     let has_no_search = program.as_ref().is_some_and(|program| program.facts().has_no_search);

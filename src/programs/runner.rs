@@ -67,6 +67,12 @@ impl Runner {
         Self { program, limits, start: Instant::now(), history: Mutex::default() }
     }
 
+    /// Keeps the runs, and starts anew the time that the program gets to show an answer.
+    pub fn with_new_time(self) -> Self {
+        self.history().time_in_repeats = Duration::ZERO;
+        Self { start: Instant::now(), ..self }
+    }
+
     fn history(&self) -> MutexGuard<'_, History> {
         self.history.lock().unwrap_or_else(PoisonError::into_inner)
     }

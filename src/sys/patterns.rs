@@ -1,10 +1,26 @@
 //! Regular expressions: our own, and those that users write.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use regex::Regex;
 
 /// A pattern that is written in this crate, so a mistake in it is a bug and not bad input.
+///
+/// Compiling takes milliseconds, and the same patterns are used on every file of a class, so the
+/// first ones are kept. Some hold a name from a user's file, so there must be a limit.
 pub(crate) fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this crate are valid")
+    const MOST_KEPT: usize = 100;
+    static KEPT: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(pattern) = kept.get(source) {
+        return pattern.clone();
+    }
+    let pattern = Regex::new(source).expect("the patterns in this crate are valid");
+    if kept.len() < MOST_KEPT {
+        kept.insert(source.into(), pattern.clone());
+    }
+    pattern
 }
 
 /// A pattern in which `^` and `$` are the ends of a line, or what is wrong with it in a few words.

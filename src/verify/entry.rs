@@ -7,7 +7,9 @@ use crate::error::Result;
 use crate::formats::contests::Contest;
 use crate::formats::dimacs::header_in;
 use crate::programs::source::{BuildError, Source};
-use crate::programs::{FIRST_PROBE, InputMode, Prints, Program, ProgramProfile, Runner, files_of};
+use crate::programs::{
+    FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, files_of,
+};
 use crate::sys::process::CommandLine;
 
 pub(crate) enum Subject {
@@ -35,10 +37,26 @@ pub(super) enum Usage {
     Formula,
 }
 
+/// The builds and the runs that were made to learn a program's jobs, which its examination can use again.
+#[derive(Default)]
+pub(crate) struct EarlierRuns(Vec<Runner>);
+
+impl EarlierRuns {
+    /// The runner of the build that calls `function`, if it ran within the same `limits`.
+    fn take(&mut self, function: Option<&str>, limits: &Limits) -> Option<Runner> {
+        let place = self.0.iter().position(|runner| {
+            runner.program.called_function() == function
+                && runner.limits.timeout == limits.timeout
+                && runner.limits.memory_bytes == limits.memory_bytes
+        })?;
+        Some(self.0.swap_remove(place).with_new_time())
+    }
+}
+
 impl Subject {
     /// The verdict on every entry: the first failure, or else the last examination.
-    pub fn examine(&self, settings: &Settings<'_>) -> Result<Examination> {
-        let entries = match self.entries(settings) {
+    pub fn examine(&self, settings: &Settings<'_>, earlier: EarlierRuns) -> Result<Examination> {
+        let entries = match self.entries(settings, earlier) {
             Ok(entries) => entries,
             Err(BuildError::Stopped(error)) => return Err(error),
             Err(BuildError::Rejected(said)) => {
@@ -57,26 +75,44 @@ impl Subject {
     }
 
     /// What the program does, as far as a few runs on small boards show.
-    pub fn jobs(&self, settings: &Settings<'_>) -> Result<Vec<Job>> {
-        match self.entries(settings) {
-            Ok(entries) => Ok(entries.iter().flat_map(Entry::jobs).collect()),
-            Err(BuildError::Rejected(_)) => Ok(Vec::new()),
-            Err(BuildError::Stopped(error)) => Err(error),
-        }
+    pub fn jobs(&self, settings: &Settings<'_>) -> Result<(Vec<Job>, EarlierRuns)> {
+        let entries = match self.entries(settings, EarlierRuns::default()) {
+            Ok(entries) => entries,
+            Err(BuildError::Rejected(_)) => Vec::new(),
+            Err(BuildError::Stopped(error)) => return Err(error),
+        };
+        let jobs = entries.iter().flat_map(Entry::jobs).collect();
+        // The files that a run has left would be taken for a part of the program.
+        let clean = entries.into_iter().filter(|entry| !entry.writes_files);
+        Ok((jobs, EarlierRuns(clean.map(|entry| entry.runner).collect())))
     }
 
     /// The program as it is written comes first. Its LeetCode functions are called if it gives no
     /// answer by itself, or only tries its class on sizes of its own.
-    pub(super) fn entries(&self, settings: &Settings<'_>) -> Result<Vec<Entry>, BuildError> {
+    pub(super) fn entries(
+        &self,
+        settings: &Settings<'_>,
+        mut earlier: EarlierRuns,
+    ) -> Result<Vec<Entry>, BuildError> {
+        let runner_of = |program: Program| {
+            let program =
+                program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
+            Runner::new(program, settings.limits.clone())
+        };
         let (source, arguments) = match self {
             Self::Command(command) => {
-                return Ok(vec![Entry::of(Program::new(command.clone()), settings)?]);
+                return Ok(vec![Entry::of(runner_of(Program::new(command.clone())), settings)?]);
             }
             Self::Source(source, arguments) => (source, arguments),
         };
-        let build = |function: Option<&str>| -> Result<Entry, BuildError> {
-            let program = source.build(function, settings.limits.bounds())?;
-            Ok(Entry::of(program.with_arguments(arguments), settings)?)
+        let mut build = |function: Option<&str>| -> Result<Entry, BuildError> {
+            let runner = match earlier.take(function, &settings.limits) {
+                Some(runner) => runner,
+                None => runner_of(
+                    source.build(function, settings.limits.bounds())?.with_arguments(arguments),
+                ),
+            };
+            Ok(Entry::of(runner, settings)?)
         };
         let wanted = settings.function.as_deref();
         let mut functions =
@@ -125,10 +161,7 @@ impl Subject {
 }
 
 impl Entry {
-    fn of(program: Program, settings: &Settings<'_>) -> Result<Self> {
-        let program =
-            program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
-        let runner = Runner::new(program, settings.limits.clone());
+    fn of(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
         // A caller has no input and output of its own that a judge could be strict about.
         if let Some(contest) =
             settings.contest.filter(|_| runner.program.called_function().is_none())

@@ -20,7 +20,7 @@ mod slips;
 pub(crate) mod solvers;
 
 pub(crate) use contest::{TestFile, test_files};
-pub(crate) use entry::Subject;
+pub(crate) use entry::{EarlierRuns, Subject};
 pub(crate) use examination::Examination;
 pub(crate) use job::Job;
 pub(crate) use program_solver::ProgramSolver;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::entry::{Entry, Usage};
-use super::{Settings, Subject, contest, freeform};
+use super::{EarlierRuns, Settings, Subject, contest, freeform};
 use crate::board::{Candidates, Problem, Solution, Square};
 use crate::check::Ruling;
 use crate::check::listing::Listing;
@@ -76,13 +76,14 @@ impl ProgramSolver {
                 (Subject::Command(command.clone()), command.to_string(), fingerprint(&command))
             }
         };
-        let entries = subject.entries(settings).map_err(|error| match error {
-            BuildError::Stopped(error) => error,
-            BuildError::Rejected(said) => Error::Input(format!(
-                "{origin} does not build: {}",
-                joined(said.lines().take(4), " ")
-            )),
-        })?;
+        let entries =
+            subject.entries(settings, EarlierRuns::default()).map_err(|error| match error {
+                BuildError::Stopped(error) => error,
+                BuildError::Rejected(said) => Error::Input(format!(
+                    "{origin} does not build: {}",
+                    joined(said.lines().take(4), " ")
+                )),
+            })?;
         // Two names for one command are one witness, and so are `mine:a` and `mine:b`.
         let lineage = name.split_once(':').map_or(origin.clone(), |(family, _)| family.into());
         let format = settings.contest.map(|contest| format!("format {}", contest.name));
