@@ -1,7 +1,10 @@
 //! Counts that survive an interruption, and that can be split among machines.
 
+mod estimate;
 mod merge;
+mod plausibility;
 mod record;
+mod sample;
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,6 +15,8 @@ use crate::contract::Context;
 use crate::contract::jobs::{Ledger, Resumable};
 use crate::error::Result;
 use crate::sys::files::{OwnedFile, folder_of, visible_entries};
+use crate::sys::machine::cpu_name;
+pub(crate) use estimate::estimate;
 pub(crate) use merge::merge;
 pub(crate) use record::Shard;
 use record::{Record, refusal};
@@ -55,7 +60,7 @@ pub(crate) fn count(
         Some(Open { record, .. }) => Some(record.scheme.clone()),
         None => scheme_of_other_shards(problem, shard, path),
     };
-    let keeper = Keeper { problem, shard, path, begun_as, open: Mutex::new(existing) };
+    let keeper = Keeper { problem, shard, path, context, begun_as, open: Mutex::new(existing) };
     let counted = solver.count_jobs(problem, &keeper, context);
     let mut open = keeper.open();
     let saved = open.as_mut().map_or(Ok(()), Open::save);
@@ -98,6 +103,7 @@ struct Keeper<'a> {
     problem: &'a Problem,
     shard: Shard,
     path: &'a Path,
+    context: &'a Context,
     begun_as: Option<String>,
     /// A new file is created once the solver has said what the jobs are.
     open: Mutex<Option<Open>>,
@@ -128,7 +134,12 @@ impl Ledger for Keeper<'_> {
                 &format!("splits the work as {theirs}, and this version as {scheme}"),
             ));
         }
-        Ok(open.record.pending().collect())
+        let pending: Vec<_> = open.record.pending().collect();
+        if !pending.is_empty() {
+            let path = self.context.simd().unwrap_or_default();
+            open.record.counted_on.insert(format!("{path} on {}", cpu_name()));
+        }
+        Ok(pending)
     }
 
     fn begun_as(&self) -> Option<&str> {

@@ -1,10 +1,13 @@
 //! The checkpoint file, version 1: a few lines of text and their checksum.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
+use std::time::SystemTime;
 
 use crate::board::Problem;
 use crate::error::{Error, Result};
@@ -69,6 +72,11 @@ pub(super) struct Record {
     pub done: Vec<bool>,
     /// Of the jobs that are done.
     pub sum: u128,
+    /// A random number that a new file gets and a copy keeps, so that a copy is not taken for a
+    /// second count. Older files have neither this nor `counted_on`.
+    pub file_id: Option<String>,
+    /// Each vector path and CPU model that has worked on the file.
+    pub counted_on: BTreeSet<String>,
 }
 
 impl Record {
@@ -81,6 +89,8 @@ impl Record {
             shard,
             done: vec![false; jobs],
             sum: 0,
+            file_id: Some(format!("{:016x}", RandomState::new().hash_one(SystemTime::now()))),
+            counted_on: BTreeSet::new(),
         }
     }
 
@@ -90,7 +100,7 @@ impl Record {
     }
 
     pub fn to_text(&self) -> String {
-        let Self { problem_id, size, colors, scheme, shard, done, sum } = self;
+        let Self { problem_id, size, colors, scheme, shard, done, sum, file_id, counted_on } = self;
         // One hex digit for four jobs, the first in its lowest bit.
         let digit = |jobs: &[bool]| {
             let value = jobs.iter().rev().fold(0, |value, &done| 2 * value + u8::from(done));
@@ -98,9 +108,11 @@ impl Record {
         };
         let digits: String = done.chunks(4).map(digit).collect();
         let jobs = done.len();
-        let body = format!(
+        let mut body = format!(
             "{MAGIC} {VERSION}\nproblem {problem_id}\nn {size}\ncolors {colors}\nscheme {scheme}\nshard {shard}\njobs {jobs}\ndone {digits}\npartial-sum {sum}\n"
         );
+        body.extend(file_id.iter().map(|id| format!("file-id {id}\n")));
+        body.extend(counted_on.iter().map(|machine| format!("counted-on {machine}\n")));
         format!("{body}sha256 {}\n", sha256_hex([&body]))
     }
 
@@ -133,8 +145,10 @@ impl Record {
     }
 
     fn from_fields(body: &str) -> Option<Self> {
-        let field =
-            |name: &str| body.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        let fields = |name: &'static str| {
+            body.lines().filter_map(move |line| line.strip_prefix(name)?.strip_prefix(' '))
+        };
+        let field = |name| fields(name).next();
         let digits: Vec<_> =
             field("done")?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
         let jobs =
@@ -147,6 +161,8 @@ impl Record {
             shard: field("shard")?.parse().ok()?,
             done: (0..jobs).map(|job| digits[job / 4] >> (job % 4) & 1 == 1).collect(),
             sum: field("partial-sum")?.parse().ok().filter(|&sum| sum < MAX_SUM)?,
+            file_id: field("file-id").map(String::from),
+            counted_on: fields("counted-on").map(String::from).collect(),
         };
         (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
     }
@@ -168,6 +184,7 @@ mod tests {
         record.done[4] = true;
         record.done[10] = true;
         record.sum = 777;
+        record.counted_on.extend(["avx2 on one CPU".into(), "neon on another".into()]);
         let path = Path::new("file");
         let text = record.to_text().into_bytes();
         assert_eq!(Record::parse(path, &text).unwrap(), record);

@@ -8,16 +8,18 @@ use super::options::{SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
 use super::{Done, interrupt};
+use crate::board::Problem;
 use crate::check::single_answer::require_published;
 use crate::checkpoint::{self, Shard};
-use crate::contract::{Certifier, Solver, Task, require_able};
+use crate::contract::jobs::Resumable;
+use crate::contract::{Certifier, Context, Solver, Task, require_able};
 use crate::error::{Error, Result};
 use crate::solvers::{Catalog, Registry, unique};
 
 /// Count the solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab count 16\n  queenlab count 4..12 --unique\n  queenlab count 8 --block 0,0 --two-color\n  queenlab count 21 --checkpoint 21.ckpt"
+    after_help = "Examples:\n  queenlab count 16\n  queenlab count 4..12 --unique\n  queenlab count 8 --block 0,0 --two-color\n  queenlab count 21 --estimate\n  queenlab count 21 --checkpoint 21.ckpt"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -37,6 +39,9 @@ pub(super) struct Args {
     /// Count only part I of K, for `merge` to add up
     #[arg(long, value_name = "I/K", requires = "checkpoint")]
     shard: Option<Shard>,
+    /// Do not count, but estimate the time and the memory from a sample of the jobs
+    #[arg(long, conflicts_with_all = ["unique", "certify", "checkpoint", "stats"])]
+    estimate: bool,
     #[command(flatten)]
     problem: ProblemArgs,
 }
@@ -46,6 +51,13 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let solver = args.solver.solver(catalog)?;
     if let Some(path) = &args.checkpoint {
         return run_with_checkpoint(args, path, solver, registry);
+    }
+    if args.estimate {
+        let (resumable, problem, context) = long_count("--estimate", args, solver, registry)?;
+        let (progress, context) = Progress::follow(context);
+        let estimate = checkpoint::estimate(resumable, &problem, &context)?;
+        drop(progress);
+        return terminal::conclude(estimate, Done::Answered);
     }
     let start = Instant::now();
     let watchdog = args.solver.watchdog(start);
@@ -109,16 +121,17 @@ fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn 
     })
 }
 
-fn run_with_checkpoint(
+/// What an `option` needs that cuts one count into jobs.
+fn long_count<'a>(
+    option: &str,
     args: &Args,
-    path: &Path,
-    solver: &dyn Solver,
+    solver: &'a dyn Solver,
     registry: &Registry,
-) -> Result<Done> {
+) -> Result<(&'a dyn Resumable, Problem, Context)> {
     let Some(resumable) = solver.abilities().resumable else {
         let able = registry.names_with(|abilities| abilities.can_checkpoint()).join(" or ");
         return Err(Error::Unsupported(format!(
-            "--checkpoint works only with {able}, not with {}",
+            "{option} works only with {able}, not with {}",
             solver.name()
         )));
     };
@@ -126,8 +139,17 @@ fn run_with_checkpoint(
     let watchdog = args.solver.watchdog(start);
     let problem = args.problem.problem()?;
     drop(watchdog);
-    let (progress, context) =
-        Progress::follow(args.solver.context(start, None).with_cancel_flag(interrupt::defer()));
+    Ok((resumable, problem, args.solver.context(start, None).with_cancel_flag(interrupt::defer())))
+}
+
+fn run_with_checkpoint(
+    args: &Args,
+    path: &Path,
+    solver: &dyn Solver,
+    registry: &Registry,
+) -> Result<Done> {
+    let (resumable, problem, context) = long_count("--checkpoint", args, solver, registry)?;
+    let (progress, context) = Progress::follow(context);
     let counted =
         checkpoint::count(resumable, &problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
     drop(progress);

@@ -7,7 +7,9 @@ use clap::Parser;
 use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
 use crate::checkpoint;
+use crate::contract::Context;
 use crate::error::Result;
+use crate::sys::machine;
 
 /// Add up the finished shards of a count
 #[derive(clap::Args)]
@@ -15,7 +17,7 @@ use crate::error::Result;
     after_help = "Example:\n  queenlab count 16 --shard 1/2 --checkpoint 1.ckpt\n  queenlab count 16 --shard 2/2 --checkpoint 2.ckpt\n  queenlab merge 1.ckpt 2.ckpt -- 16"
 )]
 pub(super) struct Args {
-    /// One file for each shard
+    /// A file for each shard, and another for each that was counted again
     #[arg(value_name = "CHECKPOINT", required = true)]
     files: Vec<PathBuf>,
     /// The problem that they must be for, as `count` was given it
@@ -33,6 +35,10 @@ struct Meant {
 pub(super) fn run(args: &Args) -> Result<Done> {
     let is_given = !args.problem.is_empty();
     let meant = is_given.then(|| Meant::parse_from(&args.problem).problem.problem()).transpose()?;
-    let total = checkpoint::merge(&args.files, meant.as_ref())?;
-    terminal::conclude(format_args!("{total}\n"), Done::Answered)
+    let context = Context::new().with_threads(machine::cores());
+    let merged = checkpoint::merge(&args.files, meant.as_ref(), &context)?;
+    for note in &merged.notes {
+        terminal::say("note", note);
+    }
+    terminal::conclude(format_args!("{}\n", merged.total), Done::Answered)
 }

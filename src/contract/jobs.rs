@@ -11,6 +11,9 @@ pub(crate) trait Resumable {
     fn count_jobs(&self, problem: &Problem, ledger: &dyn Ledger, context: &Context)
     -> Result<u128>;
 
+    /// About the most memory that a count takes, on a problem that it has accepted.
+    fn bytes(&self, problem: &Problem, threads: usize) -> f64;
+
     /// Whether it cuts work as `scheme` names.
     fn knows(&self, scheme: &str) -> bool;
 }
@@ -20,6 +23,11 @@ pub(crate) trait Ledger: Sync {
     /// Those of the `jobs` jobs that are still to be done. `scheme` names how the work was cut.
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>>;
     fn record(&self, job: usize, count: u128) -> Result<()>;
+
+    /// Is called just before a job starts, on its thread. After an error no further job starts.
+    fn begin(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// The scheme under which this count, or another shard of it, was begun.
     fn begun_as(&self) -> Option<&str> {
@@ -60,6 +68,7 @@ pub(crate) fn run<Scratch: Send>(
     count: impl Fn(&mut Scratch, usize) -> Result<u128> + Sync,
 ) -> Result<u128> {
     parallel::sum(context, pending.len(), new_scratch, |scratch, index| {
+        ledger.begin()?;
         let count = count(scratch, pending[index])?;
         ledger.record(pending[index], count).map(|()| count)
     })

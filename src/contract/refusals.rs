@@ -5,7 +5,7 @@ use crate::board::Problem;
 use crate::error::{Error, Result};
 
 /// The largest open board that anyone has counted. It took a year on special hardware.
-const LARGEST_COUNTED: usize = 27;
+pub(crate) const LARGEST_COUNTED: usize = 27;
 
 /// Refuses what `solver` does not declare, and what it does not support.
 pub(crate) fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
@@ -28,6 +28,16 @@ pub(crate) fn cannot_do(name: &str, task: Task) -> Error {
     Error::Unsupported(format!("{name} does not {deed}"))
 }
 
+/// Refuses a board of more than `max_size` rows.
+pub(crate) fn require_max_size(name: &str, problem: &Problem, max_size: usize) -> Result<()> {
+    match problem.size() {
+        size if size > max_size => Err(Error::Limit(format!(
+            "n = {size} is beyond {name}, which takes boards up to n = {max_size}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
 /// Refuses a board of more than `max_size` rows, and a count that could never end.
 pub(crate) fn require_size(
     name: &str,
@@ -35,12 +45,8 @@ pub(crate) fn require_size(
     task: Task,
     max_size: usize,
 ) -> Result<()> {
+    require_max_size(name, problem, max_size)?;
     let size = problem.size();
-    if size > max_size {
-        return Err(Error::Limit(format!(
-            "n = {size} is beyond {name}, which takes boards up to n = {max_size}"
-        )));
-    }
     if task == Task::Count && problem.is_open() && size > LARGEST_COUNTED {
         return Err(Error::Limit(format!(
             "n = {size} is beyond {name}: no open board above n = {LARGEST_COUNTED} has ever been counted"

@@ -1,15 +1,17 @@
 //! The default solver: whichever suits the problem and the task.
 
-use super::estimate;
 use super::join::Join;
 use super::local::min_conflicts::MinConflicts;
 use super::parity::Parity;
 use super::propagate::Propagate;
 use super::sat::{Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask};
+use super::{estimate, turns};
 use crate::board::{Candidates, Problem, Solution, Square};
 use crate::contract::jobs::{Ledger, Resumable};
-use crate::contract::{Abilities, Certified, Certifier, Context, Solver, Task, Visitor};
+use crate::contract::{
+    Abilities, Certified, Certifier, Context, LARGEST_COUNTED, Solver, Task, Visitor,
+};
 use crate::error::{Error, Result};
 
 const BITMASK: Backtracker<Bitmask> = Backtracker(Bitmask);
@@ -73,7 +75,13 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     if problem.is_open() {
         let fastest: &dyn Solver =
             if problem.colors() == 1 && size > LARGEST_JOINED { &Parity } else { &Join };
-        return fastest.supports(problem, Task::Count).map(|()| fastest);
+        fastest.supports(problem, Task::Count)?;
+        if size > LARGEST_COUNTED {
+            return Err(Error::Limit(format!(
+                "counting n = {size} takes years of CPU time; plan it with --estimate, and run it with --checkpoint"
+            )));
+        }
+        return Ok(fastest);
     }
     let join = Join.supports(problem, Task::Count);
     let parity = Parity.supports(problem, Task::Count);
@@ -165,9 +173,9 @@ impl Solver for Auto {
         if Propagate.supports(problem, Task::First).is_err() {
             return MinConflicts.first(problem, context);
         }
-        // Local search is quick where it works at all, and only propagation can prove "no".
+        // Local search is quick where it works at all, and only a complete search can prove "no".
         match MinConflicts::attempt(problem, LOCAL_SEARCH_EFFORT * problem.size(), context)? {
-            None => Propagate.first(problem, context),
+            None => turns::first(problem, context),
             found => Ok(found),
         }
     }
@@ -185,6 +193,13 @@ impl Resumable for Auto {
             Join.count_jobs(problem, ledger, context)
         } else {
             Parity.count_jobs(problem, ledger, context)
+        }
+    }
+
+    fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
+        match problem.colors() {
+            1 => Parity.bytes(problem, threads),
+            _ => Join.bytes(problem, threads),
         }
     }
 

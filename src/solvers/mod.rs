@@ -11,10 +11,13 @@ mod parity;
 mod propagate;
 mod registry;
 pub(crate) mod sat;
+mod scaling;
 mod textbook;
+mod turns;
 pub(crate) mod unique;
 
 pub use auto::default_solver;
 pub(crate) use auto::witness_for;
 pub(crate) use catalog::Catalog;
+pub(crate) use propagate::Propagate;
 pub use registry::Registry;

@@ -10,6 +10,7 @@ use super::local::min_conflicts::MinConflicts;
 use super::parity::Parity;
 use super::propagate::Propagate;
 use super::sat::{Backend, Linked, Method, Sat};
+use super::scaling::Scaling;
 use super::textbook::{Array, Backtracker, Bitmask, Column, Dlx, Permutation, WholeBoard};
 use crate::contract::{Abilities, Solver, Tunable};
 use crate::error::{Error, Result};
@@ -46,6 +47,7 @@ impl Registry {
         solvers.extend(Csp::variants().into_iter().map(|csp| Box::new(csp) as _));
         solvers.extend(local::textbook_searches());
         solvers.push(Box::new(Backtracker(Dlx)));
+        solvers.push(Box::new(Scaling));
         Self { built_in: solvers.len(), reserved, solvers }
     }
 

@@ -70,7 +70,8 @@ pub(crate) fn require_memory(bytes: f64, what: impl FnOnce() -> String) -> Resul
     )))
 }
 
-fn in_words(bytes: f64) -> String {
+/// An amount of memory with the unit that suits it.
+pub(crate) fn in_words(bytes: f64) -> String {
     match bytes / MEGABYTE {
         megabytes if megabytes < 1e3 => format!("{megabytes:.0} MB"),
         megabytes if megabytes < 1e6 => format!("{:.1} GB", megabytes / 1e3),

@@ -35,23 +35,9 @@ pub(crate) trait Isa: Simd {
     fn left_pack_bits(self, words: Self::Words, keep: u64) -> Self::Words {
         self.left_pack(words, SimdMask::from_bitmask(self, keep))
     }
-
-    #[inline(always)]
-    fn is_zero(self, words: Self::Words) -> bool {
-        words.simd_eq(Self::Words::splat(self, 0)).all_true()
-    }
-
-    /// Adds each of `bytes` to one of `totals`.
-    #[inline(always)]
-    fn add_bytes(self, bytes: Self::Bytes, totals: &mut [u16]) {
-        for (total, &byte) in totals.iter_mut().zip(bytes.as_slice()) {
-            *total += u16::from(byte);
-        }
-    }
 }
 
-/// The fewest and the most 64-bit lanes in any [`Isa::Words`].
-pub(crate) const MIN_LANES: usize = 4;
+/// The most 64-bit lanes in any [`Isa::Words`].
 pub(crate) const MAX_LANES: usize = 8;
 
 impl Isa for Fallback {

@@ -1,5 +1,7 @@
 //! `count --checkpoint`, `--shard` and `merge`.
 
+use sha2::{Digest, Sha256};
+
 use crate::cli::{Ran, Sandbox, assert_has, queenlab};
 
 fn count_shards(sandbox: &Sandbox, problem: &str, shards: usize) -> String {
@@ -174,5 +176,65 @@ fn merge_refuses_the_shards_of_another_problem_than_the_one_meant() {
         sandbox
             .run(&format!("merge a.ckpt -- {other}"))
             .refused(2, "a.ckpt is for another problem");
+    }
+}
+
+/// `file` with another sum, and the checksum that fits it: what a faulty processor would have left.
+fn with_sum_changed(sandbox: &Sandbox, file: &str, change: fn(u128) -> u128) {
+    let mut body = String::new();
+    for line in sandbox.read(file).lines().filter(|line| !line.starts_with("sha256 ")) {
+        body += &match line.strip_prefix("partial-sum ") {
+            Some(sum) => format!("partial-sum {}\n", change(sum.parse().unwrap())),
+            None => format!("{line}\n"),
+        };
+    }
+    let checksum: String = Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
+    sandbox.write(file, format!("{body}sha256 {checksum}\n"));
+}
+
+#[test]
+fn merge_compares_the_shards_that_were_counted_twice() {
+    let sandbox = Sandbox::new();
+    let files = count_shards(&sandbox, "14", 4);
+    sandbox.run("count 14 --shard 2/4 --checkpoint again.ckpt").ok();
+    let ran = sandbox.run(&format!("merge {files} again.ckpt"));
+    assert_has(&ran.err, &["1 of 4 shards (2", "% of the jobs)", "0 of them on another CPU"]);
+    assert_eq!(ran.ok(), "365596\n");
+
+    sandbox.write("far.ckpt", include_str!("../fixtures/colors1-shard-14.ckpt"));
+    let ran = sandbox.run(&format!("merge {files} again.ckpt far.ckpt"));
+    assert_has(&ran.err, &["2 of 4 shards", "1 of them on another CPU"]);
+    assert_eq!(ran.ok(), "365596\n");
+
+    with_sum_changed(&sandbox, "again.ckpt", |sum| sum + 8);
+    sandbox.run(&format!("merge {files} again.ckpt")).refused(1, "shard 2/4 adds up to");
+}
+
+#[test]
+fn merge_holds_an_unpublished_total_against_an_estimate() {
+    for (problem, is_open) in [("12 --block 0,1", false), ("10 --two-color", true)] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("count {problem} --checkpoint a.ckpt")).ok();
+        let merge = || sandbox.run(&format!("merge a.ckpt -- {problem}"));
+        assert_has(&merge().err, &["agrees with a Monte Carlo estimate"]);
+        with_sum_changed(&sandbox, "a.ckpt", |sum| sum / 2);
+        merge().refused(1, "Monte Carlo");
+        with_sum_changed(&sandbox, "a.ckpt", |sum| sum * 4);
+        assert_has(&merge().err, &["far above"]);
+        merge().exits(if is_open { 1 } else { 0 });
+    }
+    let sandbox = Sandbox::new();
+    sandbox.run("count 8 --queen 0,0 --queen 1,2 --checkpoint none.ckpt").ok();
+    assert_has(&sandbox.run("merge none.ckpt").err, &["give the problem after --"]);
+    let ran = sandbox.run("merge none.ckpt -- 8 --queen 0,0 --queen 1,2");
+    assert_has(&ran.err, &["too rough"]);
+    assert_eq!(ran.ok(), "0\n");
+}
+
+#[test]
+fn an_estimate_names_time_memory_and_shards() {
+    for problem in ["14", "12 --solver join", "9 --two-color", "0", "8 --queen 0,0 --queen 1,1"] {
+        let said = queenlab(&format!("count {problem} --estimate")).ok();
+        assert_has(&said, &["CPU time: ", "all were counted", "memory: ", "shards: 1,"]);
     }
 }

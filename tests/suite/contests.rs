@@ -74,7 +74,7 @@ fn a_star_means_what_the_format_says() {
 fn bad_judge_input_is_named() {
     for (format, input, code, cause) in [
         ("plain", "8\n-1", 2, "standard input:2:1: expected a size, found \"-1\""),
-        ("plain", "8\n100", 3, "up to n = 27"),
+        ("plain", "8\n100", 3, "up to n = 28"),
         ("batch", "2\n4 2", 2, "expected 0 or 1"),
         ("batch", "4000000000\n4 0", 2, "found the end of the input"),
         ("p1219", "6 7", 2, "expected the end of the input"),

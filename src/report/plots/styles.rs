@@ -27,7 +27,7 @@ const OWNERS: [&[&str]; COLORS.len()] = [
     &["sat", "sat:sequential", "csp:rows+fc", "hill-climb:sideways"],
     &["propagate", "hill-climb:restarts"],
     &["sat-cubes", "sat:binary", "annealing", "cadical", "picosat"],
-    &["parity", "sat:commander", "genetic", "gecode"],
+    &["parity", "sat:commander", "genetic", "gecode", "scaling"],
     &["join", "sat:product", "clingo", "csp:mrv+mac"],
     &["column", "csp", "cryptominisat", "kissat", "csp:rows+mac"],
     &["array", "dpll", "cbc"],

@@ -53,10 +53,8 @@ impl Join {
     fn admit(problem: &Problem, threads: usize) -> Result<SimdPath> {
         require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
         if problem.size() > SMALL {
-            let (bytes, colors) = match problem.colors() {
-                1 => (plan::memory_estimate(problem, threads), ""),
-                _ => (two_color::memory_estimate(problem), " in two colors"),
-            };
+            let bytes = Self.bytes(problem, threads);
+            let colors = if problem.colors() == 2 { " in two colors" } else { "" };
             require_memory(bytes, || format!("join on n = {}{colors}", problem.size()))?;
         }
         SimdPath::selected()
@@ -87,6 +85,13 @@ impl Resumable for Join {
         context: &Context,
     ) -> Result<u128> {
         Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+    }
+
+    fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
+        match problem.colors() {
+            1 => plan::memory_estimate(problem, threads),
+            _ => two_color::memory_estimate(problem),
+        }
     }
 
     fn knows(&self, scheme: &str) -> bool {

@@ -27,6 +27,14 @@ impl<I: Isa> Block<I> {
         bit * I::Words::LEN + word
     }
 
+    /// Starts to load the block into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, isa: I) {
+        for cache_line in self.0.chunks(MAX_LANES / I::Words::LEN) {
+            isa.prefetch(cache_line.as_ptr().cast());
+        }
+    }
+
     /// `members` has the diagonals of each. Each lane of the vectors is a 64 x 64 matrix of bits, which
     /// is transposed by swapping two of its quarters, then two quarters of each quarter, and so on.
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The memory and the time that a count is expected to take.
 
+use super::central::central_diagonals;
 use super::plan::{LARGEST_CACHED, cells, tile_length};
 use super::split::{Choice, Split};
 use super::sub_board::{LineSet, SubBoard};
@@ -58,7 +59,11 @@ pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
         let members: f64 = lists.members.iter().sum();
         let queries: f64 = lists.queries.iter().sum();
         let per_side = MEMBER * members + WEIGHT * cells(&split) as f64;
-        per_thread = per_thread.max(tile_length(&split, size) as f64 * per_side + QUERY * queries);
+        let dense_queries = if split.is_sparse { lists.queries[0] } else { queries };
+        // A query avoids a central diagonal with a chance of about 0.6, and is in the list of each set that it avoids.
+        let copies = 1.6f64.powi(central_diagonals(size) as i32) - 1.0;
+        let of_queries = QUERY * queries + CACHED_QUERY * copies * dense_queries;
+        per_thread = per_thread.max(tile_length(&split, size) as f64 * per_side + of_queries);
         if size <= LARGEST_CACHED {
             shared += CACHED_QUERY * queries * split.odd_rows.len() as f64;
         }

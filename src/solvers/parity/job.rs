@@ -1,25 +1,33 @@
 //! Counting one job: the members of its tile are prepared once, and the queries of each unit meet them.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cluster::{Member, Tree};
-use super::dense::{self, LaneOrder, Members, PairCounter};
+use super::dense::{self, PairCounter};
+use super::lanes::{LaneOrder, Members};
 use super::plan::{Job, LARGEST_CACHED, Plan};
+use super::runs;
 use super::sparse::{self, Layout, Walk};
-use super::split::{Choice, Reach, Split};
+use super::split::{Choice, Color, Reach, Split};
+use super::sub_board::ByKey;
 use super::weights::{Multiply, Unit, Weigh};
 use crate::contract::Context;
 use crate::error::Result;
 use crate::sys::simd::Isa;
 
+/// Smaller slices miss the cache less often, but each fills the table of every block again.
+/// The unit tests use small ones, so that boards of a quick size have several.
+const CELLS_PER_SLICE: usize = if cfg!(test) { 1 << 12 } else { 3 << 19 };
+
 /// The placements of both colors on one choice of odd rows.
 pub(super) struct Queries {
-    roomy: dense::Queries,
+    roomy: runs::Queries,
     crowded: CrowdedQueries,
 }
 
 enum CrowdedQueries {
-    Dense(dense::Queries),
+    Dense(runs::Queries),
     Sparse(sparse::Queries),
     /// The roomy color has no placement on these rows.
     Needless,
@@ -27,15 +35,14 @@ enum CrowdedQueries {
 
 impl Queries {
     fn new<I: Isa>(split: &Split, odd_rows: Choice) -> Self {
-        let roomy =
-            dense::Queries::new::<I>(&split.roomy.queries, split.roomy.query_rows(odd_rows));
+        let roomy = runs::Queries::new::<I>(&split.roomy.queries, split.roomy.query_rows(odd_rows));
         let rows = split.crowded.query_rows(odd_rows);
         let crowded = if roomy.is_empty() {
             CrowdedQueries::Needless
         } else if split.is_sparse {
             CrowdedQueries::Sparse(sparse::Queries::new(&split.crowded.queries, rows))
         } else {
-            CrowdedQueries::Dense(dense::Queries::new::<I>(&split.crowded.queries, rows))
+            CrowdedQueries::Dense(runs::Queries::new::<I>(&split.crowded.queries, rows))
         };
         Self { roomy, crowded }
     }
@@ -62,7 +69,8 @@ pub(super) struct Scratch {
 struct Side<I: Isa> {
     even_rows: Choice,
     reach: Reach,
-    roomy: Members<I>,
+    /// By slice of their keys. A dense split has one slice.
+    roomy: Vec<Members<I>>,
 }
 
 impl<'a, I: Isa> Counter<'a, I> {
@@ -72,32 +80,28 @@ impl<'a, I: Isa> Counter<'a, I> {
         Self { isa, plan, context, cache }
     }
 
-    pub fn count(&self, number: usize, scratch: &mut Scratch) -> Result<u128> {
-        let job = self.plan.job(number);
+    pub fn count(&self, job: &Job<'_>, scratch: &mut Scratch) -> Result<u128> {
         let split = job.split;
         let order = if split.is_sparse { LaneOrder::ByKey } else { LaneOrder::ByLength };
         let mut sides = Vec::new();
         for &even_rows in job.even_rows {
             self.context.check()?;
             let Some(reach) = split.reach(even_rows, None) else { continue };
-            let board = &split.roomy.members;
-            let roomy = Members::new(
-                self.isa,
-                board,
-                split.roomy.member_rows(even_rows),
-                reach.keys_of(board),
-                order,
-            );
-            if !roomy.is_empty() {
+            let list = diagonals_of(&split.roomy, even_rows);
+            let keys = reach.keys_of(&split.roomy.members);
+            let members = |slice| {
+                Members::new(self.isa, self.plan.size, &list, overlap(&keys, &slice), order)
+            };
+            let roomy: Vec<_> = slices(job).map(members).collect();
+            if !roomy.iter().all(Members::is_empty) {
                 sides.push(Side { even_rows, reach, roomy });
             }
         }
-        let sum = if split.is_sparse {
-            self.count_sparse(&job, &sides, scratch)
+        if split.is_sparse {
+            self.count_sparse(job, &sides, scratch)
         } else {
-            self.count_dense(&job, &sides, scratch)
-        };
-        sum.map(u128::from)
+            self.count_dense(job, &sides, scratch)
+        }
     }
 
     fn queries(&self, job: &Job<'_>, odd_rows: usize) -> Arc<Queries> {
@@ -109,7 +113,7 @@ impl<'a, I: Isa> Counter<'a, I> {
         }
     }
 
-    fn count_dense(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
+    fn count_dense(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u128> {
         let Scratch { dense, weights, .. } = scratch;
         let mut pairs = PairCounter { isa: self.isa, context: self.context, scratch: dense };
         let Split { roomy, crowded, .. } = job.split;
@@ -117,15 +121,10 @@ impl<'a, I: Isa> Counter<'a, I> {
         for side in sides {
             self.context.check()?;
             let keys = side.reach.keys_of(&crowded.members);
-            let members = Members::new(
-                self.isa,
-                &crowded.members,
-                crowded.member_rows(side.even_rows),
-                keys,
-                LaneOrder::ByLength,
-            );
+            let list = diagonals_of(crowded, side.even_rows);
+            let members = Members::new(self.isa, self.plan.size, &list, keys, LaneOrder::ByLength);
             let mut lane_of = vec![0; roomy.members.keys];
-            side.roomy.keys.iter().enumerate().for_each(|(lane, &key)| lane_of[key] = lane);
+            side.roomy[0].keys.iter().enumerate().for_each(|(lane, &key)| lane_of[key] = lane);
             prepared.extend((!members.is_empty()).then_some((side, members, lane_of)));
         }
 
@@ -145,13 +144,14 @@ impl<'a, I: Isa> Counter<'a, I> {
                 let mut weigh = Weigh::new(
                     job.split,
                     unit,
-                    &side.roomy.keys,
+                    &side.roomy[0].keys,
                     rows.clone(),
                     &mut weights[rows.start * row_length..],
+                    row_length,
                 );
-                pairs.count(&side.roomy, &queries.roomy, rows, &mut weigh)?;
+                pairs.count(&side.roomy[0], &queries.roomy, rows, &mut weigh)?;
 
-                let lanes = side.roomy.keys.len();
+                let lanes = side.roomy[0].keys.len();
                 let mut product = Multiply {
                     weights,
                     row_length,
@@ -173,12 +173,17 @@ impl<'a, I: Isa> Counter<'a, I> {
     }
 
     /// The crowded color's members of all sides share one tree. More members make blocks with more in common.
-    fn count_sparse(&self, job: &Job<'_>, sides: &[Side<I>], scratch: &mut Scratch) -> Result<u64> {
+    fn count_sparse(
+        &self,
+        job: &Job<'_>,
+        sides: &[Side<I>],
+        scratch: &mut Scratch,
+    ) -> Result<u128> {
         let Scratch { dense, sparse, weights } = scratch;
         let mut pairs = PairCounter { isa: self.isa, context: self.context, scratch: dense };
         let split = job.split;
         let Split { roomy, crowded, .. } = split;
-        let row_length = roomy.members.keys;
+        let row_length = slice_length(job);
         let unit_length = roomy.queries.keys * row_length;
         let mut members = Vec::new();
         for (index, side) in sides.iter().enumerate() {
@@ -210,34 +215,62 @@ impl<'a, I: Isa> Counter<'a, I> {
             };
             let queries = self.queries(job, odd_rows);
             let CrowdedQueries::Sparse(crowded_queries) = &queries.crowded else { continue };
-            let keys = joint.keys_of(&crowded.queries);
-            if crowded_queries.with_keys(&keys).is_empty() {
-                continue;
+            for (number, slice) in slices(job).enumerate() {
+                let keys = overlap(&joint.keys_of(&crowded.queries), &slice);
+                if crowded_queries.with_keys(&keys).is_empty() {
+                    continue;
+                }
+                for ((side, reach), weights) in
+                    sides.iter().zip(&reaches).zip(weights.chunks_mut(unit_length))
+                {
+                    let all_rows = side.reach.keys_of(&roomy.queries);
+                    weights[all_rows.start * row_length..all_rows.end * row_length].fill(0);
+                    let Some(reach) = reach else { continue };
+                    let members = &side.roomy[number];
+                    let Some(first_key) = members.keys.first() else { continue };
+                    let rows = reach.keys_of(&roomy.queries);
+                    let weights = &mut weights[rows.start * row_length + first_key - slice.start..];
+                    let unit = Unit { even_rows: side.even_rows, odd_rows: choice };
+                    let mut weigh =
+                        Weigh::new(split, unit, &members.keys, rows.clone(), weights, row_length);
+                    pairs.count(members, &queries.roomy, rows, &mut weigh)?;
+                }
+                sum += Walk {
+                    isa: self.isa,
+                    tree: &tree,
+                    queries: crowded_queries,
+                    weights,
+                    first_key: slice.start,
+                    context: self.context,
+                    scratch: sparse,
+                }
+                .sum(&keys)?;
             }
-
-            for ((side, reach), weights) in
-                sides.iter().zip(reaches).zip(weights.chunks_mut(unit_length))
-            {
-                let all_rows = side.reach.keys_of(&roomy.queries);
-                weights[all_rows.start * row_length..all_rows.end * row_length].fill(0);
-                let Some(reach) = reach else { continue };
-                let rows = reach.keys_of(&roomy.queries);
-                let start = rows.start * row_length + side.reach.keys_of(&roomy.members).start;
-                let unit = Unit { even_rows: side.even_rows, odd_rows: choice };
-                let mut weigh =
-                    Weigh::new(split, unit, &side.roomy.keys, rows.clone(), &mut weights[start..]);
-                pairs.count(&side.roomy, &queries.roomy, rows, &mut weigh)?;
-            }
-            sum += Walk {
-                isa: self.isa,
-                tree: &tree,
-                queries: crowded_queries,
-                weights,
-                context: self.context,
-                scratch: sparse,
-            }
-            .sum(&keys)?;
         }
         Ok(sum)
     }
+}
+
+fn diagonals_of(color: &Color, even_rows: Choice) -> ByKey<u64> {
+    ByKey::placements(&color.members, color.member_rows(even_rows), |placement| placement.diagonals)
+}
+
+/// The weights of a sparse split are read at random, so they are made and used in *slices* that stay
+/// in the cache. A slice is a range of the keys of the roomy color's members.
+fn slice_length(job: &Job<'_>) -> usize {
+    let Split { roomy, is_sparse, .. } = job.split;
+    let cells = job.even_rows.len() * roomy.queries.keys * roomy.members.keys;
+    let slices = if *is_sparse { cells.div_ceil(CELLS_PER_SLICE) } else { 1 };
+    // Any other length would leave lanes of the widest vector empty.
+    roomy.members.keys.div_ceil(slices).next_multiple_of(64).min(roomy.members.keys)
+}
+
+fn slices(job: &Job<'_>) -> impl Iterator<Item = Range<usize>> {
+    let (length, keys) = (slice_length(job), job.split.roomy.members.keys);
+    (0..keys).step_by(length).map(move |start| start..keys.min(start + length))
+}
+
+/// The part of `keys` that is in `slice`. Even if it is empty, it lies within the slice.
+fn overlap(keys: &Range<usize>, slice: &Range<usize>) -> Range<usize> {
+    keys.start.clamp(slice.start, slice.end)..keys.end.clamp(slice.start, slice.end)
 }

@@ -10,18 +10,22 @@
 //! | Cut the choices into jobs, and do one | [`plan`], [`job`] |
 //! | List the placements of a sub-board | [`sub_board`] |
 //! | Test one placement against hundreds | [`block`] |
-//! | Count a color with many compatible pairs | [`dense`] |
-//! | Find those of a color with few | [`cluster`], [`sparse`] |
+//! | Count a color with many compatible pairs | [`dense`], [`lanes`], [`runs`], [`central`] |
+//! | Find those of a color with few | [`cluster`], [`sparse`], [`matches`] |
 //! | Multiply | [`weights`] |
 //!
 //! It shares no counting code with `join`, so each is a witness for the other.
 
 mod block;
+mod central;
 mod cluster;
 mod cost;
 mod dense;
 mod job;
+mod lanes;
+mod matches;
 mod plan;
+mod runs;
 mod sparse;
 mod split;
 mod sub_board;
@@ -30,15 +34,15 @@ mod weights;
 
 use crate::board::Problem;
 use crate::contract::jobs::{self, Everything, Ledger, Resumable};
-use crate::contract::{Abilities, Context, Solver, Task, require_size, require_task};
+use crate::contract::{Abilities, Context, Solver, Task, require_max_size, require_task};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 use crate::sys::simd::{SimdPath, with_isa};
 use job::{Counter, Scratch};
 use plan::Plan;
 
-/// The largest board whose count is known to fit the sums, and whose sub-boards fit a query.
-const MAX_SIZE: usize = 27;
+/// The largest board whose sub-boards fit a query. docs/parity.md shows that every number fits.
+const MAX_SIZE: usize = 2 * sub_board::MAX_LINES;
 /// Up to this size no board needs more than a few megabytes, so estimating would only cost time.
 const SMALL: usize = 16;
 
@@ -59,7 +63,7 @@ impl Parity {
                 Self::NAME
             )));
         }
-        require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
+        require_max_size(Self::NAME, problem, MAX_SIZE)?;
         if problem.size() > SMALL {
             require_memory(cost::bytes(problem, threads), || {
                 format!("{} on n = {}", Self::NAME, problem.size())
@@ -80,7 +84,7 @@ impl Parity {
         let pending = ledger.pending(&|| plan.scheme(), plan.jobs)?;
         with_isa!(path, isa => {
             let counter = Counter::new(isa, &plan, context);
-            jobs::run(&pending, ledger, context, Scratch::default, |scratch, job| counter.count(job, scratch))
+            jobs::run(&pending, ledger, context, Scratch::default, |scratch, job| counter.count(&plan.job(job), scratch))
         })
     }
 }
@@ -93,6 +97,10 @@ impl Resumable for Parity {
         context: &Context,
     ) -> Result<u128> {
         Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+    }
+
+    fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
+        cost::bytes(problem, threads)
     }
 
     fn knows(&self, scheme: &str) -> bool {

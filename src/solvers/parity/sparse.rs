@@ -6,18 +6,17 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::block::{Block, Entries, QueryRows, Table};
+use super::block::{Block, QueryRows, Table};
 use super::cluster::{Node, Tree};
+use super::matches::{Matches, WORDS, Weigher};
 use super::sub_board::{ByKey, FALLING, LineSet, SubBoard};
 use crate::contract::Context;
 use crate::error::Result;
-use crate::sys::simd::{Isa, MAX_LANES, MIN_LANES};
+use crate::sys::simd::{Isa, MAX_LANES};
 
-/// Lists are tested so many words at a time, with one bit of a mask for each. Some processors stall
+/// Lists are filtered so many words at a time, with one bit of a mask for each. Some processors stall
 /// on a store whose address depends on a test, so a batch is tested first and then packed by its mask.
 const BATCH: usize = 64;
-/// Matches are collected for so many batches, and then added up.
-const BATCHES_PER_SUM: usize = 32;
 
 /// How a query fits in one word: from the low end its pairs of columns, the most central diagonals, and its key.
 #[derive(Clone, Copy)]
@@ -79,9 +78,7 @@ pub(super) struct Scratch {
     table: Table,
     /// The queries that are left at each depth of the tree.
     lists: Vec<Vec<u64>>,
-    /// The words that have matches, and for each its query with the word's number in the low byte.
-    matches: Vec<u64>,
-    origins: Vec<u64>,
+    matches: Box<Matches>,
 }
 
 /// One pass of some queries through a tree.
@@ -89,22 +86,22 @@ pub(super) struct Walk<'a, I: Isa> {
     pub isa: I,
     pub tree: &'a Tree<I>,
     pub queries: &'a Queries,
-    /// A row for each member's key, with an entry for each query's key.
+    /// A row for each member's key, with an entry for each query's key from `first_key` on.
     pub weights: &'a [u32],
+    pub first_key: usize,
     pub context: &'a Context,
     pub scratch: &'a mut Scratch,
 }
 
 impl<I: Isa> Walk<'_, I> {
     /// The sum of the weights of the compatible pairs, over the queries with `keys`.
-    pub fn sum(mut self, keys: &Range<usize>) -> Result<u64> {
-        let room = (BATCHES_PER_SUM + 2) * BATCH + MAX_LANES;
-        self.scratch.matches.resize(room, 0);
-        self.scratch.origins.resize(room, 0);
-        self.visit(&self.tree.root, self.queries.with_keys(keys))
+    pub fn sum(mut self, keys: &Range<usize>) -> Result<u128> {
+        let sum = self.visit(&self.tree.root, self.queries.with_keys(keys));
+        let rest = self.scratch.matches.rest(self.weights);
+        Ok(sum? + u128::from(rest))
     }
 
-    fn visit(&mut self, node: &Node, queries: &[u64]) -> Result<u64> {
+    fn visit(&mut self, node: &Node, queries: &[u64]) -> Result<u128> {
         if queries.is_empty() {
             return Ok(0);
         }
@@ -132,34 +129,35 @@ impl<I: Isa> Walk<'_, I> {
     }
 
     #[inline(never)]
-    fn test<const PAIRS: usize>(&mut self, block: usize, queries: &[u64]) -> u64 {
+    fn test<const PAIRS: usize>(&mut self, block: usize, queries: &[u64]) -> u128 {
         let isa = self.isa;
         let lanes = I::Words::LEN;
 
         let rows = &self.queries.rows;
         let members = &self.tree.blocks[block];
-        let Scratch { table, matches, origins, .. } = &mut *self.scratch;
-        let mut found = Found { matches, origins, count: 0 };
+        let next = self.tree.blocks.get(block + 1);
+        let Scratch { table, matches, .. } = &mut *self.scratch;
         let weigher = Weigher {
             rows: &self.tree.weights[block * Block::<I>::MEMBERS..][..Block::<I>::MEMBERS],
             weights: self.weights,
+            first_key: self.first_key,
             key_shift: self.queries.layout.key_shift,
         };
         isa.vectorize(
             #[inline(always)]
             move || {
                 let entries = table.of(isa, members, rows);
-                let mut sum = 0;
-                // Whole batches have a length that the compiler knows.
-                let batches = queries.chunks_exact(BATCH / lanes);
-                found.test::<I, PAIRS>(isa, entries, batches.remainder());
-                for batch in batches {
-                    found.test::<I, PAIRS>(isa, entries, &batch[..BATCH / lanes]);
-                    if found.count >= BATCHES_PER_SUM * BATCH {
-                        sum += found.drain(isa, &weigher);
-                    }
+                if let Some(next) = next {
+                    next.prefetch(isa);
                 }
-                sum + found.drain(isa, &weigher)
+                for cache_line in weigher.rows.chunks(16) {
+                    isa.prefetch(cache_line.as_ptr().cast());
+                }
+                let mut sum = 0;
+                for batch in queries.chunks(WORDS / lanes) {
+                    sum += u128::from(matches.add::<I, PAIRS>(isa, entries, batch, &weigher));
+                }
+                sum
             },
         )
     }
@@ -203,88 +201,4 @@ fn keep_without<I: Isa>(isa: I, queries: &[u64], bit: u64, kept: &mut Vec<u64>) 
             count
         },
     )
-}
-
-/// Looks up the weight of a pair.
-struct Weigher<'a> {
-    /// [`Tree::weights`] of one block.
-    rows: &'a [u32],
-    weights: &'a [u32],
-    key_shift: u32,
-}
-
-/// The words with matches that are not yet added up.
-struct Found<'a> {
-    matches: &'a mut [u64],
-    origins: &'a mut [u64],
-    count: usize,
-}
-
-impl Found<'_> {
-    /// Adds the matches of the queries of one `batch`.
-    #[inline(always)]
-    fn test<I: Isa, const PAIRS: usize>(&mut self, isa: I, entries: Entries<'_>, batch: &[u64]) {
-        let lanes = I::Words::LEN;
-        let zero = I::Words::splat(isa, 0);
-        let mut tested = [zero; BATCH / MIN_LANES];
-        let mut empty = u64::MAX.checked_shl((batch.len() * lanes) as u32).unwrap_or(0);
-        for (index, (query, matches)) in batch.iter().zip(&mut tested).enumerate() {
-            let pairs = query.to_le_bytes();
-            let offsets: [usize; PAIRS] =
-                std::array::from_fn(|pair| Table::offset::<I>(pair, pairs[pair]));
-            *matches = entries.matches(isa, &offsets);
-            empty |= matches.simd_eq(zero).to_bitmask() << (index * lanes);
-        }
-        let mut nonzero = !empty;
-        if nonzero == 0 {
-            return;
-        }
-
-        let room = self.count..self.count + BATCH + MAX_LANES;
-        let all_matches = &mut self.matches[room.clone()];
-        let all_origins = &mut self.origins[room];
-        let word_numbers = I::Words::from_fn(isa, |word| word as u64);
-        let mut filled = 0;
-        for (query, matches) in batch.iter().zip(&tested) {
-            let chosen = nonzero & ((1 << lanes) - 1);
-            let origins = I::Words::splat(isa, *query) & !0xff | word_numbers;
-            isa.left_pack_bits(*matches, chosen).store_slice(&mut all_matches[filled..][..lanes]);
-            isa.left_pack_bits(origins, chosen).store_slice(&mut all_origins[filled..][..lanes]);
-            filled += chosen.count_ones() as usize;
-            nonzero >>= lanes;
-        }
-        self.count += filled;
-    }
-
-    /// The sum of the weights. Each pass takes the lowest match of every word, so no branch depends on a word.
-    #[inline(always)]
-    fn drain<I: Isa>(&mut self, isa: I, weigher: &Weigher<'_>) -> u64 {
-        let lanes = I::Words::LEN;
-        let mut sum = 0;
-        while self.count > 0 {
-            let words = std::mem::take(&mut self.count);
-            for (matches, origin) in self.matches[..words].iter().zip(&self.origins[..words]) {
-                let member = Block::<I>::place_of(
-                    *origin as usize % lanes,
-                    matches.trailing_zeros() as usize % 64,
-                );
-                let key = (origin >> weigher.key_shift) as usize;
-                sum += u64::from(weigher.weights[weigher.rows[member] as usize + key]);
-            }
-            self.matches[words..][..lanes].fill(0);
-            for start in (0..words).step_by(lanes) {
-                let matches = I::Words::from_slice(isa, &self.matches[start..][..lanes]);
-                let origins = I::Words::from_slice(isa, &self.origins[start..][..lanes]);
-                let others = matches & (matches - 1);
-                let chosen =
-                    others.simd_eq(I::Words::splat(isa, 0)).to_bitmask() ^ ((1 << lanes) - 1);
-                isa.left_pack_bits(others, chosen)
-                    .store_slice(&mut self.matches[self.count..][..lanes]);
-                isa.left_pack_bits(origins, chosen)
-                    .store_slice(&mut self.origins[self.count..][..lanes]);
-                self.count += chosen.count_ones() as usize;
-            }
-        }
-        sum
-    }
 }

@@ -178,6 +178,7 @@ fn fill(steps: &[Step], queens: Queens, finish: &mut impl FnMut(Queens)) {
 }
 
 /// Items in the order of their keys.
+#[derive(Default)]
 pub(super) struct ByKey<T> {
     pub items: Vec<T>,
     /// Where the items of each key start, and where the last ones end.

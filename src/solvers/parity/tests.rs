@@ -156,9 +156,29 @@ fn dense_parts_of_the_largest_boards_have_the_count_of_propagation() {
 fn the_jobs_of_large_boards_stay_as_they_were_released() {
     let released = [
         "bf73622c", "3cbc47ac", "90e7b205", "90ab397d", "eceadac8", "53b6c3a0", "6c5ca892",
-        "75e10724",
+        "75e10724", "d925eb0b",
     ];
     for (size, digest) in (20..).zip(released) {
         assert_eq!(Plan::new(&Problem::open(size)).scheme(), format!("colors1-{digest}"));
     }
+}
+
+/// Does one job.
+struct OneJob(usize);
+
+impl Ledger for OneJob {
+    fn pending(&self, _scheme: &dyn Fn() -> String, _jobs: usize) -> Result<Vec<usize>> {
+        Ok(vec![self.0])
+    }
+
+    fn record(&self, _job: usize, _count: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A checkpoint mixes the jobs of several versions, so each job must keep its sum.
+#[test]
+fn a_job_of_a_large_open_board_has_its_released_sum() {
+    let sum = Parity.count_jobs(&Problem::open(25), &OneJob(22520), &Context::new());
+    assert_eq!(sum.unwrap(), 7_856_521_872);
 }

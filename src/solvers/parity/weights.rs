@@ -1,8 +1,7 @@
 //! Multiplying the two colors: the counts of one are the weights of the other's pairs.
 //!
 //! A weight is the roomy color's count for a cell, times what symmetry makes of the cell. That color
-//! has at most 7 and 6 queens on its sub-boards, so a weight is at most 8 x 7! x 6!, and fits in 32
-//! bits. A sum of weights is a part of the count, which for n = 27 is below 2^58.
+//! has at most 7 queens on each sub-board, so a weight is at most 8 x 7! x 7!, which is below 2^28.
 
 use std::ops::Range;
 
@@ -43,6 +42,7 @@ impl<'a> Weigh<'a> {
         lane_keys: &[usize],
         query_keys: Range<usize>,
         weights: &'a mut [u32],
+        row_length: usize,
     ) -> Self {
         let rules = split.rules;
         let tied_class = |board: &SubBoard| {
@@ -63,7 +63,7 @@ impl<'a> Weigh<'a> {
         });
         Self {
             weights,
-            row_length: split.roomy.members.keys,
+            row_length,
             query_keys,
             query_columns: &split.columns[split.roomy.queries.columns as usize],
             tied_class: tied_class(&split.roomy.queries),
@@ -132,7 +132,7 @@ pub(super) struct Multiply<'a> {
     /// The other color's lane for each key, and the number of those lanes.
     pub lane_of: &'a [usize],
     pub lanes: usize,
-    pub sum: u64,
+    pub sum: u128,
 }
 
 impl Tally for Multiply<'_> {
@@ -149,14 +149,15 @@ impl Tally for Multiply<'_> {
         isa.vectorize(
             #[inline(always)]
             || {
-                let mut sum = 0;
+                // There are at most 2^6 x 2^12 products, and each is below 2^16 x 2^28.
+                let mut sum = 0u64;
                 for (lane, &key) in self.lane_keys[lanes].iter().enumerate() {
                     let weights = &self.weights[key * self.row_length..][..self.lanes];
                     for (counts, &weight) in counts.chunks_exact(I::Bytes::LEN).zip(weights) {
                         sum += u64::from(counts[lane % I::Bytes::LEN]) * u64::from(weight);
                     }
                 }
-                self.sum += sum;
+                self.sum += u128::from(sum);
             },
         );
     }

@@ -14,12 +14,14 @@ use std::ops::ControlFlow;
 
 use crate::board::{Problem, Solution};
 use crate::contract::trace::{Trace, Traceable};
-use crate::contract::{Abilities, Context, Solver, Task, Visitor, first_of, require_size};
+use crate::contract::{
+    Abilities, Context, Solver, Task, Visitor, first_of, parallel, require_size,
+};
 use crate::error::{Error, Result};
 use crate::sys::simd::{SimdPath, with_isa};
 use narrow::Narrow;
 use residue::Residue;
-use search::{Brancher, Goal, TreeSize};
+use search::{Brancher, Goal, Hooks, Subtree, TreeSize};
 use wide::Wide;
 
 /// The most rows without a pre-placed queen. The search keeps a few bytes for each pair of them.
@@ -29,6 +31,10 @@ const MAX_OPEN_ROWS: usize = 4096;
 const MAX_SIZE: usize = 1_000_000_000;
 /// About how many queens are held at once to list solutions in order.
 const SORTED_QUEENS: usize = 1 << 16;
+/// A count is left to one thread unless it outlasts so many pauses.
+const PAUSES_BEFORE_THREADS: usize = 4;
+/// Subtrees differ much in size, so each thread should get many.
+const SUBTREES_PER_THREAD: usize = 64;
 
 pub(crate) struct Propagate;
 
@@ -51,14 +57,43 @@ macro_rules! with_search {
     }};
 }
 
-fn run(
+fn run_below(
+    subtree: &mut Subtree,
     residue: &Residue,
     goal: Goal,
     context: &Context,
-    visit: Option<&mut Visitor<'_>>,
-    trace: Option<&mut Trace>,
+    hooks: Hooks<'_, '_>,
 ) -> Result<u128> {
-    with_search!(residue, context, search => search.run(goal, visit, trace))
+    with_search!(residue, context, search => search.run(subtree, goal, hooks))
+}
+
+fn run(residue: &Residue, goal: Goal, context: &Context, hooks: Hooks<'_, '_>) -> Result<u128> {
+    run_below(&mut Subtree::default(), residue, goal, context, hooks)
+}
+
+/// A short search comes first. It ends a small count, and otherwise shows on which lines to split.
+fn count_with_threads(residue: &Residue, context: &Context) -> Result<u128> {
+    let mut root = Subtree::default();
+    let mut pauses = 0;
+    let mut pause = || {
+        pauses += 1;
+        if pauses < PAUSES_BEFORE_THREADS {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    let hooks = Hooks { pause: Some(&mut pause), ..Hooks::default() };
+    let count = run_below(&mut root, residue, Goal::All, context, hooks)?;
+    if pauses < PAUSES_BEFORE_THREADS {
+        return Ok(count);
+    }
+    let wanted = SUBTREES_PER_THREAD * context.threads();
+    let subtrees = with_search!(residue, context, search => search.split(&root.weights, wanted))?;
+    let count_below = |(): &mut (), job: usize| {
+        run_below(&mut subtrees[job].clone(), residue, Goal::All, context, Hooks::default())
+    };
+    parallel::sum(context, subtrees.len(), || (), count_below)
 }
 
 impl Propagate {
@@ -86,20 +121,12 @@ impl Propagate {
         let mut chosen: Vec<usize> = Vec::new();
         loop {
             let mut found = Vec::new();
-            run(
-                &root.with_first_rows(&chosen),
-                Goal::All,
-                context,
-                Some(&mut |solution| {
-                    found.push(solution.clone());
-                    if found.len() < batch {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                }),
-                None,
-            )?;
+            let mut collect = |solution: &Solution| {
+                found.push(solution.clone());
+                if found.len() < batch { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let hooks = Hooks { visit: Some(&mut collect), ..Hooks::default() };
+            run(&root.with_first_rows(&chosen), Goal::All, context, hooks)?;
             if found.len() == batch {
                 chosen.push(0);
                 continue;
@@ -116,16 +143,19 @@ impl Propagate {
         }
     }
 
-    fn solve(
-        &self,
+    /// Like `first`, but calls `pause` about once a millisecond. If that breaks, the result is `None`.
+    /// The pauses come at the same nodes on every computer.
+    pub fn first_with_pauses(
         problem: &Problem,
-        task: Task,
         context: &Context,
-        visit: Option<&mut Visitor<'_>>,
-    ) -> Result<u128> {
-        self.supports(problem, task)?;
-        let goal = if task == Task::First { Goal::One } else { Goal::All };
-        Residue::of(problem).map_or(Ok(0), |residue| run(&residue, goal, context, visit, None))
+        pause: &mut dyn FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<Solution>> {
+        Self.supports(problem, Task::First)?;
+        let Some(residue) = Residue::of(problem) else { return Ok(None) };
+        first_of(|visit| {
+            let hooks = Hooks { visit: Some(visit), trace: None, pause: Some(pause) };
+            run(&residue, Goal::One, context, hooks).map(drop)
+        })
     }
 }
 
@@ -133,7 +163,7 @@ impl Traceable for Propagate {
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
         let Some(residue) = Residue::of(problem) else { return Ok(()) };
         let goal = if trace.stops_at_first { Goal::One } else { Goal::All };
-        run(&residue, goal, context, None, Some(trace)).map(drop)
+        run(&residue, goal, context, Hooks { trace: Some(trace), ..Hooks::default() }).map(drop)
     }
 }
 
@@ -167,14 +197,24 @@ impl Solver for Propagate {
         context: &Context,
         visit: &mut Visitor<'_>,
     ) -> Result<()> {
-        self.solve(problem, Task::List, context, Some(visit)).map(drop)
+        self.supports(problem, Task::List)?;
+        let Some(residue) = Residue::of(problem) else { return Ok(()) };
+        run(&residue, Goal::All, context, Hooks { visit: Some(visit), ..Hooks::default() })
+            .map(drop)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        self.solve(problem, Task::Count, context, None)
+        self.supports(problem, Task::Count)?;
+        let Some(residue) = Residue::of(problem) else { return Ok(0) };
+        // Subtrees do not learn from each other's dead ends, so they have other node counts.
+        if context.threads() == 1 || context.wants_statistics {
+            run(&residue, Goal::All, context, Hooks::default())
+        } else {
+            count_with_threads(&residue, context)
+        }
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
-        first_of(|visit| self.solve(problem, Task::First, context, Some(visit)).map(drop))
+        Self::first_with_pauses(problem, context, &mut || ControlFlow::Continue(()))
     }
 }

@@ -1,5 +1,8 @@
 //! The branching, over either kind of board.
 
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
 use super::residue::{Move, Residue};
 use crate::board;
 use crate::contract::trace::{Event, Step, Trace, Worth};
@@ -10,6 +13,8 @@ use crate::error::Result;
 /// solution", which needs one complete run, loses little to the runs before it.
 const FIRST_RESTART: u64 = 200;
 const RESTART_GROWTH: u64 = 8;
+/// The dead ends between two pauses, which take about a millisecond.
+const DEAD_ENDS_PER_PAUSE: u64 = 1024;
 
 /// A row or a column of one color, in the board's own numbering.
 pub(super) type Line = usize;
@@ -53,6 +58,24 @@ pub(crate) struct TreeSize {
     pub solutions: f64,
 }
 
+/// Who is told of the search as it goes.
+#[derive(Default)]
+pub(super) struct Hooks<'a, 'v> {
+    pub visit: Option<&'a mut Visitor<'v>>,
+    pub trace: Option<&'a mut Trace>,
+    /// Is called now and then, and can end the search.
+    pub pause: Option<&'a mut dyn FnMut() -> ControlFlow<()>>,
+}
+
+/// A part of the search tree.
+#[derive(Clone, Default)]
+pub(super) struct Subtree {
+    /// The queens above it.
+    pub moves: Vec<Move>,
+    /// By line, the weight that earlier dead ends have given it. It is empty before any search.
+    pub weights: Vec<f32>,
+}
+
 pub(super) struct Brancher<'a, B> {
     board: B,
     residue: &'a Residue,
@@ -85,14 +108,22 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         }
     }
 
-    /// Returns the number of solutions found.
     #[inline(always)]
-    pub fn run(
-        mut self,
-        goal: Goal,
-        mut visit: Option<&mut Visitor<'_>>,
-        mut trace: Option<&mut Trace>,
-    ) -> Result<u128> {
+    fn learn(&mut self, weights: &[f32]) {
+        for (line, &weight) in weights.iter().enumerate() {
+            self.weight[line] = weight;
+            self.scale[line] = weight.recip();
+        }
+    }
+
+    /// Returns the number of solutions found in `subtree`, and leaves the new weights there.
+    #[inline(always)]
+    pub fn run(mut self, subtree: &mut Subtree, goal: Goal, hooks: Hooks<'_, '_>) -> Result<u128> {
+        let Hooks { mut visit, mut trace, mut pause } = hooks;
+        self.learn(&subtree.weights);
+        for &queen in &subtree.moves {
+            self.place(queen, true);
+        }
         let mut nodes = NodeCounter::start(self.context)?;
         let mut solutions = 0;
         let mut allowance = if goal == Goal::One { FIRST_RESTART } else { u64::MAX };
@@ -124,6 +155,11 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                         let (color, line) = self.board.locate(line);
                         trace.dead_end(color, line);
                     }
+                    if dead_ends.is_multiple_of(DEAD_ENDS_PER_PAUSE)
+                        && pause.as_mut().is_some_and(|pause| pause().is_break())
+                    {
+                        break;
+                    }
                 }
                 Next::Solved => {
                     solutions += 1;
@@ -152,7 +188,44 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
             }
         }
         nodes.finish()?;
+        subtree.weights = self.weight;
         Ok(solutions)
+    }
+
+    /// About `wanted` subtrees, which together have each solution once. The branching goes by `weights`.
+    pub fn split(mut self, weights: &[f32], wanted: usize) -> Result<Vec<Subtree>> {
+        self.learn(weights);
+        let mut queue = VecDeque::from([Vec::new()]);
+        // Dead ends and solutions do not lengthen the queue, so the turns need a limit of their own.
+        for _ in 0..4 * wanted {
+            self.context.check()?;
+            if queue.len() >= wanted {
+                break;
+            }
+            let Some(mut moves) = queue.pop_front() else { break };
+            for &queen in &moves {
+                self.place(queen, false);
+            }
+            loop {
+                match self.board.inspect(&self.scale) {
+                    Next::Branch(line, 1) => {
+                        let queen = self.board.square(line, 0);
+                        self.place(queen, false);
+                        moves.push(queen);
+                        continue;
+                    }
+                    Next::Branch(line, squares) => queue.extend(
+                        (0..squares)
+                            .map(|index| [&moves[..], &[self.board.square(line, index)]].concat()),
+                    ),
+                    Next::Solved => queue.push_back(moves),
+                    Next::DeadEnd(_) => {}
+                }
+                break;
+            }
+            while self.retreat().is_some() {}
+        }
+        Ok(queue.into_iter().map(|moves| Subtree { moves, weights: weights.to_vec() }).collect())
     }
 
     /// Knuth's estimate of the nodes and the solutions.

@@ -1,0 +1,17 @@
+//! The mean of a sample, and how far it can be trusted.
+
+pub(super) struct Mean {
+    pub value: f64,
+    /// The standard error.
+    pub error: f64,
+}
+
+impl Mean {
+    /// Both are 0 where there are too few `values` to tell.
+    pub fn of(values: &[f64]) -> Self {
+        let count = values.len() as f64;
+        let value = values.iter().sum::<f64>() / count.max(1.0);
+        let squares: f64 = values.iter().map(|each| (each - value).powi(2)).sum();
+        Self { value, error: (squares / (count * (count - 1.0)).max(1.0)).sqrt() }
+    }
+}

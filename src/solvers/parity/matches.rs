@@ -1,0 +1,171 @@
+//! Finding the matches of a batch of queries in a sparse block, and adding up their weights.
+//!
+//! Matches are rare and fall anywhere, so a branch on each would often be mispredicted. Instead each
+//! step is a loop over a list that the step before it has made.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x8;
+
+use super::block::{Block, Entries, Table};
+use crate::sys::simd::Isa;
+
+/// A batch of queries has so many words of matches.
+pub(super) const WORDS: usize = 1024;
+
+/// For each byte, the places of its set bits.
+static SET_BITS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut place) = (byte, 0);
+        while rest != 0 {
+            table[byte][place] = rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+            place += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// Where the weights of the pairs of one block are.
+pub(super) struct Weigher<'a> {
+    /// By member, where its row of `weights` starts.
+    pub rows: &'a [u32],
+    pub weights: &'a [u32],
+    /// The key of the first entry of each row, and where a query has its key.
+    pub first_key: usize,
+    pub key_shift: u32,
+}
+
+#[repr(C, align(64))]
+pub(super) struct Matches {
+    /// The vector of each query of the batch, and a bit for each of these words that is 0.
+    words: [u64; WORDS],
+    empty: [u8; WORDS / 8],
+    /// The places of the words that still have a match.
+    places: [u16; WORDS + 8],
+    /// Where the weights are that have not been added yet. Most miss the cache, so they are asked
+    /// for early, and arrive while the next batch is tested.
+    awaited: [u32; WORDS],
+    awaited_count: usize,
+}
+
+impl Default for Matches {
+    fn default() -> Self {
+        Self { words: [0; _], empty: [0; _], places: [0; _], awaited: [0; _], awaited_count: 0 }
+    }
+}
+
+impl Matches {
+    /// Tests a `batch` of queries, and returns some of the weights so far. [`rest`](Self::rest) has the others.
+    /// A batch has at most 2^16 matches, and a weight is below 2^28, so the sum fits.
+    #[inline(always)]
+    pub fn add<I: Isa, const PAIRS: usize>(
+        &mut self,
+        isa: I,
+        entries: Entries<'_>,
+        batch: &[u64],
+        weigher: &Weigher<'_>,
+    ) -> u64 {
+        self.test::<I, PAIRS>(isa, entries, batch);
+        let mut count = self.list_places(isa, batch.len() * I::Words::LEN);
+        let mut sum = self.rest(weigher.weights);
+        while count > 0 {
+            if self.awaited_count + count > WORDS {
+                sum += self.rest(weigher.weights);
+            }
+            count = self.take_lowest(isa, count, batch, weigher);
+        }
+        sum
+    }
+
+    /// The sum of the weights that have not been returned yet.
+    #[inline(always)]
+    pub fn rest(&mut self, weights: &[u32]) -> u64 {
+        let awaited = &self.awaited[..std::mem::take(&mut self.awaited_count)];
+        awaited.iter().map(|&place| u64::from(weights[place as usize])).sum()
+    }
+
+    #[inline(always)]
+    fn test<I: Isa, const PAIRS: usize>(&mut self, isa: I, entries: Entries<'_>, batch: &[u64]) {
+        // The queries are taken in groups of 32 words. Whole groups have a length that the compiler knows.
+        let length = 32 / I::Words::LEN;
+        let mut outputs = self.words.chunks_exact_mut(32).zip(self.empty.as_chunks_mut::<4>().0);
+        let groups = batch.chunks_exact(length);
+        let last = groups.remainder();
+        for (group, (words, empty)) in groups.zip(&mut outputs) {
+            *empty = test_group::<I, PAIRS>(isa, entries, &group[..length], words).to_le_bytes();
+        }
+        if let Some((words, empty)) = outputs.next() {
+            let unused = u32::MAX << (last.len() * I::Words::LEN);
+            *empty = (test_group::<I, PAIRS>(isa, entries, last, words) | unused).to_le_bytes();
+        }
+    }
+
+    /// Lists those of the first so many `words` that have a match, and returns their number.
+    #[inline(always)]
+    fn list_places<I: Isa>(&mut self, isa: I, words: usize) -> usize {
+        let mut count = 0;
+        let mut first = u16x8::splat(isa, 0);
+        for &empty in &self.empty[..words.div_ceil(8)] {
+            let places = first + u16x8::from_slice(isa, &SET_BITS[usize::from(!empty)]);
+            places.store_slice(&mut self.places[count % WORDS..][..8]);
+            first += 8;
+            count += empty.count_zeros() as usize;
+        }
+        count
+    }
+
+    /// Takes the lowest match out of each of the `count` listed words. Returns how many have another.
+    #[inline(always)]
+    fn take_lowest<I: Isa>(
+        &mut self,
+        isa: I,
+        count: usize,
+        batch: &[u64],
+        weigher: &Weigher<'_>,
+    ) -> usize {
+        let lanes = I::Words::LEN;
+        let awaited = &mut self.awaited[self.awaited_count..][..count];
+        self.awaited_count += count;
+        let mut left = 0;
+        // No remainder here changes a value. They show the compiler that an index needs no check.
+        for (index, awaited) in awaited.iter_mut().enumerate() {
+            let place = usize::from(self.places[index % WORDS]) % WORDS;
+            let word = self.words[place];
+            let member = Block::<I>::place_of(place % lanes, word.trailing_zeros() as usize % 64);
+            let key = (batch[place / lanes] >> weigher.key_shift) as usize;
+            let weight = weigher.rows[member] as usize + (key - weigher.first_key);
+            isa.prefetch(weigher.weights.as_ptr().wrapping_add(weight).cast());
+            *awaited = weight as u32;
+
+            let others = word & (word - 1);
+            self.words[place] = others;
+            self.places[left % WORDS] = place as u16;
+            left += usize::from(others != 0);
+        }
+        left
+    }
+}
+
+/// Writes the matches of `queries` to `words`, and returns a bit for each word that has none.
+#[inline(always)]
+fn test_group<I: Isa, const PAIRS: usize>(
+    isa: I,
+    entries: Entries<'_>,
+    queries: &[u64],
+    words: &mut [u64],
+) -> u32 {
+    let lanes = I::Words::LEN;
+    let mut empty = 0;
+    for (index, query) in queries.iter().enumerate() {
+        let pairs = query.to_le_bytes();
+        let offsets: [usize; PAIRS] =
+            std::array::from_fn(|pair| Table::offset::<I>(pair, pairs[pair]));
+        let matches = entries.matches(isa, &offsets);
+        matches.store_slice(&mut words[index * lanes..][..lanes]);
+        empty |= (matches.simd_eq(I::Words::splat(isa, 0)).to_bitmask() as u32) << (index * lanes);
+    }
+    empty
+}

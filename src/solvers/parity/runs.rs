@@ -1,0 +1,95 @@
+//! The queries of a dense color. Those with one key form a *run*, which is summed in registers.
+
+use std::sync::OnceLock;
+
+use super::block::{ENTRIES, QueryRows, Table};
+use super::central::{Central, central_diagonals, central_of};
+use super::sub_board::{ByKey, LineSet, SubBoard};
+use crate::sys::simd::Isa;
+
+/// Each eight queries add up to 8 to a byte, which holds 255.
+const LONGEST_RUN: usize = 31 * 8;
+
+/// A dense sub-board has at most 7 queens, so a query has at most four pairs of columns.
+type Pairs = [u8; 4];
+
+/// The placements on the odd rows of one unit.
+pub(super) struct Queries {
+    pub rows: QueryRows,
+    /// The most queries with one key.
+    pub most_of_a_key: usize,
+    /// What the lists are made from. It is dropped if only one list can be needed.
+    all: ByKey<(Pairs, Central)>,
+    /// By set of central diagonals, the queries that avoid it. A list is made when it is first needed.
+    lists: Vec<OnceLock<List>>,
+}
+
+pub(super) struct List {
+    /// The table offsets of each query.
+    pub offsets: Vec<u16>,
+    /// By length, which lets the processor predict where each one ends.
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub key: usize,
+    /// In queries. The length is even.
+    pub start: usize,
+    pub length: usize,
+}
+
+impl Queries {
+    pub fn new<I: Isa>(board: &SubBoard, rows: LineSet) -> Self {
+        let all = ByKey::placements(board, rows, |placement| {
+            ((placement.pairs as u32).to_le_bytes(), central_of(placement.diagonals, board.size))
+        });
+        let most_of_a_key = (0..board.keys).map(|key| all.of_key(key).len()).max().unwrap_or(0);
+        let lists = (0..1 << central_diagonals(board.size)).map(|_| OnceLock::new()).collect();
+        let mut queries = Self { rows: QueryRows::new(board, rows), most_of_a_key, all, lists };
+        if queries.lists.len() == 1 {
+            queries.avoiding::<I>(0);
+            queries.all = ByKey::default();
+        }
+        queries
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.most_of_a_key == 0
+    }
+
+    /// The queries that use none of `diagonals`.
+    pub fn avoiding<I: Isa>(&self, diagonals: Central) -> &List {
+        self.lists[usize::from(diagonals)].get_or_init(|| self.list::<I>(diagonals))
+    }
+
+    fn list<I: Isa>(&self, avoided: Central) -> List {
+        let mut kept = vec![Pairs::default(); self.all.items.len()];
+        let mut end = 0;
+        let mut runs = Vec::new();
+        for key in 0..self.all.starts.len() - 1 {
+            let start = end;
+            for &(pairs, central) in self.all.of_key(key) {
+                // Writing every time is quicker than a branch that cannot be predicted.
+                kept[end] = pairs;
+                end += usize::from(central & avoided == 0);
+            }
+            let run = |start| Run { key, start, length: LONGEST_RUN.min(end - start) };
+            runs.extend((start..end).step_by(LONGEST_RUN).map(run));
+        }
+        runs.sort_by_key(|run| run.length);
+
+        let pairs = self.rows.pairs();
+        let matching_nobody = Table::offset::<I>(0, (ENTRIES - 1) as u8) as u16;
+        let mut offsets = Vec::with_capacity(pairs * (end + runs.len()));
+        for run in &mut runs {
+            let start = offsets.len() / pairs;
+            for query in &kept[run.start..][..run.length] {
+                offsets.extend((0..pairs).map(|pair| Table::offset::<I>(pair, query[pair]) as u16));
+            }
+            *run = Run { key: run.key, start, length: run.length.next_multiple_of(2) };
+            offsets.resize(pairs * (start + run.length), matching_nobody);
+        }
+        List { offsets, runs }
+    }
+}

@@ -1,0 +1,147 @@
+//! The parts of the tree that are still to be searched, and sharing them among threads.
+//!
+//! The parts are kept in the order in which one thread would search them, and the threads always take
+//! the first ones. A finding is *settled* once everything before it has been searched, and only
+//! settled findings are passed on. So solutions come in the same order with any number of threads.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::search::{Findings, Node, Searcher, Step};
+use super::vectors::LANES;
+use crate::board::Solution;
+use crate::contract::{Context, Task, parallel};
+use crate::error::Result;
+use crate::sys::simd::{SimdPath, with_isa};
+
+/// The work of each thread between two deals of the parts. It starts small, since at first there is
+/// only one part, and doubles up to about ten milliseconds.
+const SHORTEST_SLICE: i64 = 1 << 14;
+const LONGEST_SLICE: i64 = 1 << 21;
+
+enum Part {
+    Open(Box<Node>),
+    Searched(Findings),
+}
+
+pub(crate) struct Agenda {
+    path: SimdPath,
+    size: usize,
+    task: Task,
+    settled: Findings,
+    /// What follows the settled findings. The first part is open.
+    parts: Vec<Part>,
+    slice: i64,
+    /// The work spaces that no thread is using.
+    idle: Mutex<Vec<Box<dyn Step>>>,
+}
+
+impl Agenda {
+    /// `allowed` has the columns that may take a queen in each row.
+    pub(super) fn new(path: SimdPath, allowed: &[u64], task: Task) -> Self {
+        Self {
+            path,
+            size: allowed.len(),
+            task,
+            settled: Findings::default(),
+            parts: vec![Part::Open(Box::new(Node::root(allowed)))],
+            slice: SHORTEST_SLICE,
+            idle: Mutex::default(),
+        }
+    }
+
+    /// Whether the whole tree has been searched, or with [`Task::First`] all of it up to a solution.
+    pub fn is_finished(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    pub fn settled_work(&self) -> u64 {
+        self.settled.work
+    }
+
+    pub fn settled_count(&self) -> u128 {
+        self.settled.count
+    }
+
+    /// The settled solutions that have not been taken yet.
+    pub fn take_solutions(&mut self) -> impl Iterator<Item = Solution> {
+        let size = self.size;
+        let columns =
+            move |queens: &[u8]| queens[..size].iter().map(|&column| column.into()).collect();
+        self.settled.solutions.drain(..).map(move |queens| Solution::new(columns(&queens)))
+    }
+
+    /// Lets each thread work for one slice.
+    pub fn advance(&mut self, context: &Context) -> Result<()> {
+        // All threads draw on one allowance, so they stop at about the same time.
+        let allowance = AtomicI64::new(self.slice * context.threads() as i64);
+        self.slice = LONGEST_SLICE.min(2 * self.slice);
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let (path, size, task) = (self.path, self.size, self.task);
+        let outcomes = parallel::map(context, &self.parts, |part| {
+            let Part::Open(node) = part else { return Ok(None) };
+            if allowance.load(Ordering::Relaxed) <= 0 {
+                return Ok(None);
+            }
+            let searcher = idle().pop();
+            let mut searcher = searcher.unwrap_or_else(|| new_searcher(path, size, task));
+            let outcome = search(&mut *searcher, node, task, &allowance);
+            idle().push(searcher);
+            context.add_nodes(outcome.0.nodes);
+            Ok(Some(outcome))
+        })?;
+
+        for (part, outcome) in std::mem::take(&mut self.parts).into_iter().zip(outcomes) {
+            let (findings, stack) = match (part, outcome) {
+                (_, Some(outcome)) => outcome,
+                (Part::Searched(findings), None) => (findings, Vec::new()),
+                (Part::Open(node), None) => {
+                    self.parts.push(Part::Open(node));
+                    continue;
+                }
+            };
+            let is_the_end = self.task == Task::First && findings.count > 0;
+            match self.parts.last_mut() {
+                None => self.settled.append(findings),
+                Some(Part::Searched(earlier)) => earlier.append(findings),
+                Some(Part::Open(_)) => self.parts.push(Part::Searched(findings)),
+            }
+            if is_the_end {
+                break;
+            }
+            self.parts.extend(stack.into_iter().rev().map(|node| Part::Open(Box::new(node))));
+        }
+        Ok(())
+    }
+}
+
+/// Searches below `node` while the `allowance` lasts. Returns what it found, and the nodes that are left.
+fn search(
+    searcher: &mut dyn Step,
+    node: &Node,
+    task: Task,
+    allowance: &AtomicI64,
+) -> (Findings, Vec<Node>) {
+    let mut findings = Findings::default();
+    let mut stack = vec![node.clone()];
+    while !stack.is_empty() {
+        let before = findings.work;
+        searcher.step(&mut stack, &mut findings);
+        let spent = (findings.work - before) as i64;
+        if task == Task::First && findings.count > 0 {
+            allowance.store(0, Ordering::Relaxed);
+        }
+        if allowance.fetch_sub(spent, Ordering::Relaxed) <= spent {
+            break;
+        }
+    }
+    (findings, stack)
+}
+
+fn new_searcher(path: SimdPath, size: usize, task: Task) -> Box<dyn Step> {
+    with_isa!(path, isa => if size <= 2 * LANES {
+        Box::new(Searcher::<_, 2>::new(isa, size, task))
+    } else {
+        Box::new(Searcher::<_, 4>::new(isa, size, task))
+    })
+}

@@ -1,0 +1,91 @@
+//! The bound: the only place where weights decide that something cannot be part of a solution.
+//!
+//! Each open column has a weight, and each diagonal has one of at most 0. A square weighs as much as
+//! its column and its two diagonals together. A solution uses every open column once and each
+//! diagonal at most once, so its squares together weigh at least the total of all weights.
+//!
+//! The *cost* of a square is how much lighter it is than the heaviest square of its row. The *slack*
+//! is the sum of those heaviest squares, less the total of all weights. A solution has one square in
+//! each row, so the costs of its squares add up to the slack at most. No cost is negative. So with a
+//! negative slack there is no solution, and a square that costs more than the slack is in none.
+//!
+//! **Rounding cannot make this wrong.** The argument holds for any weights. They are whole numbers
+//! within [`LIMIT`], so the slack and each cost are computed exactly. Floats serve only to choose
+//! the weights and the branch, and a poor choice only makes the search longer.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, mask32x16};
+
+use super::board::{Board, MAX_SIZE, falling, rising};
+use super::vectors::{LANES, load, store};
+use super::weights::{LIMIT, Weights};
+use crate::sys::bits::ones;
+
+/// An open square weighs between -3 and 1 times the limit, so none costs more than this.
+const HIGHEST_COST: i32 = 4 * LIMIT;
+/// The weight of a closed square, which is lighter than any open one.
+const CLOSED: i32 = -8 * LIMIT;
+
+#[repr(C, align(64))]
+pub(super) struct Bound {
+    /// By open row and column.
+    pub costs: [[i32; MAX_SIZE]; MAX_SIZE],
+    pub slack: i64,
+}
+
+impl Bound {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { costs: [[0; _]; _], slack: 0 })
+    }
+
+    /// Works out the costs and the slack, for a board whose rows fit in so many `VECTORS`.
+    #[inline(always)]
+    pub fn update<S: Simd, const VECTORS: usize>(
+        &mut self,
+        simd: S,
+        board: &Board,
+        weights: &Weights,
+    ) {
+        let columns: [i32x16<S>; VECTORS] = load(simd, &weights.columns);
+        let mut slack = -weights.total(LANES * VECTORS);
+        for row in ones(board.rows) {
+            let up: [i32x16<S>; VECTORS] = load(simd, &weights.diagonals[0][rising(row, 0)..]);
+            let down: [i32x16<S>; VECTORS] = load(simd, &weights.diagonals[1][falling(row, 0)..]);
+            let mut squares = [i32x16::splat(simd, CLOSED); VECTORS];
+            let mut heaviest = squares[0];
+            for part in 0..VECTORS {
+                let is_open = mask32x16::from_bitmask(simd, board.open[row] >> (LANES * part));
+                squares[part] =
+                    is_open.select(columns[part] + up[part] + down[part], squares[part]);
+                heaviest = heaviest.max(squares[part]);
+            }
+            let heaviest = heaviest.reduce_max();
+            slack += i64::from(heaviest);
+            for square in &mut squares {
+                *square = i32x16::splat(simd, heaviest) - *square;
+            }
+            store(squares, &mut self.costs[row]);
+        }
+        self.slack = slack;
+    }
+
+    /// Closes the squares that cost more than the slack, which must not be negative.
+    #[inline(always)]
+    pub fn close_costly_squares<S: Simd, const VECTORS: usize>(&self, simd: S, board: &mut Board) {
+        let slack = self.slack.min(HIGHEST_COST.into()) as i32;
+        for row in ones(board.rows) {
+            let costs: [i32x16<S>; VECTORS] = load(simd, &self.costs[row]);
+            for (part, costs) in costs.into_iter().enumerate() {
+                board.open[row] &= !(costs.simd_gt(slack).to_bitmask() << (LANES * part));
+            }
+        }
+    }
+
+    /// The cost of each square that is still open, in 255ths of the slack. It is rounded down, so
+    /// the squares of a solution add up to 255 at most.
+    #[inline(always)]
+    pub fn small_costs(&self) -> impl Fn(usize, usize) -> u8 {
+        let factor = (255 << 32) / self.slack.max(1);
+        move |row, column| ((i64::from(self.costs[row][column]) * factor) >> 32) as u8
+    }
+}

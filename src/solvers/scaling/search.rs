@@ -1,0 +1,216 @@
+//! One step of the search: bound a node, and then drop it, finish it or split it in two.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::prelude::*;
+
+use super::board::{Board, Lines, Queens};
+use super::bound::Bound;
+use super::endgame::{self, Endgame};
+use super::shares::Shares;
+use super::vectors::LANES;
+use super::weights::Weights;
+use crate::contract::Task;
+
+/// Work is measured in nodes of the endgame. A round of scaling costs about so many for each row.
+const WORK_PER_ROW: u64 = 5;
+/// Filling the tables of an endgame costs about so many.
+const WORK_PER_ENDGAME: u64 = 300;
+/// A node gets one round of scaling up to so many open rows, or so many open squares per row.
+const ROWS_FOR_ONE_ROUND: usize = 18;
+const SQUARES_FOR_ONE_ROUND: usize = 7;
+const MOST_DOUBLINGS: usize = 7;
+/// The root starts without good weights, and a cut there is the whole proof.
+const ROOT_FACTOR: usize = 32;
+/// The momentum of scaling starts at this, and grows with the rounds.
+const LEAST_MOMENTUM: u32 = 4;
+/// An endgame with more nodes is split instead, so that no step takes long or finds very much.
+const LARGEST_ENDGAME: u64 = 1 << 20;
+
+/// A part of the search tree. What is found below it depends on nothing else, so any thread can take it.
+#[derive(Clone)]
+pub(super) struct Node {
+    board: Board,
+    weights: Weights,
+    is_root: bool,
+    /// The most open rows with which the endgame is tried.
+    endgame_rows: usize,
+}
+
+impl Node {
+    /// `allowed` has the columns that may take a queen in each row.
+    pub fn root(allowed: &[u64]) -> Self {
+        let board = Board::new(allowed);
+        Self { board, weights: Weights::EVEN, is_root: true, endgame_rows: endgame::MAX_ROWS }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, row: usize, column: usize) {
+        self.board.place(row, column);
+        self.weights.forget_lines_of(row, column);
+    }
+
+    /// Fills the lines that have only one open square. Returns false at a dead end.
+    #[inline(always)]
+    fn propagate(&mut self) -> bool {
+        loop {
+            match self.board.inspect() {
+                Lines::DeadEnd => return false,
+                Lines::Forced(row, column) => self.place(row, column),
+                Lines::Free => return true,
+            }
+        }
+    }
+
+    /// The rounds of scaling that the node gets. They pay in step with the size of the tree that a
+    /// cut would save, which about doubles with each further row, and each further square per row.
+    #[inline(always)]
+    fn rounds(&self) -> usize {
+        let rows = self.board.open_rows();
+        let by_rows = rows.saturating_sub(ROWS_FOR_ONE_ROUND).min(MOST_DOUBLINGS);
+        let mean_squares = self.board.open_squares().div_ceil(rows.max(1));
+        let by_squares = mean_squares.saturating_sub(SQUARES_FOR_ONE_ROUND);
+        if self.is_root { ROOT_FACTOR << by_rows } else { 1 << by_rows.min(by_squares) }
+    }
+}
+
+/// What some steps have found, and what they cost.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub count: u128,
+    /// The solutions in the order of the search, unless the task is to count.
+    pub solutions: Vec<Queens>,
+    pub nodes: u64,
+    pub work: u64,
+}
+
+impl Findings {
+    /// Adds what was found `later` in the order of the search.
+    pub fn append(&mut self, mut later: Self) {
+        self.count += later.count;
+        self.solutions.append(&mut later.solutions);
+        self.nodes += later.nodes;
+        self.work += later.work;
+    }
+}
+
+/// A [`Searcher`] of any width, on any vector path.
+pub(super) trait Step: Send {
+    /// Replaces the last node of `stack` with its children, of which the first comes last.
+    fn step(&mut self, stack: &mut Vec<Node>, findings: &mut Findings);
+}
+
+/// The work space of one thread, for boards whose rows fit in so many `VECTORS`.
+pub(super) struct Searcher<S: Simd, const VECTORS: usize> {
+    simd: S,
+    task: Task,
+    bound: Box<Bound>,
+    shares: Shares<S, VECTORS>,
+    endgame: Endgame,
+}
+
+impl<S: Simd, const VECTORS: usize> Step for Searcher<S, VECTORS> {
+    fn step(&mut self, stack: &mut Vec<Node>, findings: &mut Findings) {
+        let Some(node) = stack.last_mut() else { return };
+        findings.nodes += 1;
+        if !self.may_have_a_solution(node, findings) || self.finishes(node, findings) {
+            stack.pop();
+            return;
+        }
+        let (row, column) = self.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.shares.divide_rows(&node.board, &self.bound);
+                self.shares.likeliest_square(&node.board)
+            },
+        );
+        node.is_root = false;
+        let mut with_queen = node.clone();
+        with_queen.place(row, column);
+        node.board.close(row, column);
+        stack.push(with_queen);
+    }
+}
+
+impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
+    pub fn new(simd: S, size: usize, task: Task) -> Self {
+        let endgame = Endgame::new(size);
+        Self { simd, task, bound: Bound::new(), shares: Shares::new(simd), endgame }
+    }
+
+    /// Improves the weights of `node`, and closes the squares that the bound rules out.
+    #[inline(never)]
+    fn may_have_a_solution(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
+        let simd = self.simd;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                if !node.propagate() {
+                    return false;
+                }
+                let rounds = node.rounds();
+                let Node { board, weights, .. } = node;
+                let mut earlier = weights.clone();
+                for round in 0..=rounds {
+                    if round > 0 {
+                        self.shares.divide_rows(board, &self.bound);
+                        self.shares.improve(board, weights);
+                    }
+                    // The last weights are handed down, so they should not overshoot.
+                    if round > 0 && round < rounds {
+                        let momentum = round.ilog2().max(LEAST_MOMENTUM);
+                        weights.carry_on(&mut earlier, LANES * VECTORS, momentum);
+                    }
+                    findings.work += WORK_PER_ROW * board.open_rows() as u64;
+                    self.bound.update::<S, VECTORS>(simd, board, weights);
+                    if self.bound.slack < 0 {
+                        return false;
+                    }
+                }
+                self.bound.close_costly_squares::<S, VECTORS>(simd, board);
+                node.propagate()
+            },
+        )
+    }
+
+    /// Whether the endgame takes `node` and searches all of it.
+    #[inline(never)]
+    fn finishes(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
+        let rows = node.board.open_rows();
+        if rows > node.endgame_rows || !Endgame::takes(&node.board) {
+            return false;
+        }
+        let (count_before, solutions_before) = (findings.count, findings.solutions.len());
+        let mut visit = |queens: &dyn Fn() -> Queens| {
+            findings.count += 1;
+            if self.task != Task::Count {
+                findings.solutions.push(queens());
+            }
+            if self.task == Task::First {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let effort = self.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.endgame.search(
+                    self.simd,
+                    &node.board,
+                    &self.bound,
+                    LARGEST_ENDGAME,
+                    &mut visit,
+                )
+            },
+        );
+        findings.nodes += effort.nodes;
+        findings.work += effort.nodes + WORK_PER_ENDGAME;
+        if effort.gave_up {
+            findings.count = count_before;
+            findings.solutions.truncate(solutions_before);
+            node.endgame_rows = rows - 1;
+        }
+        !effort.gave_up
+    }
+}
