@@ -20,7 +20,7 @@ const MANY_SQUARES_PER_ROW: usize = 10;
 /// That is about 95% and 5% of the time.
 const LONG_TURN: u64 = 3_000_000;
 const SHORT_TURN: u64 = 5_000;
-/// The first step of `scaling` can take this much work, so it waits until it has saved that up.
+/// The first step of `scaling` takes about this much work, so it waits until it has saved that up.
 const FIRST_STEP: u64 = 1_000_000;
 
 /// A solution, or `None` if there is none.

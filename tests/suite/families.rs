@@ -125,3 +125,17 @@ fn standings_and_success_rates_of_fixed_rows() {
         ],
     );
 }
+
+/// CBC refutes both by their linear relaxation. The second is very close to having a fractional solution.
+#[test]
+fn scaling_refutes_a_board_without_a_fractional_solution_at_the_root() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --family diagonals --sizes 30 --param 28,35 --instances 7").ok();
+    for board in ["p28-s0-7", "p35-s0-4"] {
+        let line =
+            format!("first --board boards/diagonals-n30-{board}.txt --solver scaling --stats");
+        let ran = sandbox.run(&line);
+        assert_has(&ran.err, &["nodes: 1\n"]);
+        assert_eq!(ran.ok(), "no solution\n");
+    }
+}

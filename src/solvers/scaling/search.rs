@@ -20,8 +20,10 @@ const WORK_PER_ENDGAME: u64 = 300;
 const ROWS_FOR_ONE_ROUND: usize = 18;
 const SQUARES_FOR_ONE_ROUND: usize = 7;
 const MOST_DOUBLINGS: usize = 7;
-/// The root starts without good weights, and a cut there is the whole proof.
+/// The root starts without good weights, and a cut there is the whole proof. It gets so many times
+/// the rounds, and these are doubled up to the limit for as long as its slack keeps falling.
 const ROOT_FACTOR: usize = 32;
+const MOST_ROOT_ROUNDS: usize = 1 << 16;
 /// The momentum of scaling starts at this, and grows with the rounds.
 const LEAST_MOMENTUM: u32 = 4;
 /// An endgame with more nodes is split instead, so that no step takes long or finds very much.
@@ -148,23 +150,33 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
                 if !node.propagate() {
                     return false;
                 }
-                let rounds = node.rounds();
-                let Node { board, weights, .. } = node;
+                let mut rounds = node.rounds();
+                let Node { board, weights, is_root, .. } = node;
                 let mut earlier = weights.clone();
-                for round in 0..=rounds {
-                    if round > 0 {
-                        self.shares.divide_rows(board, &self.bound);
-                        self.shares.improve(board, weights);
-                    }
-                    // The last weights are handed down, so they should not overshoot.
-                    if round > 0 && round < rounds {
-                        let momentum = round.ilog2().max(LEAST_MOMENTUM);
-                        weights.carry_on(&mut earlier, LANES * VECTORS, momentum);
-                    }
+                let mut slack_halfway = 0;
+                for round in 0.. {
                     findings.work += WORK_PER_ROW * board.open_rows() as u64;
                     self.bound.update::<S, VECTORS>(simd, board, weights);
-                    if self.bound.slack < 0 {
+                    let slack = self.bound.slack;
+                    if slack < 0 {
                         return false;
+                    }
+                    if round == rounds {
+                        let is_still_falling = slack < slack_halfway - slack_halfway / 32;
+                        if !(*is_root && is_still_falling && rounds < MOST_ROOT_ROUNDS) {
+                            break;
+                        }
+                        rounds *= 2;
+                    }
+                    if round == rounds / 2 {
+                        slack_halfway = slack;
+                    }
+                    self.shares.divide_rows(board, &self.bound);
+                    self.shares.improve(board, weights);
+                    // The last weights are handed down, so they should not overshoot.
+                    if round + 1 < rounds {
+                        let momentum = (round + 1).ilog2().max(LEAST_MOMENTUM);
+                        weights.carry_on(&mut earlier, LANES * VECTORS, momentum);
                     }
                 }
                 self.bound.close_costly_squares::<S, VECTORS>(simd, board);
