@@ -14,7 +14,7 @@ use crate::board::Problem;
 use crate::contract::Context;
 use crate::contract::jobs::{Ledger, Resumable};
 use crate::error::Result;
-use crate::sys::files::{OwnedFile, folder_of, visible_entries};
+use crate::sys::files::{LockedFile, folder_of, visible_entries};
 use crate::sys::machine::cpu_name;
 pub(crate) use estimate::estimate;
 pub(crate) use merge::merge;
@@ -34,7 +34,7 @@ pub(crate) fn count(
     context: &Context,
 ) -> Result<u128> {
     let mut existing = None;
-    if let Some(file) = OwnedFile::open(path)? {
+    if let Some(file) = LockedFile::open(path)? {
         let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
         if record.problem_id != problem.digest() {
             let size = record.size;
@@ -82,7 +82,7 @@ fn scheme_of_other_shards(problem: &Problem, shard: Shard, path: &Path) -> Optio
 
 /// A checkpoint file and what it should hold.
 struct Open {
-    file: OwnedFile,
+    file: LockedFile,
     record: Record,
     saved_at: Instant,
     is_saved: bool,
@@ -123,7 +123,7 @@ impl Ledger for Keeper<'_> {
             Some(open) => open,
             absent => {
                 let record = Record::new(self.problem, scheme.clone(), jobs, self.shard);
-                let file = OwnedFile::create(self.path, record.to_text().as_bytes())?;
+                let file = LockedFile::create(self.path, record.to_text().as_bytes())?;
                 absent.insert(Open { file, record, saved_at: Instant::now(), is_saved: true })
             }
         };

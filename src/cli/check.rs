@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::done::Done;
 use super::problem_args::ProblemArgs;
-use super::{Done, terminal};
+use super::terminal;
 use crate::check::placement_file::Request;
 use crate::contract::Context;
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter};
 
-use super::Done;
+use super::done::Done;
 use super::problem_args::ProblemArgs;
 use crate::board::Problem;
 use crate::contract::{Context, Task};

@@ -7,13 +7,14 @@ use std::time::{Duration, SystemTime};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::done::Done;
 use super::family_args::FamilyArgs;
+use super::interrupt;
 use super::options::{bytes_of_megabytes, parse_seconds, parse_threads};
 use super::outsider_args::OutsiderArgs;
 use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::usage_args::given_flags;
-use super::{Done, interrupt};
 use crate::checkpoint::Shard;
 use crate::compare::{Comparison, IfExists, Isolated, Log, selection};
 use crate::contract::{Solver, Task, cannot_do};

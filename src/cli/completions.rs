@@ -1,6 +1,7 @@
 //! `queenlab completions`
 
-use super::{Done, terminal};
+use super::done::Done;
+use super::terminal;
 use crate::error::Result;
 
 /// Print a script that completes commands and flags in a shell

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::done::Done;
+use super::interrupt;
 use super::options::{SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
-use super::{Done, interrupt};
 use crate::board::Problem;
 use crate::check::single_answer::require_published;
 use crate::checkpoint::{self, Shard};

@@ -1,7 +1,7 @@
 //! `queenlab export`
 
-use super::Done;
 use super::cnf::FormulaArgs;
+use super::done::Done;
 use super::problem_args::ProblemArgs;
 use crate::error::{Error, Result};
 use crate::model::{Formulation, Language};

@@ -3,12 +3,13 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
+use super::done::Done;
 use super::explanation::why_unsolvable;
+use super::interrupt;
 use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::proof_args::ProofArgs;
 use super::terminal::{self, unwritable};
-use super::{Done, interrupt};
 use crate::check::single_answer::require_valid;
 use crate::contract::{Task, require_able};
 use crate::error::Result;

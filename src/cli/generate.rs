@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::done::Done;
 use super::family_args::FamilyArgs;
-use super::{Done, terminal};
+use super::terminal;
 use crate::contract::Task;
 use crate::error::{Error, Result};
 use crate::formats::contests::{self, Contest, Inputs, Listed, Marks};

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::done::Done;
+use super::interrupt;
 use super::options::parse_threads;
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
-use super::{Done, interrupt};
 use crate::check::reference::Answers;
 use crate::error::{Error, Result};
 use crate::formats::gradebook::{FEEDBACK, GradeRow, Gradebook};

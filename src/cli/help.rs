@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::contract::Task;
 use crate::solvers::Registry;
 
 /// Every command is in exactly one group.
@@ -15,10 +16,12 @@ const GROUPS: [(&str, &[&str]); 4] = [
     ("Other commands", &["completions", "help"]),
 ];
 const NAME_WIDTH: usize = 11;
+/// Every command accepts `--engines`, but only these can use an engine, so only they show the flag.
+const WITH_ENGINES: [&str; 6] = ["compare", "count", "first", "list", "verify", "solvers"];
 
 /// `command`, with the solvers of `registry` named in its help and its subcommands in groups.
 pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Command {
-    let all = registry.names_with(|_| true).join(", ");
+    let engines = command.get_arguments().find(|arg| arg.get_id() == "engines").cloned();
     let traceable = registry.names_with(|abilities| abilities.can_trace()).join(", ");
     let template = format!(
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}Options:\n{{options}}{{after-help}}",
@@ -28,11 +31,17 @@ pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Co
         if let Some(examples) = command.get_after_help().map(ToString::to_string) {
             command = command.after_help(keep_placeholder(&examples));
         }
+        if !WITH_ENGINES.contains(&command.get_name()) {
+            command = command.args(engines.clone().map(|flag| flag.hide(true)));
+        }
+        let task = Task::named(command.get_name());
+        let able = registry.names_with(|abilities| task.is_none_or(|task| abilities.does(task)));
+        let able = able.join(", ");
         command.mut_args(|arg| {
             let Some(help) = arg.get_help() else { return arg };
             let help = match arg.get_id().as_str() {
                 "solver" | "solvers" => {
-                    format!("{help} [solvers: {all}, or an engine that `queenlab solvers` lists]")
+                    format!("{help} [solvers: {able}, or an engine that `queenlab solvers` lists]")
                 }
                 "traced" => format!("{help} [solvers: {traceable}]"),
                 _ => help.to_string(),

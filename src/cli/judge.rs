@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Done, terminal};
+use super::done::Done;
+use super::terminal;
 use crate::check::reference;
 use crate::contract::Context;
 use crate::error::Result;

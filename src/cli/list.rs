@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Done;
+use super::done::Done;
 use super::options::{SolutionArgs, SolverArgs};
 use super::problem_args::ProblemArgs;
 use super::terminal::unwritable;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use super::done::Done;
 use super::problem_args::ProblemArgs;
-use super::{Done, terminal};
+use super::terminal;
 use crate::checkpoint;
 use crate::contract::Context;
 use crate::error::Result;

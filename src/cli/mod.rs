@@ -5,6 +5,7 @@ mod cnf;
 mod compare;
 mod completions;
 mod count;
+mod done;
 mod explanation;
 mod export;
 mod family_args;
@@ -46,9 +47,7 @@ use crate::solvers::{Catalog, Registry};
 use crate::sys::machine;
 use crate::sys::process::guard;
 use crate::sys::simd::SimdPath;
-
-/// The exit code after a time-out, a limit or a failed write.
-const NO_ANSWER: u8 = 3;
+use done::{Done, NO_ANSWER};
 
 /// Cross-check, time and compare N-Queens solvers
 #[derive(Parser)]
@@ -84,14 +83,6 @@ enum Command {
     Merge(merge::Args),
     Solvers(solvers::Args),
     Completions(completions::Args),
-}
-
-/// How a command ended that did its work.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Done {
-    Answered,
-    /// A check failed, and the command has said how.
-    CheckFailed,
 }
 
 /// Runs the `queenlab` command line with the solvers of `registry`, and returns its exit code.

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use super::{Done, terminal};
+use super::done::Done;
+use super::terminal;
 use crate::contract::Solver;
 use crate::error::{Error, Result};
 use crate::formats::measurements::{Row, Status, Verdict, read};

@@ -1,6 +1,7 @@
 //! `queenlab solvers`
 
-use super::{Done, terminal};
+use super::done::Done;
+use super::terminal;
 use crate::board::Problem;
 use crate::contract::{Solver, Task, require_able};
 use crate::error::Result;

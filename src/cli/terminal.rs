@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::error::ErrorKind;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Done;
+use super::done::Done;
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::sys::wording::printable;

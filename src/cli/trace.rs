@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::done::Done;
 use super::options::parse_seconds;
 use super::problem_args::ProblemArgs;
+use super::terminal;
 use super::watchdog::Watchdog;
-use super::{Done, terminal};
 use crate::board::Problem;
 use crate::contract::trace::{Trace, Traceable};
 use crate::contract::{Context, Solver, Task, require_able, require_size};

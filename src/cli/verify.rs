@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::done::Done;
 use super::model_args::ModelArgs;
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
-use super::{Done, interrupt, verify_solvers};
+use super::{interrupt, verify_solvers};
 use crate::check::reference::Answers;
 use crate::check::{Failure, FailureKind};
 use crate::error::{Error, Result};

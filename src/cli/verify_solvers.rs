@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use super::done::Done;
 use super::program_args::ProgramArgs;
-use super::{Done, interrupt, terminal};
+use super::{interrupt, terminal};
 use crate::contract::{Context, Solver, Task};
 use crate::error::Result;
 use crate::model::cnf::Encoding;

@@ -5,7 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{NO_ANSWER, terminal};
+use super::done::NO_ANSWER;
+use super::terminal;
 use crate::error::Error;
 
 /// A solver that looks at the clock gets this long to stop by itself.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::formats::measurements::{self, Measurements, Row, read, schemas};
-use crate::sys::files::{OwnedFile, unwritable};
+use crate::sys::files::{LockedFile, unwritable};
 
 /// A revised verdict means writing the whole file again. That waits until the file has grown by
 /// one row in so many, or a run on thousands of boards would do little else.
@@ -35,7 +35,7 @@ pub(crate) struct Log {
 enum Sink {
     Memory,
     File {
-        file: OwnedFile,
+        file: LockedFile,
         /// Whether a row can simply be added. A file of an earlier schema is left as it is until then.
         is_appendable: bool,
     },
@@ -77,25 +77,25 @@ impl Log {
             }
             _ => {}
         }
-        let file = match OwnedFile::open(path)? {
+        let file = match LockedFile::open(path)? {
             Some(file) if if_exists == IfExists::Resume => return Self::resume(path, file),
             Some(file) => {
                 file.replace(header.as_bytes())?;
                 file
             }
-            None => OwnedFile::create(path, header.as_bytes())?,
+            None => LockedFile::create(path, header.as_bytes())?,
         };
         Ok(Self { sink: Sink::File { file, is_appendable: true }, ..Self::in_memory() })
     }
 
-    fn resume(path: &Path, file: OwnedFile) -> Result<Self> {
+    fn resume(path: &Path, file: LockedFile) -> Result<Self> {
         let content = file.read(read::MAX_BYTES)?;
         let header = measurements::header();
         let is_current = content.starts_with(header.as_bytes());
         // A last line without its end is torn, and its sample is taken again.
         let whole = content.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let measurements = if header.as_bytes().starts_with(&content) {
-            Measurements::default()
+        let rows = if header.as_bytes().starts_with(&content) {
+            Vec::new()
         } else if schemas::starts_with_a_header(&content) {
             read::parse(&path.display().to_string(), &content[..whole])?
         } else {
@@ -107,7 +107,7 @@ impl Log {
         };
         let sink = Sink::File { file, is_appendable: is_current && whole == content.len() };
         let mut log = Self { sink, ..Self::in_memory() };
-        for row in measurements.rows {
+        for row in rows {
             log.remember(row);
         }
         Ok(log)

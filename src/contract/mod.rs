@@ -3,18 +3,21 @@
 mod abilities;
 mod context;
 mod counters;
+mod extras;
 pub(crate) mod jobs;
+mod node_counter;
 pub(crate) mod parallel;
 mod refusals;
 mod solver;
+mod task;
 pub(crate) mod trace;
 
 pub use abilities::Abilities;
-pub(crate) use abilities::{Certified, Certifier, Encoder, Exporter, Tunable};
 pub use context::Context;
-pub(crate) use counters::{Counter, Counters, NodeCounter, nanoseconds};
-pub(crate) use refusals::{
-    LARGEST_COUNTED, cannot_do, require_able, require_max_size, require_size, require_task,
-};
-pub use solver::{Solver, Task, Visitor};
-pub(crate) use solver::{first_of, list};
+pub(crate) use counters::{Counter, Counters, nanoseconds};
+pub(crate) use extras::{Certified, Certifier, Encoder, Exporter, Tunable};
+pub(crate) use node_counter::NodeCounter;
+pub(crate) use refusals::{LARGEST_COUNTED, cannot_do, require_max_size, require_size};
+pub use solver::{Solver, Visitor};
+pub(crate) use solver::{first_of, list, require_able, require_task};
+pub use task::Task;

@@ -1,22 +1,11 @@
 //! Saying at once that a problem will not be attempted.
 
-use super::{Solver, Task};
+use super::Task;
 use crate::board::Problem;
 use crate::error::{Error, Result};
 
 /// The largest open board that anyone has counted. It took a year on special hardware.
 pub(crate) const LARGEST_COUNTED: usize = 27;
-
-/// Refuses what `solver` does not declare, and what it does not support.
-pub(crate) fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
-    require_task(solver, task)?;
-    solver.supports(problem, task)
-}
-
-/// Refuses a task that `solver` does not declare.
-pub(crate) fn require_task(solver: &(impl Solver + ?Sized), task: Task) -> Result<()> {
-    if solver.abilities().does(task) { Ok(()) } else { Err(cannot_do(solver.name(), task)) }
-}
 
 /// The error for a task that the solver `name` does not do.
 pub(crate) fn cannot_do(name: &str, task: Task) -> Error {

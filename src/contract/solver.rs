@@ -1,42 +1,10 @@
 //! The trait that every solver implements.
 
-use std::fmt;
 use std::ops::ControlFlow;
 
-use super::{Abilities, Context, cannot_do, require_task};
+use super::{Abilities, Context, Task, cannot_do};
 use crate::board::{Problem, Solution};
 use crate::error::Result;
-
-/// What is asked of a solver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Task {
-    /// Count the solutions.
-    Count,
-    /// Find any one solution.
-    First,
-    /// List every solution.
-    List,
-}
-
-impl Task {
-    pub(crate) const ALL: [Self; 3] = [Self::Count, Self::First, Self::List];
-
-    /// The task that is displayed as `name`, in any letter case.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|task| task.to_string().eq_ignore_ascii_case(name))
-    }
-}
-
-impl fmt::Display for Task {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Count => "count",
-            Self::First => "first",
-            Self::List => "list",
-        })
-    }
-}
 
 /// Receives solutions one by one, and can end the search early with [`ControlFlow::Break`].
 pub type Visitor<'a> = dyn FnMut(&Solution) -> ControlFlow<()> + 'a;
@@ -152,4 +120,15 @@ pub(crate) fn list(
         if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     Ok(solutions)
+}
+
+/// Refuses what `solver` does not declare, and what it does not support.
+pub(crate) fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
+    require_task(solver, task)?;
+    solver.supports(problem, task)
+}
+
+/// Refuses a task that `solver` does not declare.
+pub(crate) fn require_task(solver: &(impl Solver + ?Sized), task: Task) -> Result<()> {
+    if solver.abilities().does(task) { Ok(()) } else { Err(cannot_do(solver.name(), task)) }
 }

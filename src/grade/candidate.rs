@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use super::assignment::Part;
 use super::download::display_name;
-use super::marks::{PartMark, PartResult};
+use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
 use crate::error::{Error, Result};
 use crate::programs::Overrides;

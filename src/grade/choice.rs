@@ -9,7 +9,7 @@ use std::path::Path;
 use super::assignment::{Assignment, Part};
 use super::candidate::Program;
 use super::download::{Unpacked, display_name};
-use super::marks::{PartMark, PartResult};
+use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
 use crate::error::Result;
 use crate::programs::source::{self, Candidate};

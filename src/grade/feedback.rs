@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::MAIN_SEPARATOR;
 
-use super::marks::{Marks, PartResult};
+use super::marks::Marks;
+use super::part_mark::PartResult;
 use crate::check::FailureKind;
 use crate::sys::patterns::pattern;
 use crate::sys::wording::{counted, joined, printable, ranges};

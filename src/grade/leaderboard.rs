@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::marks::RIGHT;
-use super::{Cost, Grade, meter};
+use super::graded::{Cost, Grade};
+use super::meter;
+use super::part_mark::RIGHT;
 use crate::error::Result;
 use crate::formats::gradebook::Gradebook;
 use crate::verify::Examination;

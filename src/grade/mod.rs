@@ -5,7 +5,7 @@
 //! | Read what is asked for | [`assignment`] |
 //! | Find each student's files | [`download`] |
 //! | Find and examine the program for each part | [`choice`], [`candidate`] |
-//! | Add up the parts, and explain them | [`marks`], [`feedback`] |
+//! | Add up the parts, and explain them | [`part_mark`], [`marks`], [`feedback`] |
 //! | Time the right programs | [`leaderboard`], [`meter`] |
 //! | Merge the grades into earlier ones | [`rows`] |
 
@@ -14,51 +14,24 @@ mod candidate;
 mod choice;
 mod download;
 mod feedback;
+mod graded;
 mod leaderboard;
 mod marks;
 pub(crate) mod meter;
+mod part_mark;
 mod rows;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::contract::{Context, parallel};
 use crate::error::Result;
 use crate::formats::gradebook::Gradebook;
-use crate::verify::Examination;
 pub(crate) use assignment::Assignment;
 pub(crate) use download::{Download, Student, name_of};
-pub(crate) use marks::{Marks, RIGHT};
+pub(crate) use graded::Grade;
+pub(crate) use marks::Marks;
+pub(crate) use part_mark::RIGHT;
 pub(crate) use rows::{feedback_names, merge};
-
-#[derive(Clone, Copy)]
-struct Cost {
-    size: usize,
-    time: Duration,
-    peak_memory: Option<u64>,
-}
-
-/// The result for one student.
-pub(crate) struct Grade<'a> {
-    pub student: &'a Student,
-    pub marks: Marks<'a>,
-    cost: Option<Cost>,
-}
-
-impl Grade<'_> {
-    /// The first part is the one that is timed, and whose task and sizes the table shows.
-    fn timed_part(&self) -> Option<&Examination> {
-        self.marks.parts[0].result.examination()
-    }
-
-    /// What it was asked to do, or else what it does.
-    fn task(&self) -> String {
-        let task = self.marks.assignment.parts[0]
-            .task
-            .or(self.timed_part().and_then(|examination| examination.job));
-        task.map(|task| task.to_string()).unwrap_or_default()
-    }
-}
 
 /// The grade of each hand-in of `download`. They are examined `jobs` at a time, and timed one at a
 /// time on the sizes of the `earlier` grades.

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::RIGHT;
 use super::download::{self, Student};
 use super::feedback::without_local_paths;
-use super::{Grade, RIGHT};
+use super::graded::Grade;
 use crate::formats::gradebook::{GradeRow, Gradebook, POINTS};
 use crate::formats::measurements::cells::or_empty;
 use crate::sys::files;

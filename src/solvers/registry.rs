@@ -1,7 +1,8 @@
 //! Solvers by name.
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+
+use elsa::sync::FrozenMap;
 
 use super::csp::Csp;
 use super::join::Join;
@@ -17,38 +18,59 @@ use crate::error::{Error, Result};
 
 /// The solvers that commands can name. Add your own with [`register`](Self::register).
 pub struct Registry {
-    solvers: Vec<Box<dyn Solver>>,
-    /// The first so many are built in.
-    built_in: usize,
-    /// Of those, the first so many have names that nobody else may use. A later one gives way to a
-    /// user's solver of its name, which may be older than it is.
-    reserved: usize,
+    entries: Vec<Entry>,
+    /// The solvers with settings in their names, by that name in lower case. Each is made when it is first asked for.
+    tuned: FrozenMap<String, Box<dyn Solver>>,
+}
+
+struct Entry {
+    solver: Box<dyn Solver>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    /// It was in the first release, so no user's solver can have its name.
+    Original,
+    /// It was built in later. It gives way to a user's solver of its name, which may be older than it is.
+    Added,
+    User,
 }
 
 impl Registry {
     /// All built-in solvers.
     pub fn standard() -> Self {
-        let mut solvers: Vec<Box<dyn Solver>> = vec![
+        let mut original: Vec<Box<dyn Solver>> = vec![
             Box::new(Backtracker(WholeBoard)),
             Box::new(Backtracker(Array)),
             Box::new(Backtracker(Column)),
             Box::new(Backtracker(Permutation)),
             Box::new(Backtracker(Bitmask)),
         ];
-        solvers.extend(Sat::variants(Method::Whole).map(|sat| Box::new(sat) as _));
-        solvers.extend(Sat::variants(Method::Cubes).map(|sat| Box::new(sat) as _));
-        solvers.push(Box::new(Propagate));
-        solvers.push(Box::new(MinConflicts));
-        solvers.push(Box::new(Join));
-        let reserved = solvers.len();
-        solvers.push(Box::new(Parity));
-        solvers.extend(Linked::variants(Backend::Batsat).map(|sat| Box::new(sat) as _));
-        solvers.extend(Linked::variants(Backend::Dpll).map(|sat| Box::new(sat) as _));
-        solvers.extend(Csp::variants().into_iter().map(|csp| Box::new(csp) as _));
-        solvers.extend(local::textbook_searches());
-        solvers.push(Box::new(Backtracker(Dlx)));
-        solvers.push(Box::new(Scaling));
-        Self { built_in: solvers.len(), reserved, solvers }
+        original.extend(Sat::variants(Method::Whole).map(|sat| Box::new(sat) as _));
+        original.extend(Sat::variants(Method::Cubes).map(|sat| Box::new(sat) as _));
+        original.push(Box::new(Propagate));
+        original.push(Box::new(MinConflicts));
+        original.push(Box::new(Join));
+
+        let mut added: Vec<Box<dyn Solver>> = vec![Box::new(Parity)];
+        added.extend(Linked::variants(Backend::Batsat).map(|sat| Box::new(sat) as _));
+        added.extend(Linked::variants(Backend::Dpll).map(|sat| Box::new(sat) as _));
+        added.extend(Csp::variants().into_iter().map(|csp| Box::new(csp) as _));
+        added.extend(local::textbook_searches());
+        added.push(Box::new(Backtracker(Dlx)));
+        added.push(Box::new(Scaling));
+        // A new built-in solver goes here.
+
+        let entries = |solvers: Vec<_>, origin| {
+            solvers.into_iter().map(move |solver| Entry { solver, origin })
+        };
+        Self {
+            entries: entries(original, Origin::Original)
+                .chain(entries(added, Origin::Added))
+                .collect(),
+            tuned: FrozenMap::new(),
+        }
     }
 
     /// Adds a solver. It replaces a built-in one of its name that version 0.1.0 did not have.
@@ -64,23 +86,19 @@ impl Registry {
                 "the solver name {name:?} could not be typed in a list of solvers"
             )));
         }
-        let place = self.iter().position(|other| other.name().eq_ignore_ascii_case(name));
-        if place.is_some_and(|place| (self.reserved..self.built_in).contains(&place)) {
-            let before = self.solvers.len();
-            let mut places = 0..;
-            let yielding = self.reserved..self.built_in;
-            self.solvers.retain(|other| {
-                let family = other.name().split(':').next().unwrap_or_default();
-                let may_yield = places.next().is_some_and(|place| yielding.contains(&place));
-                !(may_yield
-                    && (family.eq_ignore_ascii_case(name)
-                        || other.name().eq_ignore_ascii_case(name)))
-            });
-            self.built_in -= before - self.solvers.len();
-        } else if place.is_some() {
+        if self.is_reserved(name) {
             return Err(Error::Input(format!("there is already a solver named {name:?}")));
         }
-        self.solvers.push(Box::new(solver));
+        if self.entry(name).is_some() {
+            // The variants of a solver give way together with it.
+            self.entries.retain(|Entry { solver: other, origin }| {
+                let family = other.name().split(':').next().unwrap_or_default();
+                let has_the_name =
+                    [family, other.name()].iter().any(|own| own.eq_ignore_ascii_case(name));
+                *origin != Origin::Added || !has_the_name
+            });
+        }
+        self.entries.push(Entry { solver: Box::new(solver), origin: Origin::User });
         Ok(())
     }
 
@@ -93,7 +111,11 @@ impl Registry {
             return Ok(solver);
         }
         if let Some(tunable) = self.tunable_for(name) {
-            return tuned(tunable, name);
+            let key = name.to_ascii_lowercase();
+            return match self.tuned.get(&key) {
+                Some(solver) => Ok(solver),
+                None => Ok(self.tuned.insert(key, tunable.tuned(name)?)),
+            };
         }
         let with_variants = name.contains(':');
         let names: Vec<_> = self
@@ -104,8 +126,12 @@ impl Registry {
         Err(Error::unknown_name("solver", name, &names))
     }
 
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.solver.name().eq_ignore_ascii_case(name))
+    }
+
     fn find(&self, name: &str) -> Option<&dyn Solver> {
-        self.iter().find(|solver| solver.name().eq_ignore_ascii_case(name))
+        self.entry(name).map(|entry| &*entry.solver)
     }
 
     fn tunable_for(&self, name: &str) -> Option<&dyn Tunable> {
@@ -114,7 +140,7 @@ impl Registry {
 
     /// Every solver, variants such as `sat:product` included.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Solver> {
-        self.solvers.iter().map(AsRef::as_ref)
+        self.entries.iter().map(|entry| &*entry.solver)
     }
 
     /// Every solver but the variants of another.
@@ -124,12 +150,12 @@ impl Registry {
 
     /// Whether the solver called `name` is one of this crate's, which all stop when asked.
     pub(crate) fn is_built_in(&self, name: &str) -> bool {
-        self.iter().take(self.built_in).any(|solver| solver.name().eq_ignore_ascii_case(name))
+        self.entry(name).is_some_and(|entry| entry.origin != Origin::User)
     }
 
+    /// Whether a solver has this `name` and would not give way to another.
     pub(crate) fn is_reserved(&self, name: &str) -> bool {
-        let place = self.iter().position(|solver| solver.name().eq_ignore_ascii_case(name));
-        place.is_some_and(|place| !(self.reserved..self.built_in).contains(&place))
+        self.entry(name).is_some_and(|entry| entry.origin != Origin::Added)
     }
 
     /// The names of the main solvers that have an ability, for a message.
@@ -144,18 +170,6 @@ impl Registry {
         name.split_once(':')
             .is_some_and(|(family, _)| self.iter().any(|solver| solver.name() == family))
     }
-}
-
-/// The solver with the settings in `name`. Each is made once, and lives as long as the process.
-fn tuned(tunable: &dyn Tunable, name: &str) -> Result<&'static dyn Solver> {
-    static MADE: Mutex<Vec<&dyn Solver>> = Mutex::new(Vec::new());
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(&solver) = made.iter().find(|solver| solver.name().eq_ignore_ascii_case(name)) {
-        return Ok(solver);
-    }
-    let solver = &*Box::leak(tunable.tuned(name)?);
-    made.push(solver);
-    Ok(solver)
 }
 
 impl fmt::Debug for Registry {

@@ -191,7 +191,7 @@ pub(crate) fn verify(
         )));
     }
     let mut examiner =
-        Examiner { solver, plan, coverage: Coverage::default(), start_up: HashMap::new() };
+        SolverTester { solver, plan, coverage: Coverage::default(), start_up: HashMap::new() };
     for series in [ONE_COLOR, TWO_COLORS] {
         if let Some(counterexample) = examiner.run(&series)? {
             return Ok(Err(Box::new(counterexample)));
@@ -206,7 +206,7 @@ pub(crate) fn verify(
     Ok(Ok(examiner.coverage))
 }
 
-struct Examiner<'a> {
+struct SolverTester<'a> {
     solver: &'a dyn Solver,
     plan: &'a Plan<'a>,
     coverage: Coverage,
@@ -222,7 +222,7 @@ enum Examined {
     TimedOut,
 }
 
-impl Examiner<'_> {
+impl SolverTester<'_> {
     fn run(&mut self, series: &Series) -> Result<Option<Counterexample>> {
         let mut random = Rng::with_seed(self.plan.seed);
         let mut is_slow = false;

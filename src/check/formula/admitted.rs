@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Findings, Subject};
+use super::findings::Findings;
+use super::subject::Subject;
 use crate::board::{Square, Violation, validate};
 use crate::check::fault::describe_violation;
 use crate::error::Result;

@@ -4,6 +4,7 @@
 //! the output is unreadable, and the cause says what would decide. Whatever could be an answer and is
 //! not judged is quoted.
 
+mod inputs;
 mod omissions;
 mod placements;
 mod rules;
@@ -13,40 +14,15 @@ mod wrong_answers;
 
 use std::time::Duration;
 
-use super::reference::Answers;
 use super::{Failure, Ruling};
 use crate::board::Problem;
 use crate::board::published::published_solvable;
-use crate::contract::Context;
 use crate::error::Result;
 use crate::programs::RunOutput;
-use crate::programs::output::{Meaning, ParsedOutput, Reading, SizedOutput, words};
+use crate::programs::output::{Meaning, ParsedOutput, SizedOutput, words};
+pub(crate) use inputs::{JudgeInputs, LARGE_COUNT, REFUSAL, Remark};
 pub(crate) use placements::{Flaw, Placements};
 use rules::Judge;
-
-/// The names of the slots for a message that was taken for a refusal, and for a count that is too large to check.
-pub(crate) const REFUSAL: &str = "refusal";
-pub(super) const LARGE_COUNT: &str = "large count";
-
-/// What a ruling rests on, besides the output.
-#[derive(Clone, Copy)]
-pub(crate) struct JudgeInputs<'a> {
-    pub reading: &'a Reading,
-    /// Without these, only published values and the validator count, and nothing is solved.
-    pub answers: Option<&'a Answers>,
-    pub context: &'a Context,
-}
-
-/// What is said about an answer that does not fail.
-#[derive(Clone)]
-pub(crate) enum Remark {
-    /// Text that could be an answer. The name of its slot is the same at every size.
-    NotJudged { slot: String, what: String },
-    /// There is evidence of a bug all the same.
-    Warning(String),
-    /// The list has only some of the solutions, and the total is right.
-    Shortened,
-}
 
 pub(crate) struct Judged<'a> {
     pub ruling: Ruling,

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::inputs::{REFUSAL, Remark};
 use super::rules::Judge;
-use super::{REFUSAL, Remark};
 use crate::board::published::{published_count, published_solvable};
 use crate::check::listing::Listing;
 use crate::check::{Failure, Fault, Ruling};

@@ -1,6 +1,7 @@
 //! The order of the rules by which one output is right, wrong or unreadable, and what they share.
 
-use super::{Flaw, JudgeInputs, Placements, Remark};
+use super::inputs::{JudgeInputs, Remark};
+use super::{Flaw, Placements};
 use crate::board::Problem;
 use crate::board::published::published_solvable;
 use crate::check::{Failure, Fault, Ruling, reference};

@@ -3,7 +3,8 @@
 
 use fastrand::Rng;
 
-use super::{JudgeInputs, judge};
+use super::inputs::JudgeInputs;
+use super::judge;
 use crate::board::{Problem, Solution};
 use crate::check::Ruling;
 use crate::check::reference::Answers;

@@ -1,7 +1,8 @@
 //! The rules for what an output says wrongly: a placement, a count, or that there is no solution.
 
+use super::Flaw;
+use super::inputs::{LARGE_COUNT, Remark};
 use super::rules::Judge;
-use super::{Flaw, LARGE_COUNT, Remark};
 use crate::board::published::{published_classes, published_count, published_solvable};
 use crate::check::{Failure, Fault};
 use crate::error::{Error, Result};

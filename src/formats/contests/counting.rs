@@ -1,8 +1,8 @@
 //! Judges that give sizes and ask for counts.
 
-use super::{
-    Contest, Inputs, open_case, parse_count, print_count, write_sizes, write_sizes_and_zero,
-};
+use super::case::open_case;
+use super::common::{parse_count, print_count, write_sizes, write_sizes_and_zero};
+use super::contest::{Contest, Inputs};
 use crate::contract::Task;
 
 /// Sizes until the end of the input.

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Case, Claim, Contest, Inputs, Marks, lines, parse_count, print_count};
+use super::case::{Case, Claim};
+use super::common::{lines, parse_count, print_count};
+use super::contest::{Contest, Inputs, Marks};
 use crate::board::Problem;
 use crate::contract::Task;
 use crate::formats::grid::{Alphabet, Mark, NUMBERS, write_rows};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Case;
+use super::case::Case;
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::formats::grid::{Alphabet, filled_lines, is_caption, words};

@@ -1,10 +1,9 @@
 //! Judges that ask for placements.
 
+use super::case::{Case, Claim, Listed, open_case};
+use super::common::{lines, write_sizes, write_sizes_and_zero};
+use super::contest::{Contest, Inputs, Marks};
 use super::output::queen_in_row;
-use super::{
-    Case, Claim, Contest, Inputs, Listed, Marks, lines, open_case, write_sizes,
-    write_sizes_and_zero,
-};
 use crate::board::{Problem, Solution};
 use crate::contract::Task;
 use crate::error::Result;

@@ -1,8 +1,10 @@
 //! UVa 750, "8 Queens Chess Problem": all solutions that have a queen on a given square.
 
+use super::case::{Case, Claim, Listed};
+use super::common::lines;
+use super::contest::{Contest, Inputs, Marks};
 use super::input::Input;
 use super::output::Output;
-use super::{Case, Claim, Contest, Inputs, Listed, Marks, lines};
 use crate::board::{Problem, Solution};
 use crate::contract::Task;
 use crate::error::Result;

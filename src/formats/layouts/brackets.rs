@@ -1,6 +1,6 @@
 //! An array as Python, NumPy, JSON, Java, C or MATLAB writes it.
 
-use super::Row;
+use super::table::Row;
 use crate::error::Result;
 use crate::formats::grid::words;
 use crate::formats::text::Text;

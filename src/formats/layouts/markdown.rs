@@ -1,6 +1,6 @@
 //! A Markdown table.
 
-use super::Row;
+use super::table::Row;
 use crate::formats::grid;
 use crate::formats::text::Text;
 

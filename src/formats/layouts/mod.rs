@@ -12,9 +12,7 @@ use super::grid;
 use super::text::Text;
 use crate::board::Problem;
 use crate::error::Result;
-
-/// The cells of one row, as slices of the text, so that an error can name their place.
-type Row<'a> = Vec<&'a str>;
+use table::Row;
 
 /// Reads a grid, in whichever layout it is.
 pub(super) fn read(text: &Text) -> Result<Problem> {

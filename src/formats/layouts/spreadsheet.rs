@@ -1,6 +1,6 @@
 //! A sheet saved as CSV, in which an empty cell is a free square.
 
-use super::Row;
+use super::table::Row;
 use crate::formats::grid::{CHARACTERS, Mark, is_fence};
 use crate::formats::text::Text;
 

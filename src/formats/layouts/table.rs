@@ -1,6 +1,5 @@
 //! From rows of cells to a board, without the labels around it.
 
-use super::Row;
 use crate::board::{Problem, Square};
 use crate::error::Result;
 use crate::formats::grid::{Alphabet, CHARACTERS, Mark, NUMBERS};
@@ -120,3 +119,6 @@ fn remove_labels(text: &Text, rows: &mut Vec<Row<'_>>) -> Result<()> {
     }
     Ok(())
 }
+
+/// The cells of one row, as slices of the text, so that an error can name their place.
+pub(super) type Row<'a> = Vec<&'a str>;

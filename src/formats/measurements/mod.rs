@@ -28,7 +28,7 @@ impl Measurements {
     /// [`Error::Input`](crate::Error::Input) with the line and the cause.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read::parse(&files::name_of(path), &files::read(path, read::MAX_BYTES)?)
+        Ok(Self { rows: read::parse(&files::name_of(path), &files::read(path, read::MAX_BYTES)?)? })
     }
 
     /// One row per sample, in the order in which they were taken.

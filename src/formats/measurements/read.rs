@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::cells::{or_empty, unexpected};
-use super::{COLUMNS, Measurements, Row, Status, schemas};
+use super::{COLUMNS, Row, Status, schemas};
 use crate::error::{Error, Result};
 use crate::formats::text::decode;
 use crate::sys::wording::joined;
@@ -36,13 +36,13 @@ const MAX_HEADER_CELLS: usize = 1000;
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
-pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Measurements> {
+pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     visit_rows(name, bytes, |row| {
         rows.push(row);
         Ok(())
     })?;
-    Ok(Measurements { rows })
+    Ok(rows)
 }
 
 /// Passes on each row as it is read, and returns what the reader should know about the file.
@@ -68,7 +68,7 @@ pub(crate) fn visit_rows(
         .from_reader(&text.as_bytes()[start..]);
 
     let mut notes = Vec::new();
-    let mut layout: Option<Layout> = None;
+    let mut layout: Option<ColumnPlaces> = None;
     let mut record = StringRecord::new();
     while reader
         .read_record(&mut record)
@@ -86,7 +86,7 @@ pub(crate) fn visit_rows(
         // Files that were joined end to end repeat the header, perhaps in another version.
         match layout.as_ref().filter(|layout| !layout.is_header(&record)) {
             None => {
-                let next = layout.insert(Layout::of(&record).map_err(error)?);
+                let next = layout.insert(ColumnPlaces::of(&record).map_err(error)?);
                 notes.extend(next.note_on_missing_columns(name));
             }
             Some(layout) if layout.is_cut_short(&record) && !rest.contains(LINE_ENDS) => {
@@ -126,13 +126,13 @@ fn find_header(text: &str) -> Option<(usize, u8)> {
 }
 
 /// Where a file has its columns.
-struct Layout {
+struct ColumnPlaces {
     width: usize,
     /// By entry of [`COLUMNS`].
     places: Vec<Option<usize>>,
 }
 
-impl Layout {
+impl ColumnPlaces {
     fn of(header: &StringRecord) -> Result<Self, String> {
         let names: Vec<_> = header.iter().map(column_name).collect();
         let mut places = Vec::new();
@@ -217,6 +217,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::formats::measurements::Measurements;
 
     const STORED: &str = include_str!("../../../tests/fixtures/v1-measurements.csv");
 
@@ -225,12 +226,12 @@ mod tests {
 
         #[test]
         fn any_name_comes_back_as_it_was_written(name in "[=+@'<a-][ -~é]{0,12}[!-~]", place: prop::sample::Index, byte: u8) {
-            let mut written = parse("file", STORED.as_bytes()).unwrap();
+            let mut written = Measurements { rows: parse("file", STORED.as_bytes()).unwrap() };
             written.rows.truncate(2);
             written.rows[0].solver = name.clone();
             written.rows[1].setup = name;
             let mut csv = written.to_csv().into_bytes();
-            prop_assert_eq!(parse("file", &csv).unwrap().rows, written.rows);
+            prop_assert_eq!(parse("file", &csv).unwrap(), written.rows);
             let place = place.index(csv.len());
             csv[place] = byte;
             prop_assert!(parse("file", &csv).err().is_none_or(|error| error.to_string().starts_with("file:")));
@@ -239,12 +240,9 @@ mod tests {
 
     #[test]
     fn files_of_different_schemas_may_be_joined_end_to_end() {
-        let old = parse("file", STORED.as_bytes()).unwrap();
+        let old = Measurements { rows: parse("file", STORED.as_bytes()).unwrap() };
         let both = STORED.to_string() + &old.to_csv();
-        assert_eq!(
-            parse("file", both.as_bytes()).unwrap().rows,
-            [old.rows.clone(), old.rows].concat()
-        );
+        assert_eq!(parse("file", both.as_bytes()).unwrap(), [old.rows.clone(), old.rows].concat());
         assert!(visit_rows("file", both.as_bytes(), |_| Ok(())).unwrap().is_empty());
     }
 }

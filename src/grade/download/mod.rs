@@ -8,6 +8,7 @@
 
 mod naming;
 mod store;
+mod student;
 mod unpack;
 
 use std::collections::BTreeMap;
@@ -19,21 +20,14 @@ use crate::programs::source;
 use crate::sys::wording::printable;
 pub(super) use naming::id_in;
 use naming::{System, Upload};
+use store::TopLevel;
 pub(crate) use store::name_of;
 use store::{Store, StoredFile};
+pub(crate) use student::Student;
 pub(super) use unpack::{Unpacked, display_name};
 
 /// A receipt is a few lines and the student's comment.
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
-
-#[derive(Clone, Default)]
-pub(crate) struct Student {
-    pub name: String,
-    /// What the course system knows them by. It is empty without one.
-    pub id: String,
-    /// Whether the course system says so.
-    pub is_late: bool,
-}
 
 /// What one student has handed in.
 #[derive(Default)]
@@ -54,9 +48,6 @@ pub(crate) struct Download {
     /// The names of files that belong to no student.
     pub strays: Vec<String>,
 }
-
-/// The files under each name at the top of a download. Their paths start with that name.
-type TopLevel = BTreeMap<String, Vec<StoredFile>>;
 
 impl Download {
     /// The hand-ins in the folder or zip at `path`, but for our `own` files.

@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::store::StoredFile;
-use super::{Student, TopLevel};
+use super::store::TopLevel;
+use super::student::Student;
 use crate::sys::patterns::pattern;
 use crate::sys::wording::printable;
 

@@ -1,5 +1,6 @@
 //! The files of a folder or a zip, as one list.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -205,3 +206,6 @@ impl Lister {
         self.files
     }
 }
+
+/// The files under each name at the top of a download. Their paths start with that name.
+pub(super) type TopLevel = BTreeMap<String, Vec<StoredFile>>;

@@ -1,6 +1,7 @@
 //! `blocked`: a share of the squares, blocked in a random order.
 
-use super::{Dice, Draw, Family, Parameter};
+use super::family::{Draw, Family};
+use super::{Dice, Parameter};
 use crate::board::Square;
 
 /// A row or column with a single free square would be a pre-placed queen in disguise.

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Dice, Draw, Family, Parameter};
+use super::family::{Draw, Family};
+use super::{Dice, Parameter};
 use crate::board::Square;
 
 /// A row or column with fewer free squares would make the board easy.

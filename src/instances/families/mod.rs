@@ -5,6 +5,7 @@
 mod blocked;
 mod diagonals;
 mod dice;
+mod family;
 mod parameter;
 mod queens;
 
@@ -15,6 +16,8 @@ use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 use dice::Dice;
+use family::Draw;
+pub(crate) use family::Family;
 pub(crate) use parameter::{Parameter, Parameters};
 
 const MAX_SIZE: usize = 1000;
@@ -23,24 +26,6 @@ const MAX_BOARDS: usize = 100_000;
 const SQUARES_TRIED: usize = 4_000_000;
 
 const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY];
-
-/// A way to draw a board: so many things are added to an open one, in a random order.
-pub(crate) struct Family {
-    pub name: &'static str,
-    /// What is added, in the plural.
-    things: &'static str,
-    /// How many things a parameter asks for at a size, or why that is impossible.
-    amount: fn(usize, Parameter) -> Result<usize, String>,
-    /// A board of a size with an amount of things.
-    draw: fn(usize, usize, &mut Dice) -> Draw,
-}
-
-enum Draw {
-    Blocked(Vec<Square>),
-    Queens(Vec<Square>),
-    /// There was no room for more than so many things.
-    RanOut(usize),
-}
 
 impl FromStr for &'static Family {
     type Err = Error;

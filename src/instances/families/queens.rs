@@ -1,6 +1,7 @@
 //! `queens`: so many queens are pre-placed, each on a random square that no earlier one attacks.
 
-use super::{Dice, Draw, Family, Parameter};
+use super::family::{Draw, Family};
+use super::{Dice, Parameter};
 use crate::board::Square;
 
 pub(super) const FAMILY: Family = Family { name: "queens", things: "queens", amount, draw };

@@ -1,10 +1,8 @@
 //! Choosing where a source starts, and making a program of it in a scratch folder.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
+use super::built::{BuildError, Built};
 use super::compilers::Builder;
 use super::language::Language;
 use super::toolchain::Toolchain;
@@ -13,39 +11,6 @@ use crate::error::{Error, Result};
 use crate::programs::Program;
 use crate::sys::process::{Bounds, CommandLine};
 use crate::sys::wording::joined;
-
-/// Why there is no program.
-pub(crate) enum BuildError {
-    /// The source is at fault. This is what the compiler said.
-    Rejected(String),
-    /// A tool is missing or broken, or the user has interrupted.
-    Stopped(Error),
-}
-
-impl From<Error> for BuildError {
-    fn from(error: Error) -> Self {
-        Self::Stopped(error)
-    }
-}
-
-/// A built program's folder, which is removed with the last of these, and what its source showed.
-#[derive(Clone)]
-pub(crate) struct Built {
-    scratch: Arc<TempDir>,
-    pub source: Arc<Source>,
-    pub called_function: Option<String>,
-    pub facts: Facts,
-    pub toolchain: Toolchain,
-    /// What its author should know about the build.
-    pub notes: Vec<&'static str>,
-}
-
-impl Built {
-    /// It lies two levels down, so that a careless `../` stays within the scratch folder.
-    pub fn folder(&self) -> PathBuf {
-        self.scratch.path().join("own").join("work")
-    }
-}
 
 impl Source {
     /// The functions that a generated caller could call. A `wanted` name may be spelled as the

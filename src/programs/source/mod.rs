@@ -1,6 +1,7 @@
 //! A program from its source files, built in a scratch folder with the user's own toolchain.
 
 mod build;
+mod built;
 pub(crate) mod callers;
 mod compilers;
 mod constant;
@@ -20,13 +21,13 @@ use std::path::{Path, PathBuf};
 use crate::formats::text::decode;
 use crate::sys::digest::sha256_hex;
 use crate::sys::wording::joined;
-pub(crate) use build::{BuildError, Built};
+pub(crate) use built::{BuildError, Built};
 pub(crate) use constant::SizeConstant;
 pub(crate) use facts::Facts;
 pub(crate) use gather::is_tool_folder;
 use language::Language;
+pub(crate) use language::Variables;
 pub(crate) use project::{Candidate, candidates_in};
-pub(crate) use toolchain::Variables;
 
 #[derive(Clone)]
 struct SourceFile {

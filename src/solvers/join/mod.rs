@@ -33,9 +33,7 @@ use crate::error::Result;
 use crate::sys::machine::require_memory;
 use crate::sys::simd::SimdPath;
 use plan::Plan;
-
-/// The largest board whose diagonals and symmetry marks fit in a 64-bit signature.
-const MAX_SIZE: usize = 24;
+use signature::MAX_SIZE;
 
 /// Up to this size no board needs more than a few megabytes, so estimating would only cost time.
 const SMALL: usize = 13;

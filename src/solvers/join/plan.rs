@@ -3,7 +3,7 @@
 use super::disjoint::Matcher;
 use super::half::{Half, Signatures};
 use super::rules::{Cuts, Part, StripId};
-use super::signature::{Layout, MARK_SHIFT};
+use super::signature::{MARK_SHIFT, SignatureLayout};
 use super::strip::Strip;
 use super::subsets::{binomial, combinations};
 use crate::board::symmetry::Symmetry;
@@ -150,12 +150,14 @@ impl Plan {
     }
 }
 
-fn layout(cuts: Cuts, strip: StripId) -> Layout {
+fn layout(cuts: Cuts, strip: StripId) -> SignatureLayout {
     let Cuts { size, top_rows, far_rows } = cuts;
     match strip {
-        StripId::TopFar | StripId::TopNear => Layout::new(size, top_rows, 0..top_rows, far_rows),
+        StripId::TopFar | StripId::TopNear => {
+            SignatureLayout::new(size, top_rows, 0..top_rows, far_rows)
+        }
         StripId::BottomNear | StripId::BottomFar => {
-            Layout::new(size, top_rows, top_rows..size, size - far_rows)
+            SignatureLayout::new(size, top_rows, top_rows..size, size - far_rows)
         }
     }
 }
@@ -221,8 +223,8 @@ pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::MAX_SIZE;
     use super::super::signature::MARKS;
+    use super::super::signature::MAX_SIZE;
     use super::*;
 
     #[test]

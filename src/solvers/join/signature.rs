@@ -23,7 +23,7 @@ pub(super) fn chunk_slots() -> impl Iterator<Item = usize> {
 }
 
 /// The signature bits of the squares in one half of the board.
-pub(super) struct Layout {
+pub(super) struct SignatureLayout {
     size: usize,
     /// By diagonal; 0 for one that crosses neither cut.
     bit: Vec<u64>,
@@ -31,7 +31,7 @@ pub(super) struct Layout {
     pub shared: u64,
 }
 
-impl Layout {
+impl SignatureLayout {
     /// The cuts lie above the rows `main_cut` and `strip_cut`, the latter inside `half`.
     pub fn new(size: usize, main_cut: usize, half: Range<usize>, strip_cut: usize) -> Self {
         let squares_on = |rows: Range<usize>| {
@@ -74,3 +74,6 @@ impl Layout {
 fn diagonals(size: usize, row: usize, column: usize) -> [usize; 2] {
     [row + column, 3 * size + row - column]
 }
+
+/// The largest board whose diagonals and symmetry marks fit in a 64-bit signature.
+pub(super) const MAX_SIZE: usize = 24;

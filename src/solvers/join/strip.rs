@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::signature::Layout;
+use super::signature::SignatureLayout;
 use super::subsets::{Ranking, binomial};
 use crate::contract::Context;
 use crate::error::Result;
@@ -36,7 +36,7 @@ impl Strip {
     pub fn build(
         allowed: &[u64],
         rows: Range<usize>,
-        layout: &Layout,
+        layout: &SignatureLayout,
         classes: usize,
         mark: impl Fn(&[usize]) -> Option<Marked>,
         context: &Context,

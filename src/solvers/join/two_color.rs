@@ -8,6 +8,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::block;
+use super::signature::MAX_SIZE;
 use crate::board::symmetry::{Symmetry, class_size_if_first};
 use crate::board::{Candidates, Problem};
 use crate::contract::jobs::{self, Ledger};
@@ -29,9 +30,9 @@ struct Classes([Vec<u8>; 4]);
 struct Plane([u64; MAX_LANES]);
 
 /// By row and column, the solutions that leave the square empty. Any byte is a valid column.
-type Planes = [Plane; ROW_STRIDE * super::MAX_SIZE + 256];
+type Planes = [Plane; ROW_STRIDE * MAX_SIZE + 256];
 /// Odd, so that the planes spread evenly over the sets of the cache.
-const ROW_STRIDE: usize = super::MAX_SIZE + 1;
+const ROW_STRIDE: usize = MAX_SIZE + 1;
 
 /// The random paths from which the number of solutions is estimated.
 const ESTIMATE_PATHS: usize = 5000;
@@ -130,7 +131,7 @@ fn count_disjoint<I: Isa>(
             let mut total = I::Words::splat(isa, 0);
             for query in queries.chunks_exact(size) {
                 let mut disjoint = present;
-                for (row, &column) in (0..super::MAX_SIZE).zip(query) {
+                for (row, &column) in (0..MAX_SIZE).zip(query) {
                     let plane = &planes[row * ROW_STRIDE + usize::from(column)];
                     disjoint &= I::Words::from_slice(isa, &plane.0[..I::Words::LEN]);
                 }

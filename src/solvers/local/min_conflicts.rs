@@ -6,7 +6,7 @@
 
 use fastrand::Rng;
 
-use super::gave_up;
+use super::walk::gave_up;
 use crate::board::{Problem, Solution, Square};
 use crate::contract::trace::{Arrival, Trace, Traceable};
 use crate::contract::{Abilities, Context, Counter, Solver, Task, require_size, require_task};

@@ -11,7 +11,6 @@ mod state;
 mod walk;
 
 use crate::contract::Solver;
-use crate::error::Error;
 use annealing::Annealing;
 use genetic::Genetic;
 use hill_climb::HillClimb;
@@ -28,8 +27,4 @@ pub(super) fn textbook_searches() -> impl Iterator<Item = Box<dyn Solver>> {
     ]
     .into_iter()
     .map(|solver| solver.expect("the default settings are valid"))
-}
-
-fn gave_up(name: &str) -> Error {
-    Error::Limit(format!("{name} gave up; it cannot tell whether a solution exists"))
 }

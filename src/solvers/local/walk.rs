@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::gave_up;
 use super::settings::Settings;
 use super::state::{Space, State};
 use crate::board::{Problem, Solution};
@@ -10,7 +9,7 @@ use crate::contract::trace::{Arrival, Trace, Traceable};
 use crate::contract::{
     Abilities, Context, Counter, Solver, Task, Tunable, require_size, require_task,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 
 /// Each row's columns are listed, and one step of hill climbing looks at them all.
@@ -149,4 +148,8 @@ impl<M: Method> Tunable for LocalSearch<M> {
     fn tuned(&self, name: &str) -> Result<Box<dyn Solver>> {
         Self::named(name)
     }
+}
+
+pub(super) fn gave_up(name: &str) -> Error {
+    Error::Limit(format!("{name} gave up; it cannot tell whether a solution exists"))
 }

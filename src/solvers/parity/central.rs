@@ -1,4 +1,4 @@
-//! The few diagonals by which the placements of a dense color are sorted.
+//! The few diagonals by which the placements of a dense shade are sorted.
 //!
 //! A query that uses a diagonal on which all members of a block stand need not be tested against it.
 //! cluster.rs can choose among all members and diagonals. A dense block has places for given keys,

@@ -14,7 +14,7 @@ const PATHS: usize = 12;
 
 /// The mean numbers of placements in the lists of a split.
 struct Lists {
-    /// Of the roomy color, and of the crowded one.
+    /// Of the roomy shade, and of the crowded one.
     members: [f64; 2],
     queries: [f64; 2],
 }
@@ -28,13 +28,13 @@ impl Lists {
             let each = sampled.flat_map(|&choice| std::iter::repeat_n(rows(choice), PATHS));
             each.map(|rows| board.guess_placements(rows, &mut random)).sum::<f64>() / paths as f64
         };
-        let colors = [&split.roomy, &split.crowded];
+        let shades = [&split.roomy, &split.crowded];
         Self {
-            members: colors.map(|color| {
-                mean(&color.members, &split.even_rows, &|rows| color.member_rows(rows))
+            members: shades.map(|shade| {
+                mean(&shade.members, &split.even_rows, &|rows| shade.member_rows(rows))
             }),
-            queries: colors
-                .map(|color| mean(&color.queries, &split.odd_rows, &|rows| color.query_rows(rows))),
+            queries: shades
+                .map(|shade| mean(&shade.queries, &split.odd_rows, &|rows| shade.query_rows(rows))),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Counting the compatible pairs of a color that has many, by the keys of both placements.
+//! Counting the compatible pairs of a shade that has many, by the keys of both placements.
 //!
 //! Each byte of a block holds eight members with the same key, so a population count per byte
 //! counts a query's matches by key. lanes.rs makes such blocks, and runs.rs the lists of queries.

@@ -8,8 +8,8 @@ use super::dense::{self, PairCounter};
 use super::lanes::{LaneOrder, Members};
 use super::plan::{Job, LARGEST_CACHED, Plan};
 use super::runs;
-use super::sparse::{self, Layout, Walk};
-use super::split::{Choice, Color, Reach, Split};
+use super::sparse::{self, QueryLayout, Walk};
+use super::split::{Choice, Reach, Shade, Split};
 use super::sub_board::ByKey;
 use super::weights::{Multiply, Unit, Weigh};
 use crate::contract::Context;
@@ -20,7 +20,7 @@ use crate::sys::simd::Isa;
 /// The unit tests use small ones, so that boards of a quick size have several.
 const CELLS_PER_SLICE: usize = if cfg!(test) { 1 << 12 } else { 3 << 19 };
 
-/// The placements of both colors on one choice of odd rows.
+/// The placements of both shades on one choice of odd rows.
 pub(super) struct Queries {
     roomy: runs::Queries,
     crowded: CrowdedQueries,
@@ -29,7 +29,7 @@ pub(super) struct Queries {
 enum CrowdedQueries {
     Dense(runs::Queries),
     Sparse(sparse::Queries),
-    /// The roomy color has no placement on these rows.
+    /// The roomy shade has no placement on these rows.
     Needless,
 }
 
@@ -65,7 +65,7 @@ pub(super) struct Scratch {
     weights: Vec<u32>,
 }
 
-/// One choice of even rows in a tile, with the roomy color's placements on it.
+/// One choice of even rows in a tile, with the roomy shade's placements on it.
 struct Side<I: Isa> {
     even_rows: Choice,
     reach: Reach,
@@ -172,7 +172,7 @@ impl<'a, I: Isa> Counter<'a, I> {
         Ok(sum)
     }
 
-    /// The crowded color's members of all sides share one tree. More members make blocks with more in common.
+    /// The crowded shade's members of all sides share one tree. More members make blocks with more in common.
     fn count_sparse(
         &self,
         job: &Job<'_>,
@@ -199,7 +199,7 @@ impl<'a, I: Isa> Counter<'a, I> {
         if members.is_empty() {
             return Ok(0);
         }
-        let layout = Layout::new(&crowded.queries, crowded.query_rows(split.odd_rows[0]));
+        let layout = QueryLayout::new(&crowded.queries, crowded.query_rows(split.odd_rows[0]));
         let tree = Tree::new(self.isa, &mut members, layout.pivots());
         drop(members);
         weights.resize(sides.len() * unit_length, 0);
@@ -251,12 +251,12 @@ impl<'a, I: Isa> Counter<'a, I> {
     }
 }
 
-fn diagonals_of(color: &Color, even_rows: Choice) -> ByKey<u64> {
-    ByKey::placements(&color.members, color.member_rows(even_rows), |placement| placement.diagonals)
+fn diagonals_of(shade: &Shade, even_rows: Choice) -> ByKey<u64> {
+    ByKey::placements(&shade.members, shade.member_rows(even_rows), |placement| placement.diagonals)
 }
 
 /// The weights of a sparse split are read at random, so they are made and used in *slices* that stay
-/// in the cache. A slice is a range of the keys of the roomy color's members.
+/// in the cache. A slice is a range of the keys of the roomy shade's members.
 fn slice_length(job: &Job<'_>) -> usize {
     let Split { roomy, is_sparse, .. } = job.split;
     let cells = job.even_rows.len() * roomy.queries.keys * roomy.members.keys;

@@ -1,4 +1,4 @@
-//! The members of a dense color. Each key has a *lane*: one byte in some blocks, for eight members each.
+//! The members of a dense shade. Each key has a *lane*: one byte in some blocks, for eight members each.
 
 use std::cmp::Reverse;
 use std::ops::Range;

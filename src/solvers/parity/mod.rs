@@ -1,17 +1,17 @@
 //! `parity`: counts the light and the dark queens apart, and multiplies. docs/parity.md has an example.
 //!
-//! A diagonal never changes color, so the two colors meet only in rows and columns. For each choice
+//! A diagonal never changes shade, so the two shades meet only in rows and columns. For each choice
 //! of the rows and the columns with a dark queen, the solutions are the dark placements times the
-//! light ones. Each color is two sub-boards of half the size, which meet only in diagonals.
+//! light ones. Each shade is two sub-boards of half the size, which meet only in diagonals.
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Choose the lines of each color | [`split`], [`symmetry`] |
+//! | Choose the lines of each shade | [`split`], [`symmetry`] |
 //! | Cut the choices into jobs, and do one | [`plan`], [`job`] |
 //! | List the placements of a sub-board | [`sub_board`] |
 //! | Test one placement against hundreds | [`block`] |
-//! | Count a color with many compatible pairs | [`dense`], [`lanes`], [`runs`], [`central`] |
-//! | Find those of a color with few | [`cluster`], [`sparse`], [`matches`] |
+//! | Count a shade with many compatible pairs | [`dense`], [`lanes`], [`runs`], [`central`] |
+//! | Find those of a shade with few | [`cluster`], [`sparse`], [`matches`] |
 //! | Multiply | [`weights`] |
 //!
 //! It shares no counting code with `join`, so each is a witness for the other.

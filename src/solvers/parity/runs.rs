@@ -1,4 +1,4 @@
-//! The queries of a dense color. Those with one key form a *run*, which is summed in registers.
+//! The queries of a dense shade. Those with one key form a *run*, which is summed in registers.
 
 use std::sync::OnceLock;
 

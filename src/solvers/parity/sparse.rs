@@ -1,4 +1,4 @@
-//! Finding the compatible pairs of a color that has few, and adding the other color's count for each.
+//! Finding the compatible pairs of a shade that has few, and adding the other shade's count for each.
 //!
 //! The queries go down the tree of cluster.rs, and each branch drops those that use its diagonal.
 
@@ -20,7 +20,7 @@ const BATCH: usize = 64;
 
 /// How a query fits in one word: from the low end its pairs of columns, the most central diagonals, and its key.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct QueryLayout {
     pair_bits: u32,
     key_shift: u32,
     /// So many diagonals of each direction are kept, from this one on.
@@ -28,7 +28,7 @@ pub(super) struct Layout {
     first_kept: u32,
 }
 
-impl Layout {
+impl QueryLayout {
     pub fn new(board: &SubBoard, rows: LineSet) -> Self {
         let pair_bits = 8 * QueryRows::new(board, rows).pairs() as u32;
         // The highest key has one bit at least, or the shift would be by a whole word.
@@ -53,13 +53,13 @@ impl Layout {
 /// The placements on the odd rows of one unit.
 pub(super) struct Queries {
     rows: QueryRows,
-    layout: Layout,
+    layout: QueryLayout,
     list: ByKey<u64>,
 }
 
 impl Queries {
     pub fn new(board: &SubBoard, rows: LineSet) -> Self {
-        let layout = Layout::new(board, rows);
+        let layout = QueryLayout::new(board, rows);
         let list = ByKey::placements(board, rows, |placement| {
             placement.pairs
                 | layout.bits_of(placement.diagonals)

@@ -9,7 +9,7 @@ use super::sub_board::{LineSet, Parity, SubBoard};
 use super::symmetry::Rules;
 use crate::sys::bits::ones;
 
-/// From so many more queens than the other color on, it is quicker to find a color's pairs than to count them all.
+/// From so many more queens than the other shade on, it is quicker to find a shade's pairs than to count them all.
 fn sparse_surplus(size: usize) -> usize {
     if size < 26 { 3 } else { 2 }
 }
@@ -25,14 +25,14 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// The sum of the squared distances from the center, in half squares, of the crowded color's lines.
+    /// The sum of the squared distances from the center, in half squares, of the crowded shade's lines.
     pub fn spread(self) -> u32 {
         self.class.0
     }
 }
 
-/// The two sub-boards of one color.
-pub(super) struct Color {
+/// The two sub-boards of one shade.
+pub(super) struct Shade {
     is_dark: bool,
     /// On the even rows. Their placements are prepared once for a job, as the members of blocks.
     pub members: SubBoard,
@@ -40,7 +40,7 @@ pub(super) struct Color {
     pub queries: SubBoard,
 }
 
-impl Color {
+impl Shade {
     pub fn member_rows(&self, even_rows: Choice) -> LineSet {
         own_lines(self.is_dark, even_rows, Parity::Even, self.members.size)
     }
@@ -60,9 +60,9 @@ pub(super) struct Split {
     pub even_rows: Vec<Choice>,
     pub odd_rows: Vec<Choice>,
     pub columns: [Vec<Choice>; 2],
-    /// The color with fewer queens, and the one with at least half.
-    pub roomy: Color,
-    pub crowded: Color,
+    /// The shade with fewer queens, and the one with at least half.
+    pub roomy: Shade,
+    pub crowded: Shade,
     pub is_sparse: bool,
     /// The four spreads of a solution add up to this or more.
     least_spread: u32,
@@ -128,7 +128,7 @@ impl Split {
             return None;
         }
 
-        let color = |is_dark: bool| {
+        let shade = |is_dark: bool| {
             let sub_board = |rows: Parity| {
                 let parity =
                     if (rows == Parity::Even) == is_dark { Parity::Even } else { Parity::Odd };
@@ -137,12 +137,12 @@ impl Split {
                     .map(|&choice| own_lines(is_dark, choice, parity, size));
                 SubBoard::new(board, rows, parity, &Vec::from_iter(sets))
             };
-            Color { is_dark, members: sub_board(Parity::Even), queries: sub_board(Parity::Odd) }
+            Shade { is_dark, members: sub_board(Parity::Even), queries: sub_board(Parity::Odd) }
         };
         Some(Self {
             rules,
-            roomy: color(!is_dark_crowded),
-            crowded: color(is_dark_crowded),
+            roomy: shade(!is_dark_crowded),
+            crowded: shade(is_dark_crowded),
             is_sparse: 2 * crowd - size >= sparse_surplus(size),
             even_rows,
             odd_rows,

@@ -79,7 +79,7 @@ impl SubBoard {
     }
 
     /// The rising and the falling diagonal through the first square of `row`. Each column further
-    /// adds 1 to both. A color has every other diagonal of the board, so the numbers are halved.
+    /// adds 1 to both. A shade has every other diagonal of the board, so the numbers are halved.
     pub fn first_diagonals(&self, row: usize) -> [usize; 2] {
         let row = self.rows.line(row);
         let column = self.columns.line(0);

@@ -2,7 +2,7 @@
 //!
 //! A solution has four sets of lines with a dark queen: even rows, odd rows, even columns and odd
 //! columns. A symmetry of the board moves these to each other's places, perhaps reversed or with
-//! the colors swapped. So each set gets a *class* that such changes leave alone, and a solution is
+//! the shades swapped. So each set gets a *class* that such changes leave alone, and a solution is
 //! counted only if its even rows have the highest class of the sets that could be in their place.
 
 use super::sub_board::{LineSet, Parity};
@@ -15,8 +15,8 @@ pub(super) struct Rules {
     /// The sets that a symmetry can put in the place of the even rows. Columns are by parity.
     pub ranks_odd_rows: bool,
     pub ranks_columns: [bool; 2],
-    /// On an even board: whether it can be mirrored, which swaps the colors and moves no row.
-    pub swaps_colors: bool,
+    /// On an even board: whether it can be mirrored, which swaps the shades and moves no row.
+    pub swaps_shades: bool,
     /// On an odd board: whether the even rows can be reversed, and the even columns without the rows.
     reverses_rows: bool,
     reverses_columns: bool,
@@ -37,7 +37,7 @@ impl Rules {
             size,
             ranks_odd_rows: false,
             ranks_columns: [false; 2],
-            swaps_colors: false,
+            swaps_shades: false,
             reverses_rows: false,
             reverses_columns: false,
         };
@@ -51,7 +51,7 @@ impl Rules {
                     [if changes_parity { Parity::Odd } else { Parity::Even } as usize] = true;
             } else if size.is_multiple_of(2) {
                 rules.ranks_odd_rows |= changes_parity;
-                rules.swaps_colors |= symmetry == Symmetry::MIRROR;
+                rules.swaps_shades |= symmetry == Symmetry::MIRROR;
             } else {
                 rules.reverses_rows |= symmetry.flips;
                 rules.reverses_columns |= symmetry == Symmetry::MIRROR;
@@ -64,20 +64,20 @@ impl Rules {
         set.reverse_bits().checked_shr(LineSet::BITS - parity.lines(self.size) as u32).unwrap_or(0)
     }
 
-    /// One set that stands for `set` and all its images. `set` belongs to the color with more queens.
+    /// One set that stands for `set` and all its images. `set` belongs to the shade with more queens.
     pub fn representative(self, set: LineSet, parity: Parity) -> LineSet {
         if self.size % 2 == 1 {
             return set.min(self.reversed(set, parity));
         }
         let as_even = if parity == Parity::Odd { self.reversed(set, parity) } else { set };
         let is_half = 4 * set.count_ones() as usize == self.size;
-        // If both colors have as many queens, either may be taken for the one with more.
+        // If both shades have as many queens, either may be taken for the one with more.
         if is_half { as_even.min(as_even ^ parity.all_lines(self.size)) } else { as_even }
     }
 
     /// For how many sets this one of even rows is counted: 0, 1 or 2.
     pub fn weight_of_even_rows(self, dark: LineSet) -> u32 {
-        if self.swaps_colors {
+        if self.swaps_shades {
             // Of a solution and its mirror image, take the one with more dark queens, or else with a dark one in row 0.
             let is_taken = (4 * dark.count_ones() as usize, dark & 1) > (self.size, 0);
             if is_taken { 2 } else { 0 }

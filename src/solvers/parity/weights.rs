@@ -1,6 +1,6 @@
-//! Multiplying the two colors: the counts of one are the weights of the other's pairs.
+//! Multiplying the two shades: the counts of one are the weights of the other's pairs.
 //!
-//! A weight is the roomy color's count for a cell, times what symmetry makes of the cell. That color
+//! A weight is the roomy shade's count for a cell, times what symmetry makes of the cell. That shade
 //! has at most 7 queens on each sub-board, so a weight is at most 8 x 7! x 7!, which is below 2^28.
 
 use std::ops::Range;
@@ -13,7 +13,7 @@ use super::sub_board::SubBoard;
 use super::symmetry::Ties;
 use crate::sys::simd::Isa;
 
-/// Adds the roomy color's counts to the weights of a unit: a row for each key of its queries, and an
+/// Adds the roomy shade's counts to the weights of a unit: a row for each key of its queries, and an
 /// entry for each lane of its members.
 pub(super) struct Weigh<'a> {
     /// From the first lane of the first of `query_keys` on.
@@ -122,14 +122,14 @@ fn add_products(weights: &mut [u32], counts: &[u16], factors: &[u32], common_fac
     }
 }
 
-/// Adds up the crowded color's counts, each times its weight. The keys have changed roles: its members
+/// Adds up the crowded shade's counts, each times its weight. The keys have changed roles: its members
 /// have the columns of the other's queries, and its queries those of the other's members.
 pub(super) struct Multiply<'a> {
     pub weights: &'a [u32],
     pub row_length: usize,
     /// The key of each lane of its own members.
     pub lane_keys: &'a [usize],
-    /// The other color's lane for each key, and the number of those lanes.
+    /// The other shade's lane for each key, and the number of those lanes.
     pub lane_of: &'a [usize],
     pub lanes: usize,
     pub sum: u128,

@@ -12,7 +12,8 @@ use anyhow::{bail, ensure};
 use varisat::Lit;
 use varisat::checker::{Checker, ProofProcessor, ProofTranscriptProcessor, ProofTranscriptStep};
 
-use super::{Method, models};
+use super::models;
+use super::variants::Method;
 use crate::board::{Problem, Solution, validate};
 use crate::contract::{Context, Visitor};
 use crate::error::{Error, Result};

@@ -3,7 +3,8 @@
 //!
 //! The rule for pure literals is left out, since it keeps a solution but loses others.
 
-use super::linked::ModelVisitor;
+use std::ops::ControlFlow;
+
 use crate::contract::{Context, Counter};
 use crate::error::Result;
 use crate::model::cnf::{Formula, Literal};
@@ -25,7 +26,7 @@ pub(super) struct Dpll<'a> {
 
 /// How the search below a decision ended.
 #[derive(PartialEq, Eq)]
-enum Ending {
+enum BranchEnd {
     Exhausted,
     /// A model was found. Other values of the auxiliary variables would only repeat its placement.
     Found,
@@ -67,12 +68,16 @@ impl<'a> Dpll<'a> {
     }
 
     /// All variables before `from` have values.
-    fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<Ending> {
+    fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<BranchEnd> {
         let Some(variable) =
             (from..self.values.len()).find(|&variable| self.values[variable].is_none())
         else {
             let queens = self.formula.queens_in(self.trail.iter().copied());
-            return Ok(if visit(&queens)?.is_break() { Ending::Stopped } else { Ending::Found });
+            return Ok(if visit(&queens)?.is_break() {
+                BranchEnd::Stopped
+            } else {
+                BranchEnd::Found
+            });
         };
         self.decisions += 1;
         if self.decisions.is_multiple_of(DECISIONS_PER_CHECK) {
@@ -84,17 +89,17 @@ impl<'a> Dpll<'a> {
             let ending = if self.propagate(before) {
                 self.search(variable + 1, visit)?
             } else {
-                Ending::Exhausted
+                BranchEnd::Exhausted
             };
             for undone in self.trail.drain(before..) {
                 self.values[undone.variable()] = None;
             }
             let is_auxiliary = variable >= self.formula.queens().len();
-            if ending == Ending::Stopped || ending == Ending::Found && is_auxiliary {
+            if ending == BranchEnd::Stopped || ending == BranchEnd::Found && is_auxiliary {
                 return Ok(ending);
             }
         }
-        Ok(Ending::Exhausted)
+        Ok(BranchEnd::Exhausted)
     }
 
     fn make_true(&mut self, literal: Literal) {
@@ -132,3 +137,6 @@ impl<'a> Dpll<'a> {
         true
     }
 }
+
+/// Gets the true queen variables of each model.
+pub(super) type ModelVisitor<'a> = dyn FnMut(&[Literal]) -> Result<ControlFlow<()>> + 'a;

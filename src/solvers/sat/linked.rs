@@ -1,10 +1,8 @@
 //! `batsat` and `dpll`: the same formula as `sat`, in two other solvers.
 
-use std::ops::ControlFlow;
-
-use super::dpll::Dpll;
+use super::dpll::{Dpll, ModelVisitor};
 use super::incremental::Incremental;
-use super::named_encodings;
+use super::variants::named_encodings;
 use crate::board::Problem;
 use crate::contract::{Abilities, Context, Encoder, Solver, Task, Visitor, require_size};
 use crate::error::{Error, Result};
@@ -94,9 +92,6 @@ impl Solver for Linked {
         }
     }
 }
-
-/// Gets the true queen variables of each model.
-pub(super) type ModelVisitor<'a> = dyn FnMut(&[Literal]) -> Result<ControlFlow<()>> + 'a;
 
 fn block_one_by_one(
     formula: &Formula,

@@ -9,6 +9,7 @@ pub(crate) mod incremental;
 mod linked;
 mod models;
 pub(crate) mod refute;
+mod variants;
 
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
@@ -22,28 +23,8 @@ use crate::model::cnf::{self, Encoding, Formula};
 use certify::Certificate;
 use cubes::Split;
 pub(crate) use linked::{Backend, Linked};
-
-/// Whether one varisat gets the whole formula.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Method {
-    Whole,
-    Cubes,
-}
-
-impl Method {
-    fn family(self) -> &'static str {
-        match self {
-            Self::Whole => "sat",
-            Self::Cubes => "sat-cubes",
-        }
-    }
-}
-
-/// The solvers of a `family`: pairwise under its short name, and `family:encoding` for each encoding.
-fn named_encodings(family: &str) -> impl Iterator<Item = (String, Encoding)> {
-    let named = Encoding::ALL.map(|encoding| (format!("{family}:{}", encoding.name()), encoding));
-    std::iter::once((family.into(), Encoding::PAIRWISE)).chain(named)
-}
+pub(crate) use variants::Method;
+use variants::named_encodings;
 
 pub(crate) struct Sat {
     name: String,

@@ -1,7 +1,7 @@
 //! `array`: one queen per row, crossing out attacked squares in a copy of a 2-D array.
 
 use super::grid::Grid;
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
 pub(crate) struct Array;

@@ -1,6 +1,6 @@
 //! `bitmask`: the attacked squares of a row are three integers, with one bit for each column.
 
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
 pub(crate) struct Bitmask;

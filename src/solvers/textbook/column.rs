@@ -1,6 +1,6 @@
 //! `column`: a 1-D array of columns, testing each square against every earlier queen.
 
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
 pub(crate) struct Column;

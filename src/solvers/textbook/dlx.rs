@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::{Candidates, Square};
 
 const ITEMS_PER_OPTION: usize = 4;

@@ -3,7 +3,7 @@
 //! If the board is its own mirror image, solutions come in mirrored pairs. Then the search finds the
 //! one that starts on the left, and lets it stand for both.
 
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
 pub(crate) struct Permutation;

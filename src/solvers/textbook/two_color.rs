@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::{Candidates, Square};
 
 pub(super) fn run<S: Search>(board: &Candidates, observer: &mut impl Observer) -> Flow {

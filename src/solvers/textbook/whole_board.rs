@@ -3,7 +3,7 @@
 //! It reaches each solution once for each of the n! orders of its queens.
 
 use super::grid::Grid;
-use super::{Flow, Found, Observer, Search};
+use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
 pub(crate) struct WholeBoard;

@@ -15,9 +15,9 @@ const TRIES: usize = if cfg!(windows) { 20 } else { 1 };
 const PAUSE: Duration = Duration::from_millis(50);
 
 /// A closed file beside its place. It is removed unless it gets there.
-pub(super) struct Draft(TempPath);
+pub(super) struct AtomicFile(TempPath);
 
-impl Draft {
+impl AtomicFile {
     pub fn new(place: &Path, content: &[u8]) -> io::Result<Self> {
         let create = |path: &Path| File::create_new(path);
         let mut draft =

@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::atomic::AtomicFile;
 use super::{folder_of, unwritable};
 use crate::error::{Error, Result};
 
@@ -116,7 +116,7 @@ impl Destination {
                 }
             }
             Ok(_) => {}
-            Err(_) => drop(Draft::new(path, b"").map_err(unwritable(path))?),
+            Err(_) => drop(AtomicFile::new(path, b"").map_err(unwritable(path))?),
         }
         Ok(Self { path: path.into(), kind, is_forced })
     }
@@ -132,7 +132,7 @@ impl Destination {
             return fs::write(&self.path, content).map_err(unwritable(&self.path));
         }
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        Draft::new(&target, content.as_bytes())
+        AtomicFile::new(&target, content.as_bytes())
             .and_then(|draft| draft.replace(&target))
             .map_err(unwritable(&self.path))
     }

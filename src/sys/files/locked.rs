@@ -5,12 +5,12 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::atomic::AtomicFile;
 use super::{folder_of, read, unwritable};
 use crate::error::{Error, Result};
 
 /// A regular file that this process holds the lock for. It is open only while it is read or written.
-pub(crate) struct OwnedFile {
+pub(crate) struct LockedFile {
     /// As the user gave it.
     name: PathBuf,
     /// Behind any symbolic link.
@@ -18,7 +18,7 @@ pub(crate) struct OwnedFile {
     _lock: Lock,
 }
 
-impl OwnedFile {
+impl LockedFile {
     /// Locks an existing file, and leaves it as it is. `None` if there is none.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let existing = match fs::metadata(path) {
@@ -39,7 +39,9 @@ impl OwnedFile {
     pub fn create(path: &Path, content: &[u8]) -> Result<Self> {
         fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
         let lock = Lock::take(path, path)?;
-        Draft::new(path, content).and_then(|draft| draft.create(path)).map_err(unwritable(path))?;
+        AtomicFile::new(path, content)
+            .and_then(|draft| draft.create(path))
+            .map_err(unwritable(path))?;
         Ok(Self { name: path.into(), target: path.into(), _lock: lock })
     }
 
@@ -58,7 +60,7 @@ impl OwnedFile {
 
     /// If this fails, or the process dies, the file keeps what it had.
     pub fn replace(&self, content: &[u8]) -> Result<()> {
-        Draft::new(&self.target, content)
+        AtomicFile::new(&self.target, content)
             .and_then(|draft| draft.replace(&self.target))
             .map_err(unwritable(&self.name))
     }

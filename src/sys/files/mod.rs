@@ -1,8 +1,8 @@
 //! Reading files within a limit, and writing them so that no accident leaves one half written.
 
+mod atomic;
 mod destination;
-mod draft;
-mod owned;
+mod locked;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 pub(crate) use destination::{Destination, Kind, require_distinct};
-pub(crate) use owned::OwnedFile;
+pub(crate) use locked::LockedFile;
 
 /// What messages call `path`.
 pub(crate) fn name_of(path: &Path) -> String {

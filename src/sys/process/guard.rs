@@ -8,7 +8,7 @@ use std::io;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
-use super::own_command;
+use super::own::own_command;
 use crate::error::{Error, Result};
 
 pub(crate) const ARGUMENT: &str = "--internal-guard";

@@ -3,7 +3,8 @@
 //! A limit on address space would stop Java, Go and Node from starting, so resident memory is watched
 //! instead. That needs Linux's /proc; elsewhere nothing is noticed.
 
-use super::{Ending, tree};
+use super::ending::Ending;
+use super::tree;
 use crate::sys::machine;
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;

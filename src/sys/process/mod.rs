@@ -1,8 +1,10 @@
 //! Running a program that may misbehave: with a deadline, bounded output, and nothing left behind.
 
 mod command_line;
+mod ending;
 pub(crate) mod guard;
 mod limits;
+mod own;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -13,12 +15,14 @@ use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use crate::error::{Error, Result};
 pub(crate) use command_line::CommandLine;
+pub(crate) use ending::Ending;
 pub(crate) use limits::can_limit_memory;
+pub(crate) use own::own_command;
 pub(crate) use platform::{own_cpu_time, own_peak_memory, terminal_signals};
 pub(crate) use shell::Shell;
 
@@ -34,37 +38,6 @@ const LIMIT_POLL: Duration = Duration::from_millis(50);
 /// How long a pipe may stay open after the child's group is dead. Only a child that left the
 /// process group can still hold the pipe open.
 const DRAIN: Duration = Duration::from_secs(1);
-
-/// Why a program ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    Exited(i32),
-    /// On Windows, the status of a crash.
-    Signal(i32),
-    TimedOut,
-    /// It wrote more than the limit to standard output.
-    Flooded,
-    /// It and its children held more memory than the limit.
-    OutOfMemory,
-    TooManyProcesses,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Exited(code) => write!(f, "exited with code {code}"),
-            Self::Signal(status) if cfg!(windows) => write!(f, "crashed with status {status:#X}"),
-            Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => write!(f, "was killed by {name}"),
-                None => write!(f, "was killed by signal {signal}"),
-            },
-            Self::TimedOut => f.write_str("ran out of time"),
-            Self::Flooded => f.write_str("was stopped for printing too much"),
-            Self::OutOfMemory => f.write_str("was stopped for using too much memory"),
-            Self::TooManyProcesses => f.write_str("was stopped for starting too many processes"),
-        }
-    }
-}
 
 pub(crate) struct Finished {
     pub ending: Ending,
@@ -188,16 +161,6 @@ pub(crate) fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> R
             ..reaped.usage
         },
     })
-}
-
-/// A command that starts this same program with one `argument`.
-pub(crate) fn own_command(argument: &str) -> Result<Command> {
-    let program = std::env::current_exe().map_err(Error::io("find this program's own file"))?;
-    // On Linux it is still there if a rebuild has replaced its file meanwhile.
-    let is_replaced = cfg!(target_os = "linux") && !program.exists();
-    let mut command = Command::new(if is_replaced { "/proc/self/exe".into() } else { program });
-    command.arg(argument).env("RUST_BACKTRACE", "0");
-    Ok(command)
 }
 
 /// What a thread has read from a pipe so far.

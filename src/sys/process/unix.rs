@@ -7,7 +7,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
-use super::{Ending, Reaped, Usage, tree};
+use super::ending::Ending;
+use super::{Reaped, Usage, tree};
 use crate::sys::machine::memory_figure_of;
 
 /// A child gets this long to pass a signal on to its own children.

@@ -22,7 +22,8 @@ use windows_sys::Win32::System::Threading::{
     WaitForSingleObject,
 };
 
-use super::{Ending, Reaped, Usage};
+use super::ending::Ending;
+use super::{Reaped, Usage};
 
 /// The exit codes of a program that the system has ended, as for a bad address.
 const CRASHES: std::ops::Range<u32> = 0xc000_0000..0xc100_0000;

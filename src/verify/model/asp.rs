@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
-use super::queens::{Layout, Queens};
+use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN};
+use super::queens::{Queens, QueensLayout};
+use super::values::{SLOT, Values};
 use crate::board::Square;
 use crate::contract::Task;
 use crate::error::{Error, Result};
@@ -14,9 +15,6 @@ use crate::formats::text::offset_in;
 use crate::model::Language;
 use crate::solvers::external::Reply;
 use crate::sys::patterns::pattern;
-
-/// In the pattern of an atom, this stands for an integer.
-pub(super) const SLOT: char = '#';
 
 pub(super) struct Asp;
 
@@ -96,7 +94,7 @@ impl Dialect for Asp {
         }
         let origin = queens.origin;
         let (row, column) = match queens.layout {
-            Layout::Tuples { row, column, .. } => (format!("X{row}"), format!("X{column}")),
+            QueensLayout::Tuples { row, column, .. } => (format!("X{row}"), format!("X{column}")),
             _ => (
                 format!("(X0 - {origin}) / {size} + {origin}"),
                 format!("(X0 - {origin}) \\ {size} + {origin}"),
@@ -109,8 +107,8 @@ impl Dialect for Asp {
         )
     }
 
-    fn shown_layout(&self, _queens: &Queens) -> Layout {
-        Layout::PAIRS
+    fn shown_layout(&self, _queens: &Queens) -> QueensLayout {
+        QueensLayout::PAIRS
     }
 
     fn fix(&self, square: Square, has_a_queen: bool) -> String {

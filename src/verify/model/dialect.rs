@@ -1,9 +1,9 @@
 //! What must be known about a modelling language to run a user's model in it.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::queens::{Layout, Queens};
+use super::queens::{Queens, QueensLayout};
+use super::values::Values;
 use crate::board::Square;
 use crate::contract::Task;
 use crate::error::Result;
@@ -12,9 +12,6 @@ use crate::solvers::external::Reply;
 
 /// The variable or predicate that we derive from the model's queens.
 pub(super) const SHOWN: &str = "queenlab_queens";
-
-/// One solution: the integers in each variable, or in all atoms of each pattern such as `queen(#,#)`.
-pub(super) type Values = BTreeMap<String, Vec<i64>>;
 
 /// A name in a model that may stand for the size.
 #[derive(Clone)]
@@ -77,7 +74,7 @@ pub(super) trait Dialect: Sync {
     fn separator(&self, code: &str) -> &'static str;
     /// The statements that make the engine show only `queens`, under the name [`SHOWN`].
     fn show_only(&self, queens: &Queens, size: usize) -> String;
-    fn shown_layout(&self, queens: &Queens) -> Layout;
+    fn shown_layout(&self, queens: &Queens) -> QueensLayout;
     /// The statement that `square` has a queen, or that it has none. It needs those of `show_only`.
     fn fix(&self, square: Square, has_a_queen: bool) -> String;
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::dialect::{Parameter, Values};
+use super::dialect::Parameter;
 use super::queens::{Queens, Sample, shown_name};
-use super::rejection;
+use super::runner::rejection;
 use super::runner::{ModelRunner, Run};
 use super::user_model::UserModel;
+use super::values::Values;
 use crate::board::Problem;
 use crate::check::{Failure, FailureKind, reference};
 use crate::error::{Error, Result};

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
-use super::queens::{Layout, Queens};
+use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN};
+use super::queens::{Queens, QueensLayout};
+use super::values::Values;
 use crate::board::Square;
 use crate::contract::Task;
 use crate::error::{Error, Result};
@@ -80,17 +81,17 @@ impl Dialect for Minizinc {
         let values = joined(queens.names.iter().map(|name| format!("array1d({name})")), " ++ ");
         let value = |index: &str| format!("{SHOWN}[1 + {index}] - {}", queens.origin);
         let is_taken = match queens.layout {
-            Layout::Columns => format!("{} = column", value("row")),
-            Layout::Board => format!("{SHOWN}[1 + {size} * row + column] = 1"),
-            Layout::SquareNumbers => {
+            QueensLayout::Columns => format!("{} = column", value("row")),
+            QueensLayout::Board => format!("{SHOWN}[1 + {size} * row + column] = 1"),
+            QueensLayout::SquareNumbers => {
                 format!("exists (k in 0..{size} - 1) ({} = {size} * row + column)", value("k"))
             }
-            Layout::Tuples { width, row, column } => format!(
+            QueensLayout::Tuples { width, row, column } => format!(
                 "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
                 value(&format!("{width} * k + {row}")),
                 value(&format!("{width} * k + {column}"))
             ),
-            Layout::RowsThenColumns => format!(
+            QueensLayout::RowsThenColumns => format!(
                 "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
                 value("k"),
                 value(&format!("{size} + k"))
@@ -102,7 +103,7 @@ impl Dialect for Minizinc {
         )
     }
 
-    fn shown_layout(&self, queens: &Queens) -> Layout {
+    fn shown_layout(&self, queens: &Queens) -> QueensLayout {
         queens.layout
     }
 

@@ -19,10 +19,10 @@ mod runner;
 mod solver;
 mod source;
 mod user_model;
+mod values;
 mod verdict;
 
 use super::{Examination, Settings};
-use crate::check::{Failure, FailureKind};
 use crate::error::Result;
 use crate::solvers::external::Engine;
 use discovery::Discovery;
@@ -45,9 +45,4 @@ pub(crate) fn examine(
     };
     let findings = verdict::judge(&model, settings)?;
     Ok(Examination { understood: Some(model.describe()), ..findings.examination })
-}
-
-/// The failure of a model that its engine does not take, with what the engine `said`.
-fn rejection(said: &str) -> Failure {
-    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{said}"))
 }

@@ -6,16 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
-use super::asp::SLOT;
-use super::dialect::Values;
 use super::source::ModelSource;
+use super::values::{SLOT, Values};
 use crate::board::{Problem, Solution, Square, Violation, validate};
 use crate::formats::placements::Placement;
 use crate::sys::wording::joined;
 
 /// How a list of integers stands for queens.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum QueensLayout {
     /// The column of each row.
     Columns,
     /// 1 for each square with a queen and 0 for the others, row by row.
@@ -32,7 +31,7 @@ pub(super) enum Layout {
 pub(super) struct Queens {
     /// One variable or pattern of atoms, or two variables whose values are read one after the other.
     pub names: Vec<String>,
-    pub layout: Layout,
+    pub layout: QueensLayout,
     /// The number of the first row.
     pub origin: i64,
 }
@@ -43,7 +42,7 @@ pub(super) struct Sample<'a> {
     pub solutions: &'a [Values],
 }
 
-impl Layout {
+impl QueensLayout {
     pub const PAIRS: Self = Self::Tuples { width: 2, row: 0, column: 1 };
 
     /// The squares in `values`, in order, or `None` if they do not fit a board of this `size`. A queen
@@ -129,7 +128,8 @@ impl Queens {
         // No reading gives a valid placement, so the model is wrong only if nothing else could be meant.
         let is_usual = |fit: &&Fit| {
             fit.has_enough_queens
-                && [Layout::Columns, Layout::Board, Layout::PAIRS].contains(&fit.queens.layout)
+                && [QueensLayout::Columns, QueensLayout::Board, QueensLayout::PAIRS]
+                    .contains(&fit.queens.layout)
         };
         match &Vec::from_iter(fits.iter().filter(is_usual))[..] {
             [only] => Some(only.queens.clone()),
@@ -138,7 +138,7 @@ impl Queens {
             _ => fits
                 .into_iter()
                 .map(|fit| fit.queens)
-                .find(|queens| queens.layout != Layout::SquareNumbers),
+                .find(|queens| queens.layout != QueensLayout::SquareNumbers),
         }
     }
 
@@ -150,14 +150,18 @@ impl Queens {
         let (size, mut readings) = (samples[0].size, Vec::new());
         for &name in &names {
             let layouts = match name.matches(SLOT).count() {
-                0 if length(name) == size => vec![Layout::Columns, Layout::SquareNumbers],
-                0 if length(name) == 2 * size => vec![Layout::PAIRS],
-                0 => vec![Layout::Board],
-                1 => vec![Layout::SquareNumbers],
+                0 if length(name) == size => {
+                    vec![QueensLayout::Columns, QueensLayout::SquareNumbers]
+                }
+                0 if length(name) == 2 * size => vec![QueensLayout::PAIRS],
+                0 => vec![QueensLayout::Board],
+                1 => vec![QueensLayout::SquareNumbers],
                 width => {
                     let places = (0..width)
                         .flat_map(|row| (row + 1..width).map(move |column| (row, column)));
-                    places.map(|(row, column)| Layout::Tuples { width, row, column }).collect()
+                    places
+                        .map(|(row, column)| QueensLayout::Tuples { width, row, column })
+                        .collect()
                 }
             };
             readings.extend(layouts.into_iter().map(|layout| (vec![name.clone()], layout)));
@@ -168,13 +172,11 @@ impl Queens {
         for (rows, columns) in
             lists.iter().flat_map(|rows| lists.iter().map(move |columns| (rows, columns)))
         {
-            readings.extend(
-                (rows != columns).then(|| {
-                    (vec![rows.to_string(), columns.to_string()], Layout::RowsThenColumns)
-                }),
-            );
+            readings.extend((rows != columns).then(|| {
+                (vec![rows.to_string(), columns.to_string()], QueensLayout::RowsThenColumns)
+            }));
         }
-        let with_origins = |(names, layout): (Vec<String>, Layout)| {
+        let with_origins = |(names, layout): (Vec<String>, QueensLayout)| {
             [1, 0].map(|origin| Self { names: names.clone(), layout, origin })
         };
         readings.into_iter().flat_map(with_origins).collect()
@@ -189,7 +191,7 @@ impl Queens {
             let placements: Vec<_> = placements.collect::<Option<_>>()?;
             let lines = || placements.iter().flatten().flat_map(|&square| self.lines_of(square));
             // A board that starts at 1 would also fit the origin 0, with its first line empty.
-            if self.origin == 0 && (lines().min()? > 0 || self.layout == Layout::Board) {
+            if self.origin == 0 && (lines().min()? > 0 || self.layout == QueensLayout::Board) {
                 return None;
             }
             overhangs.insert(lines().max()?.checked_sub(sample.size - 1)?);
@@ -210,7 +212,7 @@ impl Queens {
 
     /// The numbers of the lines through `square` that the model itself has given.
     fn lines_of(&self, square: Square) -> [usize; 2] {
-        let row_is_only_an_index = self.layout == Layout::Columns;
+        let row_is_only_an_index = self.layout == QueensLayout::Columns;
         [if row_is_only_an_index { square.column() } else { square.row() }, square.column()]
     }
 
@@ -254,11 +256,11 @@ impl fmt::Display for Queens {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = joined(self.names.iter().map(|name| shown_name(name)), " and ");
         let meaning = match self.layout {
-            Layout::Board => return write!(f, "{names} says which squares have a queen"),
-            Layout::Columns => "has the column of each row",
-            Layout::SquareNumbers => "has the number of each queen's square",
-            Layout::Tuples { .. } => "has the row and the column of each queen",
-            Layout::RowsThenColumns => "have the row and the column of each queen",
+            QueensLayout::Board => return write!(f, "{names} says which squares have a queen"),
+            QueensLayout::Columns => "has the column of each row",
+            QueensLayout::SquareNumbers => "has the number of each queen's square",
+            QueensLayout::Tuples { .. } => "has the row and the column of each queen",
+            QueensLayout::RowsThenColumns => "have the row and the column of each queen",
         };
         write!(f, "{names} {meaning}, from {}", self.origin)
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::dialect::{Listing, Parameter};
 use super::source::ModelSource;
+use crate::check::{Failure, FailureKind};
 use crate::contract::{Context, Solver, Task};
 use crate::error::{Error, Result};
 use crate::programs::Limits;
@@ -144,4 +145,9 @@ impl ModelRunner {
             "\n",
         ))
     }
+}
+
+/// The failure of a model that its engine does not take, with what the engine `said`.
+pub(super) fn rejection(said: &str) -> Failure {
+    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{said}"))
 }

@@ -1,8 +1,9 @@
 //! A user's model once its size and its queens are known.
 
-use super::dialect::{Parameter, SHOWN, Values};
+use super::dialect::{Parameter, SHOWN};
 use super::queens::{Queens, Sample};
 use super::runner::ModelRunner;
+use super::values::Values;
 use crate::board::{Problem, Square};
 use crate::sys::wording::joined;
 

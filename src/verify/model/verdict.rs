@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::queens::solution_of;
-use super::rejection;
 use super::runner::Run;
+use super::runner::rejection;
 use super::user_model::UserModel;
 use crate::board::symmetry::Symmetry;
 use crate::board::{Problem, Solution, Square};
@@ -30,7 +30,7 @@ const SINGLE_SQUARE: usize = 1;
 const SMALLEST_WITH_SOLUTIONS: usize = 4;
 
 /// What a model does on one open board.
-enum Outcome {
+enum SizeResult {
     /// It has exactly the solutions of the problem.
     Exact,
     /// It keeps so many of all solutions, and at least one of each class.
@@ -114,20 +114,20 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
         (settings.tried)(sizes.len());
         let may_be_left_out = settings.sizes().is_none() && sizes.len() > 1;
         match outcome_at(model, size, settings)? {
-            Outcome::Exact => right.push(size),
-            Outcome::Classes { kept, all } => {
+            SizeResult::Exact => right.push(size),
+            SizeResult::Classes { kept, all } => {
                 right.push(size);
                 symmetry = Some(format!("for n = {size} it keeps {kept} of the {all} solutions"));
             }
-            Outcome::ValidSoFar => sampled.push(size),
-            Outcome::LeftOut(reason) => left_out.push((reason, size)),
-            Outcome::Failed(failure)
+            SizeResult::ValidSoFar => sampled.push(size),
+            SizeResult::LeftOut(reason) => left_out.push((reason, size)),
+            SizeResult::Failed(failure)
                 if failure.kind == FailureKind::BuildFailed
                     && (may_be_left_out || size < SMALLEST_WITH_SOLUTIONS) =>
             {
                 left_out.push(("the engine rejects the model there", size));
             }
-            Outcome::Failed(failure)
+            SizeResult::Failed(failure)
                 if failure.kind == FailureKind::TimeOut && may_be_left_out && size > 6 =>
             {
                 examination.notes.push(format!(
@@ -135,7 +135,7 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
                 ));
                 break;
             }
-            Outcome::Failed(failure) => {
+            SizeResult::Failed(failure) => {
                 examination.failure = Some(Failure { size: Some(size), ..*failure });
                 return Ok(findings);
             }
@@ -189,27 +189,27 @@ fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Optio
     Some(joined(whole.into_iter().chain(partial), "; ")).filter(|text| !text.is_empty())
 }
 
-fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<Outcome> {
+fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<SizeResult> {
     let (runner, problem) = (&model.runner, Problem::open(size));
     let optimizes = runner.source.optimizes();
     if optimizes && (2..=3).contains(&size) {
-        return Ok(Outcome::LeftOut("the best placement is no solution there"));
+        return Ok(SizeResult::LeftOut("the best placement is no solution there"));
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
     let listing = match runner.list(&model.copy_for(&problem), limit, true, &runner.context())? {
         Run::Listed(listing) => listing,
-        Run::Rejected(said) => return Ok(Outcome::Failed(rejection(&said).into())),
+        Run::Rejected(said) => return Ok(SizeResult::Failed(rejection(&said).into())),
         Run::TimedOut => {
             let cause = format!(
                 "the engine did not end within {} s",
                 settings.limits.timeout.as_secs_f64()
             );
-            return Ok(Outcome::Failed(Failure::new(FailureKind::TimeOut, cause).into()));
+            return Ok(SizeResult::Failed(Failure::new(FailureKind::TimeOut, cause).into()));
         }
     };
     let placements = listing.solutions.iter().map(|values| model.squares_in(values, size));
     let Some(placements) = placements.collect::<Option<BTreeSet<_>>>() else {
-        return Ok(Outcome::LeftOut("its variables do not fit the board there"));
+        return Ok(SizeResult::LeftOut("its variables do not fit the board there"));
     };
     let mut kept = HashSet::new();
     for squares in &placements {
@@ -223,12 +223,12 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
                     hint: missing_rules(&placements, size),
                     ..Failure::of_fault(fault, &problem)
                 };
-                return Ok(Outcome::Failed(failure.into()));
+                return Ok(SizeResult::Failed(failure.into()));
             }
         };
     }
     if !kept.is_empty() && (optimizes || !listing.is_complete || size > LARGEST_LISTED) {
-        return Ok(Outcome::ValidSoFar);
+        return Ok(SizeResult::ValidSoFar);
     }
     let all = list(
         default_solver(),
@@ -237,12 +237,12 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
         &settings.context(),
     )?;
     Ok(match all.iter().find(|solution| class_of(solution).all(|image| !kept.contains(&image))) {
-        None if kept.len() == all.len() => Outcome::Exact,
-        None => Outcome::Classes { kept: kept.len(), all: all.len() },
+        None if kept.len() == all.len() => SizeResult::Exact,
+        None => SizeResult::Classes { kept: kept.len(), all: all.len() },
         Some(_) if size == SINGLE_SQUARE => {
-            Outcome::LeftOut("it has no solution there, as is usual if symmetry is broken")
+            SizeResult::LeftOut("it has no solution there, as is usual if symmetry is broken")
         }
-        Some(lost) => Outcome::Failed(lost_class(lost, kept.len(), &problem).into()),
+        Some(lost) => SizeResult::Failed(lost_class(lost, kept.len(), &problem).into()),
     })
 }
 

@@ -1,6 +1,7 @@
 //! A true literal spells its index in log k shared bits, and two cannot (Frisch and others, 2005).
 
-use super::{Clauses, Cost};
+use super::Clauses;
+use super::cost::Cost;
 use crate::model::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

@@ -1,7 +1,8 @@
 //! Small groups, each with a commander that is true if a member is. At most one in each group, and
 //! at most one commander, by the same method (Klieber and Kwon, 2007).
 
-use super::{Clauses, Cost, pairwise};
+use super::cost::Cost;
+use super::{Clauses, pairwise};
 use crate::model::cnf::Literal;
 
 const GROUP: usize = 3;

@@ -2,15 +2,16 @@
 
 mod binary;
 mod commander;
+mod cost;
 mod pairwise;
 mod product;
 mod sequential;
 
-use std::ops::Add;
 use std::str::FromStr;
 
 use super::{Clauses, Literal};
 use crate::error::Error;
+pub(super) use cost::Cost;
 
 /// An at-most-one encoding.
 #[derive(Clone, Copy, Debug)]
@@ -19,21 +20,6 @@ pub(crate) struct Encoding {
     /// Needs at least three literals.
     encode: fn(&[Literal], &mut Clauses<'_>),
     cost: fn(usize) -> Cost,
-}
-
-/// What an encoding adds to a formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Cost {
-    pub variables: usize,
-    pub clauses: usize,
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { variables: self.variables + other.variables, clauses: self.clauses + other.clauses }
-    }
 }
 
 impl Encoding {

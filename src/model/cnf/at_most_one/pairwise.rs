@@ -1,6 +1,7 @@
 //! No two are both true: k(k-1)/2 clauses and no new variable.
 
-use super::{Clauses, Cost};
+use super::Clauses;
+use super::cost::Cost;
 use crate::model::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

@@ -1,7 +1,8 @@
 //! The literals lie on a grid, and a true one selects its row and its column. At most one row and at
 //! most one column are selected, by the same method (Chen, 2010).
 
-use super::{Clauses, Cost, pairwise};
+use super::cost::Cost;
+use super::{Clauses, pairwise};
 use crate::model::cnf::Literal;
 
 /// Up to this many literals, pairwise clauses are no more than a grid's.

@@ -1,6 +1,7 @@
 //! A chain of variables that say "one of the literals so far is true" (Sinz, 2005).
 
-use super::{Clauses, Cost};
+use super::Clauses;
+use super::cost::Cost;
 use crate::model::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

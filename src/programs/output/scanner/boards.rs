@@ -1,43 +1,10 @@
 //! Putting drawn rows together into boards.
 
+use super::partial_board::PartialBoard;
 use super::{Item, ParseError, Scanner};
-use crate::programs::output::drawings::Content;
 use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, LEAST_TELLING_SIZE, Written};
-use crate::programs::output::sequences::Pair;
+use crate::programs::output::notation::{Form, LEAST_TELLING_SIZE};
 use crate::programs::output::tokens::tokens;
-
-/// A drawing that lacks rows.
-#[derive(Default)]
-pub(super) struct PartialBoard {
-    line: usize,
-    rows: usize,
-    white: Vec<Pair>,
-    black: Vec<Pair>,
-    starts_in_prose: bool,
-}
-
-impl PartialBoard {
-    fn add(&mut self, row: &[Content]) {
-        for (column, content) in row.iter().enumerate() {
-            let square = [self.rows as i128, column as i128];
-            match content {
-                Content::Blank => {}
-                Content::White => self.white.push(square),
-                Content::Black => self.black.push(square),
-            }
-        }
-        self.rows += 1;
-    }
-
-    fn into_written(self) -> Written {
-        let mut written = Written::new(Form::Drawing, self.line, self.white);
-        if !self.black.is_empty() {
-            written.queens.push(self.black);
-        }
-        written
-    }
-}
 
 impl Scanner<'_> {
     /// Reads the rows that are drawn on `line`, and says whether it has any.

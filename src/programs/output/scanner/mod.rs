@@ -4,6 +4,7 @@
 
 mod boards;
 mod columns;
+mod partial_board;
 mod squares;
 
 use super::drawings;
@@ -12,7 +13,7 @@ use super::notation::{Form, LEAST_TELLING_SIZE, Notation, Written};
 use super::sequences::{self, Pair};
 use super::tokens::{Token, skeleton, tokens};
 use crate::sys::wording::excerpt;
-use boards::PartialBoard;
+use partial_board::PartialBoard;
 
 /// A line is held as tokens, so one without any bracket to cut at has a limit.
 const MAX_LINE: usize = 4 << 20;

@@ -1,0 +1,44 @@
+//! What a textbook search implements, and what it reports to.
+
+use std::ops::ControlFlow;
+
+use crate::board::Candidates;
+
+/// `Break` unwinds the whole search.
+pub(crate) type Flow = ControlFlow<()>;
+
+/// Watches a search.
+pub(crate) trait Observer {
+    /// The search puts a queen on a square, as queen number `depth`. That is one node.
+    fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow;
+    /// All queens are on the board.
+    fn solved(&mut self, found: Found) -> Flow;
+}
+
+/// What a full board stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// The solution on the board.
+    Itself,
+    /// The solution on the board, and one that the search skips: the same with the queens from
+    /// number `from_depth` on mirrored.
+    WithMirrorImage { from_depth: usize },
+    /// A solution that the search also reaches with the queens in another order.
+    Reordered,
+}
+
+/// A depth-first search for all solutions.
+pub(crate) trait Search: Send + Sync {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const MAX_SIZE: usize = 64;
+    const IS_COMPARED_BY_DEFAULT: bool = true;
+
+    /// Places one queen in each row of `board`, in every way.
+    fn run(board: &Candidates, observer: &mut impl Observer) -> Flow;
+
+    /// How often the search reaches each solution of one color.
+    fn repeats(_size: usize) -> u128 {
+        1
+    }
+}
