@@ -5,22 +5,23 @@ use super::probes::{FIRST_PROBE, SECOND_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
 use crate::error::Result;
 
-/// A program that only counts prints no more bytes than this.
+/// An output of more bytes than this is assumed not to come from a program that only counts.
 const LONGEST_REPORT: usize = 4096;
 
-/// How well the output follows the size.
+/// How strong the evidence is that the output depends on the size, when the size is passed in a certain way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
     None,
     /// A number changes with the size, or the program stops asking for an argument.
     Weak,
-    /// It is as good as `Strong`, but the program then waits for more input.
+    /// The evidence is as good as for `Strong`, but after its answer the program tries to read more input.
     Unfinished,
-    /// The placements have the size, or the counts are the published ones.
+    /// The placements have the size that was given, or the counts are the published ones.
     Strong,
 }
 
-/// The way of passing the size that the answer follows best.
+/// Tries the ways of passing the size, and returns the one to which the program's answer responds best.
+/// Returns `None` if the answer responds to none of them.
 pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     let program = &runner.program;
     if program.has_placeholder() || program.called_function().is_some() {
@@ -47,7 +48,8 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
         let is_new = guess.text.content() != first.text.content()
             || guess.finished.ending != first.finished.ending;
         let asks_for_arguments = |run: &RunOutput| run.shows_usage() || run.chokes_on_its_input();
-        // A program that has answered already may take the further line for another size.
+        // A program that has answered already may take the extra input line for another size. If it prints
+        // more digits than before, this mode is the wrong one.
         let digits =
             |run: &RunOutput| run.text.content().bytes().filter(u8::is_ascii_digit).count();
         let answers_more = best.0 == Sign::Unfinished && digits(&guess) > digits(&first);
@@ -55,7 +57,8 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
         if best.0 < Sign::Strong && guess.is_orderly() && is_new && !answers_more {
             sign = sign_of(runner, mode, &*probe(runner, call)?)?;
         }
-        // It has asked for an argument and taken this one, though it may then go wrong.
+        // The program complained without an argument and accepts this one. That is evidence for this mode,
+        // even if the program then goes wrong.
         if mode == InputMode::Argument
             && asks_for_arguments(&first)
             && !asks_for_arguments(&guess)
@@ -70,7 +73,8 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     Ok((best.0 > Sign::None).then_some(best.1))
 }
 
-/// `small` is the run for the first probe.
+/// The evidence that the program takes its size by `mode`. `small` is its run for `FIRST_PROBE`, which is
+/// compared with a run for `SECOND_PROBE`.
 fn sign_of(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<Sign> {
     let placed = |run: &RunOutput| run.placed_size().filter(|_| run.is_orderly());
     if !small.is_orderly()
@@ -107,7 +111,7 @@ fn sign_of_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -> Resu
     {
         return Ok(Sign::None);
     }
-    // The repeated run shows which numbers change by themselves.
+    // A second run at the same size shows which numbers, such as times, change even though the size does not.
     let repeated = match runner.earlier(&small.call).pop() {
         Some(last) if !std::ptr::eq(&*last, small) => last,
         _ => runner.again(&small.call)?,

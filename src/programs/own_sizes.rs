@@ -8,12 +8,12 @@ use super::{InputMode, RunOutput, Runner};
 use crate::error::Result;
 use crate::sys::process::Ending;
 
-/// No program with a fixed size counts a larger board within a time limit.
+/// A program with a fixed size is assumed not to count a board larger than this within a time limit.
 const LARGEST_COUNTED: usize = 20;
 
-/// The sizes that a program solves whatever its input, or `None` if it may take a size after all. They
-/// are empty if it is known to take none, but does not show which it solves. The user may have declared
-/// that it takes none, and may have named its `only_size`.
+/// The sizes that a program solves whatever its input, or `None` if it may take a size after all. The list is
+/// empty if the program is known to take no size, but does not show which it solves. `is_declared` means that
+/// the user has said that it takes none, and `only_size` is the one size that the user asked for.
 pub(super) fn find(
     runner: &Runner,
     only_size: Option<usize>,
@@ -23,7 +23,7 @@ pub(super) fn find(
     let takes_none = is_declared || program.facts().reads_nothing();
     let call = program.call(InputMode::Nothing, &[FIRST_PROBE]);
     let run = probe(runner, &call)?;
-    // What it prints as it dies, such as a dump of its memory, may look like a board.
+    // What a program prints as it crashes, such as a dump of its memory, may look like a board.
     let has_died = matches!(run.finished.ending, Ending::Signal(_));
     let shown_by =
         |run: &RunOutput| Vec::from_iter(run.sections().iter().map(|section| section.size));
@@ -37,7 +37,8 @@ pub(super) fn find(
         if !run.is_orderly() || runner.is_out_of_time() && only_size.is_none() {
             return Ok(None);
         }
-        // The same output for two sizes may be a wrong answer for each, so it takes a third to be sure.
+        // The same output for the two sizes tried so far may just be a wrong answer for each, so a third size
+        // is tried to make sure that the input is ignored.
         let other = runner.run(
             InputMode::Stdin,
             &[only_size.filter(|&size| size > SECOND_PROBE).unwrap_or(THIRD_PROBE)],
@@ -59,12 +60,14 @@ pub(super) fn find(
     }
     let in_source =
         || program.size_constant(None).filter(|_| takes_none).map(|constant| constant.value);
-    // A source without a constant has its size in an array or a loop, and a count such as 92 tells it.
+    // A source without a size constant has the size written into an array or a loop. Then a published count
+    // in the output, such as 92, reveals the size.
     let counted = || {
         let mut sizes = (LARGEST_PROBE..=LARGEST_COUNTED).filter(|_| program.built.is_some());
         sizes.find(|&size| sections::shows_an_answer(run.sized(size)))
     };
-    // An invalid placement may have been cut at the wrong length, so the source knows better.
+    // The size that is inferred from an invalid placement may be wrong. So unless the output has a right
+    // answer for that size, the constant in the source is trusted more.
     let solved = shown.first().copied().filter(|&size| sections::shows_an_answer(run.sized(size)));
     let size = only_size.or(solved).or_else(in_source).or(shown.first().copied()).or_else(counted);
     Ok((takes_none || size.is_some()).then(|| Vec::from_iter(size)))

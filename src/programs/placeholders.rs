@@ -9,7 +9,7 @@ const TIMEOUT: &str = "{timeout}";
 
 /// Most engines take a seed only as a signed 32-bit number.
 const SEEDS: u64 = 1 << 31;
-/// This stands for no time limit. In milliseconds it still fits such a number.
+/// The number of seconds that stands for no time limit. Even in milliseconds it fits a signed 32-bit number.
 const MAX_SECONDS: f64 = 2e6;
 
 /// `command` with the seed, the threads and the time limit of `context`.
@@ -22,7 +22,8 @@ pub(crate) fn filled_in(command: &CommandLine, context: &Context) -> CommandLine
         .filled_in(TIMEOUT, &seconds.to_string())
 }
 
-/// The abilities of a solver that runs `command`, which claim only the settings that it is passed.
+/// The abilities of a solver that runs `command`. The solver takes a seed or a number of threads only if the
+/// command has the placeholder for it.
 pub(crate) fn abilities_of<'a>(command: &CommandLine) -> Abilities<'a> {
     let mut abilities = Abilities::new().running_a_program();
     abilities.takes_seed = command.mentions(SEED);

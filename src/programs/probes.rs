@@ -1,4 +1,4 @@
-//! The runs on small boards that a program's profile is learned from.
+//! Probes: the trial runs on small boards from which a program's profile is learned.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,24 +11,25 @@ use crate::error::Result;
 pub(crate) const FIRST_PROBE: usize = 5;
 pub(super) const SECOND_PROBE: usize = FIRST_PROBE + 1;
 
-/// A run without an answer is tried so often, in case the program is a local search. It gets more
-/// tries if there is a sign that it is one, for as long as the patience lasts.
+/// A call that gives no answer is run up to this many times, in case the program is a local search, but only
+/// until `PATIENCE` has passed. If there is a sign that it is one, the two limits for a search apply instead.
 const TRIES: usize = 4;
 const TRIES_OF_A_SEARCH: usize = 30;
 const PATIENCE: Duration = Duration::from_millis(400);
 const PATIENCE_WITH_A_SEARCH: Duration = Duration::from_millis(1500);
-/// So much of the end of an output shows how it ended.
+/// The number of bytes at the end of an output that are searched for a message of failure.
 const END_BYTES: usize = 4096;
 
-/// The reading is built from these sizes, whose counts all differ.
+/// The sizes whose outputs a program's `Reading` is learned from. Their counts of solutions all differ.
 pub(super) const PROBES: [usize; 4] = [FIRST_PROBE, SECOND_PROBE, THIRD_PROBE, LARGEST_PROBE];
 pub(super) const THIRD_PROBE: usize = 7;
 pub(super) const LARGEST_PROBE: usize = 8;
 /// The output for this size shows how the program says that there is no solution.
 const UNSOLVABLE: usize = 3;
-/// The smallest size that shows a notation, for a program that solves no other.
+/// The smallest size from which a notation can be learned. It is tried if the usual probes show no answer.
 const LAST_RESORT: usize = 4;
-/// One size is run so often, to see what changes by itself. If anything does, it is run more often.
+/// One size is run this many times, to see what changes from run to run. If anything does, or the program
+/// uses random numbers, it is run `RUNS_IF_THEY_DIFFER` times.
 const RUNS: usize = 3;
 const RUNS_IF_THEY_DIFFER: usize = 8;
 const TIME_FOR_RERUNS: Duration = Duration::from_millis(1200);
@@ -36,7 +37,8 @@ const TIME_FOR_RERUNS: Duration = Duration::from_millis(1200);
 /// A run, and the size that all its output is about.
 pub(super) type Probe = (usize, Arc<RunOutput>);
 
-/// A run to learn from. A local search that has failed shows little, so it gets more tries.
+/// Runs `call` and returns a run to learn from. A local search that has failed shows little, so the call is
+/// repeated if it gives no answer.
 pub(super) fn probe(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
     let run = best_of_tries(runner, call)?;
     if is_a_success(&run) {
@@ -58,7 +60,7 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
     }
     let mut is_a_search = uses_chance || ends_in_failure(&first);
     let may_do_better = first.is_orderly() && (!first.ran_out_of_input() || is_a_search);
-    // These tries have been made already if there is more than one run.
+    // If more than one run is remembered, the call has had its retries already.
     for tries in (1..).take_while(|_| may_do_better && runs.len() == 1) {
         let (most, patience) = if is_a_search {
             (TRIES_OF_A_SEARCH, PATIENCE_WITH_A_SEARCH)
@@ -98,7 +100,7 @@ pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<Run
     runs.into_iter().filter(|run| run.is_orderly())
 }
 
-/// All runs of `call`, after enough of them to show what changes by itself.
+/// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
 pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
     let start = Instant::now();
     let first = runner.first(call)?;
@@ -123,13 +125,14 @@ pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
     }
 }
 
-/// The runs that the reading of a program that takes a size is built from. The user has `asked` for
-/// some sizes, or for none.
+/// Runs a program that takes a size on small boards, and returns the runs to learn its `Reading` from.
+/// `asked` has the sizes that the user asked for, and may be empty.
 pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> Result<Vec<Probe>> {
     let call = |size| runner.program.call(mode, &[size]);
     let mut sizes = Vec::new();
     let mut shows_anything = false;
-    // It may solve only the smallest boards, or only those that the user asks for.
+    // If the usual probes show nothing, the program may solve only the smallest board, or only the sizes that
+    // the user asks for.
     let asked = asked.iter().copied().filter(|size| *size > LARGEST_PROBE).take(3);
     for size in PROBES.into_iter().chain([LAST_RESORT]).chain(asked) {
         let is_new = runner.earlier(&call(size)).is_empty();

@@ -28,15 +28,15 @@ pub(crate) enum Prints {
     States,
 }
 
-/// What the user has said, and so need not be found out.
+/// What the user has stated about the program, and so need not be found out by running it.
 #[derive(Clone, Default)]
 pub(crate) struct Overrides {
     pub mode: Option<InputMode>,
     pub takes_several: Option<bool>,
     pub prints: Vec<Prints>,
     pub answer: Option<Regex>,
-    /// The sizes that it must answer, in rising order. If there is only one, it is judged at that
-    /// size even if it ignores its input.
+    /// The sizes that the program must answer, in rising order. If there is only one, the program is judged
+    /// at that size even if it ignores its input.
     pub sizes: Option<Vec<usize>>,
 }
 
@@ -67,11 +67,12 @@ impl Overrides {
 pub(crate) struct ProgramProfile {
     pub mode: InputMode,
     pub reading: Reading,
-    /// Whether its answer was seen to follow the size that it is given.
+    /// Whether the program's answer was seen to depend on the size that it is given.
     pub follows_size: bool,
     /// The sizes that a program solves by itself, if it takes none.
     pub own_sizes: Vec<usize>,
-    /// The constant that sets its size, if copies with other values solve those sizes.
+    /// The constant in the source that sets the size, if copies of the program with other values solve those
+    /// sizes.
     pub constant: Option<SizeConstant>,
     pub takes_several: bool,
 }
@@ -142,14 +143,16 @@ impl ProgramProfile {
         }
     }
 
-    /// Tries other values of the constant that sets the size, and keeps it if they are solved.
+    /// Builds and runs copies of the program with other values of its size constant. If a copy shows an
+    /// answer for its new size, the constant is stored in the profile and the runs are returned.
     fn probe_copies(&mut self, runner: &Runner) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
         let [own_size] = self.own_sizes[..] else { return Ok(probes) };
         let Some(constant) = runner.program.size_constant(Some(own_size)) else {
             return Ok(probes);
         };
-        // A program that hangs on a small board of its own is not saved by a smaller one.
+        // If the program hangs on its own board although that is small, copies for other small boards would
+        // hang too.
         let own_run = runner.first(&self.call(&runner.program, own_size))?;
         if own_run.was_stopped() && own_size <= LARGEST_PROBE && !runner.program.facts().uses_chance
         {
@@ -161,7 +164,8 @@ impl ProgramProfile {
             if run.was_stopped() {
                 break;
             }
-            // Other code may depend on the size, and then the copy shows nothing about the program.
+            // Other code may rely on the original size. A copy that crashes, or prints placements of another
+            // size, therefore shows nothing about the program.
             let placed = run.placed_size();
             if run.is_orderly() && placed.is_none_or(|placed| placed == size) {
                 if placed.is_some() || sections::shows_an_answer(run.sized(size)) {
@@ -173,7 +177,8 @@ impl ProgramProfile {
         Ok(if self.constant.is_some() { probes } else { Vec::new() })
     }
 
-    /// Whether the same size, given twice, gets twice the answers.
+    /// Whether the program answers several sizes in one run. The test is that the same size, given twice,
+    /// gets twice the answers.
     fn answers_twice(&self, runner: &Runner) -> Result<bool> {
         if runner.program.called_function().is_some() {
             return Ok(true);
@@ -198,7 +203,7 @@ impl ProgramProfile {
         Ok(once > 0 && answers(twice) >= 2 * once)
     }
 
-    /// What was understood, in one line.
+    /// A one-line description for the user of how the program takes its size and what it prints.
     pub fn describe(&self, program: &Program) -> String {
         let input = match (program.called_function(), self.mode) {
             (Some(function), _) => format!("a generated caller calls {function}(n)"),

@@ -11,7 +11,8 @@ use crate::sys::digest::sha256_hex;
 use crate::sys::files;
 use crate::sys::process::{Bounds, CommandLine};
 
-/// In a program's arguments and typed lines, the size of the board.
+/// The placeholder for the size of the board in a program's arguments and in the input lines that the user
+/// gives.
 const SIZE_PLACEHOLDER: &str = "{n}";
 
 /// An argument with one of these endings is part of the program, not of its data.
@@ -48,14 +49,14 @@ impl InputMode {
     }
 }
 
-/// What one run is given.
+/// The command, the standard input and the working folder for one run of a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Call {
     pub command: CommandLine,
     pub input: String,
-    /// The size of its first board.
+    /// The size of the first board that the run is asked to solve.
     pub size: usize,
-    /// The scratch folder that it runs in, if it was built here.
+    /// The scratch folder that the program runs in, if queenlab built it from source.
     pub folder: Option<PathBuf>,
 }
 
@@ -75,11 +76,11 @@ pub(crate) struct Program {
     command: CommandLine,
     /// The arguments that the user has given for a source file.
     arguments: Vec<String>,
-    /// What it was built from, if it was built here.
+    /// The source and the scratch folder of the build, if queenlab built the program.
     pub built: Option<Built>,
-    /// A command that is put in front of it, such as a sandbox.
+    /// A command that is put in front of the program's own, such as a sandbox.
     wrapper: Option<CommandLine>,
-    /// The lines of its standard input, if the user has given them.
+    /// The lines of the program's standard input, if the user has given them.
     typed: Vec<String>,
     /// Whether a file that a run writes is read in place of its standard output.
     pub answers_in_files: bool,
@@ -123,7 +124,7 @@ impl Program {
         Ok(Self { command, built, ..self.clone() })
     }
 
-    /// A copy in which `constant` is `size`.
+    /// Builds a copy of the program in which `constant` has the value `size`.
     pub(super) fn with_size(
         &self,
         constant: &SizeConstant,
@@ -155,18 +156,19 @@ impl Program {
         self.command().mentions(SIZE_PLACEHOLDER)
     }
 
-    /// The function that a generated caller calls, if the program is one.
+    /// The user's function that is called, if the program is a generated caller around code without a `main`.
     pub fn called_function(&self) -> Option<&str> {
         self.built.as_ref()?.called_function.as_deref()
     }
 
-    /// What its source shows. Nothing is known about a command.
+    /// What the program's source shows. For a program that was given as a command, no facts are known.
     pub fn facts(&self) -> &Facts {
         static UNKNOWN: LazyLock<Facts> = LazyLock::new(Facts::default);
         self.built.as_ref().map_or(&UNKNOWN, |built| &built.facts)
     }
 
-    /// The one constant in its source that sets its size, which may be `known` from its output.
+    /// The one constant in the source that sets the board size. `known` is that size, if the output has shown
+    /// it.
     pub fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
         self.built.as_ref()?.source.size_constant(known)
     }
@@ -203,7 +205,7 @@ impl Program {
         Call { command, input, size, folder: self.built.as_ref().map(Built::folder) }
     }
 
-    /// `call`, which was made for another build of the same source, for this one.
+    /// Adapts `call`, which was made for another build of the same source, so that it runs this build.
     pub fn call_like(&self, call: &Call) -> Call {
         let own = self.call_with(call.size, call.input.clone());
         let added = call.command.words().iter().skip(own.command.words().len());
@@ -219,7 +221,8 @@ impl Program {
     }
 
     pub fn prepare(&self, call: &Call) -> Command {
-        // Outside a comparison, which has filled them in, the placeholders get their defaults.
+        // A comparison has filled in the seed, threads and timeout already. Otherwise they get their defaults
+        // here.
         let mut command =
             placeholders::filled_in(&self.wrapped(call), &Context::new()).to_command();
         call.move_to_folder(&mut command);
@@ -227,8 +230,8 @@ impl Program {
     }
 }
 
-/// A digest of the user's own files that `command` runs, so that a rebuilt program is a new one.
-/// It is empty for a command that names none.
+/// A digest of the user's own files that `command` runs, so that a rebuilt program counts as a different one.
+/// The result is empty for a command that names no such file.
 pub(crate) fn fingerprint(command: &CommandLine) -> String {
     let words = command.words();
     let program = words.first().filter(|word| word.contains(std::path::is_separator));

@@ -18,7 +18,7 @@ use crate::sys::files;
 use crate::sys::patterns::pattern;
 use crate::sys::process::{self, Bounds, Ending, Finished};
 
-/// Of a run that had to be stopped, only so much output is looked at.
+/// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;
 const LONG_BYTES: usize = 4 << 20;
 
@@ -46,9 +46,9 @@ pub(crate) struct RunOutput {
     pub call: Call,
     pub finished: Finished,
     pub text: Text,
-    /// The size of its placements, once that has been looked for.
+    /// The board size of the placements in the output, computed on first use.
     placed_size: OnceLock<Option<usize>>,
-    /// The size and the place of each part of `text`, once they have been looked for.
+    /// The board size and the byte range of each part of `text`, computed on first use.
     sections: OnceLock<Vec<(usize, Range<usize>)>>,
 }
 
@@ -60,7 +60,7 @@ impl RunOutput {
         Ok(run)
     }
 
-    /// Runs the program for an online judge, which sees every byte.
+    /// Runs the program and also keeps its raw standard output, because an online judge sees every byte.
     pub fn keeping_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
         let before = program.answers_in_files.then(|| files_of(&call));
         let mut finished = process::run(program.prepare(&call), call.input.clone().into(), bounds)?;
@@ -76,10 +76,11 @@ impl RunOutput {
         Ok(Self { call, text, finished, placed_size: OnceLock::new(), sections: OnceLock::new() })
     }
 
-    /// Whether the program ended in a way that says nothing against its output.
+    /// Whether the program ended normally enough for its output to be trusted.
     ///
-    /// `void main` leaves an arbitrary exit code, so a code counts only with an error message. It is
-    /// not the program's fault if it asks "again?" and finds no more input, or finds no screen.
+    /// `void main` leaves an arbitrary exit code, so a nonzero code counts as a failure only with an error
+    /// message. It is also not the program's fault if it asks "again?" and finds no more input, or finds no
+    /// screen.
     pub fn is_orderly(&self) -> bool {
         let Ending::Exited(code) = self.finished.ending else { return false };
         code == 0
@@ -88,7 +89,8 @@ impl RunOutput {
             || self.lacks_a_display()
     }
 
-    /// Whether it is orderly, and yet its exit code could mean a failure.
+    /// Whether the run is orderly, but has a nonzero exit code that nothing explains and that could mean a
+    /// failure.
     pub fn has_failed_quietly(&self) -> bool {
         self.is_orderly()
             && self.finished.ending != Ending::Exited(0)
@@ -96,7 +98,7 @@ impl RunOutput {
             && !self.lacks_a_display()
     }
 
-    /// Whether its output takes so long to read that no run is added without need.
+    /// Whether the output is so long, and so slow to read, that optional further runs should be skipped.
     pub fn is_long(&self) -> bool {
         self.text.content().len() > LONG_BYTES
     }
@@ -109,7 +111,8 @@ impl RunOutput {
         END_OF_INPUT.is_match(&self.finished.stderr)
     }
 
-    /// Whether it died of a line or an argument that was missing, or was not what it expected.
+    /// Whether the program died of an input line or an argument that was missing, or was not what it
+    /// expected.
     pub fn chokes_on_its_input(&self) -> bool {
         BAD_INPUT.is_match(&self.finished.stderr)
     }
@@ -118,13 +121,15 @@ impl RunOutput {
         NO_DISPLAY.is_match(&self.finished.stderr)
     }
 
-    /// Whether an assertion about the size has failed. Below n = 4, any assertion is taken for one.
+    /// Whether the program failed an assertion that checks the size. Below n = 4, any failed assertion is
+    /// taken for such a check.
     pub fn fails_a_guard(&self, size: usize) -> bool {
         let said = &self.finished.stderr;
         (said.contains("ssertion") && (size < 4 || GUARD.is_match(said))) && !said.contains("__n <")
     }
 
-    /// The line that names the exception. Java has it first, and Python last.
+    /// The line of standard error that names the exception. Java prints it before the stack trace, and Python
+    /// after.
     pub fn exception(&self) -> Option<&str> {
         self.finished.stderr.lines().rfind(|line| {
             let name = line.split(':').next().unwrap_or_default();
@@ -132,12 +137,13 @@ impl RunOutput {
         })
     }
 
-    /// What it says on standard error, without the source lines of a stack trace.
+    /// The program's error message: the line that names an exception, or else all of standard error. This
+    /// leaves out the source lines of a stack trace.
     pub fn complaint(&self) -> &str {
         self.exception().unwrap_or(&self.finished.stderr)
     }
 
-    /// Whether it says which arguments it takes, as a program does that has not got them.
+    /// Whether the program printed a usage message, as programs do when their arguments are missing.
     pub fn shows_usage(&self) -> bool {
         let start = &self.text.content()[..self.text.content().floor_char_boundary(4096)];
         words::USAGE.is_match(start) || words::USAGE.is_match(&self.finished.stderr)
@@ -153,13 +159,13 @@ impl RunOutput {
         SizedOutput { size, text: self.parts().first().copied().unwrap_or_default() }
     }
 
-    /// The size of the placements that it shows, if it shows any.
+    /// The board size of the placements in the output, if it has any.
     pub fn placed_size(&self) -> Option<usize> {
         *self.placed_size.get_or_init(|| sizes::of_placements(self.text.content()))
     }
 
-    /// The parts of the output that show their own size. Of a run that was stopped, the last part
-    /// may be unfinished, and is left out unless it is one whole line.
+    /// The output, split into one part for each board size that it shows. If the run was stopped, the last of
+    /// several parts may be unfinished, and is left out unless it is one whole line.
     pub fn sections(&self) -> Vec<SizedOutput<'_>> {
         let whole = self.text.content();
         let places = self.sections.get_or_init(|| {
@@ -181,8 +187,8 @@ impl RunOutput {
     }
 }
 
-/// The files that `call` may write its answer to, each with the time of its last change. Outside a
-/// scratch folder, only formulas are looked at.
+/// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
+/// scratch folder, only `.cnf` files are looked at.
 pub(crate) fn files_of(call: &Call) -> BTreeMap<PathBuf, (SystemTime, u64)> {
     let entries = files::visible_entries(call.folder.as_deref().unwrap_or(Path::new(".")));
     let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
@@ -206,7 +212,7 @@ fn take_written_file(
     };
     let content = files::read(&path, text::MAX_BYTES).unwrap_or_default();
     if call.folder.is_some() {
-        // The next run might append to it.
+        // Remove the file, because the next run might append to it.
         fs::remove_file(&path).map_err(files::unwritable(&path))?;
     }
     Ok(Some(content))

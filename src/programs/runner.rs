@@ -11,15 +11,17 @@ use super::{Call, InputMode, Program, RunOutput};
 use crate::error::Result;
 use crate::sys::process::Bounds;
 
-/// What a program may print in one run.
+/// The most bytes that a program may print in one run.
 const OUTPUT_BYTES: usize = 64 << 20;
-/// A guess is about a small board, so it gets less room for output.
+/// The output limit for a guess, which is a trial run with a call that the program may not understand. A
+/// guess is about a small board, so it needs less room.
 const GUESS_BYTES: usize = 4 << 20;
 /// Once a program has used up its time limit without an answer, a round of guesses gets only this long.
 const LEAST_GUESS_TIME: Duration = Duration::from_millis(300);
-/// A program that has given an answer gets this long for a guess, beyond the time that its runs take.
+/// Once a program has given an answer, a round of guesses gets this long, on top of an allowance that is
+/// based on its longest run.
 const GUESS_TIME: Duration = Duration::from_secs(1);
-/// The outputs that are remembered take no more than about this.
+/// The most bytes of output that are remembered, over all runs.
 const MAX_KEPT_BYTES: usize = 256 << 20;
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -45,16 +47,17 @@ impl Limits {
 struct History {
     runs: HashMap<Call, Vec<Arc<RunOutput>>>,
     kept_bytes: usize,
-    /// The time that went into repeating calls, and the longest that a run took to end by itself.
+    /// The time spent on repeating calls of a random program, which does not count against its time limit.
     time_in_repeats: Duration,
+    /// The longest time that a run took to end without being stopped.
     longest_time: Duration,
     has_answered: bool,
     last_start: Option<Instant>,
-    /// The copies with another size. One that does not build is `None`.
+    /// The copies of the program with another size constant, by size. A copy that does not build is `None`.
     copies: BTreeMap<usize, Option<Program>>,
 }
 
-/// Runs a program and remembers the runs, so that those which show how it is used are judged too.
+/// Runs a program and remembers the runs, so that the trial runs that show how it is used can be judged too.
 pub(crate) struct Runner {
     pub program: Program,
     pub limits: Limits,
@@ -67,7 +70,7 @@ impl Runner {
         Self { program, limits, start: Instant::now(), history: Mutex::default() }
     }
 
-    /// Keeps the runs, and starts anew the time that the program gets to show an answer.
+    /// Restarts the clock for the time that the program gets to show an answer. The remembered runs are kept.
     pub fn with_new_time(self) -> Self {
         self.history().time_in_repeats = Duration::ZERO;
         Self { start: Instant::now(), ..self }
@@ -77,7 +80,7 @@ impl Runner {
         self.history.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The first run for the open boards of `sizes`.
+    /// The run for the open boards of `sizes`. If that call was made before, its first run is reused.
     pub fn run(&self, mode: InputMode, sizes: &[usize]) -> Result<Arc<RunOutput>> {
         self.first(&self.program.call(mode, sizes))
     }
@@ -96,7 +99,8 @@ impl Runner {
         self.history().runs.values().flatten().any(|run| test(run.text.content()))
     }
 
-    /// A new run, in which a random search makes other choices.
+    /// Runs `call` even if it was run before, so that a random search makes other choices. A program that
+    /// seeds its generator with the current second is made to wait for a new seed.
     pub fn again(&self, call: &Call) -> Result<Arc<RunOutput>> {
         let asked = Instant::now();
         let is_a_repeat = !self.earlier(call).is_empty();
@@ -125,7 +129,8 @@ impl Runner {
         };
         let timeout = match has_answered {
             true => GUESS_TIME + 2 * longest * calls.len() as u32,
-            // A run-time system that is slow to start must still get through all guesses at once.
+            // Even with a language runtime that is slow to start, all guesses running at once must have time
+            // to finish.
             false if longest < self.limits.timeout / 10 => {
                 self.time_left().max(LEAST_GUESS_TIME + longest * calls.len() as u32)
             }
@@ -134,7 +139,7 @@ impl Runner {
         let timeout = timeout.min(self.limits.timeout);
         let bounds = Bounds { timeout, output_bytes: GUESS_BYTES, ..self.limits.bounds() };
         let run = |call: &Call| RunOutput::of(&self.program, call.clone(), bounds).map(Arc::new);
-        // Runs that answer in a file would overwrite each other's.
+        // Runs that write their answer to a file would overwrite each other's files, so they take turns.
         let at_once = if self.program.answers_in_files { 1 } else { calls.len().max(1) };
         let mut runs = Vec::new();
         for batch in calls.chunks(at_once) {

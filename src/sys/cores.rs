@@ -1,6 +1,7 @@
-//! Giving each of several threads cores of its own. The processes that a thread starts inherit them.
+//! CPU affinity: giving each of several threads cores of its own. The processes that a thread starts inherit
+//! its cores.
 //!
-//! Only Linux can do that here. Elsewhere the system places the threads.
+//! This is implemented only for Linux. On other systems, the scheduler places the threads.
 
 /// The cores that this process may use. Two hardware threads of one core slow each other down, so
 /// the first thread of every core comes before any second one.

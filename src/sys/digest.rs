@@ -1,4 +1,4 @@
-//! The one digest that stored files use.
+//! SHA-256, the only hash function that is used in stored files.
 
 use sha2::{Digest, Sha256};
 

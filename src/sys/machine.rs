@@ -33,7 +33,8 @@ fn read_cpu_name() -> String {
 fn read_cpu_name() -> String {
     let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     match (field(&cpuinfo, "model name"), field(&cpuinfo, "cpu family"), field(&cpuinfo, "model")) {
-        // Virtual machines give one name to several generations, which the numbers tell apart.
+        // Virtual machines report one name for several CPU generations, so the family and model numbers are
+        // added.
         (Some(name), Some(family), Some(model)) => {
             format!("{name} (family {family} model {model})")
         }
@@ -47,7 +48,8 @@ pub(crate) fn memory_figure_of(id: u32, name: &str) -> Option<u64> {
     kibibytes(&fs::read_to_string(format!("/proc/{id}/status")).ok()?, name)
 }
 
-/// The memory of the running process `id`, with each shared page divided among those that have it.
+/// The proportional set size of the running process `id`: its resident memory in bytes, with each shared page
+/// divided among the processes that share it.
 pub(crate) fn memory_share_of(id: u32) -> Option<u64> {
     kibibytes(&fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?, "Pss")
 }
@@ -57,7 +59,7 @@ pub(crate) fn fits_in_memory(bytes: f64) -> Result<bool> {
     Ok(bytes <= memory_budget()? as f64)
 }
 
-/// Refuses `what` if its estimated `bytes` do not fit in memory.
+/// Fails if the estimated `bytes` do not fit in memory. `what` names the task in the error message.
 pub(crate) fn require_memory(bytes: f64, what: impl FnOnce() -> String) -> Result<()> {
     if fits_in_memory(bytes)? {
         return Ok(());
@@ -79,7 +81,8 @@ pub(crate) fn in_words(bytes: f64) -> String {
     }
 }
 
-/// `QUEENLAB_MEMORY_MB`, or else the tightest of the system's limits when first asked.
+/// The bytes of memory that may be used: as `QUEENLAB_MEMORY_MB` says, or else the tightest of the system's
+/// limits. The value is computed on the first call and then kept.
 pub(crate) fn memory_budget() -> Result<u64> {
     static BUDGET: OnceLock<Result<u64, String>> = OnceLock::new();
     let budget = BUDGET.get_or_init(|| match std::env::var("QUEENLAB_MEMORY_MB") {
@@ -122,8 +125,8 @@ fn free_memory() -> Option<u64> {
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
-/// Where this process's control group and those around it state their memory limits, in version 2
-/// and in version 1. Each line of `groups` is `NUMBER:CONTROLLERS:PATH`.
+/// The files with the memory limits of this process's control group and of its ancestors, for cgroup versions
+/// 2 and 1. Each line of `groups` is `NUMBER:CONTROLLERS:PATH`.
 fn limit_files(groups: &str) -> Vec<String> {
     let mut files = Vec::new();
     for (controller, root, file) in [

@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use regex::Regex;
 
-/// A pattern that is written in this crate, so a mistake in it is a bug and not bad input.
+/// Compiles a regular expression that is written in this crate. A mistake in it is a bug and not bad input,
+/// so it panics.
 ///
-/// Compiling takes milliseconds, and the same patterns are used on every file of a class, so the
-/// first ones are kept. Some hold a name from a user's file, so there must be a limit.
+/// Compiling takes milliseconds, and the same patterns are used on every student's files, so the first
+/// patterns are cached. Some contain a name from a user's file, so the cache needs a limit.
 pub(crate) fn pattern(source: &str) -> Regex {
     const MOST_KEPT: usize = 100;
     static KEPT: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
@@ -23,7 +24,8 @@ pub(crate) fn pattern(source: &str) -> Regex {
     pattern
 }
 
-/// A pattern in which `^` and `$` are the ends of a line, or what is wrong with it in a few words.
+/// Compiles a user's regular expression, in which `^` and `$` match at the ends of each line. The error says
+/// in a few words what is wrong with it.
 pub(crate) fn line_pattern(source: &str) -> std::result::Result<Regex, String> {
     let pattern = regex::RegexBuilder::new(source).multi_line(true).crlf(true).build();
     // The last line of the message is the cause.

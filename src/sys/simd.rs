@@ -7,16 +7,18 @@ use fearless_simd::{Fallback, u8x32, u64x4};
 
 use crate::error::{Error, Result};
 
-/// An instruction set, with the vector width that suits it. Holding one proves that the CPU has it.
+/// A SIMD instruction set, with the vector width that suits it. A value of such a type can exist only if the
+/// CPU has that instruction set.
 pub(crate) trait Isa: Simd {
     type Words: SimdInt<Self, Element = u64, ByteVector = Self::Bytes>;
-    /// The same bits as [`Words`](Self::Words).
+    /// A vector of the same width as [`Words`](Self::Words), viewed as bytes.
     type Bytes: SimdInt<Self, Element = u8, ByteVector = Self::Bytes>;
 
     /// Whether counting the set bits of a vector takes one instruction.
     const CHEAP_POPCOUNT: bool = false;
 
-    /// Starts to load the cache line of `address`, where stable Rust can. Any address will do.
+    /// Starts to load the cache line of `address`, on targets where stable Rust has a prefetch instruction.
+    /// The address need not be valid.
     #[inline(always)]
     fn prefetch(self, _address: *const u64) {}
 
@@ -30,7 +32,7 @@ pub(crate) trait Isa: Simd {
         words.compress(keep)
     }
 
-    /// The same, with a bit of `keep` for each lane.
+    /// Like `left_pack`, but `keep` is a bit mask with one bit for each lane.
     #[inline(always)]
     fn left_pack_bits(self, words: Self::Words, keep: u64) -> Self::Words {
         self.left_pack(words, SimdMask::from_bitmask(self, keep))
@@ -78,7 +80,7 @@ mod x86 {
             prefetch_avx2(self, address);
         }
 
-        /// `compress` also clears the other lanes, which takes two more instructions here.
+        /// Avoids `compress`, which also clears the other lanes and so takes two more instructions on AVX2.
         #[inline(always)]
         fn left_pack(self, words: u64x4<Self>, keep: mask64x4<Self>) -> u64x4<Self> {
             self.left_pack_bits(words, keep.to_bitmask())
@@ -111,7 +113,8 @@ mod x86 {
         }
     );
 
-    /// For each set of four lanes, the 32-bit halves of those lanes.
+    /// The permutations for `left_pack_bits`. For each 4-bit mask, the entry lists the indices of the 32-bit
+    /// halves of the selected 64-bit lanes.
     static PACKED_HALVES: [[u32; 8]; 16] = {
         let mut table = [[0; 8]; 16];
         let mut set = 0usize;

@@ -1,11 +1,11 @@
 //! Putting numbers and other people's text into messages.
 
-/// Someone's text, quoted and cut to fit in a one-line message.
+/// Text from a user or a program, quoted and cut to fit in a one-line message.
 pub(crate) fn excerpt(text: &str) -> String {
     quoted_up_to(40, text)
 }
 
-/// Someone's line, quoted at a length that shows a whole sentence.
+/// A line from a user or a program, quoted and cut at a length that still shows a whole sentence.
 pub(crate) fn quoted(text: &str) -> String {
     quoted_up_to(100, text)
 }
@@ -17,11 +17,11 @@ fn quoted_up_to(characters: usize, text: &str) -> String {
     }
 }
 
-/// Someone's text with its control characters spelled out, so that it cannot steer a terminal.
+/// `text` with its control characters escaped, so that untrusted text cannot send commands to a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        // XML forbids these two, so one of them would spoil a whole plot.
+        // XML forbids U+FFFE and U+FFFF, so either of them would make a whole SVG plot invalid.
         if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') {
             shown.extend(character.escape_default());
         } else {
@@ -31,12 +31,12 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// "1 thread", "2 threads".
+/// `count` followed by `noun` in the singular or the plural: "1 thread", "2 threads".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// "1 to 4, 6, 8 to 12", for numbers in rising order.
+/// Writes `numbers`, which must be in rising order, with runs shortened: "1 to 4, 6, 8 to 12".
 pub(crate) fn ranges(numbers: &[usize]) -> String {
     let range = |run: &[usize]| match run {
         [first, _, .., last] => format!("{first} to {last}"),

@@ -1,4 +1,5 @@
-//! Which of the numbers in an output is the count, and which others could be an answer.
+//! Deciding which number in a program's output is the count of solutions, and which other numbers could be an
+//! answer too.
 
 use std::collections::HashSet;
 
@@ -10,29 +11,35 @@ use super::survey::{Numbers, Survey};
 use super::tokens::tokens;
 use super::{Amount, Declared, words};
 
-/// An output with more slots than this is a log, in which some number is 0 by chance.
+/// An output with more slots for numbers than this is taken for a log. In a log some number is 0 by chance,
+/// so such a value is no sign of a wrong count.
 const SLOTS_OF_A_REPORT: usize = 12;
 
-/// What else the samples show. The more answers there are, the more a number must prove.
+/// What the samples show apart from their numbers. The more other answers a program prints, the stronger the
+/// evidence must be before a number is taken for its count.
 pub(super) struct OtherAnswers<'a> {
     pub amount: Amount,
     /// For each sample, the number of placements that are answers.
     pub shown: &'a [usize],
     pub is_local_search: bool,
-    /// Whether something may be an answer that could not be read.
+    /// Whether the samples have text that looks like a placement, and so may be an answer, but could not be
+    /// read.
     pub has_unread_shapes: bool,
 }
 
 /// Why a slot is taken for the count, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
-    /// It never changes, but the program prints nothing else.
+    /// The number never changes, or only follows n, but the program prints no other answer.
     LastResort,
-    /// Nothing else explains it, and there is no other answer.
+    /// Nothing else explains the number, and either the program prints no other answer, or the number is the
+    /// published count and comes with a list of placements.
     LeftOver,
-    /// It is left over, and is the published count at some size.
+    /// As `LeftOver`, and the number equals the published count at one or more of several sizes.
     PartlyRight,
+    /// The words beside the number suggest a total, as "Result:" does.
     CalledATotal,
+    /// The words beside the number say that it counts solutions.
     CalledSolutions,
     NearThePublished,
     Published,
@@ -42,7 +49,7 @@ enum Evidence {
 #[derive(Clone, Debug)]
 pub(crate) struct CountClaim {
     pub value: i128,
-    /// The first values in its slot, for a run with several cases.
+    /// The first few values in the count's slot, for a run that answers several sizes.
     pub all: Vec<Option<i128>>,
     pub line: String,
     pub is_up_to_symmetry: bool,
@@ -53,11 +60,11 @@ pub(crate) struct CountClaim {
 pub(super) struct Counting {
     totals: Vec<Slot>,
     classes: Vec<Slot>,
-    /// Whether only one of several totals is the count, and nothing shows which.
+    /// Whether several slots are equally likely to be the count, although only one of them can be it.
     pub are_rivals: bool,
-    /// The user's own pattern, which replaces the totals.
+    /// The user's own regular expression for the count. If there is one, it is used in place of `totals`.
     pattern: Option<Regex>,
-    /// The keys whose numbers are judged, or cannot be an answer.
+    /// The keys of the slots that need no remark: their numbers are judged as counts, or cannot be an answer.
     explained: HashSet<String>,
 }
 
@@ -72,7 +79,8 @@ impl Counting {
         let best = rest.iter().filter_map(|&series| evidence(series)).max();
         let mut totals = rest;
         totals.retain(|&series| best.is_some() && evidence(series) == best);
-        // A line that comes once sums up those that come several times.
+        // Unless the published counts decide, prefer a line that is printed once to one that is printed
+        // several times, because the single line is likely to be the sum of the others.
         if best < Some(Evidence::NearThePublished)
             && totals.iter().any(|series| series.slot.turn.is_none())
         {
@@ -82,7 +90,8 @@ impl Counting {
             && best < Some(Evidence::CalledATotal)
             && !classes.is_empty()
         {
-            // The user asks for the number of all solutions, so one up to symmetry is wrong.
+            // The user asks for the number of all solutions, so a count up to symmetry is judged as that
+            // number, and will be found wrong.
             totals = std::mem::take(&mut classes);
         }
         if declared.has_count == Some(false) || declared.count_pattern.is_some() {
@@ -118,7 +127,8 @@ impl Counting {
     pub fn claims(&self, survey: &Survey<'_>) -> Vec<CountClaim> {
         let claim = |slot: &Slot, is_up_to_symmetry| {
             let numbers = survey.numbers.get(&slot.key)?;
-            // With one square, the placement `0` may share the slot of a bare count.
+            // At n = 1 the placement `0` is a single number, so it may land in the same slot as a count that
+            // is printed without words.
             let value = match survey.size {
                 1 if numbers.values.contains(&Some(1)) => 1,
                 1 => numbers.values.iter().copied().max()??,
@@ -149,7 +159,8 @@ impl Counting {
     }
 }
 
-/// Why `series`, which is one of so many `slots`, could be the count.
+/// The reason to take `series` for the count, or `None` if there is none. `slots` is the number of slots for
+/// numbers in the samples.
 fn evidence(
     series: &Series<'_>,
     others: &OtherAnswers<'_>,
@@ -178,7 +189,7 @@ fn evidence(
     let has_one_size = series.always(|_, seen| seen.size == series.seen[0].size);
     let is_a_slip = slots <= SLOTS_OF_A_REPORT
         && series.always(|value, seen| {
-            // A 1 is more likely the number of the first placement.
+            // A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
             count_of(seen.size)
                 .filter(|_| value != 1)
                 .is_some_and(|c| [0, c / 2, c - 1, c, c + 1, 2 * c].contains(&value))
@@ -188,7 +199,8 @@ fn evidence(
     let (evidence, holds) = match (series.behavior, series.label) {
         (Behavior::NearCount, _) => (Evidence::NearThePublished, true),
         (Behavior::Echo, Label::Solutions) => (Evidence::CalledSolutions, true),
-        // At one size, a count may equal n by chance.
+        // If only one size was sampled, a number that seems to repeat n may be a count that equals n by
+        // chance.
         (Behavior::Echo, _) => {
             (Evidence::LastResort, is_the_only_answer && is_alone && has_one_size)
         }
@@ -199,7 +211,8 @@ fn evidence(
         }
         (Behavior::Constant, _) => (Evidence::LastResort, is_the_only_answer && is_alone),
         (_, Label::Solutions) => (Evidence::CalledSolutions, true),
-        // The words after a number that changes from run to run say what it is, even if we do not know them.
+        // If a number changes from run to run, the words after it probably name some statistic, even if they
+        // are in no word list. So it is taken for the count only if it is a typical miscount.
         (Behavior::Varying, Label::Total) if is_followed_by_words => {
             (Evidence::CalledATotal, is_a_slip)
         }
@@ -218,7 +231,8 @@ fn evidence(
     holds.then_some(evidence)
 }
 
-/// Whether `series` is the count up to rotation and reflection. At one size, that takes words too.
+/// Whether `series` is the count up to rotation and reflection. If too few sizes prove that, the words around
+/// the number must suggest it too.
 fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
     let is_called_so = words::UP_TO_SYMMETRY.is_match(series.seen[0].numbers.line.text);
     let equals_classes = series.always(|value, seen| Some(value) == classes_of(seen.size));
@@ -245,12 +259,12 @@ fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
 fn could_be_an_answer(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     match series.behavior {
         Behavior::Ordinal | Behavior::Varying | Behavior::Echo => false,
-        // "Found 1 solutions" may be meant as the count, and "91 more solutions" may not.
+        // "Found 1 solutions" may be meant as the count, whereas "91 more solutions" cannot be.
         _ if is_about_the_list(series, others) => {
             series.label == Label::Solutions
                 && series.always(|value, seen| value == others.shown[seen.sample] as i128)
         }
-        // A counter that is never raised, or only once, stays the same at every size.
+        // A faulty counter that is never incremented, or only once, stays the same at every size.
         Behavior::Constant => series.label >= Label::Bare || series.always(|value, _| value <= 1),
         _ => true,
     }

@@ -11,10 +11,10 @@ use super::scanner::{self, Item};
 use super::{SizedOutput, queen_lines};
 use crate::formats::text::offset_in;
 
-/// So much of the start of an output is enough to learn from, unless its boards are huge.
+/// The number of bytes at the start of an output that are enough to learn from, unless its boards are huge.
 const START_BYTES: usize = 1 << 15;
 const MAX_START_BYTES: usize = 1 << 22;
-/// Enough for one placement of a huge board, in any form but a drawing.
+/// With this many bytes per queen, a sample holds one placement of a huge board, in any form but a drawing.
 const BYTES_PER_QUEEN: usize = 32;
 
 /// The start and the end of `text`, which are enough to learn its notation from.
@@ -22,8 +22,9 @@ pub(super) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
     abridged_to(START_BYTES, text, size)
 }
 
-/// About so many `bytes` of the start of `text`, in whole lines unless one is endless. A quarter as much
-/// of its end is added, because a long log ends with the answer.
+/// `text` without its middle, if it is long. About `bytes` bytes of the start are kept, or more for a large
+/// board, in whole lines unless a line is too long. A quarter of `bytes` is kept of the end, because a long
+/// log ends with the answer.
 pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str> {
     // The start must hold two drawn boards of several bytes per square.
     let wanted = size.saturating_mul(size).saturating_mul(8).clamp(bytes, MAX_START_BYTES);
@@ -36,11 +37,11 @@ pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str>
     let start = line_starts.find(|&offset| offset > wanted).map_or(start, |end| &text[..end]);
     let end = &text[text.floor_char_boundary(text.len() - bytes / 4)..];
     let (_, whole_lines) = end.split_once('\n').unwrap_or_default();
-    // The words keep a board that is cut short from running on into the end.
+    // The inserted words end a board that was cut short, so that it is not continued by rows from the end.
     format!("{start}\nand so on\n{whole_lines}").into()
 }
 
-/// The notation of `samples`. It has no form if they show no placement.
+/// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
 pub(super) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
     let mut telling: Vec<_> = samples
         .iter()
@@ -74,7 +75,8 @@ pub(super) fn guess(text: &str, size: usize) -> Notation {
         column_line: queen_lines::of_columns(text, size),
         ..Notation::default()
     };
-    // Any long number or rising list could be read in these two ways, so only a solution is proof.
+    // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
+    // these two readings are used only if they give a valid solution and the plain reading gives none.
     let rare = [
         Notation { has_digit_strings: true, ..plain.clone() },
         Notation { numbers_its_squares: true, ..plain.clone() },
@@ -96,7 +98,7 @@ pub(super) fn usual_notation(text: &str) -> Notation {
     Notation { forms: [form].into(), symbols, ..Notation::default() }
 }
 
-/// The sum of a `value` of each placement in `text`.
+/// Applies `value` to each placement in `text`, and adds up the results.
 pub(super) fn sum_over(
     notation: &Notation,
     text: &str,
@@ -116,8 +118,8 @@ pub(super) fn solutions_in(notation: &Notation, text: &str, size: usize) -> usiz
     sum_over(notation, text, size, |written| written.origin_as_solution(size).is_some().into())
 }
 
-/// The forms that `text` has. A list counts only if it has about as many queens as the board has
-/// rows, since "4 2 0" may be a size, a count and a time.
+/// The forms in which `text` shows placements. A list of columns counts only if it has about as many queens
+/// as the board has rows, since "4 2 0" may be a size, a count and a time.
 fn forms_in(notation: &Notation, text: &str, size: usize) -> BTreeSet<Form> {
     let mut forms = BTreeSet::new();
     let slack = usize::from(size > LEAST_TELLING_SIZE);

@@ -1,11 +1,13 @@
-//! Lines as the program meant them: a wrapped list is one line, and a huge list of lists is many.
+//! Splitting an output into logical lines. A list that is wrapped over several lines becomes one line, and a
+//! huge list of lists on one line becomes many.
 
-/// A line is cut between two inner lists once it is this long, so that none has to be held whole.
+/// Once a line has this many bytes, it is split between two inner lists, so that no huge line has to be held
+/// in memory as tokens.
 const LONG: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    /// Where it starts, from 1.
+    /// The number of the output line on which this logical line starts, counted from 1.
     pub number: usize,
     pub text: &'a str,
 }
@@ -25,7 +27,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// The bytes of the first line of `text`, with its line end.
+/// The length in bytes of the first logical line of `text`, including its line end.
 fn length_of_first(text: &str) -> usize {
     let bytes = text.as_bytes();
     // Whether the last bracket opened a list, and whether that list has held only numbers since.

@@ -1,5 +1,6 @@
-//! What a program says instead of an answer. It is told by how the output differs from those that
-//! have an answer, and from the output for a board without a solution.
+//! Finding the message that a program prints instead of an answer, such as "No solution". A message is
+//! recognized by comparing the output with those that have an answer, and with the output for a board without
+//! a solution.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -7,7 +8,7 @@ use std::collections::HashSet;
 use super::survey::Survey;
 use super::words;
 
-/// What a message means, from the least telling to the most.
+/// What a message means, ordered from the least informative to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Meaning {
     Unknown,
@@ -28,17 +29,20 @@ pub(crate) struct Message {
     pub meaning: Meaning,
 }
 
-/// The text that comes with a program's answers. Lines are known by their skeletons.
+/// The text that a program normally prints along with its answers. Lines are stored as skeletons, in which
+/// each number is replaced by `#`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct UsualText {
     with_any_answer: HashSet<String>,
     with_every_answer: Vec<String>,
     without_solution: HashSet<String>,
-    /// The keys of the numbers that rate a placement, each with the rating of a solution.
+    /// The keys of the numbers that rate a placement, such as a fitness, each with the value that a solution
+    /// gets.
     scores: Vec<(String, Score)>,
 }
 
-/// A solution has no conflicts, a full score, or every pair of queens at peace.
+/// The rating of a solution as a function of n. It is 0 conflicts, a full score of 1 or 100, or the number of
+/// pairs of queens, since no pair attacks each other.
 type Score = fn(i128) -> i128;
 const SCORES: [Score; 4] = [|_| 0, |_| 1, |_| 100, |n| n * (n - 1) / 2];
 
@@ -78,7 +82,7 @@ impl UsualText {
             || self.scores.iter().any(|(key, score)| !has_score(survey, key, *score))
     }
 
-    /// The most telling of the unusual lines in `survey`.
+    /// The most informative of the lines in `survey` that do not normally come with an answer.
     pub fn message_in(&self, survey: &Survey<'_>) -> Option<Message> {
         let mut lines = Vec::from_iter(&survey.lines);
         lines.sort_by_key(|&(skeleton, line)| (Reverse(line.number), skeleton));
@@ -111,7 +115,8 @@ impl UsualText {
             {
                 best = Some(Message { line: line.text.into(), meaning });
             }
-            // A search that ends in success takes back what it said on its way.
+            // The lines are visited last first. Once a line reports success, earlier ones such as "stuck" no
+            // longer count.
             if meaning == Meaning::Unknown && (has_conflicts.is_some() || claims_success) {
                 break;
             }

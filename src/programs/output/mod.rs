@@ -1,8 +1,11 @@
 //! The one reader of what programs print, for `verify`, `grade`, `check` and `compare`.
 //!
-//! A *slot* is one place in the output, such as the number after `Total:` or the boards under
-//! `Solution 1:`. The reader decides what each slot is from how it behaves across sizes and repeated
-//! runs. It may compare a slot with the published counts. Words only break a tie.
+//! A *slot* is one place in the output, such as the number after `Total:` or the boards under `Solution 1:`.
+//! The reader decides what each slot is from how it behaves across sizes and repeated runs. It may compare a
+//! slot with the published counts. Words only break a tie.
+//!
+//! A *sample* is the output of one run that the reader learns from. The *skeleton* of a line is its text with
+//! `#` for each number, which identifies the lines that one print statement writes.
 //!
 //! | Step | Module |
 //! |---|---|
@@ -75,7 +78,8 @@ pub(crate) struct Declared {
 }
 
 impl Declared {
-    /// The same with what the contract of docs/verify.md declares, and whether `samples` keep to it.
+    /// Checks whether `samples` use only the fixed output format (the "contract") of docs/verify.md. Returns
+    /// these declarations with what that format implies added, and the result of the check.
     fn with_the_contract(&self, samples: &[SizedOutput<'_>]) -> (Self, bool) {
         let lines = || samples.iter().flat_map(|sample| sample.text.lines());
         let keeps_the_contract = lines().all(|line| words::CONTRACT.is_match(line.trim_end()));

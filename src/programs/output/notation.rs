@@ -11,6 +11,7 @@ use crate::formats::placements::Placement;
 /// Below this size, any few words or numbers look like a placement, so nothing can be learned.
 pub(super) const LEAST_TELLING_SIZE: usize = 4;
 
+/// A way to write a placement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Form {
     Drawing,
@@ -25,12 +26,13 @@ impl Form {
     pub(super) const ALL: [Self; 5] =
         [Self::Drawing, Self::Columns, Self::Pairs, Self::Chess, Self::Literals];
 
-    /// Whether the program chooses what rows and columns count from.
+    /// Whether this form writes rows or columns as numbers, which the program may count from 0 or from 1.
     pub(super) fn has_own_numbers(self) -> bool {
         matches!(self, Self::Columns | Self::Pairs)
     }
 }
 
+/// How one program writes its placements, as learned from samples of its output.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notation {
     /// Only these forms are looked for.
@@ -42,19 +44,19 @@ pub(super) struct Notation {
     pub column_line: Option<String>,
     /// Whether columns are written without spaces.
     pub has_digit_strings: bool,
-    /// Whether a queen is the number of its square, as in `2 8 9 15` for the columns `2 4 1 3`.
+    /// Whether each queen is written as the number of its square, as in `2 8 9 15` for the columns `2 4 1 3`.
     pub numbers_its_squares: bool,
     /// Whether a placement has a second set of queens.
     pub has_two_colors: bool,
 }
 
-/// A placement in the numbers that were written, whatever they count from.
+/// A placement with its rows and columns as the program wrote them, whether they count from 0 or from 1.
 pub(super) struct Written {
     pub form: Form,
     pub line: usize,
     /// The queens of each color.
     pub queens: Vec<Vec<Pair>>,
-    /// The skeleton of the words on its right.
+    /// The skeleton of the words that follow the placement on its line.
     pub label: String,
 }
 
@@ -68,15 +70,16 @@ impl Written {
         self.queens[0].iter().filter(|[_, column]| *column >= 0).count()
     }
 
-    /// A number that is the same for equal placements in one form.
+    /// A hash of the form and the queens, which is used to recognize a repeated placement.
     pub fn digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.form, &self.queens).hash(&mut hasher);
         hasher.finish()
     }
 
-    /// What its rows and columns count from, if it solves the open board of `size`. A solution uses
-    /// the first row and column, so no other origin could make it one.
+    /// The numbers of the first row and the first column (each 0 or 1), if this placement solves the open
+    /// board of `size`. A solution has a queen in the first row and column, so only one origin needs to be
+    /// tried.
     pub fn origin_as_solution(&self, size: usize) -> Option<Pair> {
         let starts_at_one = |axis: usize| self.queens[0].iter().all(|queen| queen[axis] > 0);
         let origin = [0, 1].map(|axis| (self.form.has_own_numbers() && starts_at_one(axis)).into());
@@ -87,7 +90,8 @@ impl Written {
         self.counted_from(origin).queens.into_iter().all(is_valid).then_some(origin)
     }
 
-    /// The squares, without the queens that stand before the first row or column.
+    /// Converts to squares that count from 0, given the numbers that the program uses for its first row and
+    /// column. Queens with smaller numbers are left out.
     pub fn counted_from(&self, [first_row, first_column]: Pair) -> Placement {
         let index = |value: i128, first: i128| {
             usize::try_from(value.clamp(-1, u32::MAX.into()) - first).ok()

@@ -1,4 +1,5 @@
-//! The slots for numbers: how each behaves across sizes and repeated runs, and what its words say.
+//! The slots that hold numbers: how each behaves across sizes and repeated runs, and what the words beside it
+//! say that it is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,21 +12,22 @@ use crate::board::published::{published_classes, published_count};
 
 /// The counts of smaller boards are 0, 1 and 2, which any number may equal by chance.
 const LEAST_PROVING_SIZE: usize = 5;
-/// A slot that has the predicted value at so many sizes does not have it by chance. One size less
-/// will do if a value is at least this large.
+/// A slot that has the predicted value at this many sizes does not have it by chance. One size fewer is
+/// enough if one of the values is at least `PROVING_VALUE`.
 const PROVING_SIZES: usize = 3;
 const PROVING_VALUE: i128 = 40;
-/// If the same words come up to so many times in every output, each turn is a slot of its own.
+/// If the same words come with a number equally often in every output, and at most this many times, each
+/// occurrence (a "turn") is a slot of its own.
 pub(super) const MOST_TURNS: usize = 8;
-/// The words beyond one of these say nothing about a number.
+/// These marks end a clause. Words on the far side of one say nothing about a number.
 const CLAUSE_ENDS: [char; 7] = [',', ';', '.', '!', '?', '|', '。'];
 
-/// One place for a number.
+/// One place in the output where the program prints a number.
 #[derive(Clone, Debug)]
 pub(super) struct Slot {
     /// The key of [`Survey::numbers`].
     pub key: String,
-    /// Which of the numbers with that key, or `None` for the last.
+    /// The index among the numbers with that key in one output, or `None` for the last of them.
     pub turn: Option<usize>,
 }
 
@@ -40,7 +42,7 @@ pub(super) enum Behavior {
     Classes,
     /// They are fractions, or differ between two runs at one size.
     Varying,
-    /// They follow n.
+    /// They are n itself or a simple function of it, such as n + 1 or n * n.
     Echo,
     /// They are the same at every size.
     Constant,
@@ -49,7 +51,7 @@ pub(super) enum Behavior {
     Other,
 }
 
-/// What the words around a number say that it is, from the least likely to be the count.
+/// What the words around a number say that it is, ordered from the least likely to be the count to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Label {
     /// A time, a statistic, or the size of the board.
@@ -70,13 +72,13 @@ pub(super) struct Sighting<'a> {
     pub numbers: &'a Numbers<'a>,
 }
 
-/// One slot, in all the samples that have it.
+/// The values of one slot, across all the samples that have that slot.
 pub(super) struct Series<'a> {
     pub slot: Slot,
     pub seen: Vec<Sighting<'a>>,
     pub behavior: Behavior,
     pub label: Label,
-    /// Whether at least half of the samples have it, as they must if it is the count.
+    /// Whether at least half of the samples have this slot, as they must if it holds the count.
     pub is_usual: bool,
 }
 
@@ -128,7 +130,7 @@ impl Slot {
     }
 }
 
-/// `sizes` is the number of different sizes among all samples.
+/// Classifies the values `seen` in one slot. `sizes` is the number of different sizes among all samples.
 fn behavior(seen: &[Sighting<'_>], sizes: usize) -> Behavior {
     let always = |predicted: &dyn Fn(i128) -> i128| {
         seen.iter().all(|seen| seen.value == Some(predicted(seen.size as i128)))
@@ -165,9 +167,11 @@ fn behavior(seen: &[Sighting<'_>], sizes: usize) -> Behavior {
     }
 }
 
-/// Whether `seen` has the `predicted` values at so many of the `sizes` that it cannot be chance.
+/// Whether `seen` has the `predicted` values at enough sizes to rule out chance. `sizes` is the number of
+/// different sizes among all samples.
 fn follows(seen: &[Sighting<'_>], sizes: usize, predicted: &dyn Fn(usize) -> Option<i128>) -> bool {
-    // A number that varies may meet the prediction in one of many runs, so most runs must have it.
+    // A number that varies may equal the prediction in one of many runs, so a size counts only if most of its
+    // runs have the predicted value.
     let is_hit = |size: &usize| {
         let runs = seen.iter().filter(|seen| seen.size == *size);
         let hits =
@@ -231,7 +235,7 @@ impl Series<'_> {
         self.always(|value, seen| Some(value) == count_of(seen.size))
     }
 
-    /// Whether it is the right count, and is unlikely to be so by chance.
+    /// Whether this slot holds the right count, and is unlikely to do so by chance.
     pub fn is_right_count(&self) -> bool {
         let is_telling = self.label >= Label::Total
             || self.label != Label::NoCount && self.always(|value, _| value >= PROVING_VALUE);

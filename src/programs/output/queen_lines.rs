@@ -1,4 +1,4 @@
-//! Finding the lines of a program that gives each queen a line of its own.
+//! Recognizing placements that are printed with one line for each queen, such as `Queen 1: row 0, column 1`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,9 +8,9 @@ use super::sequences::{self, Pair};
 use super::tokens::{Token, skeleton, tokens};
 use super::words;
 
-/// A line of more bytes than this gives no single queen.
+/// A line of more bytes than this is not taken to describe a single queen.
 const LONGEST: usize = 1 << 10;
-/// Only so many of the commonest kinds of line are tried.
+/// The number of different skeletons that are tried as the line of a queen, the commonest first.
 const KINDS_TRIED: usize = 8;
 const PLACEMENTS_TRIED: usize = 20;
 
@@ -29,13 +29,15 @@ impl<T> Entry<T> {
         Some(Self { numbers: read(&tokens)?, skeleton: skeleton(line.text, &tokens) })
     }
 
-    /// The first line may follow a prompt, so only the end is compared.
+    /// Whether this line has `skeleton`. Only the end is compared, because the first line may follow a
+    /// prompt.
     fn is_like(&self, skeleton: &str) -> bool {
         self.skeleton.ends_with(skeleton)
     }
 }
 
-/// The skeleton of lines that give one column each, and come in unbroken runs of one for each row.
+/// The skeleton of the lines that each give the column of one queen, if `sample` has such lines. They must
+/// come in unbroken runs, with one line for each row of the board.
 pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
     let entries: Vec<_> =
         lines(sample).map(|line| Entry::on(line, size, sequences::lone_number)).collect();
@@ -51,8 +53,8 @@ pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
     (fits && !is_a_countdown).then(|| run[1].skeleton.clone())
 }
 
-/// The skeleton of the lines that give one square each. A trace of the search has such lines too, but
-/// they do not come in runs of one for each row.
+/// The skeleton of the lines that each give the row and the column of one queen, if `sample` has such lines.
+/// A trace of the search has similar lines, but those do not come in runs of one for each row.
 pub(super) fn of_squares(sample: &str, size: usize) -> Option<String> {
     let entries =
         |read| Vec::from_iter(lines(sample).filter_map(|line| Entry::on(line, size, read)));
@@ -62,9 +64,10 @@ pub(super) fn of_squares(sample: &str, size: usize) -> Option<String> {
     for entry in &plain_entries {
         *tally.entry(&entry.skeleton).or_insert(0) += 1;
     }
-    // A placement may lack a queen, and its first line may have a prompt in its skeleton.
+    // Allow two lines fewer than the board has rows: a placement may lack a queen, and its first line may
+    // have a different skeleton because it follows a prompt.
     let mut kinds = Vec::from_iter(tally.into_iter().filter(|(_, lines)| lines + 2 >= size));
-    // "n = 4: 2 solutions" is a row of a table.
+    // A line such as "n = 4: 2 solutions" has two numbers too, but is a row of a table and not a queen.
     kinds.retain(|(skeleton, _)| !words::SOLUTIONS.is_match(skeleton));
     kinds.sort_by_key(|&(_, lines)| Reverse(lines));
     let fits = |skeleton: &&String| {
@@ -79,7 +82,8 @@ pub(super) fn of_squares(sample: &str, size: usize) -> Option<String> {
 fn are_placements(pairs: &[Pair], size: usize) -> bool {
     let are_whole =
         pairs.len().is_multiple_of(size) && pairs.chunks(size).all(sequences::is_indexed);
-    // A loop that is off by one prints placements too, and they must be judged.
+    // A program whose loop is off by one prints a queen too many or too few. Such placements must be
+    // recognized, so that they can be judged.
     let is_off_by_one = |axis: usize| {
         let loops = pairs.chunk_by(|a, b| a[axis].checked_add(1) == Some(b[axis]));
         loops.take(PLACEMENTS_TRIED / 2).all(|squares| squares.len().abs_diff(size) <= 1)

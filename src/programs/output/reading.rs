@@ -1,4 +1,4 @@
-//! One reading of a program's output, which is built from samples and then kept for every size.
+//! How to interpret one program's output. This is learned once from samples, and then applied at every size.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
@@ -14,13 +14,16 @@ use super::{Amount, Declared, ParseError, SizedOutput, learn};
 use crate::board::Square;
 use crate::formats::placements::Placement;
 
-/// Of a longer sample, the middle is left out. This holds all solutions of n = 11 as boards.
+/// The middle of a much longer sample is left out. This many bytes hold all solutions of n = 11 as drawn
+/// boards.
 const SAMPLE_BYTES: usize = 1 << 19;
 
+/// All that was learned about a program's output: its notation, and which slots hold its answers.
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
     notation: Notation,
-    /// The start of every output. Nobody types into a pipe, so the answer goes on in the same line.
+    /// The input prompt that starts every output. Input from a pipe is not echoed, so no line break follows
+    /// the prompt and the answer continues on the same line.
     prompt: String,
     roles: Roles,
     counting: Counting,
@@ -29,7 +32,7 @@ pub(crate) struct Reading {
     pub amount: Amount,
     /// Whether two runs at one size gave different placements.
     pub is_random: bool,
-    /// Whether it may give up, and may show placements that are no solution on its way.
+    /// Whether the program is a local search, which may give up, and may show invalid placements on its way.
     pub is_local_search: bool,
     /// Whether any sample has a valid placement, or a number that is the right count beyond chance.
     pub has_right_answers: bool,
@@ -43,7 +46,7 @@ pub(crate) struct Reading {
 pub(crate) struct Shown {
     pub role: Role,
     pub form: Form,
-    /// The same number for all placements of this output under one heading.
+    /// An identifier that is the same for all placements under one heading in this output.
     pub slot: usize,
     pub placement: Placement,
 }
@@ -52,15 +55,16 @@ pub(crate) struct Shown {
 #[derive(Default)]
 pub(crate) struct ParsedOutput {
     pub counts: Vec<CountClaim>,
-    /// Whether only one of the counts is meant as one, and nothing shows which.
+    /// Whether only one of `counts` is meant as the count, and nothing shows which.
     pub are_counts_rivals: bool,
-    /// The lines with a number that could be an answer and is not judged. Each comes after a name for
-    /// its slot, which is the same at every size.
+    /// The lines with a number that could be an answer and is not judged, as pairs of the slot's key and the
+    /// line. The key is the same at every size.
     pub other_numbers: Vec<(String, String)>,
     pub message: Option<Message>,
-    /// Whether its text differs from that of every sample with an answer.
+    /// Whether the text of this output differs from that of every sample with an answer.
     pub differs_from_answers: bool,
-    /// Its lines of text, in their order. Of those that differ only in their numbers, there is one.
+    /// The output's lines of text, in order. Of lines that differ only in their numbers, only the last is
+    /// kept.
     pub lines: Vec<String>,
     pub lines_with_words: usize,
     pub unread: Option<ParseError>,
@@ -172,7 +176,8 @@ impl Reading {
 
     /// Reads `output`, and passes each placement to `found`.
     pub fn read(&self, output: SizedOutput<'_>, found: &mut dyn FnMut(Shown)) -> ParsedOutput {
-        // With one square, every 0 and 1 looks like a placement, so they are read as numbers.
+        // At n = 1, every 0 and 1 looks like a placement, so no placements are looked for and all are read as
+        // numbers.
         let no_notation = Notation::default();
         let notation = if output.size == 1 { &no_notation } else { &self.notation };
         let survey = Survey::of(output, notation, &self.prompt, &mut |heading, slot, written| {
@@ -212,7 +217,8 @@ impl Reading {
         }
     }
 
-    /// No placement on one square can be invalid, so it is enough to know that `text` has one.
+    /// Whether `text`, the output for n = 1, shows a queen. A placement on one square cannot be invalid, so
+    /// nothing more needs to be read.
     fn shows_one_queen(&self, text: &str) -> bool {
         let has_numbers = self.notation.forms.iter().any(|form| *form != Form::Drawing);
         self.notation.symbols.as_ref().is_some_and(|symbols| symbols.has_a_queen(text))
@@ -220,7 +226,7 @@ impl Reading {
     }
 }
 
-/// Continues "it prints".
+/// Describes the output in words that complete the sentence "it prints ...".
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let amount = match self.amount {
@@ -266,8 +272,9 @@ fn placements_vary(samples: &[&Tallies]) -> bool {
     })
 }
 
-/// The start of the first line that `samples` share, and that none of them prints again. It is known
-/// only if one of them has no placement, since the first heading would be taken for it.
+/// The program's input prompt: the start of the first line that all `samples` share, provided that none
+/// prints it again. One sample must be for a board without a solution, because otherwise the heading of the
+/// first placement would be taken for a part of the prompt.
 fn prompt_of<'a>(samples: &[SizedOutput<'a>]) -> &'a str {
     let Some(unsolvable) = samples.iter().find(|sample| count_of(sample.size) == Some(0)) else {
         return "";

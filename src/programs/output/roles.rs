@@ -1,4 +1,4 @@
-//! Which of the placements in an output are answers, and what their numbers count from.
+//! Deciding which of the placements in an output are answers, and whether their numbers count from 0 or 1.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -8,8 +8,8 @@ use super::sequences::Pair;
 use super::survey::Heading;
 use super::{Amount, words};
 
-/// A search that is shown step by step has unfinished boards with at least so many different
-/// numbers of queens, and starts with no more than that.
+/// A slot is taken for a step-by-step trace of a search if its unfinished boards have at least this many
+/// different numbers of queens, and the emptiest of them has at most this many queens.
 const STAGES: usize = 3;
 
 /// What the placements in one slot are.
@@ -17,24 +17,25 @@ const STAGES: usize = 3;
 pub(crate) enum Role {
     /// Each must be a solution, and none may come twice.
     Answer,
-    /// They show a search on its way. A valid one is an answer, and so is the one that it ends with.
+    /// They are intermediate states of a search. A valid one counts as an answer, and so does the last one.
     Step,
     /// They are something else, such as clauses or a first guess.
     Side,
 }
 
-/// The placements in one slot of one output.
+/// A summary of the placements in one slot of one output.
 #[derive(Default)]
 pub(super) struct Tally {
     total: usize,
     valid: usize,
     ends_with_a_solution: bool,
-    /// The digests of the valid ones, and of all.
+    /// The hashes of the valid placements, and (in `digests`) of all placements.
     pub solutions: HashSet<u64>,
     pub digests: HashSet<u64>,
-    /// The numbers of queens on the unfinished ones.
+    /// The different numbers of queens on the unfinished placements.
     stages: BTreeSet<usize>,
-    /// What its solutions count from. If they differ, it is 0.
+    /// The numbers that the slot's solutions use for the first row and column. If they disagree, the lower
+    /// origin is kept.
     origin: Option<Pair>,
     /// The least and the greatest column.
     columns: Option<Pair>,
@@ -79,7 +80,8 @@ impl Tallies {
         numbered.any(|(_, tally)| matches!(tally.columns, Some([0, _])))
     }
 
-    /// Whether it has nearly all solutions, which no local search finds.
+    /// Whether the output has most of the solutions of a board that has many. No local search finds that
+    /// many.
     pub fn is_a_long_list(&self) -> bool {
         count_of(self.size)
             .is_some_and(|count| count >= 40 && 4 * self.solutions() as i128 > 3 * count)
@@ -91,7 +93,8 @@ impl Tallies {
 pub(super) struct Habits {
     pub is_local_search: bool,
     pub has_right_count: bool,
-    /// Whether the user says that it prints a list of solutions.
+    /// Whether the program is known to print a list of solutions, from the user's flags or from its use of
+    /// the contract's output format.
     pub is_a_list: bool,
 }
 
@@ -117,7 +120,9 @@ impl Roles {
         Self { slots: decided.collect() }
     }
 
-    /// A slot that the samples did not have is taken for steps, and counts as the others of its form do.
+    /// The role and the origin of a placement under `heading`. A slot that the samples did not have is taken
+    /// for steps of a search. Unless the placement is a solution, it gets the origin that is usual for its
+    /// form.
     pub fn of(&self, heading: &Heading, written: &Written, size: usize) -> (Role, Pair) {
         self.slots.get(heading).copied().unwrap_or_else(|| {
             let origin = written.origin_as_solution(size).or(self.usual_origin(heading.form));
@@ -125,7 +130,8 @@ impl Roles {
         })
     }
 
-    /// What the answers in `form` count from, if it has any.
+    /// The numbers of the first row and column in the answers or steps that are written in `form`, if there
+    /// are any.
     pub fn usual_origin(&self, form: Form) -> Option<Pair> {
         let mut slots = self.slots.iter().filter(|(heading, _)| heading.form == form);
         slots.find(|(_, (role, _))| *role != Role::Side).map(|(_, (_, origin))| *origin)
@@ -148,7 +154,8 @@ impl Roles {
 
     /// How many solutions the program means to print.
     pub fn amount(&self, samples: &[&Tallies], is_local_search: bool) -> Amount {
-        // A program that shows one solution again and again lists them only if the number fits.
+        // A program that repeats one solution is taken to list all solutions only if it prints as many
+        // placements as there are solutions.
         let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
             && samples
                 .iter()
@@ -170,7 +177,8 @@ impl Roles {
         {
             Amount::Classes
         } else if listed.values().rev().take(2).filter(|&&listed| listed == most).count() == 2 {
-            // No two boards have equally many solutions, so it stops at a number of its own.
+            // No two boards have equally many solutions, so equally long lists at the two largest sizes mean
+            // that the program stops at a limit of its own.
             Amount::Some
         } else {
             Amount::All
@@ -178,7 +186,8 @@ impl Roles {
     }
 }
 
-/// The role of the slot under `heading`, which was `seen` so at each size.
+/// Decides the role of the slot under `heading`. `seen` has the size and the tally of each sample with that
+/// slot.
 fn role(heading: &Heading, seen: &[(usize, &Tally)], has_solutions: bool, habits: Habits) -> Role {
     let tallies = || seen.iter().map(|(_, tally)| tally);
     let valid: usize = tallies().map(|tally| tally.valid).sum();
@@ -215,8 +224,8 @@ fn role(heading: &Heading, seen: &[(usize, &Tally)], has_solutions: bool, habits
     }
 }
 
-/// What the solutions in a slot count from. Without any, numbers count from 1 if none is 0 and one is
-/// the size of the board.
+/// The numbers of the first row and column in a slot, as its solutions show them. Without a solution, numbers
+/// are taken to count from 1 if no column is 0 and, in a list of columns, one equals the size of the board.
 fn origin(form: Form, seen: &[(usize, &Tally)]) -> Pair {
     let columns = || seen.iter().filter_map(|(size, tally)| Some((*size as i128, tally.columns?)));
     let has_a_zero = columns().any(|(_, [least, _])| least <= 0);

@@ -1,7 +1,7 @@
 //! Cutting the output of a program that takes no size into one part for each size that it solves.
 //!
-//! The size has a slot of its own. It is the slot whose values fit the text that comes with them: a
-//! solution of that size, or its published count.
+//! The size is printed in some slot, as in `n = 8`. That slot is recognized because its values fit the text
+//! that comes with them, which has a solution of that size or its published count.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -14,30 +14,32 @@ use super::tokens::{Token, extend_skeleton, tokens};
 use super::{SizedOutput, words};
 use crate::formats::text::offset_in;
 
-/// No program goes through more sizes, or larger ones, in one run.
+/// The most sizes that a program is assumed to solve in one run, and (`LARGEST`) the largest such size.
 const MOST_SIZES: usize = 64;
 const LARGEST: usize = 10_000;
 /// A longer line is neither a heading nor a row of a table.
 const LONGEST_LINE: usize = 400;
-/// So many slots are followed, and so many of those whose values rise are tried.
+/// The most slots that are tracked. Of those whose values rise, `SLOTS_TRIED` are tried as the size.
 const MOST_SLOTS: usize = 1000;
 const MOST_BYTES: usize = 1 << 20;
 const ENDS_BYTES: usize = 2048;
 const SLOTS_TRIED: usize = 6;
 const PARTS_TRIED: usize = 8;
 
-/// A line that names another size than the one before it in its slot.
+/// A line at which the value in a slot changes, and at which the part for a new size may therefore start or
+/// end.
 struct Mark {
     start: usize,
     end: usize,
     size: usize,
 }
 
-/// The slots that could hold the size, each with whether its words say so.
+/// The slots that could hold the size, by key. Each has a flag for whether its words call it the size, and
+/// its marks.
 type Slots = BTreeMap<String, (bool, Vec<Mark>)>;
 
-/// The parts of `text`, most of whose placements have the size `placed`. There are none if it does
-/// not show a size.
+/// Splits `text` into one part for each size. `placed` is the size of most of its placements, if it has any.
+/// The result is empty if the text does not show a size.
 pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
     let mut slots = Vec::from_iter(slots_in(text).into_values());
     slots.sort_by_key(|(is_named, marks)| (!is_named, marks[0].start));
@@ -45,9 +47,11 @@ pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
         (2..=MOST_SIZES).contains(&marks.len()) && marks.is_sorted_by_key(|mark| mark.size)
     };
     let rising = || slots.iter().filter(|(_, marks)| rises(marks)).take(SLOTS_TRIED);
-    // The line may stand before its answer, or sum it up afterwards.
+    // The line with the size may be a heading before its answer, or a summary after it, so both cuts are
+    // tried.
     let cuts = rising().flat_map(|(_, marks)| [cut_before(marks, text), cut_after(marks, text)]);
-    // Among many placements and their ordinals, a count may stand by chance.
+    // Among many placements and their running numbers, the published count may appear by chance. So in an
+    // output with placements, a part of three or more lines must show a solution.
     let fits = |part: SizedOutput<'_>| match placed.is_some() && part.text.lines().nth(2).is_some()
     {
         true => shows_a_solution(part),
@@ -63,7 +67,8 @@ pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
         return parts;
     }
 
-    // No answers confirm a slot, so a wrong program's words or the shape of a table must decide.
+    // No slot is confirmed by right answers, perhaps because the program is wrong. So the words beside the
+    // numbers, or the shape of a table, must decide.
     let is_a_table = |marks: &[Mark]| marks.len() > 2 && marks[2].size == marks[0].size + 2;
     let by_words = rising().find(|(is_named, marks)| match placed {
         Some(size) => *is_named && marks.iter().any(|mark| mark.size == size),
@@ -80,7 +85,7 @@ pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
 fn slots_in(text: &str) -> Slots {
     let mut slots = Slots::new();
     for line in lines(text).map(|line| line.text).filter(|line| line.len() < LONGEST_LINE) {
-        // Ever new kinds of line are no report of sizes.
+        // A long output that keeps producing new kinds of line is not a report on several sizes.
         if slots.len() >= MOST_SLOTS && offset_in(text, line) > MOST_BYTES {
             break;
         }
@@ -141,8 +146,8 @@ pub(crate) fn shows_a_solution(SizedOutput { size, text }: SizedOutput<'_>) -> b
     size >= LEAST_TELLING_SIZE && learn::solutions_in(&learn::guess(&text, size), &text, size) > 0
 }
 
-/// Whether `output` has a solution of its size, or the published count near either end. That is a
-/// sign of which size it is about, and no verdict.
+/// Whether `output` has a solution of its size, or the published count near its start or end. This only shows
+/// which size the output is about, and does not judge the program.
 pub(crate) fn shows_an_answer(output: SizedOutput<'_>) -> bool {
     let count = count_of(output.size).filter(|_| output.size > LEAST_TELLING_SIZE);
     let text = learn::abridged_to(ENDS_BYTES, output.text, 0);

@@ -8,14 +8,14 @@ use super::tokens::{Kind, Token};
 /// A row and a column as they are written, whatever they count from.
 pub(super) type Pair = [i128; 2];
 
-/// Something that was found, and the tokens that it takes.
+/// A value that was read from a line, and the range of tokens that it was read from.
 pub(super) struct Spanned<T> {
     pub value: T,
     pub tokens: Range<usize>,
 }
 
 impl<T> Spanned<Vec<T>> {
-    /// All of `parts`, of which there is at least one, with what lies between them.
+    /// Combines `parts`, which must not be empty, into one list that spans from the first part to the last.
     pub fn joined(parts: Vec<Spanned<T>>) -> Self {
         let tokens = parts[0].tokens.start..parts[parts.len() - 1].tokens.end;
         Self { value: parts.into_iter().map(|part| part.value).collect(), tokens }
@@ -61,7 +61,8 @@ pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
     runs
 }
 
-/// The columns of `squares`, which are one of each row on a board that is numbered row by row.
+/// Converts numbers of squares to columns. The board's squares are numbered row by row, and `squares` has one
+/// for each row, in order.
 pub(super) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
     let row_starts = (0..).step_by(squares.len().max(1));
     squares.iter().zip(row_starts).map(|(square, start)| square.saturating_sub(start)).collect()
@@ -131,7 +132,8 @@ pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
         && pairs.chunks(size).all(|placement| {
             if is_plain_list { rows_are_in_order(placement) } else { is_indexed(placement) }
         });
-    // A loop that is off by one prints a placement too, and it must be judged.
+    // A program whose loop is off by one prints a queen too many or too few. Such a placement must be
+    // recognized, so that it can be judged.
     let is_off_by_one = pairs.len() > 2
         && pairs.len().abs_diff(size) == 1
         && !is_plain_list
@@ -142,22 +144,23 @@ pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
     fits.then(|| Spanned { value: pairs, tokens: places[0]..places[places.len() - 1] + 1 })
 }
 
-/// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`.
-/// The line of the first queen may have more, since a prompt such as `n (4-12)?` ends no line.
+/// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`. The line of the
+/// first queen may have more, since a prompt such as `n (4-12)?` is not followed by a line break.
 pub(super) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
     let numbers = tokens.iter().filter(|token| token.is_number()).map(|token| token.integer());
     let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
     numbers.last_chunk().copied().filter(|_| numbers.len() <= 3 || may_follow_a_prompt)
 }
 
-/// The number on a line that has words and just one, such as `Queen in column 3`.
+/// The number on a line that has words and exactly one number, such as `Queen in column 3`.
 pub(super) fn lone_number(tokens: &[Token]) -> Option<i128> {
     let mut numbers = tokens.iter().filter(|token| token.is_number());
     let first = numbers.next()?.integer();
     first.filter(|_| numbers.next().is_none() && tokens.iter().any(|token| token.is_prose()))
 }
 
-/// Columns without spaces, such as `15863724`. No count has as many digits as the board has rows.
+/// Reads columns that are written without spaces, such as `15863724`. This cannot be the count of solutions,
+/// which never has as many digits as the board has rows.
 pub(super) fn digit_string(line: &str, token: Token, size: usize) -> Option<Vec<i128>> {
     let digits = &line[token.start..token.end];
     token.integer().filter(|_| digits.len() == size && !digits.starts_with('-'))?;

@@ -1,4 +1,4 @@
-//! The size of the placements in an output, when nobody has said.
+//! Inferring the board size from the placements in an output, when the size is not given.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,14 +10,16 @@ use super::scanner::{self, Item};
 use super::tokens::{skeleton, tokens};
 use super::{drawings, sequences};
 
-/// So many lines are looked at for sizes to try, and so many sizes are tried.
+/// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
+/// tried.
 const LINES_LOOKED_AT: usize = 200;
 const SIZES_TRIED: usize = 12;
 const HUGE_LINE: usize = 1 << 14;
-/// A huge line whose numbers are no larger holds many placements, and not one.
+/// If no number on a huge line exceeds this, the line holds many small placements and not one huge placement.
 const LARGEST_LISTED: usize = 64;
 
-/// A solution is so many times less likely to be an accident than another whole placement.
+/// A valid solution counts this many times as much as an invalid whole placement, because it is far less
+/// likely to appear by chance.
 const SOLUTION_WEIGHT: usize = 1000;
 
 /// The size under which most of `text` reads as whole placements.
@@ -35,11 +37,11 @@ pub(crate) fn of_placements(text: &str) -> Option<usize> {
     (best > 0).then_some(size)
 }
 
-/// How much of the text `written` explains, if the board has that `size`.
+/// A score for how much of the text `written` explains, if the board has that `size`.
 fn merit_of(written: &Written, size: usize) -> usize {
     let queens = &written.queens[0];
     let weight = if written.origin_as_solution(size).is_some() { SOLUTION_WEIGHT } else { 1 };
-    // A list of 8 columns also reads as two of 4, but not as two that stay on the board.
+    // A list of 8 columns could also be read as two lists of 4, but then some queens would be off the board.
     let is_whole = queens.len() == size
         && queens.iter().flatten().all(|&value| sequences::is_small(value, size));
     match written.form {
@@ -75,14 +77,14 @@ fn likeliest_sizes(sample: &str, largest: usize) -> Vec<usize> {
 fn suggested_by(line: &str) -> BTreeSet<usize> {
     let tokens: Vec<_> = tokens(line, usize::MAX).collect();
     let mut sizes: BTreeSet<_> = drawings::widths(line).collect();
-    // A queen is one number or two, and the placement's own number may come first.
+    // A queen is written as one number or two, and the running number of the placement may come first.
     for run in sequences::runs(&tokens) {
         let length = run.value.len();
         sizes.extend([length, length / 2, length - 1, length.isqrt()]);
     }
     let numbers = tokens.iter().filter(|token| token.is_number()).count();
     sizes.extend([numbers, numbers / 2]);
-    // The last column is the size, or one less.
+    // The largest column equals the size if columns count from 1, and is one less if they count from 0.
     let integers = tokens.iter().filter_map(|token| usize::try_from(token.integer()?).ok());
     if let Some(largest) = integers.max() {
         sizes.extend([largest, largest.saturating_add(1)]);
@@ -90,7 +92,8 @@ fn suggested_by(line: &str) -> BTreeSet<usize> {
     sizes
 }
 
-/// The size of a board with thousands of queens on `line`. Trying several sizes would take too long.
+/// Estimates the size of a board with thousands of queens on `line`, from how many numbers it has and from
+/// the largest. Parsing the line for several sizes would take too long.
 fn of_huge_list(line: &str) -> Option<usize> {
     let mut numbers: usize = 0;
     let mut largest = 0;
@@ -99,7 +102,8 @@ fn of_huge_list(line: &str) -> Option<usize> {
         largest = value.max(largest);
     }
     let largest = usize::try_from(largest).ok().filter(|&largest| largest > LARGEST_LISTED)?;
-    // A queen is one number or two, there are one color or two, and JSON adds the size.
+    // Each row gives 1, 2 or 4 numbers, since a queen is one number or two and there are one or two colors.
+    // JSON has one more number, the size.
     let sizes =
         [1, 2, 4].into_iter().flat_map(|per_row| [numbers / per_row, (numbers - 1) / per_row]);
     let is_json = line.contains("\"n\"");
@@ -125,7 +129,7 @@ pub(crate) fn draws_blocked_squares(text: &str, size: usize) -> bool {
     learn::guess(&abridged(text, size), size).symbols.is_some_and(|symbols| symbols.shows_blocked())
 }
 
-/// Whether the first placement has two colors, as `list` writes them.
+/// Whether the first placement has queens of two colors, as `queenlab list` writes them.
 pub(crate) fn shows_two_colors(text: &str, size: usize) -> bool {
     let notation = match size {
         LEAST_TELLING_SIZE.. => learn::guess(&abridged(text, size), size),

@@ -9,13 +9,15 @@ use super::scanner::{self, Item, ParseError};
 use super::tokens::{Kind, Token, extend_skeleton};
 use crate::formats::text::offset_in;
 
-/// Of a flood of ever new text, only the first and the latest so many kinds of line are kept.
+/// If an output keeps producing new kinds of line, this many of the first and of the latest kinds are kept.
 const MAX_KINDS: usize = 1024;
 const MAX_VALUES: usize = 64;
-/// So many tokens of a line are looked at, and so many bytes of it are kept to be quoted.
+/// The most tokens of a line that are looked at, and (`MAX_KEPT`) the most bytes of it that are kept for
+/// quoting.
 const MAX_TOKENS: usize = 100;
 const MAX_KEPT: usize = 200;
-/// So many letters of the word after a number belong to its key. More would tell "1 way" from "2 ways".
+/// This many letters of the word after a number are part of its key. With more, "1 way" and "2 ways" would
+/// get different keys.
 const LETTERS_AFTER: usize = 3;
 
 /// A slot for placements: those of one form, under one heading and with one label on their right.
@@ -29,20 +31,22 @@ pub(super) struct Heading {
 
 /// The numbers that were printed after the same words.
 pub(super) struct Numbers<'a> {
-    /// The first few. `None` is a fraction.
+    /// The first `MAX_VALUES` values. `None` stands for a number that is not whole.
     pub values: Vec<Option<i128>>,
     pub last: Option<i128>,
     pub times: usize,
-    /// Whether they go 1, 2, 3 or 0, 1, 2.
+    /// Whether the values rise in steps of one from 0, 1 or 2, as running numbers do.
     pub count_up: bool,
-    /// The first line that has one, and the text between that number and its neighbours.
+    /// The first line that has such a number. `before` and `after` are the text on either side of that
+    /// number, up to the neighbouring numbers.
     pub line: Line<'a>,
     pub before: &'a str,
     pub after: &'a str,
-    /// The number before it on that line.
+    /// The previous number on that line, if it is an integer.
     pub previous: Option<i128>,
 }
 
+/// The numbers and the lines of text in one output, grouped by the words that they come with.
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub size: usize,
@@ -56,8 +60,9 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// Passes each placement in `output` to `found`, with its slot and a number for that slot. The
-    /// program's `prompt` is left out of all skeletons, so the first answer is filed like the others.
+    /// Surveys `output`, and passes each placement to `found` with its heading and an index for that heading.
+    /// The program's `prompt` is left out of all skeletons, so that the first answer gets the same slot as
+    /// the others.
     pub fn of(
         output: SizedOutput<'a>,
         notation: &Notation,
@@ -79,7 +84,8 @@ impl<'a> Survey<'a> {
             Item::Unread(error) => drop(surveyor.survey.unread.get_or_insert(error)),
             Item::Placement(mut written) => {
                 surveyor.caption = None;
-                // The first heading may have a prompt before it that is not known as one.
+                // The first heading may start with a prompt that was not recognized, so a later heading that
+                // matches its end is treated as the same heading.
                 let own = &surveyor.heading;
                 let first: &String = first_heading.get_or_insert_with(|| own.clone());
                 let is_like_the_first = !own.is_empty() && first.ends_with(own);
@@ -100,7 +106,8 @@ struct Surveyor<'a> {
     survey: Survey<'a>,
     prompt_end: usize,
     heading: String,
-    /// The line before, if it ends as "Nodes:" does, so that a number alone on the next is its own.
+    /// The previous line, if it ends in `:` or `=` as "Nodes:" does. It then labels a number that stands
+    /// alone on the next line.
     caption: Option<&'a str>,
 }
 
@@ -180,7 +187,8 @@ fn kept(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_KEPT)]
 }
 
-/// Keeps `entries` small. An answer stands at the start of a long log or at its end.
+/// Keeps `entries` small by dropping those from the middle of the output. In a long log, the answer is at the
+/// start or at the end.
 fn forget_the_middle<T>(entries: &mut HashMap<String, T>, line_of: impl Fn(&T) -> usize) {
     if entries.len() > 4 * MAX_KINDS {
         let mut by_line = Vec::from_iter(entries.drain());

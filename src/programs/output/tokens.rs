@@ -1,6 +1,6 @@
 //! The numbers, words and marks of a line.
 
-/// From this size on, `1,103` could be two columns, so digits are not taken to be grouped.
+/// From this board size on, `1,103` could be two columns, so no mark is read as a thousands separator.
 const FIRST_WIDE_SIZE: usize = 100;
 const SHORT_TIMES: [&str; 6] = ["ns", "µs", "μs", "us", "ms", "s"];
 
@@ -74,7 +74,7 @@ fn digits_at(text: &str) -> usize {
 fn number(text: &str, size: usize) -> (Kind, usize) {
     let sign = usize::from(text.starts_with('-'));
     let length = sign + digits_at(&text[sign..]);
-    // More digits than fit are wrong as a count and as a column alike.
+    // A number too large for an `i128` becomes `i128::MAX`, which is just as wrong as a count or as a column.
     let value = text[..length].parse().unwrap_or(i128::MAX);
     if let Some(grouped) = grouped(text, length, value, size) {
         return grouped;
@@ -92,10 +92,11 @@ fn number(text: &str, size: usize) -> (Kind, usize) {
     (if is_whole { Kind::Formatted(value) } else { Kind::Decimal }, end)
 }
 
-/// The number, if groups of three digits follow its first `length` bytes, which are worth `value`.
+/// Reads a number with thousands separators, such as `14,200`, and returns it with its length. The first
+/// `length` bytes of `text` are its leading digits, which have the given `value`.
 fn grouped(text: &str, length: usize, mut value: i128, size: usize) -> Option<(Kind, usize)> {
     let separator = text[length..].chars().next().filter(|mark| ",.'_ ".contains(*mark))?;
-    // `10 724` is a size and its count.
+    // At n = 10, `10 724` is the size followed by its count, and not the number 10724.
     let is_table_row = separator != '.' && value == size as i128;
     if size >= FIRST_WIDE_SIZE || length > 3 || value <= 0 || is_table_row {
         return None;
@@ -110,8 +111,8 @@ fn grouped(text: &str, length: usize, mut value: i128, size: usize) -> Option<(K
     (end > length).then_some((Kind::Formatted(value), end))
 }
 
-/// The tokens with `#` for each number, and without commas, brackets and units of time. The lines that
-/// one statement of a program prints have the same skeleton.
+/// The skeleton of a line: its tokens with `#` for each number, and without commas, brackets and units of
+/// time. All lines that one print statement of a program writes have the same skeleton.
 pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
     let mut skeleton = String::new();
     for &token in tokens {
@@ -122,7 +123,7 @@ pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
 
 pub(super) fn extend_skeleton(skeleton: &mut String, line: &str, token: Token) {
     let text = &line[token.start..token.end];
-    // Go and Rust choose the unit to suit the time.
+    // Go and Rust print a duration in whichever unit suits it, so the unit must not change the skeleton.
     let is_a_unit = skeleton.ends_with('#') && SHORT_TIMES.contains(&text);
     if !is_a_unit && !token.is_mark(",[](){}") {
         skeleton.push_str(if skeleton.is_empty() { "" } else { " " });

@@ -13,10 +13,11 @@ use crate::sys::process::{Bounds, CommandLine};
 use crate::sys::wording::joined;
 
 impl Source {
-    /// The functions that a generated caller could call. A `wanted` name may be spelled as the
-    /// language likes it, so `count_queens` also finds `countQueens`.
+    /// The functions that a generated caller could call. A `wanted` name is matched without regard to case
+    /// and underscores, so `count_queens` also finds `countQueens`.
     pub fn functions(&self, wanted: Option<&str>) -> Vec<String> {
-        // LeetCode's signatures in C return their sizes through pointers, which no caller here does.
+        // LeetCode's C functions return their array lengths through pointers, which no generated caller
+        // supports.
         if self.language == Language::C {
             return Vec::new();
         }
@@ -34,18 +35,20 @@ impl Source {
         self.code_files().any(|file| functions::has_solution_class(&self.code(file)))
     }
 
-    /// Whether it can run by itself. Only running a script shows whether it does anything.
+    /// Whether the source can run without a generated caller. Every script is assumed to, because only
+    /// running it shows whether it does anything.
     pub fn has_entry_point(&self) -> bool {
         matches!(self.language, Language::Python | Language::JavaScript)
             || self.has_explicit_start()
     }
 
-    /// Whether it has a `main`, or is a script that plainly prints or reads something by itself.
+    /// Whether the source has a `main`, or is a script that plainly prints or reads something by itself.
     pub fn has_explicit_start(&self) -> bool {
         self.code_files().any(|file| self.has_main(file))
     }
 
-    /// Builds the program as it is written, or with a caller for `function`. It will run within `bounds`.
+    /// Builds the program as it is written, or with a generated caller for `function`. `bounds` are the
+    /// limits within which the program will later run.
     pub fn build(&self, function: Option<&str>, bounds: Bounds<'_>) -> Result<Program, BuildError> {
         let mut broken = Vec::new();
         for tool in self.language.tools(&self.variables)? {
@@ -80,7 +83,7 @@ impl Source {
         .into())
     }
 
-    /// Builds it with checks of every access to an array, which not every compiler has.
+    /// Builds the program with sanitizers, which check every access to an array. Not every compiler has them.
     pub fn build_with_sanitizers(
         &self,
         function: Option<&str>,
@@ -136,7 +139,7 @@ impl Source {
                     .into(),
             ));
         }
-        // Each test narrows the choice, unless no file passes it.
+        // Each `prefer` keeps only the candidates that pass its test, unless none of them passes.
         let mut prefer = |test: &dyn Fn(&SourceFile) -> bool| {
             if candidates.iter().any(|file| test(file)) {
                 candidates.retain(|file| test(file));

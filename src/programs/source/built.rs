@@ -9,9 +9,9 @@ use super::toolchain::Toolchain;
 use super::{Facts, Source};
 use crate::error::Error;
 
-/// Why there is no program.
+/// Why a build produced no program.
 pub(crate) enum BuildError {
-    /// The source is at fault. This is what the compiler said.
+    /// The source is at fault. The string is the compiler's message.
     Rejected(String),
     /// A tool is missing or broken, or the user has interrupted.
     Stopped(Error),
@@ -23,7 +23,8 @@ impl From<Error> for BuildError {
     }
 }
 
-/// A built program's folder, which is removed with the last of these, and what its source showed.
+/// A finished build: its scratch folder and what is known about its source. The folder is removed when the
+/// last clone of this value is dropped.
 #[derive(Clone)]
 pub(crate) struct Built {
     pub(super) scratch: Arc<TempDir>,
@@ -31,12 +32,13 @@ pub(crate) struct Built {
     pub called_function: Option<String>,
     pub facts: Facts,
     pub toolchain: Toolchain,
-    /// What its author should know about the build.
+    /// Remarks on the build for the program's author.
     pub notes: Vec<&'static str>,
 }
 
 impl Built {
-    /// It lies two levels down, so that a careless `../` stays within the scratch folder.
+    /// The folder in which the program is built and run. It lies two levels below the scratch folder, so that
+    /// a careless `../` in the program stays within the scratch folder.
     pub fn folder(&self) -> PathBuf {
         self.scratch.path().join("own").join("work")
     }

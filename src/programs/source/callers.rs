@@ -1,11 +1,12 @@
-//! Callers for a LeetCode class or function, which has no `main`.
+//! Generated callers: small main programs that call a LeetCode class or function, which has no `main` of its
+//! own.
 //!
-//! Each takes sizes as its last arguments, and makes one call for each in the same process, on a new
-//! object, as LeetCode does. So state that wrongly outlives a call shows.
+//! A caller takes board sizes as its last arguments. As LeetCode does, it makes one call for each size in the
+//! same process, each on a new object. That exposes state that is wrongly kept from one call to the next.
 
 use crate::sys::patterns::pattern;
 
-/// Printed before each call, and before what the call returned.
+/// The markers that a caller prints before each call, and before the value that the call returned.
 const CALL: &str = "<<queenlab call>>";
 const RESULT: &str = "<<queenlab result>>";
 
@@ -47,7 +48,8 @@ pub(super) fn exporting(source: &str, function: &str) -> String {
     )
 }
 
-/// The Rust `source`, whose `code` is without comments, with a `main` that calls `function`.
+/// The Rust `source` with a new `main` that calls `function`. `code` is the source without comments and
+/// strings.
 pub(super) fn rust(source: &str, code: &str, function: &str) -> String {
     let is_a_method = pattern(r"\bimpl\s+Solution\b").is_match(code);
     let lacks_its_type = is_a_method && !pattern(r"\bstruct\s+Solution\b").is_match(code);
@@ -61,8 +63,8 @@ pub(super) fn go(function: &str) -> String {
     with_markers(include_str!("callers/caller.go.in")).replace("@CALLEE@", function)
 }
 
-/// The Go `source` in the package `main`, with the imports that LeetCode supplies and without a `main`
-/// of its own. No line is added, so errors keep their numbers.
+/// The Go `source` in the package `main`, with the imports that LeetCode supplies and with its own `main`
+/// renamed. No line is added, so the line numbers in error messages stay right.
 pub(super) fn as_go_library(source: &str, code: &str) -> String {
     let mut header = String::from("package main");
     for package in ["bytes", "fmt", "math", "math/bits", "slices", "sort", "strconv", "strings"] {
@@ -82,7 +84,8 @@ pub(super) fn as_go_library(source: &str, code: &str) -> String {
     }
 }
 
-/// `source` with the imports that LeetCode supplies. They add no line, so errors keep their numbers.
+/// The Java `source` with the imports that LeetCode supplies. No line is added, so the line numbers in error
+/// messages stay right.
 pub(super) fn with_java_imports(source: &str) -> String {
     const IMPORTS: &str =
         "import java.util.*; import java.util.function.*; import java.util.stream.*; ";
@@ -94,8 +97,8 @@ pub(super) fn with_java_imports(source: &str) -> String {
     }
 }
 
-/// For each call in `output`, what it returned, or what it printed if it returned no answer.
-/// The output of a program that is no caller is one part.
+/// For each call in `output`, what the function returned, or what it printed if it returned no answer. Output
+/// that does not come from a generated caller is returned as a single part.
 pub(crate) fn results(output: &str) -> Vec<&str> {
     let calls = output.split(CALL).skip(usize::from(output.contains(CALL)));
     calls.map(|call| call.rsplit(RESULT).next().unwrap_or(call)).collect()

@@ -14,11 +14,13 @@ use crate::sys::process::{self, Bounds, CommandLine, Ending};
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;
 const BUILD_OUTPUT_BYTES: usize = 16 << 20;
-/// Headers that are used only where the system has none of that name.
+/// The folder of substitute headers, which the compiler uses only if the system has no header of the same
+/// name.
 const STAND_INS: &str = "queenlab-headers";
 /// Course work from DOS and Visual Studio includes these, mostly to clear and hold the screen.
 const WINDOWS_HEADERS: [&str; 5] = ["conio.h", "windows.h", "Windows.h", "stdafx.h", "pch.h"];
-/// Course work is full of what compilers accepted until lately.
+/// Flags that let the C compiler accept outdated code, which is common in course work but which recent
+/// compilers reject.
 const LENIENT_C: [&str; 6] = [
     "-w",
     "-Wno-implicit-function-declaration",
@@ -31,7 +33,8 @@ const LENIENT_C: [&str; 6] = [
 const C_VERSIONS: [&str; 2] = ["-std=gnu17", "-std=gnu2x"];
 const CPP_VERSIONS: [&str; 4] = ["-std=gnu++17", "-std=gnu++20", "-std=gnu++14", "-std=gnu++2b"];
 const RUST_EDITIONS: [&str; 3] = ["2021", "2024", "2015"];
-/// These make a program stop with a report when it leaves an array, a vector or a string.
+/// Compiler flags that make a program stop with a report when it indexes outside an array, a vector or a
+/// string.
 const SANITIZERS: [&str; 6] = [
     "-O0",
     "-g",
@@ -45,7 +48,8 @@ const UNOPTIMIZED: &str =
 const VOID_MAIN: &str = "`void main` is not standard C++, so it was built as `int main`";
 const NO_OPENMP: &str = "the compiler has no OpenMP, so the program ran on one thread";
 
-/// Apple's compiler refuses the flag, and other builds of Clang may lack the library.
+/// Whether a compiler's `complaint` says that it has no OpenMP. Apple's compiler refuses the flag, and other
+/// builds of Clang may lack the library.
 fn lacks_openmp(complaint: &str) -> bool {
     ["unsupported option '-fopenmp'", "-lomp", "libomp"].iter().any(|sign| complaint.contains(sign))
 }
@@ -53,9 +57,9 @@ fn lacks_openmp(complaint: &str) -> bool {
 /// A program that was compiled to an executable.
 struct Compiled {
     command: CommandLine,
-    /// The flags that can change its speed.
+    /// The compiler flags that can change the program's speed.
     flags: Vec<String>,
-    /// What its author should know about the build.
+    /// Remarks on the build for the program's author.
     notes: Vec<&'static str>,
 }
 
@@ -75,7 +79,8 @@ pub(super) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// The command that runs the program from `start`, or a caller of its `function`.
+    /// Builds the program that starts in the file `start`, or a generated caller of `function` in that file.
+    /// Returns the command that runs it.
     pub fn build(
         &mut self,
         start: &SourceFile,
@@ -149,7 +154,8 @@ impl Builder<'_> {
         Err(BuildError::Rejected(format!("{tool} {}\n{said}", finished.ending)))
     }
 
-    /// The build with the first of `versions` that accepts the source, or else the first complaint.
+    /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
+    /// source, the error has the first version's message.
     pub(super) fn first_that_builds<V, T>(
         &self,
         versions: impl IntoIterator<Item = V>,
@@ -169,14 +175,14 @@ impl Builder<'_> {
     fn native(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
         let name = format!("queenlab-program{}", std::env::consts::EXE_SUFFIX);
         let words = |flags: &[&str]| Vec::from_iter(flags.iter().map(|flag| flag.to_string()));
-        // The user's flags come last, so that they count and can name libraries. But a build that
-        // needs to be unoptimized must stay so.
+        // The user's flags come last, so that they override ours and can name libraries to link. But a build
+        // that needs to be unoptimized must stay so.
         let mut last = self.source.variables.flags(self.source.language)?;
         if flags.contains(&"-O0") && !last.is_empty() {
             last.push("-O0".into());
         }
         let mut flags = words(flags);
-        // rustc refuses two levels of optimization.
+        // If the user sets an optimization level, drop ours, because rustc refuses to be given two.
         if last.iter().any(|flag| flag.starts_with("-O") || flag.contains("opt-level")) {
             flags.retain(|flag| !flag.starts_with("-O"));
         }
@@ -211,7 +217,7 @@ impl Builder<'_> {
         if !facts::uses_openmp(&self.source.all_code()) {
             return self.native(&flags, inputs);
         }
-        // Without the flag its loops would run on one thread, and a race could never show.
+        // Without `-fopenmp`, the parallel loops would run on one thread, and a data race could never show.
         match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
             Err(BuildError::Rejected(said)) if lacks_openmp(&said) => {
                 Ok(self.native(&flags, inputs)?.with_note(NO_OPENMP))
@@ -238,10 +244,10 @@ impl Builder<'_> {
         if let Some(standard) = facts::with_int_main(&start.text()) {
             self.write(&start.path, standard)?;
             self.built.notes.push(VOID_MAIN);
-            // It may have a `return` without a value.
+            // A former `void main` may have a `return` without a value, which is an error in `int main`.
             lenient = Some("-fpermissive");
         }
-        // A caller needs C++17.
+        // The generated caller needs C++17 or later.
         let versions = CPP_VERSIONS
             .into_iter()
             .filter(|version| function.is_none() || *version != "-std=gnu++14");
@@ -252,7 +258,8 @@ impl Builder<'_> {
                     inputs.clone(),
                 )
             };
-            // An optimizer takes the end of such a function for unreachable, and the program goes astray.
+            // If a function can end without returning its value, the optimizer treats that end as unreachable
+            // and the program misbehaves. Such a source is built without optimization.
             match build(["-O2", "-Werror=return-type"]) {
                 Err(BuildError::Rejected(said)) if said.contains("return-type") => {
                     build(["-O0", "-w"]).map(|compiled| compiled.with_note(UNOPTIMIZED))
@@ -276,7 +283,7 @@ impl Builder<'_> {
     }
 
     fn go(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
-        // The package is the files beside the start. Those in other folders are found through go.mod.
+        // The Go package consists of the files beside the start file. Go finds other folders through go.mod.
         let is_in_the_package = |file: &&SourceFile| {
             file.path.parent() == start.path.parent() && !file.stem().ends_with("_test")
         };

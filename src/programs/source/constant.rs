@@ -1,20 +1,23 @@
-//! The constant that sets the size in a program that reads none, and copies with other values.
+//! Finding the constant that sets the board size in a program that reads no size, and making copies of the
+//! source with other values.
 
 use std::ops::Range;
 
 use super::{Source, SourceFile, is_source};
 use crate::sys::patterns::pattern;
 
-/// Smaller numbers start loops and recursions.
+/// The smallest value that is taken for a board size. Smaller numbers are usually the start of a loop or a
+/// recursion.
 const SMALLEST: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct SizeConstant {
     pub value: usize,
-    /// The index of its file, and the place of its digits in that file's text.
+    /// The index of the constant's file in the source. `digits` is the byte range of its value in that file's
+    /// text.
     file: usize,
     digits: Range<usize>,
-    /// Whether its name is one that a size usually has.
+    /// Whether the constant has a name that is usual for a board size, such as `N`.
     is_named_as_a_size: bool,
 }
 
@@ -31,13 +34,14 @@ impl Source {
         if known.is_none() || constants.len() > 1 {
             constants.retain(|constant| constant.is_named_as_a_size);
         }
-        // Several with one value tell the size, but changing one of them would not change it.
+        // Several constants with the same value still tell the size, but changing only one of them would not
+        // resize the board. So they are accepted only when the size is not yet known.
         let is_one = constants.len() == 1
             || known.is_none() && constants.iter().all(|other| other.value == constants[0].value);
         constants.pop().filter(|_| is_one)
     }
 
-    /// The same source with `size` for `constant`.
+    /// A copy of the source in which `constant` has the value `size`.
     pub(in crate::programs) fn with_size(&self, constant: &SizeConstant, size: usize) -> Self {
         let mut copy = self.clone();
         let file = &mut copy.files[constant.file];

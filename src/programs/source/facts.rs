@@ -1,4 +1,5 @@
-//! What a glance at the source shows. Patterns, not a parser, so each fact is only a first guess.
+//! Facts about a program that are read from its source. They come from regular expressions and not from a
+//! parser, so each is only a first guess.
 
 use std::collections::BTreeSet;
 
@@ -9,34 +10,37 @@ use crate::board::published::published_count;
 use crate::board::{Problem, Solution, validate};
 use crate::sys::patterns::pattern;
 
-/// The default is what is known about a command, which is nothing.
+/// What the source of a program suggests about its behavior. The default claims nothing, and is used for a
+/// program that was given as a command and has no source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
-    /// Whether the source has none of the usual ways to read these.
+    /// Whether the source has none of the usual ways to read standard input.
     pub ignores_standard_input: bool,
+    /// Whether the source has none of the usual ways to read command-line arguments.
     pub ignores_arguments: bool,
-    /// Whether it looks at an argument without asking whether there is one.
+    /// Whether the source accesses its arguments directly, as in `argv[1]`, and so probably needs one.
     pub needs_arguments: bool,
-    /// The option that it declares for its size, such as `--size`.
+    /// The command-line option that the source declares for the board size, such as `--size`.
     pub size_option: Option<String>,
-    /// Whether it draws random numbers, even if they are the same in every run.
+    /// Whether the program draws random numbers, even if they are the same in every run.
     pub uses_chance: bool,
-    /// Whether its random numbers are the same for a whole second, as after `srand(time(0))`.
+    /// Whether runs that start in the same second get the same random numbers, as after `srand(time(0))`.
     pub is_seeded_by_the_second: bool,
     pub uses_threads: bool,
     pub opens_a_window: bool,
-    /// Whether it has several of the published counts outside its comments.
+    /// Whether the source has several of the published counts outside its comments.
     pub has_published_counts: bool,
-    /// Whether it has solutions of several sizes there.
+    /// Whether the source has solutions of several sizes outside its comments.
     pub has_stored_solutions: bool,
-    /// Whether it has no loop, branch or comparison, without which nothing can be searched.
+    /// Whether the source has no loop, branch or comparison, and so cannot be searching for anything.
     pub has_no_search: bool,
 }
 
 impl Facts {
-    /// The facts about `text`, whose `code` is without comments and strings.
+    /// The facts about the source `text`. `code` is the same text without comments and strings.
     pub(super) fn of(text: &str, code: &str, language: Language) -> Self {
-        // These declare an option for Python's argparse and click, and for Go's flag.
+        // This matches the declaration of a size option with Python's argparse or click, or with Go's flag
+        // package.
         let option = pattern(
             r#"(?:add_argument|option)\(\s*(?:["']-\w["'],\s*)?["'](--?(?i:n|size|(?:board|n|num)?[-_]?(?:size|queens)))["']|flag\.U?[Ii]nt\w*\((?:&\w+, *)?"(?i:(n|size|queens))""#,
         );
@@ -44,14 +48,15 @@ impl Facts {
             let (_, [name]) = found.extract();
             if name.starts_with('-') { name.into() } else { format!("-{name}") }
         });
-        // Many a `main` declares its arguments, under any name, and never looks at them.
+        // A `main` often declares a parameter for its arguments, under any name, and never uses it. So find
+        // that name, and look for it only outside the signature.
         let main = pattern(r"\b(?:int|void)\s+main\s*\((?:[^)]*?(\w+)[\s\[\]]*)?\)");
         let parameter =
             main.captures(code).and_then(|found| found.get(1)).map(|name| name.as_str());
         let arguments = parameter.filter(|name| *name != "void").unwrap_or("argv");
         let code = main.replace_all(code, "");
         let has = |source: &str| pattern(source).is_match(&code);
-        // A table may be written in strings, so these stay.
+        // A table of stored answers may be written in strings, so only the comments are removed here.
         let without_comments =
             comments_and_strings(language).replace_all(text, |found: &regex::Captures<'_>| {
                 if found.name("comment").is_some() { " ".into() } else { found[0].to_string() }
@@ -118,7 +123,8 @@ fn comments_and_strings(language: Language) -> Regex {
     pattern(&format!(r#"{others}|"(?:[^"\\\n]|\\.)*""#))
 }
 
-/// `text` with spaces for its comments and strings, so that the rest keeps its place.
+/// `text` with its comments and strings replaced by spaces, so that the remaining code keeps its byte
+/// offsets.
 pub(super) fn code_of(text: &str, language: Language) -> String {
     let blank = |found: &regex::Captures<'_>| " ".repeat(found[0].len());
     // The braces of a Python f-string hold code, which may read the input.
@@ -132,7 +138,8 @@ pub(super) fn code_of(text: &str, language: Language) -> String {
     comments_and_strings(language).replace_all(text, blank_or_code).into_owned()
 }
 
-/// Whether `code` has a place where a program starts. A script starts at its top.
+/// Whether `code` has a `main` function or, in a script, a sign that it runs by itself, such as a top-level
+/// print.
 pub(super) fn has_main(code: &str, language: Language) -> bool {
     let sign = match language {
         Language::C | Language::Cpp => r"\bmain\s*\(",

@@ -11,8 +11,8 @@ pub(super) fn has_solution_class(code: &str) -> bool {
     pattern(r"\b(class|struct)\s+Solution\b").is_match(code)
 }
 
-/// The functions that take a size and wait for a caller: those of LeetCode's problems 51 and 52, or
-/// else the only function that is named after queens, needs one argument and is never called.
+/// The functions that take a board size and are meant to be called from outside: those of LeetCode's problems
+/// 51 and 52, or else the only function that is named after queens, needs one argument and is never called.
 pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<String> {
     let of_leetcode = defined_functions(code, r"(?i:(?:solve|total)_?n_?queens?)", r"[A-Za-z_]\w*");
     if !of_leetcode.is_empty() || facts::has_main(code, language) {
@@ -23,7 +23,8 @@ pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<Str
     unused.retain(|name| {
         let mentions = |rest: &str| pattern(&format!(r"\b{name}\b{rest}")).find_iter(code).count();
         let in_all = mentions("");
-        // One with optional parameters may pass its size on to itself.
+        // A function with optional parameters may call itself with the same size. Such calls do not count as
+        // uses.
         in_all == 1 || in_all == mentions(&format!(r"\s*\(\s*{size}\s*,"))
     });
     if unused.len() == 1 { unused } else { BTreeSet::new() }

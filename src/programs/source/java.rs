@@ -9,11 +9,14 @@ use crate::sys::patterns::pattern;
 use crate::sys::process::CommandLine;
 
 const CLASSES: &str = "classes";
-/// The compiler is itself a Java program, and ends before optimizing it pays.
+/// A flag that limits the JIT compilation of javac. javac is itself a Java program, and ends too soon for
+/// full optimization to pay off.
 const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
-/// The share of a memory limit that Java's heap gets, in percent. Left alone, it grows far past a small one.
+/// The share of the memory limit that Java's heap gets, in percent. Without a maximum, the heap grows far
+/// past a small limit.
 const HEAP_PERCENT: u64 = 60;
-/// In these releases, a `main` without a class is a preview that must be asked for by their number.
+/// In these Java releases, a `main` without a class is a preview feature, which must be enabled together with
+/// the release's number.
 const PREVIEW_RELEASES: [&str; 4] = ["21", "22", "23", "24"];
 
 impl Builder<'_> {
@@ -24,7 +27,7 @@ impl Builder<'_> {
     ) -> Result<CommandLine, BuildError> {
         let mut inputs = Vec::new();
         let mut start_name = String::new();
-        // All classes are built as one unnamed module, which has no such description.
+        // All classes are built as one unnamed module, so a module descriptor is left out.
         let files = self.source.code_files().filter(|file| file.stem() != "module-info");
         for (file, number) in files.zip(1..) {
             // A public class must be in a file of its name, which a download or an upload often changes.
@@ -43,7 +46,7 @@ impl Builder<'_> {
         let member = function.map_or(r"\bvoid\s+main\s*\(".into(), |function| {
             format!(r"\b{function}\s*\(\s*(final\s+)?int\b")
         });
-        // Code outside any class gets one that is named after its file.
+        // Java puts code outside any class into an implicit class that is named after its file.
         let class = class_with(&self.source.code(start), &member);
         let is_classless = class.is_none();
         let mut launch = vec![class.unwrap_or(start_name)];
@@ -93,7 +96,8 @@ impl Builder<'_> {
             .with_arguments(launch))
     }
 
-    /// The `java` beside the compiler, since an older one could not run its classes, or else the one on the PATH.
+    /// The `java` launcher beside the compiler, or else the one on the PATH. The former is preferred, since
+    /// an older launcher could not run the compiler's classes.
     fn runtime(&self) -> Result<CommandLine> {
         let compiler = which::which(&self.tool.words()[0]).ok();
         let real_compiler = compiler.as_ref().and_then(|path| path.canonicalize().ok());

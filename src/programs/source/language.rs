@@ -35,7 +35,7 @@ impl Language {
         })
     }
 
-    /// The variable that names its compiler or interpreter.
+    /// The environment variable that names the language's compiler or interpreter.
     pub fn tool_variable(self) -> &'static str {
         match self {
             Self::C => "CC",
@@ -48,7 +48,7 @@ impl Language {
         }
     }
 
-    /// The variable with flags for its compiler.
+    /// The environment variable with flags for the language's compiler.
     pub fn flags_variable(self) -> Option<&'static str> {
         match self {
             Self::C => Some("CFLAGS"),
@@ -107,12 +107,13 @@ impl fmt::Display for Language {
     }
 }
 
-/// Settings such as `CC=clang` for one program. They count before those of the environment.
+/// Settings such as `CC=clang` for one program. They take precedence over environment variables.
 #[derive(Clone, Default)]
 pub(crate) struct Variables(BTreeMap<String, String>);
 
 impl Variables {
-    /// Takes the settings from the start of `words`, where a shell would have them.
+    /// Removes the settings from the start of `words`, where they would stand in a shell command, and returns
+    /// them.
     pub fn take_from(words: &mut Vec<String>) -> Self {
         let is_known = |name: &str| {
             let names = Language::ALL.map(|own| [Some(own.tool_variable()), own.flags_variable()]);

@@ -31,7 +31,7 @@ pub(crate) use project::{Candidate, candidates_in};
 
 #[derive(Clone)]
 struct SourceFile {
-    /// Its place within the program's folder.
+    /// The file's path relative to the program's folder.
     path: PathBuf,
     content: Vec<u8>,
 }
@@ -57,7 +57,7 @@ impl SourceFile {
         self.has_ending("h") || self.has_ending("hpp")
     }
 
-    /// Its name, such that no tool takes it for a flag.
+    /// The file's name as an argument for a tool, with `./` in front if it could be taken for a flag.
     fn as_argument(&self) -> String {
         if self.name().starts_with(['-', '@']) { format!("./{}", self.name()) } else { self.name() }
     }
@@ -67,7 +67,7 @@ impl SourceFile {
 #[derive(Clone)]
 pub(crate) struct Source {
     language: Language,
-    /// These include its headers and data.
+    /// All files of the program, including its headers and data.
     files: Vec<SourceFile>,
     /// The file that the user named, unless that was a folder.
     named: Option<PathBuf>,
@@ -80,7 +80,7 @@ pub(crate) fn is_source(path: &Path) -> bool {
 }
 
 impl Source {
-    /// Identifies the content.
+    /// A short digest of the contents of all files, which identifies this version of the source.
     pub fn fingerprint(&self) -> String {
         format!("sha256:{:.12}", sha256_hex(self.files.iter().map(|file| &file.content)))
     }
@@ -91,7 +91,7 @@ impl Source {
         files.map(|file| &file.content[..])
     }
 
-    /// Whether its compiler can add checks of every access to an array.
+    /// Whether the compilers of this language can add checks of every access to an array.
     pub fn has_sanitizers(&self) -> bool {
         matches!(self.language, Language::C | Language::Cpp)
     }

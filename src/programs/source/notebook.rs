@@ -30,7 +30,7 @@ enum Lines {
 pub(super) fn code_of(json: &str) -> Result<String, String> {
     let notebook: Notebook =
         serde_json::from_str(json).map_err(|cause| format!("this is not a notebook: {cause}"))?;
-    // These only time the code that follows them.
+    // The magics `%time`, `%timeit` and `%%time` only time the code that follows them, so that code is kept.
     let timing = pattern(r"(?m)^%%time.*|%time(it)?( -\w ?\d+)* ");
     let magic = pattern(r"(?m)^([ \t]*)[%!][A-Za-z].*");
     let mut code = String::new();

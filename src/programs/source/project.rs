@@ -17,14 +17,14 @@ const SIDE_WORDS: &str = r"(?x)\b(
 
 /// A file at which a program could start.
 pub(crate) struct Candidate {
-    /// Its place within the folder.
+    /// The file's path relative to the folder that was searched.
     pub path: PathBuf,
-    /// The file with those beside it that it names.
+    /// The program that consists of this file and the files beside it that it refers to.
     pub source: Source,
-    /// The file with all others that start no program, if those are more. A project needs them
-    /// if its parts lie in several folders.
+    /// This file with all others that start no program of their own, if that makes more files than `source`
+    /// has. It is needed for a project whose parts lie in several folders.
     pub whole_project: Option<Source>,
-    /// Whether it looks like a test, a helper or an earlier version.
+    /// Whether the file looks like a test, a helper or an earlier version.
     pub is_secondary: bool,
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn candidates_in(folder: &Path) -> Result<Vec<Candidate>> {
 struct ProjectFile {
     file: SourceFile,
     language: Option<Language>,
-    /// Its text without comments and strings, if it is source.
+    /// The file's text without comments and strings. It is empty if the file is not source code.
     code: String,
     has_main: bool,
 }
@@ -84,8 +84,8 @@ impl ProjectFile {
         matches!(self.language, Some(Language::Python | Language::JavaScript))
     }
 
-    /// A compiled file without a `main` counts if it has a function that takes one argument, which
-    /// an assignment may ask for.
+    /// Whether a program could start in this file. A file of a compiled language without a `main` counts if
+    /// it has a function that takes one argument, since an assignment may ask for just such a function.
     fn could_start(&self) -> bool {
         self.has_main
             || self.is_script() && !self.code.trim().is_empty()
@@ -108,7 +108,7 @@ fn project_of(start: &ProjectFile, files: &[ProjectFile]) -> Vec<SourceFile> {
     };
     let mut project = vec![start.file.clone()];
     for other in files.iter().filter(|other| other.path() != start.path() && is_a_part(other)) {
-        // A compiler would find everything in a second copy defined twice.
+        // Leave out a duplicate of a file, because the compiler would find everything in it defined twice.
         let is_a_copy = other.language.is_some()
             && !other.is_script()
             && project.iter().any(|earlier| earlier.content == other.file.content);
@@ -120,7 +120,7 @@ fn project_of(start: &ProjectFile, files: &[ProjectFile]) -> Vec<SourceFile> {
 }
 
 fn has_a_side_name(path: &Path) -> bool {
-    // Java projects keep their classes in folders such as `com/example`.
+    // Java packages such as `com/example` are conventional, and do not mean that the file is an example.
     let path = path.to_string_lossy();
     let path = pattern(r"(com|org)[/\\]example[/\\](demo[/\\])?").replace(&path, "");
     let words = pattern(r"([a-z])([A-Z])|[_\d]").replace_all(&path, "$1 $2");

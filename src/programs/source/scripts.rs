@@ -45,7 +45,7 @@ impl Builder<'_> {
         start: &SourceFile,
         function: Option<&str>,
     ) -> Result<CommandLine, BuildError> {
-        // Node takes a file with `import` or `export` for a module only by its ending.
+        // Node treats a file with `import` or `export` as an ES module only if its name ends in `.mjs`.
         let as_module = SourceFile { path: start.path.with_extension("mjs"), ..start.clone() };
         let is_a_module = |line: &str| line.starts_with("import ") || line.starts_with("export ");
         let file =

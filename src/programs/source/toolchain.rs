@@ -1,4 +1,4 @@
-//! The variables that choose a compiler and its flags, and the record of what a program was built with.
+//! The record of the compiler or interpreter, and of the flags, that a program was built with.
 
 use std::time::Duration;
 
@@ -20,7 +20,8 @@ pub(crate) struct Toolchain {
 }
 
 impl Toolchain {
-    /// Such as `gcc -O2 -std=gnu17; gcc (Debian 12.2.0-14) 12.2.0`. The tool is asked for its version.
+    /// Runs the tool to ask for its version, and returns a line such as
+    /// `gcc -O2 -std=gnu17; gcc (Debian 12.2.0-14) 12.2.0`.
     pub fn describe(&self) -> Result<String> {
         let question = if self.language == Language::Go { "version" } else { "--version" };
         let command = self.tool.clone().with_arguments([question]).to_command();

@@ -1,4 +1,4 @@
-//! Content that is safely on disk under another name, and takes its place in one step.
+//! Atomic writes: the content is first written to disk under a temporary name, and then renamed in one step.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,11 +10,13 @@ use tempfile::TempPath;
 
 use super::folder_of;
 
-/// Windows replaces no file that is open, and a virus scanner opens each new one for a moment.
+/// How often the rename is tried. Windows cannot replace a file that is open, and a virus scanner opens each
+/// new file for a moment.
 const TRIES: usize = if cfg!(windows) { 20 } else { 1 };
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// A closed file beside its place. It is removed unless it gets there.
+/// A fully written and closed temporary file in the folder of its destination. It is deleted when dropped,
+/// unless it has been renamed to that destination.
 pub(super) struct AtomicFile(TempPath);
 
 impl AtomicFile {
@@ -30,7 +32,8 @@ impl AtomicFile {
         Ok(Self(draft.into_temp_path()))
     }
 
-    /// This process must not have the old file open: Windows would refuse, and NFS would take two steps.
+    /// Renames the temporary file to `place`, replacing any file there. This process must not have the old
+    /// file open: Windows would refuse, and on NFS the replacement would not be atomic.
     pub fn replace(mut self, place: &Path) -> io::Result<()> {
         let mut tries = 1;
         while let Err(failure) = self.0.persist(place) {
@@ -44,7 +47,7 @@ impl AtomicFile {
         Ok(())
     }
 
-    /// Fails if `place` exists.
+    /// Renames the temporary file to `place`, and fails if `place` exists.
     pub fn create(self, place: &Path) -> io::Result<()> {
         self.0.persist_noclobber(place).map_err(|failure| failure.error)
     }

@@ -16,7 +16,7 @@ pub(crate) struct Kind {
     pub start: &'static str,
 }
 
-/// The pages and pictures of every version have started like this.
+/// The HTML pages and SVG pictures that any version of queenlab writes start with these texts.
 const PAGE: Kind = Kind {
     name: "a page that queenlab wrote",
     start: "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">*\
@@ -28,9 +28,10 @@ const PICTURE: Kind = Kind {
     start: "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=*\
         font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#222\"><title>",
 };
-/// So much of a file is read to see its kind.
+/// The number of bytes at the start of a file that are read to recognize its kind.
 const START_BYTES: u64 = 512;
-/// A file with one of these endings would be opened as something that it is not.
+/// File extensions that promise a certain format. A page or picture is refused under one that is not its own,
+/// because other programs would open it as the wrong format.
 const OTHER_FORMATS: [&str; 12] =
     ["png", "jpg", "jpeg", "gif", "webp", "pdf", "eps", "tex", "csv", "docx", "svg", "html"];
 
@@ -46,7 +47,8 @@ impl Kind {
     }
 }
 
-/// Refuses two `outputs`, each with its flag, that are one file.
+/// Fails if two of `outputs` are the same file. Each output comes with the flag that named it, for the
+/// message.
 pub(crate) fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
     let place = |path: &Path| {
         let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
@@ -54,7 +56,7 @@ pub(crate) fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> 
     };
     let mut earlier = Vec::new();
     for &(flag, path) in outputs {
-        // A device or a pipe takes one output after the other.
+        // A device or a pipe may be named twice, since it receives one output after the other.
         let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
         if let Some((other, _)) = earlier.iter().find(|(_, other)| *other == place(path)) {
             return Err(Error::Input(format!(
@@ -67,11 +69,12 @@ pub(crate) fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> 
     Ok(())
 }
 
-/// A file that is written once the work is done, to a place that is checked before it.
+/// An output file that is written once the work is done. Its path is checked before the work starts, so that
+/// a bad path wastes no work.
 pub(crate) struct Destination {
     path: PathBuf,
     kind: Kind,
-    /// Whether the user allows it to replace a file of another kind.
+    /// Whether the user has allowed, with `--force`, that a file of another kind is replaced.
     is_forced: bool,
 }
 
@@ -98,7 +101,8 @@ impl Destination {
         Self::prepare(path, kind, is_forced)
     }
 
-    /// Refuses a place that cannot be written, or that holds another kind of file.
+    /// Checks `path` and creates its folder. Fails if the path cannot be written or, unless `is_forced`, if
+    /// it holds another kind of file.
     pub fn prepare(path: &Path, kind: Kind, is_forced: bool) -> Result<Self> {
         fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
         match fs::metadata(path) {
@@ -121,9 +125,9 @@ impl Destination {
         Ok(Self { path: path.into(), kind, is_forced })
     }
 
-    /// If this fails, a regular file keeps what it had.
+    /// Writes `content` to the destination. If this fails, a regular file keeps its old content.
     pub fn write(&self, content: &str) -> Result<()> {
-        // The work may have put something there meanwhile.
+        // Check again, because a file may have appeared at the path while the work was running.
         Self::prepare(&self.path, self.kind, self.is_forced)?;
         // A device must not be replaced, and neither must the file behind `/dev/stdout`.
         if fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())

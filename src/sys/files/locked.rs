@@ -11,15 +11,15 @@ use crate::error::{Error, Result};
 
 /// A regular file that this process holds the lock for. It is open only while it is read or written.
 pub(crate) struct LockedFile {
-    /// As the user gave it.
+    /// The path as the user gave it, for messages.
     name: PathBuf,
-    /// Behind any symbolic link.
+    /// The path of the file itself, with any symbolic link resolved.
     target: PathBuf,
     _lock: Lock,
 }
 
 impl LockedFile {
-    /// Locks an existing file, and leaves it as it is. `None` if there is none.
+    /// Locks an existing file without changing it. Returns `None` if the file does not exist.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let existing = match fs::metadata(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -58,7 +58,7 @@ impl LockedFile {
         self.for_appending()?.write_all(content).map_err(unwritable(&self.name))
     }
 
-    /// If this fails, or the process dies, the file keeps what it had.
+    /// Replaces the content atomically. If this fails, or the process dies, the file keeps its old content.
     pub fn replace(&self, content: &[u8]) -> Result<()> {
         AtomicFile::new(&self.target, content)
             .and_then(|draft| draft.replace(&self.target))
@@ -66,8 +66,8 @@ impl LockedFile {
     }
 }
 
-/// A lock on a hidden file beside the real one, which therefore outlasts a replacement. The system
-/// lets go of it when the process dies, and the next owner then takes over the hidden file.
+/// A lock on a hidden file beside the real one, so that the lock survives when the real file is replaced. The
+/// system releases the lock when the process dies, and the next owner then reuses the hidden file.
 struct Lock {
     path: PathBuf,
     _file: File,
@@ -86,14 +86,16 @@ impl Lock {
                 .truncate(false)
                 .open(&path)
                 .map_err(unwritable(name))?;
-            // Any other error comes from a cluster's file system without locks. Replacements are atomic all the same.
+            // Other errors are ignored: they come from a file system without locks, as on some clusters.
+            // Replacing the file is still atomic there.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Err(Error::Input(format!(
                     "{} is in use by another process",
                     name.display()
                 )));
             }
-            // The last owner may have removed the hidden file between the two steps.
+            // The previous owner may have removed the hidden file between our opening and locking it. Then
+            // try again.
             if is_same_file(&file, &path) {
                 return Ok(Self { path, _file: file });
             }

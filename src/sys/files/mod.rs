@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 pub(crate) use destination::{Destination, Kind, require_distinct};
 pub(crate) use locked::LockedFile;
 
-/// What messages call `path`.
+/// The name of `path` in messages, where `-` is called "standard input".
 pub(crate) fn name_of(path: &Path) -> String {
     if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
 }
@@ -55,7 +55,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// `path`, or else the first of `name-2.ext`, `name-3.ext` and so on that is new or `reusable`.
+/// The first of `path`, `name-2.ext`, `name-3.ext` and so on that does not exist yet or is `reusable`.
 pub(crate) fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let extension = path.extension().unwrap_or_default().to_string_lossy();
@@ -68,7 +68,7 @@ pub(crate) fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf
     candidate
 }
 
-/// What is in `folder`, by name, without hidden files.
+/// The paths of the entries of `folder`, sorted by name, without hidden files.
 pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
@@ -81,7 +81,7 @@ pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// `name` as one part of a path that every system takes. A long one keeps its end.
+/// Turns `name` into a file name that every system accepts. If it is too long, its end is kept.
 pub(crate) fn safe_name(name: &str) -> String {
     const MAX_BYTES: usize = 200;
     let end = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_BYTES))..];

@@ -13,7 +13,7 @@ pub(crate) struct CommandLine {
 }
 
 impl CommandLine {
-    /// Refuses a program that does not exist, so that no run starts in vain.
+    /// Fails if the program cannot be found or is not executable, so that no run starts in vain.
     pub fn new(words: Vec<String>) -> Result<Self> {
         let program = words.first().ok_or_else(|| Error::Input("the command is empty".into()))?;
         if which::which(program).is_err() {
@@ -29,7 +29,7 @@ impl CommandLine {
         Ok(Self { words })
     }
 
-    /// A command that is known to exist, or is made in a folder of its own.
+    /// Makes a command without checking its program, which is known to exist or is built in a scratch folder.
     pub fn of(
         program: impl Into<String>,
         arguments: impl IntoIterator<Item = impl Into<String>>,
@@ -91,7 +91,7 @@ impl CommandLine {
     }
 }
 
-/// Quoted, so that it can be pasted into a shell.
+/// Shows the command with quotes where needed, so that it can be pasted into a shell.
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Shell::NATIVE.join(&self.words))

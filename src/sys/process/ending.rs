@@ -6,12 +6,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(i32),
-    /// On Windows, the status of a crash.
+    /// The process was killed by this signal. On Windows, the number is the status code of a crash.
     Signal(i32),
     TimedOut,
-    /// It wrote more than the limit to standard output.
+    /// The process wrote more than the limit to standard output.
     Flooded,
-    /// It and its children held more memory than the limit.
+    /// The process and its children held more memory than the limit.
     OutOfMemory,
     TooManyProcesses,
 }

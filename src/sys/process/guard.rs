@@ -1,8 +1,8 @@
-//! A process that cleans up after this one, if this one is killed outright.
+//! The guard: a helper process that kills whatever queenlab has left running, even if queenlab gets SIGKILL.
 //!
-//! The kernel then kills only our own children, and not what they have started. So each child gets
-//! a mark in its environment, which its children inherit. The guard waits on a pipe that closes when
-//! this process ends, and then kills every process with the mark. That needs Linux's /proc.
+//! In that case the kernel kills only our own children, and not the processes that they have started. So each
+//! child gets a mark in its environment, which its children inherit. The guard waits on a pipe that closes
+//! when this process ends, and then kills every process with the mark. That needs Linux's /proc.
 
 use std::io;
 use std::process::{Child, Command, Stdio};
@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 pub(crate) const ARGUMENT: &str = "--internal-guard";
 const VARIABLE: &str = "QUEENLAB_STARTED_BY";
 
-/// A process number alone may come again, or be in use in another container.
+/// The value that marks the descendants of this process. It has a random part, because a process ID alone may
+/// be reused later, or be in use in another container.
 static MARK: LazyLock<String> =
     LazyLock::new(|| format!("{}-{:x}", std::process::id(), fastrand::u64(..)));
 
@@ -22,14 +23,15 @@ pub(super) fn mark(command: &mut Command) {
     command.env(VARIABLE, &*MARK);
 }
 
-/// Dropping it kills whatever this process has started and left running.
+/// The running guard process. Dropping this value kills whatever this process has started and left running.
 pub(crate) struct Guard(Child);
 
 impl Guard {
     pub fn start() -> Result<Self> {
         let mut command = own_command(ARGUMENT)?;
         command.arg(&*MARK).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        // It must outlive a signal to the whole group of this process.
+        // The guard gets its own process group, so that it survives a signal to the whole group of this
+        // process.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command.spawn().map(Self).map_err(Error::io("start the process that cleans up"))
@@ -38,12 +40,13 @@ impl Guard {
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
+        // `wait` first closes the guard's standard input, which tells the guard to clean up and exit.
         let _ = self.0.wait();
     }
 }
 
-/// The guard's side.
+/// The main function of the guard process. It waits until its standard input closes, and then kills every
+/// process with the mark.
 pub(crate) fn serve() {
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     #[cfg(target_os = "linux")]

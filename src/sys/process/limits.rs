@@ -1,4 +1,4 @@
-//! Noticing a program that takes too much of the computer.
+//! Detecting a program that uses too much memory or starts too many processes.
 //!
 //! A limit on address space would stop Java, Go and Node from starting, so resident memory is watched
 //! instead. That needs Linux's /proc; elsewhere nothing is noticed.
@@ -15,8 +15,8 @@ pub(crate) fn can_limit_memory() -> bool {
     machine::memory_figure_of(std::process::id(), "VmRSS").is_some()
 }
 
-/// Why the program whose first process is `leader` must be stopped, if it must. If that is for its
-/// memory, the bytes that it holds come too.
+/// Checks the program whose first process is `leader` against the limits, and returns the reason to stop it,
+/// if there is one. If the reason is memory, the number of bytes that the program holds is returned too.
 pub(super) fn excess_of(leader: u32, memory_limit: u64) -> Option<(Ending, Option<u64>)> {
     let members = tree::members_of(leader);
     if members.len() > MAX_PROCESSES {

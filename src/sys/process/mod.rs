@@ -26,8 +26,8 @@ pub(crate) use own::own_command;
 pub(crate) use platform::{own_cpu_time, own_peak_memory, terminal_signals};
 pub(crate) use shell::Shell;
 
-/// How much of the start and of the end of standard error is kept. Java names an exception first,
-/// and Python last.
+/// The bytes that are kept of the start and of the end of standard error. Both are needed, because Java names
+/// an exception before its stack trace, and Python after.
 const STDERR_HEAD: usize = 2048;
 const STDERR_TAIL: usize = 2048;
 const PIPE_BUFFER: usize = 1 << 16;
@@ -42,17 +42,17 @@ const DRAIN: Duration = Duration::from_secs(1);
 pub(crate) struct Finished {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// Without its middle, if it is long.
+    /// Standard error, without its middle if it is long.
     pub stderr: String,
     pub usage: Usage,
 }
 
 impl Finished {
-    /// How the process ended, with the last of what it said, on one line.
+    /// How the process ended, followed by its last lines of standard error, all on one line.
     pub fn error_summary(&self) -> String {
         const LINES: usize = 3;
         let lines = self.stderr.lines().map(str::trim);
-        // Rust's advice on backtraces, and the stack of Java and JavaScript.
+        // Skip Rust's advice on backtraces, and the stack frames of Java and JavaScript.
         let is_noise =
             |line: &&str| line.is_empty() || line.starts_with("note: ") || line.starts_with("at ");
         let lines: Vec<_> = lines.filter(|line| !is_noise(line)).collect();
@@ -69,15 +69,18 @@ pub(crate) struct Usage {
     pub wall_time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_memory: Option<u64>,
-    /// The peak by the system's account, which is never less than the size of the parent.
+    /// The peak memory as the system reports it. On Unix a child starts with the peak of its parent, so for a
+    /// small program this is the parent's size and not its own.
     pub peak_memory_or_parents: Option<u64>,
 }
 
+/// The limits within which a process runs.
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds<'a> {
     pub timeout: Duration,
     pub output_bytes: usize,
-    /// With a limit on memory come limits on the number of processes and the size of a file.
+    /// The limit on memory. Setting it also turns on the limits on the number of processes and on the size of
+    /// a file.
     pub memory_bytes: Option<u64>,
     pub cancel: &'a AtomicBool,
 }
@@ -85,7 +88,7 @@ pub(crate) struct Bounds<'a> {
 /// What the system says about a child that has ended.
 struct Reaped {
     ending: Ending,
-    /// All but the wall time.
+    /// The resources that the child used. The wall time is left at zero, and `run` fills it in.
     usage: Usage,
 }
 
@@ -171,7 +174,8 @@ struct Capture {
 }
 
 impl Capture {
-    /// After each read, `trim` may shorten what is kept, and says whether to read on.
+    /// Starts a thread that reads `pipe`. After each read, `trim` may shorten what is kept, and returns
+    /// whether to read on.
     fn start(
         pipe: Option<impl Read + Send + 'static>,
         trim: impl Fn(&mut Vec<u8>) -> bool + Send + 'static,

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 /// A command that starts this same program with one `argument`.
 pub(crate) fn own_command(argument: &str) -> Result<Command> {
     let program = std::env::current_exe().map_err(Error::io("find this program's own file"))?;
-    // On Linux it is still there if a rebuild has replaced its file meanwhile.
+    // If a rebuild has replaced the executable meanwhile, Linux still has the running one at /proc/self/exe.
     let is_replaced = cfg!(target_os = "linux") && !program.exists();
     let mut command = Command::new(if is_replaced { "/proc/self/exe".into() } else { program });
     command.arg(argument).env("RUST_BACKTRACE", "0");

@@ -13,13 +13,13 @@ pub(crate) enum Shell {
     PowerShell,
 }
 
-/// PowerShell takes each of these for a single quote.
+/// PowerShell treats each of these characters as a single quote.
 const SINGLE_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
 
 impl Shell {
     pub const NATIVE: Self = if cfg!(windows) { Self::PowerShell } else { Self::Posix };
 
-    /// The words of `text`. Quotes group, and nothing is expanded.
+    /// Splits `text` into words. Quotes keep a word together, and no variable or wildcard is expanded.
     pub fn split(self, text: &str) -> Result<Vec<String>, String> {
         if self == Self::Posix {
             return shell_words::split(text).map_err(|cause| cause.to_string());
@@ -30,7 +30,7 @@ impl Shell {
         for character in text.chars() {
             match (open_quote, character) {
                 (Some(quote), _) if character == quote => open_quote = None,
-                // Inside a word it is an apostrophe, as in C:\Users\O'Neil.
+                // A single quote inside a word is an ordinary apostrophe, as in C:\Users\O'Neil.
                 (None, '"' | '\'') if character == '"' || word.is_none() => {
                     open_quote = Some(character);
                     word.get_or_insert_default();
@@ -43,13 +43,14 @@ impl Shell {
         if open_quote.is_some() { Err("missing closing quote".into()) } else { Ok(words) }
     }
 
-    /// `words` as a line to paste.
+    /// Joins `words` into a command line that can be pasted into this shell.
     pub fn join(self, words: &[String]) -> String {
         if self == Self::Posix {
             return joined(words.iter().map(|word| quoted_for_posix(word)), " ");
         }
         let line = joined(words.iter().map(|word| quoted_for_powershell(word)), " ");
-        // Without the call operator, a quoted program would only be a text.
+        // Without the call operator `&`, PowerShell would treat a quoted program name as a string and not run
+        // it.
         if line.starts_with('\'') { format!("& {line}") } else { line }
     }
 
@@ -65,7 +66,7 @@ impl Shell {
 }
 
 fn quoted_for_posix(word: &str) -> String {
-    // The standard leaves `{a,b}` and `!` alone, but bash and zsh expand them.
+    // POSIX gives `{a,b}` and `!` no special meaning, but bash and zsh expand them, so they need quotes too.
     static EXPANDED: LazyLock<Regex> = LazyLock::new(|| pattern(r"!|\{[^{}]*(,|\.\.).*\}"));
     let quoted = shell_words::quote(word);
     if quoted == word && EXPANDED.is_match(word) {
@@ -75,7 +76,7 @@ fn quoted_for_posix(word: &str) -> String {
 }
 
 fn quoted_for_powershell(word: &str) -> String {
-    // It would split a flag such as -Dfile.encoding at the dot.
+    // PowerShell would split an unquoted flag such as -Dfile.encoding at the dot.
     let symbols = if word.starts_with('-') { "-_" } else { "-_./\\:" };
     if !word.is_empty()
         && word.chars().all(|character| character.is_alphanumeric() || symbols.contains(character))

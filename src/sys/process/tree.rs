@@ -9,14 +9,14 @@ struct Process {
     group: u32,
 }
 
-/// The numbers of all processes.
+/// The IDs of all processes on this computer.
 pub(super) fn all_processes() -> impl Iterator<Item = u32> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The process group of `leader`, and whatever descends from it in groups of its own, as the solver
-/// under MiniZinc does.
+/// The IDs of the processes in the group of `leader`, and of all their descendants. That includes descendants
+/// in other process groups, such as the solver that MiniZinc starts.
 pub(super) fn members_of(leader: u32) -> BTreeSet<u32> {
     let all: Vec<_> = all_processes().filter_map(read).collect();
     let mut members = BTreeSet::from([leader]);
@@ -47,7 +47,8 @@ fn read(id: u32) -> Option<Process> {
     Some(Process { id, parent: *figures.get(1)? as u32, group: *figures.get(2)? as u32 })
 }
 
-/// The fields of /proc/ID/stat that follow the name, from the state on. One that is no count is 0.
+/// The fields of /proc/ID/stat that follow the process name, starting with the state. A field that is not an
+/// unsigned number becomes 0.
 fn figures_of(id: u32) -> Option<Vec<u64>> {
     let status = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
     let fields = status.rsplit_once(')')?.1.split_whitespace();

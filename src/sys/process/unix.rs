@@ -40,7 +40,8 @@ pub(super) fn isolate(command: &mut Command, max_file_bytes: Option<u64>) {
     }
 }
 
-/// A child that stays a zombie until it is reaped, so that its number cannot name another group.
+/// A running child process. After it ends it stays a zombie until `kill_and_reap`, so that the system cannot
+/// give its ID to another process group, which would then be killed by mistake.
 pub(super) struct Watched {
     child: Child,
     ended: mpsc::Receiver<Instant>,
@@ -76,9 +77,11 @@ impl Watched {
     pub fn kill_and_reap(self) -> io::Result<Reaped> {
         let peak_while_alive = peak_memory_of(self.child.id());
         let id = self.child.id() as libc::pid_t;
-        // Those outside the group can be traced only while their parents live.
+        // Descendants outside the process group can be found only while their parents live, so list them
+        // before killing.
         let members = (!self.has_ended).then(|| tree::members_of(self.child.id()));
-        // The child cannot wait for those that are killed with it, so its account lacks their time.
+        // The child cannot wait for descendants that are killed with it, so its resource usage lacks their
+        // CPU time.
         let others = members.iter().flatten().filter(|&&member| member != self.child.id());
         let cpu_time_of_others: Duration = others.copied().filter_map(tree::cpu_time_of).sum();
         if !self.has_ended && !cfg!(target_os = "linux") {
@@ -101,7 +104,8 @@ impl Watched {
         retry(|| unsafe { libc::wait4(id, &mut status, 0, &mut usage) })?;
 
         let status = ExitStatus::from_raw(status);
-        // A child's reported peak starts at its parent's size, so only a larger one is its own.
+        // The peak memory that is reported for a child starts at its parent's size, so only a larger value is
+        // the child's own.
         let reported =
             usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
         let own_peak = Some(reported).filter(|&peak| peak > own_peak_memory().unwrap_or(0));
@@ -130,12 +134,14 @@ pub(crate) fn own_cpu_time() -> Option<Duration> {
     (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Known only on Linux. Elsewhere the parent learns it when this process has ended.
+/// The peak memory of this process, which is known only on Linux. On other systems, the parent process learns
+/// it when this process has ended.
 pub(crate) fn own_peak_memory() -> Option<u64> {
     peak_memory_of(std::process::id())
 }
 
-/// SIGHUP and SIGQUIT, unless this process was started to ignore them, as by `nohup`.
+/// The signals that a terminal sends to end this process: SIGHUP and SIGQUIT, except one that the process was
+/// started to ignore, as by `nohup`.
 pub(crate) fn terminal_signals() -> Vec<i32> {
     let is_heeded = |&signal: &i32| {
         // SAFETY: zeros are a valid `sigaction`.

@@ -34,15 +34,17 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
 }
 
-/// The child waits until it is in its job, so that it can start nothing outside it.
+/// Makes the child start suspended. It is resumed once it is in its job object, so that it cannot start a
+/// process outside the job.
 pub(super) fn isolate(command: &mut Command, _max_file_bytes: Option<u64>) {
     command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
 }
 
-/// A child in a job, which holds all that it starts, and dies with this process.
+/// A child process in a job object. The job contains every process that the child starts, and Windows kills
+/// them all when this process ends.
 pub(super) struct Watched {
     child: Child,
-    /// `None` if the system refused one. Then only the child itself is killed.
+    /// `None` if the system refused to put the child in a job. Then only the child itself is killed.
     job: Option<OwnedHandle>,
 }
 
@@ -69,7 +71,7 @@ impl Watched {
             // SAFETY: the handle is open, since `job` owns it.
             unsafe { TerminateJobObject(job.as_raw_handle(), 1) };
         }
-        // It may have ended already.
+        // The child may have ended already, so an error is ignored.
         let _ = self.child.kill();
         let code = self.child.wait()?.code().unwrap_or(-1);
         let peak_memory = peak_memory(process).max(peak_while_alive);
@@ -96,7 +98,7 @@ fn job_for(child: &Child) -> Option<OwnedHandle> {
     // SAFETY: the handle is new, and nothing else closes it.
     let job = unsafe { OwnedHandle::from_raw_handle(handle) };
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    // The second flag keeps a crash from waiting behind a dialog.
+    // The second flag keeps a crashed program from waiting for someone to close an error dialog.
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     // SAFETY: both handles are open, and the pointer and the size are those of `limits`.

@@ -1,12 +1,12 @@
-//! The ways in which a line can fall into squares.
+//! The ways to split a line of a drawn board into its squares.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cut {
     /// At spaces and commas: `False True False`.
     Words,
-    /// Each character is one: `.Q..`.
+    /// Each character is one square: `.Q..`.
     Characters,
-    /// At frames, so that a square may be empty: `|   | Q |`, `[ ][Q]`.
+    /// At vertical bars or brackets, so that a square may be empty: `|   | Q |`, `[ ][Q]`.
     Frames,
     /// At tabs, so that a square may hold a space: `Q 1`.
     Tabs,

@@ -1,4 +1,4 @@
-//! Finding out in which symbols a program draws, from the lines that could be rows.
+//! Learning which symbols a program uses to draw a board, from the lines of its output that could be rows.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,9 +7,11 @@ use super::cut::Cut;
 use super::{BLACK, BLANKS, Content, QUEENS, RULES, Symbols, WHITE, is_number, is_numbered_queen};
 use crate::programs::output::lines::{Line, lines};
 
-/// Light and dark squares, attacked or blocked ones, and two kinds of queen.
+/// The most different symbols in one row. That allows for light and dark squares, attacked or blocked ones,
+/// and two kinds of queen.
 const MOST_SYMBOLS: usize = 5;
-/// Up to this size, a sample may be too short for a whole board.
+/// Up to this size, symbols are learned even from a sample that is too short for a whole board. Of a larger
+/// board, this many rows are enough.
 const LARGEST_PARTIAL: usize = 64;
 
 type Row<'a> = Vec<&'a str>;
@@ -17,7 +19,8 @@ type Row<'a> = Vec<&'a str>;
 impl Symbols {
     /// The symbols of the boards of `size` in `sample`, if it has any.
     pub fn learn<'s>(sample: &'s str, size: usize) -> Option<Self> {
-        // A sample that is too short for a few dozen rows is a list, and cutting it up would be slow.
+        // If the board is large and the sample is too short for a few dozen rows, the sample must be a list
+        // of numbers. Splitting it into squares would only waste time.
         if size > LARGEST_PARTIAL && size > sample.len() / LARGEST_PARTIAL {
             return None;
         }
@@ -34,11 +37,13 @@ impl Symbols {
                 }
             }
         }
-        // Of equal merits, the last wins.
+        // Among candidates of equal merit, `max_by_key` picks the last, so the order of the loops breaks
+        // ties.
         candidates.into_iter().max_by_key(|(merit, _)| *merit).map(|(_, symbols)| symbols)
     }
 
-    /// How many of `rows` have one queen in these symbols, and how many can be read at all.
+    /// How well these symbols explain `rows`: the number of readable rows with exactly one queen, and then
+    /// the number of all readable rows.
     fn merit(&self, rows: &[Row<'_>]) -> (usize, usize) {
         let is_known = |row: &&Row<'_>| row.iter().all(|square| self.content(square).is_some());
         let has_one_queen = |row: &&Row<'_>| {
@@ -53,7 +58,7 @@ impl Symbols {
         let ranked = by_frequency(&mixed);
         let has_any = |known: &[&str]| ranked.iter().any(|symbol| known.contains(symbol));
         let has_usual_queens = has_any(&QUEENS);
-        // The first row may be lost in a prompt.
+        // One row fewer than a whole board is enough, because the first row may be joined to an input prompt.
         if rows.len() < (size - 1).min(LARGEST_PARTIAL) && !has_usual_queens {
             return None;
         }
@@ -81,7 +86,8 @@ impl Symbols {
                 mixed.iter().filter(|row| has_one(row)).count()
             };
             let queen = ranked.iter().copied().max_by_key(|symbol| rows_with_one(symbol))?;
-            // Lists of columns have more numbers than a board that marks the attacked squares.
+            // Reject lists of columns, which use more different numbers than a board drawn in digits does,
+            // even one that marks the attacked squares.
             let are_lists = ranked.iter().all(|symbol| is_number(symbol))
                 && (ranked.len() > 3 || ranked.len() == 3 && rows_with_one(queen) < mixed.len());
             (!are_lists).then(|| Self::new(cut, &ranked, &[&QUEENS[..], &[queen]].concat()))
@@ -101,7 +107,7 @@ fn blank_and_queen<'a>(row: &[&'a str]) -> Option<[&'a str; 2]> {
     others.next().is_none().then_some([blank, queen])
 }
 
-/// The rows with the blank and the queen that the most of `rows` have.
+/// Groups `rows` by their symbols for a blank and a queen, and returns the largest group.
 fn commonest_kind<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for row in rows {
@@ -143,7 +149,8 @@ fn plausible_rows(line: &str, cut: Cut, size: usize, names_follow: bool) -> Vec<
     rows
 }
 
-/// A row may have its number or letter on either side, and one with a queen may have other text there.
+/// `squares` without what stands beside the row. Any row may have its number or letter on either side, and a
+/// row with a queen may have other text there. `names_follow` allows a label on the right only.
 fn without_margins<'a, 'b>(
     squares: &'a [&'b str],
     size: usize,
@@ -196,12 +203,12 @@ pub fn could_be_a_row(line: &str, size: usize) -> bool {
         || has_squares(Cut::Characters)
 }
 
-/// The widths that boards on `line` could have.
+/// The board sizes for which `line` could be a drawn row, or a whole board.
 pub fn widths(line: &str) -> impl Iterator<Item = usize> {
     let pieces = line.split(|c| ":?=>[](){}".contains(c)).chain([line]);
     let counts = pieces.flat_map(|piece| {
         [Cut::Words, Cut::Characters, Cut::Frames].map(|cut| cut.squares(piece).count())
     });
-    // One square may be the row's name, and one line may be a whole board.
+    // One of the pieces may be the row's label and not a square, and one line may hold a whole board.
     counts.flat_map(|count| [count, count.saturating_sub(1), count.isqrt()])
 }

@@ -8,11 +8,11 @@ use cut::Cut;
 pub(super) use learn::{could_be_a_row, widths};
 
 const QUEENS: [&str; 6] = ["Q", "q", "♛", "♕", "👑", "👸"];
-/// Of two colors, as `list` draws them.
+/// The symbols for white and black queens on a board with two colors, as `queenlab list` draws them.
 const WHITE: [&str; 2] = ["W", "w"];
 const BLACK: [&str; 2] = ["B", "b"];
 const BLANKS: [&str; 4] = [".", "_", "-", "0"];
-/// A line of only one of these is more likely a rule between boards than a row.
+/// A line that repeats just one of these characters is more likely a separator between boards than a row.
 const RULES: &str = "-_=*#~+─━═";
 /// What a square holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(super) enum Content {
     Black,
 }
 
-/// The symbols in which one program draws.
+/// The symbols with which one program draws its boards.
 #[derive(Clone, Debug)]
 pub(super) struct Symbols {
     cut: Cut,
@@ -31,14 +31,14 @@ pub(super) struct Symbols {
     /// Whether each queen is drawn as its own number, as in `3` or `Q3`.
     numbers_queens: bool,
     pub has_two_colors: bool,
-    /// Whether the number of a row stands after it. This matters if it could be taken for a square.
+    /// Whether each row is followed by its number. This matters if that number could be taken for a square.
     has_names_on_the_right: bool,
 }
 
-/// The squares that a line draws, a whole number of rows.
+/// The squares that are drawn on one line. They always make up one or more whole rows.
 pub(super) struct Drawn<'a> {
     pub squares: Vec<Content>,
-    /// The text before and after them.
+    /// The text of the line before the squares, and after them.
     pub before: &'a str,
     pub after: &'a str,
 }
@@ -52,7 +52,7 @@ fn is_numbered_queen(word: &str) -> bool {
 }
 
 impl Symbols {
-    /// A symbol among both `blanks` and `queens` is a queen.
+    /// A symbol that is in both `blanks` and `queens` is read as a queen.
     fn new(cut: Cut, blanks: &[&str], queens: &[&str]) -> Self {
         let owned = |symbols: &[&str]| symbols.iter().map(|symbol| symbol.to_string()).collect();
         Self {
@@ -65,7 +65,8 @@ impl Symbols {
         }
     }
 
-    /// As `list` draws. It serves for boards too small to learn from.
+    /// The symbols that `queenlab list` draws with. They are assumed for boards too small to learn symbols
+    /// from.
     pub fn usual(text: &str) -> Self {
         let symbols = Self::new(Cut::Characters, &[".", "_", "-", "x", "X", "#"], &QUEENS);
         Self { has_two_colors: text.contains('W') && text.contains('B'), ..symbols }
@@ -96,14 +97,15 @@ impl Symbols {
         Cut::Words.squares(text).any(|square| self.content(square) == Some(Content::White))
     }
 
-    /// Whether `line` has nearly a row's worth of these symbols, of more than one kind.
+    /// Whether `line` is nearly a row: it has at least `size - 1` known symbols, and not all mean the same.
     pub fn nearly_fits(&self, line: &str, size: usize) -> bool {
         let known: Vec<_> =
             self.cut.squares(line).filter_map(|square| self.content(square)).collect();
         known.len() + 1 >= size && known.iter().any(|content| *content != known[0])
     }
 
-    /// The rows of `size` squares on `line`. `is_mid_board` says whether rows are expected.
+    /// The rows of `size` squares on `line`. `is_mid_board` says that a board has begun and still lacks rows,
+    /// in which case a line such as `----` may be an empty row and not a separator.
     pub fn rows_on<'a>(&self, line: &'a str, size: usize, is_mid_board: bool) -> Option<Drawn<'a>> {
         let bare = line.trim();
         let is_rule =
@@ -127,7 +129,7 @@ impl Symbols {
             if !self.trim_to_rows(&mut run, size, first, before) {
                 continue;
             }
-            // Dots in a sentence are no row.
+            // Blank symbols that touch a word, such as the dots in "Solving....", are not a row.
             let is_in_prose =
                 before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic);
             if is_in_prose && run.iter().all(|content| *content == Content::Blank) {

@@ -34,7 +34,8 @@ impl Scanner<'_> {
         true
     }
 
-    /// Passes on the text beside a row, unless that is only the row's number, and says whether it did.
+    /// Passes on the text beside a row if it has words, and so is more than the row's number. Returns whether
+    /// it did.
     fn read_margin(&mut self, margin: Line<'_>, is_on_the_right: bool) -> bool {
         let tokens = Vec::from_iter(tokens(margin.text, self.size));
         let has_words = tokens.iter().any(|token| token.is_prose());
@@ -44,9 +45,11 @@ impl Scanner<'_> {
         has_words
     }
 
+    /// Ends the drawing that is being read, if there is one, and reports that it lacks rows.
     pub(super) fn end_board(&mut self) {
         let Some(board) = self.board.take() else { return };
-        // One row in a sentence is an accident, such as the decimals of a time.
+        // A single row within a sentence is a chance match, such as the decimals of a time, and is not
+        // reported.
         let is_an_accident = board.rows == 1 && board.starts_in_prose;
         if !is_an_accident && self.size >= LEAST_TELLING_SIZE {
             let cause = format!("expected {} rows in this board, found {}", self.size, board.rows);

@@ -1,4 +1,4 @@
-//! Telling lists of columns from other numbers in a row.
+//! Distinguishing lists of columns from other sequences of numbers.
 
 use super::{SHORTEST_LIST, Scanner, label_of};
 use crate::programs::output::lines::Line;
@@ -6,7 +6,7 @@ use crate::programs::output::notation::{Form, Written};
 use crate::programs::output::sequences::{self, Run, Spanned};
 use crate::programs::output::tokens::Token;
 
-/// What follows this is a size, even where one number is a whole placement.
+/// The number after this JSON key is the board's size, even at n = 1, where one number is a whole placement.
 const JSON_SIZE: &str = "\"n\":";
 
 impl Scanner<'_> {
@@ -52,14 +52,16 @@ impl Scanner<'_> {
         lists
     }
 
-    /// A list of the wrong length is still a placement, and is judged as one.
+    /// Whether `values` could be a list of columns. A list of the wrong length is accepted, so that it is
+    /// judged as a wrong placement and not ignored.
     fn is_list(&self, values: &[i128]) -> bool {
         let after_ordinal = if values.len() > self.size { &values[1..] } else { values };
         values.len() >= SHORTEST_LIST.min(self.size)
             && after_ordinal.iter().all(|&value| sequences::is_small(value, self.size + 1))
     }
 
-    /// The number of the solution may come first, or the unused slot of an array that counts from 1.
+    /// Drops an extra first value from `values` if it could be the running number of the solution, or the
+    /// unused element 0 of an array that is indexed from 1.
     fn without_ordinal<'v>(&self, values: &'v [i128]) -> &'v [i128] {
         let could_be_an_ordinal = |value: i128| {
             let follows = |earlier: usize| (0..=1).contains(&value.saturating_sub(earlier as i128));
@@ -77,8 +79,8 @@ impl Scanner<'_> {
             let pairs = (0..).zip(columns).map(|(row, &column)| [row, column]).collect();
             Written { label: label.into(), ..Written::new(Form::Columns, line, pairs) }
         };
-        // A longer list is several placements if some part of it uses every column. Otherwise it is
-        // more likely an array of marks.
+        // A list that is longer than the board is read as several placements if one of them uses every
+        // column. Otherwise it is more likely an array of flags.
         let uses_every_column = |columns: &[i128]| {
             sequences::is_indexed(&Vec::from_iter(columns.iter().map(|&column| [column; 2])))
         };
@@ -97,6 +99,7 @@ impl Scanner<'_> {
         }
     }
 
+    /// Emits a list such as `1 2 3 4` that was held back, now that no drawing has followed it.
     pub(super) fn end_ruler(&mut self) {
         if let Some(written) = self.ruler.take() {
             self.emit(written);

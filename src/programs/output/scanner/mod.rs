@@ -15,10 +15,12 @@ use super::tokens::{Token, skeleton, tokens};
 use crate::sys::wording::excerpt;
 use partial_board::PartialBoard;
 
-/// A line is held as tokens, so one without any bracket to cut at has a limit.
+/// The longest line that is read, in bytes. All tokens of a line are held in memory, and a line without
+/// brackets cannot be split into shorter ones.
 const MAX_LINE: usize = 4 << 20;
 const MAX_BYTES_PER_QUEEN: usize = 64;
-/// Fewer numbers or squares in a row are taken for something else, unless the board is as small.
+/// A sequence of fewer numbers or squares than this is not taken for a placement, unless the board is that
+/// small.
 const SHORTEST_LIST: usize = 3;
 
 /// Something that looks like a placement, and cannot be read as one.
@@ -27,7 +29,7 @@ const SHORTEST_LIST: usize = 3;
 pub(crate) struct ParseError {
     pub line: usize,
     pub cause: String,
-    /// Whether it is a drawing that lacks rows.
+    /// Whether the unreadable text is a drawing that lacks rows.
     pub is_a_partial_board: bool,
 }
 
@@ -75,15 +77,16 @@ struct Scanner<'a> {
     board: Option<PartialBoard>,
     /// A placement whose squares go on in the next line.
     squares: Option<Written>,
-    /// How many literals of a model have come so far, and the queens among them.
+    /// How many literals of a SAT solver's model have been read so far, and the queens among them.
     model: (usize, Vec<Pair>),
-    /// `1 2 3 4` is held back, because it only numbers the columns if a drawing follows.
+    /// A list such as `1 2 3 4`, which is held back. If a drawing follows, it only numbers that drawing's
+    /// columns; otherwise it is a placement.
     ruler: Option<Written>,
-    /// The first color of a placement that has two.
+    /// The white queens of a placement with two colors, held until the black ones have been read.
     white: Option<Written>,
     placements: usize,
     follows_a_drawing: bool,
-    /// How many lines in a row looked like a drawing in unknown symbols.
+    /// The number of consecutive lines that looked like rows of a drawing in unknown symbols.
     strange_rows: usize,
 }
 
@@ -98,7 +101,7 @@ impl Scanner<'_> {
         let tokens: Vec<_> = tokens(line.text, self.size).collect();
         let has_words = tokens.iter().any(|token| token.is_prose());
         if !has_words && !tokens.iter().any(|token| token.is_number()) {
-            // This is a frame or a rule, which may stand between the rows of a board.
+            // This is a border or a separator line, which may stand between the rows of a board.
             self.suspect(line, &tokens);
             return;
         }
@@ -126,7 +129,7 @@ impl Scanner<'_> {
         (self.found)(Item::Unread(ParseError { line, cause, is_a_partial_board: false }));
     }
 
-    /// Reports a line without words that is nearly a row or a list, and says whether it did.
+    /// Reports a line without words as unreadable if it is nearly a row or a list. Returns whether it did.
     fn suspect(&mut self, line: Line<'_>, tokens: &[Token]) -> bool {
         let size = self.size;
         if size < LEAST_TELLING_SIZE {

@@ -21,7 +21,7 @@ impl Scanner<'_> {
             || !is_wrapped && !squares.value.len().is_multiple_of(self.size);
         let written = Written::new(form, line.number, squares.value);
         if self.squares.is_none() && is_one_placement {
-            // With too few or too many squares it is still a placement, and is judged as one.
+            // A list with too few or too many squares is still a placement, and is judged as one.
             self.emit(Written { label: label_of(line, rest), ..written });
         } else {
             self.add_squares(written);
@@ -103,7 +103,8 @@ impl Scanner<'_> {
         }
         if self.expects(Form::Chess) {
             let chess = sequences::chess_squares(line, tokens, self.size);
-            // `a1=2 a2=4` names variables, not squares.
+            // Squares that are all in one file, as in `a1=2 a2=4`, are names of variables and not chess
+            // notation.
             let is_one_name =
                 chess.len() > 1 && chess.iter().all(|square| square.value[1] == chess[0].value[1]);
             if chess.len() >= least && !is_one_name {
@@ -120,7 +121,8 @@ impl Scanner<'_> {
         Some((Form::Pairs, sequences::mapping(tokens, runs, self.size)?))
     }
 
-    /// Adds the squares of `part` to the placement that waits for more, and to those after it.
+    /// Adds the squares of `part` to the unfinished placement. Each placement is emitted as soon as it has a
+    /// queen for every row, and the remaining squares start the next one.
     fn add_squares(&mut self, part: Written) {
         for &pair in &part.queens[0] {
             let empty = || Written::new(part.form, part.line, Vec::new());
