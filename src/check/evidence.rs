@@ -1,14 +1,16 @@
-//! Solvers as each other's witnesses. A majority decides nothing: only a published value or a valid
-//! placement does.
+//! Judging a solver's answer by the answers of other solvers. A majority decides nothing: only a published
+//! value or a valid placement settles a disagreement.
 
 use crate::formats::measurements::{Row, Verdict};
 
 /// All the answers to one problem, reduced to what it takes to judge any of them.
 #[derive(Default)]
 pub(crate) struct Evidence {
+    /// The answer that a published value or a valid placement has proved right, if there is one.
     proven: Option<u128>,
     first: Option<Testimony>,
-    /// Whether a solver of another lineage than the first has answered.
+    /// Whether a solver of another lineage (that is, with independent code) than the first solver has
+    /// answered.
     confirmed: bool,
     /// Whether any answer differs from the first.
     contested: bool,
@@ -38,8 +40,8 @@ impl Evidence {
         }
     }
 
-    /// The verdict on `answer` in the light of the others, given the one that it had.
-    /// An earlier `agreed` stands only if the witnesses are still there.
+    /// The verdict on `answer` in the light of the other answers, given the `verdict` that it had before. An
+    /// earlier `agreed` stands only if the answers that confirm it are still part of this evidence.
     pub fn judge(&self, answer: u128, verdict: Verdict) -> Verdict {
         match (verdict, self.proven) {
             (Verdict::Correct | Verdict::Wrong, _) => verdict,

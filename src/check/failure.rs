@@ -1,4 +1,4 @@
-//! The one vocabulary for what a user's program did, in `verify`, `grade`, `check` and `compare`.
+//! The outcomes of testing a user's program, shared by `verify`, `grade`, `check` and `compare`.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,21 +8,21 @@ use crate::board::Problem;
 use crate::programs::RunOutput;
 use crate::sys::process::Ending;
 
-/// What one answer of a program comes to.
+/// The verdict on one answer of a program.
 pub(crate) enum Ruling {
     Right,
-    /// It says that it does not take this size.
+    /// The program says that it does not accept this board size.
     Refused,
-    /// It is a local search, and says that it found no solution this time.
+    /// The program is a local search, and says that it found no solution in this run.
     GaveUp,
     Failed(Box<Failure>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FailureKind {
-    /// A firm reading of an answer that is wrong.
+    /// The output was understood beyond doubt, and the answer in it is wrong.
     Wrong,
-    /// There is no evidence for any other verdict.
+    /// The output could not be understood well enough to support any other verdict.
     Unreadable,
     Crash,
     TimeOut,
@@ -33,11 +33,11 @@ pub(crate) enum FailureKind {
 pub(crate) struct Failure {
     pub kind: FailureKind,
     pub cause: String,
-    /// What is wrong with its answer, if it gave one.
+    /// What is wrong with the program's answer, if it gave one.
     pub fault: Option<Fault>,
-    /// The smallest run that shows it.
+    /// The run with the smallest input that shows the failure.
     pub run: Option<Arc<RunOutput>>,
-    /// The size, if the run had one.
+    /// The board size, if the run had one.
     pub size: Option<usize>,
     pub expected: Option<String>,
     pub drawing: String,
@@ -90,12 +90,13 @@ impl Failure {
         }
     }
 
-    /// The same observation, which is no proof of a fault because of `doubt`.
+    /// Downgrades this failure to "unreadable", and adds `doubt` to its cause. The `doubt` says why what was
+    /// observed does not prove that the program is wrong.
     pub fn in_doubt(self, doubt: &str) -> Self {
         Self { kind: FailureKind::Unreadable, cause: format!("{}; {doubt}", self.cause), ..self }
     }
 
-    /// Says that `run` shows it, perhaps for a board of a known `size`.
+    /// Records the `run` that shows this failure, and the `size` of its board if that is known.
     pub fn in_run(self, run: &Arc<RunOutput>, size: impl Into<Option<usize>>) -> Self {
         Self { run: Some(Arc::clone(run)), size: size.into(), ..self }
     }

@@ -4,20 +4,20 @@ use crate::board::{Problem, Solution, Square, Violation};
 use crate::formats::diagram;
 use crate::sys::wording::counted;
 
-/// A larger solution is not spelled out in a message.
+/// A message lists the columns of a solution only up to this board size.
 const LARGEST_SPELLED_OUT: usize = 100;
 
-/// Solutions are numbered from 1, in the order in which they were given.
+/// What is wrong with an answer. Solutions are numbered from 1, in the order in which they were given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Count {
-        /// A counter that overflows can be negative.
+        /// The count that was given. It is signed, because a counter that overflows can become negative.
         claimed: i128,
         expected: u128,
     },
     Invalid {
         number: usize,
-        /// By color.
+        /// The squares of the queens, in one list for each color.
         queens: Vec<Vec<Square>>,
         violation: Violation,
     },
@@ -27,13 +27,13 @@ pub(crate) enum Fault {
         solution: Solution,
     },
     Missing(Solution),
-    /// "No solution" was claimed, but this is one.
+    /// "No solution" was claimed, but the board has this solution.
     Solvable(Solution),
     NotTheFirstThree,
     OutOfOrder,
 }
 
-/// The first broken rule, with the number of attacking pairs if there are more.
+/// Describes the first broken rule, and adds the number of attacking pairs unless that would say nothing new.
 pub(super) fn describe_violation(
     violation: &Violation,
     queens: &[Vec<Square>],
@@ -48,7 +48,8 @@ pub(super) fn describe_violation(
     }
 }
 
-/// As the textbooks count them: every two queens on one line, also with a third between them.
+/// Counts attacking pairs as textbooks do: any two queens on one row, column or diagonal are a pair, even if
+/// a third queen stands between them.
 fn attacking_pairs(queens: &[Square]) -> usize {
     let mut pairs = 0;
     let directions: [fn(usize, usize) -> usize; 4] =
@@ -70,7 +71,7 @@ impl Fault {
         (u128::try_from(claimed) != Ok(expected)).then_some(Self::Count { claimed, expected })
     }
 
-    /// One line, with rows and columns counted from `origin`.
+    /// Describes the fault in one line, with rows and columns counted from `origin`.
     pub fn describe(&self, origin: usize) -> String {
         let columns = |solution: &Solution| solution.describe(origin);
         match self {
@@ -102,12 +103,13 @@ impl Fault {
         }
     }
 
-    /// The drawing, if the fault is about one solution.
+    /// Draws the board as `draw` does, but returns an empty string for a wrong count, which has no solution
+    /// to show.
     pub fn draw_solution(&self, problem: &Problem) -> String {
         if matches!(self, Self::Count { .. }) { String::new() } else { self.draw(problem, 0) }
     }
 
-    /// The board, with the solution that the fault is about.
+    /// Draws the board, with the queens of the solution that the fault is about, if there is one.
     pub fn draw(&self, problem: &Problem, origin: usize) -> String {
         match self {
             Self::Count { .. } | Self::NotTheFirstThree | Self::OutOfOrder => {

@@ -13,7 +13,7 @@ use crate::solvers::default_solver;
 
 pub(crate) struct Listing<'a> {
     problem: &'a Problem,
-    /// The valid ones, each with the number under which it first came.
+    /// The key of each valid solution so far, with its position in the list when it first appeared.
     seen: HashMap<u128, usize>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Listing<'a> {
         Ok(listing)
     }
 
-    /// Adds queens as someone wrote them, which need not be one in each row.
+    /// Adds a placement as the user wrote it, which may not even have exactly one queen in each row.
     pub fn add(&mut self, number: usize, placement: &Placement) -> Result<(), Fault> {
         match placement.to_solution(self.problem.size()) {
             Ok(solution) => self.add_solution(number, solution),

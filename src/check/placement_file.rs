@@ -17,7 +17,8 @@ use crate::programs::output::{
 };
 use crate::sys::wording::{counted, excerpt};
 
-/// A formula's variables are held square by square.
+/// The largest board for which a SAT solver's model is read, since a variable is held in memory for every
+/// square.
 const MAX_MODEL_SIZE: usize = 4096;
 
 pub(crate) struct Request<'a> {
@@ -30,7 +31,8 @@ pub(crate) struct Request<'a> {
 
 #[derive(Default)]
 pub(crate) struct Checked {
-    /// The number of answers, in the form that has the most.
+    /// The number of placements that are given as answers. If the file shows them in several forms, such as
+    /// drawings and lists of columns, this is the number in the most frequent form.
     pub placements: usize,
     pub faulty: usize,
     /// The first few faults, each with its drawing.
@@ -42,7 +44,8 @@ pub(crate) struct Checked {
 }
 
 impl Request<'_> {
-    /// The open board that the placements are for.
+    /// Infers from the placements which board they are for. The result is an open board: it has no blocked
+    /// squares and no given queens.
     pub fn apparent_problem(&self) -> Result<Problem> {
         let text = self.text;
         if models::is_a_reply(text.content()) {
@@ -199,7 +202,8 @@ impl Request<'_> {
             let placement = Placement { line: model.line, queens: model.squares(&constraints) };
             placements.add(Shown { role: Role::Answer, form: Form::Pairs, slot: 0, placement });
         }
-        // A solver that lists all models ends by finding no other.
+        // A SAT solver that lists all models ends by reporting "unsatisfiable", so that word means "no
+        // solution" only if the file has no model.
         let denies = models.is_empty() && models::says_unsatisfiable(self.text.content());
         let message = denies.then(|| Message { line: String::new(), meaning: Meaning::Denial });
         Ok((placements, ParsedOutput { message, ..ParsedOutput::default() }))

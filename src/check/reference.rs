@@ -1,4 +1,4 @@
-//! The right answer to a case, and what is wrong with another.
+//! Computes the right answer to a test case, and finds what is wrong with a claimed answer.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -27,7 +27,7 @@ pub(crate) fn require_answerable(case: &Case) -> Result<()> {
     }
 }
 
-/// What `solver` says. A list comes with the number of all solutions.
+/// The answer of `solver` to `case`. A list of solutions comes with the total number of solutions.
 pub(crate) fn solve(solver: &dyn Solver, case: &Case, context: &Context) -> Result<Claim> {
     let problem = &case.problem;
     let mut solutions = match (case.task, case.listed) {
@@ -50,7 +50,8 @@ pub(crate) fn solve(solver: &dyn Solver, case: &Case, context: &Context) -> Resu
     Ok(Claim { count, solutions })
 }
 
-/// The answer that a judge expects. No judge's format has a way to say "no solution".
+/// The answer that an online judge expects. If the case asks for one solution and there is none, that is an
+/// error, because no judge's format has a way to say "no solution".
 pub(crate) fn solve_for_a_judge(case: &Case, context: &Context) -> Result<Claim> {
     require_answerable(case)?;
     let answer = solve(default_solver(), case, context)?;
@@ -89,7 +90,7 @@ pub(crate) fn fault_in(case: &Case, claim: &Claim, expected: &Claim) -> Option<F
 pub(crate) struct Answers(Mutex<HashMap<Case, Arc<Claim>>>);
 
 impl Answers {
-    /// As [`solve_for_a_judge`].
+    /// The result of [`solve_for_a_judge`], which is computed on first use and then cached.
     pub fn get(&self, case: &Case, context: &Context) -> Result<Arc<Claim>> {
         // The lock is held while solving, so that two threads never solve the same case.
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -99,7 +100,7 @@ impl Answers {
         Ok(Arc::clone(&known[case]))
     }
 
-    /// The number of solutions, to judge a count by.
+    /// The right number of solutions: the published count if there is one, or else a computed count.
     pub fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         match published_count(problem) {
             Some(published) => Ok(published),

@@ -7,12 +7,12 @@ use crate::board::{Problem, Solution, validate};
 use crate::error::{Error, Result};
 use crate::formats::measurements::Verdict;
 
-/// A solver's answer, with any placement already put to the validator.
+/// A solver's answer. A placement has already been checked by the validator, and only the result is kept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Answer {
     Count(u128),
     ValidPlacement,
-    /// With the rule that it breaks.
+    /// The text describes the rule that the placement breaks.
     InvalidPlacement(String),
     NoSolution,
 }
@@ -32,7 +32,7 @@ impl Answer {
         }
     }
 
-    /// The `answer` column of the CSV.
+    /// The value for the `answer` column of the CSV: the count, or 1 for a placement and 0 for "no solution".
     pub fn number(&self) -> u128 {
         match self {
             Self::Count(count) => *count,
@@ -63,7 +63,8 @@ impl Answer {
     }
 }
 
-/// A count that contradicts the published one is an error, not an answer.
+/// Returns an error if `count` contradicts the published count, so that it is never passed on as an answer.
+/// `counter` names what produced the count.
 pub(crate) fn require_published(counter: &str, problem: &Problem, count: u128) -> Result<()> {
     match Answer::Count(count).judge(problem).objection {
         Some(objection) => Err(Error::Check(format!(

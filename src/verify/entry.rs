@@ -1,4 +1,4 @@
-//! From a command or a source file to the programs that are judged, for `verify`, `grade` and `compare`.
+//! Turns a command or a source file into the runnable programs that `verify`, `grade` and `compare` judge.
 
 use super::contest::{self, Recognized};
 use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers};
@@ -12,13 +12,15 @@ use crate::programs::{
 };
 use crate::sys::process::CommandLine;
 
+/// What the user has handed in to be examined.
 pub(crate) enum Subject {
     Command(CommandLine),
     /// A source, and the arguments that its `main` gets.
     Source(Source, Vec<String>),
 }
 
-/// One way into a program, and how it is used.
+/// One entry point of a program, and how it is used. An entry point is either the program as it is written,
+/// or a caller: a generated `main` that calls one of the program's functions.
 pub(super) struct Entry {
     pub runner: Runner,
     pub usage: Usage,
@@ -26,18 +28,20 @@ pub(super) struct Entry {
     pub writes_files: bool,
 }
 
+/// What input a program takes and what it prints, which decides how it is tested.
 pub(super) enum Usage {
-    /// It gets a size, and prints its answer as it likes.
+    /// The program gets a board size, and prints its answer in a layout of its own.
     Freeform(Box<ProgramProfile>),
-    /// The user has named the judge whose input and output it keeps to.
+    /// The user has named the online judge whose input and output format the program keeps to.
     Contest(&'static Contest),
-    /// It was seen to take the input of a judge.
+    /// The user has named no judge, but trial runs show that the program reads this judge's input format.
     Recognized(Recognized),
-    /// It leaves the solving to a SAT solver.
+    /// The program prints a formula in DIMACS, and leaves the solving to a SAT solver.
     Formula,
 }
 
-/// The builds and the runs that were made to learn a program's jobs, which its examination can use again.
+/// The builds and runs that `Subject::jobs` made to learn what a program does. They are kept so that the
+/// examination need not repeat them.
 #[derive(Default)]
 pub(crate) struct EarlierRuns(Vec<Runner>);
 
@@ -54,7 +58,8 @@ impl EarlierRuns {
 }
 
 impl Subject {
-    /// The verdict on every entry: the first failure, or else the last examination.
+    /// Examines each entry point in turn. Returns the first examination that fails, or the last one if all
+    /// pass.
     pub fn examine(&self, settings: &Settings<'_>, earlier: EarlierRuns) -> Result<Examination> {
         let entries = match self.entries(settings, earlier) {
             Ok(entries) => entries,
@@ -82,13 +87,15 @@ impl Subject {
             Err(BuildError::Stopped(error)) => return Err(error),
         };
         let jobs = entries.iter().flat_map(Entry::jobs).collect();
-        // The files that a run has left would be taken for a part of the program.
+        // An entry point that wrote files is not reused, since those files would be mistaken for part of the
+        // program.
         let clean = entries.into_iter().filter(|entry| !entry.writes_files);
         Ok((jobs, EarlierRuns(clean.map(|entry| entry.runner).collect())))
     }
 
-    /// The program as it is written comes first. Its LeetCode functions are called if it gives no
-    /// answer by itself, or only tries its class on sizes of its own.
+    /// Builds the entry points to test, with the program as it is written first. Its LeetCode-style functions
+    /// get generated callers if the program gives no answer by itself, or if it only tries its `Solution`
+    /// class on fixed sizes of its own.
     pub(super) fn entries(
         &self,
         settings: &Settings<'_>,
@@ -141,7 +148,8 @@ impl Subject {
         let mut callers = Vec::new();
         for function in functions.iter().filter(|_| needs_callers) {
             match build(Some(function)) {
-                // The caller may be what does not fit, so the program as written comes before it.
+                // If a generated caller does not build, the fault may be ours, so the program as written is
+                // judged instead.
                 Err(BuildError::Rejected(_)) if written.is_some() => {}
                 Ok(caller)
                     if written.is_some()
@@ -162,7 +170,8 @@ impl Subject {
 
 impl Entry {
     fn of(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
-        // A caller has no input and output of its own that a judge could be strict about.
+        // A judge's format does not apply to a generated caller, whose input and output are ours and not the
+        // user's.
         if let Some(contest) =
             settings.contest.filter(|_| runner.program.called_function().is_none())
         {
@@ -178,7 +187,8 @@ impl Entry {
         let mut program = entry.runner.program.clone();
         program.answers_in_files = true;
         let in_files = Self::discover(Runner::new(program, settings.limits.clone()), settings)?;
-        // What it prints may be only its input or its progress, if the file has a right answer.
+        // If the written file has a right answer, the standard output may only echo the input or show
+        // progress.
         let is_better =
             in_files.has_right_answers() || in_files.has_answers() && !entry.has_answers();
         Ok(if is_better { in_files } else { entry })
@@ -198,7 +208,7 @@ impl Entry {
         Ok(Self { writes_files: runner.program.answers_in_files, runner, usage })
     }
 
-    /// The judge whose input it is known to take.
+    /// The online judge whose input format this entry point is known to read.
     pub fn contest(&self) -> Option<&'static Contest> {
         match &self.usage {
             Usage::Contest(contest) => Some(contest),
@@ -244,7 +254,8 @@ impl Entry {
         }
     }
 
-    /// Whether its first run ended by itself. If not, there is no time for more guesses.
+    /// Whether the program's first run ended by itself. If it had to be stopped, there is no time for more
+    /// trial runs.
     fn has_ended(&self) -> Result<bool> {
         let Usage::Freeform(profile) = &self.usage else { return Ok(true) };
         Ok(!self.runner.first(&profile.call(&self.runner.program, FIRST_PROBE))?.was_stopped())
@@ -263,7 +274,8 @@ impl Entry {
             Usage::Formula => formula::examine(&runner, settings)?,
         };
         if let Some(built) = &program.built {
-            // A script is not linked, so what a compiler would miss shows only when it runs.
+            // A script has no build step that would notice a missing library, so that shows only in a run's
+            // errors.
             let run = examination.failure.as_ref().and_then(|failure| failure.run.as_ref());
             if let Some(module) = libraries::missing_in(run.map_or("", |run| &run.finished.stderr))?
             {

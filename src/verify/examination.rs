@@ -1,4 +1,4 @@
-//! What examining a program comes to.
+//! The result of examining a program: its verdict, what was tested, and the remarks for its author.
 
 use std::collections::BTreeMap;
 
@@ -11,12 +11,12 @@ use crate::programs::{Call, Program};
 #[derive(Default)]
 pub(crate) struct Examination {
     pub program: Option<Program>,
-    /// How the program was taken to work, if that was found out.
+    /// A description of how the program takes its input and what it prints, if that was found out.
     pub understood: Option<String>,
-    /// The judge whose inputs it got.
+    /// The online judge in whose format the program was tested.
     pub contest: Option<&'static Contest>,
     pub failure: Option<Failure>,
-    /// What was covered, for a program that passes. It continues "OK: ".
+    /// What was tested, for a program that passes. This text is printed after "OK: ".
     pub coverage: String,
     /// The text that could be an answer, and was not judged.
     pub not_judged: Vec<String>,
@@ -24,11 +24,11 @@ pub(crate) struct Examination {
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
     pub cases: Vec<ScoredCase>,
-    /// What it was seen to do.
+    /// What the program was seen to do, such as counting or listing solutions.
     pub job: Option<Job>,
-    /// The sizes at which every answer was right, each with a call to time it by.
+    /// The sizes at which every answer was right, each with a call that can be repeated to time the program.
     pub right_at: BTreeMap<usize, Call>,
-    /// Whether it counts or lists all solutions, which is work that must grow with n.
+    /// Whether the program counts or lists all solutions, which is work that must grow with n.
     pub searches_everything: bool,
     pub has_fixed_size: bool,
 }
@@ -42,16 +42,18 @@ impl Examination {
         self.failure.as_ref().map(|failure| failure.kind)
     }
 
-    /// The share of the points that it earns, from 0 to 1. Output that cannot be read may be right
-    /// or wrong, so there is no share then.
+    /// The share of the points that the program earns, from 0 to 1. It is `None` if the output could not be
+    /// read, because such output may be right or wrong.
     pub fn share(&self) -> Option<f64> {
-        /// A failure that no single case shows must still cost something.
+        /// The highest share for a program that fails, so that it loses points even if every single case
+        /// passed.
         const MOST_WITH_A_FAILURE: f64 = 0.99;
         let unreadable = CaseResult::Failed(FailureKind::Unreadable);
         match self.failure_kind() {
             None => Some(1.0),
             Some(FailureKind::Unreadable) => None,
-            // A program that has never been right may print anything, and is still at fault.
+            // An unreadable case leaves the score open only if the program was right at some size. A program
+            // that was never right is at fault whatever else it prints.
             _ if !self.right_at.is_empty() && self.has_a_case(unreadable) => None,
             Some(_) => Some(score::share(&self.cases).min(MOST_WITH_A_FAILURE)),
         }

@@ -1,4 +1,4 @@
-//! An examination in words, for the program's author.
+//! Turns an examination into the text that the program's author reads.
 
 use std::fmt::Write;
 
@@ -11,7 +11,7 @@ use crate::sys::wording::{counted, joined, printable, ranges};
 const SHOWN_LINES: usize = 20;
 const SHOWN_CHARACTERS: usize = 160;
 
-/// The form that needs no guessing, for a program whose output could not be read.
+/// Advice for a program whose output could not be read: an output format that is always understood.
 const CONTRACT: &str = "\nThis always works: read n from standard input, and print only lines such as `solution: 1 3 0 2`,\n\
     `count: 2` or `no solution`. See \"The contract\" in docs/verify.md.\n";
 
@@ -19,18 +19,19 @@ pub(crate) fn describe(examination: &Examination) -> String {
     describe_with(examination, str::to_string)
 }
 
-/// As [`describe`], for a reader who cannot choose the flags.
+/// Like [`describe`], but without advice about command-line flags, which a graded student cannot choose.
 pub(crate) fn for_a_student(examination: &Examination) -> String {
     describe_with(examination, without_flags)
 }
 
-/// Our own `sentences`, without the clauses that advise a flag.
+/// Removes the clauses that recommend a command-line flag from `sentences`, which must be our own text.
 pub(crate) fn without_flags(sentences: &str) -> String {
     let advice = pattern(r"(?:^|;|, and|\.) ?(?:[^;.]*[ `])?--[a-z]{3,}[^;]*");
     advice.replace_all(sentences, "").into()
 }
 
-/// Our own sentences pass through `edit`. What the program has printed does not.
+/// Describes `examination`. `edit` is applied to our own sentences, but not to the quoted output of the
+/// program.
 fn describe_with(examination: &Examination, edit: fn(&str) -> String) -> String {
     let mut text = String::new();
     if let Some(understood) = &examination.understood {
@@ -101,7 +102,8 @@ fn explain(failure: &Failure, examination: &Examination, edit: fn(&str) -> Strin
     text
 }
 
-/// The first and the last lines of `text`: the exception is named at one end or the other.
+/// The first and the last lines of `text`. A stack trace names its exception at the start or at the end,
+/// depending on the language.
 fn both_ends(text: &str) -> String {
     let mut lines: Vec<_> = text.lines().collect();
     if lines.len() > SHOWN_LINES {

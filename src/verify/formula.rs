@@ -10,14 +10,14 @@ use crate::programs::output::words;
 use crate::programs::{InputMode, Runner};
 use crate::sys::wording::ranges;
 
-/// The small boards are checked against every solution. The last shows what is wrong only from
-/// two-digit rows on, or with long lines.
+/// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
+/// that appear only with two-digit row numbers, or with long lines.
 const SIZES: [usize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 20];
 const PROBES: [usize; 2] = [5, 6];
-/// The least that a program must take.
+/// The smallest size for which a program must print a formula.
 const SMALLEST: usize = 4;
 
-/// The way of passing the size that the formula's header follows.
+/// Finds how the program takes the size, by seeing which way of passing it changes the DIMACS header.
 fn find_mode(runner: &Runner) -> Result<Option<InputMode>> {
     for mode in [InputMode::Stdin, InputMode::Argument] {
         let small = runner.run(mode, &PROBES[..1])?;
@@ -64,7 +64,8 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
             && !run.was_stopped()
             && header_in(run.text.content()).is_none()
         {
-            // It may answer a tiny board by itself.
+            // The program may answer a tiny board directly, without a formula. Only "no solution" for n = 1
+            // is a failure.
             if size == 1
                 && run
                     .text

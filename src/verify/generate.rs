@@ -1,4 +1,4 @@
-//! Seeded boards to try, within a judge's limits.
+//! Generates test boards from a seed, within the limits of an online judge's format.
 
 use std::ops::Range;
 
@@ -11,21 +11,22 @@ use crate::error::Result;
 use crate::formats::contests::{Case, Inputs, Marks};
 use crate::solvers::default_solver;
 
-/// Up to this size an open board is quick for any program that has a chance with a judge.
+/// Up to this size, any program that is fast enough to pass an online judge solves an open board quickly.
 pub(super) const EASY: usize = 8;
 const BOARDS_PER_SIZE: usize = 6;
-/// A judge with few sizes gets more boards of each, so that there are this many.
+/// A format with few sizes gets more random boards of each size, so that there are about this many in all.
 const RANDOM_BOARDS: usize = 30;
 const LARGE_BOARDS_PER_SIZE: usize = 2;
 /// The percentage of blocked squares, and how it rises with each row beyond [`EASY`].
 const BLOCKED_FOR_JUDGES: Range<usize> = 5..25;
 const BLOCKED_PER_ROW: usize = 6;
 const BLOCKED_FOR_SOLVERS: Range<usize> = 3..30;
-/// Constructions of one solution go by the size modulo 6 or 12. So each residue is tried at both ends
-/// of a wide range, and in between every so many sizes, which is coprime to 12.
+/// Programs that construct one solution by a formula distinguish cases by n modulo 6 or 12. So every residue
+/// modulo `RESIDUES` is tried at both ends of a wide range of sizes. In between, every multiple of
+/// `SIZE_STEP` is tried; that step is coprime to 12, so the residues vary.
 const RESIDUES: usize = 12;
 const SIZE_STEP: usize = 37;
-/// A judge allows only so many cases in one input, and none fewer than this.
+/// The most cases that are put into one input. Judges limit this number, and none has a lower limit.
 const CASES_PER_INPUT: usize = 10;
 const SHUFFLED_INPUTS: usize = 3;
 
@@ -33,7 +34,7 @@ fn one_in(chances: u8, random: &mut Rng) -> bool {
     random.u8(..chances) == 0
 }
 
-/// A board from its parts. There are no queens with two colors.
+/// Builds a board from its parts. A two-color board cannot have given queens, so `queens` is ignored there.
 pub(super) fn board(
     size: usize,
     colors: usize,
@@ -53,7 +54,8 @@ fn some_solution(size: usize, random: &mut Rng) -> Result<Vec<Square>> {
         .collect())
 }
 
-/// Blocks about `percent` of the squares, but spares a solution, since 0 is easy to get right by accident.
+/// Blocks about `percent` percent of the squares, but keeps the squares of one solution free, since the
+/// answer 0 is easy to get right by accident.
 fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -> Result<Problem> {
     let spared = some_solution(size, random)?;
     board(
@@ -65,7 +67,7 @@ fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -
     )
 }
 
-/// Some queens of a solution: just enough to leave one completion.
+/// A board with given queens, which are taken from a random solution until only one completion is left.
 fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
     let mut queens = some_solution(size, random)?;
     random.shuffle(&mut queens);
@@ -78,13 +80,14 @@ fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
     Ok(problem)
 }
 
-/// A board of any kind: with or without symmetry, queens and solutions.
+/// A random board for testing solvers. It may or may not be symmetric, have given queens, or have a solution.
 pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<Problem> {
     let blocked =
         blocked_board(size, 1, random.usize(BLOCKED_FOR_SOLVERS), random)?.blocked().to_vec();
     let symmetries: Vec<_> = Symmetry::all().filter(|_| one_in(8, random)).collect();
     let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
-    // Three rounds close the set under any of the symmetries.
+    // Add the images of the blocked squares. After three rounds, the set is closed under the chosen
+    // symmetries.
     for symmetry in symmetries.iter().cycle().take(3 * symmetries.len()) {
         blocked.extend(blocked.clone().into_iter().map(|square| symmetry.apply(square, size)));
         blocked.sort_unstable();
@@ -142,7 +145,8 @@ impl Inputs {
         Ok(cases)
     }
 
-    /// The boards with marks to try, from the smallest. Large ones are mostly blocked, to stay quick.
+    /// The boards with blocked squares or given queens to try, smallest first. The larger a board, the more
+    /// of it is blocked, so that it stays quick to solve.
     pub(super) fn marked_cases(&self, sizes: &[usize], random: &mut Rng) -> Result<Vec<Case>> {
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
         let mut problems = Vec::new();
@@ -154,7 +158,8 @@ impl Inputs {
                 continue;
             }
             if self.marks == Marks::Blocked {
-                // The squares that a slip in an index is most likely to miss, and then all of them.
+                // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
+                // block the whole board.
                 let telling =
                     [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)].map(Square::from);
                 for square in telling.into_iter().filter(|_| size <= EASY) {
@@ -181,7 +186,8 @@ impl Inputs {
             .collect())
     }
 
-    /// Inputs of several of the small `cases`: rising, falling, each twice, and in random order.
+    /// Inputs that each hold several of the small `cases`: by rising size, by falling size, with each case
+    /// twice, and in random order.
     pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
         let is_small = |case: &&Case| {
             case.problem.size() <= EASY

@@ -14,15 +14,15 @@ pub(super) const LEFT_OVER: &str =
     "Each case alone is answered rightly: is something left over from the case before?";
 pub(super) const STATE_SURVIVES: &str = "Each call alone is answered rightly: does a static or global variable keep its value from one call to the next?";
 
-/// Fewer answers could fit a mistake by chance.
+/// The number of answers that a hint should explain, since fewer could match a mistake by chance.
 const LEAST_OBSERVATIONS: usize = 3;
 
-/// What a program said about a case that it got alone.
+/// A program's answer to one case that was its whole input.
 pub(super) struct Observation {
     problem: Problem,
-    /// As it states it, or as many as it lists.
+    /// The count that the program states, or else the number of solutions in what is meant as a full list.
     count: Option<i128>,
-    /// Its first placement, if that has one queen in each row.
+    /// The program's first placement, if that has one queen in each row.
     first: Option<Solution>,
     has_placements: bool,
 }
@@ -35,7 +35,7 @@ impl Observation {
         Self { problem: case.problem.clone(), count, has_placements: first.is_some(), first }
     }
 
-    /// `None` if the program refused the size.
+    /// Reads the answer in the `output` for an open board. Returns `None` if the program refused the size.
     pub fn of_output(reading: &Reading, output: SizedOutput<'_>) -> Option<Self> {
         let mut first = None;
         let mut by_form = BTreeMap::new();
@@ -102,7 +102,7 @@ const MISTAKES: [(&str, Mistake); 7] = [
     }),
 ];
 
-/// These can show only on boards with blocked squares.
+/// Mistakes that are considered only if some of the tested boards have blocked squares.
 const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     (
         "The program takes the board to be mirror-symmetric, which blocked squares can spoil.",
@@ -132,7 +132,7 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     }),
 ];
 
-/// The mistake that explains all of `observations`, at least one of which is wrong.
+/// The hint for a mistake that explains all of `observations`, at least one of which is a wrong answer.
 pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
     narrow_counter(observations)
         .or_else(|| miscount(observations))
@@ -172,7 +172,7 @@ fn narrow_counter(observations: &[Observation]) -> Option<&'static str> {
 
 fn miscount(observations: &[Observation]) -> Option<&'static str> {
     let mut counts = counts(observations);
-    // Many programs treat n = 1 apart, so a right answer there rules out no mistake.
+    // Many programs handle n = 1 as a special case, so a right answer there rules out no mistake.
     counts.retain(|&(problem, claimed)| problem.size() > 1 || claimed != 1);
     let predicts = |mistake: Mistake| {
         counts.iter().all(|&(problem, claimed)| {
@@ -220,7 +220,8 @@ fn swapped_axes(observations: &[Observation]) -> Option<&'static str> {
         .then_some("The answers are right if rows and columns are swapped.")
 }
 
-/// For an input of several cases, each of which is answered rightly alone.
+/// The hint for a program that fails on an input of several cases, although it answers each one correctly
+/// alone.
 pub(super) fn for_several_cases(cases: &[Case], claims: Option<&[Claim]>) -> &'static str {
     let mut total = 0;
     let is_running_total = |(case, claim): (&Case, &Claim)| {
@@ -236,7 +237,7 @@ pub(super) fn for_several_cases(cases: &[Case], claims: Option<&[Claim]>) -> &'s
     }
 }
 
-/// For an open board that is the smallest to fail.
+/// The hint for a program whose smallest failing board has this `size`: its arrays may have a fixed length.
 pub(super) fn for_size(size: usize) -> Option<String> {
     let last = size.checked_sub(1).filter(|&last| last >= EASY)?;
     Some(format!(
@@ -248,7 +249,7 @@ fn count(problem: &Problem) -> Option<u128> {
     default_solver().count(problem, &Context::new()).ok()
 }
 
-/// The solutions whose first queen stands left of `column`.
+/// The number of solutions whose queen in the first row stands left of `column`, or `None` with two colors.
 fn starting_left_of(problem: &Problem, column: usize) -> Option<u128> {
     let narrowed =
         problem.clone().with_blocked((column..problem.size()).map(|column| (0, column))).ok()?;

@@ -11,12 +11,12 @@ pub(crate) enum Job {
     Count,
     One,
     Formula,
-    /// It answers the input of the judge with this name.
+    /// The program answers inputs in the format of the online judge with this name.
     Contest(&'static str),
 }
 
 impl Job {
-    /// The jobs that a program's output shows, the one that takes the longest first.
+    /// The jobs that a program's output shows it to do, ordered from the most time-consuming to the least.
     pub(super) fn all_of(profile: &ProgramProfile) -> Vec<Self> {
         let reading = &profile.reading;
         let signs = [

@@ -3,13 +3,16 @@
 use crate::error::{Error, Result};
 use crate::sys::patterns::pattern;
 
-/// How Python, Node, Java, C and C++, Rust and Go name what they cannot find.
+/// Matches the error messages in which Python, Node, Java, C, C++, Rust and Go name a module that they cannot
+/// find.
 const COMPLAINT: &str = r"(?:No module named|Cannot find (?:module|package)) '([^']+)'|package ([\w.]+) does not exist|error: '?([\w./+-]+?)'?(?:: No such file| file not found)|(?:unresolved import|undeclared crate or module|unlinked crate|find crate for) `(\w+)|no required module provides package ([\w./-]+)";
 
-/// How Python says that a library lacks something, as another version of it may.
+/// Matches Python's message that a library lacks a name, which may mean that another version of it is
+/// installed.
 const LACKING_NAME: &str = r"cannot import name '(\w+)' from '([\w.]+)'";
 
-/// These exist, so a program that imports one has not misspelled a name or forgotten a file.
+/// Matches the names of well-known libraries. A program that fails to import one of them has not misspelled a
+/// name or forgotten a file.
 const KNOWN: &str = r"(?x)^(
     numpy|scipy|matplotlib|pandas|seaborn|networkx|sympy|numba|tqdm|tabulate|colorama|termcolor|psutil|
     pysat|pycosat|pycryptosat|z3|ortools|constraint|pulp|mip|gurobipy|docplex|pyomo|cpmpy|minizinc|clingo|
@@ -17,8 +20,9 @@ const KNOWN: &str = r"(?x)^(
     lombok|javafx|(org|com)\.(apache|chocosolver|google|jacop|jfree|junit|microsoft|sat4j)|
     mpi|graphics|gecode|boost|tbb|cuda\w*|GL|SDL2?|SFML|rand|rayon|itertools|clap|github\.com|golang\.org)\b";
 
-/// The module that a compiler or an interpreter `said` is missing. If it is a known library, the
-/// program is not at fault, and the error says what to install.
+/// The name of the missing module, if the compiler's or interpreter's message `said` reports one. If the
+/// module is a well-known library, the program is not at fault, and an error is returned that says what to
+/// install.
 pub(super) fn missing_in(said: &str) -> Result<Option<String>> {
     if let Some(found) = pattern(LACKING_NAME).captures(said)
         && let (_, [name, library]) = found.extract()

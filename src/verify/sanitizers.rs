@@ -1,4 +1,5 @@
-//! One more build of C or C++, which stops at the first access outside an array and names its line.
+//! Rebuilds a C or C++ program with sanitizers, which stop it at the first out-of-bounds access and name the
+//! line.
 
 use std::time::{Duration, Instant};
 
@@ -11,14 +12,17 @@ use crate::sys::patterns::pattern;
 use crate::sys::process::{self, Bounds};
 use crate::sys::wording::joined;
 
-/// The checks make a program many times slower, so it gets only as far as this time allows.
+/// The total time for the runs with sanitizers. They make a program many times slower, so only the inputs
+/// that fit into this time are tried.
 const TIME: Duration = Duration::from_millis(1500);
-/// An abort is how a checked container reports. Short frames keep the program's own within what is
-/// kept of standard error.
+/// The options for AddressSanitizer. It must handle aborts, since that is how a bounds-checked container
+/// reports an error. Stack frames are printed briefly, so that the program's own frames fit into the part of
+/// standard error that we keep.
 const OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:print_legend=0:print_summary=0:stack_trace_format='at %s:%l'";
 
-/// Adds a warning to an `examination` that passes, or a hint to one that fails.
+/// If the sanitizers find an invalid memory access, adds a warning to an `examination` that passes, or a hint
+/// to one that fails.
 pub(super) fn add_findings(
     program: &Program,
     examination: &mut Examination,
@@ -54,7 +58,7 @@ pub(super) fn add_findings(
         let own_call = checked.call_like(call);
         let mut command = checked.prepare(&own_call);
         command.env("ASAN_OPTIONS", OPTIONS);
-        // The checks take memory of their own.
+        // The sanitizers need extra memory, so the limit is doubled.
         let memory_bytes = settings.limits.memory_bytes.map(|bytes| 2 * bytes);
         let bounds = Bounds { timeout, memory_bytes, ..settings.limits.bounds() };
         let said = process::run(command, own_call.input.into(), bounds)?.stderr;

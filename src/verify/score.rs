@@ -6,19 +6,19 @@ use crate::board::Problem;
 use crate::board::published::published_count;
 use crate::check::{Failure, FailureKind};
 
-/// All cases with the same answer weigh together no more than this many other cases. Otherwise the
-/// many boards without a solution would reward a program that prints 0.
+/// All cases that have the same right answer together weigh at most as much as this many single cases.
+/// Otherwise the many boards without a solution would reward a program that always prints 0.
 const MOST_WEIGHT_OF_AN_ANSWER: usize = 2;
 /// The most that a program earns if one constant answer would have passed the same cases.
 const MOST_FOR_A_CONSTANT: f64 = 0.15;
-/// Each run that is stopped costs a whole time limit, so the later cases are not tried after so many.
+/// Testing ends once this many runs had to be stopped, because each of them can cost a whole time limit.
 const MOST_STOPPED_RUNS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CaseResult {
     Passed,
     Failed(FailureKind),
-    /// It counts as failed, because earlier runs had to be stopped.
+    /// The case was skipped because earlier runs had to be stopped. It counts as failed.
     NotTried,
 }
 

@@ -11,26 +11,28 @@ use crate::sys::process::CommandLine;
 
 #[derive(Clone)]
 pub(crate) struct Settings<'a> {
-    /// The judge whose input and output the program must keep to. Without one, it is read freely.
+    /// The online judge whose input and output format the program must keep to. Without one, the program may
+    /// print in any layout.
     pub contest: Option<&'static Contest>,
-    /// Whether it may add prompts and words of its own to the judge's output.
+    /// Whether the program may add prompts and words of its own to the output that the judge expects.
     pub allows_prompts: bool,
     /// The function that a generated caller must call, in place of the program as it is written.
     pub function: Option<String>,
     /// With a judge's format, the only input to try.
     pub input: Option<Vec<Case>>,
     pub overrides: Overrides,
-    /// The lines of its standard input, for a program that asks for more than the size.
+    /// The lines to type on standard input, for a program that asks for more than the size.
     pub typed: Vec<String>,
     /// The numbering of the variables, for a program that prints a formula.
     pub numbering: Option<Numbering>,
     pub limits: Limits,
+    /// A command that is put in front of the program's own, such as a sandbox.
     pub wrapper: Option<CommandLine>,
     pub seed: u64,
-    /// Whether to go on after a wrong answer, for a score.
+    /// Whether to keep testing after a wrong answer, so that a score can be computed.
     pub is_scored: bool,
     pub answers: &'a Answers,
-    /// This is called for each input, with the number of all inputs.
+    /// A progress callback. It is called once for each input, with the total number of inputs.
     pub tried: &'a (dyn Fn(usize) + Sync),
 }
 
@@ -54,7 +56,8 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// The sizes that it must answer, in rising order. Without them it goes as far as time allows.
+    /// The sizes that the program must answer, in rising order. If the user has named none, the program is
+    /// tested as far as time allows.
     pub(super) fn sizes(&self) -> Option<&[usize]> {
         self.overrides.sizes.as_deref()
     }

@@ -1,4 +1,4 @@
-//! Making a failing input as small as it will go.
+//! Shrinks a failing input to the smallest one that can be found on which the failure still occurs.
 
 use std::collections::HashSet;
 
@@ -8,15 +8,15 @@ use crate::contract::Task;
 use crate::error::Result;
 use crate::formats::contests::Case;
 
-/// Up to this size, every board with one mark is tried.
+/// Up to this size, every board with a single blocked square or a single given queen is a candidate.
 const EXHAUSTIVE: usize = 5;
 
-/// What became of a smaller input.
+/// The result of trying a smaller input.
 pub(super) enum Attempt<Failure> {
     Fails(Failure),
-    /// It passes, fails in another way, or is not allowed.
+    /// The input passes, fails in another way, or is not allowed.
     Useless,
-    /// Shrinking has cost enough.
+    /// The time for shrinking is used up, so the smallest failing input so far is kept.
     GiveUp,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn shrink<Failure>(
     }
 }
 
-/// The boldest step first.
+/// The candidates that are one shrinking step from `input`, with the largest reductions first.
 fn smaller_inputs(input: &[Case]) -> Result<Vec<Vec<Case>>> {
     let mut inputs: Vec<Vec<Case>> = Vec::new();
     if input.len() > 1 {
@@ -102,7 +102,7 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
         boards.push(board(size, 1, blocked.to_vec(), [])?);
     }
 
-    // Without a row and a column.
+    // Remove one row and one column, which cross on one of the two main diagonals.
     for cut in Square::all(size).filter(|cut| {
         !problem.is_open() && (cut.row() == cut.column() || cut.row() + cut.column() == size - 1)
     }) {
@@ -135,7 +135,8 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
     Ok(boards)
 }
 
-/// `squares` without each half, each quarter, and so on down to each single one.
+/// Copies of `squares`, each with one contiguous part removed: each half, each quarter, and so on down to
+/// each single square.
 fn without_runs(squares: &[Square]) -> impl Iterator<Item = Vec<Square>> {
     let lengths = std::iter::successors(Some(squares.len().div_ceil(2).max(1)), |length| {
         (*length > 1).then_some(length / 2)

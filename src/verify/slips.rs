@@ -1,22 +1,27 @@
-//! Backtracking with the slips that real programs have, to see whether one predicts a program's answers.
+//! Simulates backtracking with the bugs ("slips") that real programs have, to see whether one of them
+//! reproduces a program's wrong answers.
 
 use std::collections::HashSet;
 
 use crate::board::{Candidates, Problem, Solution, Square};
 
-/// A search with a slip has far more solutions, so it is run only on small boards.
+/// The largest board that is simulated, since a search with a bug can find far more placements than a right
+/// one.
 pub(super) const MAX_SIZE: usize = 8;
 
-/// Whether a program sees that a queen on the first square attacks the second, in a later row.
+/// Whether a program notices that a queen on the first square attacks the second square, which is in a later
+/// row. The third argument is the board size.
 type Sees = fn(Square, Square, usize) -> bool;
 
 #[derive(Clone, Copy)]
 pub(super) enum Slip {
-    /// Only these diagonal attacks are seen.
+    /// The search notices only the diagonal attacks for which this function returns true.
     Diagonals(Sees),
-    /// Attacked squares are flags on the board, and lifting a queen clears all that it attacks.
+    /// Attacked squares are flagged on the board, and removing a queen clears the flags of all squares that
+    /// it attacks, even those that another queen still attacks.
     CarelessUndo,
-    /// The marks of these lines stay when a queen is lifted: the column, and the two diagonals.
+    /// Removing a queen fails to mark some of its lines as free. The flags say which ones stay marked: the
+    /// column, the rising diagonal and the falling diagonal.
     MarksStay([bool; 3]),
     /// A queen is never lifted from the board, so it goes on attacking the rows below.
     QueensStay,

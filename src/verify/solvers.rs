@@ -20,7 +20,7 @@ use crate::solvers::{default_solver, witness_for};
 use crate::sys::panics;
 use crate::sys::wording::joined;
 
-/// The boards of one number of colors.
+/// The range of board sizes that is tested for one number of colors.
 struct Series {
     colors: usize,
     /// Every solver gets boards up to this size, however slow it is.
@@ -32,16 +32,19 @@ struct Series {
 const ONE_COLOR: Series = Series { colors: 1, least: 8, largest: 12 };
 const TWO_COLORS: Series = Series { colors: 2, least: 5, largest: 9 };
 
-/// The random boards of each size, and how many of them a slow solver gets.
+/// The number of random boards of each size, and the smaller number that a slow solver gets.
 const RANDOM_BOARDS: usize = 12;
 const RANDOM_BOARDS_IF_SLOW: usize = 2;
-/// A solver whose search takes longer on one board gets no larger ones, once it has had the least size.
+/// A solver counts as slow if its search takes longer than this on one board. A slow solver gets no boards
+/// above the `least` size of the series.
 const SLOW: Duration = Duration::from_millis(20);
-/// The time limit of one solve up to the least size, and the time beyond its start-up after that.
+/// `PATIENCE` is the time limit for one solve on a board that the solver must answer. On larger boards, the
+/// limit is the solver's start-up time plus `SHORT_PATIENCE`.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 
-/// Above the largest size of a series, solutions are not listed. Above this one, they are not counted.
+/// The largest size at which counts are checked. Lists of solutions are checked only up to
+/// `ONE_COLOR.largest`.
 const LARGEST_COUNTED: usize = 15;
 /// The largest size that a user may ask for.
 const MAX_SIZE: usize = 200;
@@ -52,7 +55,7 @@ pub(crate) struct Plan<'a> {
     pub seed: u64,
     /// The sizes that a solver must answer, in place of the usual ones.
     pub sizes: Option<&'a [usize]>,
-    /// The time limit for a board that it must answer.
+    /// The time limit for a board that the solver must answer.
     pub timeout: Option<Duration>,
     pub cancel: Option<Arc<AtomicBool>>,
 }
@@ -95,7 +98,8 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// The size of the largest board with so many `colors`, if there was any.
+    /// The size of the largest board with this number of `colors` that the solver got right, if there was
+    /// any.
     pub fn largest(&self, colors: usize) -> Option<usize> {
         match colors {
             1 => self.one_color,
@@ -136,7 +140,7 @@ pub(crate) struct Counterexample {
 
 struct Mistake {
     task: Task,
-    /// A wrong answer, or else how the solver broke down.
+    /// The fault in a wrong answer, or, as `Err`, the message of the solver's error or panic.
     fault: Result<Fault, String>,
 }
 
@@ -210,12 +214,12 @@ struct SolverTester<'a> {
     solver: &'a dyn Solver,
     plan: &'a Plan<'a>,
     coverage: Coverage,
-    /// The quickest solve of each task so far, which is all start-up.
+    /// The shortest time of each task so far, which serves as an estimate of the solver's start-up time.
     start_up: HashMap<Task, Duration>,
 }
 
 enum Examined {
-    /// With the longest time that a task took beyond its start-up.
+    /// Every answer was right. The value is the longest time that a task took beyond the start-up time.
     Right(Duration),
     Wrong(Mistake),
     Declined,
@@ -228,7 +232,7 @@ impl SolverTester<'_> {
         let mut is_slow = false;
         let sizes = match self.plan.sizes {
             None => Vec::from_iter(0..=series.largest),
-            // Two colors are far harder, so the larger sizes that were asked for are meant for one.
+            // Two colors are far harder, so the larger of the requested sizes are tested with one color only.
             Some(sizes) => sizes
                 .iter()
                 .copied()
@@ -260,7 +264,8 @@ impl SolverTester<'_> {
                     Examined::TimedOut => return Ok(None),
                     Examined::Right(search_time) => {
                         self.coverage.add(&problem);
-                        // One hiccup of the machine on a small board must not end the larger ones.
+                        // Slowness is decided anew for each board, so that one hiccup of the machine on a
+                        // small board does not cancel the larger boards.
                         is_slow = search_time > SLOW.max(self.longest_start_up());
                     }
                 }
@@ -367,7 +372,8 @@ fn ask(
     let mut claim = Claim::default();
     match task {
         Task::Count => claim.count = Some(solver.count(problem, context)?),
-        // One more than there are must be invalid or repeated.
+        // Ask for one solution more than exist: if the solver gives that many, one must be invalid or
+        // repeated.
         Task::List => {
             claim.solutions = list(solver, problem, expected.solutions.len() + 1, context)?
         }

@@ -1,4 +1,5 @@
-//! Looking for a model that breaks a rule: for each rule, the SAT solver is asked for just that.
+//! Checks that a formula admits no invalid placement. For each rule of the puzzle, a SAT solver is asked for
+//! a model (a satisfying assignment) that breaks this rule.
 
 use std::collections::BTreeSet;
 
@@ -11,11 +12,13 @@ use crate::formats::diagram;
 use crate::formats::placements::Placement;
 use crate::model::cnf::Literal;
 
-/// The restarts that one question gets: a few at first, and many if nothing else decides the rule.
+/// The SAT solver's budget of restarts for one question, in each of two rounds: a few at first, and many for
+/// the rules that the first round left undecided.
 const EFFORTS: [u64; 2] = [3, 1000];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rule {
+    /// Blocked squares are empty, given queens are present, and no square holds queens of both colors.
     Marks,
     Diagonals,
     NoTwoInARow,
@@ -27,7 +30,8 @@ enum Rule {
 const LINE_RULES: [Rule; 4] =
     [Rule::NoTwoInARow, Rule::NoTwoInAColumn, Rule::OneInEachRow, Rule::OneInEachColumn];
 
-/// A way to break a rule: `assumptions` hold, and one of `choices` if there are any.
+/// One query to the SAT solver, which describes a way to break a rule: all `assumptions` are true, and so is
+/// at least one of `choices`, if those are given.
 struct Question {
     assumptions: Vec<Literal>,
     choices: Option<Vec<Literal>>,
@@ -61,8 +65,9 @@ pub(super) fn check(subject: &mut Subject<'_>, findings: &mut Findings) -> Resul
     Ok(())
 }
 
-/// With a queen in each row and no two in a column, there are exactly n, so the other rules on rows
-/// and columns hold too. A SAT solver would need exponential time for that pigeonhole argument.
+/// Whether `rule` follows from the rules that are already proved, which are those not in `open`. With a queen
+/// in each row and no two in a column, there are exactly n queens, so the other rules on rows and columns
+/// hold too. A SAT solver would need exponential time for that pigeonhole argument.
 fn follows_by_counting(rule: Rule, open: &BTreeSet<Rule>) -> bool {
     let are_proved = |rules: &[Rule]| rules.iter().all(|rule| !open.contains(rule));
     let is_the_last = LINE_RULES.iter().all(|other| *other == rule || !open.contains(other));
@@ -72,7 +77,8 @@ fn follows_by_counting(rule: Rule, open: &BTreeSet<Rule>) -> bool {
             || are_proved(&[Rule::OneInEachColumn, Rule::NoTwoInARow]))
 }
 
-/// `None` at the first question that is too hard. After `true`, the solver holds the model.
+/// Whether the formula has a model that breaks `rule`, or `None` as soon as one question is too hard for the
+/// `effort`. After `Some(true)`, the solver still holds that model.
 fn can_be_broken(subject: &mut Subject<'_>, rule: Rule, effort: u64) -> Result<Option<bool>> {
     for color in 0..subject.problem.colors() {
         for Question { assumptions, choices } in questions(subject, rule, color) {
@@ -131,7 +137,8 @@ fn questions(subject: &Subject<'_>, rule: Rule, color: usize) -> Vec<Question> {
     }
 }
 
-/// The solver's last model, which the validator must reject too.
+/// Describes the invalid placement in the solver's last model. As a cross-check, the validator must reject
+/// that placement too.
 fn describe_model(subject: &Subject<'_>) -> String {
     let problem = subject.problem;
     let of_color = |color| {

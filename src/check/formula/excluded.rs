@@ -1,4 +1,4 @@
-//! Looking for a solution that the formula rules out, and the clauses to blame.
+//! Looks for a valid solution that the formula rules out, and for the clauses that rule it out.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -14,17 +14,19 @@ use crate::solvers::default_solver;
 use crate::solvers::sat::incremental::Incremental;
 use crate::sys::wording::{counted, joined};
 
-/// Up to this size and so many solutions, every solution is tried. Otherwise so many random ones are.
+/// Every solution is tried if the board has at most `MAX_LISTED_SIZE` rows and at most `MAX_LISTED`
+/// solutions. Otherwise, up to `SAMPLED` random solutions are tried.
 const MAX_LISTED_SIZE: usize = 14;
 const MAX_LISTED: usize = 15_000;
 const SAMPLED: u64 = 300;
-/// The restarts for the question whether some solution breaks one clause.
+/// The SAT solver's budget of restarts for deciding whether some solution makes one given clause false.
 const EFFORT: u64 = 200;
-/// A larger set of clauses to blame is not made minimal, and no more than so many are shown.
+/// When the set of clauses to blame is minimized, at most `MAX_MINIMIZED` clauses are tested for removal. The
+/// message shows at most `SHOWN` clauses.
 const MAX_MINIMIZED: usize = 300;
 const SHOWN: usize = 8;
 
-/// Returns the solutions that were tried.
+/// Records in `findings` whether the formula excludes a solution, and returns the solutions that were tried.
 pub(super) fn check(subject: &mut Subject<'_>, findings: &mut Findings) -> Result<Vec<Solution>> {
     let Solutions { solutions, are_all } = solutions_of(subject.problem, subject.context)?;
     for solution in &solutions {
@@ -85,12 +87,14 @@ enum Search {
     Undecided,
 }
 
-/// For each clause that is only about squares, asks our own formula for a solution that breaks it.
+/// Looks for a solution that makes some clause of the user's formula false. For each clause without auxiliary
+/// variables, our own formula is solved under the assumption that this clause is false.
 fn breaker_of_a_clause(subject: &Subject<'_>) -> Result<Search> {
     let ours = Formula::of(subject.problem, Encoding::PAIRWISE, None);
     let mut solver = Incremental::new(subject.context);
     ours.emit(subject.context, &mut |clause| solver.add(clause))?;
-    // Their variable of each square, as ours. A square that we have none for never holds a queen.
+    // Map the user's variable for each square to ours. A square that has no variable in our formula can never
+    // hold a queen, so it maps to a literal that is always false.
     let never = Literal::positive(ours.queens().len());
     solver.add(&[!never]);
     let mut as_ours: HashMap<_, _> =
@@ -102,7 +106,7 @@ fn breaker_of_a_clause(subject: &Subject<'_>) -> Result<Search> {
         );
     }
 
-    // Leaving a square without a variable says as much as a clause against it.
+    // If the user's formula has no variable for a square, that acts like a clause that forbids a queen there.
     let unnamed = subject
         .squares
         .iter()
@@ -160,7 +164,8 @@ fn describe(subject: &Subject<'_>, solution: &Solution) -> Result<String> {
     Ok(text)
 }
 
-/// Clauses that cannot all hold for `solution`, none of which can be spared.
+/// A set of clauses that cannot all be true for `solution` (an unsatisfiable core). None of them can be left
+/// out, unless the set is too large to minimize.
 fn blame<'a>(subject: &Subject<'a>, solution: &Solution) -> Result<Vec<&'a Clause>> {
     let facts: HashSet<_> = subject.assumptions(solution).into_iter().collect();
     let mut suspects: Vec<_> = subject
@@ -176,7 +181,8 @@ fn blame<'a>(subject: &Subject<'a>, solution: &Solution) -> Result<Vec<&'a Claus
         return Ok(vec![plainly_false]);
     }
 
-    // Each clause gets a switch, so that the solver can say which ones it needed.
+    // Each clause gets a selector variable that switches it on, so that the solver can report which clauses
+    // it needed to prove unsatisfiability.
     let mut solver = Incremental::new(subject.context);
     facts.iter().for_each(|&fact| solver.add(&[fact]));
     let switch = |index: usize| Literal::positive(subject.next_variable + index);

@@ -1,10 +1,11 @@
 //! What the checks of a formula have found.
 
-/// What was found out.
+/// The result of checking one formula.
 pub(crate) struct Findings {
-    /// What is wrong, with its drawing.
+    /// A description of what is wrong with the formula, followed by a drawing of the board.
     pub fault: Option<String>,
-    /// Why that fault may not be one, if the variables do not seem to be numbered as was assumed.
+    /// A warning that `fault` may be a false alarm, because the variables do not seem to be numbered as was
+    /// assumed.
     pub doubt: Option<String>,
     /// How far each check went, and what a model counter would make of the formula.
     pub remarks: Vec<String>,

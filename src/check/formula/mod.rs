@@ -1,4 +1,5 @@
-//! Whether someone's formula is N-Queens: it admits nothing invalid, and excludes no solution.
+//! Checks that a user's CNF formula encodes N-Queens: it must admit no invalid placement and exclude no
+//! solution.
 
 mod admitted;
 mod excluded;
@@ -17,9 +18,9 @@ use crate::sys::machine::require_memory;
 pub(crate) use findings::Findings;
 use subject::Subject;
 
-/// The checks take about n³ steps.
+/// The largest board whose formula is checked, since the checks take about n³ steps.
 const MAX_SIZE: usize = 100;
-/// What checking takes for each variable, with the room that growing vectors keep free.
+/// The memory that the checks need for each variable, including the spare capacity of growing vectors.
 const BYTES_PER_VARIABLE: f64 = 200.0;
 
 pub(crate) fn check(
@@ -30,7 +31,7 @@ pub(crate) fn check(
 ) -> Result<Findings> {
     require_size("checking a formula", problem, Task::First, MAX_SIZE)?;
     let cnf = Cnf::read(text)?;
-    // A solver has room for every variable up to the highest, whether a clause has it or not.
+    // A SAT solver allocates memory for every variable up to the highest, even for those that no clause uses.
     require_memory(cnf.variables as f64 * BYTES_PER_VARIABLE, || {
         format!("a formula with {} variables", cnf.variables)
     })?;
@@ -54,8 +55,8 @@ pub(crate) fn check(
 
     let mut findings =
         Findings { fault: None, doubt: None, remarks: Vec::new(), is_undecided: false };
-    // A formula that excludes too much is often unsatisfiable, which is quick to see solution by
-    // solution and can be very hard to prove.
+    // Look for excluded solutions first. A formula that excludes too much is often unsatisfiable, which is
+    // quick to notice by trying known solutions, but can be very hard for a SAT solver to prove.
     let solutions = excluded::check(&mut subject, &mut findings)?;
     if findings.fault.is_none() {
         admitted::check(&mut subject, &mut findings)?;

@@ -10,8 +10,9 @@ pub(super) const DOUBT: &str = "this formula is not the problem if variables 1 t
 
 /// Whether the clauses of `cnf` make no sense if variables 1 to n² are the squares, row by row.
 ///
-/// Nearly every encoding says "at least one" of a row or a column in one clause, and the pairwise one
-/// forbids queens that attack each other. A mistake spoils some of these, and another numbering most.
+/// Nearly every encoding has one clause for "at least one queen" in a row or a column, and the pairwise
+/// encoding has a clause against each two queens that attack each other. A mistake in the formula spoils only
+/// some of these clauses, whereas a different numbering makes most of them look wrong.
 pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
     let size = problem.size();
     let square_of = |literal: &Literal| {

@@ -1,4 +1,4 @@
-//! Someone's formula in a SAT solver, ready for questions about its squares.
+//! A user's formula loaded into a SAT solver, ready for questions about the squares of the board.
 
 use crate::board::{Problem, Solution, Square};
 use crate::contract::Context;
@@ -9,14 +9,15 @@ use crate::solvers::sat::incremental::Incremental;
 use crate::sys::wording::counted;
 use std::collections::HashSet;
 
-/// So many solutions are tried for a second value of the auxiliary variables.
+/// The number of solutions that are tested for having more than one model, which would inflate a model count.
 pub(super) const TRIED_FOR_INFLATION: usize = 20;
 
 /// A formula, with the meaning of its variables and a solver that holds it.
 pub(super) struct Subject<'a> {
     pub(super) problem: &'a Problem,
     pub(super) cnf: &'a Cnf,
-    /// The literal of each square, by color and row by row. One without a variable is always false.
+    /// The literal of each square, by color and then row by row. A square that has no variable in the formula
+    /// gets a new literal that is always false.
     pub(super) squares: Vec<Literal>,
     pub(super) solver: Incremental<'a>,
     /// The first variable that nothing uses yet.
@@ -41,7 +42,8 @@ impl Subject<'_> {
         (0..self.cnf.variables).filter(|variable| !squares.contains(variable)).collect()
     }
 
-    /// The value of every square in `solution`.
+    /// The literals that describe `solution`: a positive one for each square with a queen, and a negative one
+    /// for every other square.
     pub(super) fn assumptions(&self, solution: &Solution) -> Vec<Literal> {
         let mut literals = Vec::new();
         for (color, columns) in solution.by_color().enumerate() {
@@ -57,14 +59,17 @@ impl Subject<'_> {
         literals
     }
 
-    /// Whether there is a model in which `assumptions` and one of `choices` hold.
+    /// Whether there is a model in which all `assumptions` and at least one of `choices` are true, or `None`
+    /// if the solver cannot decide that within the given number of `restarts`.
     pub(super) fn try_with_one_of(
         &mut self,
         assumptions: &[Literal],
         choices: &[Literal],
         restarts: u64,
     ) -> Result<Option<bool>> {
-        // The clause counts only while its switch is assumed, and is switched off for good afterwards.
+        // The clause of choices must be temporary. It applies only while the selector variable `switch` is
+        // assumed, and is disabled for good afterwards, unless the solver has found a model that the caller
+        // may still read.
         let switch = self.new_literal();
         self.solver.add(&[choices, &[!switch]].concat());
         let answer = self.solver.try_to_solve(&[assumptions, &[switch]].concat(), restarts)?;
@@ -74,7 +79,8 @@ impl Subject<'_> {
         Ok(answer)
     }
 
-    /// What the auxiliary variables do to a count of models.
+    /// A remark on whether the auxiliary variables give one solution several models, in which case a model
+    /// counter would report more than the number of solutions.
     pub(super) fn inflation(&mut self, solutions: &[Solution]) -> Result<String> {
         let auxiliaries = self.auxiliaries();
         if auxiliaries.is_empty() {

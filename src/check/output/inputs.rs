@@ -1,10 +1,11 @@
-//! What the judge of an output is given, and what it may remark besides its ruling.
+//! What is needed to judge an output, and the remarks that can accompany the ruling.
 
 use crate::check::reference::Answers;
 use crate::contract::Context;
 use crate::programs::output::Reading;
 
-/// The names of the slots for a message that was taken for a refusal, and for a count that is too large to check.
+/// Two slot names for `Remark::NotJudged`: one for a message that was taken as a refusal of the board size,
+/// and one for a count on a board that is too large to check.
 pub(crate) const REFUSAL: &str = "refusal";
 
 pub(crate) const LARGE_COUNT: &str = "large count";
@@ -13,18 +14,20 @@ pub(crate) const LARGE_COUNT: &str = "large count";
 #[derive(Clone, Copy)]
 pub(crate) struct JudgeInputs<'a> {
     pub reading: &'a Reading,
-    /// Without these, only published values and the validator count, and nothing is solved.
+    /// The cache of reference answers. If it is `None`, only published values and the validator are evidence,
+    /// and no board is solved to learn an answer that is not published.
     pub answers: Option<&'a Answers>,
     pub context: &'a Context,
 }
 
-/// What is said about an answer that does not fail.
+/// A note for the user about an answer that does not fail.
 #[derive(Clone)]
 pub(crate) enum Remark {
-    /// Text that could be an answer. The name of its slot is the same at every size.
+    /// Text that could be an answer, but was not judged. `slot` names its place in the output and is the same
+    /// at every board size, so that the remark can be reported only once.
     NotJudged { slot: String, what: String },
-    /// There is evidence of a bug all the same.
+    /// The answer passes, but the output shows signs of a bug.
     Warning(String),
-    /// The list has only some of the solutions, and the total is right.
+    /// The program lists only some of the solutions, and any total that it states is right.
     Shortened,
 }

@@ -1,8 +1,8 @@
-//! The one judge of what a program printed for one board.
+//! Judges what a program printed for one board. All commands use this code for free-form output.
 //!
-//! A verdict is a claim that needs evidence. An answer is wrong only if its reading is firm. In doubt
-//! the output is unreadable, and the cause says what would decide. Whatever could be an answer and is
-//! not judged is quoted.
+//! Every verdict needs evidence. An answer is called wrong only if the output was understood beyond doubt.
+//! Otherwise the output is called unreadable, and the message says what would settle the doubt. Any text that
+//! could be an answer but is not judged is quoted to the user.
 
 mod inputs;
 mod omissions;
@@ -24,6 +24,7 @@ pub(crate) use inputs::{JudgeInputs, LARGE_COUNT, REFUSAL, Remark};
 pub(crate) use placements::{Flaw, Placements};
 use rules::Judge;
 
+/// The ruling on one output, together with everything that was read from the output.
 pub(crate) struct Judged<'a> {
     pub ruling: Ruling,
     pub remarks: Vec<Remark>,
@@ -94,7 +95,8 @@ pub(crate) fn judge_run<'a>(
     } else if denies && inputs.reading.is_local_search {
         Ruling::GaveUp
     } else if run.is_orderly() && run.finished.stderr.is_empty() {
-        // Without a complaint, the exit code may be the arbitrary one of `void main`.
+        // With nothing on standard error, the exit code may just be the arbitrary one that `void main`
+        // leaves.
         judged.ruling
     } else {
         Failure::of_ending(run, timeout).into()

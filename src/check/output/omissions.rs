@@ -15,8 +15,8 @@ use crate::sys::wording::{counted, quoted};
 const LARGEST_USUAL: usize = 8;
 
 impl Judge<'_> {
-    /// Whether a list that is too short may be so on purpose. It may end at a round number, or be the
-    /// few examples of a program that solves one size.
+    /// Whether a list with too few solutions may be short on purpose. It may end at a round number, or it may
+    /// be a few examples from a program that solves only one size.
     pub(super) fn may_stop_on_purpose(&self) -> bool {
         let reading = self.inputs.reading;
         let listed = self.placements.solutions() as u128;
@@ -29,11 +29,13 @@ impl Judge<'_> {
         reading.declared.amount.is_none() && listed < count && (is_round || are_examples)
     }
 
+    /// The failure of an output that lacks some of the solutions or the count that this program is expected
+    /// to print.
     pub(super) fn incomplete_list(&mut self) -> Result<Option<Failure>> {
         let reading = self.inputs.reading;
         let listed = self.placements.solutions();
         let total = self.parsed.counts.iter().find(|count| !count.is_up_to_symmetry);
-        // Any total is right by now.
+        // A wrong total would already have failed in `wrong_count`, so `total` can be trusted here.
         let is_complete = published_count(self.problem) == Some(listed as u128)
             || total.is_some_and(|total| total.value == listed as i128);
         if reading.has_count()
@@ -99,7 +101,8 @@ impl Judge<'_> {
         let is_a_stray_word = ["None", "null", "nil", "false", "False"].contains(&line.trim())
             && parsed.lines_with_words > 1;
         let says_nothing = meaning < Some(Meaning::Denial) || is_a_stray_word;
-        // A search whose placements we cannot read has not given up.
+        // If we cannot read any placement of a local search, its output is unreadable; we cannot say that it
+        // gave up.
         let finds_nothing =
             reading.finds_nothing() || reading.is_local_search && !reading.has_placements();
         if finds_nothing && says_nothing || self.is_nonsense() {
@@ -113,7 +116,8 @@ impl Judge<'_> {
         if published_solvable(self.problem) == Some(false) {
             return Ok(Ruling::Right);
         }
-        // Where one solution is asked for, no other reading of a surrender is left.
+        // If the user has declared that the program prints one solution, a message such as "stuck" can only
+        // mean that its search gave up.
         let is_asked_for_one = reading.declared.amount == Some(Amount::One);
         if reading.is_local_search || is_asked_for_one && meaning == Some(Meaning::Surrender) {
             return Ok(Ruling::GaveUp);
@@ -144,7 +148,8 @@ impl Judge<'_> {
                 |fault| if meaning.is_some() { self.wrong(fault) } else { self.no_answer(fault) };
             return Ok(self.fault_in_denial()?.map(failure).map_or(Ruling::Right, Ruling::from));
         }
-        // "There is 1 way" is worded unlike the counts of other sizes.
+        // For n = 1, a singular such as "There is 1 way" is worded unlike the counts of other sizes, so it is
+        // not recognized as the count. It is still a right answer.
         if size == 1
             && reading.has_count()
             && numbers == [1].into()
@@ -152,7 +157,8 @@ impl Judge<'_> {
         {
             return Ok(Ruling::Right);
         }
-        // A message that names the size before this one states a limit, unless an index has passed it.
+        // A message that mentions n - 1 states the program's size limit, unless it is an exception, such as
+        // one about an index that is out of bounds.
         let states_a_limit = numbers.contains(&(size - 1)) && !words::EXCEPTION.is_match(line);
         if size == 1 || is_at_the_edge && states_a_limit {
             self.not_judged(REFUSAL, format!("{}, which was taken for a refusal", quoted(line)));

@@ -1,4 +1,4 @@
-//! The placements of one output, put to the validator as they come.
+//! Collects the placements of one output, and validates each one as it is read.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use crate::check::Fault;
 use crate::check::listing::Listing;
 use crate::programs::output::{Form, Role, Shown};
 
-/// More faults, and more slots that are not judged, are only counted.
+/// The number of flawed answers, and of slots with unjudged placements, that are kept to be shown. Any
+/// further ones are only counted.
 const MOST_KEPT: usize = 5;
 
 /// A placement that is invalid or repeated.
@@ -16,16 +17,18 @@ pub(crate) struct Flaw {
     pub fault: Fault,
     pub form: Form,
     pub line: usize,
-    /// For a repeat, the line where it came first.
+    /// For a repeated solution, the line where it first appeared.
     pub earlier_line: usize,
 }
 
-/// A program may show each solution in two forms, so each form is a list of its own.
+/// The answers that are written in one form, such as drawings or lists of columns. A program may show each
+/// solution in two forms, so each form has a list of its own.
 struct List<'a> {
     listing: Listing<'a>,
-    /// The slot and the line of each answer, in their order.
+    /// The slot (the heading that it stands under) and the line number of each answer, in the order of the
+    /// output.
     places: Vec<(usize, usize)>,
-    /// How many different solutions it had when the first one was repeated.
+    /// The number of different solutions in the list at the moment when the first repeat appeared.
     length_at_first_repeat: Option<usize>,
 }
 
@@ -33,13 +36,16 @@ pub(crate) struct Placements<'a> {
     problem: &'a Problem,
     lists: BTreeMap<Form, List<'a>>,
     pub first_solution: Option<Solution>,
-    /// The first few flawed answers, and the number of all.
+    /// The first few invalid or repeated answers. `flawed` is the number of all such answers.
     pub flaws: Vec<Flaw>,
     pub flawed: usize,
-    /// The step that the output ends with, if it has all its queens and is no solution.
+    /// The last step of a search that the output shows, if that step looks like a final board but is not a
+    /// solution.
     pub last_state: Option<Flaw>,
-    /// The number of placements that are neither answers nor valid, and the first line of some slots.
+    /// The number of placements that were not judged: invalid steps of a search, and placements that are
+    /// neither steps nor answers.
     pub unjudged: usize,
+    /// For the first few slots that have unjudged placements, the line number of the first such placement.
     pub unjudged_lines: BTreeMap<usize, usize>,
 }
 
@@ -85,7 +91,8 @@ impl<'a> Placements<'a> {
                 Some(flaw(fault, earlier_line))
             }
             (Err(fault), Role::Step) => {
-                // A board that lacks queens is a step, unless nothing came before it.
+                // A board with too few queens is an unfinished step and not a final board, unless it has some
+                // queens and no unjudged placement came before it.
                 let queens = placement.queens[0].len();
                 let is_whole = queens >= self.problem.size() || queens > 0 && self.unjudged == 0;
                 self.last_state = is_whole.then(|| flaw(fault, 0));
@@ -128,7 +135,8 @@ impl<'a> Placements<'a> {
         self.lists.values().map(|list| list.places.len()).max().unwrap_or(0)
     }
 
-    /// Whether every list is finished before it repeats anything, and is then repeated as a whole.
+    /// Whether all repeats are explained by the program printing its whole list more than once: no new
+    /// solution follows the first repeat, and the number of answers is a multiple of the number of solutions.
     pub(super) fn repeats_only_whole_lists(&self) -> bool {
         self.lists.values().all(|list| {
             list.length_at_first_repeat.is_none_or(|length| {

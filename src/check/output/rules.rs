@@ -1,4 +1,5 @@
-//! The order of the rules by which one output is right, wrong or unreadable, and what they share.
+//! Applies, in order, the rules that make an output right, wrong or unreadable, and holds their shared
+//! helpers.
 
 use super::inputs::{JudgeInputs, Remark};
 use super::{Flaw, Placements};
@@ -9,7 +10,7 @@ use crate::error::Result;
 use crate::programs::output::{Meaning, ParsedOutput};
 use crate::sys::wording::quoted;
 
-/// No program reports on its search in more different lines than this.
+/// An output with more different lines of text than this is not a plausible report on a search.
 const MOST_KINDS_OF_LINE: usize = 200;
 
 pub(super) struct Judge<'a> {
@@ -53,7 +54,8 @@ impl Judge<'_> {
         self.parsed.message.as_ref().map(|message| message.meaning)
     }
 
-    /// In a great deal of nonsense, some words deny or refuse something by chance.
+    /// Whether the output is a mass of text from a program that was never seen to give a right answer. In so
+    /// much text, some words look like "no solution" or a refusal by chance, so they must not be trusted.
     pub(super) fn is_nonsense(&self) -> bool {
         !self.inputs.reading.has_right_answers && self.parsed.lines.len() > MOST_KINDS_OF_LINE
     }

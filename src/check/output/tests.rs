@@ -1,5 +1,5 @@
-//! Right and wrong answers in generated layouts. A wrong one never passes without a remark, a right
-//! one passes, and nothing makes the reader panic.
+//! Tests with right and wrong answers in randomly generated layouts. A wrong answer never passes without a
+//! remark, a right answer passes, and no input makes the reader panic.
 
 use fastrand::Rng;
 
@@ -94,7 +94,8 @@ impl Style {
             heading: random.choice(HEADINGS).unwrap(),
             total: random.choice(TOTALS).unwrap(),
             symbols: random.choice(SYMBOLS).unwrap(),
-            // Only squares have brackets of their own.
+            // The last punctuation puts brackets around every item, which suits only the squares of a drawn
+            // board.
             punctuation: PUNCTUATION[random.usize(..PUNCTUATION.len() - usize::from(form > 1))],
             form,
             origin: random.usize(..2),
@@ -248,14 +249,14 @@ fn a_wrong_program_passes_in_no_layout() {
         let mut random = Rng::with_seed(seed);
         let style = Style::random(&mut random);
         let fault = random.choice(faults).unwrap();
-        // Without its one solution, a program with a total is a right counter.
+        // If a program omits its only solution but prints the total, it is simply a correct counting program.
         let only_counts = fault == Fault::Omission && !style.lists_all && !style.total.is_empty();
         // One solution may be printed twice, by the function that finds it and by its caller.
         let shows_it_twice = fault == Fault::Repeat && !style.lists_all;
         if fault == Fault::Total && style.total.is_empty() || only_counts || shows_it_twice {
             continue;
         }
-        // At one size, or at all of them.
+        // The fault appears either at one size or at all sizes.
         let faulty_size = random.choice(SIZES).filter(|_| random.bool());
         let outputs = SIZES.map(|size| {
             style.print(

@@ -10,7 +10,8 @@ use crate::programs::output::{Amount, CountClaim, Form, Meaning, Message, words}
 use crate::sys::wording::{excerpt, quoted};
 
 impl Judge<'_> {
-    /// The failure of an answer, or of the state that a search ends in, that is no solution.
+    /// The failure of an invalid placement that is given as an answer, or that is the last state of a search
+    /// which shows no solution.
     pub(super) fn invalid_placement(&mut self) -> Option<Failure> {
         let (placements, parsed, reading) = (self.placements, self.parsed, self.inputs.reading);
         let has_solution = placements.solutions() > 0;
@@ -22,11 +23,13 @@ impl Judge<'_> {
         let is_unsolvable = published_solvable(self.problem) == Some(false);
         let claims_success = self.says(&words::SUCCESS).is_some();
 
-        // A program may show how far it came, if its text tells that apart from a solution.
+        // A program that found no solution may print its best attempt, if its text shows that this is not
+        // meant as a solution.
         let admits_failure = self.meaning() > Some(Meaning::Unknown)
             || parsed.differs_from_answers && (reading.is_local_search || is_unsolvable);
         let means_none = queens == 0 && is_unsolvable && !claims_success;
-        // A search that was never seen to succeed may have words for failure that are not known.
+        // A local search that was never seen to succeed may be reporting its failure in words that we do not
+        // know.
         let may_have_given_up = reading.is_local_search
             && !reading.has_right_answers
             && reading.sizes_seen == 1
@@ -43,11 +46,13 @@ impl Judge<'_> {
             (Form::Literals, _) if !reading.has_right_answers => failure.in_doubt(
                 "that holds if variables 1 to n² are the squares, row by row, so print the placement too",
             ),
-            // A stray row shifts all later boards, and what is unread may be the real answer.
+            // The invalid placement may be our own misreading: a stray row shifts the rows of all later
+            // drawings, and text that we could not read may be the real answer.
             (_, Some(unread)) if *form == Form::Drawing && unread.is_a_partial_board || !reading.has_right_answers => {
                 Failure::unreadable(unread.to_string())
             }
-            // With one size there is no other output that shows what such a placement is for.
+            // If only one size was seen, there is no other output from which to learn what an empty or short
+            // placement means.
             _ if reading.sizes_seen == 1 && queens == 0 && !reading.has_right_answers => {
                 failure.in_doubt("an empty board may be only the start of its search")
             }
@@ -65,7 +70,8 @@ impl Judge<'_> {
         let failure = self.wrong(repeat.fault.clone());
         match (reading.declared.amount, reading.amount) {
             (Some(Amount::One), _) => None,
-            // The function that solves it and the one that calls that may both print it.
+            // The one solution may be printed twice, by the function that finds it and by that function's
+            // caller.
             (None, Amount::One) if placements.answers() == 2 && placements.solutions() == 1 => None,
             (None, Amount::One) => Some(
                 failure.in_doubt("if it is meant to find one solution, `--prints one` says so"),
@@ -107,7 +113,9 @@ impl Judge<'_> {
                 Some(Some(fault)) => wrong.push((count, fault)),
             }
         }
-        // "Showing 100" follows the count until the list is cut short.
+        // A number such as that in "Showing 100" equals the count on small boards, but stops growing once the
+        // list is cut short. Beside a right total, a number that equals the length of the list is not a wrong
+        // count.
         wrong.retain(|(count, _)| {
             right.is_none() || count.value != self.placements.answers() as i128
         });
@@ -136,6 +144,8 @@ impl Judge<'_> {
         }))
     }
 
+    /// The failure of an output that gives an answer and also says plainly that there is no solution. Less
+    /// clear wording is only quoted in a remark.
     pub(super) fn denial_beside_an_answer(&mut self) -> Result<Option<Failure>> {
         // A local search may fail in one trial and succeed in the next.
         if self.inputs.reading.is_local_search {

@@ -1,4 +1,5 @@
-//! The inputs for a judge's format and their right outputs, to test a program or to set up a judge.
+//! Generates inputs in an online judge's format, with their right outputs, to test a program or to set up a
+//! judge.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,12 +11,13 @@ use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::formats::contests::{Case, Claim, Contest, Inputs};
 
-/// Of so many test files, one may have the answer 0.
+/// At most one in this many test files may have the answer 0, which is easy to get right by accident.
 const FILES_PER_ZERO: usize = 10;
-/// New random boards are drawn at most so often to find enough different inputs.
+/// The most rounds of new random boards that are drawn to find enough different inputs.
 const MOST_ROUNDS: usize = 50;
 
-/// The open and the marked boards of `sizes`, from the smallest.
+/// The test cases for `sizes`, smallest first: open boards, and boards with marks (blocked squares or given
+/// queens).
 pub(super) fn single_cases(
     contest: &Contest,
     sizes: &[usize],
@@ -118,7 +120,7 @@ impl TestFile {
     }
 }
 
-/// At most `wanted` of `files`, at even steps from the largest board to the smallest.
+/// Picks at most `wanted` of `files`, evenly spaced from the largest board to the smallest.
 fn spread(mut files: Vec<TestFile>, wanted: usize) -> Vec<TestFile> {
     files.sort_by_key(|file| std::cmp::Reverse(file.largest_size));
     let last = files.len().saturating_sub(1);

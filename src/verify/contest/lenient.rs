@@ -8,10 +8,12 @@ use crate::programs::output::{Amount, Declared, Reading, Role, SizedOutput};
 use crate::sys::patterns::pattern;
 use crate::sys::wording::joined;
 
-/// On a board with fewer rows, a count and a time could pass for numbered prompts.
+/// The smallest board on which numbered prompts such as `Row 1: Row 2: ` are recognized. With fewer rows, a
+/// count and a time could be mistaken for such prompts.
 pub(super) const FEWEST_ROW_PROMPTS: usize = 3;
 
-/// The reading of a program that printed `outputs` for cases like `case`, each of another size.
+/// Learns how to read a program from the `outputs` that it printed for cases like `case`, each of a different
+/// size.
 pub(super) fn reading_of(case: &Case, outputs: &[SizedOutput<'_>]) -> Reading {
     let declared = match case.task {
         Task::Count => {
@@ -23,9 +25,11 @@ pub(super) fn reading_of(case: &Case, outputs: &[SizedOutput<'_>]) -> Reading {
     Reading::build(&Vec::from_iter(outputs), &declared)
 }
 
-/// `output` without numbered prompts such as `Row 1: Row 2: `, one for each row, before a count.
+/// Strips numbered prompts such as `Row 1: Row 2: `, one for each row, from the start of an output that gives
+/// a count.
 fn answer_in<'a>(output: SizedOutput<'a>, case: &Case) -> SizedOutput<'a> {
-    /// The first two prompts are among so many numbers.
+    /// The numbers of the first two prompts are looked for among this many numbers at the start of the
+    /// output.
     const FIRST_NUMBERS: usize = 12;
     let SizedOutput { size, text } = output;
     if case.task != Task::Count || size < FEWEST_ROW_PROMPTS {
@@ -36,7 +40,8 @@ fn answer_in<'a>(output: SizedOutput<'a>, case: &Case) -> SizedOutput<'a> {
         let origin = first.as_str().parse::<usize>().ok().filter(|&origin| origin <= 1)?;
         let between = text.get(first.end()..second.start())?;
         let rest = text[first.start()..].strip_prefix(&joined(origin..origin + size, between))?;
-        // The last prompt ends as the others do.
+        // Also skip the text that ends the last prompt, such as `: `, which is the same as in the other
+        // prompts.
         let ending = between.chars().zip(rest.chars()).take_while(|(own, other)| own == other);
         let rest = &rest[ending.map(|(own, _)| own.len_utf8()).sum()..];
         let has_a_number = rest.contains(|character: char| character.is_ascii_digit());
@@ -52,7 +57,8 @@ pub(super) fn has_row_prompts(output: SizedOutput<'_>, case: &Case) -> bool {
     answer_in(output, case).text != output.text
 }
 
-/// What `text` says about `case`, if that is clear.
+/// The answer that `text` gives to `case`, if it is unambiguous. Without a `reading`, one is learned from
+/// `text` alone.
 pub(in crate::verify) fn claim_in(
     text: &str,
     case: &Case,
@@ -76,7 +82,8 @@ pub(in crate::verify) fn claim_in(
     };
     let solutions: Vec<_> = solutions.into_iter().collect::<Option<_>>()?;
     let has_the_answer = match (case.task, case.listed) {
-        // Read freely, its rows would be taken for columns.
+        // This format gives the row of each column, which the lenient reader would mistake for the column of
+        // each row.
         (_, Listed::ByRowOfEachColumn) => false,
         (Task::Count, _) | (_, Listed::FirstThree) => count.is_some(),
         (Task::First, _) => !solutions.is_empty(),

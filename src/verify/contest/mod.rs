@@ -1,4 +1,4 @@
-//! Verifying a program that must keep to a judge's format.
+//! Verifying a program that must keep to the input and output format of an online judge.
 
 mod inputs;
 mod lenient;
@@ -31,15 +31,20 @@ use lenient::FEWEST_ROW_PROMPTS;
 pub(super) use lenient::claim_in;
 pub(super) use recognition::{Recognized, recognize};
 
-/// Output beyond this, and beyond twice the right one, counts as a flood.
+/// A run is stopped for printing too much once it exceeds this many bytes plus twice the length of the right
+/// output.
 const OUTPUT_BYTES: usize = 4 << 20;
-/// How long shrinking may go on: so many time limits of one run, and at least so long.
+/// Shrinking a failing input may take `SHRINKING_TIMEOUTS` times the time limit of one run, or
+/// `LEAST_SHRINKING_TIME` if that is longer.
 const SHRINKING_TIMEOUTS: u32 = 3;
 const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(20);
-/// How many boards with marks are tried to test a hint.
+/// The most boards with blocked squares or given queens that are run to check that a hint fits the program's
+/// answers.
 const PROBES: usize = 8;
 
-/// If the user has not named the judge, the examination `is_lenient` about wording and exit codes.
+/// Tests `program` on inputs in the format of `contest`. With `is_lenient`, the program's wording and exit
+/// code may differ from what the judge demands, as when the user has not named the judge or has allowed
+/// prompts.
 pub(super) fn examine(
     program: &Program,
     contest: &'static Contest,
@@ -80,7 +85,7 @@ pub(super) fn examine(
 struct JudgedRun {
     failure: Option<Failure>,
     output: Arc<RunOutput>,
-    /// If its output could be read.
+    /// The program's answer to each case, if its output could be read.
     claims: Option<Vec<Claim>>,
 }
 
@@ -96,7 +101,8 @@ struct ContestTester<'a> {
     settings: &'a Settings<'a>,
     context: Context,
     is_lenient: bool,
-    /// How the answers are read where the judge's own wording is missing, if that is allowed.
+    /// How to read answers that are not in the judge's own wording, or `None` if only that wording is
+    /// accepted.
     reading: Option<Reading>,
 }
 
@@ -146,7 +152,8 @@ impl ContestTester<'_> {
         }
     }
 
-    /// The reading of a program whose small outputs are not in the judge's wording, or else `None`.
+    /// Learns how to read a program whose outputs for small boards are not in the judge's wording. Returns
+    /// `None` if the program keeps to that wording, or if its first run does not end normally.
     fn lenient_reading(&self, singles: &[Case]) -> Result<Option<Reading>> {
         let mut cases =
             Vec::from_iter(Self::probes(singles).filter(|case| {
@@ -172,10 +179,11 @@ impl ContestTester<'_> {
             .map(|case| lenient::reading_of(case, &outputs)))
     }
 
-    /// The single cases, from the smallest.
+    /// The cases that are each given to the program as an input of their own, smallest first.
     fn singles(&self, random: &mut Rng) -> Result<Vec<Case>> {
         let allowed = &self.contest.inputs;
-        // A program that turns out to be for one size is tested there, whatever sizes were asked for.
+        // In lenient mode, a format with only one board size is tested at that size, whatever sizes were
+        // asked for.
         let asked = self
             .settings
             .sizes()
@@ -184,7 +192,8 @@ impl ContestTester<'_> {
         single_cases(self.contest, &sizes, random)
     }
 
-    /// Drops the boards that are too small to tell numbered prompts from the count, and says so.
+    /// If the program prints numbered prompts, drops the boards that are too small to tell those numbers from
+    /// the count, and returns a note that says so.
     fn leave_out_unreadable_sizes(&self, singles: &mut Vec<Case>) -> Result<Option<String>> {
         let tiny = singles.partition_point(|case| case.problem.size() < FEWEST_ROW_PROMPTS);
         let Some(case) = singles.get(tiny).filter(|_| tiny > 0 && self.reading.is_some()) else {
@@ -200,7 +209,8 @@ impl ContestTester<'_> {
         )))
     }
 
-    /// Tries small inputs before large ones, and single cases before several.
+    /// Runs the program on generated inputs in search of a failure. Small inputs come before large ones, and
+    /// single cases come before inputs with several cases.
     fn search(&self) -> Result<Examination> {
         let mut random = Rng::with_seed(self.settings.seed);
         let mut singles = self.singles(&mut random)?;
@@ -254,7 +264,8 @@ impl ContestTester<'_> {
                 result.failure = self.investigate(input.clone(), run, &singles)?;
             }
             if is_the_end {
-                // Their answers take time to work out, and only a score needs them.
+                // The remaining inputs are recorded only for a score, because their right answers take time
+                // to compute.
                 for input in inputs[index + 1..].iter().filter(|_| self.settings.is_scored) {
                     result.cases.push(self.scored(input, CaseResult::NotTried)?);
                 }
@@ -286,7 +297,8 @@ impl ContestTester<'_> {
         })
     }
 
-    /// Shrinks a failure, and looks for its cause with the help of `singles`.
+    /// Shrinks a failing `input`, and looks for a hint about the cause by running the program on some of
+    /// `singles`.
     fn investigate(
         &self,
         input: Vec<Case>,
@@ -331,7 +343,8 @@ impl ContestTester<'_> {
         Ok(run.failure.map(|failure| Failure { hint, ..failure }))
     }
 
-    /// The small open boards, and a few other small boards.
+    /// The cases that are used to study a program's behavior: the small open boards, and a few small boards
+    /// with marks.
     fn probes(singles: &[Case]) -> impl Iterator<Item = &Case> {
         let small = || singles.iter().filter(|case| case.problem.size() <= EASY);
         let marked: Vec<_> = small().filter(|case| !case.problem.is_open()).collect();
@@ -339,11 +352,12 @@ impl ContestTester<'_> {
         small().filter(|case| case.problem.is_open()).chain(marked.into_iter().rev().step_by(step))
     }
 
-    /// What the program says about `failing` and the probes.
+    /// The program's answers to `failing` and to the probe cases, from which its mistake may be guessed.
     fn observe(&self, failing: &Case, singles: &[Case]) -> Result<Vec<Observation>> {
         let mut observations = Vec::new();
         for case in std::iter::once(failing).chain(Self::probes(singles)) {
-            // A program that also crashes or hangs has no plain pattern.
+            // If a run has no readable answer, as after a crash or a hang, no single mistake explains the
+            // program.
             let Some(claim) =
                 self.run(std::slice::from_ref(case))?.claims.and_then(|mut claims| claims.pop())
             else {
@@ -354,7 +368,7 @@ impl ContestTester<'_> {
         Ok(observations)
     }
 
-    /// Whether the answers would be right without the judge's strictness about wording.
+    /// A hint that says whether the answers would be right if the judge were not strict about wording.
     fn judge_freely(&self, singles: &[Case]) -> Result<Option<String>> {
         let Some(reading) = self.lenient_reading(singles)? else { return Ok(None) };
         let lenient = Self { context: self.settings.context(), reading: Some(reading), ..*self };

@@ -1,4 +1,5 @@
-//! Finding the judge whose input a program takes, by whether its answer follows the marks on a board.
+//! Finds out which online judge's input format a program reads. The program is given a board with blocked
+//! squares or given queens in each format, to see whether its answer takes them into account.
 
 use super::lenient;
 use crate::board::Problem;
@@ -10,19 +11,23 @@ use crate::programs::output::Amount;
 use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
 use crate::verify::{Examination, Settings};
 
-/// These start with the size, so a program for them may answer a bare size rightly too.
+/// The inputs of these formats start with the size, so a program for them may also answer a bare size
+/// correctly.
 const SIZE_FIRST: [&str; 3] = ["grid", "p1562", "uva11195"];
 const OTHERS: [&str; 5] = ["lanqiao", "cses1624", "aoj", "uva750", "batch"];
 
-/// The counts of this size are too large to be met by chance, and are quick to find in two colors.
+/// The board size for these trials. Its counts are too large to be matched by chance, and are still quick to
+/// compute with two colors.
 const SIZE: usize = 7;
-/// No symmetry keeps these squares, and the queens have one completion.
+/// No rotation or reflection maps the blocked squares to themselves, and the given queens can be completed to
+/// exactly one solution.
 const BLOCKED: [(usize, usize); 3] = [(0, 1), (2, 4), (5, 3)];
 const QUEENS: [(usize, usize); 2] = [(2, 2), (5, 3)];
 
 pub(in crate::verify) struct Recognized {
     pub contest: &'static Contest,
-    /// Whether an answer was right in this format. If not, it was only seen to read the board.
+    /// Whether the answers identify this format: one was right, or near enough to tell the format from the
+    /// others. If not, the program was only seen to read the board or to count two colors.
     pub is_firm: bool,
 }
 
@@ -36,7 +41,7 @@ struct Reply {
 }
 
 impl Reply {
-    /// Whether another run gives the same count. A time or a random number changes by itself.
+    /// Whether a second run gives the same count. If it does not, the number may be a time or a random value.
     fn is_steady(&self, runner: &Runner) -> Result<bool> {
         let run = runner.again(&self.call)?;
         Ok(claim_in(&run, self.contest, &self.case).and_then(|claim| claim.count) == self.count)
@@ -95,13 +100,16 @@ pub(in crate::verify) fn recognize(
     }
     let one_color = settings.answers.count(&Problem::open(SIZE), &settings.context())?;
     let is_nearer = |reply: &&&Reply| match reply.contest.name {
-        // A count above 0 shows that 1 is a free square. Two colors have many times more solutions.
+        // Both formats are grids of 0 and 1, and a count above 0 shows that the program takes 1 for a free
+        // square. The size of the count tells them apart, since two colors (lanqiao) have many times more
+        // solutions.
         "lanqiao" => reply.count > Some(4 * one_color),
         "grid" => (Some(1)..=Some(4 * one_color)).contains(&reply.count),
         _ => false,
     };
     let firm = reacting.iter().find(|reply| reply.is_right).or(reacting.iter().find(is_nearer));
-    // The two-color count of the open board is known from no other task, with or without a grid.
+    // No other task has the two-color count of the open board as its answer, so that count suggests the
+    // format even if the program ignores the grid.
     let two_colors = open.iter().find(|reply| reply.is_right && reply.contest.inputs.colors == 2);
     let doubtful = two_colors
         .or(reacting.first().copied().filter(|_| !answers_sizes && reading.amount == Amount::None));
@@ -129,7 +137,7 @@ fn marked_case(contest: &Contest) -> Result<Case> {
     Ok(contest.case(problem, task))
 }
 
-/// Gives the program one case in each of `contests`.
+/// Runs the program on one case in the format of each of `contests`, and returns its replies.
 fn ask(
     runner: &Runner,
     contests: &[&'static Contest],

@@ -12,7 +12,7 @@ use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
 
-/// So many more runs show whether a wrong count varies.
+/// The number of extra runs that a program with threads gets, to see whether its wrong count varies.
 const RERUNS: usize = 3;
 
 const NO_CALL: &str =
@@ -88,7 +88,8 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
     Ok(false)
 }
 
-/// Whether `run` shows as many placements as there are solutions, and all are the same.
+/// Whether `run` shows as many placements as there are solutions, and all are the same. That is the sign of a
+/// program that stores a reference to its board instead of a copy.
 fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
     let problem = Problem::open(size);
     let mut different = BTreeSet::new();

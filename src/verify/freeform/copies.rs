@@ -1,7 +1,8 @@
-//! Trying a program with a fixed size on other sizes, in copies of its source.
+//! Tests a program whose size is a constant in its source on other sizes, by building copies with that
+//! constant changed.
 //!
-//! Other code may depend on the size too. So a wrong answer of a copy is only a warning, and a copy that
-//! does not build, or crashes, shows nothing.
+//! Other code may depend on the size too. So a wrong answer from a copy is only a warning, and a copy that
+//! does not build, or crashes, proves nothing about the program.
 
 use std::ops::RangeInclusive;
 

@@ -25,14 +25,14 @@ const WAITS: &str =
     "it has printed an answer by then, so it may only be waiting for a key or a window";
 const LUCK: &str = "a random search may only need a longer --timeout";
 
-/// `failure`, or an unreadable output in its place if the program may not be at fault.
+/// Returns `failure` unchanged, or downgraded to "unreadable" if the program may not be at fault.
 pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
     let Some(run) = failure.run.as_ref().map(Arc::clone) else { return Ok(failure) };
     let (profile, facts) = (tester.profile, tester.runner.program.facts());
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
     let is_input_unknown = !profile.follows_size && profile.reading.finds_nothing();
     let lacks_a_file = pattern(r"FileNotFound|No such file|ENOENT").is_match(&run.finished.stderr);
-    // A C program that reads an argument which is not there dies without a word.
+    // A C program that reads a missing argument crashes without any error message.
     let is_bad_input = !facts.reads_nothing() && run.chokes_on_its_input()
         || facts.needs_arguments && run.finished.stderr.is_empty();
 
@@ -59,7 +59,8 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     Ok(failure.in_doubt(doubt))
 }
 
-/// Whether a run that timed out was idle, and has an answer in what it printed.
+/// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
+/// program has shown no right answer in any other run.
 fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> bool {
     let usage = run.finished.usage;
     let was_idle = usage.cpu_time.is_none_or(|busy| busy < usage.wall_time / 4);
@@ -96,7 +97,8 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         return Ok(false);
     }
     match profile.mode {
-        // The 0 was then not the end of the input, but the answer to another question.
+        // If the program does not take several sizes, the 0 that we typed after n did not end its input, but
+        // answered another question.
         InputMode::UntilZero => {
             Ok(!profile.takes_several && tester.settings.overrides.mode.is_none())
         }
@@ -115,7 +117,8 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
     }
 }
 
-/// How `run` ended, and the start of its answer. Later cases do not change these.
+/// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
+/// program takes extra input lines as further cases, these stay the same.
 fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<> {
     let mut first = None;
     let parsed = tester.profile.reading.read(run.sized(run.call.size), &mut |shown| {
@@ -125,8 +128,8 @@ fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<>
     (matches!(run.finished.ending, Ending::Exited(_)) && run.is_orderly(), first, counts)
 }
 
-/// The judge that the program was written for, if that never asks for `size`. A table of ten counts
-/// is a right answer to a judge whose boards end there.
+/// The online judge that the program was written for, if that judge never asks for `size`. A failure at such
+/// a size is excused: a table of ten counts is a right answer to a judge whose boards end at n = 10.
 pub(super) fn judge_that_never_asks_for(
     tester: &Tester<'_>,
     size: usize,
@@ -145,7 +148,8 @@ pub(super) fn judge_that_never_asks_for(
         inputs.marks == Marks::None && !inputs.sizes.contains(&size) && inputs.sizes.contains(&6)
     };
     for contest in contests::ALL.into_iter().filter(is_outside) {
-        // Only a judge that ends its cases with a 0 is told from a plain count by its input.
+        // A single size looks like the input of any counting program. Only a format with several cases, ended
+        // by a 0, can be recognized by its input, so such a format gets two cases.
         let sizes: &[usize] = if contest.inputs.several_cases { &[6, LARGEST_USUAL] } else { &[6] };
         let cases = Vec::from_iter(
             sizes.iter().map(|&size| contest.case(Problem::open(size), contest.inputs.tasks[0])),

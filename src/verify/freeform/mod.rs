@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`obstacles`] | Sees whether there is anything to test |
 //! | [`tester`] | Runs and judges the program at one size |
-//! | [`scorecard`] | Adds up the sizes to an examination |
+//! | [`scorecard`] | Combines the results of all sizes into an examination |
 //! | [`copies`], [`several`] | Try other values of a fixed size, and several sizes in one run |
 //! | [`doubts`] | Asks whether a failure is the program's fault |
 //! | [`advice`] | Finds the hint for a failure |
@@ -30,7 +30,8 @@ use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
 use scorecard::Scorecard;
 use tester::Tester;
 
-/// The default sizes go up to here. A list of all solutions grows too long to go as far.
+/// The largest default size, and a lower one for programs that list all solutions, whose output grows too
+/// long.
 const LARGEST: usize = 14;
 const LARGEST_LISTED: usize = 10;
 
@@ -61,7 +62,7 @@ pub(super) fn examine(
     Ok(examination)
 }
 
-/// The ruling on one `run` for the open board `problem`, which is the one that [`examine`] would give.
+/// Judges one `run` on the open board `problem`, by the same rules as [`examine`].
 pub(super) fn judge_one_run<'a>(
     runner: &Runner,
     profile: &ProgramProfile,
@@ -84,7 +85,8 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
     let sizes = match settings.sizes() {
         Some(sizes) => sizes.to_vec(),
         None if profile.mode == InputMode::Nothing => profile.own_sizes.clone(),
-        // Without a reading, the output for a tiny board cannot be judged.
+        // If no count or placement was recognized in the trial runs, the output for a tiny board cannot be
+        // judged.
         None if profile.reading.finds_nothing() => (5..=LARGEST).collect(),
         None if profile.reading.amount == Amount::All => (1..=LARGEST_LISTED).collect(),
         None => (1..=LARGEST).collect(),

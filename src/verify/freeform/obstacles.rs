@@ -10,7 +10,8 @@ use crate::sys::process::Ending;
 
 const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at the end, as in `queenlab verify FILE -- --size '{n}'`";
 
-/// The failure of a program whose first runs show no size that its output could be judged at.
+/// Returns a failure if the program's first runs show that there is no size at which its output could be
+/// judged.
 pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     let Tester { runner, profile, settings, .. } = *tester;
     let is_fixed = profile.mode == InputMode::Nothing;
@@ -33,7 +34,7 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     } else if profile.follows_size {
         return Ok(None);
     } else if run.shows_usage() && (!is_fixed || run.finished.ending != Ending::Exited(0)) {
-        // It has given no answer, whatever numbers its examples have.
+        // A usage message is not an answer, even if its examples contain numbers.
         Failure::unreadable(NEEDS_ARGUMENTS)
     } else if is_fixed
         && !run.is_orderly()
@@ -44,7 +45,8 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
         && run.is_orderly()
         && (run.is_long() || runner.is_out_of_time())
     {
-        // Its start and its end have been read, and there is no time for more.
+        // The start and the end of the output have been searched for an answer, and there is no time for
+        // more.
         Failure::unreadable("found no count and no placement")
     } else if is_fixed && profile.own_sizes.is_empty() && text.trim().is_empty() {
         Failure::unreadable("it prints nothing")
@@ -62,8 +64,9 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     Ok(Some(failure.in_run(&run, size)))
 }
 
-/// A program that prints one published count for every input may be right for a size that it does not
-/// name. Picking that size would be picking the reading that makes it right.
+/// The count that a program prints for every input, if it is the published count of a size that the program
+/// does not name. The program may be right for that size, but to assume so would be to choose whichever
+/// interpretation makes it right.
 fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<i128> {
     let profile = tester.profile;
     if !profile.reading.has_count() {

@@ -1,4 +1,4 @@
-//! Adding up what the sizes came to.
+//! Combines the results for the single board sizes into one `Examination`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,11 +15,12 @@ use crate::sys::wording::{counted, ranges};
 use crate::verify::Examination;
 use crate::verify::score::{CaseResult, ScoredCase};
 
-/// Of more slots that are not judged, only the number is given.
+/// The most pieces of unjudged output that are quoted. Of any further ones, only the number is given.
 const MOST_QUOTED: usize = 5;
-/// A smaller board is a poor example of a slot, and says little about a program.
+/// The smallest size that says much about a program. Output for a smaller board also makes a poor example to
+/// quote.
 const TELLING_SIZE: usize = 5;
-/// After so many tries, never solving a small board is more than bad luck.
+/// If a local search fails this many times on a small board, that is more than bad luck and earns a warning.
 const MANY_TRIES: usize = 40;
 
 const ARBITRARY_EXIT: &str =
@@ -34,16 +35,19 @@ pub(super) struct Scorecard {
     /// What else was covered, such as copies with other sizes.
     pub extras: Vec<String>,
     left_out: BTreeMap<LeftOut, Vec<usize>>,
-    /// One example of each slot that is not judged, with its size.
+    /// For each slot (place in the output) that is not judged, one example and the board size that it comes
+    /// from.
     not_judged: BTreeMap<String, (usize, String)>,
-    /// The number of solutions that it lists at each size where its list is shortened, and at most.
+    /// For each size at which the program lists only some solutions, the number that it lists.
     shortened: BTreeMap<usize, usize>,
+    /// The most solutions that the program listed at any size where it was right.
     longest_list: usize,
     has_a_warning_of_the_judge: bool,
     exits_arbitrarily: bool,
-    /// Whether it asks a question after its answer, which may lead to more answers.
+    /// Whether the program asks a question after its answer, which may lead to more answers.
     asks_more: bool,
-    /// The last size of a program that was stopped on its way through sizes of its own.
+    /// For a program that loops over sizes of its own and had to be stopped, the last size that it answered
+    /// correctly.
     stopped_after: Option<usize>,
 }
 
@@ -167,7 +171,7 @@ impl Scorecard {
         self.examination
     }
 
-    /// What was left out, and why.
+    /// Phrases that say which sizes were left out, and why.
     fn omissions(&self) -> Vec<String> {
         let omission = |(reason, sizes): (&LeftOut, &Vec<usize>)| {
             let sizes = ranges(sizes);
@@ -186,7 +190,7 @@ impl Scorecard {
         self.left_out.iter().map(omission).chain(stopped).collect()
     }
 
-    /// The failure of a program whose sizes were each right or left out.
+    /// A failure that shows only in the results as a whole, although each size was either right or left out.
     fn failure_of_the_whole(&self, sizes: &[usize], omissions: &[String]) -> Option<Failure> {
         let least = if self.examination.has_fixed_size { 1 } else { TELLING_SIZE };
         let has_solved_one = sizes.last() >= Some(&least) || !self.extras.is_empty();
@@ -196,7 +200,8 @@ impl Scorecard {
                 "it solved no board that could show whether it is right: {omissions}"
             )));
         }
-        // A refusal belongs at the edge of a range.
+        // A program may refuse sizes that are too small or too large, but not one between two sizes that it
+        // solves.
         let is_inside = |size: &&usize| {
             sizes.iter().any(|smaller| (4..**size).contains(smaller)) && sizes.last() > Some(size)
         };
@@ -221,7 +226,8 @@ impl Scorecard {
             .not_judged
             .extend((self.asks_more && !profile.takes_several).then(|| ASKS_MORE.into()));
 
-        // A list that is cut on purpose ends at the same length every time, or well before its end.
+        // A list that is shortened on purpose has the same length at every size, or omits most solutions. A
+        // list that lacks only a few of them suggests a bug.
         let lacks_a_few = |&(&size, &listed): &(&usize, &usize)| {
             let is_most = published_count(&Problem::open(size))
                 .is_some_and(|count| 2 * listed as u128 >= count);

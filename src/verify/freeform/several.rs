@@ -1,4 +1,4 @@
-//! Several sizes in one run, which shows what is left over from one case to the next.
+//! Gives a program several sizes in one run, to reveal state that it fails to reset between cases.
 
 use super::scorecard::Scorecard;
 use super::tester::Tester;
@@ -13,10 +13,11 @@ use crate::sys::wording::joined;
 use crate::verify::hints;
 use crate::verify::score::{CaseResult, ScoredCase};
 
-/// These rise, fall and repeat, so that whatever is left from one case spoils the next.
+/// The sequences of sizes to try. They repeat, rise and fall, so that any state left from one case spoils the
+/// next.
 const SEVERAL: [&[usize]; 4] = [&[5, 5], &[4, 5, 6], &[6, 5, 4], &[8, 4, 8]];
 
-/// Gives several sizes to one run, if each alone was right.
+/// Runs the program on each sequence of sizes, provided that it answered each of those sizes correctly alone.
 pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
     let (profile, examination) = (tester.profile, &mut card.examination);
     if !profile.takes_several || profile.reading.is_local_search {
@@ -67,8 +68,9 @@ fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<O
     Ok(None)
 }
 
-/// Judges case number `index` of `cases` in `text`. Each case but the last has as many placements
-/// as it has alone, and the last has all the rest.
+/// Judges case number `index` in `text`, which is the output for `cases` cases. The placements are divided so
+/// that each case but the last gets as many as the program prints for that size alone, and the last gets the
+/// rest.
 fn judge_case(
     tester: &Tester<'_>,
     problem: &Problem,
@@ -88,7 +90,8 @@ fn judge_case(
         earlier += 1;
     });
     for count in &mut parsed.counts {
-        // A slot that comes more than once in a case cannot be divided among the cases, and passes.
+        // A count that does not appear exactly once per case cannot be divided among the cases, so it is
+        // replaced by the right value and passes.
         let own = count.all.get(index).copied().flatten().filter(|_| count.all.len() == cases);
         count.is_up_to_symmetry &= own.is_some();
         count.value = own.unwrap_or(published_count(problem).unwrap_or_default() as i128);

@@ -18,18 +18,21 @@ use crate::verify::Settings;
 
 /// Every program must manage boards up to this size within the time limit.
 const LEAST: usize = 6;
-/// Assignments may say that n is at least 4, and may end at 8.
+/// The range of sizes that nearly every assignment covers: many require n to be at least 4, and some end at
+/// 8.
 const SMALLEST_USUAL: usize = 4;
 pub(super) const LARGEST_USUAL: usize = 8;
 
-/// A search that gives up gets at least so many tries. Hill climbing succeeds about one time in seven,
-/// so a quick one gets more, for as long as the patience lasts. A size that it must solve gets more still.
+/// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
+/// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `PATIENCE` is used up. The higher
+/// `_IF_REQUIRED` limits apply to a size that the program must solve.
 const LEAST_TRIES: usize = 5;
 const MOST_TRIES: usize = 50;
 const MOST_TRIES_IF_REQUIRED: usize = 200;
 const PATIENCE: Duration = Duration::from_secs(2);
 const PATIENCE_IF_REQUIRED: Duration = Duration::from_secs(6);
-/// A race may not show in every run, so a program with threads gets so many while they are short.
+/// A data race may not show in every run, so a program with threads is run up to this many times on each
+/// large board, as long as the runs are short.
 const RUNS_WITH_THREADS: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -40,7 +43,7 @@ pub(super) struct Tester<'a> {
     pub context: &'a Context,
 }
 
-/// What all runs at one size come to.
+/// The combined result of all runs at one size.
 pub(super) struct SizeResult {
     pub size: usize,
     pub ruling: Ruling,
@@ -63,7 +66,8 @@ pub(super) enum LeftOut {
 }
 
 impl LeftOut {
-    /// Whether larger sizes would only fare the same.
+    /// Whether to stop testing after `size` was left out for this reason, because larger sizes would fare no
+    /// better.
     pub fn ends_the_test(self, size: usize) -> bool {
         matches!(self, Self::TooLong | Self::TooMuchOutput) || size > LARGEST_USUAL
     }
@@ -75,8 +79,9 @@ impl Tester<'_> {
         JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
     }
 
-    /// Judges every run of `call` so far as the answer for `size`. One failure decides, and one right
-    /// answer makes up for any number of tries in which a search gave up.
+    /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
+    /// failure decides the result, and one right answer makes up for any number of tries in which a local
+    /// search gave up.
     pub fn test(&self, call: &Call, size: usize) -> Result<SizeResult> {
         let start = Instant::now();
         let (most_tries, patience) = match self.has_optional_sizes() || self.is_of_a_copy(call) {
@@ -138,7 +143,7 @@ impl Tester<'_> {
         let judged = if goes_through_sizes {
             let outputs = self.profile.own_outputs(run);
             match outputs.iter().find(|output| output.size == size) {
-                // A part is whole even if the run was stopped later.
+                // The section for this size is complete even if the run was stopped at a later size.
                 Some(output) if run.is_orderly() || run.was_stopped() => {
                     output::judge(&problem, output.text, self.inputs())?
                 }
@@ -172,11 +177,14 @@ impl Tester<'_> {
         Ok(result(judged.ruling, judged.remarks, judged.placements.solutions()))
     }
 
+    /// Whether `call` runs a copy of the program whose size constant was changed. Each copy has its own
+    /// folder.
     fn is_of_a_copy(&self, call: &Call) -> bool {
         call.folder != self.runner.program.built.as_ref().map(Built::folder)
     }
 
-    /// Whether the sizes are ours to choose, so that one may be left out.
+    /// Whether we chose the sizes, and not the user or the program itself. In that case a size may be left
+    /// out.
     fn has_optional_sizes(&self) -> bool {
         self.settings.sizes().is_none() && self.profile.mode != InputMode::Nothing
     }
@@ -186,7 +194,8 @@ impl Tester<'_> {
         let SizeResult { size, ruling, run, .. } = result;
         let may_refuse = *size < SMALLEST_USUAL || self.has_optional_sizes();
         let may_be_too_large = self.has_optional_sizes() && *size > LEAST
-            // Copies of it can still be judged.
+            // A program with a large fixed size is excused too, since copies with smaller sizes can be
+            // judged.
             || self.settings.sizes().is_none() && self.profile.constant.is_some() && *size > LARGEST_USUAL;
         let is_a_search_in_vain = self.profile.reading.is_local_search
             && published_solvable(&Problem::open(*size)) == Some(false);
@@ -204,8 +213,8 @@ impl Tester<'_> {
         })
     }
 
-    /// Whether the program asks for another size until the input runs out, or for ever, and answers
-    /// that one if it gets it.
+    /// Whether the program refuses this size by asking for another one, until its input runs out or forever.
+    /// A second run confirms that, by typing an ordinary size next and checking that the program answers it.
     fn asks_again(&self, result: &SizeResult) -> Result<bool> {
         let run = &result.run;
         let is_stuck = run.ran_out_of_input() || run.finished.ending == Ending::Flooded;

@@ -60,10 +60,11 @@ impl Dialect for Asp {
             let (_, [name, digits]) = found.extract();
             parameters.extend(Parameter::assigned(name, digits, offset_in(code, digits)));
         }
-        // Several facts of one predicate list the rows or the like.
+        // A predicate with several facts, such as `row(1). row(2).`, is a list and cannot be the size.
         let names = Vec::from_iter(parameters.iter().map(|own: &Parameter| own.name.clone()));
         parameters.retain(|own| names.iter().filter(|name| **name == own.name).count() == 1);
-        // Whatever ends a range and is defined nowhere must come from the command line or another file.
+        // A name that is the upper bound of a range, as in `1..n`, and is defined nowhere must be a parameter
+        // that comes from the command line or from another file.
         for found in pattern(r"\.\.[\s(]*([A-Za-z]\w*)").captures_iter(code) {
             let end = &found[1];
             let (name, definition) =
@@ -118,7 +119,8 @@ impl Dialect for Asp {
 
     fn listing_arguments(&self, limit: Option<usize>, is_projected: bool) -> Vec<String> {
         let mut arguments = vec!["--outf=2".into(), format!("--models={}", limit.unwrap_or(0))];
-        // clingo cannot optimize reliably while it projects.
+        // Projection is left off when optimizing (there is no limit then), since clingo cannot do both
+        // reliably.
         arguments.extend((is_projected && limit.is_some()).then(|| "--project".into()));
         arguments
     }
@@ -149,16 +151,18 @@ impl Dialect for Asp {
     }
 }
 
-/// Sorts `atoms` by their pattern, so that `queen(1,2)` adds 1 and 2 to `queen(#,#)`.
+/// Groups the integers of `atoms` by the atom's pattern, so that `queen(1,2)` adds 1 and 2 to the entry
+/// `queen(#,#)`.
 fn values_of<'a>(atoms: impl Iterator<Item = &'a str>) -> Values {
     static INTEGER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-?\b\d+\b"));
     let mut tuples: Vec<(String, Vec<i64>)> = Vec::new();
-    // A string or a theory's variable could not be written back into a rule.
+    // Skip atoms with a string and assignments to theory variables: we could not write those back into a
+    // rule.
     for atom in atoms.filter(|atom| !atom.contains(['"', '=', SLOT])) {
         let integers = INTEGER.find_iter(atom).filter_map(|found| found.as_str().parse().ok());
         tuples.push((INTEGER.replace_all(atom, SLOT.to_string()).into(), integers.collect()));
     }
-    // An answer set is the same in any order.
+    // The order of atoms in an answer set means nothing, so sort them to make equal sets compare equal.
     tuples.sort();
     let mut values = Values::new();
     for (pattern, integers) in tuples {

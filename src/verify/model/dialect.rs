@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::Language;
 use crate::solvers::external::Reply;
 
-/// The variable or predicate that we derive from the model's queens.
+/// The name of the variable or predicate that we add to a copy of the model, to output its queens.
 pub(super) const SHOWN: &str = "queenlab_queens";
 
 /// A name in a model that may stand for the size.
@@ -22,9 +22,10 @@ pub(super) struct Parameter {
 
 #[derive(Clone)]
 pub(super) enum Definition {
-    /// The model gives it this value, at this place in its text.
+    /// The model assigns `value` to the parameter, and `place` is the byte range of that number in the
+    /// model's text.
     Assigned { value: usize, place: Range<usize> },
-    /// The model leaves it open. It is defined by this text, with the size in place of `{n}`.
+    /// The model gives the parameter no value. This statement defines it, once `{n}` is replaced by the size.
     Open(String),
 }
 
@@ -49,42 +50,49 @@ pub(super) struct Listing {
     pub is_complete: bool,
 }
 
-/// A model's `code` is its text with spaces for its comments and strings.
+/// Everything that differs between the modelling languages. In these methods, `code` is the model's text with
+/// its comments and strings replaced by spaces.
 pub(super) trait Dialect: Sync {
     fn language(&self) -> Language;
     fn default_engine(&self) -> &'static str;
 
     /// A regular expression for a comment or a string.
     fn comments_and_strings(&self) -> &'static str;
-    /// A regular expression for the sign of an objective.
+    /// A regular expression that matches if the model has an objective to minimize or maximize.
     fn objective(&self) -> &'static str;
     /// A regular expression for the statements that would hide the queens from us.
     fn hiding_statements(&self) -> &'static str;
-    /// A regular expression for the statements that say what the model's author gets to see.
+    /// A regular expression for the model's own output statements.
     fn output_statements(&self) -> &'static str;
 
     /// The arguments with which the engine only checks a model, and says which inputs it needs.
     fn interface_arguments(&self) -> Option<&'static [&'static str]>;
-    /// The arguments for a second try, if the engine's own library may be what fails.
+    /// The arguments for a second try with the standard library, in case the engine's own library is what
+    /// fails.
     fn plain_library_arguments(&self) -> Option<&'static [&'static str]>;
-    /// The parameters in `code`, and those that the engine has named in its `interface`.
+    /// The parameters that are found in `code`, and those that the engine names in `interface`, which is its
+    /// reply to `interface_arguments`.
     fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter>;
 
     /// What must stand between `code` and any statements that are added to it.
     fn separator(&self, code: &str) -> &'static str;
     /// The statements that make the engine show only `queens`, under the name [`SHOWN`].
     fn show_only(&self, queens: &Queens, size: usize) -> String;
+    /// The layout in which the statements of `show_only` output the queens.
     fn shown_layout(&self, queens: &Queens) -> QueensLayout;
-    /// The statement that `square` has a queen, or that it has none. It needs those of `show_only`.
+    /// A constraint that forces `square` to have a queen, or to have none. It relies on the statements of
+    /// `show_only`.
     fn fix(&self, square: Square, has_a_queen: bool) -> String;
 
-    /// The arguments for a list of at most `limit` solutions, or for the optimum without a limit.
+    /// The engine's arguments for listing at most `limit` solutions, or for finding the optimum if `limit` is
+    /// `None`. With `is_projected`, an engine that can do so lists solutions with the same queens only once.
     fn listing_arguments(&self, limit: Option<usize>, is_projected: bool) -> Vec<String>;
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing>;
 
     /// The arguments for a timed `task`, which leave the engine's statistics readable.
     fn timed_arguments(&self, task: Task) -> &'static [&'static str];
-    /// The queens of the solution that a timed search for one has found.
+    /// Reads the queens from the reply to a timed search for one solution, or returns `None` if there is no
+    /// solution.
     fn first_in(&self, reply: &Reply<'_>) -> Result<Option<Values>>;
     /// The number of placements that a timed count has found.
     fn count_in(&self, reply: &Reply<'_>) -> Result<u128>;

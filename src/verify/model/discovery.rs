@@ -15,17 +15,18 @@ use crate::sys::patterns::pattern;
 use crate::sys::wording::joined;
 use crate::verify::Settings;
 
-/// The first two of these sizes at which the model has solutions are the evidence.
+/// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.
 const PROBES: [usize; 5] = [5, 6, 4, 7, 8];
-/// So many solutions are read at such a size, and so many at the model's own, which may be large.
+/// The most solutions that are read at a size from `PROBES`, and at the model's own size, which may be large.
 const SOLUTIONS_OF_A_PROBE: usize = 2000;
 const SOLUTIONS_AS_WRITTEN: usize = 200;
-/// Each choice of parameters costs some runs, so only the first so many are tried.
+/// The most guesses at which parameters set the size. They are limited because each guess costs several runs.
 const MOST_CHOICES: usize = 6;
 /// The sizes that a model without a parameter may have.
 const WRITTEN_SIZES: std::ops::RangeInclusive<usize> = 4..=200;
 
-/// What the user has said, and so need not be found out.
+/// The names of the size parameters and of the queens' variables, if the user has given them. An empty list
+/// means that the names must be found out.
 #[derive(Default)]
 pub(crate) struct Names {
     pub size: Vec<String>,
@@ -37,19 +38,19 @@ pub(super) enum Discovery {
     Failed(Box<Failure>),
 }
 
-/// What the runs have shown so far, for the message if nothing is understood.
+/// What the runs have shown so far. It is used for the message if the size and the queens cannot be found.
 #[derive(Default)]
 struct Seen {
     variables: BTreeSet<String>,
     has_solutions: bool,
-    /// The smallest size for which it has compiled and has had no solution.
+    /// The smallest size at which the engine accepted the model and found no solution.
     unsolvable_at: Option<usize>,
     rejection: Option<String>,
     has_timed_out: bool,
 }
 
 impl Seen {
-    /// The solutions of `run`, of which there may be none.
+    /// Records what `run` shows, and returns its solutions, of which there may be none.
     fn solutions_of(&mut self, run: Run, size: Option<usize>) -> Vec<Values> {
         match run {
             Run::Listed(listing) if listing.solutions.is_empty() => {
@@ -123,7 +124,7 @@ pub(super) fn discover(
             .or(own_value)
             .or(source.written_size())
             .filter(|size| WRITTEN_SIZES.contains(size));
-        // What it does as it is written outweighs what its copies have done.
+        // The result of the model as it is written outweighs the results of the copies with other sizes.
         (seen.unsolvable_at, seen.rejection) =
             (seen.unsolvable_at.filter(|_| size.is_some()), None);
         let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;

@@ -52,7 +52,8 @@ impl Dialect for Minizinc {
     }
 
     fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
-        // The library of Debian's Gecode is older than its MiniZinc, and breaks `globals.mzn`.
+        // Debian's Gecode has a solver library that is older than Debian's MiniZinc, and that breaks
+        // `globals.mzn`.
         Some(&["-G", "std"])
     }
 

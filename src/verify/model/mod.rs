@@ -5,7 +5,7 @@
 //! | Read the file, and change its size in a copy | [`source`] |
 //! | Run a copy on an engine | [`runner`] |
 //! | Find out what sets its size, and where its queens are | [`discovery`], [`queens`], [`user_model`] |
-//! | Hold its solutions against ours | [`verdict`] |
+//! | Compare its solutions with the true ones | [`verdict`] |
 //! | Time it in a comparison | [`solver`] |
 //!
 //! All that differs between the two languages is behind [`dialect::Dialect`].

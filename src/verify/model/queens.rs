@@ -1,7 +1,7 @@
-//! Where the queens are among the variables or atoms of a model.
+//! Finds which variables or atoms of a model hold the queens.
 //!
-//! No name is trusted. Each variable is read in each way that fits it, and the queens are those
-//! that most often make a valid placement.
+//! Names are not used as evidence. Each variable is interpreted in every layout that fits its shape, and the
+//! interpretation that most often gives a valid placement is chosen.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
@@ -21,18 +21,20 @@ pub(super) enum QueensLayout {
     Board,
     /// The square of each queen, with the squares numbered row by row.
     SquareNumbers,
-    /// `width` integers for each queen, among which are its row and its column, at these places.
+    /// Each queen is a tuple of `width` integers, with its row at index `row` and its column at index
+    /// `column`.
     Tuples { width: usize, row: usize, column: usize },
     /// The rows of all queens, and then their columns.
     RowsThenColumns,
 }
 
+/// Which variables of a model hold the queens, and how their values are read.
 #[derive(Clone)]
 pub(super) struct Queens {
     /// One variable or pattern of atoms, or two variables whose values are read one after the other.
     pub names: Vec<String>,
     pub layout: QueensLayout,
-    /// The number of the first row.
+    /// The number that the model gives to the first row and column, which is 0 or 1.
     pub origin: i64,
 }
 
@@ -88,24 +90,26 @@ impl QueensLayout {
     }
 }
 
-/// The solution that `squares` are on the open board of this `size`.
+/// Converts `squares` to a solution of the open board of this `size`, or returns the rule that they break.
 pub(super) fn solution_of(squares: &[Square], size: usize) -> Result<Solution, Violation> {
     let solution = Placement { line: 1, queens: vec![squares.to_vec()] }.to_solution(size)?;
     validate(&Problem::open(size), &solution).map(|()| solution)
 }
 
-/// How well one way of reading fits the samples.
+/// How well one interpretation of the variables fits the sampled solutions.
 struct Fit {
     queens: Queens,
-    /// The share of the solutions that are valid placements, and the number of different ones.
+    /// The share of the model's solutions that are valid placements.
     valid_share: f64,
+    /// The number of different valid placements.
     valid_placements: usize,
     /// Whether some solution has as many queens as the board has rows.
     has_enough_queens: bool,
 }
 
 impl Queens {
-    /// The queens in `samples`, if the evidence is clear. If the user has given `names`, only those count.
+    /// Finds the variables that hold the queens in `samples`, if the evidence is clear. If the user has given
+    /// `names`, only variables with those names are considered.
     pub fn find(samples: &[Sample<'_>], names: &[String], source: &ModelSource) -> Option<Self> {
         let is_named = |queens: &Self| {
             let plain =
@@ -116,7 +120,8 @@ impl Queens {
         candidates.sort_by_cached_key(|queens| source.leaves_out_of_its_output(&queens.names[0]));
         let fits =
             Vec::from_iter(candidates.into_iter().filter_map(|queens| queens.fit_to(samples)));
-        // Of equally good ones, the first is the plainest that the model shows.
+        // Among equally good fits, take the first. The order prefers variables that the model itself outputs,
+        // and then simpler layouts.
         let best = fits.iter().rev().max_by(|a, b| {
             a.valid_share
                 .total_cmp(&b.valid_share)
@@ -125,7 +130,8 @@ impl Queens {
         if best.valid_placements > 0 {
             return Some(best.queens.clone());
         }
-        // No reading gives a valid placement, so the model is wrong only if nothing else could be meant.
+        // No interpretation gives a valid placement. One is still chosen, so that the model is reported as
+        // wrong, but only if it is the only plausible one or the user has named the variables.
         let is_usual = |fit: &&Fit| {
             fit.has_enough_queens
                 && [QueensLayout::Columns, QueensLayout::Board, QueensLayout::PAIRS]
@@ -134,7 +140,7 @@ impl Queens {
         match &Vec::from_iter(fits.iter().filter(is_usual))[..] {
             [only] => Some(only.queens.clone()),
             _ if names.is_empty() => None,
-            // Almost any numbers could be taken for those of squares.
+            // Almost any numbers could be read as square numbers, so that layout is not accepted here.
             _ => fits
                 .into_iter()
                 .map(|fit| fit.queens)
@@ -142,7 +148,7 @@ impl Queens {
         }
     }
 
-    /// Every way to read the variables of `samples`, the plainest first.
+    /// Every way to interpret the variables of `samples` as queens, the simplest first.
     fn candidates(samples: &[Sample<'_>]) -> Vec<Self> {
         let solutions = || samples.iter().flat_map(|sample| sample.solutions);
         let names = BTreeSet::from_iter(solutions().flat_map(Values::keys));
@@ -190,7 +196,9 @@ impl Queens {
                 sample.solutions.iter().map(|values| self.squares_in(values, sample.size));
             let placements: Vec<_> = placements.collect::<Option<_>>()?;
             let lines = || placements.iter().flatten().flat_map(|&square| self.lines_of(square));
-            // A board that starts at 1 would also fit the origin 0, with its first line empty.
+            // Values that count from 1 would also fit the origin 0, with the first row or column always
+            // empty. So the origin 0 needs a 0 among the values. A 0/1 board has no origin, and is tried only
+            // once.
             if self.origin == 0 && (lines().min()? > 0 || self.layout == QueensLayout::Board) {
                 return None;
             }
@@ -201,7 +209,8 @@ impl Queens {
             );
             all += placements.len();
         }
-        // A board whose edge does not move with the size has not been given that size.
+        // The highest row or column must be equally far from the board's edge in all samples. Otherwise the
+        // parameter that we changed does not set the size of this board.
         (overhangs.len() == 1).then(|| Fit {
             queens: self,
             valid_share: valid.len() as f64 / all as f64,
@@ -210,7 +219,8 @@ impl Queens {
         })
     }
 
-    /// The numbers of the lines through `square` that the model itself has given.
+    /// The row and the column of `square`, as far as they are values of the model. In the layout `Columns`
+    /// the row is only an array index, so the column is returned twice.
     fn lines_of(&self, square: Square) -> [usize; 2] {
         let row_is_only_an_index = self.layout == QueensLayout::Columns;
         [if row_is_only_an_index { square.column() } else { square.row() }, square.column()]
@@ -223,7 +233,7 @@ impl Queens {
         self.layout.squares(&values, self.origin, size)
     }
 
-    /// Whether each solution in `sample` stays on the board, and some queen reaches its last line.
+    /// Whether each solution in `sample` stays on the board, and some queen reaches the last row or column.
     pub fn fills(&self, sample: &Sample<'_>) -> bool {
         let squares = sample
             .solutions
@@ -233,7 +243,8 @@ impl Queens {
         squares.flat_map(|square| self.lines_of(square)).max() == Some(sample.size - 1)
     }
 
-    /// The most solutions that one placement has in `sample`, and the variables in which they differ.
+    /// The largest number of solutions in `sample` that have the same placement of queens, and the names of
+    /// the variables in which those solutions differ.
     pub fn repeats_in(&self, sample: &Sample<'_>) -> (usize, Vec<String>) {
         let mut by_placement: BTreeMap<_, Vec<&Values>> = BTreeMap::new();
         for values in sample.solutions {
@@ -247,7 +258,8 @@ impl Queens {
     }
 }
 
-/// A variable as it is, or a pattern of atoms as in `queen(_,_)`.
+/// A name as it is shown in messages: a variable is unchanged, and a pattern of atoms is written like
+/// `queen(_,_)`.
 pub(super) fn shown_name(name: &str) -> String {
     name.replace(SLOT, "_")
 }

@@ -12,10 +12,10 @@ use crate::solvers::external::{Engine, Reply};
 use crate::sys::patterns::pattern;
 use crate::sys::wording::joined;
 
-/// How a run ended that was not interrupted.
+/// The outcome of a run of the engine, unless the user interrupted it.
 pub(super) enum Run {
     Listed(Listing),
-    /// The engine does not take the model, and has said this.
+    /// The engine rejects the model, with this error message.
     Rejected(String),
     TimedOut,
 }
@@ -25,7 +25,7 @@ pub(super) struct ModelRunner {
     pub engine: Engine,
     /// The names that may stand for the size.
     pub parameters: Vec<Parameter>,
-    /// What the engine has said, if it does not take the model at any size.
+    /// The engine's error message, if it rejects the model whatever the size.
     pub rejection: Option<String>,
     /// The arguments that replace the engine's library, if the model compiles only with them.
     pub library_arguments: &'static [&'static str],
@@ -50,7 +50,8 @@ impl ModelRunner {
         }
         runner.parameters =
             dialect.parameters(&runner.source.code, interface.as_deref().unwrap_or_default());
-        // An argument such as `-c n=8` overrides whatever a copy says.
+        // A parameter that the user sets with an argument such as `-c n=8` cannot be changed in a copy,
+        // because the argument overrides the model's text.
         let arguments = runner.source.arguments.join(" ");
         runner.parameters.retain(|own| {
             !pattern(&format!(r"\b{}\s*=", regex::escape(&own.name))).is_match(&arguments)
@@ -59,7 +60,8 @@ impl ModelRunner {
         Ok(runner)
     }
 
-    /// What the engine says about the model's inputs, or else its complaint.
+    /// The engine's description of the model's inputs, or, as the inner `Err`, its error message about the
+    /// model.
     fn interface(&self) -> Result<Result<String, String>> {
         let Some(arguments) = self.source.dialect.interface_arguments() else {
             return Ok(Ok(String::new()));
@@ -95,7 +97,8 @@ impl ModelRunner {
         self.engine.run(&write, &arguments, task, context)
     }
 
-    /// At most `limit` solutions of `text`, or its optimum if it has an objective.
+    /// Lists at most `limit` solutions of the model `text`, or only its optimal solution if it has an
+    /// objective.
     pub fn list(
         &self,
         text: &str,
@@ -114,7 +117,8 @@ impl ModelRunner {
             return Ok(Run::Rejected(said));
         }
         let mut listing = dialect.listing_in(&reply)?;
-        // An engine that lists only one solution, or stops at a limit of its own, has proved nothing.
+        // An unfinished search proves neither that there is no solution nor that one is optimal. An engine
+        // may stop after one solution, or at a limit of its own.
         if !listing.is_complete && (optimizes || listing.solutions.is_empty()) {
             return Err(Error::Limit(format!(
                 "{} gave up on {}",
@@ -128,7 +132,8 @@ impl ModelRunner {
         Ok(Run::Listed(listing))
     }
 
-    /// What the engine has said against the model, if it has not taken it.
+    /// The engine's error message if it rejected the model, with places in our copy changed to the user's
+    /// files and lines.
     pub fn complaint_in(&self, reply: &Reply<'_>) -> Option<String> {
         if reply.has_ended_well() {
             return None;
@@ -147,7 +152,7 @@ impl ModelRunner {
     }
 }
 
-/// The failure of a model that its engine does not take, with what the engine `said`.
+/// The failure of a model that its engine rejects, with the error message that the engine `said`.
 pub(super) fn rejection(said: &str) -> Failure {
     Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{said}"))
 }

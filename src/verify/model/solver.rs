@@ -1,4 +1,4 @@
-//! A user's model on an engine as a solver, for `compare`.
+//! Wraps a user's model and an engine as a `Solver`, so that `compare` can time them.
 
 use super::discovery::{self, Discovery, Names};
 use super::runner::{ModelRunner, Run};
@@ -24,7 +24,8 @@ pub(crate) struct ModelSolver {
 }
 
 impl ModelSolver {
-    /// The model is timed on `engine`. If that cannot list solutions, a `lister` must, to understand it.
+    /// Analyzes and verifies the model, which will be timed on `engine`. The analysis needs lists of
+    /// solutions, so if `engine` cannot list them, a second engine must be given as `lister`.
     pub fn new(
         name: String,
         source: ModelSource,
@@ -71,7 +72,7 @@ impl ModelSolver {
         Ok(Self { name, model, findings, setup, build })
     }
 
-    /// What the user should know about its times and answers.
+    /// Notes that the user needs in order to interpret this model's times and answers.
     pub fn notes(&self) -> Vec<String> {
         let ModelRunner { engine, library_arguments, .. } = &self.model.runner;
         let library = (!library_arguments.is_empty()).then(|| {
@@ -97,7 +98,8 @@ impl ModelSolver {
     }
 }
 
-/// The model has compiled for other sizes, so this is a board that it is not written for.
+/// The error for a board on which the engine rejects the model. The model has compiled for other sizes, so
+/// the board counts as unsupported.
 fn rejected(said: &str) -> Error {
     Error::Unsupported(format!(
         "the engine rejects the model for this board: {}",

@@ -1,7 +1,8 @@
 //! The text of a user's model, and the copies of it that an engine gets.
 //!
-//! A copy is one file: the model, and after it the files that it includes and its data. Every line
-//! keeps its place there, so that an engine's messages can be led back to the user's own lines.
+//! A copy is one file: the model, followed by the files that it includes and its data files. Edits never add
+//! or remove a line within those files, so that the line numbers in an engine's messages can be mapped back
+//! to the user's own lines.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -23,13 +24,13 @@ pub(crate) struct ModelSource {
     pub(super) name: String,
     pub(super) dialect: &'static dyn Dialect,
     text: String,
-    /// The text with spaces for its comments and strings.
+    /// `text` with its comments and strings replaced by spaces, so that byte offsets are the same in both.
     pub(super) code: String,
-    /// The line of the text at which each file starts, and its name.
+    /// For each file, the line of `text` at which it starts, and the file's name.
     first_lines: Vec<(usize, String)>,
-    /// What the user passes on to the engine.
+    /// The extra command-line arguments that the user passes on to the engine.
     pub(super) arguments: Vec<String>,
-    /// Identifies the model, with all its files.
+    /// A hash that identifies the model, with all its files.
     pub(super) digest: String,
 }
 
@@ -51,7 +52,8 @@ impl ModelSource {
         [Minizinc.language(), Asp.language()].contains(&language)
     }
 
-    /// Reads the model at `path`. Those `arguments` that are more of its files become a part of it.
+    /// Reads the model at `path`. Any of `arguments` that name further model or data files are appended to
+    /// its text.
     pub fn read(path: &Path, arguments: &[String]) -> Result<Self> {
         let dialect = dialect_of(path)
             .ok_or_else(|| Error::Input(format!("{} is no model", path.display())))?;
@@ -86,7 +88,8 @@ impl ModelSource {
         Ok(source)
     }
 
-    /// Adds the file at `path`, and returns the files beside it that it includes.
+    /// Appends the file at `path`, and returns the local files that it includes, which the caller must append
+    /// too.
     fn append(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let file = Text::read(path)?;
         let mut text = file.content().to_string();
@@ -120,7 +123,8 @@ impl ModelSource {
         part.map_or(self.name.clone(), |(first, name)| format!("{name}:{}", line - first + 1))
     }
 
-    /// Whether the model has output of its own, and that does not mention the variable or predicate `name`.
+    /// Whether the model has output statements of its own, and none of them mentions the variable or
+    /// predicate `name`.
     pub(super) fn leaves_out_of_its_output(&self, name: &str) -> bool {
         let statements = pattern(self.dialect.output_statements());
         let output =
@@ -142,7 +146,8 @@ impl ModelSource {
         pattern(self.dialect.objective()).is_match(&self.code)
     }
 
-    /// The model with `size` for each of `parameters`, and with the `added` statements at its end.
+    /// The text of a copy of the model, with each of `parameters` set to `size` and the `added` statements at
+    /// its end. Statements that would hide the queens from us are blanked out.
     pub(super) fn copy(&self, parameters: &[Parameter], size: usize, added: &str) -> String {
         let hiding = pattern(self.dialect.hiding_statements());
         let mut edits = Vec::from_iter(
@@ -155,7 +160,8 @@ impl ModelSource {
                 Definition::Open(text) => definitions += &text.replace("{n}", &size.to_string()),
             }
         }
-        // The edits go from the end, so that each leaves the places of the others as they are.
+        // Apply the edits from the end backwards, so that no edit shifts the byte ranges of those still to
+        // come.
         edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
         let mut text = self.text.clone();
         for (place, replacement) in edits {
@@ -167,12 +173,13 @@ impl ModelSource {
         format!("{text}\n{}\n{definitions}\n{added}\n", self.dialect.separator(&self.code))
     }
 
-    /// A number in the model, with its place, that may have been worked out from the value of `parameters`.
+    /// A literal number that the author may have computed by hand from the size in `parameters`, such as 7 or
+    /// 64 for n = 8, with its file and line. A copy with another size would leave such a number unchanged.
     pub(super) fn number_that_may_follow(
         &self,
         parameters: &[Parameter],
     ) -> Option<(usize, String)> {
-        /// A smaller number is in most models for reasons of its own.
+        /// Smaller numbers appear in most models for reasons that have nothing to do with the size.
         const SMALLEST: usize = 3;
         let size = parameters.iter().find_map(Parameter::value).filter(|&size| size >= SMALLEST)?;
         let is_related = |number: usize| {
@@ -194,7 +201,7 @@ impl ModelSource {
         })
     }
 
-    /// The size of a board that is written out, if every range such as `1..8` has the same length.
+    /// The board size of a model that has it hard-coded, if every range such as `1..8` has the same length.
     pub(super) fn written_size(&self) -> Option<usize> {
         let ranges = pattern(r"\b([01])\s*\.\.\s*(\d{1,3})\b");
         let length = |found: Captures<'_>| {

@@ -9,17 +9,19 @@ use crate::sys::wording::joined;
 
 pub(super) struct UserModel {
     pub runner: ModelRunner,
-    /// The parameters that get the size. There are none if it is written out.
+    /// The parameters that are set to the board size. There are none if the size is hard-coded.
     pub size_parameters: Vec<Parameter>,
-    /// The size that it has as it is written, if it has one.
+    /// The size of the model as the user wrote it, unless the model leaves its size open.
     pub own_size: Option<usize>,
     pub queens: Queens,
-    /// What makes each placement come several times, if anything does.
+    /// A warning that says why one placement of queens appears in several of the model's solutions, if that
+    /// happens.
     pub repetition: Option<String>,
 }
 
 impl UserModel {
-    /// The `sample` shows it with these `queens`, and `is_cut_off` if it lacks some solutions.
+    /// `sample` holds the solutions in which the `queens` were found. `is_cut_off` says that the sample
+    /// reached its limit, so that the model may have more solutions.
     pub fn new(
         runner: ModelRunner,
         size_parameters: Vec<Parameter>,
@@ -63,7 +65,7 @@ impl UserModel {
         self.runner.source.copy(&self.size_parameters, problem.size(), &added.join("\n"))
     }
 
-    /// The queens in a `solution` of such a copy, if they fit a board of this `size`.
+    /// The queens in a `solution` of a copy from `copy_for`, if they fit a board of this `size`.
     pub fn squares_in(&self, solution: &Values, size: usize) -> Option<Vec<Square>> {
         let layout = self.runner.source.dialect.shown_layout(&self.queens);
         let ours = solution.iter().filter(|(name, _)| name.starts_with(SHOWN));

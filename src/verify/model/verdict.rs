@@ -1,4 +1,4 @@
-//! Holding the solutions of a user's model against those of the problem.
+//! Compares the solutions of a user's model with the true solutions of the problem.
 //!
 //! A model is right if it admits only valid placements, and keeps at least one solution of each class
 //! under rotation and reflection. One that keeps fewer than all solutions breaks symmetry.
@@ -19,21 +19,24 @@ use crate::sys::wording::{counted, joined, ranges};
 use crate::verify::{Examination, Settings};
 
 const USUAL_SIZES: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
-/// Up to this size all solutions are asked for, and at most so many.
+/// Up to the size `LARGEST_LISTED`, the engine is asked for all solutions, but for no more than
+/// `MOST_LISTED`.
 const LARGEST_LISTED: usize = 12;
 const MOST_LISTED: usize = 20_000;
-/// Of a larger board, so many solutions are checked.
+/// The number of solutions that are checked on a larger board.
 const MOST_SAMPLED: usize = 10;
-/// Symmetry is often broken by a rule such as `q[1] < q[n]`, which the only queen of this board cannot keep.
+/// The model may have no solution at this size: symmetry is often broken by a rule such as `q[1] < q[n]`,
+/// which the only queen of a 1x1 board cannot satisfy.
 const SINGLE_SQUARE: usize = 1;
-/// This is the next board that has a solution.
+/// The smallest size above 1 that has a solution.
 const SMALLEST_WITH_SOLUTIONS: usize = 4;
 
 /// What a model does on one open board.
 enum SizeResult {
-    /// It has exactly the solutions of the problem.
+    /// The model has exactly the solutions of the problem.
     Exact,
-    /// It keeps so many of all solutions, and at least one of each class.
+    /// The model breaks symmetry: it has only `kept` of `all` solutions, but at least one of each symmetry
+    /// class.
     Classes {
         kept: usize,
         all: usize,
@@ -49,7 +52,8 @@ enum SizeResult {
 pub(super) struct Findings {
     pub examination: Examination,
     pub breaks_symmetry: bool,
-    /// Whether no board was large enough to show that, and yet small enough to list all solutions.
+    /// Whether it is unknown if the model breaks symmetry, because no board was both large enough to show
+    /// that and small enough to list all solutions.
     pub may_break_symmetry: bool,
     /// The only size that the model is for, if there is one.
     pub only_size: Option<usize>,
@@ -70,7 +74,8 @@ pub(super) fn judge(model: &UserModel, settings: &Settings<'_>) -> Result<Findin
     }
     let findings = judge_sizes(model, settings.sizes().unwrap_or(&USUAL_SIZES), settings)?;
 
-    // A copy with another size shows nothing about a model in which other numbers depend on the size.
+    // If other numbers in the model depend on the size, the failure of a copy with another size proves
+    // nothing.
     let doubt = source.number_that_may_follow(&model.size_parameters);
     let (Some(failure), Some(own), Some((number, place))) =
         (&findings.examination.failure, model.own_size, doubt)
@@ -175,7 +180,7 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     Ok(findings)
 }
 
-/// What continues "OK: ", if anything was judged.
+/// The text that is printed after "OK: ", or `None` if no size was judged.
 fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Option<String> {
     let whole = (!right.is_empty()).then(|| match symmetry {
         Some(example) => format!(
@@ -267,7 +272,7 @@ fn lost_class(lost: &Solution, kept: usize, problem: &Problem) -> Failure {
     Failure { cause, hint: Some(hint), ..Failure::of_fault(Fault::Missing(lost.clone()), problem) }
 }
 
-/// Names each rule that some of `placements` break.
+/// A hint that names each rule of the puzzle that some of `placements` break.
 fn missing_rules(placements: &BTreeSet<Vec<Square>>, size: usize) -> Option<String> {
     let share = |line_of: fn(usize, usize) -> usize| {
         placements.iter().any(|squares| {

@@ -1,4 +1,5 @@
-//! A user's own program as a solver, for `compare`. It is entered, read and judged as in `verify`.
+//! Wraps a user's own program as a `Solver`, for `compare`. Its entry points are found, and its output is
+//! read and judged, as in `verify`.
 
 mod reply;
 
@@ -23,7 +24,7 @@ use crate::sys::process::CommandLine;
 use crate::sys::wording::{joined, ranges};
 use reply::{Reply, error_of, read_alone, reply_of};
 
-/// The largest board that is written out square by square.
+/// The largest size of a board that is not open, since such a board is sent to the program as a full grid.
 const MAX_GRID: usize = 4096;
 
 pub(crate) struct ProgramSolver {
@@ -33,16 +34,19 @@ pub(crate) struct ProgramSolver {
     lineage: String,
     fingerprint: String,
     build: String,
-    /// A program that writes files runs only while this is held.
+    /// A program that writes files runs only while this lock is held, so that two runs cannot disturb each
+    /// other.
     folder: Mutex<()>,
-    /// This is `false` if the user says that it is a local search.
+    /// Whether the program finds a solution whenever there is one. It is `false` if the user declares a local
+    /// search.
     is_complete: bool,
 }
 
 impl ProgramSolver {
-    /// `command` is a command line, or a source file or folder to build. Variables such as `CC=clang`
-    /// may come before a source, and its arguments after it. The program is run a few times to see how
-    /// it is used. `usage_flags` are the flags that `settings` come from, for its setup.
+    /// `command` is a command line, or a source file or folder to build. Variables such as `CC=clang` may
+    /// come before a source, and its arguments after it. The program is run a few times to see how it is
+    /// used. `usage_flags` are the command-line flags that `settings` came from; they are recorded in the
+    /// solver's `setup`.
     pub fn new(
         name: String,
         command: &str,
@@ -84,7 +88,8 @@ impl ProgramSolver {
                     joined(said.lines().take(4), " ")
                 )),
             })?;
-        // Two names for one command are one witness, and so are `mine:a` and `mine:b`.
+        // Solvers of one lineage cannot confirm each other's answers. Two names for one command share a
+        // lineage, and so do names with the same prefix, such as `mine:a` and `mine:b`.
         let lineage = name.split_once(':').map_or(origin.clone(), |(family, _)| family.into());
         let format = settings.contest.map(|contest| format!("format {}", contest.name));
         let flags = (!usage_flags.is_empty()).then(|| usage_flags.join(" "));
@@ -103,12 +108,14 @@ impl ProgramSolver {
         })
     }
 
-    /// Takes the program for a local search, which gives up where it prints no valid placement.
+    /// Marks the program as a local search, so that a run without a valid placement counts as giving up and
+    /// not as wrong.
     pub fn incomplete(self) -> Self {
         Self { is_complete: false, setup: format!("{}, incomplete", self.setup), ..self }
     }
 
-    /// A `main` with a fixed size answers that size. Of two functions, the one that counts comes last.
+    /// Chooses the entry point to run. A `main` with a fixed size is used for that size, and a generated
+    /// caller otherwise. If there are two callers, the one that counts solutions is the last.
     fn entry_for(&self, size: usize, task: Task) -> &Entry {
         let own_sizes = |entry: &Entry| match &entry.usage {
             Usage::Freeform(profile) => profile.own_sizes.clone(),
@@ -212,13 +219,14 @@ fn solve_for_a_judge(
     Ok(Reply { count: claim.count.or(listed), solution: claim.solutions.into_iter().next() })
 }
 
-/// The size, and then a number grid unless the board is open.
+/// The input for `problem`: the size, followed by a grid of numbers unless the board is open.
 fn grid_for(problem: &Problem) -> Result<String> {
     let size = problem.size();
     if problem.is_open() {
         return Ok(format!("{size}\n"));
     }
-    // A number grid has no queens, but blocking what they attack leaves the same solutions.
+    // A grid of numbers cannot express given queens, but blocking the squares that they attack leaves the
+    // same solutions.
     let candidates = Candidates::of(problem);
     let ruled_out =
         Square::all(size).filter(|square| !candidates.allows(square.row(), square.column()));
@@ -269,7 +277,8 @@ impl Solver for ProgramSolver {
                 "{} prints a formula, and solves nothing",
                 self.name
             ))),
-            // This is the input that any other board gets too.
+            // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
+            // board is supported.
             (Usage::Recognized(_), Some(contest)) if contest.name == "grid" => Ok(()),
             (_, Some(contest)) => contest.case_for(problem, task).map(drop).map_err(|cause| {
                 let lacks_a_color = contest.inputs.colors > problem.colors();

@@ -1,4 +1,4 @@
-//! From the judge's ruling on an output to the answer or the error of a solver.
+//! Converts the ruling on a program's output into the answer or the error that a `Solver` returns.
 
 use std::time::Duration;
 
@@ -17,7 +17,8 @@ pub(super) struct Reply {
     pub solution: Option<Solution>,
 }
 
-/// Reads an output that no other is like. Nothing is solved to judge it: the other solvers do that.
+/// Reads an output by itself, when there are no similar outputs to learn its layout from. No reference answer
+/// is computed to judge it, because the comparison checks it against the other solvers.
 pub(super) fn read_alone(
     problem: &Problem,
     task: Task,
@@ -33,7 +34,7 @@ pub(super) fn read_alone(
     };
     let reading = Reading::build(&[output], &declared);
     let inputs = JudgeInputs { reading: &reading, answers: None, context };
-    // A run that timed out never gets here, so no time limit is ever named.
+    // The time limit is only used in the message for a time-out, and a run that timed out never gets here.
     reply_of(
         output::judge_run(problem, run, output.text, Duration::ZERO, inputs)?,
         &reading,
@@ -42,7 +43,8 @@ pub(super) fn read_alone(
     )
 }
 
-/// A wrong count or a wrong "no solution" is passed on as it is, and the comparison then calls it wrong.
+/// Converts a judged output into a reply. A wrong count or a wrong "no solution" is passed on as an answer,
+/// so that the comparison marks it as wrong.
 pub(super) fn reply_of(
     judged: Judged<'_>,
     reading: &Reading,
