@@ -40,17 +40,19 @@ pub struct Comparison<'a> {
     pub(crate) threads: usize,
     pub(crate) seed: u64,
     pub(crate) memory_bytes: Option<u64>,
-    /// How many samples are taken side by side.
+    /// The number of samples that are taken in parallel (`--jobs`).
     pub(crate) jobs: usize,
-    /// The command that asks for these samples, without its limits.
+    /// The command line that describes this comparison, without its limits. Every row records it, so that the
+    /// shards of one study can be recognized.
     pub(crate) study: String,
-    /// The part of the boards that is run here.
+    /// The subset of the boards that this run covers, if the study is split into shards (`--shard`).
     pub(crate) shard: Option<Shard>,
     pub(crate) referee: Referee,
 }
 
 impl<'a> Comparison<'a> {
-    /// No solvers and no boards yet; five rounds, three seconds per solve, one thread, and the seed 0.
+    /// Creates a comparison with no solvers and no boards. The defaults are five rounds, three seconds per
+    /// solve, one thread, and the seed 0.
     pub fn new(task: Task) -> Self {
         Self {
             task,
@@ -74,7 +76,8 @@ impl<'a> Comparison<'a> {
         self
     }
 
-    /// Adds open boards. A solver whose count times out on one skips the larger ones after it.
+    /// Adds an open board (no blocked squares and no pre-placed queens) of each size. A solver whose count
+    /// times out on one of them skips the larger ones that follow.
     pub fn with_sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
         self.instances.extend(sizes.into_iter().map(Instance::open));
         self
@@ -86,7 +89,7 @@ impl<'a> Comparison<'a> {
         self
     }
 
-    /// Takes so many samples of each solver on each board, and at least one.
+    /// Sets the number of samples of each solver on each board. A value of 0 is treated as 1.
     pub fn with_rounds(self, rounds: u32) -> Self {
         Self { rounds: rounds.max(1), ..self }
     }
@@ -108,9 +111,9 @@ impl<'a> Comparison<'a> {
 
     /// Takes the samples in this process. A wrong answer, a panic or a time-out is a row, not an error.
     ///
-    /// The command line gives each sample a process of its own. Without that, a solver is stopped
-    /// only where it calls [`Context::check`](crate::Context::check), memory and CPU time are not
-    /// measured, and `sat` pays for being stoppable.
+    /// The command line gives each sample a process of its own, but this method does not. So a solver is
+    /// stopped only where it calls [`Context::check`](crate::Context::check), memory and CPU time are not
+    /// measured, and `sat` may be slower because it has to stay interruptible.
     ///
     /// # Errors
     /// If there is no solver or no board, the task is [`Task::List`], two solvers have one name, or a
@@ -148,12 +151,14 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    /// The threads that `solver` is allowed. A program that cannot be told is not said to have more than one.
+    /// The number of threads that `solver` may use. It is 1 for a solver that cannot be given a thread count,
+    /// so that its rows do not claim more.
     pub(super) fn threads_of(&self, solver: &dyn Solver) -> usize {
         if solver.abilities().takes_threads { self.threads } else { 1 }
     }
 
-    /// Each round of `first` has its own seed. A count has no luck to sample.
+    /// The seed for `round`. Each round of `first` has its own seed, since luck affects the time to a first
+    /// solution. A count visits all solutions, so its rounds share one seed.
     pub(super) fn seed_of(&self, round: u32) -> u64 {
         match self.task {
             Task::First => self.seed.wrapping_add(u64::from(round.saturating_sub(1))),

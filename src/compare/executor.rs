@@ -1,4 +1,4 @@
-//! Where a sample is taken.
+//! The two ways to take a sample (one timed solve): in a child process, or in this process.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,15 +14,17 @@ use crate::error::{Error, Result};
 use crate::formats::measurements::Verdict;
 use crate::sys::panics;
 
-/// A signal to all processes of a job reaches the last one at most so long after the first.
+/// When all processes of a batch job are signalled, the last one is assumed to get the signal at most this
+/// long after the first.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
 /// Takes samples. It is a trait so that the schedule can be tested without a clock.
 pub(crate) trait Executor: Sync {
     fn sample(&self, solver: &dyn Solver, request: Request<'_>) -> Result<Sample>;
 
-    /// The sample as it is recorded. A solve can pass a limit and answer before it is stopped, and such
-    /// an answer stays only if it is wrong.
+    /// Takes a sample and applies the time and memory limits to it. A solve can exceed a limit and still
+    /// answer before it is stopped. That is recorded as a time-out or as out of memory, unless the answer is
+    /// wrong: a wrong answer is always kept.
     fn sample_within_limits(&self, solver: &dyn Solver, request: Request<'_>) -> Result<Sample> {
         if let Err(refusal) = require_able(solver, request.problem, request.task) {
             return Ok(Outcome::Unsupported(refusal.to_string()).into());
@@ -40,7 +42,8 @@ pub(crate) trait Executor: Sync {
         sample.outcome = if is_too_large { Outcome::OutOfMemory } else { Outcome::TimedOut };
         sample.time = (!is_too_large).then_some(request.timeout);
         sample.iterations = None;
-        // Without this, the sizes of formulas would be known only on the boards that were solved.
+        // Count the variables and clauses of the formula here. Otherwise its size would be known only on the
+        // boards that were solved within the limits.
         if let Some(encoder) = solver.abilities().encoder
             && sample.counters.get(Counter::Clauses).is_none()
         {
@@ -85,7 +88,8 @@ impl Executor for Isolated {
     }
 }
 
-/// Takes each sample in this process, which needs no help from `main`.
+/// Takes each sample in this process. Unlike `Isolated`, it also works in a program whose `main` does not
+/// call `run_cli`.
 pub(super) struct InProcess;
 
 impl Executor for InProcess {
@@ -93,13 +97,14 @@ impl Executor for InProcess {
         if solver.abilities().runs_a_program {
             return time_program(solver, request, request.context());
         }
-        // A batch of short solves may outlast a very short limit, although each one keeps it.
+        // Short solves are timed as a batch. The batch gets extra time, since it may outlast a very short
+        // limit even though each of its solves stays within that limit.
         let limit = request.timeout.saturating_add(WARM_UP);
         Ok(
             match panics::catch(|| {
                 time_solver(solver, request, || request.context().with_timeout(limit))
             }) {
-                // The CPU time of the process includes the caller's other threads.
+                // The CPU time is dropped, since that of the process includes the caller's other threads.
                 Ok(Ok(mut sample)) => {
                     add_costly_statistics(
                         &mut sample,

@@ -1,4 +1,5 @@
-//! Taking the samples of a schedule, one after the other or several side by side.
+//! Taking the samples of a schedule, one after the other or in parallel. A job is one of the threads that
+//! take samples.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
@@ -13,7 +14,8 @@ use crate::instances::Instance;
 use crate::sys::cores;
 
 impl Comparison<'_> {
-    /// Takes every sample that `log` lacks. `starting` gets the board and the solver of each turn.
+    /// Takes every sample that `log` does not have yet. `starting` is called with the board and the solver's
+    /// name as each turn begins, so that the caller can show progress.
     pub(crate) fn take_samples(
         &self,
         executor: &impl Executor,
@@ -45,7 +47,8 @@ impl Comparison<'_> {
         schedule.into_inner().unwrap_or_else(PoisonError::into_inner).close().and(taken)
     }
 
-    /// Runs `work` once for each job, on cores of its own if there are enough.
+    /// Runs `work` once for each job, in parallel. If there are enough cores, each job is pinned to cores of
+    /// its own.
     fn in_each_job(&self, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
         if self.jobs == 1 {
             return work();
@@ -75,7 +78,8 @@ impl Comparison<'_> {
             seed: is_seeded.then(|| self.seed_of(turn.round)),
             timeout: self.timeout,
             memory_bytes: self.memory_bytes,
-            // Without a seed of its own, each round would only repeat the figures of the first.
+            // The extra solve for statistics is needed only in the first round, unless the rounds are seeded.
+            // Unseeded rounds would only repeat the same figures.
             wants_statistics: is_seeded || turn.round == 1,
         };
         executor.sample_within_limits(solver, request)
@@ -94,10 +98,11 @@ mod tests {
     use crate::formats::measurements::{Row, Status};
     use crate::solvers::Registry;
 
-    /// A solver, a size and a seed.
+    /// A sample that was asked for: the name of the solver, the size of the board, and the seed.
     type Taken = (String, usize, Option<u64>);
 
-    /// `array` needs n seconds for a board of size n. Every sample says that there is no solution.
+    /// A fake executor that records each request. It pretends that `array` needs n seconds for a board of
+    /// size n, and every answer that it gives is "no solution".
     #[derive(Default)]
     struct Scripted(Mutex<Vec<Taken>>);
 
@@ -120,7 +125,7 @@ mod tests {
         Comparison { solvers: solvers.into(), ..comparison.with_timeout(Duration::from_secs(4)) }
     }
 
-    /// The samples that `comparison` adds to `log`.
+    /// Runs `comparison`, and returns the samples that it took to complete `log`.
     fn take(comparison: &Comparison<'_>, log: &mut Log) -> Vec<Taken> {
         let executor = Scripted::default();
         comparison.take_samples(&executor, log, |_, _| {}).unwrap();

@@ -1,4 +1,4 @@
-//! The measurements CSV while it is written.
+//! The measurements CSV of a running comparison: appending rows, revising their verdicts, and resuming.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::formats::measurements::{self, Measurements, Row, read, schemas};
 use crate::sys::files::{LockedFile, unwritable};
 
-/// A revised verdict means writing the whole file again. That waits until the file has grown by
-/// one row in so many, or a run on thousands of boards would do little else.
+/// Revising a verdict means rewriting the whole file. The rewrite waits until at least one row in this many
+/// is new since the last one. Otherwise a run on thousands of boards would spend most of its time rewriting.
 const ROWS_PER_NEW_ROW: usize = 20;
 
 /// What to do if the file exists.
@@ -21,29 +21,33 @@ pub(crate) enum IfExists {
     Resume,
 }
 
-/// Rows that are on disk as soon as they are taken, and whose verdicts can still be revised.
+/// The rows of a comparison. Each is written to the file as soon as its sample is taken, and its verdict can
+/// still be revised later.
 pub(crate) struct Log {
     sink: Sink,
     measurements: Measurements,
-    /// The places of the rows about each problem.
+    /// For each problem id, the indices of its rows in `measurements`.
     by_problem: HashMap<String, Vec<usize>>,
-    /// Whether the file has rows that were revised or replaced since, and its rows when it was last written whole.
+    /// `is_stale` says whether the file has rows that have since been revised or replaced in memory.
+    /// `rows_when_rewritten` is the number of rows at the last rewrite of the whole file.
     is_stale: bool,
     rows_when_rewritten: usize,
 }
 
+/// Where the rows are written.
 enum Sink {
     Memory,
     File {
         file: LockedFile,
-        /// Whether a row can simply be added. A file of an earlier schema is left as it is until then.
+        /// Whether a new row can simply be appended. A resumed file with an earlier schema or an incomplete
+        /// last line must be rewritten instead, and is left as it is until there is a row to add.
         is_appendable: bool,
     },
     /// A pipe or a device cannot be revised, so it gets rows only once they are final.
     Stream {
         path: PathBuf,
         stream: File,
-        /// The places of the rows that it has not got yet.
+        /// The indices of the rows that have not been written to the stream yet.
         pending: Vec<usize>,
     },
 }
@@ -59,7 +63,7 @@ impl Log {
         }
     }
 
-    /// A file to resume is only read here.
+    /// Opens the log at `path`. A file that is resumed is only read here, and is not changed until later.
     pub fn open(path: &Path, if_exists: IfExists) -> Result<Self> {
         let header = measurements::header();
         match fs::metadata(path) {
@@ -92,7 +96,8 @@ impl Log {
         let content = file.read(read::MAX_BYTES)?;
         let header = measurements::header();
         let is_current = content.starts_with(header.as_bytes());
-        // A last line without its end is torn, and its sample is taken again.
+        // A last line without a newline was cut off while it was written. It is dropped, and its sample is
+        // taken again.
         let whole = content.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         let rows = if header.as_bytes().starts_with(&content) {
             Vec::new()
@@ -121,7 +126,7 @@ impl Log {
         self.measurements.rows.push(row);
     }
 
-    /// The rows about a problem, each with its place.
+    /// The rows about a problem, each with its index in the log.
     pub fn rows_about(&self, problem_id: &str) -> impl Iterator<Item = (usize, &Row)> {
         let places = self.by_problem.get(problem_id).into_iter().flatten();
         places.map(|&place| (place, &self.measurements.rows[place]))
@@ -135,8 +140,9 @@ impl Log {
         self.measurements
     }
 
-    /// Adds `row`, perhaps in the place of an `outdated` one about the same problem. The file has both
-    /// until it is next written whole, and a report then passes over the outdated one.
+    /// Adds `row`. If `outdated` is given, `row` replaces the row at that index, which is about the same
+    /// problem. The file holds both rows until its next rewrite, and a report that reads both ignores the
+    /// outdated one.
     pub fn add(&mut self, row: Row, outdated: Option<usize>) -> Result<()> {
         let line = measurements::lines(std::slice::from_ref(&row));
         match outdated {
@@ -164,7 +170,8 @@ impl Log {
         }
     }
 
-    /// Notes that the verdicts about a problem are final.
+    /// Notes that the verdicts about a problem are final. A stream now gets the rows of that problem, and a
+    /// stale file is rewritten if it has grown enough.
     pub fn conclude(&mut self, problem_id: &str) -> Result<()> {
         if let Sink::Stream { path, stream, pending } = &mut self.sink {
             let rows = &self.measurements.rows;
@@ -177,7 +184,7 @@ impl Log {
         if new_rows * ROWS_PER_NEW_ROW >= self.rows().len() { self.settle() } else { Ok(()) }
     }
 
-    /// Brings the file up to date.
+    /// Rewrites the file if any of its rows have been revised or replaced.
     pub fn settle(&mut self) -> Result<()> {
         if self.is_stale { self.rewrite() } else { Ok(()) }
     }

@@ -14,11 +14,12 @@ use crate::instances::Instance;
 use crate::solvers::sat::refute::{Refutation, refute};
 use crate::sys::wording::printable;
 
-/// A proof takes longer than a solve, so it gets so many time limits, and at least so long.
+/// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
+/// least `LEAST_PROOF_TIME`.
 const LIMITS_FOR_A_PROOF: u32 = 20;
 const LEAST_PROOF_TIME: Duration = Duration::from_secs(60);
 
-/// An answer that is known, and how.
+/// The known answer for a board, with the source that it comes from.
 #[derive(Clone)]
 pub(super) struct Known {
     answer: Expected,
@@ -26,7 +27,8 @@ pub(super) struct Known {
 }
 
 impl Known {
-    /// Whether the answer in `row` is this one, if that can be told.
+    /// Whether the answer in `row` matches the known answer. `None` if the row has no answer, or if it has a
+    /// positive count and all that is known is that the board is solvable.
     fn agrees_with(&self, row: &Row) -> Option<bool> {
         let answer = row.answer?;
         match (self.answer, row.task) {
@@ -36,12 +38,14 @@ impl Known {
         }
     }
 
-    /// Whether the validator or a published count has proved the opposite in `row`.
+    /// Whether `row` contradicts the known answer, and the validator or a published count has proved `row`
+    /// correct.
     fn is_refuted_by(&self, row: &Row) -> bool {
         row.verdict == Verdict::Correct && self.agrees_with(row) == Some(false)
     }
 
-    /// Gives `row` its verdict and the reason for it, unless it has one that rests on more.
+    /// Marks `row` as correct or wrong by the known answer, and gives the reason. A row that is already
+    /// proved correct or wrong keeps its verdict.
     pub fn judge(&self, row: &mut Row) {
         (row.verdict, row.message) = match (row.verdict, self.agrees_with(row)) {
             (Verdict::Correct | Verdict::Wrong, _) | (_, None) => return,
@@ -61,16 +65,18 @@ impl Known {
     }
 }
 
+/// Judges answers by evidence that does not come from the compared solvers.
 #[derive(Clone, Default)]
 pub(crate) struct Referee {
-    /// By the place of the board in the comparison.
+    /// The answers from the file, by the index of the board in the comparison.
     expected: BTreeMap<usize, Known>,
-    /// The flag that stops a proof, if proofs are wanted.
+    /// The flag that cancels a running proof. `None` if no proofs were asked for.
     pub proving: Option<Arc<AtomicBool>>,
 }
 
 impl Referee {
-    /// Takes the answers for `boards` from the CSV at `path`, and returns how many it has.
+    /// Reads the expected answers for `boards` from the CSV at `path`, and returns the number of boards that
+    /// have one.
     pub fn expect(&mut self, path: &Path, boards: &[Instance]) -> Result<usize> {
         let file = path.display();
         let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
@@ -114,7 +120,9 @@ impl Referee {
         self.expected.get(&board).filter(|known| !rows.any(|row| known.is_refuted_by(row)))
     }
 
-    /// What a SAT solver proves about `board`, if one of its `rows` says "no solution" on its own word.
+    /// Decides `board` with a SAT solver and checks the result, if proofs were asked for and one of `rows`
+    /// has an unchecked or disputed "no solution". `None` if no proof is needed, or none is found within the
+    /// limits.
     pub(super) fn proved<'r>(
         &self,
         board: &Instance,
@@ -141,7 +149,7 @@ impl Referee {
         Ok(Some(Known { answer, source: source.into() }))
     }
 
-    /// A sentence for each answer of the file that some of `rows` proves wrong.
+    /// A message for each answer in the file that one of `rows` proves wrong.
     pub fn mistakes_of_the_file(&self, boards: &[Instance], rows: &[Row]) -> Vec<String> {
         let mut proved: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
         for row in rows.iter().filter(|row| row.verdict == Verdict::Correct) {
@@ -163,13 +171,13 @@ impl Referee {
     }
 }
 
-/// The names under which a comparison may have the board of `row`.
+/// The names that the board of `row` may have in a comparison.
 fn names_for(row: &ExpectedRow) -> Vec<String> {
     if row.board.is_empty() {
         return vec![OPEN.into()];
     }
     let file = row.board.rsplit(['/', '\\']).next().unwrap_or_default();
-    // A board of a family is called like the file that `generate` writes, without its ending.
+    // A random board has the name of the file that `generate` writes for it, without the extension.
     let mut names = vec![&*row.board, file, file.strip_suffix(".txt").unwrap_or(file)];
     names.dedup();
     let diagonals = row.diagonals.map(|diagonals| format!(":{diagonals}")).unwrap_or_default();

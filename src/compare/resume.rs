@@ -1,4 +1,4 @@
-//! Whether earlier rows belong to this comparison.
+//! Checking, for `--resume`, that the rows already in the CSV belong to this comparison.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -28,7 +28,8 @@ impl Comparison<'_> {
             }
             match entrants.iter().find(|entrant| entrant.solver.name() == row.solver) {
                 Some(entrant) if entrant.took(row) => {
-                    // Before schema 3, a row had the threads of the run even if it could not use them.
+                    // Rows of schemas before 3 hold the thread count of the run, even for a solver that could
+                    // not use it. So both numbers are accepted.
                     let threads = [self.threads, self.threads_of(entrant.solver)];
                     if !threads.contains(&row.threads) {
                         difference = difference.or(Some(format!("--threads {}", row.threads)));
@@ -52,13 +53,13 @@ impl Comparison<'_> {
         Ok(notes.into_iter().collect())
     }
 
-    /// The setting in which `row` differs from this comparison.
+    /// Describes the first setting in which `row` differs from this comparison, if there is one.
     fn other_setting(&self, row: &Row) -> Option<String> {
         let shard = row.shard.zip(row.shards).map(|(index, count)| Shard { index, count });
         if shard != self.shard {
             Some(shard.map_or("no --shard".into(), |shard| format!("--shard {shard}")))
         } else if shard.is_some() && row.study != printable(&self.study) {
-            // Another study would give this shard other boards, or be unlike the other shards.
+            // With another command, this shard would get other boards, or would not match the other shards.
             Some(format!("`{}`", row.study))
         } else if row.task != self.task {
             Some(format!("--task {}", row.task))
@@ -82,6 +83,7 @@ impl Comparison<'_> {
     }
 }
 
+/// Describes how the solver that took `row` differs from `entrant`, which has the same name.
 fn other_entrant(entrant: &Entrant<'_>, row: &Row) -> String {
     if row.setup == entrant.setup && row.engine_version == entrant.engine_version {
         format!("another build of {} ({}, and now {})", row.solver, row.build, entrant.build)

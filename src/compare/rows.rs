@@ -1,4 +1,4 @@
-//! The row that records a sample, and the solver that a row is about.
+//! Turning a sample into a CSV row, and recognizing the rows of a solver.
 
 use super::Comparison;
 use super::sample::{Outcome, Sample};
@@ -8,7 +8,7 @@ use crate::instances::Instance;
 use crate::sys::machine;
 use crate::sys::wording::printable;
 
-/// A solver, with what its rows say about it.
+/// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
 pub(super) struct Entrant<'a> {
     pub solver: &'a dyn Solver,
     pub setup: String,
@@ -17,7 +17,8 @@ pub(super) struct Entrant<'a> {
 }
 
 impl Entrant<'_> {
-    /// Whether `row` is a sample of this very solver. Rows from before schema 3 name no build.
+    /// Whether `row` is a sample of this solver with the same setup, engine version and build. Rows of
+    /// schemas before 3 name no build, so an empty build matches any.
     pub fn took(&self, row: &Row) -> bool {
         row.solver == self.solver.name()
             && row.setup == self.setup
@@ -94,7 +95,8 @@ impl<'a> Comparison<'a> {
             version: env!("CARGO_PKG_VERSION").into(),
             cpu: machine::cpu_name().into(),
             simd: sample.simd.unwrap_or_default(),
-            // One line per row keeps the file easy to read, and a torn last row easy to see.
+            // The message is put on one line. One line per row keeps the file easy to read, and makes a last
+            // row that was cut off easy to detect.
             message: printable(&message),
             setup: entrant.setup.clone(),
             lineage: printable(entrant.solver.lineage()),

@@ -24,7 +24,7 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// A context for this solve, with no way to stop it yet.
+    /// A context with the threads and the seed of this solve. It has no time limit and no cancel flag yet.
     pub fn context(&self) -> Context {
         Context::new().with_threads(self.threads).with_optional_seed(self.seed)
     }
@@ -76,7 +76,7 @@ impl From<Error> for Outcome {
 pub(crate) struct Sample {
     pub outcome: Outcome,
     pub time: Option<Duration>,
-    /// The solves that the other figures are the mean of.
+    /// The number of solves that were timed. The times and the counters are means over these solves.
     pub iterations: Option<u64>,
     pub cpu_time: Option<Duration>,
     pub peak_memory: Option<u64>,
@@ -99,7 +99,8 @@ impl From<Outcome> for Sample {
 }
 
 impl Sample {
-    /// The sample of a whole process.
+    /// A sample whose figures are the `usage` of a whole process. It has a time only if the process answered
+    /// or gave up.
     pub fn of_process(outcome: Outcome, usage: Usage) -> Self {
         let has_finished = matches!(outcome.status(), Status::Ok | Status::GaveUp);
         Self {

@@ -1,8 +1,9 @@
 //! The order of the samples in a comparison, and which ones are left out.
 //!
-//! What is left out depends on earlier samples: after a count has timed out, its other rounds and the
-//! larger boards are not worth waiting for. Samples that run side by side cannot know that when they
-//! start. So one that ends in the same way waits for those before it, and is then looked at again.
+//! What is left out depends on earlier samples: after a count has timed out, its other rounds and the larger
+//! boards are not worth waiting for. Samples that run in parallel cannot know that when they start. So a
+//! sample that also ends without an answer waits for the same solver's earlier samples, and the schedule then
+//! decides again whether to record it.
 
 use std::collections::BTreeSet;
 use std::iter::Peekable;
@@ -18,7 +19,7 @@ use crate::error::Result;
 use crate::formats::measurements::{Row, Status};
 use crate::instances::Instance;
 
-/// One sample to take. Its board and its solver go by their places in the comparison.
+/// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Turn {
     pub board: usize,
@@ -26,14 +27,15 @@ pub(super) struct Turn {
     pub solver: usize,
 }
 
-/// What a turn calls for, given the rows so far.
+/// What has to be done for a turn, given the rows recorded so far.
 enum Need {
     Nothing,
-    /// A row that says why it is skipped.
+    /// No sample is taken, but a row is recorded with this reason for the skip.
     Skip(String),
     Sample,
 }
 
+/// Hands out the turns of a comparison, records their samples, and judges each board when its turns are over.
 pub(super) struct Schedule<'a> {
     comparison: &'a Comparison<'a>,
     entrants: Vec<Entrant<'a>>,
@@ -41,9 +43,9 @@ pub(super) struct Schedule<'a> {
     log: &'a mut Log,
     turns: Peekable<Box<dyn Iterator<Item = Turn> + Send + 'a>>,
     running: Vec<Turn>,
-    /// The boards whose answers have not been judged against each other since their first turn.
+    /// The boards that have had a turn, and whose answers have not been cross-checked yet.
     unjudged: BTreeSet<usize>,
-    /// For each solver, the smallest open board on which its count timed out.
+    /// For each solver, the size of the smallest open board on which its count timed out.
     too_slow_from: Vec<Option<usize>>,
 }
 
@@ -62,7 +64,8 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// The next turn that needs a sample. `passing` gets that turn, and each that needs none before it.
+    /// Starts the next turn that needs a sample. `passing` is called for that turn, and also for each turn
+    /// before it that is passed over.
     pub fn start_next(&mut self, mut passing: impl FnMut(Turn)) -> Result<Option<Turn>> {
         loop {
             self.judge_finished_boards()?;
@@ -80,7 +83,8 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Whether a turn that is still running may make `sample` needless.
+    /// Whether `sample` must wait before it is recorded, because an earlier turn of the same solver is still
+    /// running and its result may make `sample` unnecessary.
     pub fn must_wait(&self, turn: Turn, sample: &Sample) -> bool {
         let is_open = |turn: Turn| self.instance(turn).problem.is_open();
         let decides = |&earlier: &Turn| {
@@ -90,7 +94,8 @@ impl<'a> Schedule<'a> {
         self.ends_the_rounds(sample.outcome.status()) && self.started_before(turn).any(decides)
     }
 
-    /// Ends a turn that [`start_next`](Self::start_next) has started, with a sample unless it was stopped.
+    /// Ends a turn that [`start_next`](Self::start_next) has started. `sample` is `None` if taking it failed
+    /// or was cancelled.
     pub fn finish(&mut self, turn: Turn, sample: Option<Sample>) -> Result<()> {
         let recorded = match sample {
             None => Ok(()),
@@ -113,7 +118,7 @@ impl<'a> Schedule<'a> {
         self.turns = none.peekable();
     }
 
-    /// Leaves the log with the last verdicts, also after Ctrl-C.
+    /// Judges the finished boards and writes the final verdicts to the log. It is also called after Ctrl-C.
     pub fn close(mut self) -> Result<()> {
         self.judge_finished_boards()?;
         self.log.settle()
@@ -127,7 +132,7 @@ impl<'a> Schedule<'a> {
         self.running.iter().take_while(move |&&other| other != turn)
     }
 
-    /// The rows of the turn's solver on its board, each with its place in the log.
+    /// The rows of the turn's solver on the turn's board, each with its index in the log.
     fn rows_of(&self, turn: Turn) -> impl Iterator<Item = (usize, &Row)> {
         self.log.rows_about(&self.problem_ids[turn.board]).filter(move |(_, row)| {
             row.problem == self.instance(turn).name && self.entrants[turn.solver].took(row)
@@ -142,14 +147,15 @@ impl<'a> Schedule<'a> {
         let is_an_earlier_round =
             |other: &Turn| (other.board, other.solver) == (turn.board, turn.solver);
         match self.reason_to_skip(turn) {
-            // That round will get the row.
+            // An earlier round on this board is still running, and will record the row for the skip.
             Some(_) if self.started_before(turn).any(is_an_earlier_round) => Need::Nothing,
             Some(reason) => Need::Skip(reason),
             None => Need::Sample,
         }
     }
 
-    /// Whether `row` is due to a shorter time limit than today's.
+    /// Whether `row` is a time-out under a shorter time limit than the current one, or a skip whose reason no
+    /// longer holds.
     fn is_outdated(&self, turn: Turn, row: &Row) -> bool {
         match row.status {
             Status::Timeout => row.timeout_ns < Some(nanoseconds(self.comparison.timeout)),
@@ -164,7 +170,8 @@ impl<'a> Schedule<'a> {
         (problem.is_open() && problem.size() > size).then(|| format!("timed out at n = {size}"))
     }
 
-    /// Whether more rounds would only repeat `status`. With `first`, another seed may be luckier.
+    /// Whether further rounds would only end in `status` again, and so are left out. With `first`, a time-out
+    /// or giving up is not final, since another seed may be luckier.
     fn ends_the_rounds(&self, status: Status) -> bool {
         match status {
             Status::Ok | Status::Crash | Status::BadOutput => false,
@@ -212,7 +219,8 @@ impl<'a> Schedule<'a> {
         finished.into_iter().try_for_each(|board| self.judge(board))
     }
 
-    /// Published answers come first, then the solvers as each other's witnesses, and then a proof.
+    /// Gives the rows of `board` their verdicts. They are checked first against the file of published
+    /// answers, then against the answers of the other solvers, and last by a proof if one is needed.
     fn judge(&mut self, board: usize) -> Result<()> {
         let Comparison { referee, instances, timeout, .. } = self.comparison;
         let (log, problem_id) = (&mut *self.log, &self.problem_ids[board]);
@@ -237,8 +245,8 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// All turns, board by board. Each round has the solvers in a new order, so that a change in the
-/// machine's speed falls on all alike. A shard has its turns in the order of the whole study.
+/// All turns, board by board. Each round shuffles the solvers again, so that a change in the machine's speed
+/// affects all of them alike. A shard takes its turns in the order that they have in the whole study.
 fn turns_of(comparison: &Comparison<'_>) -> impl Iterator<Item = Turn> + use<> {
     let Comparison { rounds, shard, .. } = *comparison;
     let solvers = comparison.solvers.len();

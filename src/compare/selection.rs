@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::instances::Instance;
 use crate::solvers::Registry;
 
-/// Refuses a solver that can do `task` on none of `instances`, with its reason for the first.
+/// Returns an error if `solver` can do `task` on none of `instances`. The error is the solver's reason for
+/// declining the first instance.
 pub(crate) fn require_useful(
     solver: &dyn Solver,
     instances: &[Instance],
@@ -21,8 +22,8 @@ pub(crate) fn require_useful(
     first_refusal.map_or(Ok(()), Err)
 }
 
-/// The solvers that are compared by default and can do something here.
-/// If none can, the error is the last limit that one of them named.
+/// The solvers that are compared by default and can do `task` on at least one of `instances`. If there is
+/// none and a solver declined because of a limit, the last such error is returned.
 pub(crate) fn defaults<'a>(
     registry: &'a Registry,
     instances: &[Instance],

@@ -1,4 +1,4 @@
-//! Putting a clock on a solver.
+//! Timing one sample of a solver or of an outside program.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -10,11 +10,12 @@ use crate::contract::{Context, Counter, Solver, Task};
 use crate::error::{Error, Result};
 use crate::sys::process::{self, Usage};
 
-/// A first solve that is shorter than this only warms up the caches and the allocator.
+/// If the first solve is shorter than this, it only serves to warm up the caches and the allocator, and a
+/// batch of further solves is timed instead.
 pub(super) const WARM_UP: Duration = Duration::from_millis(50);
-/// Shorter solves are repeated until they fill this time.
+/// Solves that are shorter than `WARM_UP` are repeated until the batch has taken this long.
 const BATCH: Duration = Duration::from_millis(10);
-/// Between two looks at the clock, the number of solves grows by at most this factor.
+/// Between two readings of the clock, the number of solves in a batch grows by at most this factor.
 const MAX_GROWTH: f64 = 100.0;
 
 /// An answer as the solver gave it. Validating it is not part of the time.
@@ -32,7 +33,8 @@ impl Reply {
             Task::Count => solver.count(problem, context).map(Self::Count),
             _ => solver.first(problem, context).map(Self::First),
         };
-        // Any engine may say "unknown", and any program that it is stuck.
+        // An outside engine may answer "unknown", and a user's program may say that it is stuck. So these may
+        // give up, as an incomplete solver may.
         let may_give_up = || solver.abilities().runs_a_program || !solver.abilities().is_complete();
         match reply {
             Err(Error::Limit(cause)) if may_give_up() => Ok(Self::GaveUp(cause)),
@@ -60,7 +62,8 @@ pub(super) fn time_program(
     let context = context.with_program_limits(request.timeout, request.memory_bytes);
     let outcome = match Reply::from(solver, request, &context) {
         Ok(reply) => reply.outcome(request.problem),
-        // These are not the program's doing, and would only come again.
+        // These errors are not the program's fault, and would recur in every sample, so they end the
+        // comparison.
         Err(error @ (Error::Cancelled | Error::Io { .. } | Error::Input(_))) => return Err(error),
         Err(error) => error.into(),
     };
@@ -68,7 +71,8 @@ pub(super) fn time_program(
     Ok(Sample { counters: context.counters(), ..sample })
 }
 
-/// Solves inside this process, again and again if that is quick. The repeats get a `new_context`.
+/// Times `solver` in this process. A quick solve is repeated in a batch, and the sample is the mean.
+/// `new_context` makes one context for the first solve, and a fresh one for the batch.
 pub(super) fn time_solver(
     solver: &dyn Solver,
     request: Request<'_>,
@@ -83,7 +87,8 @@ pub(super) fn time_solver(
         return Ok(sample_of_batch(outcome, 1, cold, &context));
     }
 
-    // Reading the clock can take as long as a solve, so that is done only when the batch may be full.
+    // Reading the clock can take as long as a solve, so it is read only after the number of solves that is
+    // expected to fill the batch.
     let context = new_context();
     let mut other_reply = None;
     let (mut iterations, mut planned) = (0, 1);
@@ -106,7 +111,7 @@ pub(super) fn time_solver(
     Ok(sample_of_batch(outcome, iterations, batch, &context))
 }
 
-/// The counters that would have slowed the timed solve down, from one more solve.
+/// Solves once more, untimed, to add the counters that would have slowed the timed solve down.
 pub(super) fn add_costly_statistics(
     sample: &mut Sample,
     solver: &dyn Solver,
@@ -125,12 +130,14 @@ pub(super) fn add_costly_statistics(
     }
 }
 
-/// A solver that keeps state between solves must not get away with its first answer.
+/// Combines the `outcome` of the first solve with that of a `later` solve whose reply differed. This catches
+/// a solver that keeps state between solves, and is right only the first time.
 fn reconsider(outcome: Outcome, later: Outcome) -> Outcome {
     match (&outcome, &later) {
         (Outcome::Answered(Answer::InvalidPlacement(_)), _) => outcome,
         (_, Outcome::Answered(Answer::InvalidPlacement(_))) => later,
-        // A local search with random numbers of its own has other luck each time. The first run is the sample.
+        // A local search with its own source of random numbers may give up in one solve and succeed in
+        // another. That is no fault, so the first outcome is kept.
         (Outcome::GaveUp(_), _) | (_, Outcome::GaveUp(_)) => outcome,
         _ if outcome == later => outcome,
         _ => Outcome::BadOutput("it gave different answers to the same problem".into()),

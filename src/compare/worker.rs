@@ -20,14 +20,16 @@ use crate::sys::process::{self, Bounds, Ending};
 pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
 const MARKER: &str = "\nqueenlab-sample: ";
 
-/// What the child may take beyond the time limit, for starting, warming up and validating.
+/// The extra time that the child gets beyond the time limit, for starting, warming up and validating.
 const GRACE: Duration = Duration::from_millis(300);
-/// More for each byte of the job and each row of the board.
+/// Further extra time for each byte of the job and each row of the board, since large boards take longer to
+/// read and to validate.
 const GRACE_PER_ITEM: Duration = Duration::from_nanos(200);
-/// What a solver may print on the side.
+/// The limit on the child's output, which includes whatever the solver itself prints.
 const OUTPUT_BYTES: usize = 256 << 20;
 
-/// A request as text, which keeps serde out of the public types.
+/// A request as it is sent to the child. The problem and the task are strings, so that the public types need
+/// not implement serde's traits.
 #[derive(Serialize, Deserialize)]
 struct Job {
     solver: String,
@@ -79,7 +81,7 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     Ok(Sample::of_process(outcome, finished.usage))
 }
 
-/// The child's side.
+/// Runs in the child process: reads the job from standard input, times the solver, and prints the sample.
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let job: Job = serde_json::from_reader(io::stdin().lock())
         .map_err(|cause| Error::Input(format!("cannot read the job: {cause}")))?;
@@ -89,7 +91,7 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
         task: Task::named(&job.task).ok_or_else(|| Error::Input("the job has no task".into()))?,
         threads: job.threads,
         seed: job.seed,
-        // The parent keeps the limits, so that being stoppable costs the solver nothing.
+        // The parent enforces the limits by killing the child, so the solver spends no time on checking them.
         timeout: Duration::MAX,
         memory_bytes: None,
         wants_statistics: job.wants_statistics,
@@ -97,7 +99,7 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let mut sample = time_solver(solver, request, || request.context())
         .unwrap_or_else(|error| Outcome::from(error).into());
     sample.peak_memory = process::own_peak_memory();
-    // The sample is safe with the parent even if the time limit ends the untimed solve.
+    // Send the sample now, so that the parent has it even if the time limit ends the untimed solve below.
     send(&sample)?;
     add_costly_statistics(&mut sample, solver, request, request.context());
     send(&sample)

@@ -25,14 +25,15 @@ const MOST_POINTS: f64 = 1e6;
 
 pub(crate) struct Assignment<'a> {
     pub title: Option<String>,
-    /// Identifies what the file asks for. There is no file if the flags say it.
+    /// A hash of the content of the assignment file. `None` if the assignment was given by flags, not by a
+    /// file.
     pub digest: Option<String>,
     pub parts: Vec<Part<'a>>,
 }
 
 pub(crate) struct Part<'a> {
     pub name: String,
-    /// Without one, a program is held to whatever it sets out to do.
+    /// What the program must do. If `None`, a program is graded on whichever task it is seen to attempt.
     pub task: Option<Job>,
     pub points: f64,
     pub settings: Settings<'a>,
@@ -40,7 +41,7 @@ pub(crate) struct Part<'a> {
 }
 
 impl<'a> Assignment<'a> {
-    /// The one part that the flags in `settings` describe.
+    /// An assignment with a single part, which the command-line flags in `settings` describe.
     pub fn of_flags(settings: Settings<'a>) -> Self {
         let asks_for = |prints| settings.overrides.prints.contains(&prints);
         let task = match settings.contest {
@@ -80,7 +81,8 @@ impl<'a> Assignment<'a> {
             }
             parts.push(part);
         }
-        // The tables are written out again, so that comments and layout do not count.
+        // The digest is taken of the parsed TOML written out again, so that comments and layout do not change
+        // it.
         let tables = toml::from_str::<toml::Table>(content).unwrap_or_default();
         Ok(Self {
             title: file.title.as_deref().map(printable),
@@ -98,6 +100,7 @@ impl<'a> Assignment<'a> {
     }
 }
 
+/// `settings` with scoring turned on, and with the default memory limit if they have none.
 fn scored(mut settings: Settings<'_>) -> Settings<'_> {
     settings.is_scored = true;
     settings.limits.memory_bytes.get_or_insert(DEFAULT_MEMORY_BYTES);
@@ -105,8 +108,8 @@ fn scored(mut settings: Settings<'_>) -> Settings<'_> {
 }
 
 impl Part<'_> {
-    /// Whether the program at `path` may be meant for this part. The pattern is held against the
-    /// end of the path, since students wrap their files in folders of their own.
+    /// Whether the program at `path` may be meant for this part. The part's `files` pattern only has to match
+    /// the end of the path, since students wrap their files in folders of their own.
     pub(super) fn admits(&self, path: &Path) -> bool {
         let options = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
         let names = Vec::from_iter(path.iter().map(|name| name.to_string_lossy()));
@@ -116,7 +119,7 @@ impl Part<'_> {
         })
     }
 
-    /// What is looked for in a hand-in, such as "program named part1.*".
+    /// Describes the program that this part looks for in a hand-in, such as "program named part1.*".
     pub(super) fn describe_program(&self) -> String {
         let named = self.files.as_ref().map(|files| format!(" named {files}"));
         let with =
@@ -125,7 +128,7 @@ impl Part<'_> {
     }
 }
 
-/// A place in the file, and what is wrong there.
+/// An error in the assignment file: its range of bytes, and the message.
 type Mistake = (Range<usize>, String);
 
 fn mistake<T>(value: &Spanned<T>, cause: impl Into<String>) -> Mistake {
@@ -232,7 +235,7 @@ impl PartTable {
         })
     }
 
-    /// The judge whose input the part has, if it has more than a size.
+    /// The online judge whose input format the part uses. `None` if the program's input is only the size n.
     fn contest(&self) -> Result<Option<&'static Contest>, Mistake> {
         let name = match (*self.task.get_ref(), &self.colors, &self.format) {
             (TaskName::Judge, None, Some(format)) => format.get_ref(),

@@ -1,4 +1,4 @@
-//! One of the programs in a hand-in: what it does, and how it fares on a part.
+//! One of the programs in a hand-in: finding out which tasks it does, and examining it for a part.
 
 use std::cell::{Cell, OnceCell};
 
@@ -14,7 +14,8 @@ use crate::verify::{EarlierRuns, Examination, Job, Settings, Subject};
 pub(super) struct Program<'a> {
     pub candidate: &'a Candidate,
     jobs: OnceCell<Vec<Job>>,
-    /// From the search for its jobs, for the first examination of its own source.
+    /// The builds and runs that were made to find the program's jobs. The first examination of the same
+    /// source reuses them.
     earlier: Cell<EarlierRuns>,
 }
 
@@ -31,7 +32,8 @@ impl<'a> Program<'a> {
         display_name(&self.candidate.path)
     }
 
-    /// What it does when nothing is asked of it, which is nothing if that does not show.
+    /// The tasks that the program is seen to do when it is run without being asked for a particular one. The
+    /// list is empty if the runs do not show any.
     pub fn jobs(&self, part: &Part<'_>) -> Result<&[Job]> {
         if self.jobs.get().is_none() {
             let overrides =
@@ -77,7 +79,8 @@ impl<'a> Program<'a> {
             self.candidate.whole_project.as_ref().filter(|_| result.may_lack_a_file())
         {
             let as_a_project = examine(project, part, EarlierRuns::default())?;
-            // The complaint about the whole project is the one that its author would see.
+            // Use the result for the whole project if it gets further. Also use it if the single source does
+            // not build, since the errors of the whole project are those that its author would see.
             if !as_a_project.may_lack_a_file()
                 || result.failure_kind() == Some(FailureKind::BuildFailed)
             {
@@ -100,7 +103,8 @@ fn examine(source: &Source, part: &Part<'_>, earlier: EarlierRuns) -> Result<Par
     let is_a_formula = |job: Job| job == Job::Formula;
     let has_no_search = program.as_ref().is_some_and(|program| program.facts().has_no_search);
     Ok(match (part.task, *job) {
-        // A formula is judged as one whatever was asked for, and nothing else is judged as one.
+        // A program that prints a formula is always examined as one, whatever the part asks for, and no other
+        // program is. If that does not match the task of the part, a person must decide.
         (Some(task), Some(job)) if is_a_formula(task) != is_a_formula(job) => {
             PartResult::NeedsALook(format!("its task is \"{job}\", and not \"{task}\""))
         }

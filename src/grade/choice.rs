@@ -1,8 +1,8 @@
 //! Which of a student's programs is graded for each part.
 //!
-//! A few runs show what each program does, and a part goes to those that do its task. Taking the
-//! best of all would let a right example make up for a wrong solution. So where programs for one
-//! task disagree, a person must choose.
+//! A few runs show what each program does, and a part is graded on the programs that do its task. Simply
+//! taking the best program would let a correct example file make up for a wrong solution. So if one program
+//! for a task is right and another is wrong, a person must choose.
 
 use std::path::Path;
 
@@ -15,11 +15,11 @@ use crate::error::Result;
 use crate::programs::source::{self, Candidate};
 use crate::sys::wording::{counted, joined};
 
-/// Each program costs a build and some runs.
+/// The most programs that are tried for one part, since each costs a build and some runs.
 const MAX_PROGRAMS: usize = 30;
-/// So many names are given in a remark.
+/// The most file names that a remark lists.
 const MOST_NAMED: usize = 5;
-/// With one of these, a project may be built in a way that ours is not.
+/// A project with one of these files has its own build, which may work where ours fails.
 const BUILD_FILES: [&str; 7] = [
     "Makefile",
     "CMakeLists.txt",
@@ -29,7 +29,8 @@ const BUILD_FILES: [&str; 7] = [
     "Cargo.toml",
     "package.json",
 ];
-/// A part may be hidden in a file with one of these endings, which cannot be opened or built.
+/// The extensions of archives that we cannot open and of languages that we cannot build. Such a file may hold
+/// the program for a part that otherwise seems to be missing.
 const OPAQUE_ENDINGS: [&str; 14] =
     ["rar", "7z", "gz", "tar", "jar", "cs", "kt", "m", "hs", "pl", "rb", "ts", "jl", "r"];
 
@@ -67,7 +68,7 @@ struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    /// The programs that may be meant for `part`, with one of each set of copies.
+    /// The programs that may be meant for `part`. Of several programs with identical code, only one is kept.
     fn pool(&self, part: &Part<'_>) -> Vec<&'a Program<'a>> {
         let mut pool: Vec<&Program<'a>> = Vec::new();
         let (secondary, primary): (Vec<_>, Vec<_>) =
@@ -76,7 +77,8 @@ impl<'a> Chooser<'a> {
             let Candidate { path, source, .. } = program.candidate;
             let can_start = match part.settings.function.as_deref() {
                 Some(function) => !source.functions(Some(function)).is_empty(),
-                // A single file is graded even without a `main`, which is then its fault.
+                // A hand-in of a single file is graded even without a `main`, whose absence then counts
+                // against it.
                 None => {
                     source.has_entry_point()
                         || !source.functions(None).is_empty()
@@ -91,7 +93,7 @@ impl<'a> Chooser<'a> {
         pool
     }
 
-    /// The mark of the program that does the task of `part`, if any is seen to.
+    /// The mark of the program that does the task of `part`. `None` if no program is seen to do that task.
     fn mark_by_task(&self, part: &Part<'_>) -> Result<Option<PartMark>> {
         let pool = self.pool(part);
         if pool.len() > MAX_PROGRAMS {
@@ -119,7 +121,8 @@ impl<'a> Chooser<'a> {
         if marks.is_empty() {
             return Ok(None);
         }
-        // An example or an old version must not stand in for a program that is broken.
+        // Only secondary programs, such as an example or an old version, do the task. They must not earn the
+        // points in place of a main program that is broken.
         let mut mark = self.choose(marks, part);
         for program in primary {
             if program.jobs(part)?.is_empty() && program.examine(part)?.result.is_at_fault() {
@@ -133,7 +136,8 @@ impl<'a> Chooser<'a> {
         Ok(Some(mark))
     }
 
-    /// The mark for a `part` whose task no program is seen to do. Some are `used` for other parts.
+    /// The mark for a `part` whose task no program is seen to do. `used` names the programs that were graded
+    /// for other parts.
     fn mark_without_a_fit(&self, part: &Part<'_>, used: &[String]) -> Result<PartMark> {
         let mut pool = self.pool(part);
         let has_a_primary = narrow(&mut pool, |program| !program.candidate.is_secondary);
@@ -163,7 +167,8 @@ impl<'a> Chooser<'a> {
         }))
     }
 
-    /// Whether no file could hold a program besides those that are `used`.
+    /// Whether the `used` programs are all that the hand-in has, so that no other file could hold a program
+    /// for another part.
     fn has_nothing_but(&self, used: &[String]) -> bool {
         let is_opaque = |place: &Path| {
             let own = place.extension().unwrap_or_default();
@@ -179,12 +184,14 @@ impl<'a> Chooser<'a> {
             && !self.unpacked.places.iter().any(|place| is_opaque(place))
     }
 
-    /// The best of `marks`, unless another casts doubt on it. There is at least one.
+    /// The best of `marks`, which must not be empty. If another mark casts doubt on the best one, the result
+    /// has no score and is left to a person.
     fn choose(&self, mut marks: Vec<PartMark>, part: &Part<'_>) -> PartMark {
         let share = |mark: &PartMark| mark.result.share().unwrap_or(-1.0);
         marks.sort_by(|a, b| share(b).total_cmp(&share(a)));
         let best = marks.remove(0);
-        // Two parts with one task each have their own program, which may fail the other part.
+        // If two parts have the same task, each may have its own program, which may fail the other part. So a
+        // wrong program casts doubt only if no other part has this task.
         let is_the_only_such_part =
             self.assignment.parts.iter().filter(|other| other.task == part.task).count() == 1;
         let wrong =
@@ -206,7 +213,8 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// A failed build is no evidence against a project that comes with a build of its own.
+    /// Leaves a failed build to a person if the hand-in has several sources and its own build file, such as a
+    /// Makefile. The project may well build in its own way.
     fn with_doubt_about_the_build(&self, mark: PartMark) -> PartMark {
         let places = &self.unpacked.places;
         let build_file =
@@ -226,7 +234,8 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Keeps only the programs of `pool` that pass `test`, if any does, and says whether any does.
+/// Keeps only the programs of `pool` that pass `test`, and returns true. If none passes, it leaves `pool`
+/// unchanged and returns false.
 fn narrow(pool: &mut Vec<&Program<'_>>, test: impl Fn(&Program<'_>) -> bool) -> bool {
     let any_passes = pool.iter().any(|program| test(program));
     pool.retain(|program| !any_passes || test(program));

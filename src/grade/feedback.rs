@@ -1,4 +1,4 @@
-//! Marks in words, for the student: the cases behind the score, and what an appeal needs.
+//! The feedback text for a student: the test cases behind the score, and the facts needed to appeal it.
 
 use std::collections::BTreeMap;
 use std::path::MAIN_SEPARATOR;
@@ -11,7 +11,8 @@ use crate::sys::wording::{counted, joined, printable, ranges};
 use crate::verify::{self, CaseResult, Examination};
 
 impl Marks<'_> {
-    /// All that is said about the hand-in below its verdict. The `command` repeats the test.
+    /// The whole feedback on the hand-in, without the line that gives the verdict. `command` is the command
+    /// line with which the student can repeat the test.
     pub fn feedback(&self, command: &str) -> String {
         let mut sections = Vec::new();
         for (number, part) in self.assignment.parts.iter().enumerate() {
@@ -60,7 +61,8 @@ impl Marks<'_> {
         without_local_paths(&text)
     }
 
-    /// The lines that say what exactly was graded, and by what.
+    /// The closing lines of the feedback: any flags, the version of queenlab, the digests of the files and of
+    /// the assignment, and the `command` that repeats the test.
     pub fn evidence(&self, command: &str) -> String {
         let mut text = String::new();
         if !self.flags.is_empty() {

@@ -6,6 +6,7 @@ use super::download::Student;
 use super::marks::Marks;
 use crate::verify::Examination;
 
+/// The time and the memory of one run of a program, on the board with n = `size`.
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
     pub(super) size: usize,
@@ -21,12 +22,14 @@ pub(crate) struct Grade<'a> {
 }
 
 impl Grade<'_> {
-    /// The first part is the one that is timed, and whose task and sizes the table shows.
+    /// The examination of the first part. That is the part that is timed, and whose task and sizes the table
+    /// of grades shows.
     pub(super) fn timed_part(&self) -> Option<&Examination> {
         self.marks.parts[0].result.examination()
     }
 
-    /// What it was asked to do, or else what it does.
+    /// The name of the first part's task or, if the assignment sets none, of the task that the program was
+    /// seen to do.
     pub(super) fn task(&self) -> String {
         let task = self.marks.assignment.parts[0]
             .task

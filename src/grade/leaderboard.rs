@@ -1,4 +1,4 @@
-//! Timing the right submissions against those that do the same job.
+//! Timing the correct submissions, so that those with the same task can be ranked.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -11,17 +11,19 @@ use crate::formats::gradebook::Gradebook;
 use crate::verify::Examination;
 
 const FLAT_TIME: &str = "time does not grow with n";
-/// The best of so many runs counts, as long as they stay short.
+/// A program's time is the best of this many runs. A run that takes longer than `SHORT` is not repeated.
 const RUNS: usize = 3;
 const SHORT: Duration = Duration::from_millis(500);
-/// From this size on, no search is over as quickly as one of the smallest board.
+/// From this board size on, every real search takes measurably longer than it does on the smallest board.
 const TELLING_SIZE: usize = 13;
-/// A time has grown if it is longer than that of the smallest board by this much, and by this share.
+/// A time counts as grown if it exceeds the time on the smallest board both by this duration and by
+/// `LEAST_GROWTH_SHARE` of that time.
 const LEAST_GROWTH: Duration = Duration::from_millis(3);
 const LEAST_GROWTH_SHARE: f64 = 0.25;
 
-/// Times the first part of each right submission. Rows of `earlier` that stay in the table have
-/// been timed on some size, and new ones with the same task are timed on that too.
+/// Times the first part of each correct submission, and flags those whose time does not grow with n. If rows
+/// of `earlier` with the same task stay in the table, the new submissions are timed at the same board size as
+/// those, so that the times are comparable.
 pub(super) fn measure(grades: &mut [Grade<'_>], earlier: &Gradebook) -> Result<()> {
     let mut by_task: BTreeMap<String, Vec<&mut Grade<'_>>> = BTreeMap::new();
     for grade in grades.iter_mut().filter(|grade| grade.marks.verdict() == RIGHT) {
@@ -43,7 +45,8 @@ pub(super) fn measure(grades: &mut [Grade<'_>], earlier: &Gradebook) -> Result<(
     Ok(())
 }
 
-/// The largest size that the most `rivals` reach. One with a fixed size does not hold the others back.
+/// The board size at which most of the `rivals` are right, and the largest such size if there is a tie. A
+/// program with a hard-coded size has no vote, so that it does not force a small size on the others.
 fn common_size(rivals: &[&mut Grade<'_>]) -> Option<usize> {
     let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
     for examination in rivals.iter().filter_map(|grade| grade.timed_part()) {
@@ -74,6 +77,8 @@ impl Grade<'_> {
         Ok(best)
     }
 
+    /// Whether a program that counts or lists all solutions takes no longer on large boards than on the
+    /// smallest, which suggests that it looks its answers up.
     fn is_flat(&self) -> Result<bool> {
         let Some(examination) = self.timed_part() else { return Ok(false) };
         let sizes = examination.sizes();
@@ -90,7 +95,7 @@ impl Grade<'_> {
         }
         let Some(start_up) = self.cost_at(smallest)? else { return Ok(false) };
 
-        // The smaller size is enough to clear most programs, and is quicker.
+        // The smaller size is tried first, since it is quicker and already shows growth for most programs.
         for size in BTreeSet::from([telling, sizes[sizes.len() - 1]]) {
             if self.cost_at(size)?.is_none_or(|cost| has_grown(start_up.time, cost.time)) {
                 return Ok(false);

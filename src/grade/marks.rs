@@ -6,7 +6,8 @@ use super::download::{Download, HandIn};
 use super::part_mark::{PartMark, PartResult, RIGHT};
 use crate::error::{Error, Result};
 use crate::sys::wording::joined;
-/// Sums of points are off by less than this, and must not lose a whole point by rounding down.
+/// A bound on the floating-point error in points. It is added before rounding down, so that the error cannot
+/// cost a whole point.
 const ROUNDING_ERROR: f64 = 1e-9;
 
 /// The marks of one hand-in.
@@ -15,14 +16,15 @@ pub(crate) struct Marks<'a> {
     /// One for each part of the assignment.
     pub parts: Vec<PartMark>,
     pub digest: String,
-    /// The signs that its answers are looked up.
+    /// The signs that a program looks its answers up instead of computing them.
     pub flags: Vec<&'static str>,
-    /// The number of files that could start a program.
+    /// The number of files in the hand-in that could be the entry point of a program.
     pub programs: usize,
 }
 
 impl<'a> Marks<'a> {
-    /// This is all that decides a score, for `grade` and for a student's `verify --assignment`.
+    /// Unpacks and marks `hand_in`. Both `grade` and a student's `verify --assignment` get their score from
+    /// this function alone.
     pub fn of(
         hand_in: &HandIn,
         download: &Download,
@@ -48,7 +50,8 @@ impl<'a> Marks<'a> {
         Ok(Self { assignment, parts, digest, flags, programs })
     }
 
-    /// The number of the part that gives the verdict: one without a score, or else one that fails.
+    /// The index of the part whose verdict is that of the whole hand-in: the first part without a score, or
+    /// else the first that fails, or else the first part.
     fn deciding_part(&self) -> usize {
         let first =
             |test: fn(&PartResult) -> bool| self.parts.iter().position(|part| test(&part.result));
@@ -95,7 +98,8 @@ impl<'a> Marks<'a> {
         format!("{}, {score}", self.verdict())
     }
 
-    /// What this computer lacks to grade it, if anything.
+    /// The message about a toolchain or library that this computer lacks for grading the hand-in, if there is
+    /// one.
     pub fn missing_tool(&self) -> Option<&str> {
         self.parts.iter().find_map(|part| {
             if let PartResult::NoTool(cause) = &part.result { Some(cause.as_str()) } else { None }

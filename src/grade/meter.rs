@@ -1,7 +1,8 @@
-//! Measuring one run from a small process of its own.
+//! Measuring the time and the peak memory of one run, from a small helper process called the meter.
 //!
-//! The system counts a child's peak memory from the size of its parent, and the grader is larger than
-//! most submissions. So a fresh copy of this program, started with [`ARGUMENT`], is the parent.
+//! The peak memory that the operating system reports for a child is never less than the size of its parent,
+//! and the grader is larger than most submissions. So a fresh copy of this program, started with
+//! [`ARGUMENT`], acts as the parent.
 
 use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
@@ -14,9 +15,10 @@ use crate::programs::{Call, Program};
 use crate::sys::process::{self, Bounds, CommandLine, Ending};
 
 pub(crate) const ARGUMENT: &str = "--internal-meter";
-/// What the meter may take beyond the time limit of the program.
+/// The extra time that the meter process gets beyond the time limit of the program.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// The run that the meter is asked to measure. `words` is the command line.
 #[derive(Serialize, Deserialize)]
 struct Order {
     words: Vec<String>,
@@ -32,7 +34,7 @@ pub(super) struct Metered {
     pub peak_memory: Option<u64>,
 }
 
-/// `None` if the program did not end by itself this time.
+/// Runs `program` once under the meter. `None` if the program did not exit by itself in this run.
 pub(super) fn measure(
     program: &Program,
     call: &Call,
@@ -58,13 +60,15 @@ pub(super) fn measure(
     )?;
     let metered = serde_json::from_slice::<Metered>(&finished.stdout).ok();
     Ok(metered.map(|metered| Metered {
-        // A sandbox may hide its children, and then the figure is its own.
+        // A sandbox may hide its children, and the peak memory is then that of the sandbox. So the figure is
+        // dropped for a program that runs in a wrapper.
         peak_memory: metered.peak_memory.filter(|_| !program.is_wrapped()),
         ..metered
     }))
 }
 
-/// The meter's side.
+/// Runs in the meter process: reads the order from standard input, runs the program, and prints the
+/// measurement.
 pub(crate) fn serve() -> Result<()> {
     let Order { words, input, timeout, output_bytes, memory_bytes } =
         serde_json::from_reader(io::stdin().lock())

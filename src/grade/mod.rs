@@ -33,8 +33,9 @@ pub(crate) use marks::Marks;
 pub(crate) use part_mark::RIGHT;
 pub(crate) use rows::{feedback_names, merge};
 
-/// The grade of each hand-in of `download`. They are examined `jobs` at a time, and timed one at a
-/// time on the sizes of the `earlier` grades.
+/// Grades each hand-in of `download`. The hand-ins are examined `jobs` at a time, and `finished` is called
+/// with each student's name. They are then timed one at a time, at the board sizes used in the `earlier`
+/// grades.
 pub(crate) fn grade_class<'a>(
     download: &'a Download,
     assignment: &'a Assignment<'a>,

@@ -1,4 +1,4 @@
-//! What one part of a hand-in comes to.
+//! The result of one part of a hand-in: its verdict, its share of the points, and a remark.
 
 use crate::check::FailureKind;
 use crate::sys::patterns::pattern;
@@ -11,7 +11,7 @@ pub(super) const NEEDS_A_LOOK: &str = "needs-a-look";
 
 pub(crate) enum PartResult {
     Examined(Box<Examination>),
-    /// Every program of the hand-in is for another part.
+    /// The part was not handed in: every program of the hand-in is for another part.
     Missing,
     /// A person must decide, for this reason.
     NeedsALook(String),
@@ -28,7 +28,7 @@ impl PartResult {
         self.examination()?.failure_kind()
     }
 
-    /// The share of the points, from 0 to 1, if there is evidence for one.
+    /// The share of the points, from 0 to 1. `None` if the part could not be judged.
     pub fn share(&self) -> Option<f64> {
         match self {
             Self::Examined(examination) => examination.share(),
@@ -45,7 +45,7 @@ impl PartResult {
         !self.is_right() && self.share().is_some()
     }
 
-    /// Whether it has given an answer that is wrong, and has not only been slow or given up.
+    /// Whether the program gave a wrong answer, as opposed to only being slow or giving up.
     pub(super) fn has_a_wrong_answer(&self) -> bool {
         let Some(Examination { failure: Some(failure), contest, job, .. }) = self.examination()
         else {
@@ -55,7 +55,8 @@ impl PartResult {
         failure.kind == FailureKind::Wrong && (failure.fault.is_some() || is_exact)
     }
 
-    /// Whether it fails from the start, as a program does if one of its files is not there.
+    /// Whether the program fails to build, crashes or prints unreadable output without being right at any
+    /// size, as happens when one of its files is missing.
     pub(super) fn may_lack_a_file(&self) -> bool {
         use FailureKind::{BuildFailed, Crash, Unreadable};
         matches!(self.failure_kind(), Some(BuildFailed | Crash | Unreadable))
@@ -76,7 +77,7 @@ impl PartResult {
         }
     }
 
-    /// The cause of its failure, or what it was tested on, in one line.
+    /// One line with the cause of the failure or, for a correct program, with what it was tested on.
     pub fn remark(&self) -> String {
         let examination = match self {
             Self::Examined(examination) => examination,
@@ -99,7 +100,8 @@ impl PartResult {
         }
     }
 
-    /// The sign in its source that its answers are looked up.
+    /// A sign in the program's source that it looks its answers up instead of computing them, if there is
+    /// one.
     pub(super) fn flag(&self) -> Option<&'static str> {
         let examination = self.examination()?;
         let facts = examination.program.as_ref()?.facts();
@@ -109,7 +111,8 @@ impl PartResult {
         facts.has_stored_solutions.then_some("solutions in the source")
     }
 
-    /// Whether the program could do more than it was seen to, if it got more input or an argument.
+    /// Whether the program might do further tasks if it got more input or an argument, as one with a menu
+    /// does.
     pub(super) fn may_have_a_menu(&self) -> bool {
         let Some(Examination { program: Some(program), not_judged, .. }) = self.examination()
         else {
@@ -120,7 +123,8 @@ impl PartResult {
     }
 }
 
-/// The line of a compiler's complaint that names the cause. Python has the place in a line of its own.
+/// The line of the compiler's output `said` that names the cause of the error. Python prints the file and the
+/// line number on a separate line, so those are put in front.
 pub(super) fn first_error(said: &str) -> String {
     let lines = || said.lines().map(str::trim).filter(|line| !line.is_empty());
     let sign = pattern(r"(?i:error)\b|undefined reference|multiple definition|\.go:\d+");

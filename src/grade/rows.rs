@@ -14,7 +14,7 @@ use crate::sys::wording::{joined, ranges};
 impl Student {
     /// Whether `row` is this student's. Two students may share a name, but not an id.
     pub(super) fn has_the_row(&self, row: &GradeRow) -> bool {
-        // A spreadsheet drops the zeros at the start of a number.
+        // Leading zeros are ignored, since a spreadsheet that saves the gradebook drops them.
         let is_own_id = |id: &str| id.trim_start_matches('0') == self.id.trim_start_matches('0');
         match (self.id.as_str(), row.get("id")) {
             ("", "") => row.get("name") == self.name,
@@ -85,7 +85,7 @@ pub(crate) fn merge(book: &mut Gradebook, grades: &[Grade<'_>], feedback_names: 
     book.rows.sort_by_cached_key(|row| {
         let is_right = row.get("verdict") == RIGHT;
         (
-            // The rows that wait for a person come first.
+            // The rows without a score come first, since a person must look at them.
             !row.get("score").is_empty(),
             !is_right,
             std::cmp::Reverse(row.number("score").map(|score| (100.0 * score) as i64)),
@@ -125,7 +125,8 @@ impl Grade<'_> {
         row
     }
 
-    /// The total and the points of each part, if there is an assignment file.
+    /// The gradebook columns for the total points and for the points of each part, with their values. There
+    /// are none without an assignment file.
     fn points_by_column(&self) -> Vec<(String, Option<f64>)> {
         let assignment = self.marks.assignment;
         let parts = assignment.parts.iter().enumerate();

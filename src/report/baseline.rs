@@ -1,4 +1,4 @@
-//! What changed since an earlier run, beyond noise.
+//! Comparing a run with an earlier one, the baseline, to find the changes that are more than noise.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -12,9 +12,11 @@ use super::table::{Align, Table};
 use super::units;
 use crate::formats::measurements::Status;
 
-/// The chance that normal noise passes three standard errors. The test widens that for few samples.
+/// The significance level: the chance that normally distributed noise exceeds three standard errors. With few
+/// samples, the t-test asks for a wider margin than three.
 const LEVEL: f64 = 0.0027;
-/// A solver whose runs took less than this share of the limit does not time out by chance.
+/// If all earlier runs of a solver took less than this share of the time limit, a time-out now is not put
+/// down to chance.
 const SAFE_SHARE_OF_LIMIT: f64 = 0.5;
 
 /// How a cell differs from the earlier run's.
@@ -57,7 +59,8 @@ impl fmt::Display for Kind {
 }
 
 impl Kind {
-    /// A skipped board is none by itself: the time-out that caused it is judged where it happened.
+    /// Whether this is a change for the worse. A skipped board is not one by itself: the time-out that caused
+    /// the skip is judged on the board where it happened.
     fn is_a_regression(self) -> bool {
         matches!(
             self,
@@ -74,15 +77,16 @@ impl Kind {
 
 /// The earlier run's boards for one experiment.
 pub(super) struct Baseline<'a> {
-    /// By content.
+    /// The earlier boards, by the digest of their content, so that a renamed board still matches.
     boards: HashMap<&'a str, (&'a Experiment, &'a BoardResults)>,
-    /// The largest p-value that counts. Among many cells, some would pass a fixed level by chance.
+    /// The largest p-value that counts as significant. It is corrected for the number of cells, since among
+    /// many cells some would pass a fixed level by chance.
     level: f64,
 }
 
 pub(super) struct Change<'a> {
     pub before: &'a Cell,
-    /// Now over before.
+    /// The current median time divided by the earlier one.
     pub ratio: Option<Estimate>,
     pub kind: Kind,
 }
@@ -105,7 +109,8 @@ impl<'a> Baseline<'a> {
         Self { level, ..unleveled }
     }
 
-    /// `None` if the earlier run has no such solver on this board.
+    /// How the cell `now` differs from the baseline. `None` if the earlier run has no such solver on this
+    /// board.
     pub fn change(&self, board: &BoardResults, series: &Series, now: &Cell) -> Option<Change<'a>> {
         let before = self.before(board, series)?;
         let times = now.times.zip(before.times).filter(|_| now.is_sound() && before.is_sound());
@@ -118,7 +123,8 @@ impl<'a> Baseline<'a> {
         let own = &series.conditions;
         let namesakes =
             experiment.cells(old_board).filter(|(old, _)| old.conditions.solver == own.solver);
-        // Of several, the one under the most similar conditions.
+        // If the earlier run has several series of this solver, take the one with the most similar
+        // conditions.
         let (_, before) = namesakes.max_by_key(|(Series { conditions: old, .. }, _)| {
             [
                 old.setup == own.setup,
@@ -149,7 +155,8 @@ impl<'a> Baseline<'a> {
             (_, Some(limit)) if was_safe(limit) => Kind::NowTimesOut,
             (Some(ratio), _) => match difference(before, now) {
                 None => Kind::TooFewSamples,
-                // The medians, which the table shows, must agree with the test.
+                // The test uses geometric means, but the table shows medians. A change is reported only if
+                // both show it.
                 Some(found) if !found.is_real(self.level) || !matters(ratio.value) => {
                     Kind::WithinNoise
                 }
@@ -175,7 +182,7 @@ fn difference(before: &Cell, now: &Cell) -> Option<Difference> {
 /// All that has changed in one experiment.
 pub(super) struct Changes {
     pub table: Table,
-    /// The cells that both runs have.
+    /// The number of cells (pairs of a solver and a board) that both runs have.
     pub compared: usize,
     /// Each change for the worse, in words.
     pub regressions: Vec<String>,
@@ -200,7 +207,8 @@ impl Changes {
             );
         };
         let (mut same, mut new, mut compared) = (0, 0, 0);
-        // In a family each board has one sample, so only the boards together can show a change.
+        // In a family of random boards each board has one sample, too few for a test. So such times are
+        // collected for each series, and tested in pairs over all boards.
         let mut lone_samples = vec![Vec::new(); experiment.series.len()];
         for board in &experiment.boards {
             for (index, series) in experiment.series.iter().enumerate() {

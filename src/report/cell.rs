@@ -8,29 +8,31 @@ use crate::check::Evidence;
 use crate::contract::Task;
 use crate::formats::measurements::{Row, Status, Verdict};
 
-/// The numbers of a row. They take a fraction of its memory.
+/// The numeric fields of a row. Keeping only these takes a fraction of the memory of the whole row.
 struct Sample {
     status: Status,
     time_ns: Option<u64>,
     timeout_ns: Option<u64>,
     round: u32,
-    /// Two samples with the same value here make the same choices, so one repeats the other.
+    /// Identifies the random choices of the solve: the seed, or else the round, and always 0 for a count. Of
+    /// two samples with the same value, one is a repeat of the other.
     luck: u64,
     peak_rss_bytes: Option<u64>,
     work: [Option<u64>; Measure::ALL.len()],
 }
 
-/// A cell while its rows come in.
+/// Collects the samples of one cell while the rows are read. `into_cell` then computes the statistics.
 #[derive(Default)]
 pub(super) struct Samples {
     samples: Vec<Sample>,
     /// Each distinct answer, with the verdict that its row has.
     answers: Vec<(Verdict, u128)>,
-    /// The latest message of each kind of row.
+    /// The latest message for each combination of status and wrongness.
     messages: Vec<(Badness, String)>,
     has_outside_evidence: bool,
 }
 
+/// How badly a sample went. The derived order decides which sample's message a cell shows.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Badness {
     is_wrong: bool,
@@ -38,32 +40,34 @@ struct Badness {
     status: Status,
 }
 
-/// How one sample ended, and when.
+/// How one sample ended, and how long it took.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub status: Status,
     pub time_ns: Option<f64>,
 }
 
-/// The samples of one series on one board.
+/// The results of one series (a solver under one set of conditions) on one board.
 pub(super) struct Cell {
-    /// `None` unless more than half of the samples that ran gave an answer.
+    /// The median and the spread of the times. `None` unless more than half of the samples that ran gave an
+    /// answer.
     pub times: Option<Times>,
-    /// In the order of their rounds.
+    /// The status and the time of each sample, in the order of their rounds.
     pub runs: Vec<Run>,
     /// The lowest time limit that a sample exceeded.
     pub limit_ns: Option<f64>,
     /// The longest time limit that a sample is known to have had.
     pub longest_limit_ns: Option<f64>,
-    /// Of all samples, with or without an answer.
+    /// The sum of the times of all samples, with or without an answer.
     pub total_ns: f64,
     /// Each distinct answer with its verdict, from the best verdict to the worst.
     pub answers: Vec<(Verdict, u128)>,
-    /// Of the sample that went worst.
+    /// The message of the sample that went worst, among those that have a message.
     pub message: String,
     /// Whether a file of answers or a proof has confirmed an answer.
     pub has_outside_evidence: bool,
-    /// The medians of the samples with an answer. The size of a formula needs none.
+    /// The median of each measure of work, over the samples that answered. The size of a formula is taken
+    /// from all samples, since it is known without an answer.
     work: [Option<f64>; Measure::ALL.len()],
     pub peak_rss_bytes: Option<f64>,
     /// The sums of the steps in the samples that answered, and in those that gave up.
@@ -112,12 +116,14 @@ impl Samples {
         self.has_outside_evidence |= other.has_outside_evidence;
     }
 
-    /// Leaves out each time-out that was run again with a longer limit, and a skip that was made up for.
+    /// Drops each time-out that was run again with a longer limit, and drops the skips if any sample was
+    /// taken after all.
     fn drop_outdated(&mut self) {
         let has_run = |sample: &Sample| sample.status != Status::Skipped;
         let mut longest = HashMap::new();
         for sample in self.samples.iter().filter(|sample| has_run(sample)) {
-            // An old row does not state its limit, but that was no shorter than its time.
+            // A row of an early schema does not state its time limit, but the limit was at least the row's
+            // time.
             let known = longest.entry(sample.luck).or_default();
             *known = sample.timeout_ns.or(sample.time_ns).max(*known);
         }
@@ -139,7 +145,8 @@ impl Samples {
         with_status.filter_map(of).map(|value| value as f64).collect()
     }
 
-    /// Answers are judged again by all the `evidence` on the board.
+    /// Computes the statistics of the cell. Its answers are judged again, against all the `evidence` about
+    /// the board.
     pub fn into_cell(mut self, evidence: &Evidence) -> Cell {
         self.drop_outdated();
         self.samples.sort_by_key(|sample| sample.round);
@@ -213,12 +220,12 @@ impl Cell {
         self.runs.iter().filter(|run| run.status == status).count()
     }
 
-    /// The samples that ran.
+    /// The number of samples that ran, that is, were neither declined nor skipped.
     pub fn samples(&self) -> usize {
         self.runs.len() - self.count(Status::Unsupported) - self.count(Status::Skipped)
     }
 
-    /// A crash or unreadable output, if it had any.
+    /// The status `Crash` or `BadOutput`, if any sample ended with one of them.
     pub fn failure(&self) -> Option<Status> {
         [Status::Crash, Status::BadOutput].into_iter().find(|&status| self.count(status) > 0)
     }
@@ -233,7 +240,7 @@ impl Cell {
         self.times.filter(|_| self.is_sound()).map(|times| times.median)
     }
 
-    /// The times of the samples that answered. One that timed out is there with its limit.
+    /// The times of the samples that answered or timed out. The time of a time-out is its time limit.
     pub fn timed_runs(&self) -> Vec<f64> {
         let timed =
             self.runs.iter().filter(|run| matches!(run.status, Status::Ok | Status::Timeout));

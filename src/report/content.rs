@@ -1,4 +1,4 @@
-//! What a report says, in whatever form it is written.
+//! The content of a report and the list of its tables, independent of the output format.
 
 use super::baseline::Changes;
 use super::finding::Finding;
@@ -16,7 +16,7 @@ pub(super) struct Content {
     pub detail: Detail,
     /// The two solvers of the paired test and the scatter plot, if the user has named them.
     pub pair: Option<Pair>,
-    /// Whether CPU times stand in the place of wall times.
+    /// Whether the rows' wall times have been replaced by their CPU times.
     pub has_cpu_times: bool,
 }
 
@@ -29,7 +29,7 @@ impl Content {
         self.baseline.as_ref().map(|earlier| Changes::since(earlier, experiment))
     }
 
-    /// The few tables that `compare` ends with.
+    /// The few tables that `queenlab compare` prints when it ends.
     pub fn main_tables(&self, experiment: &Experiment) -> Vec<Table> {
         let mut tables = Vec::from_iter(overview::table(experiment, self.detail));
         tables.extend(transition::tables(experiment));
@@ -40,6 +40,8 @@ impl Content {
         tables
     }
 
+    /// All tables of a full report on `experiment`, in order. Text, Markdown, LaTeX and HTML all use this
+    /// list.
     pub fn tables(&self, experiment: &Experiment, detail: Detail) -> Vec<Table> {
         let mut tables = Vec::from_iter(overview::table(experiment, detail));
         tables.extend(self.changes(experiment).map(|changes| changes.table));

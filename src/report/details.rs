@@ -10,7 +10,8 @@ use super::units;
 use crate::formats::measurements::{Status, Verdict};
 use crate::sys::wording::counted;
 
-/// The times of a cell that may take part in a ranking.
+/// The times of `cell`, if they may be ranked: the cell must be sound, and its solver must never have been
+/// wrong.
 fn rankable<'a>(series: &Series, cell: &'a Cell) -> Option<&'a Times> {
     cell.times.as_ref().filter(|_| !series.wrong && cell.is_sound())
 }
@@ -36,7 +37,7 @@ pub(super) fn ranked<'a>(
     })
 }
 
-/// `None` if no board gets a line of its own.
+/// The table with one row for each board and solver. `None` if no board is listed individually.
 pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
     let mut rows = Vec::new();
     for board in experiment.listed_boards(detail) {

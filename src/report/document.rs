@@ -1,4 +1,4 @@
-//! A whole report, in each form.
+//! The public `Report` type, and writing a whole report in each output format.
 
 use std::fmt;
 
@@ -39,7 +39,7 @@ impl Report {
         Self::in_order(measurements.rows(), &[])
     }
 
-    /// Solvers are in the order of `preferred`, and then by name.
+    /// Builds the report on `rows`. Solvers are listed in the order of `preferred`, and the others by name.
     pub(crate) fn in_order(rows: &[Row], preferred: &[&str]) -> Self {
         Self::of_pool(Pool::of(rows), preferred)
     }
@@ -65,12 +65,12 @@ impl Report {
         Self(Content { detail, ..self.0 })
     }
 
-    /// Says that the times of its rows are CPU times.
+    /// Records whether the times in the rows are CPU times, so that the report can warn about it.
     pub(crate) fn with_cpu_times(self, has_cpu_times: bool) -> Self {
         Self(Content { has_cpu_times, ..self.0 })
     }
 
-    /// Gives the paired test and the scatter plot these two solvers.
+    /// Chooses the two solvers that the paired test and the scatter plot compare.
     pub(crate) fn with_pair(self, pair: Pair) -> Result<Self> {
         standings::require_known(&pair, &self.0.summary)?;
         Ok(Self(Content { pair: Some(pair), ..self.0 }))
@@ -81,7 +81,8 @@ impl Report {
         summaries.try_for_each(|summary| summary.studies.require_matching_shards())
     }
 
-    /// Each change for the worse since the baseline. `None` if the two have nothing in common.
+    /// A description of each change for the worse since the baseline. `None` if there is no baseline, or if
+    /// it has no solver on any board in common with this run.
     pub(crate) fn regressions(&self) -> Option<Vec<String>> {
         let all =
             self.0.summary.experiments.iter().filter_map(|experiment| self.0.changes(experiment));
@@ -90,7 +91,7 @@ impl Report {
         compared.reduce(|some, more| [some, more].concat())
     }
 
-    /// Whether no answer is wrong or disputed, and no solver crashed.
+    /// Whether no answer is wrong or disputed, and no solver crashed or gave bad output.
     pub fn passed(&self) -> bool {
         self.0.finding.passed()
     }
@@ -132,7 +133,7 @@ impl Report {
         self.plots(kind).map(|plots| latex::plots::file(&plots))
     }
 
-    /// Only the plots of `kind`, if one is given.
+    /// The plots of all experiments, or only those of `kind` if one is given. `None` if there are no plots.
     fn plots(&self, kind: Option<PlotKind>) -> Option<Vec<Plot>> {
         let experiments = self.0.summary.experiments.iter();
         let plots: Vec<_> = experiments
@@ -141,7 +142,7 @@ impl Report {
         (!plots.is_empty()).then_some(plots)
     }
 
-    /// Why some figures may mislead.
+    /// Warnings that say why some figures may mislead.
     pub(crate) fn warnings(&self) -> Vec<String> {
         self.0.warnings()
     }
@@ -161,7 +162,7 @@ impl Report {
         }
     }
 
-    /// What `compare` ends with: the main tables, and then the verdict.
+    /// The text that `queenlab compare` prints when it ends: the main tables, and then the verdict.
     pub(crate) fn overview(&self) -> String {
         let mut text = String::new();
         for experiment in &self.0.summary.experiments {

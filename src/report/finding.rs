@@ -1,4 +1,4 @@
-//! Whether the answers can be trusted, and who said what if not.
+//! The overall verdict of a report: whether the answers can be trusted and, if not, which solver gave which.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use super::summary::{BoardResults, Experiment, Series, Summary};
 use crate::formats::measurements::{Clock, Status, Verdict};
 use crate::sys::wording::{counted, joined, printable};
 
-/// Of faults that are alike, only so many get a line.
+/// The most faults of one kind that get a line each. The rest are summed up in one line.
 const MOST_ALIKE: usize = 3;
 
 pub(super) struct Finding {
@@ -23,14 +23,15 @@ pub(super) struct Finding {
 #[derive(Default)]
 struct Tally<'a> {
     faults: Vec<String>,
-    /// How often each kind of fault has come, by its description.
+    /// How often each kind of fault has occurred, by its description.
     kinds_of_fault: BTreeMap<String, usize>,
-    /// The solvers that have had no answer to check.
+    /// The solvers that never gave an answer, so that nothing of theirs could be checked.
     silent: BTreeSet<&'a str>,
     wrong: BTreeSet<&'a str>,
     unreadable: BTreeSet<&'a str>,
     crashed: BTreeSet<&'a str>,
-    /// The number of boards by the verdict on their answer, if they have one.
+    /// The number of boards for each verdict on their answer. `None` counts the boards without an answer, or
+    /// with only wrong ones.
     boards: BTreeMap<Option<Verdict>, usize>,
     /// Whether a file of answers or a proof has confirmed any answer.
     has_outside_evidence: bool,
@@ -83,8 +84,8 @@ impl<'a> Tally<'a> {
         self.faults.extend((*seen <= MOST_ALIKE).then_some(line));
     }
 
-    /// Notes the solvers of `experiment` that never answered. A local search of the same process may
-    /// well give up on every board, and its line in the tables says so.
+    /// Notes the solvers of `experiment` that never answered. A built-in or registered local search that gave
+    /// up is not noted, since it may well give up on every board, and the tables already say so.
     fn add_silent_solvers(&mut self, experiment: &'a Experiment) {
         for (index, series) in experiment.series.iter().enumerate() {
             let is_excused = |cell: &Cell| {
@@ -96,7 +97,8 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// "3 problems" and `text`, if any has `verdict`.
+    /// A phrase such as "3 problems" followed by `text`, for the boards with `verdict`. `None` if there are
+    /// no such boards.
     fn problems(&self, verdict: Option<Verdict>, text: &str) -> Option<String> {
         self.boards.get(&verdict).map(|&count| format!("{} {text}", counted(count, "problem")))
     }
@@ -107,6 +109,7 @@ impl<'a> Tally<'a> {
         !self.boards.is_empty() && self.silent.is_empty() && self.boards.keys().all(is_checked)
     }
 
+    /// The conclusion when there is no fault. It says how well the answers were checked.
     fn assurance(&self) -> String {
         if self.boards.is_empty() {
             return "No samples.".into();
@@ -137,6 +140,7 @@ impl<'a> Tally<'a> {
         format!("{opening}: {}.", joined(parts.into_iter().flatten(), "; "))
     }
 
+    /// The conclusion when there are faults. It names the solvers at fault.
     fn charges(&self) -> String {
         let charge = |deed: &str, solvers: &BTreeSet<&str>| {
             (!solvers.is_empty()).then(|| format!("{deed} {}", joined(solvers, ", ")))

@@ -12,7 +12,8 @@ use crate::grade::{Marks, RIGHT};
 use crate::sys::files;
 use crate::sys::wording::{counted, joined};
 
-/// Any file may be replaced, since it has been read as a gradebook before.
+/// The gradebook as an output file. `start` is empty, so any existing file may be replaced: it has already
+/// been read as a gradebook by then.
 pub(crate) const CSV: files::Kind = files::Kind { name: "a table of grades", start: "" };
 pub(crate) const GRADESCOPE: files::Kind = files::Kind {
     name: "a file of results for Gradescope",
@@ -23,7 +24,8 @@ pub(crate) fn to_terminal(book: &Gradebook) -> String {
     table(book).to_terminal()
 }
 
-/// One row for each row of `book`. A column is left out if it is new in this version and empty.
+/// The table of grades, with one row for each row of `book`. The columns for the id, the points, the task and
+/// the place are left out if they are empty.
 pub(super) fn table(book: &Gradebook) -> Table {
     let places = places(&book.rows);
     let cell = |number: usize, column: &str| {
@@ -64,7 +66,8 @@ pub(super) fn table(book: &Gradebook) -> Table {
     Table::new(title, &columns, rows.collect(), &note_on_times(&book.rows))
 }
 
-/// What a row's other columns do not say.
+/// The text of the remark column: lateness, flags, and the part of the stored remark that the other columns
+/// do not already show.
 fn remark(row: &GradeRow) -> String {
     let whole = row.get("remark");
     let own = match whole.split_once(": ") {
@@ -78,7 +81,8 @@ fn remark(row: &GradeRow) -> String {
     joined([row.get("late"), row.get("flag"), own].iter().filter(|part| !part.is_empty()), "; ")
 }
 
-/// The place of each row by time, among the right ones with the same task and size and no flag.
+/// The rank of each row by time, among the correct and unflagged rows with the same task, size and
+/// assignment. Other rows have no rank.
 fn places(rows: &[GradeRow]) -> Vec<Option<usize>> {
     let mut ranked: HashMap<[&str; 3], usize> = HashMap::new();
     let mut places = Vec::new();
@@ -118,7 +122,8 @@ fn note_on_times(rows: &[GradeRow]) -> String {
     }
 }
 
-/// The feedback file for the student with this `name`. The `command` repeats the test.
+/// The text of the feedback file for the student with this `name`. `command` is the command line that repeats
+/// the test.
 pub(crate) fn to_feedback(name: &str, marks: &Marks<'_>, command: &str) -> String {
     format!("{}{name}: {}\n\n{}", FEEDBACK.start, marks.summary(), marks.feedback(command))
 }
@@ -138,7 +143,8 @@ pub(crate) fn to_gradescope(marks: &Marks<'_>, command: &str) -> String {
         })
     });
     let total: f64 = (0..marks.parts.len()).map(points_of).sum();
-    // Other formats would let a program's output act as HTML.
+    // All output formats are "text", since Gradescope's other formats would let a program's output act as
+    // HTML.
     let results = json!({
         "extra_data": { "queenlab": env!("CARGO_PKG_VERSION"), "verdict": marks.verdict() },
         "score": (100.0 * total).round() / 100.0,

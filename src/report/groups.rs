@@ -7,12 +7,14 @@ use super::summary::{BoardResults, Experiment, Origin};
 use super::table::Align;
 use crate::formats::measurements::Status;
 
-/// With more boards than this that are not open, tables sum them up.
+/// If more boards than this come from files or random families, tables summarize them instead of listing
+/// each.
 const MANY_BOARDS: usize = 20;
 
+/// Whether tables list every board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
-    /// Many boards are summed up.
+    /// Boards from files and families are summarized if there are more than `MANY_BOARDS` of them.
     Brief,
     EachBoard,
 }
@@ -23,7 +25,8 @@ impl Detail {
     }
 }
 
-/// One board, or the random boards of one size and parameter, or many files. It is never empty.
+/// The boards that are summarized together: a single board, the random boards of one family, size and
+/// parameter, or all board files if there are many. A group is never empty.
 #[derive(Clone, Copy)]
 pub(super) struct Group<'a>(pub &'a [BoardResults]);
 
@@ -56,14 +59,14 @@ impl Experiment {
         self.boards.chunk_by(belong_together).map(Group).collect()
     }
 
-    /// The groups of each family, by size and parameter.
+    /// For each family of random boards, its groups in the order of size and parameter.
     pub fn families(&self) -> Vec<Vec<Group<'_>>> {
         let mut groups = self.groups();
         groups.retain(|group| group.origin().is_some());
         groups.chunk_by(|one, other| one.family() == other.family()).map(<[_]>::to_vec).collect()
     }
 
-    /// The heading of a column of labels.
+    /// The heading and the alignment of the column that names the boards.
     pub fn label_column(&self) -> (String, Align) {
         if self.named_boards().is_empty() {
             ("n".into(), Align::Right)
@@ -100,7 +103,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// The cells of series number `index` in which it ran.
+    /// The cells of series number `index` on these boards, without those in which no sample ran.
     pub fn cells(self, index: usize) -> impl Iterator<Item = &'a Cell> {
         self.0
             .iter()
@@ -112,18 +115,21 @@ impl<'a> Group<'a> {
         self.cells(index).map(|cell| cell.count(status)).sum()
     }
 
-    /// Whether more of its samples gave up than timed out. Then the time limit is not why it has no time.
+    /// Whether series number `index` gave up more often than it timed out. If so, a missing median is not due
+    /// to the time limit.
     pub fn mostly_gave_up(self, index: usize) -> bool {
         self.count(index, Status::GaveUp) > self.count(index, Status::Timeout)
     }
 
-    /// The median over the boards, among which an unsolved one is slower than any other.
+    /// The median time of series number `index` over the boards. An unsolved board counts as infinitely slow,
+    /// and the result is `None` if that makes the median infinite.
     pub fn median_time(self, index: usize) -> Option<f64> {
         self.median(index, Cell::sound_time)
     }
 
-    /// The median over the boards. An unsolved one has the most work, but its formula is as any other.
-    /// If the size of any formula is unknown, so is the median.
+    /// The median of `measure` for series number `index` over the boards. An unsolved board counts as
+    /// infinite work, except for the size of a formula, which is known without solving. If the size of any
+    /// formula is unknown, so is the median.
     pub fn median_work(self, index: usize, measure: Measure) -> Option<f64> {
         if measure.is_formula_size() {
             median_of(
@@ -147,7 +153,8 @@ impl<'a> Group<'a> {
         self.cells(index).filter_map(|cell| cell.limit_ns).reduce(f64::min)
     }
 
-    /// The boards that are known to be solvable, or known not to be.
+    /// The number of boards that are known to be solvable (`Some(true)`), known to be unsolvable
+    /// (`Some(false)`), or undecided (`None`).
     pub fn with_solvability(self, is_solvable: Option<bool>) -> usize {
         self.0.iter().filter(|board| board.is_solvable() == is_solvable).count()
     }

@@ -11,25 +11,30 @@ use super::table::{Align, Table};
 use super::units;
 use crate::formats::measurements::Clock;
 
-/// Growth is fitted to so many of the largest sizes, since fixed costs flatten the small ones.
+/// The number of sizes that growth is fitted to. The largest sizes are used, since fixed costs flatten the
+/// curve at the small ones.
 const FITTED_SIZES: usize = 5;
-/// A rise is clear if noise alone would make it less often than this.
+/// The significance level: growth is clear if noise alone would produce such a slope with a chance below
+/// this.
 const LEVEL: f64 = 0.05;
-/// So many start-up times are tried, evenly up to a little above a program's shortest time.
+/// The start-up time of an outside program is estimated by trying values from 0 to `HIGHEST_START_UP` times
+/// its shortest time, in this many equal steps.
 const START_UPS_TRIED: u32 = 250;
 const HIGHEST_START_UP: f64 = 1.25;
 
 pub(super) struct Growth {
-    /// Per unit of n. For the size of a formula, it is the power of n instead.
+    /// The factor by which the value grows when n rises by 1. For a power law, such as the size of a formula,
+    /// it is the exponent of n instead.
     pub rate: Estimate,
     pub sizes: RangeInclusive<usize>,
-    /// What was taken off each time of an outside program.
+    /// The estimated start-up time of an outside program, which was subtracted from each time before the fit.
     pub start_up_ns: Option<f64>,
     /// Whether the points rise so steadily that noise is unlikely to be the cause.
     pub is_clear: bool,
 }
 
-/// Each size with its value, for series number `index`.
+/// The points (n, `value`) of series number `index` on the open boards. A solver that gave a wrong answer has
+/// none.
 fn points(
     experiment: &Experiment,
     index: usize,
@@ -45,7 +50,7 @@ fn largest(points: &[(f64, f64)]) -> &[(f64, f64)] {
     &points[points.len().saturating_sub(FITTED_SIZES)..]
 }
 
-/// The factor per unit of n that fits `points`.
+/// Fits exponential growth to `points`. The rate is the factor per unit of n.
 fn factor(points: &[(f64, f64)]) -> Option<Growth> {
     let fit = Fit::exponential(points)?;
     growth(fit.factor(), &fit, points)
@@ -83,7 +88,8 @@ fn beyond_start_up(points: &[(f64, f64)]) -> Option<Growth> {
     };
     let misfit = |start_up: f64| {
         let solves: Vec<_> = points.iter().map(|&(n, time)| (n, time - start_up)).collect();
-        // Even two telling sizes show where the start-up ends, though they give no factor.
+        // A size is telling if its solve takes at least as long as the start-up. Two such sizes are too few
+        // for a fit, but still show where the start-up ends, so the three largest sizes are fitted instead.
         let telling = solves_after(start_up);
         let fit = Fit::exponential(largest(&telling))
             .or(Fit::exponential(&solves[solves.len().saturating_sub(3)..]))?;
@@ -100,7 +106,8 @@ fn beyond_start_up(points: &[(f64, f64)]) -> Option<Growth> {
         .filter_map(|start_up| Some((start_up, misfit(start_up)?)))
         .min_by(|a, b| a.1.total_cmp(&b.1))?;
 
-    // Times that hardly differ are all start-up, however well a flat line fits them.
+    // If the time at the largest size is under twice the shortest, the times are mostly start-up and show no
+    // growth, however well a flat line fits them.
     if points.last()?.1 < 2.0 * shortest {
         return None;
     }
@@ -117,7 +124,8 @@ pub(super) fn of_work(experiment: &Experiment, index: usize, measure: Measure) -
     if measure.is_formula_size() { power(fitted) } else { factor(fitted) }
 }
 
-/// The power of n at which the time grows, for a solver that is timed without its start-up.
+/// The exponent k in a fit of the time to n^k. `None` for an outside program, whose times include its
+/// start-up.
 pub(super) fn power_of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
     let is_solve_alone = experiment.series[index].conditions.clock == Clock::Solver;
     power(largest(&points(experiment, index, Cell::sound_time))).filter(|_| is_solve_alone)
@@ -198,7 +206,8 @@ mod tests {
     use super::*;
 
     fn factor(sizes: RangeInclusive<i32>) -> Option<f64> {
-        // 20 ms to start, and a solve that takes as long at n = 10.
+        // The program takes 20 ms to start. Its solve takes another 20 ms at n = 10, and grows by a factor of
+        // 5.
         let noise = [1.0, 1.03, 0.98];
         let time = |n: i32| 20e6 * (1.0 + 5f64.powi(n - 10)) * noise[n as usize % 3];
         beyond_start_up(&Vec::from_iter(sizes.map(|n| (f64::from(n), time(n)))))

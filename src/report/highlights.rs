@@ -9,7 +9,7 @@ use super::summary::{BoardResults, Experiment};
 use super::{growth, units};
 use crate::sys::wording::counted;
 
-/// A slower growth per unit of n is better told as a power of n.
+/// If the time grows by less than this factor per unit of n, its growth is reported as a power of n instead.
 const LEAST_TELLING_FACTOR: f64 = 1.2;
 
 pub(super) fn of(standings: &Standings<'_>) -> Vec<String> {
@@ -20,7 +20,8 @@ pub(super) fn of(standings: &Standings<'_>) -> Vec<String> {
     };
     let mut sentences =
         Vec::from_iter(raced.iter().rev().find_map(|board| race::on(experiment, board)));
-    // With two solvers the first sentence has said it all, if both got as far.
+    // With only two solvers, the sentence about SAT would repeat the first sentence if both are about the
+    // same board.
     let is_said = |sentence: &String| {
         experiment.series.len() == 2
             && sentences
@@ -46,7 +47,8 @@ pub(super) fn of(standings: &Standings<'_>) -> Vec<String> {
     sentences
 }
 
-/// `None` unless the solvers have formulas of different sizes for `board`.
+/// A sentence that names the solvers with the fewest and the most clauses on `board`. `None` unless their
+/// formulas differ in size.
 fn smallest_formula(experiment: &Experiment, board: &BoardResults) -> Option<String> {
     // A solver that splits the problem has many formulas, whose sum is not the size of an encoding.
     let whole = experiment
@@ -92,7 +94,8 @@ fn growths(experiment: &Experiment) -> Vec<String> {
     kinds.into_iter().filter_map(sentence).chain(unclear).collect()
 }
 
-/// Where the boards of one family and size turn unsolvable, and where they cost most.
+/// Sentences on the `groups` of one family and size: at which parameter the boards turn unsolvable, and at
+/// which each solver takes longest.
 fn hardest(experiment: &Experiment, groups: &[Group<'_>]) -> Option<String> {
     let [first, _, ..] = groups else { return None };
     let mut text =
@@ -101,7 +104,7 @@ fn hardest(experiment: &Experiment, groups: &[Group<'_>]) -> Option<String> {
     let mut peaks = Vec::new();
     for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)
     {
-        // Where a median is unknown, the peak may be there.
+        // A solver with an unknown median at some parameter is left out, since its peak may be there.
         let times: Option<Vec<_>> = groups
             .iter()
             .map(|group| Some((group.median_time(index)?, group.parameter())))
@@ -117,7 +120,8 @@ fn hardest(experiment: &Experiment, groups: &[Group<'_>]) -> Option<String> {
     Some(text)
 }
 
-/// Where the share of solvable boards passes one half, whatever the undecided ones may be.
+/// Describes where the share of solvable boards crosses one half. It says only what holds however the
+/// undecided boards would turn out.
 fn crossing(groups: &[Group<'_>]) -> String {
     let is_above = |group: &Group<'_>| 2 * group.with_solvability(Some(true)) >= group.0.len();
     let is_below = |group: &Group<'_>| 2 * group.with_solvability(Some(false)) > group.0.len();
@@ -152,7 +156,8 @@ fn crossing(groups: &[Group<'_>]) -> String {
     }
 }
 
-/// The scores over several boards, and whether the leader's lead is more than noise.
+/// Sentences with each solver's score over several boards, and with whether the first paired test shows more
+/// than noise.
 fn leader(standings: &Standings<'_>) -> Vec<String> {
     let experiment = standings.scoring.experiment;
     let boards = experiment.named_boards().len();

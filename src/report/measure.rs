@@ -1,4 +1,4 @@
-//! What is counted besides time. These figures are the same on every computer.
+//! The measures of work other than time, such as search nodes. These figures are the same on every computer.
 
 use crate::formats::measurements::Row;
 

@@ -1,4 +1,5 @@
-//! The table of board by solver that `compare` ends with.
+//! The table of median times, with a row for each board and a column for each solver, that `queenlab compare`
+//! prints when it ends.
 
 use super::cell::Cell;
 use super::groups::Detail;
@@ -9,7 +10,7 @@ use crate::contract::Task;
 use crate::formats::measurements::{Clock, Status, Verdict};
 use crate::sys::wording::joined;
 
-/// `None` if no board gets a line of its own.
+/// The table of median times. `None` if no board is listed individually.
 pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
     let boards = experiment.listed_boards(detail);
     let mut table = Table {
@@ -83,7 +84,8 @@ fn notes(experiment: &Experiment, boards: &[BoardResults]) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-/// The median, or why there is none. A wrong answer has no time worth showing.
+/// The text for `cell` in a table: its median time, or the reason why it has none. The time of a wrong answer
+/// is never shown.
 pub(super) fn cell_text(cell: &Cell) -> String {
     let solved = || units::percent(cell.count(Status::Ok) as f64 / cell.samples() as f64);
     let has_given_up = cell.count(Status::GaveUp) > 0;

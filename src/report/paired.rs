@@ -3,25 +3,29 @@
 use super::scores::{Scoring, Times};
 use super::significance::Difference;
 
-/// The chance of a false alarm, over all pairs of solvers that the tested one could have been.
+/// The significance level: the chance of claiming a difference between equal solvers. It is divided among all
+/// pairs of solvers that could have been tested (the Bonferroni correction).
 const LEVEL: f64 = 0.005;
-/// With fewer boards than this, the pairs are rounds and not boards.
+/// With at least this many boards, the test has one pair of times for each board. With fewer, it has one for
+/// each round.
 const LEAST_BOARDS: usize = 5;
 
-/// The series numbered `one` against the one numbered `other`.
+/// A paired t-test of the series numbered `one` against the series numbered `other`.
 #[derive(Clone, Copy)]
 pub(super) struct PairedTest {
     pub one: usize,
     pub other: usize,
     pub pairs: usize,
-    /// The times of `one` over those of `other`. `None` if the pairs are too few.
+    /// The ratio of the times of `one` to those of `other`, with its p-value. `None` if there are too few
+    /// pairs.
     pub difference: Option<Difference>,
     pub is_real: bool,
 }
 
 impl PairedTest {
-    /// `choices` is the number of pairs of solvers among which this one was picked. The best and the
-    /// worst of many equal solvers look further apart than two that were named beforehand.
+    /// Runs the test. `choices` is the number of pairs of solvers from which this pair was picked. The level
+    /// is divided by it, since the best and the worst of many equal solvers look further apart than two that
+    /// were named beforehand.
     pub fn new(scoring: &Scoring<'_>, [one, other]: [usize; 2], choices: usize) -> Self {
         let mut boards = Vec::new();
         let mut rounds = Vec::new();
@@ -54,7 +58,7 @@ impl PairedTest {
     }
 }
 
-/// The geometric mean of `times`. An unsolved run counts as the limit, which understates it.
+/// The geometric mean of `times`. An unsolved run counts as the time limit, which understates its true time.
 pub(super) fn typical_time(scoring: &Scoring<'_>, times: &Times) -> Option<f64> {
     let logarithms = times.iter().map(|time| time.or(scoring.limit_ns).map(f64::ln));
     let sum: f64 = logarithms.sum::<Option<f64>>()?;

@@ -1,4 +1,5 @@
-//! Sorting rows, as they are read, by what can be compared with what.
+//! Grouping rows by experiment, series and board as they are read, so that only comparable samples are
+//! pooled.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -15,22 +16,24 @@ use crate::sys::wording::joined;
 const MAX_CELLS: usize = 1_000_000;
 const MAX_SERIES: usize = 1000;
 
+/// Collects measurement rows one at a time. `into_summary` then turns them into the statistics of a report.
 #[derive(Default)]
 pub(crate) struct Pool {
-    /// By task and number of colors. Counts come first.
+    /// The key is whether the task is `first`, and the number of colors. So the experiments that count sort
+    /// first.
     experiments: BTreeMap<(bool, usize), ExperimentPool>,
     studies: Studies,
 }
 
 #[derive(Default)]
 struct ExperimentPool {
-    /// In the order in which they first appeared.
+    /// The series, in the order in which they first appeared.
     series: Vec<Series>,
-    /// By the conditions, and by whether the rows are those of a shard.
+    /// The index into `series`, by the conditions and by whether the rows come from a shard.
     series_numbers: HashMap<(Conditions, bool), usize>,
     /// The samples of each board, by the number of the series.
     boards: HashMap<BoardKey, Vec<Samples>>,
-    /// By the content of the board.
+    /// The evidence about each board's answer, by the digest of the board's content.
     evidence: HashMap<String, Evidence>,
 }
 
@@ -66,8 +69,8 @@ impl Pool {
         Ok(())
     }
 
-    /// Answers are judged against each other again, since the rows may come from several runs.
-    /// Solvers are in the order of `preferred`, and then by name.
+    /// Computes the summary. Answers are judged against each other again, since the rows may come from
+    /// several runs. Solvers are listed in the order of `preferred`, and the others by name.
     pub(super) fn into_summary(self, preferred: &[&str]) -> Summary {
         let experiments = self.experiments.into_iter().map(|((is_first, colors), pool)| {
             pool.into_experiment(
@@ -111,14 +114,15 @@ impl ExperimentPool {
         cells[number].add(row);
     }
 
-    /// The machine of each series that comes from shards, by its number.
+    /// For each series whose rows come from shards, the name of its CPU, by the index of the series.
     fn machines_of_shards(&self) -> HashMap<usize, String> {
         let sharded = self.series_numbers.iter().filter(|((_, is_sharded), _)| *is_sharded);
         sharded.map(|((conditions, _), &number)| (number, conditions.cpu.clone())).collect()
     }
 
     fn into_experiment(self, task: Task, colors: usize, preferred: &[&str]) -> Experiment {
-        // All solvers of a board share the machine of its shard, so a solver's shards are one series.
+        // A solver's shards are merged into one series even if they ran on different machines. That is fair,
+        // since all solvers on a board ran on the same machine, that of the board's shard.
         let machine_of = self.machines_of_shards();
         let shard_machines = BTreeSet::from_iter(machine_of.values());
         let mut by_conditions: BTreeMap<_, (Series, Vec<usize>)> = BTreeMap::new();

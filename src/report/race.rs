@@ -8,14 +8,15 @@ use super::units;
 use crate::formats::measurements::{Clock, Status};
 use crate::sys::wording::joined;
 
-/// A sentence names at most so many solvers. The tables have all.
+/// The most solvers that a sentence names. The tables list all of them.
 const MOST_NAMED: usize = 10;
 const MOST_BOUNDS: usize = 2;
-/// The chance that a lead is claimed for one of two equal solvers.
+/// The significance level: the chance of claiming a lead for one of two equally fast solvers.
 const LEVEL: f64 = 0.01;
-/// Without enough samples for a test, a lead must be this large.
+/// If there are too few samples for a test, a solver must be this many times as fast to be called faster.
 const UNTESTED_LEAD: f64 = 2.0;
-/// A program's time is mostly work if it is so many times its shortest, or longer than any start-up.
+/// An outside program's time counts as mostly solving, not start-up, if it is at least this many times its
+/// shortest time, or at least `LONGEST_START_UP_NS`.
 const WORK_OVER_START_UP: f64 = 10.0;
 const LONGEST_START_UP_NS: f64 = 2e9;
 
@@ -44,7 +45,7 @@ struct Finisher<'a> {
 }
 
 impl<'a> Finisher<'a> {
-    /// The fastest first.
+    /// The solvers that have a sound time on `board` and were never wrong, the fastest first.
     fn all_on(experiment: &'a Experiment, board: &'a BoardResults) -> Vec<Self> {
         let finisher = |(index, series): (usize, &'a Series)| {
             let cell = board.cells[index].as_ref().filter(|_| !series.wrong)?;
@@ -56,7 +57,7 @@ impl<'a> Finisher<'a> {
         all
     }
 
-    /// How many times as fast as `other` it is, if that is more than noise.
+    /// A phrase that says how many times as fast as `other` this solver is. `None` if the lead may be noise.
     fn lead_over(&self, other: &Self) -> Option<String> {
         let ratio = other.time / self.time;
         let is_real = match Difference::between(&other.cell.timed_runs(), &self.cell.timed_runs()) {
@@ -77,7 +78,8 @@ pub(super) fn place(board: &BoardResults) -> String {
     if board.is_open() { format!("At n = {}", board.n) } else { format!("On {}", board.name) }
 }
 
-/// `None` if nobody has a time on `board`.
+/// Sentences that say which solver is fastest on `board`, and by how much. `None` if no solver has a time
+/// there.
 pub(super) fn on(experiment: &Experiment, board: &BoardResults) -> Option<String> {
     let finishers = Finisher::all_on(experiment, board);
     let (winner, others) = finishers.split_first()?;
@@ -112,7 +114,8 @@ pub(super) fn on(experiment: &Experiment, board: &BoardResults) -> Option<String
     Some(joined(sentences.into_iter().flatten(), " "))
 }
 
-/// The fastest SAT solver against the fastest other one, on the last of `boards` that both kinds finish.
+/// A sentence that compares the fastest SAT solver with the fastest other solver. It is about the last of
+/// `boards` that both kinds finish and on which one has a clear lead.
 pub(super) fn against_sat(experiment: &Experiment, boards: &[BoardResults]) -> Option<String> {
     boards.iter().rev().find_map(|board| {
         let finishers = Finisher::all_on(experiment, board);
@@ -129,8 +132,8 @@ pub(super) fn against_sat(experiment: &Experiment, boards: &[BoardResults]) -> O
     })
 }
 
-/// How far `winner` is ahead, at least, of those that timed out on `board` or were skipped there.
-/// Each is held against it on the board where it timed out.
+/// Phrases with a lower bound on the lead of `winner` over the solvers that timed out on `board` or were
+/// skipped there. Each is compared with `winner` on the board where it timed out.
 fn lower_bounds(experiment: &Experiment, board: &BoardResults, winner: &Series) -> Vec<String> {
     let mut bounds: Vec<(usize, f64, Vec<String>)> = Vec::new();
     for (index, series) in experiment.series.iter().enumerate().filter(|(_, series)| !series.wrong)

@@ -3,7 +3,8 @@
 use super::summary::{BoardResults, Experiment};
 use crate::formats::measurements::{Status, Verdict};
 
-/// PAR-2 counts an unsolved run as so many time limits.
+/// PAR-2 (penalized average runtime) is the mean time, with an unsolved run counted as this many times the
+/// time limit.
 const PENALTY: f64 = 2.0;
 
 /// The runs of one solver on one board. Each is its time, or `None` if it is unsolved.
@@ -12,10 +13,10 @@ pub(super) type Times = Vec<Option<f64>>;
 /// The boards that are scored, and the one time limit that all runs are held to.
 pub(super) struct Scoring<'a> {
     pub experiment: &'a Experiment,
-    /// Those from files and families, or the open ones if there are no others.
+    /// The boards from files and random families, or the open boards if there are no others.
     pub boards: &'a [BoardResults],
-    /// The shortest limit that a run exceeded, since beyond it that run's result is unknown. If no run
-    /// timed out, it is the longest limit. `None` if no row shows one.
+    /// The common time limit. It is the shortest limit that any run exceeded, since that run's result beyond
+    /// it is unknown. If no run timed out, it is the longest limit. `None` if no row shows a limit.
     pub limit_ns: Option<f64>,
 }
 
@@ -24,9 +25,9 @@ pub(super) struct Score {
     pub boards: usize,
     pub runs: usize,
     pub solved: usize,
-    /// Of the solved runs.
+    /// The sum of the times of the solved runs.
     pub total_ns: f64,
-    /// `None` without a run, or if one is unsolved and the limit is unknown.
+    /// The PAR-2 score. `None` if there is no run, or if a run is unsolved and the time limit is unknown.
     pub par2_ns: Option<f64>,
 }
 
@@ -46,7 +47,7 @@ impl<'a> Scoring<'a> {
         }
     }
 
-    /// Whether some run had a longer limit than the one that it is held to.
+    /// Whether some run had a longer time limit than the common one at which it is scored.
     pub fn cuts_runs_short(&self) -> bool {
         let mut cells = self.boards.iter().flat_map(|board| board.cells.iter().flatten());
         cells.any(|cell| {
@@ -69,7 +70,8 @@ impl<'a> Scoring<'a> {
         .collect()
     }
 
-    /// The mean of `times`, with the penalty for each unsolved run. Without a limit that is infinite.
+    /// The mean of `times`, with the penalty for each unsolved run. If the time limit is unknown, the penalty
+    /// is infinite.
     fn par2(&self, times: &Times) -> f64 {
         let penalty = self.limit_ns.map_or(f64::INFINITY, |limit| PENALTY * limit);
         times.iter().map(|time| time.unwrap_or(penalty)).sum::<f64>() / times.len() as f64

@@ -1,13 +1,13 @@
 //! Tests of whether a difference between times is more than noise.
 //!
-//! Noise multiplies a time, so the tests work on logarithms. They are Student's t-tests, since a rank
-//! test can show nothing with five samples or fewer.
+//! Timing noise is proportional to the time, so the tests work on logarithms. They are Student's t-tests,
+//! since a rank test can show nothing with five samples or fewer.
 
 use special::Beta;
 
-/// Fewer samples than this say too little about their own noise.
+/// The fewest samples that a test needs. With fewer, their variance cannot be estimated well enough.
 const LEAST_SAMPLES: usize = 3;
-/// Nobody cares about a smaller factor than this, however steady the times are.
+/// A ratio of times must exceed this factor to be reported as a difference, however steady the times are.
 const LEAST_FACTOR: f64 = 1.05;
 
 /// How one set of times differs from another.
@@ -20,7 +20,7 @@ pub(super) struct Difference {
 }
 
 impl Difference {
-    /// Welch's test, for samples that have nothing to do with each other.
+    /// Welch's t-test, for two independent sets of times. `None` if either has too few samples.
     pub fn between(times: &[f64], others: &[f64]) -> Option<Self> {
         let own = Mean::of(&Vec::from_iter(times.iter().map(|time| time.ln())))?;
         let other = Mean::of(&Vec::from_iter(others.iter().map(|time| time.ln())))?;
@@ -30,7 +30,8 @@ impl Difference {
         Some(Self::of(Mean { value: own.value - other.value, variance, freedom }))
     }
 
-    /// The paired test, for two times on each board. It is not misled by how much the boards differ.
+    /// The paired t-test, for two times on each board. Pairing cancels out the differences between the
+    /// boards. `None` if there are too few pairs.
     pub fn within(pairs: &[(f64, f64)]) -> Option<Self> {
         Mean::of(&Vec::from_iter(pairs.iter().map(|(own, other)| (own / other).ln()))).map(Self::of)
     }
@@ -40,13 +41,13 @@ impl Difference {
         Self { ratio: mean.value.exp(), p_value }
     }
 
-    /// Whether it is large enough to matter, and its p-value is at most `level`.
+    /// Whether the difference is large enough to matter, and its p-value is at most `level`.
     pub fn is_real(self, level: f64) -> bool {
         self.p_value <= level && matters(self.ratio)
     }
 }
 
-/// Whether `ratio` is far enough from 1 to be worth a word.
+/// Whether `ratio` is far enough from 1, in either direction, to be worth reporting.
 pub(super) fn matters(ratio: f64) -> bool {
     ratio.ln().abs() > LEAST_FACTOR.ln()
 }
@@ -60,7 +61,8 @@ struct Mean {
 
 impl Mean {
     fn of(values: &[f64]) -> Option<Self> {
-        /// Times that are all equal have still been rounded.
+        /// A floor for the variance. Times that are all equal have been rounded, and their true variance is
+        /// not 0.
         const LEAST_VARIANCE: f64 = 1e-12;
         let count = values.len() as f64;
         let value = values.iter().sum::<f64>() / count;
@@ -70,7 +72,8 @@ impl Mean {
     }
 }
 
-/// The chance that Student's t with so many degrees of `freedom` is further from 0 than `t`.
+/// The two-sided p-value of `t`: the chance that Student's t with `freedom` degrees of freedom is further
+/// from 0.
 pub(super) fn chance_beyond(t: f64, freedom: f64) -> f64 {
     let share = freedom / (freedom + t * t);
     if share.is_nan() {
@@ -79,8 +82,8 @@ pub(super) fn chance_beyond(t: f64, freedom: f64) -> f64 {
     share.inc_beta(freedom / 2.0, 0.5, (freedom / 2.0).ln_beta(0.5))
 }
 
-/// The largest p-value that counts among many, by the rule of Benjamini and Hochberg. If nothing has
-/// changed, the chance that any of them counts is at most `level`.
+/// The largest p-value that counts as significant among many tests, by the Benjamini-Hochberg procedure. If
+/// there is no real difference, the chance that any of `p_values` counts is at most `level`.
 pub(super) fn level_among(mut p_values: Vec<f64>, level: f64) -> f64 {
     p_values.sort_unstable_by(f64::total_cmp);
     let step = level / p_values.len().max(1) as f64;

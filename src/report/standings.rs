@@ -10,32 +10,36 @@ use crate::formats::measurements::cells::{self, defuse, or_empty};
 
 const VIRTUAL_BEST: &str = "virtual best";
 
+/// One solver's line in the standings.
 pub(super) struct Standing<'a> {
-    /// The series and its number. The virtual best solver has none.
+    /// The index of the series, and the series. `None` for the virtual best solver.
     pub series: Option<(usize, &'a Series)>,
     pub all: Score,
     solvable: Score,
     unsolvable: Score,
-    /// The boards that it never got, or declined.
+    /// The number of boards that the solver was never given, or declined.
     pub not_run: usize,
-    /// The boards that it solved, and on which it was the best.
+    /// The number of boards that the solver solved and on which it was the best.
     wins: usize,
 }
 
 pub(super) struct Standings<'a> {
     pub scoring: Scoring<'a>,
-    /// The best first. Solvers that lack boards come after the others, and wrong ones last.
+    /// The solvers, the best first. Those that did not run on all boards come after the others, and wrong
+    /// ones last.
     pub solvers: Vec<Standing<'a>>,
-    /// It takes the best solver's runs on each board. One solver alone has none.
+    /// An imaginary solver that has the best solver's runs on each board. `None` unless at least two solvers
+    /// are ranked.
     virtual_best: Option<Standing<'a>>,
-    /// Each solver against the leader, or else only the pair that the user has named.
+    /// The paired tests of each solver against the leader or, if the user has named a pair, only of that
+    /// pair.
     pub tests: Vec<PairedTest>,
 }
 
 /// The two solvers that the user wants compared, by their labels.
 pub(crate) type Pair = [String; 2];
 
-/// Refuses a `pair` that no experiment has.
+/// Returns an error if a name in `pair` is not the label of any series.
 pub(super) fn require_known(pair: &Pair, summary: &Summary) -> Result<()> {
     let labels = Vec::from_iter(summary.series().map(|series| series.label.as_str()));
     match pair.iter().find(|name| !labels.contains(&name.as_str())) {
@@ -126,7 +130,8 @@ impl<'a> Standings<'a> {
         &self.scoring.experiment.series[index].label
     }
 
-    /// The main table and those that go with it. There are none unless several boards are not open.
+    /// The table of scores, the table by solvability, and the table of paired tests. There are none unless at
+    /// least two boards come from files or families.
     pub fn tables(&self) -> Vec<Table> {
         if self.scoring.experiment.named_boards().len() < 2 || self.solvers.is_empty() {
             return Vec::new();
@@ -137,7 +142,8 @@ impl<'a> Standings<'a> {
             .collect()
     }
 
-    /// A table whose first column is the solver, and whose others are `names` with their `figures`.
+    /// A table with a row for each solver. The columns after the solver's label have the headings `names`,
+    /// and `figures` gives their cells.
     fn table(
         &self,
         title: &str,
@@ -193,7 +199,8 @@ impl<'a> Standings<'a> {
         }
     }
 
-    /// `None` unless there are boards of both kinds.
+    /// The scores on the solvable and on the unsolvable boards, side by side. `None` unless there are boards
+    /// of both kinds.
     fn table_by_solvability(&self) -> Option<Table> {
         let [solvable, unsolvable, undecided] = [Some(true), Some(false), None].map(|kind| {
             self.scoring.boards.iter().filter(|board| board.is_solvable() == kind).count()
@@ -243,7 +250,7 @@ impl<'a> Standings<'a> {
     fn record(&self, standing: &Standing<'_>) -> Vec<String> {
         let experiment = self.scoring.experiment;
         let whole = |nanoseconds: Option<f64>| or_empty(nanoseconds.map(f64::round));
-        // A wrong solver has no score that could be quoted.
+        // The PAR-2 score of a solver that gave a wrong answer is left empty, so that it cannot be quoted.
         let of = |score: Score| {
             let par2_ns = score.par2_ns.filter(|_| !standing.is_wrong());
             [score.runs.to_string(), score.solved.to_string(), whole(par2_ns)]

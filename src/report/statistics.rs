@@ -1,30 +1,33 @@
-//! Statistics that a few slow samples cannot drag far.
+//! Robust statistics, on which a few slow samples have little effect.
 
-/// Makes the median absolute deviation of normal data estimate its standard deviation.
+/// The factor that turns the median absolute deviation of normal data into an estimate of its standard
+/// deviation.
 const MAD_TO_SIGMA: f64 = 1.4826;
 /// The standard error of a median, over that of a mean: the square root of π/2.
 const MEDIAN_PENALTY: f64 = 1.2533;
 /// Iglewicz and Hoaglin's bound for an outlier, in estimated standard deviations.
 const OUTLIER_SIGMAS: f64 = 3.5;
-/// Very steady samples would make outliers of differences that nobody cares about.
+/// An outlier must also differ from the median by more than this share of it. Otherwise very steady samples
+/// would make outliers of differences that do not matter.
 const OUTLIER_SHARE: f64 = 0.1;
 
 /// The times of one solver on one problem, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Times {
-    /// With and without an answer.
+    /// The number of samples, with or without an answer.
     pub samples: usize,
     pub median: f64,
     /// The median absolute deviation from the median.
     pub spread: f64,
     pub min: f64,
-    /// Of those that answered.
+    /// The longest time among the samples that answered.
     pub max: f64,
     pub outliers: usize,
 }
 
 impl Times {
-    /// A sample without an answer counts as slower than any other. `None` if that leaves the median unknown.
+    /// The statistics of the `answered` times and of `unanswered` further samples, which count as slower than
+    /// any answer. `None` if that leaves the median unknown.
     pub fn new(answered: &[f64], unanswered: usize) -> Option<Self> {
         let mut all: Vec<_> = answered
             .iter()
@@ -53,7 +56,7 @@ impl Times {
         })
     }
 
-    /// This median over the `other`.
+    /// This median divided by that of `other`, with the standard error of the ratio.
     pub fn ratio_to(&self, other: &Self) -> Estimate {
         let value = self.median / other.median;
         Estimate {
@@ -73,7 +76,7 @@ pub(super) struct Estimate {
     pub error: Option<f64>,
 }
 
-/// Sorts `values`.
+/// The median of `values`, or `None` if there are none. It sorts `values` in place.
 pub(super) fn median_of(values: &mut [f64]) -> Option<f64> {
     values.sort_unstable_by(f64::total_cmp);
     Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2.0)
@@ -87,7 +90,8 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    /// Fewer would leave nothing to estimate the error from.
+    /// The fewest points for a fit. A line passes exactly through two, which leaves nothing to estimate the
+    /// error from.
     pub const LEAST_POINTS: usize = 3;
 
     pub fn exponential(points: &[(f64, f64)]) -> Option<Self> {
@@ -103,7 +107,7 @@ impl Fit {
         (points.len() >= Self::LEAST_POINTS && slope.is_finite()).then_some(fit)
     }
 
-    /// By how much y grows per unit of x.
+    /// The factor by which y grows per unit of x.
     pub fn factor(&self) -> Estimate {
         let value = self.slope.value.exp();
         Estimate { value, error: self.slope.error.map(|error| value * error) }
@@ -123,9 +127,9 @@ pub(super) struct Rate {
 }
 
 impl Rate {
-    /// `None` without trials.
+    /// The rate of `successes` in `trials`. `None` if there are no trials.
     pub fn new(successes: usize, trials: usize) -> Option<Self> {
-        /// 95% of normal data are within so many standard deviations.
+        /// 95% of normally distributed data are within this many standard deviations of the mean.
         const Z: f64 = 1.96;
         let count = trials as f64;
         let share = successes as f64 / count;

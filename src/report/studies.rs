@@ -1,4 +1,4 @@
-//! The commands that the rows came from, and whether all their shards are there.
+//! The studies (the `compare` commands) that the rows came from, and whether all their shards are present.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -7,13 +7,13 @@ use crate::error::{Error, Result};
 use crate::formats::measurements::Row;
 use crate::sys::wording::{counted, joined};
 
-/// A message names at most so many shards.
+/// The most shards that a message names.
 const MOST_NAMED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Studies {
     pub commands: BTreeSet<String>,
-    /// By command and number of shards.
+    /// The studies that were split into shards, by their command and their number of shards.
     sharded: BTreeMap<(String, usize), Shards>,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Studies {
 struct Shards {
     /// The number of boards in the whole study.
     boards: usize,
-    /// The boards that have a row, by the number of their shard.
+    /// For each shard number, the name and the size of each board that has a row.
     seen: BTreeMap<usize, HashSet<(String, usize)>>,
 }
 
@@ -37,7 +37,8 @@ impl Studies {
         }
     }
 
-    /// Several whole studies may share a report, but the shards of one cannot stand in for another's.
+    /// Returns an error if there are several sharded studies and one of them lacks a shard. Several complete
+    /// studies may share a report, but the shards of one study cannot fill the gaps of another.
     pub fn require_matching_shards(&self) -> Result<()> {
         let lacks_a_shard =
             self.sharded.iter().any(|((_, count), shards)| shards.seen.len() < *count);
@@ -53,7 +54,7 @@ impl Studies {
         )))
     }
 
-    /// Which shards are missing or unfinished.
+    /// A warning for the shards that are missing, and one for each shard that is unfinished.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for (&(_, count), shards) in &self.sharded {
@@ -76,7 +77,7 @@ impl Studies {
     }
 }
 
-/// "shard 2/4", or "shards 2/4, 3/4".
+/// Names the shards with these `indices`, as in "shard 2/4" or "shards 2/4, 3/4".
 fn named(indices: impl Iterator<Item = usize>, count: usize) -> String {
     let mut names =
         Vec::from_iter(indices.take(MOST_NAMED + 1).map(|index| format!("{index}/{count}")));

@@ -1,4 +1,4 @@
-//! How often a solver that may give up succeeds, and what a solution costs with its failures.
+//! How often a solver that may give up succeeds, and the expected time to a solution, failed runs included.
 
 use super::cell::Cell;
 use super::groups::Group;
@@ -14,7 +14,8 @@ pub(super) struct Runs {
     pub solved: usize,
     gave_up: usize,
     total_ns: f64,
-    /// Sums, if the solver counts steps.
+    /// The total steps of the solved runs, and of the runs that gave up. `None` if the solver counts no
+    /// steps.
     steps_solving: Option<f64>,
     steps_giving_up: Option<f64>,
 }
@@ -42,7 +43,8 @@ impl Runs {
         runs
     }
 
-    /// The runs on those boards of `group` that may have a solution.
+    /// The runs of series number `index` on the boards of `group`, without the boards that are known to have
+    /// no solution.
     pub fn with_a_chance(group: Group<'_>, index: usize) -> Self {
         let boards = group.0.iter().filter(|board| board.is_solvable() != Some(false));
         Self::of(boards.filter_map(|board| board.cells[index].as_ref()))

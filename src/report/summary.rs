@@ -11,22 +11,25 @@ use crate::contract::Task;
 use crate::formats::measurements::{Clock, OPEN, Row, Verdict};
 use crate::sys::wording::{counted, joined};
 
-/// A machine with a longer name goes by a number in the label of a series.
+/// If there are several machines and one has a name longer than this, the labels of series refer to all
+/// machines by number.
 const LONGEST_MACHINE: usize = 16;
 
 pub(super) struct Summary {
     pub experiments: Vec<Experiment>,
     pub studies: Studies,
-    /// The machines that go by a number, from 1.
+    /// The CPU names that labels abbreviate as "machine 1", "machine 2" and so on, in that order.
     numbered_machines: Vec<String>,
 }
 
+/// All results for one task and number of colors: a grid of cells, by board and by series.
 pub(super) struct Experiment {
     pub task: Task,
     pub colors: usize,
     pub series: Vec<Series>,
     pub boards: Vec<BoardResults>,
-    /// The kinds of machine that its shards ran on, and the boards that were on more than one of them.
+    /// The number of kinds of machine that the shards ran on. `boards_that_moved` is the number of boards
+    /// with samples from more than one of them.
     pub shard_machines: usize,
     pub boards_that_moved: usize,
 }
@@ -48,16 +51,17 @@ pub(super) struct Conditions {
 /// One solver under one set of conditions.
 pub(super) struct Series {
     pub conditions: Conditions,
-    /// The solver, with whatever tells it from another series of the same solver.
+    /// The solver's name, with the conditions that distinguish this series from others of the same solver.
     pub label: String,
-    /// Chooses its color, marker and dashes in every plot.
+    /// The style number, which decides the color, marker and dashes of the series in every plot.
     pub style: usize,
     pub simd: BTreeSet<String>,
-    /// Whether it gave a wrong answer anywhere in the experiment. Then it is ranked nowhere.
+    /// Whether the solver gave a wrong answer anywhere in the experiment. If so, it is left out of all
+    /// rankings.
     pub wrong: bool,
-    /// The numbers of samples that ran side by side.
+    /// The values of `--jobs` (the number of samples taken in parallel) that occur in the rows.
     pub jobs: BTreeSet<usize>,
-    /// The sums over the samples that answered, and whose CPU time is known.
+    /// The total wall time and the total CPU time of the samples that answered and whose CPU time is known.
     pub wall_ns: f64,
     pub cpu_ns: f64,
 }
@@ -76,7 +80,7 @@ impl Series {
         }
     }
 
-    /// Adds what the rows of another part of this series have shown.
+    /// Merges in `other`, which is another part of the same series, such as its rows from another shard.
     pub fn join(&mut self, other: Self) {
         self.simd.extend(other.simd);
         self.jobs.extend(other.jobs);
@@ -90,7 +94,8 @@ pub(super) struct BoardResults {
     pub id: String,
     pub n: usize,
     pub origin: Option<Origin>,
-    /// By series.
+    /// One cell for each series of the experiment, in the same order. `None` if the series has no row for
+    /// this board.
     pub cells: Vec<Option<Cell>>,
 }
 
@@ -98,7 +103,7 @@ pub(super) struct BoardResults {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Origin {
     pub family: String,
-    /// The parameter, in units that make it a whole number.
+    /// The family's parameter in millionths. It is an integer so that origins can be compared and hashed.
     millionths: i64,
     pub instance: Option<u64>,
 }
@@ -134,7 +139,8 @@ impl Conditions {
         }
     }
 
-    /// Each condition but the solver, in words.
+    /// A description of each condition except the solver's name, for use in a label. `namesakes` are the
+    /// conditions of all series of the same solver.
     fn marks(&self, namesakes: &[&Self], numbered_machines: &[String]) -> [String; 8] {
         let or_unknown = |text: &str, what: &str| {
             if text.is_empty() { format!("unknown {what}") } else { text.into() }
@@ -151,7 +157,8 @@ impl Conditions {
         ]
     }
 
-    /// The words of the build that not all `namesakes` have, or the whole if those would not tell it apart.
+    /// The description of the build, shortened to the words that not all `namesakes` share. It is left whole
+    /// if the short form would be empty or ambiguous.
     fn short_build(&self, namesakes: &[&Self]) -> String {
         let is_common = |word: &&str| {
             namesakes.iter().all(|other| other.build.split([' ', ';']).any(|its| its == *word))
@@ -164,7 +171,8 @@ impl Conditions {
         if own.is_empty() || namesakes.iter().any(is_taken) { self.build.clone() } else { own }
     }
 
-    /// The solver, with the conditions in which it differs from its namesakes among `all`.
+    /// The label of the series: the solver's name, with the conditions that differ among the series of that
+    /// solver in `all`.
     fn label(&self, all: &[Series], numbered_machines: &[String]) -> String {
         let all = all.iter().map(|series| &series.conditions);
         let namesakes = Vec::from_iter(all.filter(|other| other.solver == self.solver));
@@ -188,7 +196,7 @@ fn machine_number(cpu: &str, numbered_machines: &[String]) -> Option<String> {
 }
 
 impl Summary {
-    /// Gives each series its label and its style.
+    /// Builds the summary, and gives each series its label and its style.
     pub fn new(mut experiments: Vec<Experiment>, studies: Studies) -> Self {
         let all = experiments.iter().flat_map(|experiment| &experiment.series);
         let machines: BTreeSet<_> = all.map(|series| series.conditions.cpu.clone()).collect();
@@ -208,7 +216,7 @@ impl Summary {
         Self { experiments, studies, numbered_machines }
     }
 
-    /// The CPU of `series`, with the number that it has in labels.
+    /// The name of the CPU of `series`, with its machine number if labels use one.
     pub fn machine_of(&self, series: &Series) -> String {
         let cpu = &series.conditions.cpu;
         machine_number(cpu, &self.numbered_machines)
@@ -246,12 +254,12 @@ impl Experiment {
         self.boards.iter().filter_map(move |board| board.cells[index].as_ref())
     }
 
-    /// By size.
+    /// The open boards (no blocked squares and no pre-placed queens), in the order of size.
     pub fn open_boards(&self) -> &[BoardResults] {
         &self.boards[..self.boards.partition_point(BoardResults::is_open)]
     }
 
-    /// Those from files, and then the random ones.
+    /// The boards that are not open: first those from files, and then the random ones.
     pub fn named_boards(&self) -> &[BoardResults] {
         &self.boards[self.open_boards().len()..]
     }
@@ -267,7 +275,8 @@ impl Experiment {
 }
 
 impl BoardResults {
-    /// Open boards, files, and then each family. Within those, by size.
+    /// The order of the boards in a report: open boards, then files, and then each family. Each kind is
+    /// sorted by size.
     pub fn order(&self, other: &Self) -> Ordering {
         let [own, other] = [self, other].map(|board| {
             let family = board.origin.as_ref().map(|origin| &origin.family);
@@ -280,23 +289,25 @@ impl BoardResults {
         self.name == OPEN
     }
 
-    /// For a table's first column.
+    /// The board's name for the first column of a table. For an open board it is just the size, such as "8".
     pub fn label(&self) -> String {
         if self.is_open() { self.n.to_string() } else { self.name.clone() }
     }
 
-    /// For a sentence.
+    /// The board's name for use in a sentence. For an open board it has the form "n = 8".
     pub fn description(&self) -> String {
         if self.is_open() { format!("n = {}", self.n) } else { self.name.clone() }
     }
 
-    /// The answer that is not wrong, with its best verdict.
+    /// The answer with the best verdict that any solver gave on this board. `None` if there is no answer, or
+    /// all are wrong.
     pub fn answer(&self) -> Option<(Verdict, u128)> {
         let answers = self.cells.iter().flatten().flat_map(|cell| &cell.answers);
         answers.copied().min().filter(|(verdict, _)| *verdict != Verdict::Wrong)
     }
 
-    /// `None` if no solver has said so, or they differ.
+    /// Whether the board has a solution. `None` if it has no answer that is not wrong, or if the answer is
+    /// disputed.
     pub fn is_solvable(&self) -> Option<bool> {
         self.answer()
             .filter(|(verdict, _)| *verdict != Verdict::Disputed)

@@ -16,11 +16,12 @@ pub(super) struct Table {
     pub title: String,
     pub columns: Vec<(String, Align)>,
     pub rows: Vec<Vec<String>>,
-    /// What a reader needs to know about the cells.
+    /// The notes that are printed below the table, to explain its cells.
     pub notes: Vec<String>,
     /// The row and column of each cell that a page marks as the best.
     pub best: Vec<(usize, usize)>,
-    /// Whether each solver has a column, so that a page may turn the table if they are many.
+    /// Whether each solver has a column. If so, the HTML page may transpose the table when there are many
+    /// solvers.
     pub has_solver_columns: bool,
 }
 
@@ -40,7 +41,8 @@ impl Table {
         }
     }
 
-    /// Marks the least of several `values`, which stand in `row` from `first_column` on.
+    /// Marks the cell with the smallest of `values` as the best, unless there is only one value. The values
+    /// belong to the cells of `row` from `first_column` on.
     pub fn mark_least(
         &mut self,
         row: usize,
@@ -57,7 +59,7 @@ impl Table {
         }
     }
 
-    /// The table with its rows as columns.
+    /// The transposed table, with the rows as columns.
     pub fn turned(&self) -> Self {
         let mut columns = vec![(self.columns[0].0.clone(), Align::Left)];
         columns.extend(self.rows.iter().map(|row| (row[0].clone(), Align::Right)));

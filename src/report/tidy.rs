@@ -43,7 +43,8 @@ impl Entry<'_> {
         self.board.origin.as_ref()
     }
 
-    /// `None` for a solver that was wrong, whose answers are no successes.
+    /// The runs for the success rate. `None` if the cell has a wrong or disputed answer or a failed run,
+    /// since its answers then cannot be counted as successes.
     fn runs(&self) -> Option<Runs> {
         self.cell.is_sound().then(|| Runs::of(std::iter::once(self.cell)))
     }

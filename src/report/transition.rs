@@ -1,4 +1,5 @@
-//! A family of random boards against its parameter: how many are solvable, and what they cost.
+//! The phase transition of a family of random boards: for each value of its parameter, how many boards are
+//! solvable and how long they take.
 
 use super::groups::Group;
 use super::statistics::Rate;

@@ -1,8 +1,9 @@
-//! Numbers as people read them.
+//! Formatting times, ratios and percentages for people to read.
 
 use super::statistics::{Estimate, Rate};
 
-/// Three significant digits, without an exponent.
+/// `value` with three significant digits and no exponent. It has at most three decimals, and keeps all digits
+/// before the point.
 pub(super) fn significant(value: f64) -> String {
     let decimals = [99.95, 9.995, 0.9995].iter().take_while(|&&bound| value < bound).count();
     format!("{value:.decimals$}")
@@ -20,7 +21,7 @@ pub(super) fn megabytes(bytes: u64) -> String {
     format!("{} MB", bytes as f64 / 1e6)
 }
 
-/// "4.20 ± 0.13", with the error to as many decimals as the value.
+/// Formats an estimate as in "4.20 ± 0.13", with the error to as many decimals as the value.
 pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
     let value = significant(value);
     let decimals = value.split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -31,7 +32,8 @@ pub(super) fn p_value(chance: f64) -> String {
     if chance < 0.0001 { "< 0.0001".into() } else { format!("{chance:.4}") }
 }
 
-/// Whole percent, but never "0%" or "100%" for a share that is neither.
+/// `share` in whole percent. A share within 1% of either end gets decimals, so that it is never rounded to
+/// "0%" or "100%".
 pub(super) fn percent(share: f64) -> String {
     let distance = share.min(1.0 - share);
     let decimals = if distance > 0.0 && distance < 0.01 {

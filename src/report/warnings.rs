@@ -9,7 +9,8 @@ use super::units;
 use crate::formats::measurements::Clock;
 use crate::sys::wording::{counted, joined};
 
-/// A solver has waited if its wall time is so many times its CPU time, and longer by so much in all.
+/// A solver is taken to have waited, as on a busy machine, if its total wall time is more than this many
+/// times its CPU time, and also longer by more than `LEAST_WAIT_NS`.
 const WAITING_FACTOR: f64 = 1.5;
 const LEAST_WAIT_NS: f64 = 0.2e9;
 
@@ -38,7 +39,7 @@ impl Content {
         warnings
     }
 
-    /// The warnings that one run of `compare` can have earned, and that its tables do not show.
+    /// The warnings that can arise from a single run of `compare`, about things that its tables do not show.
     pub fn warnings_about_the_run(&self) -> Vec<String> {
         let has_waited = |series: &&Series| {
             series.wall_ns > WAITING_FACTOR * series.cpu_ns

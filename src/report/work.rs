@@ -4,7 +4,7 @@ use super::measure::Measure;
 use super::summary::Experiment;
 use super::table::{Align, Table};
 
-/// A table for each measure that some solver keeps.
+/// A table for each measure that at least one solver counts.
 pub(super) fn tables(experiment: &Experiment) -> Vec<Table> {
     Measure::ALL.into_iter().filter_map(|measure| table(experiment, measure)).collect()
 }

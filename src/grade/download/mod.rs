@@ -26,7 +26,8 @@ use store::{Store, StoredFile};
 pub(crate) use student::Student;
 pub(super) use unpack::{Unpacked, display_name};
 
-/// A receipt is a few lines and the student's comment.
+/// The most bytes that are read of a receipt, the text file that Blackboard adds to each attempt. It has only
+/// a few lines and the student's comment.
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
 
 /// What one student has handed in.
@@ -36,13 +37,14 @@ pub(crate) struct HandIn {
     files: Vec<StoredFile>,
     /// The files that a newer upload has replaced.
     superseded: Vec<PathBuf>,
-    /// A source file that lies among those of other students, and is read where it is.
+    /// Set if the hand-in is a single source file among those of other students. Such a file is read in
+    /// place, not copied to a scratch folder.
     loose_source: Option<PathBuf>,
 }
 
 pub(crate) struct Download {
     store: Store,
-    /// The name of the course system that it comes from, if that shows.
+    /// The name of the course system that the download comes from, if the file names reveal it.
     pub system: Option<&'static str>,
     pub hand_ins: Vec<HandIn>,
     /// The names of files that belong to no student.
@@ -50,7 +52,8 @@ pub(crate) struct Download {
 }
 
 impl Download {
-    /// The hand-ins in the folder or zip at `path`, but for our `own` files.
+    /// Finds the hand-ins in the folder or zip at `path`. The paths in `own`, such as the gradebook and the
+    /// assignment file, are left out.
     pub fn of_class(path: &Path, own: &[&Path]) -> Result<Self> {
         let mut folder_name = store::name_of(path);
         let is_one_hand_in = naming::upload_of(&folder_name).is_some()
@@ -100,6 +103,7 @@ impl Download {
         Ok(Self { store, system: None, hand_ins, strays: Vec::new() })
     }
 
+    /// Divides the entries at the top of the download into one hand-in for each student, and the stray files.
     fn sort_out(&mut self, top_level: TopLevel, system: Option<System>, folder_name: &str) {
         let repositories = naming::logins(folder_name, &top_level);
         let mut uploads: BTreeMap<String, Vec<(Upload, Vec<StoredFile>)>> = BTreeMap::new();
@@ -131,7 +135,8 @@ impl Download {
         }
     }
 
-    /// One student's `uploads` under their own names. A Blackboard name starts with the `title`.
+    /// Makes a hand-in of one student's `uploads`, and gives the files back the names that the student chose.
+    /// `title` is the title of the assignment, with which Blackboard starts each name.
     fn hand_in_of(&self, mut uploads: Vec<(Upload, Vec<StoredFile>)>, title: &str) -> HandIn {
         let mut student = uploads[0].0.student.clone();
         if uploads[0].0.system == System::Blackboard {
@@ -157,12 +162,14 @@ impl Download {
             let (mut name, original) = (upload.file_name.clone(), upload.name_before_numbering());
             if let Some(original) = original {
                 if names_taken.contains(&original) {
-                    // The newer upload has taken this name, if it has no number itself.
+                    // A newer upload has replaced this file and taken its name. If this file has no number to
+                    // tell it apart, it gets a prefix.
                     name = name
                         .map(|name| if name == original { format!("older-{name}") } else { name });
                     hand_in.superseded.extend(name.clone().map(PathBuf::from));
                 } else if name.as_ref() != Some(&original) && !store::is_zip(&original) {
-                    // The number may be Canvas's or the student's, so the file gets both names.
+                    // A suffix such as `-2` may come from Canvas or from the student, so the file is added
+                    // both with and without it.
                     hand_in.files.extend(renamed(files.clone(), Some(&original)));
                 }
                 names_taken.push(original);
@@ -196,7 +203,7 @@ fn top_level_of(files: Vec<StoredFile>) -> TopLevel {
     top_level
 }
 
-/// `files` with another first name in their paths, or without it.
+/// `files` with the first component of each path replaced by `name`, or removed if `name` is `None`.
 fn renamed(mut files: Vec<StoredFile>, name: Option<&str>) -> Vec<StoredFile> {
     for file in &mut files {
         file.path.splice(..1, name.map(String::from));
@@ -205,8 +212,8 @@ fn renamed(mut files: Vec<StoredFile>, name: Option<&str>) -> Vec<StoredFile> {
     files
 }
 
-/// The name and the content of the only folder in `top_level`, if that holds the whole class. On
-/// disk a single folder is one student, unless the names in it show a course system.
+/// If `top_level` is a single folder that wraps the whole class, returns its name and its content. Outside a
+/// zip, a single folder is taken to be one student, unless the names in it are those of a course system.
 fn wrapped_content(top_level: &TopLevel, is_an_archive: bool) -> Option<(String, TopLevel)> {
     let (name, files) = top_level.first_key_value().filter(|_| top_level.len() == 1)?;
     let inner = top_level_of(renamed(files.clone(), None));

@@ -1,7 +1,8 @@
 //! The names that course systems give to the files of a download.
 //!
-//! Those of Moodle, Canvas and GitHub Classroom follow their source: `mod_assign\downloader`,
-//! `ContentZipper` and `gh classroom clone`. Blackboard's follow public scripts that read them.
+//! The patterns for Moodle, Canvas and GitHub Classroom follow the source code of those systems:
+//! `mod_assign\downloader`, `ContentZipper` and `gh classroom clone`. The pattern for Blackboard follows
+//! public scripts that read its downloads.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -46,21 +47,23 @@ impl System {
     }
 }
 
-/// What the name of one file or folder in a download says.
+/// The information that a course system has put in the name of one file or folder of a download.
 pub(super) struct Upload {
     pub system: System,
-    /// This is the same for all uploads of one student.
+    /// A key that is the same for all uploads of one student.
     pub owner: String,
-    /// For Blackboard, the id still has the title of the assignment before it.
+    /// The student who uploaded it. For Blackboard, the id is still prefixed with the title of the
+    /// assignment.
     pub student: Student,
-    /// The name that the student gave it. Moodle's folders and Blackboard's receipts have none.
+    /// The name that the student gave the file. Moodle's folders and Blackboard's receipts have none.
     pub file_name: Option<String>,
     /// A later upload has a larger number.
     pub order: u128,
 }
 
 impl Upload {
-    /// Its name without the `-2` that Canvas adds to a name that has been uploaded before.
+    /// The file name without the suffix, such as `-2`, that Canvas adds to a name that has been uploaded
+    /// before. `None` for other systems.
     pub fn name_before_numbering(&self) -> Option<String> {
         static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+((?:\.\w+){1,2})$"));
         let name = self.file_name.as_ref().filter(|_| self.system == System::Canvas)?;
@@ -79,7 +82,8 @@ pub(super) fn upload_of(name: &str) -> Option<Upload> {
         part("name").filter(|name| !name.is_empty()).map_or(id.clone(), |name| printable(&name));
     Some(Upload {
         system,
-        // Moodle numbers its students and its groups apart, and its default group not at all.
+        // The id alone is not unique in Moodle, which numbers students and groups separately, and gives its
+        // default group no number.
         owner: if system == System::Moodle { format!("{name}_{id}") } else { id.clone() },
         student: Student { name, id, is_late: part("late").is_some() },
         file_name: part("file").or(part("page")),
@@ -87,18 +91,21 @@ pub(super) fn upload_of(name: &str) -> Option<Upload> {
     })
 }
 
-/// The student's id in the `name` of a Moodle folder, which earlier versions wrote as the name of a row.
+/// The student's id in the `name` of a Moodle folder. A stored gradebook may have such a folder name in its
+/// `name` column, and no id.
 pub(in crate::grade) fn id_in(name: &str) -> Option<String> {
     upload_of(name).filter(|upload| upload.system == System::Moodle).map(|upload| upload.student.id)
 }
 
-/// The system whose names are in `top_level`, which is the content of a folder named `folder_name`.
+/// The course system that the names in `top_level` come from. `top_level` is the content of a folder named
+/// `folder_name`.
 pub(super) fn system_of(folder_name: &str, top_level: &TopLevel) -> Option<System> {
     let uploads = Vec::from_iter(top_level.keys().filter_map(|name| upload_of(name)));
     if let Some(upload) = uploads.iter().find(|upload| upload.system != System::Canvas) {
         return Some(upload.system);
     }
-    // A name such as `hw_1_2024_ann.py` looks like Canvas's, but no two of its files share a number.
+    // A plain name such as `hw_1_2024_ann.py` also matches Canvas's pattern. But Canvas gives each file a
+    // different number, so a repeated number rules Canvas out.
     let numbers =
         Vec::from_iter(uploads.iter().map(|upload| upload.order).filter(|&order| order > 0));
     if 2 * uploads.len() > top_level.len() && BTreeSet::from_iter(&numbers).len() == numbers.len() {
@@ -113,7 +120,8 @@ pub(super) fn is_a_repository(files: &[StoredFile]) -> bool {
         .any(|file| file.path.get(1).is_some_and(|name| name == ".git" || name == ".github"))
 }
 
-/// The login of each repository `SLUG-LOGIN` of GitHub Classroom, by the name of the repository.
+/// Maps the name of each GitHub Classroom repository, which has the form `SLUG-LOGIN`, to the student's
+/// login.
 pub(super) fn logins(folder_name: &str, top_level: &TopLevel) -> BTreeMap<String, String> {
     let is_a_folder =
         |files: &[StoredFile]| files.iter().any(|file| file.path.len() > 1 || file.is_folder());
@@ -130,15 +138,16 @@ pub(super) fn logins(folder_name: &str, top_level: &TopLevel) -> BTreeMap<String
     names.iter().filter(|_| !slug.is_empty()).filter_map(with_login).collect()
 }
 
-/// The longest start that all `names` share and that ends in `separator`.
+/// The longest prefix that all `names` share and that ends in `separator`.
 pub(super) fn shared_start(names: &[String], separator: char) -> &str {
     let Some(first) = names.first() else { return "" };
     let mut starts = first.rmatch_indices(separator).map(|(place, _)| &first[..=place]);
     starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or("")
 }
 
-/// The student whose files start with `owner`. Both the `title` and a user name may have `_` in
-/// them, so the `receipt` decides if it has its line `Name: Full Name (user)`.
+/// The student whose Blackboard file names start with `owner`, which is the `title` followed by the user
+/// name. Both may contain `_`, so the split is ambiguous, and the line `Name: Full Name (user)` in the
+/// `receipt` is preferred if it is there.
 pub(super) fn blackboard_student(owner: &str, title: &str, receipt: &str) -> Student {
     static NAME_LINE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^[^:\n]+: *(.+?) *\(([^()\n]+)\)"));

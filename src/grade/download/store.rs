@@ -15,14 +15,15 @@ use crate::formats::text::decode;
 use crate::programs::source;
 use crate::sys::files;
 
-/// No project nests its folders deeper than this.
+/// Folders are listed only to this depth, which no real project exceeds.
 const MAX_DEPTH: usize = 32;
 
 #[derive(Clone)]
 pub(super) struct StoredFile {
-    /// The names of its folders, and then its own. There is at least one.
+    /// The components of the path: the names of the folders, and then the name of the file. It is never
+    /// empty.
     pub path: Vec<String>,
-    /// Its size once it is unpacked, as far as an archive is honest about that.
+    /// The unpacked size. For a file in a zip this is the size that the zip declares, which may be false.
     pub bytes: u64,
     location: Location,
 }
@@ -30,9 +31,10 @@ pub(super) struct StoredFile {
 #[derive(Clone)]
 enum Location {
     Disk(PathBuf),
-    /// The number of its entry.
+    /// The index of the file's entry in the zip.
     Archive(usize),
-    /// It is listed so that an empty folder still gets a row.
+    /// A folder. Folders are listed so that a student whose folder is empty still gets a row in the
+    /// gradebook.
     Folder,
 }
 
@@ -49,7 +51,8 @@ impl StoredFile {
         if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 
-    /// Its path in names that every file system takes, and that cannot lead out of a folder.
+    /// The relative path to unpack the file to. Its names are valid on every file system, and cannot lead out
+    /// of the target folder.
     pub fn place(&self) -> PathBuf {
         let mut place = PathBuf::from_iter(self.path.iter().map(|name| files::safe_name(name)));
         // Some systems and editors add `.txt` to a source file.
@@ -75,18 +78,20 @@ pub(super) fn is_passed_over(name: &str) -> bool {
     is_hidden(name) || source::is_tool_folder(name)
 }
 
-/// The last name in `path`, even if that is `.`.
+/// The last component of `path`. For a path such as `.`, it is the name of the folder that the path stands
+/// for.
 pub(crate) fn name_of(path: &Path) -> String {
     let whole =
         path.file_name().map_or_else(|| path.canonicalize().unwrap_or_default(), PathBuf::from);
     decode(whole.file_name().unwrap_or_default().as_encoded_bytes()).into()
 }
 
-/// Where the content of a list of files comes from.
+/// Reads the content of listed files. It holds the open zip, or `None` if the files are on disk.
 pub(super) struct Store(Option<Mutex<ZipArchive<File>>>);
 
 impl Store {
-    /// What is in the folder or zip at `path`, but for our `own` files.
+    /// Lists the content of the folder or zip at `path`. The paths in `own`, such as the gradebook and the
+    /// assignment file, are left out.
     pub fn of_content(path: &Path, own: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
         let mut lister = Lister::default();
         if path.is_dir() {
@@ -102,7 +107,7 @@ impl Store {
         })
     }
 
-    /// The file or folder at `path` itself.
+    /// Lists the file or folder at `path` as a single top-level entry. A zip is not opened.
     pub fn of_one(path: &Path) -> Result<(Self, Vec<StoredFile>)> {
         path.metadata().map_err(files::unreadable(path))?;
         let mut lister = Lister::default();
@@ -117,8 +122,8 @@ impl Store {
             let entry = archive.by_index_data(index)?;
             let mut path = Vec::new();
             for raw in entry.name_raw().split(|&byte| byte == b'/') {
-                // Some tools for Windows write `\`. It is looked for after decoding, since it is
-                // also the second byte of some Japanese characters.
+                // Some tools for Windows write `\` as the separator. The name is split at it only after
+                // decoding, since the same byte is also the second byte of some Japanese characters.
                 path.extend(lister.decode(raw).split('\\').map(String::from));
             }
             let is_folder = path.last().is_some_and(String::is_empty);
@@ -154,12 +159,13 @@ impl Store {
 struct Lister {
     files: Vec<StoredFile>,
     own: Vec<PathBuf>,
-    /// For each decoded name, the bytes that have been decoded to it.
+    /// For each decoded name, the different byte strings that have been decoded to it.
     spellings: HashMap<String, Vec<Vec<u8>>>,
 }
 
 impl Lister {
-    /// The name in `raw`. Names that differ in their bytes stay different, whatever their encoding.
+    /// Decodes the file name in `raw`. If different bytes decode to the same text, the later name gets a
+    /// number in front, so that the two files stay distinct.
     fn decode(&mut self, raw: &[u8]) -> String {
         let name = decode(raw).into_owned();
         let spellings = self.spellings.entry(name.clone()).or_default();
@@ -172,8 +178,9 @@ impl Lister {
         }
     }
 
-    /// Adds what is at `path`, which lies in the `folders`. Only the teacher's own links at the top
-    /// are followed, since a student's could lead anywhere.
+    /// Adds the file or folder at `path`, whose parent folders within the download are `folders`. Symbolic
+    /// links are followed only at the top level, where they are the teacher's, since a student's link could
+    /// lead anywhere.
     fn add_from_disk(&mut self, path: &Path, folders: &[String]) {
         let is_own = || path.canonicalize().is_ok_and(|path| self.own.contains(&path));
         let metadata = if folders.is_empty() { path.metadata() } else { path.symlink_metadata() };

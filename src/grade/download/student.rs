@@ -3,8 +3,8 @@
 #[derive(Clone, Default)]
 pub(crate) struct Student {
     pub name: String,
-    /// What the course system knows them by. It is empty without one.
+    /// The student's id in the course system, or empty if there is none.
     pub id: String,
-    /// Whether the course system says so.
+    /// Whether the course system has marked the hand-in as late.
     pub is_late: bool,
 }

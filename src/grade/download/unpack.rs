@@ -11,22 +11,24 @@ use crate::programs::source::{self, Candidate, Source};
 use crate::sys::digest::sha256_hex;
 use crate::sys::wording::{joined, quoted};
 
-/// The limits of one hand-in. What is passed over, such as `.git`, does not count.
+/// The limits of one hand-in. Folders that are skipped, such as `.git`, do not count towards them.
 const MAX_FILES: usize = 2000;
 const MAX_BYTES: u64 = 200_000_000;
 const MAX_NESTED_ZIPS: usize = 3;
 
-/// What a hand-in turns out to hold.
+/// The programs and the files that were found in a hand-in.
 pub(in crate::grade) struct Unpacked {
     pub candidates: Vec<Candidate>,
-    /// The places of all its files.
+    /// The paths of all files, relative to the hand-in.
     pub places: Vec<PathBuf>,
-    /// Identifies its code, whatever the files are called. Without code, it identifies all files.
+    /// A hash of the source code, which does not depend on the file names. If there is no code, it is a hash
+    /// of all files.
     pub digest: String,
 }
 
 impl Download {
-    /// The programs of `hand_in`. An [`Error::Input`] says why its files cannot be had.
+    /// Unpacks `hand_in` and finds its programs. An [`Error::Input`] says why its files cannot be read or
+    /// unpacked.
     pub(in crate::grade) fn unpack(&self, hand_in: &HandIn) -> Result<Unpacked> {
         let mut unpacker = Unpacker::new()?;
         let mut candidates = match &hand_in.loose_source {
@@ -62,12 +64,13 @@ impl Download {
     }
 }
 
-/// A place within a hand-in, as it is written on every system.
+/// A path within a hand-in, written with `/` on every operating system.
 pub(in crate::grade) fn display_name(place: &Path) -> String {
     joined(place.iter().map(|name| name.to_string_lossy()), "/")
 }
 
-/// `error` without the `folder` on this computer, which means nothing to a student.
+/// `error` with the path of `folder` removed from its message, since a path on the grader's computer means
+/// nothing to a student.
 fn without_path(error: Error, folder: &Path) -> Error {
     let Error::Input(cause) = error else { return error };
     let folder = folder.display().to_string();
@@ -86,7 +89,7 @@ struct Unpacker {
     scratch: tempfile::TempDir,
     places: Vec<PathBuf>,
     digests: Vec<String>,
-    /// What has been announced so far, in all archives.
+    /// The number of files so far, and the sum of their declared sizes, including those in nested zips.
     files: usize,
     bytes: u64,
 }
@@ -98,7 +101,8 @@ impl Unpacker {
         Ok(Self { scratch, places: Vec::new(), digests: Vec::new(), files: 0, bytes: 0 })
     }
 
-    /// Writes `files` of `store` into `folder`, which lies within so many `zips`.
+    /// Writes `files` of `store` into `folder`, and unpacks the zips among them. `zips` is the number of
+    /// nested zips that `folder` is already inside.
     fn add(
         &mut self,
         store: &Store,
@@ -151,7 +155,8 @@ impl Unpacker {
 
     fn write(&mut self, place: &Path, content: &[u8]) -> io::Result<()> {
         let path = self.scratch.path().join(place);
-        // `queens.py.txt` must not take the place of `queens.py`, which comes before it.
+        // `queens.py.txt` is unpacked as `queens.py`. It must not overwrite a real `queens.py`, which sorts
+        // before it and so is written first.
         if path.exists() {
             return Ok(());
         }

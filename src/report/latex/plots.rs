@@ -8,12 +8,12 @@ use crate::sys::files;
 pub(crate) const PGFPLOTS: files::Kind =
     files::Kind { name: "our plots", start: "% Plots by queenlab." };
 
-/// In ems: the width of the legend, and that of an entry's sample line.
+/// The width of the legend, and the width of the sample line in each of its entries, in ems.
 const LEGEND_WIDTH: f64 = 32.0;
 const SAMPLE_WIDTH: f64 = 4.0;
 const MAX_LEGEND_COLUMNS: usize = 4;
 
-/// A file to `\input`.
+/// The text of a LaTeX file with `plots`, for a document to `\input`.
 pub(in crate::report) fn file(plots: &[Plot]) -> String {
     let figures: String = plots.iter().map(figure).collect();
     format!("{} They need \\usepackage{{pgfplots}}.\n{}", PGFPLOTS.start, with_definitions(figures))
@@ -30,7 +30,8 @@ fn figure(plot: &Plot) -> String {
     let widest =
         drawn.iter().map(|&number| width(&plot.curves[number].short_legend())).fold(0.0, f64::max);
     let columns = ((LEGEND_WIDTH / (widest + SAMPLE_WIDTH)) as usize).clamp(1, MAX_LEGEND_COLUMNS);
-    // A page finds a hidden curve by these comments, and leaves it out of what it saves.
+    // These LaTeX comments mark each curve, so that the HTML page can leave the curves that the reader has
+    // hidden out of the file that it saves.
     let marked = |&number: &usize| {
         format!("% curve {number}\n{}% end of curve\n", commands(plot, &plot.curves[number]))
     };
@@ -58,7 +59,7 @@ fn figure(plot: &Plot) -> String {
     )
 }
 
-/// A label that is too wide takes several lines.
+/// The legend text of `curve`. A label that is too wide is wrapped over several lines.
 fn legend_entry(curve: &Curve) -> String {
     let label = curve.short_legend();
     let room = LEGEND_WIDTH - SAMPLE_WIDTH;
@@ -113,7 +114,7 @@ fn commands(plot: &Plot, curve: &Curve) -> String {
         ("only marks, mark=text, text mark={?}".into(), doubtful(Trust::Disputed)),
     ] {
         if !coordinates.is_empty() {
-            // Only the first part of a curve is in the legend.
+            // A curve is drawn with up to three `\addplot` commands, and only the first gets a legend entry.
             let forget = if label.is_empty() { ", forget plot" } else { "" };
             latex +=
                 &format!("\\addplot[{color}, {options}{forget}] coordinates {{{coordinates}}};\n");

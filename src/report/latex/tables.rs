@@ -1,20 +1,22 @@
 //! A table that needs no package, and fits the page of an `article`.
 //!
-//! A `tabular` can be broken neither across nor down. So a large table becomes several, each with
-//! the header and the columns that name the rows.
+//! LaTeX cannot break a `tabular` that is too wide or too long for the page. So a large table is split into
+//! several, each of which repeats the header and the columns that name the rows.
 
 use super::text::{breakable, caption, escaped, paragraph, width};
 use crate::report::table::{Align, Table};
 
-/// In ems of the table's small font: the width of the text, and the space between two columns.
+/// The width of the page's text, and the space between two columns. All widths here are in ems of the table's
+/// small font.
 const PAGE_WIDTH: f64 = 38.5;
 const GAP: f64 = 1.0;
-/// A longer cell takes several lines. A column of words is narrowed this far, before it moves to the next part.
+/// A cell wider than this is wrapped over several lines. A column of text may be narrowed down to
+/// `NARROWEST_WORDS` to fit the page, and otherwise moves to the next part of the table.
 const WIDEST_COLUMN: f64 = 16.0;
 const NARROWEST_WORDS: f64 = 8.0;
-/// All columns that name the rows, together.
+/// The greatest total width of the columns that name the rows.
 const WIDEST_NAMES: f64 = 18.0;
-/// A heading takes several lines before it widens its column beyond this.
+/// A heading wider than this is wrapped, instead of widening its column further.
 const WIDEST_HEADING: f64 = 9.0;
 const LINES_PER_PAGE: f64 = 40.0;
 
@@ -39,12 +41,14 @@ pub(in crate::report) fn table(table: &Table) -> String {
     format!("{latex}{{\\footnotesize{notes}}}\n")
 }
 
-/// The first column names a row, and so does a second one of words.
+/// The number of leading columns that name a row: the first, and also the second if it holds text (is
+/// left-aligned).
 fn naming_columns(table: &Table) -> usize {
     1 + usize::from(table.columns[1].1 == Align::Left)
 }
 
-/// The columns of each part.
+/// Splits the columns into parts that each fit the width of the page. Every part starts with the columns that
+/// name the rows.
 fn side_by_side(table: &Table) -> Vec<Vec<Column>> {
     let column = |index: usize| {
         let heading = width(&table.columns[index].0).min(WIDEST_HEADING);
@@ -71,7 +75,7 @@ fn side_by_side(table: &Table) -> Vec<Vec<Column>> {
     parts
 }
 
-/// One for each page.
+/// The `tabular` environments that show `columns` of `table`, one for each page of rows.
 fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
     let is_left = |column: &Column| table.columns[column.index].1 == Align::Left;
     let line = |cells: &[String]| {
@@ -88,7 +92,8 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
         };
         Vec::from_iter(columns.iter().map(cell)).join(" & ") + " \\\\\n"
     };
-    // Lines that are broken at spaces are not full.
+    // Estimate the height of a row in lines. Wrapped text gets 30% extra, since lines that break at spaces
+    // are not full.
     let height = |cells: &[String]| {
         let fills = columns.iter().map(|column| width(&cells[column.index]) / column.width);
         fills.map(|fill| if fill > 1.0 { (1.3 * fill).ceil() } else { 1.0 }).fold(1.0, f64::max)

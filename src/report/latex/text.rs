@@ -1,15 +1,17 @@
-//! Any text as LaTeX that every engine can set, and about how wide it gets.
+//! Escaping any text so that every LaTeX engine can typeset it, and estimating its width.
 
 use deunicode::deunicode;
 
 use crate::sys::wording::printable;
 
-/// A word may be broken after so many characters, since TeX would let a long name run off the page.
+/// A word that is too wide may be broken after this many characters, since TeX would let a long name run off
+/// the page.
 const LONG_WORD: usize = 14;
 const NAME_MACRO: &str = "\\queenlabname";
 
-/// `body`, after the definition that it needs. pdfLaTeX stops at a letter that its fonts lack, so a
-/// name in another script is spelled in Latin letters, unless the document defines this otherwise.
+/// `body`, preceded by the definition of `\queenlabname` if it uses that macro. The macro takes a text in its
+/// own script and in Latin letters. It prints the Latin form unless the document defines it otherwise, since
+/// pdfLaTeX stops at a letter that its fonts lack.
 pub(in crate::report) fn with_definitions(body: String) -> String {
     if body.contains(NAME_MACRO) {
         format!("\\providecommand{{{NAME_MACRO}}}[2]{{#2}}\n{body}")
@@ -75,7 +77,8 @@ fn escaped_character(character: char) -> String {
     }
 }
 
-/// The same, for a text that takes several lines. No unbroken piece is wider than `room`, in ems.
+/// Like `escaped`, for a text that may be wrapped. Long words get break points, so that no unbreakable piece
+/// is wider than `room` ems.
 pub(super) fn breakable(text: &str, room: f64) -> String {
     let word = |word: &str| {
         if width(word) <= room {
@@ -104,7 +107,7 @@ pub(in crate::report) fn paragraph(text: &str) -> String {
     format!("{{\\raggedright {}\\par}}\n", breakable(text, ROOM))
 }
 
-/// An upper bound in ems, for Computer Modern.
+/// An upper bound on the width of `text` in ems, in the font Computer Modern.
 pub(super) fn width(text: &str) -> f64 {
     let of_character = |character: char| match character {
         'i' | 'j' | 'l' | 'f' | '.' | ',' | ':' | ';' | '\'' | '!' => 0.31,
@@ -119,14 +122,15 @@ pub(super) fn width(text: &str) -> f64 {
         + 0.3 * text.matches('µ').count() as f64
 }
 
-/// `title` as the end of a label.
+/// `title` as lower-case ASCII words joined by hyphens, for use in a `\label`.
 pub(super) fn slug(title: &str) -> String {
     let plain = deunicode(title).to_lowercase();
     let words = plain.split(|character: char| !character.is_ascii_alphanumeric());
     Vec::from_iter(words.filter(|word| !word.is_empty())).join("-")
 }
 
-/// A caption and a label for a `kind` of float, outside a float: dozens of real ones would overflow LaTeX's queue.
+/// The caption and the label for a `kind` of float ("table" or "figure"), written so that they work outside a
+/// float environment. Dozens of real floats would overflow LaTeX's queue.
 pub(super) fn caption(kind: &str, title: &str) -> String {
     /// A third of a line, in ems.
     const ROOM: f64 = 12.0;

@@ -14,9 +14,9 @@ use crate::report::summary::{Experiment, Series};
 use crate::report::{highlights, overview, success, transition, units};
 use crate::sys::wording::{joined, printable};
 
-/// Up to so many pairs of a solver and a board, the page has a line for each.
+/// The page lists every board individually if there are at most this many pairs of a solver and a board.
 const MAX_LISTED_CELLS: usize = 2000;
-/// The page shows the commands of at most so many studies.
+/// The most command lines that the section "Method" lists.
 const MAX_COMMANDS: usize = 20;
 
 pub(in crate::report) fn page(content: &Content) -> String {
@@ -77,7 +77,8 @@ pub(in crate::report) fn page(content: &Content) -> String {
     )
 }
 
-/// The findings and what was asked for. All else is folded.
+/// The part of the page about one experiment. The highlights, the main plots and the leading tables are
+/// shown, and all other plots and tables start folded.
 fn section(content: &Content, experiment: &Experiment) -> Markup {
     let standings = content.standings(experiment);
     let is_small = experiment.boards.len() * experiment.series.len() <= MAX_LISTED_CELLS;

@@ -8,7 +8,8 @@ pub(super) struct Assets {
     pub scripts: &'static [&'static str],
 }
 
-/// The frame of every page. Its policy forbids any request, whatever a name in it may hold.
+/// Wraps `body` in a complete HTML page. Its Content Security Policy forbids all network requests, even if a
+/// name from the data were to inject markup.
 pub(super) fn frame(title: &str, assets: &Assets, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)

@@ -12,7 +12,8 @@ use crate::sys::wording::{counted, joined, printable};
 
 const ASSETS: Assets = Assets { style: include_str!("assets/grades.css"), ..parts::ASSETS };
 
-/// The page for `book`. Each row has its `feedback`, unless that file is gone.
+/// The page for `book`. `feedback` has the text of each row's feedback file, or `None` if that file is
+/// missing.
 pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<String>]) -> String {
     let rows = &book.rows;
     let mut verdicts: Vec<(&str, usize)> = Vec::new();
@@ -41,7 +42,8 @@ pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<Str
         (table(book))
         h2 { "Feedback" }
         @for (number, (row, feedback)) in rows.iter().zip(feedback).enumerate() {
-            // A browser opens the folded part that a link points into.
+            // The link target is inside the `details` element, since a browser unfolds it when a link points
+            // into it.
             details class={ "submission " (standing(row)) } open[row.get("verdict") != RIGHT] {
                 summary { (printable(row.get("name"))) ": " (row.get("verdict")) ", " @match row.get("score") { "" => "no score", score => { (score) " of 100" } } }
                 pre id={ "feedback-" (number) } tabindex="0" {
@@ -81,7 +83,7 @@ fn link(rows: &[GradeRow], number: usize) -> Markup {
     html! { a href={ "#feedback-" (number) } { (printable(rows[number].get("name"))) } }
 }
 
-/// The class that gives a row its color.
+/// The CSS class that gives a row its color.
 fn standing(row: &GradeRow) -> &'static str {
     match (row.get("score"), row.get("verdict")) {
         ("", _) => "undecided",

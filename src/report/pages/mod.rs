@@ -1,4 +1,4 @@
-//! Pages that need no network.
+//! Self-contained HTML pages, which load nothing from the network.
 
 pub(super) mod comparison;
 mod frame;

@@ -9,15 +9,16 @@ use crate::report::plots::svg::{self, Screen};
 use crate::report::table::{Align, Table};
 use crate::sys::wording::printable;
 
-/// What a page with these parts needs.
+/// The style sheet and the script that a page with these tables and plots must include.
 pub(super) const ASSETS: Assets = Assets {
     style: include_str!("assets/report.css"),
     scripts: &[include_str!("assets/report.js")],
 };
 
-/// A longer table starts folded.
+/// A table with more rows than this starts folded.
 const UNFOLDED_ROWS: usize = 45;
-/// A table with more columns than this, and than rows, has its solvers as rows.
+/// A table with a column for each solver is transposed if it has more columns than this, and more columns
+/// than rows.
 const MANY_COLUMNS: usize = 14;
 
 pub(super) fn table(table: &Table) -> Markup {

@@ -24,13 +24,13 @@ const ASSETS: Assets = Assets {
 /// One solver's search.
 pub(crate) struct Run<'a> {
     pub solver: &'a str,
-    /// Whether it moves queens about, instead of placing them one by one.
+    /// Whether the solver is a local search, which moves queens about instead of placing them one by one.
     pub is_local: bool,
     pub trace: Trace,
 }
 
 impl Run<'_> {
-    /// How much of the search is recorded, if not all.
+    /// Describes the part of the search that was recorded. `None` if all of it was.
     pub fn shortfall(&self) -> Option<String> {
         let Trace { recorded_steps, is_capped, .. } = self.trace;
         is_capped.then(|| {
@@ -42,7 +42,7 @@ impl Run<'_> {
         })
     }
 
-    /// How the whole search ends.
+    /// A sentence on how the whole search ends, including any part that was not recorded.
     fn outcome(&self) -> String {
         let Trace { full_boards, solutions, stops_at_first, .. } = self.trace;
         if self.is_local {
@@ -96,7 +96,8 @@ fn step_data(kind: &str, step: &Step) -> Value {
     ])
 }
 
-/// Only the queens that differ from `board` are listed, and `board` becomes the position.
+/// The JSON for one position of a local search. It lists only the queens that differ from `board`, the
+/// previous position, and then updates `board`.
 fn position_data(position: &Position, board: &mut Vec<usize>) -> Value {
     let columns = position.columns.iter().enumerate();
     let moved: Vec<_> =
@@ -125,12 +126,13 @@ fn event_data(event: &Event, board: &mut Vec<usize>) -> Value {
     }
 }
 
-/// Rows and columns are shown counted from `origin`.
+/// The page that steps through `runs` on `problem`. It numbers rows and columns from `origin`.
 pub(crate) fn page(problem: &Problem, runs: &[Run<'_>], origin: usize) -> String {
     let pairs = |squares: &[Square]| -> Vec<_> {
         squares.iter().map(|square| [square.row(), square.column()]).collect()
     };
-    // Only numbers and our own words go in, so nothing can end the script element.
+    // The data hold only numbers and our own fixed words, so they can be embedded unescaped: nothing in them
+    // can close the script element.
     let data = json!({
         "size": problem.size(), "colors": problem.colors(), "origin": origin, "blocked": pairs(problem.blocked()),
         "queens": pairs(problem.queens()), "runs": runs.iter().map(Run::data).collect::<Vec<_>>(),

@@ -7,10 +7,10 @@ const X_MARGIN: f64 = 0.03;
 /// The width of a digit and the space between two labels, in pixels.
 const DIGIT: f64 = 7.5;
 const LABEL_GAP: f64 = 18.0;
-/// The characters of a label such as "100 ms".
+/// The number of characters in the longest tick label, such as "100 ms".
 const LONGEST_LABEL: f64 = 6.0;
 const MAX_Y_TICKS: usize = 12;
-/// A logarithmic axis of at most so many decades also has ticks at 2 and 5.
+/// A logarithmic axis that spans at most this many powers of ten also has ticks at 2 and 5 times each power.
 const FEW_DECADES: f64 = 2.0;
 
 /// The rectangle that holds the curves, in pixels.
@@ -30,7 +30,7 @@ pub(super) struct Axes {
     has_whole_x: bool,
     /// Whether the x axis has the scale and the ticks of the y axis.
     is_square: bool,
-    /// Rising. The first and the last are the ends of the axis.
+    /// The values of the y ticks, in ascending order. The first and the last are the ends of the axis.
     y_ticks: Vec<f64>,
 }
 
@@ -82,7 +82,7 @@ impl Axes {
         (scaled(value) - lowest) / (highest - lowest)
     }
 
-    /// As many as have room, each with its label.
+    /// The ticks of the x axis, each with its label. There are as many as fit without the labels overlapping.
     pub fn x_ticks(&self) -> Vec<(f64, String)> {
         if self.is_square {
             let room = (self.area.right - self.area.left) / (LABEL_GAP + DIGIT * LONGEST_LABEL);
@@ -109,7 +109,7 @@ impl Axes {
         Vec::new()
     }
 
-    /// Each with its label.
+    /// The ticks of the y axis, each with its label.
     pub fn y_ticks(&self) -> impl Iterator<Item = (f64, String)> {
         self.thinned_y_ticks(MAX_Y_TICKS)
     }
@@ -130,13 +130,14 @@ impl Axes {
     }
 }
 
-/// 1, 2, 5, 10, 20 and so on, from a power of ten.
+/// The sequence 1, 2, 5, 10, 20 and so on, scaled to start at 10 to the power `least_power`.
 fn round_numbers(least_power: i32) -> impl Iterator<Item = f64> {
     (least_power..f64::MAX_10_EXP)
         .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)))
 }
 
-/// At least two round numbers, from the last one up to `lowest` to the first one from `highest` on.
+/// The ticks of a logarithmic axis: at least two round numbers, from the last one at or below `lowest` to the
+/// first one at or above `highest`.
 fn logarithmic_ticks(lowest: f64, highest: f64) -> Vec<f64> {
     let stride = if (highest / lowest).log10() <= FEW_DECADES { 1 } else { 3 };
     let mut ticks = Vec::new();
@@ -152,7 +153,7 @@ fn logarithmic_ticks(lowest: f64, highest: f64) -> Vec<f64> {
     ticks
 }
 
-/// Without the last digits, where floating point leaves its errors.
+/// `value` rounded to nine decimals, which removes floating-point error from labels.
 fn tidy(value: f64) -> f64 {
     (value * 1e9).round() / 1e9
 }

@@ -34,17 +34,19 @@ pub(crate) enum PlotKind {
     Transition,
 }
 
-/// Groups along an x axis.
+/// Groups of boards, each at a position on an x axis (n, or the parameter of a family). One sweep gives
+/// several plots, such as those of the time and of the nodes.
 struct Sweep<'a> {
     experiment: &'a Experiment,
-    /// What the plots are of, for their titles.
+    /// The start of the title of each plot.
     subject: String,
     x_label: String,
     groups: Vec<(f64, Group<'a>)>,
     is_family: bool,
 }
 
-/// The plots of `kind`, or all, that the experiment has data for. The most telling comes first.
+/// The plots that the experiment has data for, or only those of `kind` if one is given. The most informative
+/// comes first.
 pub(in crate::report) fn of(standings: &Standings<'_>, kind: Option<PlotKind>) -> Vec<Plot> {
     let experiment = standings.scoring.experiment;
     let is_wanted = |own: PlotKind| kind.is_none_or(|kind| kind == own);
@@ -81,7 +83,8 @@ fn kind_of(measure: Measure) -> PlotKind {
     }
 }
 
-/// The open boards against n, and each family against its parameter. A family with a single parameter goes against n.
+/// The sweeps of `experiment`: the open boards along n, and each family along its parameter, once for each
+/// size. A family with several sizes and a single parameter runs along n instead.
 fn sweeps(experiment: &Experiment) -> Vec<Sweep<'_>> {
     let open = experiment.open_boards().chunks(1).map(Group);
     let mut sweeps = vec![Sweep {
@@ -119,7 +122,7 @@ fn sweeps(experiment: &Experiment) -> Vec<Sweep<'_>> {
     sweeps
 }
 
-/// A curve for each series that has `points`, which gets the index of the series.
+/// One curve for each series that has any points. `points` returns the points for the index of a series.
 fn curves(experiment: &Experiment, points: impl Fn(usize) -> Vec<Point>) -> Vec<Curve> {
     let mut curves = Vec::new();
     for (index, series) in experiment.series.iter().enumerate() {
@@ -141,7 +144,8 @@ fn point_of_rate(x: f64, rate: Rate) -> Point {
 }
 
 impl Sweep<'_> {
-    /// `point` gets an x, its group, and the index of a series.
+    /// A plot with a curve for each series. `point` is called with an x value, the group at that x and the
+    /// index of a series, and returns that series' point if it has one.
     fn plot(
         &self,
         what: &str,
@@ -202,7 +206,7 @@ impl Sweep<'_> {
     }
 
     fn solvable(&self) -> Plot {
-        /// Black, with filled circles.
+        /// The number of the style that is black, with filled circles.
         const PLAIN_STYLE: usize = 180;
         let points: Vec<_> = self
             .groups
@@ -226,6 +230,7 @@ impl Sweep<'_> {
     }
 }
 
+/// The cactus plot: for each number of boards, the time per board that a solver needs to solve that many.
 fn cactus(experiment: &Experiment) -> Plot {
     let boards = experiment.named_boards();
     let points = |index: usize| {
@@ -244,9 +249,11 @@ fn cactus(experiment: &Experiment) -> Plot {
     }
 }
 
-/// The two solvers of the first paired test, with a curve for each kind of board.
+/// The scatter plot of the times of the two solvers in the first paired test. Solvable, unsolvable and
+/// undecided boards each form their own set of points.
 fn scatter(standings: &Standings<'_>) -> Option<Plot> {
-    /// Filled blue circles, hollow orange squares, and gray triangles.
+    /// The solvability, label and style number of each kind of board. The styles are filled blue circles,
+    /// hollow orange squares, and gray triangles.
     const KINDS: [(Option<bool>, &str, usize); 3] =
         [(Some(true), "solvable", 0), (Some(false), "unsolvable", 56), (None, "undecided", 32)];
     let (scoring, test) = (&standings.scoring, standings.tests.first()?);

@@ -3,28 +3,31 @@
 use crate::report::units;
 use crate::sys::wording::{joined, printable};
 
-/// Values that differ by less than this share of the larger fall on one line.
+/// Two values that differ by no more than this share of the larger one look the same in a plot.
 const INDISTINCT: f64 = 0.02;
-/// A curve with more points than this gets a marker on only some.
+/// A curve with this many points or more gets a marker on only some of them. `MAX_BOARDS` is the same limit
+/// for a scatter plot.
 const MAX_MARKERS: usize = 48;
 const MAX_BOARDS: usize = 2000;
-/// The most characters of a label in a picture.
+/// The longest legend label, in characters, that a stand-alone picture shows in full.
 const MAX_LABEL: usize = 60;
 
+/// What the y axis measures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::report) enum Quantity {
-    /// In nanoseconds, on a logarithmic axis.
+    /// A time in nanoseconds, on a logarithmic axis.
     Time,
-    /// On a logarithmic axis.
+    /// A count, such as of search nodes, on a logarithmic axis.
     Number,
-    /// From 0 to 1.
+    /// A share from 0 to 1, on a linear axis.
     Share,
 }
 
+/// How far the value of a point can be trusted, which decides how the point is marked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::report) enum Trust {
     Sound,
-    /// The true value is somewhere above.
+    /// The point is drawn at the time limit, and the true value is somewhere above it.
     TimedOut,
     /// Solvers differ on the answer, or some runs failed.
     Disputed,
@@ -32,12 +35,12 @@ pub(in crate::report) enum Trust {
 
 pub(in crate::report) struct Point {
     pub x: f64,
-    /// Above 0 on a logarithmic axis.
+    /// The value, which must be above 0 if the axis is logarithmic.
     pub y: f64,
-    /// The fastest and the slowest sample, or the interval of a share.
+    /// The ends of the error bar: the fastest and the slowest sample, or the confidence interval of a share.
     pub range: Option<(f64, f64)>,
     pub trust: Trust,
-    /// The board that it stands for, in a scatter plot.
+    /// In a scatter plot, the name of the board that the point stands for.
     pub name: Option<String>,
 }
 
@@ -50,9 +53,9 @@ impl Point {
 pub(in crate::report) struct Curve {
     pub label: String,
     pub style: usize,
-    /// From left to right, and at least one.
+    /// The points from left to right. There is at least one.
     pub points: Vec<Point>,
-    /// A wrong solver is in the legend, but is not drawn.
+    /// Whether the solver gave a wrong answer. If so, it is named in the legend, but its curve is not drawn.
     pub wrong: bool,
 }
 
@@ -71,7 +74,8 @@ impl Curve {
         printable(&self.label) + if self.wrong { ": wrong, not drawn" } else { "" }
     }
 
-    /// A long label loses its middle, since the labels of one solver differ at the end.
+    /// The legend text, shortened if it is long. The middle is cut out, since the labels of one solver's
+    /// series differ at the end.
     pub fn short_legend(&self) -> String {
         let characters: Vec<_> = self.legend().chars().collect();
         if characters.len() <= MAX_LABEL {
@@ -85,13 +89,13 @@ impl Curve {
             .collect()
     }
 
-    /// One point in so many gets a marker.
+    /// The number k such that every k-th point gets a marker.
     pub fn marker_stride(&self) -> usize {
         let are_boards = self.points[0].name.is_some();
         self.points.len() / if are_boards { MAX_BOARDS } else { MAX_MARKERS } + 1
     }
 
-    /// Whether the curves lie on each other wherever both have a value, and that is more than once.
+    /// Whether the two curves share more than one x value, and lie on top of each other at all of those.
     fn coincides_with(&self, other: &Self) -> bool {
         let mut shared = 0;
         for point in self.points.iter().filter(|point| point.trust != Trust::TimedOut) {
@@ -113,7 +117,8 @@ impl Plot {
         self.curves.iter().filter(|curve| !curve.wrong).flat_map(|curve| &curve.points)
     }
 
-    /// The numbers of the curves, in the order in which they end: from the left, and from the top.
+    /// The indices of the curves in the order of the legend, which follows their last points: from left to
+    /// right, and then from top to bottom. Wrong solvers come last.
     pub fn legend_order(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.curves.len()).collect();
         order.sort_by(|&a, &b| {

@@ -1,12 +1,13 @@
 //! The color, marker and dashes of a curve.
 //!
-//! Curves differ in all three, so they stay apart in gray and for color-blind readers.
+//! Styles vary all three, so that curves can be told apart in grayscale and by color-blind readers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::sys::digest::sha256_prefix;
 
-/// For light paper and for dark. The first are from the palettes of Okabe and Ito, and of Paul Tol.
+/// Each color for a light background and for a dark one. Most of those for a light background are from the
+/// palettes of Okabe and Ito, and of Paul Tol.
 const COLORS: [(&str, &str); 11] = [
     ("#0072b2", "#3d9be0"),
     ("#d55e00", "#f07a28"),
@@ -20,8 +21,8 @@ const COLORS: [(&str, &str); 11] = [
     ("#8a9a1b", "#b5d43c"),
     ("#808080", "#909090"),
 ];
-/// The solvers that have each color. Those that are usually compared have different ones, and their
-/// places in the lists give them different markers.
+/// For each entry of `COLORS`, the solvers that are drawn in that color. Solvers that are usually compared
+/// have different colors, and a solver's position in its list decides its marker.
 const OWNERS: [&[&str]; COLORS.len()] = [
     &["bitmask", "sat:pairwise", "hill-climb", "clasp", "csp:rows+none"],
     &["sat", "sat:sequential", "csp:rows+fc", "hill-climb:sideways"],
@@ -35,12 +36,13 @@ const OWNERS: [&[&str]; COLORS.len()] = [
     &["permutation", "minisat"],
     &["whole-board", "cvc5", "csp:mrv+none"],
 ];
-/// After so many numbers, the colors, dashes and markers all repeat.
+/// The number of styles after which the combinations of color, dashes and marker repeat.
 const STYLES: usize = 220;
-/// For SVG and for pgfplots.
+/// Each dash pattern, as an SVG `stroke-dasharray` and as a pgfplots style.
 const DASHES: [(&str, &str); 4] =
     [("none", "solid"), ("7 3", "dashed"), ("none", "solid"), ("10 3 2 3", "dashdotted")];
-/// For SVG, and for pgfplots filled and hollow. The first five styles have them filled, and the next five hollow.
+/// Each marker, as an SVG path and as the names of the filled and the hollow mark in pgfplots. Styles
+/// alternate between five with filled markers and five with hollow ones.
 const MARKERS: [(&str, [&str; 2]); 5] = [
     ("M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", ["*", "o"]),
     ("M-3.6-3.6h7.2v7.2h-7.2z", ["square*", "square"]),
@@ -70,8 +72,9 @@ impl Style {
     }
 }
 
-/// A style for each label. It depends on that label alone, so a solver looks the same in every report.
-/// Only if two labels happen to agree in color, dashes and marker does the later one take another.
+/// Gives each label a style number. The number depends on the label alone, so a solver looks the same in
+/// every report. The exception is when two labels hash to the same style: the later one then takes the next
+/// free style.
 pub(in crate::report) fn assign(labels: BTreeSet<String>) -> BTreeMap<String, usize> {
     let reserved = OWNERS.iter().enumerate().flat_map(|(color, owners)| {
         owners.iter().enumerate().map(move |(place, &owner)| (owner, color + COLORS.len() * place))

@@ -10,12 +10,13 @@ use crate::sys::wording::printable;
 const INK: &str = "#222";
 const ARROW: &str = "M0-6v-11m-4 5 4-5 4 5";
 
-/// The room for the labels of the x axis, and the height of a line of text.
+/// The height of the space for the labels of the x axis, and the height of a line of text, in pixels.
 const BELOW_AREA: f64 = 50.0;
 const LINE: f64 = 21.0;
-/// A generous width of one character.
+/// A generous estimate of the width of one character, in pixels.
 const CHARACTER: f64 = 7.6;
-/// The legend's own margin and sample line, and the fewest characters that it has room for.
+/// The width in pixels of the legend's margin and sample line, and the fewest characters of a label that the
+/// legend leaves room for.
 const LEGEND_MARGIN: f64 = 62.0;
 const MIN_LABEL: usize = 16;
 
@@ -23,7 +24,8 @@ const NOTE_CHARACTERS: usize = 90;
 
 const IN_PICTURE: Area = Area { left: 76.0, right: 590.0, top: 52.0, bottom: 388.0 };
 
-/// A page has each plot in both sizes, since text that is scaled down to a phone cannot be read.
+/// The screen size that a plot is laid out for. A page has each plot in both sizes, since text that is scaled
+/// down to a phone cannot be read.
 #[derive(Clone, Copy)]
 pub(in crate::report) enum Screen {
     Wide,
@@ -56,7 +58,8 @@ pub(in crate::report) fn picture(plots: &[Plot]) -> Markup {
     }
 }
 
-/// The axes and curves alone, with points that can take the focus. The page has the rest as text.
+/// The SVG of `plot` for an HTML page: only the axes and the curves, with points that can take the keyboard
+/// focus. The page shows the title, the legend and the notes as HTML.
 pub(in crate::report) fn in_page(plot: &Plot, screen: Screen) -> Markup {
     let (class, area) = match screen {
         Screen::Wide => ("wide", Area { left: 76.0, right: 590.0, top: 22.0, bottom: 330.0 }),
@@ -126,7 +129,8 @@ fn frame(plot: &Plot, axes: &Axes) -> Markup {
     }
 }
 
-/// `content` in the color of `curve`. A page's style may take the other color.
+/// Wraps `content` in a group with the color of `curve`. The color for a dark background is set as a CSS
+/// variable, for the page's style sheet to use.
 fn styled(number: usize, curve: &Curve, content: &Markup) -> Markup {
     let Style { color, color_on_dark, .. } = Style::numbered(curve.style);
     html! {
@@ -166,7 +170,8 @@ fn drawn(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
     }
 }
 
-/// On a crowded curve, only some points get a marker.
+/// The points of `curve` that get a marker. On a crowded curve most are left out, but never the last point or
+/// a doubtful one.
 fn marked(curve: &Curve) -> impl Iterator<Item = &Point> {
     let stride = curve.marker_stride();
     let is_marked = move |&(index, point): &(usize, &Point)| {
@@ -175,7 +180,8 @@ fn marked(curve: &Curve) -> impl Iterator<Item = &Point> {
     curve.points.iter().enumerate().filter(is_marked).map(|(_, point)| point)
 }
 
-/// Where the pointer or the focus shows a value. Tab reaches one point of each curve, and the arrow keys the others.
+/// The circles over the points that show a value on hover or on keyboard focus. Tab reaches one point of each
+/// curve, and the arrow keys reach the others.
 fn targets(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
     html! {
         @for (index, point) in marked(curve).enumerate() {
@@ -185,7 +191,7 @@ fn targets(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
     }
 }
 
-/// SVG does not break lines.
+/// Breaks `note` into lines, since SVG does not wrap text.
 fn wrapped(note: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in note.split(' ') {
