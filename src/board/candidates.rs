@@ -13,7 +13,7 @@ pub(crate) struct Candidates {
 }
 
 impl Candidates {
-    /// Takes n² bytes, so callers check the size first.
+    /// The candidates of `problem`. They take n² bytes, so callers must check the size first.
     pub fn of(problem: &Problem) -> Self {
         let size = problem.size();
         let mut board = Self { size, allowed: vec![true; size * size] };
@@ -53,7 +53,7 @@ impl Candidates {
         self.allowed[square.row() * self.size + square.column()] = false;
     }
 
-    /// Rules out what a queen on `queen` attacks.
+    /// Rules out every square that a queen on the square `queen` attacks.
     pub fn place(&mut self, queen: Square) {
         for (row, squares) in self.allowed.chunks_exact_mut(self.size).enumerate() {
             let column = queen.column();

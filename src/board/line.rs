@@ -1,4 +1,4 @@
-//! The lines that need a queen.
+//! Rows and columns, which are the lines that must each have a queen.
 
 use super::Square;
 

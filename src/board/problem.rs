@@ -34,7 +34,7 @@ impl Square {
         (0..size).flat_map(move |row| (0..size).map(move |column| Self::new(row, column)))
     }
 
-    /// Whether a queen here attacks `other`. None attacks its own square.
+    /// Whether a queen here attacks `other`. A queen does not attack its own square.
     pub(crate) fn attacks(self, other: Self) -> bool {
         let rows_apart = self.row.abs_diff(other.row);
         let columns_apart = self.column.abs_diff(other.column);
@@ -81,7 +81,8 @@ impl fmt::Display for Square {
 pub struct Problem {
     size: usize,
     two_colors: bool,
-    // Sorted lists without repeats, so that an open board costs no memory whatever its size.
+    // Both lists are sorted and have no repeats. Unlike a grid, they let an open board of any size cost no
+    // memory.
     blocked: Vec<Square>,
     queens: Vec<Square>,
 }
@@ -186,8 +187,9 @@ impl Problem {
         None
     }
 
-    /// Identifies the content. Stored files hold it, so it must never change.
-    /// It starts with a letter, or a spreadsheet would take some digests for numbers.
+    /// A hash that identifies the problem by its content. Stored files hold it, so the way it is computed
+    /// must never change. It starts with a letter, because a spreadsheet would otherwise take some digests
+    /// for numbers.
     pub(crate) fn digest(&self) -> String {
         let mut numbers = vec![self.size, self.colors()];
         for squares in [&self.blocked, &self.queens] {

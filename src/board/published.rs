@@ -1,8 +1,8 @@
-//! Published counts. They judge answers; no solver may look one up.
+//! Published numbers of solutions. They are used to judge answers, and no solver may look one up.
 
 use super::Problem;
 
-/// Solutions of the open board from n = 0 (OEIS A000170).
+/// The number of solutions of the open board, indexed by n from 0 (OEIS A000170).
 const SOLUTIONS: [u128; 28] = [
     1,
     1,
@@ -34,7 +34,8 @@ const SOLUTIONS: [u128; 28] = [
     234_907_967_154_122_528,
 ];
 
-/// The same up to rotation and reflection (OEIS A002562).
+/// The number of solutions of the open board up to rotation and reflection, indexed by n from 0 (OEIS
+/// A002562).
 const CLASSES: [u128; 28] = [
     1,
     1,
@@ -77,7 +78,8 @@ pub(crate) fn published_classes(problem: &Problem) -> Option<u128> {
     published_count(problem).map(|_| CLASSES[problem.size()])
 }
 
-/// Whether `problem` has a solution, if that is published. Every open board beyond the table has.
+/// Whether `problem` has a solution, if that is published. Every open board that is too large for the table
+/// has one.
 pub(crate) fn published_solvable(problem: &Problem) -> Option<bool> {
     let classic = problem.is_open() && problem.colors() == 1;
     classic.then(|| published_count(problem) != Some(0))

@@ -10,7 +10,7 @@ use crate::sys::wording::{excerpt, joined};
 
 /// The column of each row's queen, for one color or for two.
 ///
-/// Making one proves nothing: [`validate`](super::validate()) says whether it solves a problem.
+/// A value of this type need not be valid: [`validate`](super::validate()) says whether it solves a problem.
 /// Solutions are ordered lexicographically, the white queens first.
 ///
 /// As text, it is the columns from 0, with a bar between two colors.
@@ -38,7 +38,8 @@ impl Solution {
         Self { white, black: Some(black) }
     }
 
-    /// From the columns of all the white queens followed by those of the black ones, if any.
+    /// Makes a placement from one list: the columns of all the white queens, followed by those of the black
+    /// ones, if any.
     pub(crate) fn from_sequence(mut columns: Vec<usize>, colors: usize) -> Self {
         let black = (colors == 2).then(|| columns.split_off(columns.len() / 2));
         Self { white: columns, black }
@@ -59,8 +60,9 @@ impl Solution {
         std::iter::once(self.columns()).chain(self.black_columns())
     }
 
-    /// The row of each column's white queen. If two share a column there is no such list, and the
-    /// placement, which is invalid either way, stays as it is.
+    /// The placement with rows and columns swapped, which lists the row of each column's white queen. If two
+    /// queens share a column there is no such list, and the placement, which is invalid either way, is
+    /// returned unchanged.
     pub(crate) fn transposed(&self) -> Self {
         let row_of = |column| self.white.iter().position(|&other| other == column);
         (0..self.white.len())
@@ -69,7 +71,8 @@ impl Solution {
             .map_or_else(|| self.clone(), Self::new)
     }
 
-    /// Tells valid solutions of one problem apart in 16 bytes, for sets of millions.
+    /// A 16-byte key that tells the valid solutions of one problem apart, so that a set of millions fits in
+    /// memory. It is the packed columns if they fit, and otherwise a hash.
     pub(crate) fn key(&self) -> u128 {
         const BITS_PER_QUEEN: usize = 5;
         let columns = || self.by_color().flatten();

@@ -27,7 +27,8 @@ impl Symmetry {
         })
     }
 
-    /// Those that the blocked and the pre-placed squares of `problem` have, the identity first.
+    /// The symmetries that leave the blocked squares and the pre-placed queens of `problem` unchanged, the
+    /// identity first.
     pub fn group_of(problem: &Problem) -> Vec<Self> {
         Self::all().filter(|symmetry| symmetry.preserves(problem)).collect()
     }
@@ -60,8 +61,8 @@ impl Symmetry {
     }
 }
 
-/// The number of placements in the class of `columns` under `group`, if `columns` is the
-/// lexicographically first of them. `scratch` has the length of `columns`.
+/// The number of distinct placements that the symmetries in `group` make of `columns`, or `None` if `columns`
+/// is not the lexicographically first of them. `scratch` is working space of the same length as `columns`.
 pub(crate) fn class_size_if_first(
     columns: &[usize],
     group: &[Symmetry],

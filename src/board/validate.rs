@@ -8,7 +8,7 @@ use super::{Problem, Solution, Square};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Violation {
-    /// The placement has this many colors, and the problem another number.
+    /// The placement has this number of colors, which differs from that of the problem.
     Colors(usize),
     /// A color has this many queens, which is not the size of the board.
     Queens(usize),
@@ -94,7 +94,8 @@ fn check_peace(size: usize, columns: &[usize]) -> Result<(), Violation> {
     if let Some(row) = columns.iter().position(|&column| column >= size) {
         return Err(Violation::OffBoard(queen(row)));
     }
-    // Columns, then the two kinds of diagonal, numbered in one sequence.
+    // The numbers of the three lines through a row's queen. The columns and the two kinds of diagonal are
+    // numbered in one sequence, so that one array can mark them all.
     let lines = |row: usize| {
         let column = columns[row];
         [column, size + row + column, 4 * size + row - column]

@@ -1,7 +1,7 @@
 //! What a long count will cost, from timing a sample of its jobs.
 //!
-//! A count takes its jobs in a scattered order, so the first ones are a fair sample. Every job that
-//! has begun is finished, or the sample would lack the long ones.
+//! A count takes its jobs in a scattered order, so the first ones are a fair sample. Every job that has begun
+//! is allowed to finish, since the sample would otherwise lack the long jobs.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -18,15 +18,17 @@ use crate::sys::machine;
 use crate::sys::process::own_cpu_time;
 use crate::sys::wording::counted;
 
-/// A sample has at least so many jobs. It then grows for the shortest time, and up to the longest
-/// while the interval is wider than this share of the estimate on each side. But it is no longer
-/// an estimate if it does more than one job in so many.
+/// These constants decide when sampling stops. It takes at least `FEWEST_JOBS` jobs and `SHORTEST_SECONDS`.
+/// It goes on for up to `LONGEST_SECONDS` while the 95% interval reaches further than the share
+/// `WANTED_WIDTH` of the estimate on each side. It is not extended once it has done one job in
+/// `JOBS_PER_SAMPLED`, since it would then be more of a count than an estimate.
 const FEWEST_JOBS: usize = 30;
 const SHORTEST_SECONDS: f64 = 5.0;
 const LONGEST_SECONDS: f64 = 60.0;
 const WANTED_WIDTH: f64 = 0.15;
 const JOBS_PER_SAMPLED: usize = 4;
-/// The 95% interval of a mean of 30 values or more reaches about so many standard errors.
+/// For a mean of 30 values or more, the 95% confidence interval reaches about this many standard errors to
+/// each side.
 const STANDARD_ERRORS: f64 = 2.05;
 
 /// A shard should take about an hour, and have enough jobs to keep its threads busy to the end.
@@ -36,7 +38,8 @@ const JOBS_PER_SHARD_AND_THREAD: usize = 24;
 const MOST_SHARDS: usize = 1000;
 
 pub(crate) struct Estimate {
-    /// In CPU seconds, with the half width of its 95% interval.
+    /// `seconds` is the estimated CPU time of the whole count, and `width` is half the width of its 95%
+    /// interval.
     seconds: f64,
     width: f64,
     sampled: usize,
@@ -55,7 +58,8 @@ pub(crate) fn estimate(
     let sampler = Sampler { context, sample: Mutex::default() };
     let cpu_seconds = || own_cpu_time().map(|time| time.as_secs_f64());
     let (start, cpu_at_start) = (Instant::now(), cpu_seconds());
-    // The solver gets a context of its own, since its progress would be that of the whole count.
+    // The solver gets a separate context, since it would report the progress of the whole count and not that
+    // of the sample.
     let outcome = solver.count_jobs(problem, &sampler, &context.reseeded(0).with_threads(threads));
     let sample = sampler.sample();
     match outcome {
@@ -66,7 +70,8 @@ pub(crate) fn estimate(
     let preparing = sample.began.unwrap_or_else(Instant::now).duration_since(start).as_secs_f64();
     let by_the_clock = preparing + sample.seconds.iter().sum::<f64>();
     let spent = cpu_seconds().zip(cpu_at_start).map_or(by_the_clock, |(now, then)| now - then);
-    // A job that had to share its core took longer by the clock than it used the CPU.
+    // Jobs are timed by the wall clock, which overstates the CPU time of a job that had to share its core.
+    // This factor corrects for that.
     let cpu_share = (spent / by_the_clock).min(1.0);
     let jobs_left = (sample.jobs - sample.seconds.len()) as f64;
     let Mean { value, error } = sample.typical_job();
@@ -83,16 +88,17 @@ pub(crate) fn estimate(
 #[derive(Default)]
 struct Sample {
     jobs: usize,
-    /// When the first job began, and when each thread began its present one.
+    /// `began` is when the first job began, and `running` has the start of each thread's current job.
     began: Option<Instant>,
     running: HashMap<ThreadId, Instant>,
-    /// What each finished job took by the clock.
+    /// The wall-clock time of each finished job.
     seconds: Vec<f64>,
     is_closed: bool,
 }
 
 impl Sample {
-    /// The first jobs also fill caches that the later ones use, so a large sample leaves them out.
+    /// The mean time of a job. The first jobs also fill caches that the later ones use, so a large sample
+    /// leaves them out.
     fn typical_job(&self) -> Mean {
         let count = self.seconds.len();
         Mean::of(&self.seconds[(count / 2).min(count.saturating_sub(FEWEST_JOBS))..])
@@ -110,6 +116,7 @@ impl Sample {
     }
 }
 
+/// A ledger that times the jobs of a count, and cancels the count once the sample is large enough.
 struct Sampler<'a> {
     context: &'a Context,
     sample: Mutex<Sample>,
@@ -177,7 +184,8 @@ impl fmt::Display for Estimate {
     }
 }
 
-/// A time in the largest unit of which it has two, with two or three digits.
+/// Writes a time with two or three digits, in the largest unit in which it is at least 2, such as "90
+/// minutes" or "2.5 days".
 fn in_words(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
     let (length, unit) =

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::sys::files;
 use crate::sys::wording::counted;
 
-/// More faults than this are only counted.
+/// The most faults that an error message describes. For the rest it gives only their number.
 const FAULTS_NAMED: usize = 10;
 
 /// What all shards of one count have in common.
@@ -27,7 +27,8 @@ struct Split {
     jobs: usize,
 }
 
-/// What merging needs of one file. There may be thousands.
+/// The part of one checkpoint that merging needs. The rest is not kept, since there may be thousands of
+/// files.
 struct Part {
     name: String,
     split: Split,
@@ -40,7 +41,7 @@ struct Part {
 
 pub(crate) struct Merged {
     pub total: u128,
-    /// What was checked besides the files, and what could not be.
+    /// Notes for the user on which further checks of the total were made, and which were not possible.
     pub notes: Vec<String>,
 }
 
@@ -57,8 +58,8 @@ impl Part {
     }
 }
 
-/// The total. The files must be the shards of one count, all finished. A shard may have been
-/// counted more than once. With `meant`, they must be for that problem.
+/// Adds up the checkpoints in `paths`, which must be the shards of one count, all finished. A shard may have
+/// been counted more than once. If `meant` is given, the files must be for that problem.
 pub(crate) fn merge(
     paths: &[PathBuf],
     meant: Option<&Problem>,
@@ -74,7 +75,8 @@ pub(crate) fn merge(
             split.size
         )));
     }
-    // The count that most files belong to is taken for the one that is meant.
+    // If the files belong to different counts, the count with the most files is taken to be the intended one,
+    // and the other files are reported.
     let mut votes = HashMap::new();
     for part in &parts {
         *votes.entry(&part.split).or_insert(0) += 1;
@@ -108,7 +110,8 @@ pub(crate) fn merge(
 }
 
 impl Split {
-    /// The problem, if it is an open board. Of any other the files have only a digest.
+    /// The problem, if it is an open board. Any other board cannot be rebuilt, since the files hold only its
+    /// digest.
     fn open_board(&self) -> Option<Problem> {
         let board = Problem::open(self.size);
         let board = if self.colors == 2 { board.with_two_colors().ok()? } else { board };
@@ -128,7 +131,8 @@ fn refuse_any(mut faults: Vec<String>, error: fn(String) -> Error) -> Result<()>
     }
 }
 
-/// What is wrong if the counts of the `same` shard do not all have one sum.
+/// An error message if the files in `same`, which are separate counts of one shard, do not all have the same
+/// sum.
 fn difference_in(same: &[&Part]) -> Option<String> {
     let sums = same.iter().map(|part| format!("{} in {}", part.sum, part.name));
     same.iter().any(|part| part.sum != same[0].sum).then(|| {
@@ -140,7 +144,8 @@ fn difference_in(same: &[&Part]) -> Option<String> {
     })
 }
 
-/// `counts` has the files of each shard.
+/// A note on how many shards were counted more than once, if any were. `counts` holds the files of each
+/// shard.
 fn note_on_repeats(counts: &[Vec<&Part>], split: &Split) -> Option<String> {
     let repeated: Vec<_> = counts.iter().filter(|same| same.len() > 1).collect();
     let have_nothing_in_common = |one: &Part, other: &Part| {
@@ -154,7 +159,7 @@ fn note_on_repeats(counts: &[Vec<&Part>], split: &Split) -> Option<String> {
         })
         .count();
     let jobs: usize = repeated.iter().map(|same| same[0].shard.share_of(split.jobs)).sum();
-    // It is rounded down, so that "100%" means all.
+    // The percentage is rounded down, so that "100%" means all jobs.
     let percent = (10_000 * jobs as u64 / split.jobs.max(1) as u64) as f64 / 100.0;
     (!repeated.is_empty()).then(|| {
         format!(
@@ -165,6 +170,7 @@ fn note_on_repeats(counts: &[Vec<&Part>], split: &Split) -> Option<String> {
     })
 }
 
+/// The reasons why `parts` are not a complete set of finished shards of the count that `leader` belongs to.
 fn faults_in(parts: &[Part], leader: &Part) -> Vec<String> {
     let mut faults = Vec::new();
     let mut holders = HashMap::new();

@@ -21,11 +21,11 @@ pub(crate) use merge::merge;
 pub(crate) use record::Shard;
 use record::{Record, refusal};
 
-/// The most finished work that a crash can lose.
+/// How often the checkpoint is saved, which bounds the finished work that a crash can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// The sum of the jobs of `shard`, of which only those that the file at `path` lacks are counted.
-/// However the count ends, the file then has all the jobs that were finished.
+/// Counts the jobs of `shard` that the checkpoint at `path` does not have yet, and returns the sum of all the
+/// shard's jobs. However the count ends, the file then has all the jobs that were finished.
 pub(crate) fn count(
     solver: &dyn Resumable,
     problem: &Problem,
@@ -80,7 +80,7 @@ fn scheme_of_other_shards(problem: &Problem, shard: Shard, path: &Path) -> Optio
         .map(|other| other.scheme)
 }
 
-/// A checkpoint file and what it should hold.
+/// An open checkpoint file, and the record in memory, which may have progress that is not saved yet.
 struct Open {
     file: LockedFile,
     record: Record,
@@ -99,13 +99,15 @@ impl Open {
     }
 }
 
+/// The ledger of a count with a checkpoint: it asks only for the unfinished jobs, and saves their results.
 struct Keeper<'a> {
     problem: &'a Problem,
     shard: Shard,
     path: &'a Path,
     context: &'a Context,
     begun_as: Option<String>,
-    /// A new file is created once the solver has said what the jobs are.
+    /// The checkpoint. For a new count it is `None` until the solver has said what the jobs are, and the file
+    /// is created then.
     open: Mutex<Option<Open>>,
 }
 

@@ -1,4 +1,4 @@
-//! Holding a total that nobody has published against a Monte Carlo estimate.
+//! Checking a total for which no count is published against a Monte Carlo estimate.
 //!
 //! The estimate comes from random paths through the tree of `propagate` (Knuth, 1975), which shares
 //! no code with the solvers that write checkpoints. It finds a gross error, such as an overflow or
@@ -10,18 +10,22 @@ use crate::contract::{Context, parallel};
 use crate::error::{Error, Result};
 use crate::solvers::Propagate;
 
-/// The paths are taken in so many independent batches, whose spread gives the standard error.
+/// The number of independent batches of random paths. The spread of their estimates gives the standard error.
 const BATCHES: u64 = 128;
-/// A longer count deserves a closer look, so a batch has a path for each so many jobs.
+/// A longer count deserves a more precise estimate, so each batch has one path for every `JOBS_PER_PATH` jobs
+/// of the count, within the two bounds below.
 const JOBS_PER_PATH: usize = 16;
 const FEWEST_PATHS: usize = 500;
 const MOST_PATHS: usize = 100_000;
-/// With a greater relative error, a few lucky paths make the estimate, and its error means little.
+/// The largest relative standard error at which the estimate is used. Above it, a few lucky paths dominate
+/// the estimate, and its error means little.
 const ROUGHEST: f64 = 0.05;
-/// A right total is this many standard errors off less than once in a million merges.
+/// The number of standard errors by which the total may differ from the estimate. A correct total is further
+/// off in less than one in a million merges.
 const TOLERANCE: f64 = 6.0;
 
-/// Says how `total` compares, or fails if it cannot be right. The count had so many `jobs`.
+/// Returns a note on how `total` compares with the estimate, or fails if the total cannot be right. `jobs` is
+/// the number of jobs in the count.
 pub(super) fn check(
     problem: &Problem,
     total: u128,
@@ -36,7 +40,7 @@ pub(super) fn check(
     if value == 0.0 || error > ROUGHEST * value {
         return Ok("a Monte Carlo estimate is too rough on this board to check the total".into());
     }
-    // If all paths agree, what is left is the rounding of floats.
+    // The second term allows for floating-point rounding, since the standard error is 0 if all paths agree.
     let margin = TOLERANCE * error + 1e-9 * value;
     let estimate = format!(
         "a Monte Carlo estimate of {value:.4e}, whose standard error is {:.2}%",
@@ -46,7 +50,8 @@ pub(super) fn check(
     if excess.abs() <= margin {
         Ok(format!("the total agrees with {estimate}"))
     } else if excess > 0.0 && !problem.is_open() {
-        // Blocked squares can hide most solutions where no random path gets.
+        // This is only a note: on a board with blocked squares, most solutions may lie in branches that no
+        // random path reaches.
         Ok(format!(
             "the total is far above {estimate}; the estimate may have missed rare paths, so count again with another solver"
         ))

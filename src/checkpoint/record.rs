@@ -18,10 +18,12 @@ const MAGIC: &str = "queenlab-checkpoint";
 const VERSION: &str = "1";
 pub(super) const MAX_BYTES: u64 = 16 << 20;
 const MAX_SHARDS: usize = 1_000_000;
-/// No count comes near this bound, and the sums of all shards stay within 128 bits.
+/// A bound on the sum in one file. No real count comes near it, and it keeps the total of all shards within
+/// 128 bits.
 const MAX_SUM: u128 = 1 << 100;
 
-/// Part `index` of `count`, from 1. It has every `count`-th job, and neighbouring jobs cost about the same.
+/// Part `index` of `count` parts, numbered from 1. A shard has every `count`-th job. Neighbouring jobs cost
+/// about the same, so all shards take about equally long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     pub index: usize,
@@ -35,7 +37,7 @@ impl Shard {
         job % self.count == self.index - 1
     }
 
-    /// How many of so many `jobs` it has.
+    /// The number of jobs in this shard, if there are `jobs` in all.
     pub fn share_of(self, jobs: usize) -> usize {
         jobs / self.count + usize::from(self.index <= jobs % self.count)
     }
@@ -60,6 +62,7 @@ impl fmt::Display for Shard {
     }
 }
 
+/// The content of a checkpoint file: which count and shard it is for, and how far the count has got.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Record {
     pub problem_id: String,
@@ -68,14 +71,15 @@ pub(super) struct Record {
     /// Names the way in which the work is cut into jobs.
     pub scheme: String,
     pub shard: Shard,
-    /// By job, over all shards.
+    /// Whether each job is done. There is an entry for every job of the whole count, not only for those of
+    /// this shard.
     pub done: Vec<bool>,
-    /// Of the jobs that are done.
+    /// The sum of the counts of the jobs that are done.
     pub sum: u128,
     /// A random number that a new file gets and a copy keeps, so that a copy is not taken for a
     /// second count. Older files have neither this nor `counted_on`.
     pub file_id: Option<String>,
-    /// Each vector path and CPU model that has worked on the file.
+    /// Each combination of vector instruction set and CPU model that has counted jobs of this file.
     pub counted_on: BTreeSet<String>,
 }
 
@@ -101,7 +105,7 @@ impl Record {
 
     pub fn to_text(&self) -> String {
         let Self { problem_id, size, colors, scheme, shard, done, sum, file_id, counted_on } = self;
-        // One hex digit for four jobs, the first in its lowest bit.
+        // Each hex digit holds the `done` flags of four jobs, with the first job in its lowest bit.
         let digit = |jobs: &[bool]| {
             let value = jobs.iter().rev().fold(0, |value, &done| 2 * value + u8::from(done));
             format!("{value:x}")
@@ -116,9 +120,10 @@ impl Record {
         format!("{body}sha256 {}\n", sha256_hex([&body]))
     }
 
-    /// `None` unless `path` is a sound checkpoint. Of any other file, only the start is read.
+    /// The record in the file at `path`, or `None` unless that is a valid checkpoint. Of a file of any other
+    /// kind, only the start is read.
     pub fn in_file(path: &Path) -> Option<Self> {
-        // Opening a pipe would wait for a writer.
+        // Only a regular file is opened, because opening a named pipe would wait for a writer.
         let mut file = File::open(path.is_file().then_some(path)?).ok()?;
         let mut start = [0; MAGIC.len()];
         file.read_exact(&mut start).ok().filter(|()| start == MAGIC.as_bytes())?;

@@ -7,7 +7,8 @@ pub(super) struct Mean {
 }
 
 impl Mean {
-    /// Both are 0 where there are too few `values` to tell.
+    /// The mean of `values` and its standard error. The mean is 0 if there are no values, and the error is 0
+    /// if there are fewer than two.
     pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let value = values.iter().sum::<f64>() / count.max(1.0);

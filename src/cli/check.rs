@@ -20,13 +20,15 @@ use crate::sys::{files, machine};
     after_help = "Examples:\n  echo 1 3 0 2 | queenlab check --solutions -\n  queenlab check 8 --solutions mine.txt --complete\n  queenlab cnf 8 | cadical | queenlab check 8 --solutions -\n  queenlab check 8 --cnf mine.cnf"
 )]
 pub(super) struct Args {
-    /// The placements, as any program or SAT solver printed them; - for standard input
+    /// The file with the placements to check, as any program or SAT solver printed them; - for standard input
     #[arg(long, value_name = "FILE", required_unless_present = "cnf")]
     solutions: Option<PathBuf>,
-    /// Instead: is this DIMACS formula the problem? - for standard input
+    /// Instead of placements, check whether this DIMACS formula encodes the problem correctly; - for standard
+    /// input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["solutions", "complete"])]
     cnf: Option<PathBuf>,
-    /// Which variable is which square: rows, columns, or a sum such as 10*row+column+11 [default: its `c var` lines, or rows]
+    /// How the formula numbers the variables of the squares: rows (row by row), columns (column by column),
+    /// or a sum such as 10*row+column+11 [default: its `c var` lines, or rows]
     #[arg(long, value_name = "RULE", requires = "cnf", allow_hyphen_values = true)]
     variables: Option<Numbering>,
     /// Also check that no solution is missing

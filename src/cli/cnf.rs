@@ -26,16 +26,17 @@ pub(super) struct FormulaArgs {
     /// The at-most-one encoding: pairwise, sequential, binary, commander or product [default: pairwise]
     #[arg(long, value_name = "E")]
     encoding: Option<Encoding>,
-    /// The line that tells a model counter which variables are squares [default: auto]
+    /// Which comment line tells a model counter to count only over the variables of the squares
+    /// [default: auto]
     #[arg(long, value_name = "LINE", ignore_case = true)]
     projection: Option<Projection>,
-    /// Shuffle the variables and the constraints
+    /// Shuffle the variables and the constraints, with this random seed
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }
 
 impl FormulaArgs {
-    /// Writes `problem` to standard output, for the command `name`.
+    /// Writes `problem` in `language` to standard output. `name` is the command, for error messages.
     pub fn write(
         &self,
         name: &str,

@@ -34,11 +34,13 @@ use crate::sys::{cores, machine};
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 const DEFAULT_ROUNDS: u32 = 5;
 const DEFAULT_LIMIT: Duration = Duration::from_secs(3);
-/// A first look at all solvers should not be spent on waiting for the two slowest.
+/// The time limit when the user names no board, solver or program. It is short, so that a first look at all
+/// solvers is not spent on waiting for the two slowest.
 const LIMIT_OF_THE_TOUR: Duration = Duration::from_millis(500);
-/// On hundreds of boards, each slow solver would time out for hours. These two are independent.
+/// The default solvers with `--family`. On hundreds of boards, the time-outs of each slow solver would add up
+/// to hours. These two are independent of each other, so they can cross-check their answers.
 const DEFAULT_FOR_FAMILIES: [&str; 2] = ["propagate", "sat"];
-/// The command of a study names at most so many board files.
+/// The most board files that are named in the command that the CSV records in its column `study`.
 const NAMED_FILES: usize = 3;
 
 /// Time solvers on the same problems, cross-check their answers, and save a CSV
@@ -49,24 +51,27 @@ const NAMED_FILES: usize = 3;
     queenlab compare --family diagonals --sizes 14 --param 6..15 --instances 100 --solvers propagate"
 )]
 pub(super) struct Args {
-    /// Sizes of open boards, or of a family's: 8, 4..12 or 4,6,8..10 [default without --board: 4..12]
+    /// The sizes of the empty boards, or of the random boards with --family: 8, 4..12 or 4,6,8..10
+    /// [default without --board: 4..12]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
     sizes: Option<Sizes>,
-    /// Board files
+    /// Compare the solvers on the boards in these files
     #[arg(long, value_name = "FILE", num_args = 1..)]
     board: Vec<PathBuf>,
     #[command(flatten)]
     form: FormArgs,
-    /// Place n white and n black queens, which only compete for squares
+    /// Place n white and n black queens; queens of different colors do not attack each other, but cannot
+    /// share a square
     #[arg(long, alias = "two-colour")]
     two_color: bool,
-    /// The solvers, instead of all that can do the task; installed for all engines that were found; none for only your own programs
+    /// The solvers to compare, instead of the default ones for the task; `installed` stands for all outside
+    /// engines that were found, and `none` leaves only your own programs
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     solvers: Vec<String>,
     /// What to time [default: count, or first with --family]
     #[arg(long, value_parser = timed_tasks(), ignore_case = true)]
     task: Option<Task>,
-    /// Samples of each solver on each problem [default: 5, or 1 with --family]
+    /// How many timed samples to take of each solver on each problem [default: 5, or 1 with --family]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     repeat: Option<u32>,
     /// The time limit of one solve [default: 3, or 0.5 if no board, solver or program is named]
@@ -75,34 +80,38 @@ pub(super) struct Args {
     /// The memory limit of one solve, in megabytes (Linux only)
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     memory: Option<u32>,
-    /// How many samples to take side by side, each on cores of its own
+    /// How many samples to take in parallel, each on cores of its own
     #[arg(long, value_name = "J", default_value_t = 1, value_parser = parse_threads, allow_negative_numbers = true)]
     jobs: usize,
-    /// Run only part I of K of the boards; `report` joins the CSVs of all parts
+    /// Split the boards into K parts and run only part I; `report` joins the CSVs of all parts
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
-    /// Threads for each solver
+    /// The number of threads for each solver
     #[arg(long, value_name = "T", default_value_t = 1, value_parser = parse_threads, allow_negative_numbers = true)]
     threads: usize,
-    /// Seeds the random boards, the order of the solvers and, for --task first, their random choices
+    /// The seed for the random boards, the order of the solvers and, for --task first, the solvers' random
+    /// choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Where to save the samples [default: results/compare-TIME.csv]
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Replace the CSV if it exists, and a page that queenlab did not write
+    /// Replace the CSV if it exists, and the --html file even if queenlab did not write it
     #[arg(long)]
     force: bool,
-    /// Continue the CSV of an interrupted run, with the samples that it lacks; a longer --timeout repeats those that timed out
+    /// Continue an interrupted run by taking the samples that its CSV lacks; with a longer --timeout, also
+    /// repeat those that timed out
     #[arg(long, requires = "csv", conflicts_with = "force")]
     resume: bool,
-    /// Judge the answers by the published ones in this CSV, with the columns file and solvable or solutions
+    /// Check the answers against the published ones in this CSV, which needs a column `file` and a column
+    /// `solvable` or `solutions`
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
-    /// Where nothing else confirms "no solution", check a SAT solver's proof of it, untimed
+    /// If nothing else confirms an answer of "no solution", have a SAT solver prove it and check the proof;
+    /// this is not timed
     #[arg(long)]
     certify: bool,
-    /// Also write one page with the verdict, plots, tables, machine and method
+    /// Also write one HTML page with the verdict, plots, tables, machine and method
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Print a line for each board, even if there are more than 20
@@ -119,14 +128,15 @@ impl Args {
         self.task.unwrap_or(if self.family.is_given() { Task::First } else { Task::Count })
     }
 
-    /// Whether it asks for nothing in particular, and so gets a quick tour of the built-in solvers.
+    /// Whether the user named no board, solver or program, and so gets a quick tour of the built-in solvers.
     fn is_a_tour(&self) -> bool {
         let names_boards = self.sizes.is_some() || !self.board.is_empty() || self.family.is_given();
         let names_solvers = !self.solvers.is_empty() || !self.outsiders.flags().is_empty();
         !names_boards && !names_solvers
     }
 
-    /// The time limit of a run that continues the `earlier` rows.
+    /// The time limit of one solve. `earlier` holds the rows of the CSV that is being resumed, if any: a
+    /// resumed tour keeps the longest limit among them.
     fn timeout(&self, earlier: &[Row]) -> Duration {
         match self.timeout {
             Some(timeout) => timeout,
@@ -138,7 +148,8 @@ impl Args {
         }
     }
 
-    /// In a family the boards are the samples.
+    /// How often each solver runs on each board. For a family the default is once, because its many random
+    /// boards already give many samples.
     fn rounds(&self) -> u32 {
         self.repeat.unwrap_or(if self.family.is_given() { 1 } else { DEFAULT_ROUNDS })
     }
@@ -180,7 +191,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         names => named_solvers(names, catalog, &instances, task)?,
     };
     if args.solvers.is_empty() {
-        // A user's program may have had its name before a built-in solver got it.
+        // If a user's program has the same name as a default solver, the program wins: the user may have
+        // chosen the name before the built-in solver existed.
         solvers.retain(|own| {
             !outsiders.iter().any(|other| other.name().eq_ignore_ascii_case(own.name()))
         });
@@ -252,7 +264,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     outcome.and(concluded)
 }
 
-/// An engine that cannot do the task is left out with a note, so that one list serves both tasks.
+/// Looks up the solvers in `names`. An outside engine that cannot do the task is left out with a note, so
+/// that the same list of names works for both `--task count` and `--task first`.
 fn named_solvers<'a>(
     names: &[String],
     catalog: &Catalog<'a>,
@@ -310,8 +323,9 @@ fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
     }
 }
 
-/// The command that asks for the samples of `comparison`. The limits, the jobs and the shard have
-/// columns of their own, and may differ between the parts of one study.
+/// The text of the CSV's column `study`: the command that asks for the samples of `comparison`. It leaves out
+/// the limits, `--jobs` and `--shard`, which have columns of their own and may differ between the parts of
+/// one study.
 fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> String {
     let mut words = given_flags([
         ("--task", Some(args.task().to_string())),
@@ -333,7 +347,8 @@ fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> Stri
     if args.board.is_empty() {
         return command.to_string();
     }
-    // Every row has this text, so it names few files. The digest stands for the content of all.
+    // This text is repeated in every row of the CSV, so it names only a few files. The digest identifies the
+    // content of all the boards.
     let names =
         args.board.iter().take(NAMED_FILES).map(|path| path.file_name().unwrap_or_default());
     let command = command
@@ -344,7 +359,7 @@ fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> Stri
     format!("{command}{others} # {}, sha256:{digest:.12}", counted(args.board.len(), "file"))
 }
 
-/// Says which of the user's wishes cannot be met.
+/// Warns if `--jobs` or `--threads` cannot have the effect that the user asked for.
 fn warn_of_unmet_settings(comparison: &Comparison<'_>) {
     let Comparison { jobs, threads, .. } = *comparison;
     if jobs > 1 && jobs * threads > machine::cores() {
@@ -368,7 +383,7 @@ fn warn_of_unmet_settings(comparison: &Comparison<'_>) {
     }
 }
 
-/// `results/compare-20260131T120000Z.csv`, with a number after it if that second is taken.
+/// A path such as `results/compare-20260131T120000Z.csv`. A number is added to the name if that file exists.
 fn default_path() -> PathBuf {
     let time =
         humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(['-', ':'], "");

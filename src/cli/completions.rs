@@ -8,7 +8,7 @@ use crate::error::Result;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(queenlab completions bash)")]
 pub(super) struct Args {
-    /// The shell
+    /// The shell to write the script for
     #[arg(ignore_case = true)]
     shell: clap_complete::Shell,
 }

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// Count solutions that are rotations or reflections of each other as one
     #[arg(long)]
     unique: bool,
-    /// Count with a SAT solver, and check the count from its proof
+    /// Count with a SAT solver, and confirm the count by checking the solver's proof
     #[arg(long, conflicts_with = "unique")]
     certify: bool,
     /// Save the finished work in this file every few seconds, and resume from it
@@ -37,10 +37,11 @@ pub(super) struct Args {
     /// Also print the time, nodes, decisions and conflicts, on standard error
     #[arg(long, conflicts_with = "checkpoint")]
     stats: bool,
-    /// Count only part I of K, for `merge` to add up
+    /// Split the count into K parts (shards) and count only part I; `merge` adds up the parts
     #[arg(long, value_name = "I/K", requires = "checkpoint")]
     shard: Option<Shard>,
-    /// Do not count, but estimate the time and the memory from a sample of the jobs
+    /// Do not count, but estimate the time and the memory that the count needs, by timing a sample of its
+    /// work
     #[arg(long, conflicts_with_all = ["unique", "certify", "checkpoint", "stats"])]
     estimate: bool,
     #[command(flatten)]
@@ -77,7 +78,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     drop(watchdog);
     let _guard = SolverArgs::guard_for(solver)?;
 
-    // The bar must be wiped on Ctrl-C, but only a built-in solver is sure to stop when asked.
+    // To wipe the progress bar on Ctrl-C, the solver must be asked to stop instead of being ended with the
+    // process. Only a built-in solver is sure to stop when asked.
     let stops_when_asked =
         args.solver.solver.as_ref().is_none_or(|name| registry.is_built_in(name));
     for problem in &problems {
@@ -122,7 +124,8 @@ fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn 
     })
 }
 
-/// What an `option` needs that cuts one count into jobs.
+/// The solver, problem and context for `--estimate` or `--checkpoint`, which both split one count into jobs.
+/// `option` is the flag, for the error if the solver cannot split its work.
 fn long_count<'a>(
     option: &str,
     args: &Args,

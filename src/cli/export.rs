@@ -12,10 +12,11 @@ use crate::model::{Formulation, Language};
     after_help = "Examples:\n  queenlab export 8 --to minizinc > queens.mzn\n  queenlab export --board board.txt --to asp | clingo"
 )]
 pub(super) struct Args {
-    /// The language
+    /// The language in which to write the model
     #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
     to: Language,
-    /// For MiniZinc, the model: alldifferent, binary, dual or boolean [default: alldifferent]
+    /// With --to minizinc, which formulation to write: alldifferent, binary, dual or boolean
+    /// [default: alldifferent]
     #[arg(long, value_name = "NAME")]
     model: Option<Formulation>,
     #[command(flatten)]

@@ -11,10 +11,12 @@ use crate::sys::wording::joined;
 
 #[derive(clap::Args)]
 pub(super) struct FamilyArgs {
-    /// Random boards of a family: blocked, diagonals or queens
+    /// Use random boards of this family: blocked (blocked squares), diagonals (blocked diagonals) or queens
+    /// (pre-placed queens)
     #[arg(long, value_name = "F", requires_all = ["sizes", "param"], help_heading = "Random boards")]
     family: Option<&'static Family>,
-    /// The share of blocked squares, or the number of diagonals or queens: 9, 4,6,8, 4..12 or 0.5..0.8:0.05
+    /// The values of the family's parameter, which is the share of blocked squares or the number of diagonals
+    /// or queens: 9, 4,6,8, 4..12 or 0.5..0.8:0.05 (in steps of 0.05)
     #[arg(
         long,
         value_name = "VALUES",
@@ -23,7 +25,7 @@ pub(super) struct FamilyArgs {
         help_heading = "Random boards"
     )]
     param: Option<Parameters>,
-    /// Boards for each size and value
+    /// The number of random boards for each size and each value of --param
     #[arg(long, value_name = "K", default_value_t = 10, requires = "family", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true, help_heading = "Random boards")]
     pub instances: u32,
 }

@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     for (index, problem) in problems.iter().enumerate() {
         let mut context =
             args.solver.context(start, args.solution.seed).with_statistics(args.stats);
-        // An engine must be killed and its files removed before this process ends.
+        // On Ctrl-C, an outside engine must be killed and its files removed before this process ends.
         if solver.abilities().runs_a_program {
             context = context.with_cancel_flag(interrupt::defer());
         }
@@ -63,7 +63,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         if args.stats {
             print_statistics(&context, began.elapsed());
         }
-        // The statistics of a search that gave up are worth as much.
+        // An error is returned only now, because the statistics of a search that gave up are useful too.
         let solution = solution?;
         require_valid(solver.name(), problem, solution.as_ref())?;
         args.proof.certify(solver.name(), problem, solution.is_some(), &context)?;

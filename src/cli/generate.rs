@@ -29,15 +29,17 @@ pub(super) struct Args {
     format: Option<&'static Contest>,
     #[command(flatten)]
     family: FamilyArgs,
-    /// Chooses the boards; those of a family are the same on every computer and in every version
+    /// The seed for the random boards; a seed gives the same boards of a family on every computer and in
+    /// every version
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// The folder for the files
+    /// The folder to write the files to
     #[arg(long, value_name = "FOLDER", default_value = "boards")]
     out: PathBuf,
 }
 
-/// Any file may be replaced, since `run` has compared its content.
+/// The empty `start` lets any existing file be replaced. That is safe, because `run` has already checked that
+/// the file has the same content as the new one.
 const GENERATED: Kind = Kind { name: "a generated file", start: "" };
 const MAX_INPUTS: u32 = 1000;
 
@@ -59,7 +61,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     terminal::conclude(names, Done::Answered)
 }
 
-/// The name and the content of each file.
+/// The file name and the content for each random board of `--family`.
 fn boards(args: &Args) -> Result<Vec<(String, String)>> {
     let boards = args.family.boards(args.sizes.as_ref(), args.seed)?;
     Ok(boards

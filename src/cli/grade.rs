@@ -23,13 +23,14 @@ use crate::sys::wording::{counted, joined, printable};
     after_help = "This is no security sandbox: a submission can do whatever you can. See --wrap.\nEach run may use 1000 MB, unless --memory says otherwise.\n\nExamples:\n  queenlab grade download.zip --assignment lab.toml --csv grades.csv --html class.html\n  queenlab grade late.zip --as 4711 --assignment lab.toml --csv grades.csv\n  queenlab grade submissions --sizes 4..10 --prints count"
 )]
 pub(super) struct Args {
-    /// A zip or folder from Moodle, Canvas, Blackboard or GitHub Classroom, or with one file or folder for each student
+    /// The submissions: a zip or folder from Moodle, Canvas, Blackboard or GitHub Classroom, or one that has
+    /// a file or folder for each student
     #[arg(value_name = "DOWNLOAD")]
     download: PathBuf,
-    /// Also write the table as CSV; the rows of other students in it stay
+    /// Also write the grades to this CSV; rows that it already has for other students are kept
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Also write one page with the class at a glance and all feedback
+    /// Also write one HTML page with an overview of the class and all feedback
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// The folder for one feedback file per submission
@@ -38,7 +39,7 @@ pub(super) struct Args {
     /// Grade only this student of the download, by name or id; may be repeated
     #[arg(long, value_name = "STUDENT")]
     only: Vec<String>,
-    /// Take the file, folder or zip for the hand-in of this one student, by name or id
+    /// Treat DOWNLOAD (a file, folder or zip) as the submission of this one student, given by name or id
     #[arg(long = "as", value_name = "STUDENT", conflicts_with = "only", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     student: Option<String>,
     /// Start the CSV afresh, and replace a file even if queenlab did not write it
@@ -81,7 +82,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     for (grade, letter) in grades.iter().zip(&letters) {
         letter.write(&grades::to_feedback(&grade.student.name, &grade.marks, &command))?;
     }
-    // The teacher may have entered marks meanwhile.
+    // The CSV is read again, because the teacher may have entered marks while the programs were running.
     book = args.earlier_grades()?;
     grade::merge(&mut book, &grades, &names);
     if let Some(csv) = csv {
@@ -164,7 +165,8 @@ impl Args {
         Ok(download)
     }
 
-    /// The text of the feedback file of `row`. The first release named it after the row.
+    /// The text of the feedback file of `row`. If the row names no such file, as in an older CSV, the file is
+    /// named after the student.
     fn feedback_of(&self, row: &GradeRow) -> Option<String> {
         let name = Some(row.get("feedback")).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("{}.txt", row.get("name")), String::from);
@@ -172,7 +174,8 @@ impl Args {
     }
 }
 
-/// Says how many rows of `book` are not among those that were just `graded`.
+/// Tells the user how many rows of `book` were kept besides the `graded` new ones, and warns of rows from
+/// another assignment.
 fn note_kept_rows(book: &Gradebook, graded: usize, assignment: &Assignment<'_>) {
     if book.rows.len() > graded {
         let kept = counted(book.rows.len() - graded, "earlier row");

@@ -1,11 +1,12 @@
-//! The parts of `--help` that depend on the solvers, and the commands by the job that they do.
+//! The parts of `--help` that are built at run time: the names of the solvers, and the list of commands,
+//! grouped by purpose.
 
 use std::fmt::Write;
 
 use crate::contract::Task;
 use crate::solvers::Registry;
 
-/// Every command is in exactly one group.
+/// The headings in the top-level help, with the commands under each. Every command is in exactly one group.
 const GROUPS: [(&str, &[&str]); 4] = [
     (
         "To solve a board, or check your own work",
@@ -56,7 +57,7 @@ fn groups(command: &clap::Command) -> String {
     for (job, names) in GROUPS {
         let _ = writeln!(text, "{job}:");
         for name in names {
-            // clap adds `help` itself, later.
+            // clap adds the `help` command only later, so its description cannot be looked up here.
             let about = command.find_subcommand(name).and_then(clap::Command::get_about);
             let about = about.map_or("Print the help of a command".into(), ToString::to_string);
             let _ = writeln!(text, "  {name:NAME_WIDTH$}  {about}");
@@ -66,7 +67,8 @@ fn groups(command: &clap::Command) -> String {
     text
 }
 
-/// clap prints `{n}` as a line break. A style reset in the middle hides it from clap, and is not seen.
+/// Keeps `{n}` in a help text, which clap would print as a line break. An invisible ANSI style reset after
+/// the brace stops clap from recognizing it.
 fn keep_placeholder(help: &str) -> String {
     help.replace("{n}", "{\x1b[0mn}")
 }

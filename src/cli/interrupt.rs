@@ -1,4 +1,5 @@
-//! Ctrl-C and other signals to stop: at once for a command with nothing to save, and otherwise by asking.
+//! Handling Ctrl-C and other termination signals. A command with nothing to save exits at once. Any other
+//! command is asked to stop through a flag, so that it can clean up first.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -11,7 +12,8 @@ use signal_hook::flag;
 use crate::sys::process::terminal_signals;
 
 pub(super) const EXIT_CODE: u8 = 130;
-/// This is long enough to kill all children and remove their scratch folders.
+/// How long after a signal `defer_briefly` ends the process. It is long enough to kill all child processes
+/// and remove their scratch folders.
 const GRACE: Duration = Duration::from_millis(400);
 
 struct Flags {
@@ -30,7 +32,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
         );
         let _ = flag::register(signal, Arc::clone(&flags.asked_to_stop));
     }
-    // Past `ulimit -f` this signal would kill the process. Once it is handled, the write fails instead.
+    // A write beyond the file size limit (`ulimit -f`) raises SIGXFSZ, which would kill the process. With a
+    // handler installed, the write fails with an error instead.
     #[cfg(unix)]
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     flags

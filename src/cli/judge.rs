@@ -11,7 +11,7 @@ use crate::formats::contests::{self, Contest};
 use crate::formats::text::Text;
 use crate::sys::machine;
 
-/// Answer an online judge's input, from standard input, exactly as the judge expects
+/// Read an online judge's input from standard input, and print the expected output
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf '8\\n5\\n' | queenlab judge plain")]
 pub(super) struct Args {

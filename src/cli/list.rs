@@ -34,7 +34,7 @@ pub(super) struct Args {
     /// Stop after K solutions of each board
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
-    /// List only the first of the solutions that are rotations or reflections of each other
+    /// Of the solutions that are rotations or reflections of each other, list only the first
     #[arg(long)]
     unique: bool,
 
@@ -90,7 +90,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     })
 }
 
-/// Standard output, written in whole solutions: in large pieces when they come fast, and soon when not.
+/// A buffer for standard output that is only flushed between whole solutions: when it is full if solutions
+/// come fast, and after at most `LATENCY` if they do not.
 #[derive(Default)]
 struct Stream(Mutex<Vec<u8>>);
 
@@ -116,7 +117,8 @@ fn with_stream(work: impl FnOnce(&Stream) -> Result<Done>) -> Result<Done> {
     // Nothing is sent: dropping `working` tells the flushing thread that the work is done.
     let (working, finished) = mpsc::channel::<()>();
     let outcome = thread::scope(|scope| {
-        // A failed flush keeps its bytes, so the next one fails too and is reported.
+        // This thread can ignore an error: a failed flush leaves its bytes in the buffer, so the main
+        // thread's next flush fails too and reports it.
         scope.spawn(move || {
             while finished.recv_timeout(LATENCY) == Err(mpsc::RecvTimeoutError::Timeout)
                 && stream.flush().is_ok()

@@ -18,10 +18,10 @@ use crate::sys::machine;
     after_help = "Example:\n  queenlab count 16 --shard 1/2 --checkpoint 1.ckpt\n  queenlab count 16 --shard 2/2 --checkpoint 2.ckpt\n  queenlab merge 1.ckpt 2.ckpt -- 16"
 )]
 pub(super) struct Args {
-    /// A file for each shard, and another for each that was counted again
+    /// The checkpoint file of each shard; for a shard that was counted again as a check, give both files
     #[arg(value_name = "CHECKPOINT", required = true)]
     files: Vec<PathBuf>,
-    /// The problem that they must be for, as `count` was given it
+    /// The problem that the checkpoints must be for, in the same arguments that `count` was given
     #[arg(value_name = "PROBLEM", last = true)]
     problem: Vec<String>,
 }

@@ -60,7 +60,7 @@ use done::{Done, NO_ANSWER};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Add the engines of this TOML table to the solvers; may be repeated
+    /// Make the outside engines that this TOML file describes available as solvers; may be repeated
     #[arg(long, value_name = "FILE", global = true, help_heading = "Engines")]
     engines: Vec<PathBuf>,
 }
@@ -120,7 +120,8 @@ pub fn run_cli(
     ExitCode::from(match outcome {
         Ok(Done::Answered) => 0,
         Ok(Done::CheckFailed) => 1,
-        // The reader has seen enough, as in `queenlab list 14 | head`.
+        // The program that reads our output has closed the pipe, as in `queenlab list 14 | head`. That is not
+        // a failure.
         Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             terminal::say("error", &error);
@@ -147,7 +148,8 @@ fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cl
 
 fn run(registry: &Registry, cli: Cli) -> Result<Done> {
     interrupt::install();
-    // A bad setting is an error now, not a refusal by some solver later.
+    // The settings for vector instructions and memory are checked first, so that a bad one is reported now
+    // and not as a refusal by some solver later.
     SimdPath::selected()?;
     machine::memory_budget()?;
     let catalog = &Catalog::new(registry, cli.engines)?;

@@ -10,13 +10,15 @@ use crate::verify::model::{ModelSource, Names};
 #[derive(clap::Args)]
 #[command(next_help_heading = "A model in MiniZinc or ASP")]
 pub(super) struct ModelArgs {
-    /// The engine that runs a model, such as minizinc:chuffed; compare takes several [default: gecode or clingo]
+    /// The engine that runs your model, such as minizinc:chuffed; `compare` accepts several
+    /// [default: gecode or clingo]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     model_engine: Vec<String>,
-    /// The parameter that sets its size, instead of finding that out
+    /// The name of the model's parameter for the board size, instead of detecting it
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     size_name: Vec<String>,
-    /// The variable or predicate with its queens, or two variables with their rows and columns
+    /// The name of the model's variable or predicate that holds the queens, or of two variables that hold
+    /// their rows and columns
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     queens_name: Vec<String>,
 }
@@ -26,7 +28,8 @@ impl ModelArgs {
         Names { size: self.size_name.clone(), queens: self.queens_name.clone() }
     }
 
-    /// The engines for `source`: those that were named and speak its language, or else the usual one.
+    /// The engines that run `source`: those in `--model-engine` that accept its language, or else the default
+    /// engine for that language.
     pub fn engines_for(&self, source: &ModelSource, catalog: &Catalog<'_>) -> Result<Vec<Engine>> {
         let named =
             self.model_engine.iter().map(|name| Engine::named(name.trim(), catalog.engines()?));
@@ -46,7 +49,8 @@ impl ModelArgs {
         Ok(engines)
     }
 
-    /// The one engine that lists the solutions of `source`.
+    /// The engine with which `verify` lists the solutions of `source`. It is an error to name several, or one
+    /// that cannot list solutions.
     pub fn lister_for(&self, source: &ModelSource, catalog: &Catalog<'_>) -> Result<Engine> {
         let engine = self.engines_for(source, catalog)?.remove(0);
         if self.model_engine.iter().any(|name| !name.trim().eq_ignore_ascii_case(engine.name())) {
@@ -64,7 +68,7 @@ impl ModelArgs {
         Ok(engine)
     }
 
-    /// Refuses these flags for a command that has no model.
+    /// Fails if any of these flags was given. A command calls this when the user gave it no model.
     pub fn require_unused(&self) -> Result<()> {
         match self.flags().first() {
             Some(flag) => {

@@ -13,7 +13,8 @@ use crate::sys::machine;
 use crate::sys::process::guard::Guard;
 
 const MAX_THREADS: usize = 1024;
-/// Beyond this size, solutions are written as columns unless a drawing is asked for.
+/// The largest board whose solutions are drawn by default. Those of a larger board are written as lists of
+/// columns, unless `--style` asks for a drawing.
 const DRAWN_BY_DEFAULT: usize = 200;
 
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
@@ -35,7 +36,7 @@ pub(super) fn parse_threads(text: &str) -> Result<usize, String> {
 /// Which solver runs, and for how long.
 #[derive(clap::Args)]
 pub(super) struct SolverArgs {
-    /// The solver, instead of the best one for the problem
+    /// The solver to use, instead of the best one for the problem
     #[arg(long, value_name = "NAME")]
     pub solver: Option<String>,
     /// Give up after this many seconds in all, with exit code 3
@@ -51,7 +52,8 @@ impl SolverArgs {
         self.solver.as_ref().map_or(Ok(default_solver()), |name| catalog.get(name))
     }
 
-    /// An engine may start its solver in a process group of its own, which would outlive a kill of ours.
+    /// Starts the process that cleans up after this one, if `solver` runs an outside engine. An engine may
+    /// start its solver in a separate process group, which would survive if our group were killed.
     pub fn guard_for(solver: &dyn Solver) -> Result<Option<Guard>> {
         solver.abilities().runs_a_program.then(Guard::start).transpose()
     }
@@ -68,18 +70,19 @@ impl SolverArgs {
         self.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()))
     }
 
-    /// For reading and checking the problems.
+    /// A watchdog that enforces `--timeout` while the problems are read and checked.
     pub fn watchdog(&self, start: Instant) -> Watchdog {
         Watchdog::after(self.time_left(start))
     }
 
-    /// For a solve. An engine is left to stop by itself, which kills it and removes its files.
+    /// A watchdog that enforces `--timeout` during a solve. It does nothing for an outside engine: that solve
+    /// must stop by itself, so that the engine is killed and its files are removed.
     pub fn watchdog_for(&self, solver: &dyn Solver, start: Instant) -> Watchdog {
         Watchdog::after(self.time_left(start).filter(|_| !solver.abilities().runs_a_program))
     }
 }
 
-/// What a solve cost, on standard error.
+/// Prints the time and the counters of a solve to standard error.
 pub(super) fn print_statistics(context: &Context, time: Duration) {
     let counters = context.counters();
     let seconds = |nanoseconds: u64| format!("{:.6} s", nanoseconds as f64 / 1e9);
@@ -106,7 +109,7 @@ pub(super) struct SolutionArgs {
     /// How to write each solution [default: board, or columns above n = 200]
     #[arg(long, ignore_case = true)]
     style: Option<Style>,
-    /// Seed the solver's random choices; for SAT, shuffle the formula
+    /// The seed for the solver's random choices; for a SAT solver, it shuffles the formula
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
 }

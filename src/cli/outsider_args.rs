@@ -20,22 +20,26 @@ use crate::sys::wording::printable;
 use crate::verify::model::{ModelSolver, ModelSource};
 use crate::verify::{ProgramSolver, Settings};
 
-/// A program gets this long to show how it is used, whatever the time limit of a solve.
+/// The time limit for the trial runs that detect how a program takes its input and prints its answer. It does
+/// not depend on the time limit of a solve.
 const DISCOVERY_TIME: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own programs")]
 pub(super) struct OutsiderArgs {
-    /// Add your own program, as a command in which {n} may stand for the size, as a source file after any CC=... or CFLAGS=..., or as a model in a .mzn or .lp file
+    /// Add your own program under the name NAME. COMMAND is a command line in which {n} may stand for the
+    /// size, a source file (optionally after CC=... or CFLAGS=...), or a model in a .mzn or .lp file
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<String>,
-    /// These of your programs are local searches: "no solution" or a board with attacks is giving up
+    /// The names of those of your programs that are local searches; if one prints "no solution" or a board
+    /// with attacks, that counts as giving up and not as a wrong answer
     #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "external")]
     incomplete: Vec<String>,
-    /// Add a DIMACS solver for --task first; it gets the formula on standard input, or as the file {cnf}
+    /// Add a SAT solver for --task first; it gets the DIMACS formula on standard input, or as a file if
+    /// COMMAND contains {cnf}
     #[arg(long, value_name = "NAME=COMMAND")]
     external_sat: Vec<String>,
-    /// The encoding of the formula for --external-sat
+    /// The at-most-one encoding of the formula for --external-sat
     #[arg(long, value_name = "E", default_value = "pairwise", requires = "external_sat")]
     encoding: Encoding,
     #[command(flatten)]
@@ -117,7 +121,8 @@ impl OutsiderArgs {
                 "--wrap and --incomplete are for programs, and {name} is a model"
             )));
         }
-        // A model is examined first, exactly as by `verify`, to see whether it breaks symmetry.
+        // A model is first examined exactly as `verify` would, and so with the time limit of `verify`, to see
+        // whether it breaks symmetry.
         let limits = Limits { timeout: DEFAULT_TIMEOUT, ..settings.limits.clone() };
         let settings = &Settings { limits, ..settings.clone() };
         let engines = self.model.engines_for(source, catalog)?;
@@ -158,7 +163,8 @@ impl OutsiderArgs {
 
 /// The model that `command` names, with any arguments for its engine.
 fn model_in(command: &str) -> Result<Option<ModelSource>> {
-    // The name of a file or a folder may have spaces or quotes.
+    // The name of a file or a folder may contain spaces or quotes, so an existing path is not split into
+    // words.
     let words = if Path::new(command).exists() {
         vec![command.into()]
     } else {
@@ -168,7 +174,8 @@ fn model_in(command: &str) -> Result<Option<ModelSource>> {
     model.map(|(path, arguments)| ModelSource::read(path.as_ref(), arguments)).transpose()
 }
 
-/// The name and the command. A source file needs no name but its own.
+/// Splits `NAME=COMMAND` into the name and the command. A source file or a model may be given without
+/// `NAME=`, and is then named after the file.
 fn parse_external<'a>(flag: &str, text: &'a str, registry: &Registry) -> Result<(String, &'a str)> {
     // The search starts after the first character, so that a name may begin with `=`.
     let equals = text.char_indices().skip(1).find(|(_, character)| *character == '=');

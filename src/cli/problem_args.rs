@@ -24,10 +24,11 @@ pub(super) struct ProblemArgs {
     /// Pre-place a queen, as in 2,5 or d4; may be repeated
     #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
     queen: Vec<SquareArg>,
-    /// Block a square; may be repeated
+    /// Block a square, so that no queen may stand on it; may be repeated
     #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
     block: Vec<SquareArg>,
-    /// Place n white and n black queens, which only compete for squares
+    /// Place n white and n black queens; queens of different colors do not attack each other, but cannot
+    /// share a square
     #[arg(long, alias = "two-colour")]
     two_color: bool,
     /// Count rows and columns from 1, in arguments and in output
@@ -46,7 +47,8 @@ pub(super) struct FormArgs {
 }
 
 impl FormArgs {
-    /// The form that was asked for. A note says if it brings a second color.
+    /// How the flags say that board files are to be read. Prints a note if the judge's format makes the
+    /// problem one of two colors.
     pub fn form(&self) -> BoardForm {
         if let Some(contest) = self.format
             && contest.inputs.colors == 2
@@ -77,7 +79,8 @@ impl ProblemArgs {
         self.board.as_deref() == Some(Path::new("-"))
     }
 
-    /// The problems asked for. A note explains any that its pre-placed queens make unsolvable.
+    /// The problems that the arguments describe. Prints a note for each one whose pre-placed queens alone
+    /// make it unsolvable.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let boards = match (&self.sizes, &self.board) {
             (Some(sizes), _) => sizes.0.iter().map(|&size| Problem::open(size)).collect(),
@@ -97,7 +100,7 @@ impl ProblemArgs {
             .map_err(|all| Error::Input(format!("this command takes one board, not {}", all.len())))
     }
 
-    /// `board` with the squares and colors from the command line.
+    /// Applies `--block`, `--queen` and `--two-color` to `board`.
     pub fn complete(&self, board: Problem) -> Result<Problem> {
         let size = board.size();
         let origin = self.origin();

@@ -20,32 +20,36 @@ use crate::verify::Settings;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing a program")]
 pub(super) struct ProgramArgs {
-    /// Score against the parts, sizes, limits and points in this TOML file
+    /// Score the program against the assignment in this TOML file, which sets the parts, sizes, limits and
+    /// points
     #[arg(long, value_name = "FILE", conflicts_with_all = ["format", "sizes", "timeout", "memory", "seed", "prints"])]
     pub assignment: Option<PathBuf>,
     #[arg(long, value_name = "JUDGE", help = format!("Hold the program to an online judge's input and output: {}", contests::names()))]
     pub format: Option<&'static Contest>,
-    /// The sizes that it must answer: 8, 4..12 or 4,6,8..10 [default: up to 14, as far as time allows]
+    /// The board sizes that the program must answer: 8, 4..12 or 4,6,8..10
+    /// [default: up to 14, as far as time allows]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
     pub sizes: Option<Sizes>,
-    /// The time limit of one run [default: 5]
+    /// The time limit of one run of the program [default: 5]
     #[arg(long, value_name = "SECS", value_parser = parse_seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
     /// The memory limit of one run, in megabytes (Linux only)
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     pub memory: Option<u32>,
-    /// Seeds the random boards
+    /// The seed for the random test boards
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
     usage: UsageArgs,
-    /// For a program that prints DIMACS: which variable is which square, as for check --cnf
+    /// For a program that prints a DIMACS formula: how it numbers the variables of the squares, as for
+    /// `check --cnf`
     #[arg(long, value_name = "RULE", conflicts_with = "format", allow_hyphen_values = true)]
     variables: Option<Numbering>,
 }
 
 pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
-/// A placement of any size can be judged, but its drawing would not fit in the output.
+/// The largest size in `--sizes`. A placement of any size can be judged, but the drawing of a larger one
+/// would not fit in the program's output.
 const MAX_SIZE: usize = 1_000_000;
 
 impl ProgramArgs {
@@ -93,7 +97,8 @@ impl ProgramArgs {
         })
     }
 
-    /// What a hand-in is scored against: the file, or else what the flags ask for.
+    /// The assignment that a hand-in is scored against: the file of `--assignment`, or else one made from the
+    /// other flags.
     pub fn assignment<'a>(
         &self,
         answers: &'a Answers,
@@ -106,7 +111,8 @@ impl ProgramArgs {
         }
     }
 
-    /// The command with which a student gets the same marks again. It has no path of this computer.
+    /// The command with which a student can reproduce the marks. It contains no path of this computer, since
+    /// the student runs it on another.
     pub fn command_to_repeat(&self) -> String {
         let mut flags = self.reading_flags();
         if let Some(wrapper) = flags.iter().position(|flag| flag == "--wrap") {
@@ -123,7 +129,8 @@ impl ProgramArgs {
         format!("queenlab {command} {}", Shell::NATIVE.join(&flags)).trim_end().into()
     }
 
-    /// The flags that a replay needs to read the program in the same way.
+    /// The flags that a command which replays a failure needs, to run the program and read its output in the
+    /// same way.
     pub fn reading_flags(&self) -> Vec<String> {
         let own = given_flags([
             ("--variables", self.variables.map(|numbering| numbering.to_string())),

@@ -20,16 +20,18 @@ pub(super) struct ProofArgs {
     /// If there is no solution, have a SAT solver prove that, and check its proof
     #[arg(long)]
     certify: bool,
-    /// As --certify, and save the proof in DRAT; its formula gets the same name with .cnf
+    /// Like --certify, and also save the proof in this file, in DRAT format; the formula is saved beside it,
+    /// with the extension .cnf
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
-    /// Replace these two files even if queenlab did not write them
+    /// Replace the files of the proof and the formula even if queenlab did not write them
     #[arg(long, requires = "proof")]
     force: bool,
 }
 
 impl ProofArgs {
-    /// Refuses at once what could not be saved for so many `boards`.
+    /// Fails before any solving if the proof could not be saved: if the number of `boards` is more than one,
+    /// or if the files must not be written.
     pub fn require_possible(&self, boards: usize) -> Result<()> {
         if self.proof.is_some() && boards > 1 {
             return Err(Error::Input(format!(
@@ -49,7 +51,8 @@ impl ProofArgs {
         ]))
     }
 
-    /// Gives the evidence that was asked for. The `solver` has said whether `problem` is solvable.
+    /// Carries out `--certify` and `--proof`. `is_solvable` is the answer that the solver named `solver` gave
+    /// for `problem`.
     pub fn certify(
         &self,
         solver: &str,

@@ -21,31 +21,32 @@ use crate::sys::wording::counted;
     group = clap::ArgGroup::new("plots").multiple(true)
 )]
 pub(super) struct Args {
-    /// Files that `compare` wrote
+    /// The CSV files of measurements that `compare` wrote
     #[arg(value_name = "CSV", required = true)]
     files: Vec<PathBuf>,
     /// What to print
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
     format: Format,
-    /// Also write one page with the verdict, plots, tables, machine and method
+    /// Also write one HTML page with the verdict, plots, tables, machine and method
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Also write the plots, one below the other
+    /// Also write the plots to one SVG file, one below the other
     #[arg(long, value_name = "FILE", group = "plots")]
     svg: Option<PathBuf>,
     /// Also write the plots for LaTeX's package pgfplots
     #[arg(long, value_name = "FILE", group = "plots")]
     pgfplots: Option<PathBuf>,
-    /// Only this kind of plot in those files
+    /// Write only this kind of plot to the files of --svg and --pgfplots
     #[arg(long, value_name = "KIND", requires = "plots", ignore_case = true)]
     plot: Option<PlotKind>,
-    /// Show what changed since this earlier run
+    /// Show what changed since the earlier run in this CSV
     #[arg(long, value_name = "CSV")]
     baseline: Option<PathBuf>,
     /// Exit with 1 if a solver is slower than in the baseline, or now fails or times out
     #[arg(long, requires = "baseline")]
     fail_on_regression: bool,
-    /// The two solvers of the scatter plot and the paired test [default: the best two]
+    /// The two solvers to compare in the scatter plot and in the paired significance test
+    /// [default: the best two]
     #[arg(long, value_name = "A,B", value_parser = parse_pair)]
     pair: Option<Pair>,
     /// Which time to show and rank by
@@ -61,14 +62,15 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum TimeKind {
-    /// The time on the clock
+    /// Wall-clock time
     Wall,
-    /// The time of all threads on a core, which a busy machine changes less
+    /// CPU time, summed over all threads, which is less affected by a busy machine
     Cpu,
 }
 
 fn parse_pair(text: &str) -> Result<Pair, &'static str> {
-    // A label may have commas of its own, but only with a space after them.
+    // A solver's label may contain commas, but those are always followed by a space. So the pair is split at
+    // the first comma without a space after it, or else at the first comma.
     let mut commas = text.match_indices(',').map(|(place, _)| place);
     let plain = commas.clone().find(|&place| !text[place + 1..].starts_with(' '));
     let pair =
@@ -135,10 +137,12 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     terminal::conclude(report.to_text(args.format), done)
 }
 
-/// The rows are pooled as they are read, since millions of them would not fit in memory.
+/// Reads the CSVs in `paths`. Each row is added to the pool as it is read, since millions of rows would not
+/// fit in memory.
 fn pool_of(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
     let mut pool = Pool::default();
-    // A file and its copy must not double their samples. Two real ones never match to the nanosecond.
+    // A row that an earlier file also has is skipped, so that a file and its copy do not double their
+    // samples. Two real samples never match to the nanosecond.
     let hasher = RandomState::new();
     let mut first_file_with = HashMap::new();
     for (number, path) in paths.iter().enumerate() {
@@ -147,7 +151,8 @@ fn pool_of(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
         let mut repeated = 0;
         let notes = read::visit_rows(&name, &files::read(path, read::MAX_BYTES)?, |mut row| {
             has_samples = true;
-            // Resuming may have revised the verdict since the copy was made.
+            // The verdict is left out of the hash, since `compare --resume` may have revised it after the
+            // copy was made.
             let digest = hasher.hash_one(Row { verdict: Verdict::Unchecked, ..row.clone() });
             if *first_file_with.entry(digest).or_insert(number) != number {
                 repeated += usize::from(row.time_ns.is_some());

@@ -72,7 +72,8 @@ pub(super) fn run(catalog: &Catalog<'_>) -> Result<Done> {
 }
 
 fn tasks_of(solver: &dyn Solver) -> String {
-    // A solver may refuse a task in `supports` alone.
+    // A solver may declare a task in its abilities and still refuse it in `supports`, so both are asked, for
+    // a small board.
     joined(
         Task::ALL.into_iter().filter(|&task| require_able(solver, &Problem::open(4), task).is_ok()),
         " ",

@@ -33,7 +33,8 @@ impl FromStr for SquareArg {
 }
 
 impl SquareArg {
-    /// The square on a board of `size` whose rows and columns count from `origin`, or why it is not there.
+    /// The square that this argument names on a board of `size` whose rows and columns count from `origin`.
+    /// The error says that the square is off the board.
     pub fn on_board(self, size: usize, origin: usize) -> Result<Square, String> {
         let square = |row: Option<usize>, column: Option<usize>| {
             let is_inside = |index: &usize| *index < size;

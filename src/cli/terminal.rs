@@ -24,7 +24,8 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     write!(out, "{text}").and_then(|()| out.flush()).map_err(unwritable)
 }
 
-/// Prints a verdict. A failed check keeps its exit code even if nobody reads why.
+/// Prints a command's final `text` and returns `done`. If a check failed, an error in printing is ignored, so
+/// that the exit code reports the failure even if the output pipe is closed.
 pub(super) fn conclude(text: impl Display, done: Done) -> Result<Done> {
     match print(text) {
         Err(error) if done == Done::Answered => Err(error),
@@ -36,12 +37,12 @@ pub(super) fn unwritable(cause: io::Error) -> Error {
     Error::io("write to standard output")(cause)
 }
 
-/// One line on standard error, such as `note: ...`.
+/// Prints one line such as `note: ...` to standard error.
 pub(super) fn say(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 
-/// Clears a progress bar whose owner cannot.
+/// Clears the line of a progress bar, for a thread that ends the process before the bar's owner can drop it.
 pub(super) fn wipe_line() {
     if Progress::is_visible() {
         let _ = write!(io::stderr(), "\r\x1b[2K");
@@ -62,7 +63,7 @@ pub(super) fn report_usage(error: &clap::Error) -> ExitCode {
     ExitCode::from(if error.use_stderr() { 2 } else { 0 })
 }
 
-/// A bar on standard error, if that is a terminal. It is wiped when dropped.
+/// A progress bar on standard error, if that is a terminal. It is wiped when dropped.
 pub(super) struct Progress(ProgressBar);
 
 impl Progress {
@@ -88,12 +89,13 @@ impl Progress {
         self.0.finish_and_clear();
     }
 
+    /// Advances the bar by one step, and sets its total number of steps to `steps`.
     pub fn advance_of(&self, steps: usize) {
         self.0.set_length(steps as u64);
         self.0.inc(1);
     }
 
-    /// A bar for one solve, and `context` set to move it.
+    /// Makes a progress bar for one solve, and returns it with a `context` whose progress reports move it.
     pub fn follow(context: Context) -> (Self, Context) {
         let progress = Self::new(BAR_STEPS);
         if !Self::is_visible() {

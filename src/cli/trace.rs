@@ -18,7 +18,8 @@ use crate::solvers::Registry;
 use crate::sys::files::Destination;
 
 const BAR_WIDTH: f64 = 40.0;
-/// Each step of a local search is a whole board, and the record holds thousands.
+/// The largest board on which a local search is traced. Each of its steps is recorded as a whole board, and a
+/// trace holds thousands of steps.
 const MAX_LOCAL_SIZE: usize = 1000;
 
 /// Show the nodes of a search at each depth, or step through it in a browser
@@ -28,16 +29,16 @@ const MAX_LOCAL_SIZE: usize = 1000;
     queenlab trace 6 --solver csp:rows+none,csp:rows+mac --html both.html"
 )]
 pub(super) struct Args {
-    /// The solver, or two to see side by side
+    /// The solver to trace, or two with a comma between them, to see them side by side
     #[arg(long = "solver", value_name = "NAME", default_value = "bitmask", value_delimiter = ',')]
     traced: Vec<String>,
     /// Stop at the first solution, as a local search always does
     #[arg(long)]
     first: bool,
-    /// Seed the solver's random choices
+    /// The seed for the solver's random choices
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Write a page that steps through the search
+    /// Write an HTML page that steps through the search
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Replace a file even if queenlab did not write it
@@ -89,7 +90,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     terminal::conclude(texts.collect::<Vec<_>>().join("\n"), Done::Answered)
 }
 
-/// A search that can be recorded on the problem.
+/// A solver and its task, after checking that the search can be traced on the problem.
 struct Search<'a> {
     solver: &'a dyn Solver,
     traceable: &'a dyn Traceable,
@@ -132,6 +133,7 @@ impl<'a> Search<'a> {
     }
 }
 
+/// A bar chart in text of the number of nodes at each depth of a search tree.
 fn profile(trace: &Trace) -> String {
     let most = trace.profile.iter().copied().max().unwrap_or(1);
     let width = most.to_string().len().max("nodes".len());
@@ -149,6 +151,7 @@ fn profile(trace: &Trace) -> String {
     )
 }
 
+/// A line that says how a local search ended.
 fn walk(trace: &Trace) -> String {
     let ending = if trace.solutions > 0 { "solved" } else { "gave up" };
     match &trace.position {

@@ -11,16 +11,17 @@ use crate::verify::Settings;
 
 #[derive(clap::Args)]
 pub(super) struct UsageArgs {
-    /// How it takes n, instead of finding that out
+    /// How the program takes the board size n, instead of detecting that by trial runs
     #[arg(long, value_name = "HOW", conflicts_with = "format", ignore_case = true)]
     takes: Option<InputMode>,
-    /// The lines to type into a menu or other questions, such as '1,{n},3'; {n} stands for the size
+    /// The lines to type if the program shows a menu or asks questions, separated by commas, such as
+    /// '1,{n},3'; {n} stands for the size
     #[arg(long, value_name = "LINES", conflicts_with_all = ["format", "takes", "several"], value_delimiter = ',', allow_hyphen_values = true)]
     stdin: Vec<String>,
-    /// Whether it answers several sizes in one run
+    /// Whether the program answers several sizes in one run
     #[arg(long, value_name = "yes|no", conflicts_with = "format", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     several: Option<bool>,
-    /// What it prints, such as all,count
+    /// What the program prints; separate several with commas, as in all,count
     #[arg(
         long,
         value_name = "WHAT",
@@ -29,7 +30,8 @@ pub(super) struct UsageArgs {
         ignore_case = true
     )]
     prints: Vec<Prints>,
-    /// The count is the last match of this pattern, or of its first group
+    /// A regular expression that finds the count in the program's output: the count is its last match, or the
+    /// first group of that match
     #[arg(long, value_name = "REGEX", conflicts_with = "format", value_parser = line_pattern, allow_hyphen_values = true)]
     answer: Option<Regex>,
     /// Run the program under this command, such as a sandbox
@@ -50,7 +52,8 @@ impl UsageArgs {
                 "--several yes needs a program that reads its sizes from standard input".into(),
             ));
         }
-        // A built program runs in a folder of its own.
+        // A compiled program runs in a folder of its own, so the paths in the wrapper's command are made
+        // absolute (`anchored`) below.
         let wrapper = self.wrap.as_deref().map(CommandLine::parse).transpose()?;
         Ok(Settings {
             overrides: Overrides {
@@ -86,7 +89,8 @@ impl UsageArgs {
     }
 }
 
-/// Each flag that has a value, and then that value.
+/// The words of a command line for `flags`: each flag followed by its value. A flag whose value is `None` is
+/// left out.
 pub(super) fn given_flags<'a>(
     flags: impl IntoIterator<Item = (&'a str, Option<String>)>,
 ) -> Vec<String> {

@@ -23,19 +23,23 @@ use crate::sys::process::{CommandLine, Shell};
 use crate::verify::model::{self, ModelSource};
 use crate::verify::{EarlierRuns, Settings, Subject, feedback};
 
-/// Find the smallest input on which a program is wrong; without one, cross-check the solvers
+/// Find the smallest input that a program gets wrong; with no program, check the solvers
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  queenlab verify queens.py\n  queenlab verify my-folder --assignment lab.toml\n  queenlab verify queens.mzn\n  queenlab verify -- ./my-sat-solver '{cnf}'\n  queenlab verify --format uva11195 -- ./a.out\n  queenlab verify -- python3 queens.py --size '{n}'\n  queenlab verify"
 )]
 pub(super) struct Args {
-    /// Source in C, C++, Java, Python, JavaScript, Rust or Go, a notebook, a folder with one program, or a model in MiniZinc (.mzn) or ASP (.lp); with --assignment, a whole hand-in
+    /// The program to test: source in C, C++, Java, Python, JavaScript, Rust or Go, a notebook, a folder with
+    /// one program, or a model in MiniZinc (.mzn) or ASP (.lp); with --assignment, a student's whole
+    /// submission
     #[arg(value_name = "FILE")]
     source: Option<PathBuf>,
-    /// A program and its arguments, or after FILE only the arguments; {n} stands for the size, and {cnf} for a formula, to test a SAT solver or a model counter
+    /// The command that runs the program, or only its arguments if FILE is given; {n} stands for the size,
+    /// and {cnf} for a formula file, to test a SAT solver or a model counter
     #[arg(last = true, conflicts_with = "assignment")]
     command: Vec<String>,
-    /// Try only the input in this file, in the judge's format [default format: plain]
+    /// Test the program only on the input in this file, which is in the format of the judge named by --format
+    /// [default format: plain]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["assignment", "sizes", "takes", "stdin", "several", "prints", "answer"])]
     input: Option<PathBuf>,
     /// With --assignment, also write the marks as the results.json of a Gradescope autograder
@@ -195,7 +199,8 @@ fn replay(
         words.extend(args.command.iter().cloned());
     }
     let judged = Shell::NATIVE.join(&words);
-    // What was built from a source is gone by then.
+    // The executable built from a source file is deleted before the user could run it, so only the replay
+    // through `verify` is offered.
     if args.source.is_some() {
         return format!("\nThe input is saved in {path}. To replay it:\n    {judged}\n");
     }

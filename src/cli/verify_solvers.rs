@@ -1,4 +1,5 @@
-//! `queenlab verify` without a program: the built-in solvers, engines, and a bare SAT solver or counter.
+//! `queenlab verify` for solvers instead of a user's N-Queens program: the built-in solvers, outside engines,
+//! and a SAT solver or model counter that is given as a command.
 
 use std::fs;
 use std::path::Path;
@@ -68,7 +69,8 @@ pub(super) fn of_command(command: CommandLine, args: &ProgramArgs) -> Result<Don
     })
 }
 
-/// `replay` gives the command that shows a failure, whose model may have been saved under a name.
+/// Checks each of the `chosen` solvers and prints the results. `replay` builds the command that reproduces a
+/// failure, from the counterexample and the path of the saved formula or model, if one was saved.
 fn check_each(
     chosen: &[&dyn Solver],
     args: &ProgramArgs,
@@ -112,6 +114,8 @@ fn check_each(
     }
 }
 
+/// If `solver` hands a formula or a model to another program, saves the one for `counterexample` and returns
+/// its path.
 fn save_model(solver: &dyn Solver, counterexample: &Counterexample) -> Result<Option<String>> {
     let Some(exporter) = solver.abilities().exporter else { return Ok(None) };
     let (text, ending) = exporter.export(&counterexample.problem, counterexample.task())?;
@@ -119,8 +123,8 @@ fn save_model(solver: &dyn Solver, counterexample: &Counterexample) -> Result<Op
     Ok(save(&format!("{stem}{ending}"), &text))
 }
 
-/// Saves an `input` that fails under `name` or a numbered one, and returns that. An earlier file is
-/// never overwritten, but one with the same input will do.
+/// Saves a failing `input` in the file `name`, with a number added if that name is taken, and returns the
+/// path. A file with other content is never overwritten, but one with the same input is reused.
 pub(super) fn save(name: &str, input: &[u8]) -> Option<String> {
     let path = numbered(Path::new(name), |path| fs::read(path).is_ok_and(|saved| saved == input));
     if let Err(cause) = fs::write(&path, input) {

@@ -1,4 +1,4 @@
-//! Keeping `--timeout` during work that never looks at the clock, such as reading a huge board.
+//! Enforcing `--timeout` during work that never looks at the clock, such as reading a huge board.
 
 use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,23 +9,24 @@ use super::done::NO_ANSWER;
 use super::terminal;
 use crate::error::Error;
 
-/// A solver that looks at the clock gets this long to stop by itself.
+/// The watchdog waits this much longer than the time limit, so that a solver that looks at the clock can stop
+/// by itself.
 const GRACE: Duration = Duration::from_millis(250);
 
-/// Ends the process once the time is up, unless it is dropped before. So it must not live while
-/// there is a file to save, or a child process to kill.
+/// A thread that ends the process once the time is up, unless the watchdog is dropped first. Nothing is
+/// cleaned up then, so a watchdog must not be alive while there is a file to save or a child process to kill.
 pub(super) struct Watchdog(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl Watchdog {
     pub fn after(time_left: Option<Duration>) -> Self {
         Self(time_left.and_then(|time_left| {
-            // Nothing is sent: dropping the sender calls the dog off.
+            // Nothing is sent on this channel: dropping the sender wakes the thread and cancels the watchdog.
             let (leash, called_off) = mpsc::channel();
             let watch = move || {
                 if called_off.recv_timeout(time_left.saturating_add(GRACE))
                     == Err(RecvTimeoutError::Timeout)
                 {
-                    // A solution that is being written is finished first.
+                    // Locking standard output waits until a solution that is being written is complete.
                     let _output = io::stdout().lock();
                     terminal::wipe_line();
                     terminal::say("error", Error::TimedOut);
@@ -41,7 +42,8 @@ impl Drop for Watchdog {
     fn drop(&mut self) {
         if let Some((leash, watching)) = self.0.take() {
             drop(leash);
-            // If it has just bitten, no answer may follow its message.
+            // If the watchdog has just fired, this waits for the process to end, so that no answer is printed
+            // after the time-out message.
             let _ = watching.join();
         }
     }

@@ -23,7 +23,8 @@ pub struct Abilities<'a> {
     compared_by_default: bool,
     /// Whether a solve is a run of another program, which is then timed as a whole process.
     pub(crate) runs_a_program: bool,
-    /// Whether the seed and the number of threads reach the code that does the work.
+    /// Whether the seed (`takes_seed`) and the number of threads (`takes_threads`) are passed on to the code
+    /// that does the work.
     pub(crate) takes_seed: bool,
     pub(crate) takes_threads: bool,
     /// The compiler or interpreter of an outside program, and the flags that it was given.

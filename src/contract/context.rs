@@ -24,7 +24,8 @@ pub struct Context {
     threads: usize,
     seed: Option<u64>,
     deadline: Option<Instant>,
-    /// The time limit of each outside program, which leaves out preparing its input.
+    /// The time limit of each run of an outside program. The time to prepare the program's input does not
+    /// count.
     program_timeout: Option<Duration>,
     /// The memory limit of each outside program, in bytes.
     program_memory: Option<u64>,
@@ -44,7 +45,7 @@ struct Work {
 }
 
 impl Context {
-    /// One thread, no seed, and no way to be stopped.
+    /// A context with one thread, no seed, no time limit and no cancel flag.
     pub fn new() -> Self {
         Self {
             threads: 1,
@@ -123,7 +124,8 @@ impl Context {
         self.seed
     }
 
-    /// Whether to go on. It may read the clock, so call it once per thousands of cheap steps.
+    /// Checks whether the solve must stop. This may read the clock, so call it only once in thousands of
+    /// cheap steps.
     ///
     /// # Errors
     /// [`Error::Cancelled`] or [`Error::TimedOut`], which the solver passes on.
@@ -142,7 +144,8 @@ impl Context {
         self.cancel.is_some() || self.deadline.is_some()
     }
 
-    /// The bounds for a program that starts now, and may print `output_bytes`.
+    /// The time, memory and output limits for an outside program that starts now and may print up to
+    /// `output_bytes`.
     pub(crate) fn bounds(&self, output_bytes: usize) -> Bounds<'_> {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
@@ -193,7 +196,7 @@ impl Context {
         self.work().program_usage = Some(usage);
     }
 
-    /// What the last outside program cost, as a whole process.
+    /// The resources that the last outside program used, measured for its whole process.
     pub(crate) fn program_usage(&self) -> Option<Usage> {
         self.work().program_usage
     }

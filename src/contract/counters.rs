@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Counter {
-    /// The root of a search, and each queen put down.
+    /// Search nodes: one for the root of a search, and one for each queen that is placed.
     Nodes,
-    /// Tests of one pair of squares.
+    /// Constraint checks, each of which tests whether queens on two squares are compatible.
     Checks,
     /// The moves or generations of a local search.
     Steps,
@@ -17,7 +17,7 @@ pub(crate) enum Counter {
     EncodeNs,
     Decisions,
     Conflicts,
-    /// The solve time by an outside engine's own account.
+    /// The solve time that an outside engine itself reports, in nanoseconds.
     ReportedNs,
 }
 
@@ -35,7 +35,7 @@ impl Counters {
         *total = total.saturating_add(amount);
     }
 
-    /// The share of each of `solves` equal solves.
+    /// The counters of one solve, if these are the totals of `solves` equal solves.
     pub fn divided_by(self, solves: u64) -> Self {
         Self(self.0.map(|total| total.map(|total| total / solves)))
     }

@@ -1,30 +1,31 @@
-//! What only some solvers can do. A solver declares these in its abilities.
+//! Optional traits that only some solvers implement. A solver declares them in its abilities.
 
 use super::{Context, Solver, Task};
 use crate::board::Problem;
 use crate::error::Result;
 
-/// A solver whose formula is known without solving it, and so also after a time-out.
+/// A solver that can report the size of its formula without solving it, so that the size is known even after
+/// a time-out.
 pub(crate) trait Encoder {
-    /// Adds the variables and clauses for `problem` to the counters of `context`.
+    /// Adds the numbers of variables and clauses of the formula for `problem` to the counters of `context`.
     fn count_formula(&self, problem: &Problem, context: &Context) -> Result<()>;
 }
 
 /// A solver that hands a model to another program.
 pub(crate) trait Exporter {
-    /// What that program gets for `task`, and the ending of such a file.
+    /// The input that the other program gets for `task` on `problem`, and the file extension for that input.
     fn export(&self, problem: &Problem, task: Task) -> Result<(Vec<u8>, &'static str)>;
 }
 
 /// A solver with parameters, which are set in its name.
 pub(crate) trait Tunable {
-    /// The solver under a `name` such as `annealing:cooling=0.9`.
+    /// Makes a variant of the solver with the parameters in `name`, such as `annealing:cooling=0.9`.
     fn tuned(&self, name: &str) -> Result<Box<dyn Solver>>;
 }
 
 /// A solver whose count is checked from a proof, so that the solver need not be trusted.
 pub(crate) trait Certifier {
-    /// Says at once whether `problem` can be attempted.
+    /// Fails, without any solving, if a certified count of `problem` cannot be attempted.
     fn require_certifiable(&self, problem: &Problem) -> Result<()>;
 
     fn count_certified(&self, problem: &Problem, context: &Context) -> Result<Certified>;
@@ -32,6 +33,6 @@ pub(crate) trait Certifier {
 
 pub(crate) struct Certified {
     pub count: u128,
-    /// What was checked, and what remains trusted.
+    /// A text for the user that says what was checked, and what must still be trusted.
     pub certificate: String,
 }

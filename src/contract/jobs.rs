@@ -7,20 +7,21 @@ use crate::sys::digest::sha256_hex;
 
 /// A solver that cuts a count into jobs, which are the same on every computer.
 pub(crate) trait Resumable {
-    /// The sum of the jobs that `ledger` asks for.
+    /// Counts the jobs that `ledger` lists as pending, and returns the sum of their counts.
     fn count_jobs(&self, problem: &Problem, ledger: &dyn Ledger, context: &Context)
     -> Result<u128>;
 
-    /// About the most memory that a count takes, on a problem that it has accepted.
+    /// The approximate peak memory of a count, in bytes. `problem` must be one that the solver has accepted.
     fn bytes(&self, problem: &Problem, threads: usize) -> f64;
 
-    /// Whether it cuts work as `scheme` names.
+    /// Whether this solver can cut a count into jobs in the way that is named `scheme`.
     fn knows(&self, scheme: &str) -> bool;
 }
 
 /// Says which jobs of a count to do, and is told their results.
 pub(crate) trait Ledger: Sync {
-    /// Those of the `jobs` jobs that are still to be done. `scheme` names how the work was cut.
+    /// The indices of the jobs that are still to be done, out of `jobs` in all. `scheme` returns the name of
+    /// the way in which the count was cut into jobs.
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>>;
     fn record(&self, job: usize, count: u128) -> Result<()>;
 
@@ -35,7 +36,7 @@ pub(crate) trait Ledger: Sync {
     }
 }
 
-/// Does all jobs and keeps nothing.
+/// The ledger of a count without a checkpoint: it asks for all jobs and records nothing.
 pub(crate) struct Everything;
 
 impl Ledger for Everything {
@@ -48,7 +49,8 @@ impl Ledger for Everything {
     }
 }
 
-/// `name` with a digest of what the jobs consist of, so that a change in them cannot go unnoticed.
+/// The name of a scheme, which is a way to cut a count into jobs. It is `name` followed by a digest of what
+/// the jobs consist of, so that a change in them cannot go unnoticed.
 ///
 /// Checkpoints store this. A change in what any job adds up to needs a new name, and the old
 /// scheme must then stay available for the files that use it.
@@ -59,7 +61,8 @@ pub(crate) fn scheme<Bytes: AsRef<[u8]>>(
     format!("{name}-{:.8}", sha256_hex(content))
 }
 
-/// The sum of `count` over the `pending` jobs.
+/// Runs `count` on each of the `pending` jobs in parallel, records the results in `ledger`, and returns their
+/// sum. Each thread gets its own working memory from `new_scratch`.
 pub(crate) fn run<Scratch: Send>(
     pending: &[usize],
     ledger: &dyn Ledger,

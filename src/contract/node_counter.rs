@@ -3,7 +3,7 @@
 use super::Context;
 use crate::error::Result;
 
-/// Counts search nodes in a plain integer, and asks the context whether to stop now and then.
+/// Counts search nodes in a plain integer, and now and then asks the context whether the search must stop.
 pub(crate) struct NodeCounter<'a> {
     context: &'a Context,
     nodes: u64,

@@ -30,7 +30,7 @@ fn for_each<State: Send>(
         }
     };
     thread::scope(|scope| {
-        // A thread that the system refuses costs only speed: the others take its jobs.
+        // If the system refuses to start a thread, only speed is lost: the other threads take its jobs.
         let helpers: Vec<_> = (1..context.threads().min(jobs))
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, take_jobs).ok())
             .collect();
@@ -42,7 +42,7 @@ fn for_each<State: Send>(
     })
 }
 
-/// `work(item)` for each of `items`, in their order.
+/// Runs `work` on each of `items` in parallel, and returns the results in the order of the items.
 pub(crate) fn map<Item: Sync, Output: Send>(
     context: &Context,
     items: &[Item],
@@ -59,8 +59,8 @@ pub(crate) fn map<Item: Sync, Output: Send>(
 
 /// The sum of `count(scratch, job)` over the jobs below `jobs`, with progress reports.
 ///
-/// The jobs are taken in a scattered order. Those done are then a fair sample of all, so the
-/// share done is also the share of the time, however uneven the jobs are.
+/// The jobs are taken in a scattered order. The finished jobs are then a fair sample of all, so the share of
+/// jobs done also estimates the share of the time, however uneven the jobs are.
 pub(crate) fn sum<Scratch: Send>(
     context: &Context,
     jobs: usize,
@@ -84,7 +84,8 @@ pub(crate) fn sum<Scratch: Send>(
     Ok(states.iter().map(|(_, total)| total).sum())
 }
 
-/// A step that visits every job once. The golden ratio spreads any run of steps evenly.
+/// A stride with no factor in common with `jobs`, so that its multiples modulo `jobs` visit every job once.
+/// It divides `jobs` in about the golden ratio, which spreads any run of consecutive steps evenly.
 fn scattering_stride(jobs: usize) -> u64 {
     const GOLDEN_SECTION: f64 = 0.618_034;
     let gcd = |mut a: u64, mut b: u64| {

@@ -1,4 +1,4 @@
-//! Saying at once that a problem will not be attempted.
+//! The errors with which a solver refuses a task or a problem before it starts any work.
 
 use super::Task;
 use crate::board::Problem;

@@ -30,14 +30,15 @@ pub trait Solver: Send + Sync {
         Abilities::new()
     }
 
-    /// The code that the answers rest on. Solvers of one lineage could be wrong together, so their
-    /// agreement verifies nothing. By default it is the name, without the variant.
+    /// A name for the code on which the solver's answers depend. Solvers of one lineage could share a bug, so
+    /// their agreement verifies nothing. By default it is the solver's name, without the variant.
     fn lineage(&self) -> &str {
         let name = self.name();
         name.split_once(':').map_or(name, |(family, _)| family)
     }
 
-    /// Whatever decides what runs, besides the name. Samples under different setups are never pooled.
+    /// A description of any settings, besides the name, that decide what runs, such as an encoding. Samples
+    /// with different setups are never pooled in a report.
     fn setup(&self) -> String {
         String::new()
     }
@@ -47,7 +48,7 @@ pub trait Solver: Send + Sync {
         String::new()
     }
 
-    /// Says at once whether `task` can be attempted on `problem`.
+    /// Checks, without any solving, whether `task` can be attempted on `problem`.
     ///
     /// # Errors
     /// [`Unsupported`](crate::Error::Unsupported) for a task or a kind of board that the solver does
@@ -122,7 +123,7 @@ pub(crate) fn list(
     Ok(solutions)
 }
 
-/// Refuses what `solver` does not declare, and what it does not support.
+/// Refuses a task that `solver` does not declare in its abilities, and a problem that its `supports` rejects.
 pub(crate) fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
     require_task(solver, task)?;
     solver.supports(problem, task)

@@ -1,4 +1,4 @@
-//! The record of a search: its totals, and what it did first.
+//! The record of a search: totals for the whole search, and a list of its first events.
 
 use std::ops::ControlFlow;
 
@@ -12,15 +12,15 @@ const MAX_EVENTS: usize = 300_000;
 
 /// A solver whose search can be recorded.
 pub(crate) trait Traceable {
-    /// Runs the search into `trace`, on a problem that the solver supports. It is the very search
-    /// that the solver makes for the task.
+    /// Runs the search on a problem that the solver supports, and records it in `trace`. It must be exactly
+    /// the search that the solver makes when it is not traced.
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()>;
 }
 
 /// A queen on a square, at some point of a search.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
-    /// The queens that the search has on the board before this one.
+    /// The number of queens that the search has on the board before this one.
     pub depth: usize,
     pub color: usize,
     pub square: Square,
@@ -28,13 +28,14 @@ pub(crate) struct Step {
     pub forced: bool,
 }
 
-/// The solutions that a full board adds to the count.
+/// The number of solutions that a full board adds to the count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Worth {
-    /// The search also reaches it with the queens in another order.
+    /// The board adds nothing, because it is counted where the search places the same queens in another
+    /// order.
     Repeat = 0,
     One = 1,
-    /// The search skips its mirror image.
+    /// The board counts twice, because the search skips its mirror image.
     Two = 2,
 }
 
@@ -43,7 +44,7 @@ pub(crate) enum Worth {
 pub(crate) enum Arrival {
     Start,
     Move,
-    /// It turned down a move.
+    /// The search rejected a move, so the board is unchanged.
     Stay,
     /// The board is the fittest of a new generation.
     Generation,
@@ -52,27 +53,29 @@ pub(crate) enum Arrival {
 /// A board of a local search.
 #[derive(Clone)]
 pub(crate) struct Position {
-    /// By color and row. With two colors it may end after the white queens.
+    /// The column of each row's queen, the white queens first. With two colors, the list may end after the
+    /// white queens.
     pub columns: Vec<usize>,
     pub conflicts: usize,
     pub arrival: Arrival,
-    /// The steps up to here.
+    /// The number of steps that the search has taken so far.
     pub steps: u64,
 }
 
-/// An event at a depth that is taken means that the search has backtracked to there.
+/// One thing that a search did. Backtracking has no event of its own: an event at a depth that already has a
+/// queen means that the search has backtracked to that depth.
 pub(crate) enum Event {
     Place(Step),
     /// An inference rules the queen out, although no queen attacks its square.
     Inferred(Step),
     /// The search has tried all that follows from the queen, and rules it out.
     Exhausted(Step),
-    /// The line has no square left for a queen of the color.
+    /// The row or column `line` has no square left for a queen of `color`.
     DeadEnd {
         color: usize,
         line: Line,
     },
-    /// The search takes back its choices, down to so many queens.
+    /// The search restarts: it takes back its choices until only `depth` queens are left.
     Restart {
         depth: usize,
     },
@@ -81,19 +84,19 @@ pub(crate) enum Event {
 }
 
 pub(crate) struct Trace {
-    /// The nodes at each depth, from the root.
+    /// The number of nodes at each depth, starting with the root.
     pub profile: Vec<u64>,
-    /// How often the board was full, and the solutions that this makes.
+    /// How often the search filled the board, and the number of solutions that those full boards stand for.
     pub full_boards: u64,
     pub solutions: u64,
     pub events: Vec<Event>,
-    /// The placements or moves among the events.
+    /// The number of placements or moves in `events`.
     pub recorded_steps: u64,
-    /// Whether the search went on after the events.
+    /// Whether the recording reached its limit, so that `events` lacks the rest of the search.
     pub is_capped: bool,
     /// The queens on the board, up to the last placement.
     pub path: Vec<Step>,
-    /// Where a local search is, and how often it has begun.
+    /// The current board of a local search, and the number of times that the search has started or restarted.
     pub position: Option<Position>,
     pub starts: u64,
     pub stops_at_first: bool,
@@ -122,7 +125,7 @@ impl Trace {
         }
     }
 
-    /// Whether one more step is recorded.
+    /// Counts one more placement or move, and returns whether there is still room to record it.
     fn takes_step(&mut self) -> bool {
         self.is_capped |= self.recorded_steps == MAX_STEPS || self.events.len() >= MAX_EVENTS;
         self.recorded_steps += u64::from(!self.is_capped);
@@ -141,7 +144,8 @@ impl Trace {
         }
     }
 
-    /// The last placement rules out `queen`. That needs no record where it is a plain attack.
+    /// Records that the last placement rules out `queen`. No event is needed if the last queen simply attacks
+    /// that square.
     pub fn infer(&mut self, queen: Step) {
         let attacks = |last: &Step| last.color == queen.color && last.square.attacks(queen.square);
         if !self.path.last().is_some_and(attacks) {
@@ -162,7 +166,8 @@ impl Trace {
         if self.stops_at_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// A local search has ended after so many `steps`, of which the last may have moved nothing.
+    /// Records that a local search has ended after `steps` steps. The last of them may not have moved a
+    /// queen, so the step count of the final board is updated.
     pub fn end_walk(&mut self, steps: u64) {
         let last_shown = match self.events.last_mut() {
             Some(Event::Arrive(position)) if !self.is_capped => Some(position),
@@ -171,7 +176,7 @@ impl Trace {
         self.position.iter_mut().chain(last_shown).for_each(|position| position.steps = steps);
     }
 
-    /// A local search is at a board, after so many `steps` by its own count.
+    /// Records that a local search has reached the board `columns`, after `steps` steps by its own count.
     pub fn arrive(&mut self, columns: &[usize], conflicts: usize, arrival: Arrival, steps: u64) {
         self.starts += u64::from(arrival == Arrival::Start);
         let position = Position { columns: columns.to_vec(), conflicts, arrival, steps };

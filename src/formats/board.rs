@@ -1,4 +1,4 @@
-//! A board as a file, whichever of the self-describing forms it has.
+//! Reading and writing a board file, in any of the formats that can be recognized from the content alone.
 
 use std::fmt;
 use std::path::Path;
@@ -10,12 +10,14 @@ use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
 use crate::sys::wording::joined;
 
-/// A grid cannot show colors, so this line stands above one that has two.
+/// A grid cannot show the number of colors, so this line stands above the grid of a two-color problem.
 const TWO_COLORS: &str = "colors = 2";
-/// A larger board is written as lists of squares, which take no room for free ones.
+/// The largest board that is written as a grid. A larger one is written as lists of its blocked squares and
+/// queens, in which the free squares take no room.
 const LARGEST_GRID: usize = 200;
 
-/// The board in `text`. `diagonals` takes only the first so many of a CSPLib family of excluded diagonals.
+/// Reads the board in `text`. For a CSPLib file of excluded diagonals, `diagonals` says how many of them to
+/// use, from the start of its list.
 pub(crate) fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
     let board = if csplib::recognizes(text) {
         csplib::read(text, diagonals)?
@@ -24,7 +26,7 @@ pub(crate) fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Proble
     } else {
         layouts::read(text)?
     };
-    // A spreadsheet adds its delimiters to that line.
+    // The line `colors = 2` is compared word by word, because a spreadsheet adds its delimiters to it.
     if text.lines().any(|line| grid::words(line).eq(TWO_COLORS.split(' '))) {
         board.with_two_colors().map_err(|cause| text.error(cause))
     } else {
@@ -50,7 +52,7 @@ impl FromStr for Problem {
     }
 }
 
-/// A board file that reads back as the same problem.
+/// Writes a board file that reads back as the same problem.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.colors() == 2 {

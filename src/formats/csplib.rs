@@ -7,10 +7,12 @@ use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
 use crate::sys::wording::{excerpt, joined};
 
-/// Excluded diagonals are stored square by square, so their total length is bounded.
+/// The most squares that the excluded diagonals may cover. A limit is needed because each of those squares is
+/// stored.
 const MAX_BLOCKED_BY_DIAGONALS: usize = 1 << 24;
 
-/// The two problems count rows and columns differently.
+/// The two CSPLib problems count rows and columns differently: the list `blocks` from 1, and the list `init`
+/// (the pre-placed queens) from 0.
 const BLOCKS_ORIGIN: usize = 1;
 const INIT_ORIGIN: usize = 0;
 
@@ -42,7 +44,8 @@ fn starts_statement(line: &str) -> bool {
     }
 }
 
-/// `n = 8` alone could be the title of a grid, so it takes a second sign.
+/// Whether `text` is a CSPLib instance. A line `n = 8` alone could be the title of a grid, so there must be
+/// another kind of statement, or one that starts with `letting`.
 pub(super) fn recognizes(text: &Text) -> bool {
     let statements = text.lines().filter(|line| starts_statement(line));
     statements
@@ -53,7 +56,7 @@ pub(super) fn recognizes(text: &Text) -> bool {
 #[derive(Clone, Copy)]
 struct Number<'a> {
     value: usize,
-    /// Where it stands in the text.
+    /// The number as a slice of the text, so that an error can name its line and column.
     place: &'a str,
 }
 

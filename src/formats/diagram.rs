@@ -2,13 +2,14 @@
 
 use crate::board::{Line, Problem, Square, Violation};
 
-/// A larger board would not fit on a screen.
+/// The largest board that `draw` draws. A larger one would not fit on a screen.
 const MAX_SIZE: usize = 40;
-/// An explanation was asked for, so it may be wider.
+/// The largest board that `draw_lines` draws. The user has asked for this drawing with `--explain`, so it may
+/// be wider.
 const MAX_EXPLAINED: usize = 64;
 
-/// `problem` with `queens` (by color) on it, and the squares of `violation` in brackets. Rows and
-/// columns are numbered from `origin`. A board that is too large gives nothing.
+/// Draws `problem` with `queens` (one list per color) on it, and the squares of `violation` in brackets. Rows
+/// and columns are numbered from `origin`. The result is empty if the board is too large.
 pub(crate) fn draw(
     problem: &Problem,
     queens: &[Vec<Square>],
@@ -35,7 +36,8 @@ pub(crate) fn draw(
     })
 }
 
-/// A board on which only `lines` and `queens` are shown. A board that is too large gives nothing.
+/// Draws a board on which only `queens` and the squares of `lines` are shown. The result is empty if the
+/// board is too large.
 pub(crate) fn draw_lines(
     size: usize,
     lines: &[Line],
@@ -62,7 +64,7 @@ pub(crate) fn draw_lines(
     })
 }
 
-/// `cell` gives the three characters of each square.
+/// Draws a grid with numbered rows and columns. `cell` gives the three characters of each square.
 fn numbered_grid(size: usize, origin: usize, cell: impl Fn(Square) -> String) -> String {
     let header: String = (0..size).map(|column| format!("{:>2} ", column + origin)).collect();
     let mut lines = vec![format!("    {header}")];
@@ -73,7 +75,7 @@ fn numbered_grid(size: usize, origin: usize, cell: impl Fn(Square) -> String) ->
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-/// `problem` with its pre-placed queens.
+/// Draws `problem` with its pre-placed queens.
 pub(crate) fn draw_problem(problem: &Problem) -> String {
     draw(problem, &[problem.queens().to_vec()], None, 0)
 }

@@ -1,4 +1,4 @@
-//! Reading someone's DIMACS formula, and which of its variables is which square.
+//! Reading a user's DIMACS formula, and working out which of its variables stands for which square.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -15,7 +15,7 @@ use crate::sys::wording::excerpt;
 const MAX_VARIABLES: usize = 20_000_000;
 
 pub(crate) struct Clause {
-    /// Where it starts.
+    /// The number of the line on which the clause starts.
     pub line: usize,
     pub literals: Vec<Literal>,
 }
@@ -23,11 +23,12 @@ pub(crate) struct Clause {
 pub(crate) struct Cnf {
     pub variables: usize,
     pub clauses: Vec<Clause>,
-    /// From its `c var` lines.
+    /// The variable (counted from 0) of each color and square, as the formula's `c var` lines declare it.
     named: HashMap<(usize, Square), usize>,
 }
 
-/// The variable of a square is `per_row * row + per_column * column + first`, with rows and columns from 0.
+/// How a formula numbers the variables of the squares: row by row, column by column, or as
+/// `per_row * row + per_column * column + first`, with rows and columns counted from 0.
 #[derive(Clone, Copy)]
 pub(crate) enum Numbering {
     Rows,
@@ -80,7 +81,8 @@ impl fmt::Display for Numbering {
     }
 }
 
-/// Where the formula in a program's output starts. A prompt may stand before it.
+/// The `p cnf` header with which a formula starts in a program's output. A prompt may stand before it on the
+/// same line.
 pub(crate) fn header_in(text: &str) -> Option<&str> {
     text.find("p cnf ").map(|start| text[start..].lines().next().unwrap_or_default())
 }
@@ -95,7 +97,8 @@ impl Cnf {
             let words: Vec<_> = line.split_whitespace().collect();
             match words[..] {
                 [] => {}
-                // Any other line that starts like this is an ordinary comment.
+                // A `c var` line names a variable only if it has exactly this form. Any other is an ordinary
+                // comment.
                 ["c", "var", variable, row, column, ref color @ ..]
                     if [variable, row, column].iter().all(|word| word.parse::<u64>().is_ok())
                         && matches!(color, [] | ["white" | "black"]) =>

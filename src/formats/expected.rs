@@ -10,7 +10,7 @@ use super::text::Text;
 use crate::error::{Error, Result};
 use crate::sys::wording::excerpt;
 
-/// The headings under which each thing is looked for, in any letter case.
+/// The headings that are accepted for each column, in any letter case.
 const BOARD: [&str; 4] = ["file", "problem", "board", "instance"];
 const SIZE: [&str; 2] = ["n", "size"];
 const DIAGONALS: [&str; 1] = ["diagonals"];
@@ -20,9 +20,9 @@ const TWO_COLOR_COUNT: [&str; 1] = ["two_color"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Expected {
-    /// 0 also stands for "no solution".
+    /// The number of solutions. An answer of "no solution" is stored as 0.
     Count(u128),
-    /// It has a solution, and their number is not given.
+    /// The board has a solution, but the number of solutions is not given.
     Solvable,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct ExpectedRow {
     pub size: Option<usize>,
     /// How many of the file's excluded diagonals the answer is for.
     pub diagonals: Option<usize>,
-    /// The answer in one color, and that in two.
+    /// The answer for the board with one color, and the answer with two colors.
     pub by_colors: [Option<Expected>; 2],
 }
 

@@ -11,7 +11,8 @@ use super::text::{MAX_BYTES, decode};
 use crate::error::{Error, Result};
 use crate::sys::files;
 
-/// The first release had the columns up to `remark`. docs/grade.md explains them all.
+/// The columns that queenlab writes. Older files have only those up to `remark`. docs/grade.md explains them
+/// all.
 const COLUMNS: [&str; 17] = [
     "name",
     "verdict",
@@ -31,11 +32,12 @@ const COLUMNS: [&str; 17] = [
     "computed_score",
     "feedback",
 ];
-/// A table without these is not one of ours.
+/// A CSV that lacks one of these columns is not taken for a table of grades.
 const REQUIRED: [&str; 3] = ["name", "verdict", "score"];
-/// The column with an assignment's total. Those of its parts have the name of the part after it.
+/// The name of the column with an assignment's total points. The column for each part of the assignment has
+/// this name followed by the name of the part.
 pub(crate) const POINTS: &str = "points";
-/// The file that a row names in its column `feedback`.
+/// The kind of file that holds a student's feedback. A row names that file in its column `feedback`.
 pub(crate) const FEEDBACK: files::Kind =
     files::Kind { name: "a feedback file", start: "Feedback for " };
 
@@ -62,7 +64,8 @@ impl GradeRow {
         cells::measured(self.get(column)).ok().flatten()
     }
 
-    /// Takes the cells of a new grade. The marks that a teacher has given to the same files stay.
+    /// Updates this row with the cells of a `new` grade. If a teacher has edited the score, the score and the
+    /// points are kept, as long as the submitted files and the assignment are the same.
     pub fn update(&mut self, mut new: Self) {
         let is_edited = !self.get("score").is_empty()
             && self

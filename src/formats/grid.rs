@@ -38,7 +38,8 @@ pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// Each symbol of `line`, with the rest of the line from it. An ellipsis is three dots.
+/// Each symbol of `line`, with the rest of the line from that symbol on, for error positions. The ellipsis
+/// character `…` counts as three dots.
 pub(crate) fn symbols(line: &str) -> impl Iterator<Item = (char, &str)> {
     line.char_indices().filter(|(_, symbol)| !is_separator(*symbol)).flat_map(|(offset, symbol)| {
         match symbol {
@@ -63,7 +64,8 @@ pub(super) fn board_lines(text: &Text) -> impl Iterator<Item = &str> + Clone {
     filled_lines(text).filter(|line| !is_fence(line))
 }
 
-/// Whether `line` is words, such as a title: two letters in a row that no grid uses.
+/// Whether `line` is prose, such as a title. The sign is two consecutive letters that are not symbols of any
+/// grid.
 pub(crate) fn is_caption(line: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() && !"qxwbQXWB".contains(c);
     line.chars()
@@ -71,7 +73,8 @@ pub(crate) fn is_caption(line: &str) -> bool {
         .any(|(first, second)| is_letter(first) && is_letter(second))
 }
 
-/// The rows of a board with no queens, in the first two kinds of symbol of `alphabet`.
+/// Writes the rows of a board that has no queens, with the usual symbols of `alphabet` for free and for
+/// blocked squares, which must be its first two entries.
 pub(crate) fn write_rows(problem: &Problem, alphabet: &Alphabet, separator: &str) -> String {
     let symbol =
         |row, column| &alphabet.symbols[usize::from(problem.is_blocked((row, column)))].0[..1];
@@ -102,7 +105,8 @@ impl Alphabet {
         size: usize,
         mut found: impl FnMut(usize, Mark),
     ) -> Result<()> {
-        // "1 10 1" is more likely a slip than four cells.
+        // In a row with separators, a number of several digits is an error: "1 10 1" is more likely a typing
+        // mistake than four cells.
         if let Some(word) = words(line)
             .find(|word| word.len() > 1 && word.starts_with(|c: char| c.is_ascii_digit()))
             && words(line).nth(1).is_some()
@@ -139,7 +143,7 @@ impl Alphabet {
         Ok(())
     }
 
-    /// The board in the next `size` of `lines`.
+    /// Reads a board from the next `size` lines of `lines`.
     pub fn read_board<'a>(
         &self,
         text: &Text,
@@ -164,7 +168,7 @@ impl Alphabet {
     }
 }
 
-/// The number that is all of `line`, as written.
+/// The digits of the number, if `line` holds one number and nothing else.
 fn lone_number(line: &str) -> Option<&str> {
     let mut words = words(line);
     words
@@ -202,7 +206,8 @@ pub(super) fn read(text: &Text) -> Result<Problem> {
         size
     } else {
         let width = symbols(first).count();
-        // A first row with a slip in it looks like a title, and leaves the grid one row short.
+        // A first row with a typing mistake looks like a title, and leaves the grid one row short. In that
+        // case the mistake is reported, not the missing row.
         if let Some(title) = title
             .filter(|title| lines.clone().count() + 1 == width && symbols(title).count() >= width)
         {
@@ -235,7 +240,8 @@ fn not_a_row(text: &Text, line: &str) -> Error {
     read.err().unwrap_or_else(|| text.error_at(line, "expected a row of the board"))
 }
 
-/// The size, if `first` is a size line. Digits such as `10` could also be a row without spaces.
+/// The size of the board, if the line `first` states it. Digits such as `10` could also be a row written
+/// without spaces, so the `second` line helps to decide.
 fn size_line(text: &Text, first: &str, second: Option<&str>) -> Result<Option<usize>> {
     let Some(number) = lone_number(first) else { return Ok(None) };
     let could_be_row = |digits: &str| {
@@ -246,7 +252,8 @@ fn size_line(text: &Text, first: &str, second: Option<&str>) -> Result<Option<us
             return Err(text.error_at(number, "this is either the size 0 or one blocked square; write a size line and then the rows"));
         }
         None => number != "1",
-        // A row of a number grid has as many digits as the next one, and a size far fewer than that.
+        // If the digits are a row, there are as many as the next row has symbols. If they are a size, there
+        // are far fewer.
         Some(second) => {
             number.len() == 1 || !could_be_row(number) || symbols(second).count() > 2 * number.len()
         }

@@ -1,4 +1,4 @@
-//! Every reader on damaged samples: it answers or says where the fault is, and never panics.
+//! Runs every reader on damaged sample files. Each must succeed or say where the fault is, and never panic.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

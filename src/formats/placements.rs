@@ -1,11 +1,11 @@
-//! Queens as someone wrote them, which need not be a placement by the rules.
+//! Queens as a user or a program wrote them down. Unlike a `Solution`, they need not be one per row.
 
 use crate::board::{Solution, Square, Violation};
 
 pub(crate) struct Placement {
-    /// Where it starts.
+    /// The number of the line on which the placement starts.
     pub line: usize,
-    /// By color.
+    /// The squares of the queens, in one list per color.
     pub queens: Vec<Vec<Square>>,
 }
 

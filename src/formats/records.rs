@@ -11,7 +11,8 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// The table in `text`, with the first separator under which some line `is_header`.
+    /// Finds the table in `text`. It tries a comma, a semicolon and a tab as the separator, and takes the
+    /// first with which some line satisfies `is_header`.
     pub fn find(text: &str, is_header: impl Fn(&StringRecord) -> bool) -> Option<Self> {
         b",;\t".iter().find_map(|&delimiter| {
             let mut reader = csv::ReaderBuilder::new();

@@ -9,7 +9,7 @@ const MAX_SIZES: usize = 10_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sizes(pub Vec<usize>);
 
-/// As they can be typed.
+/// Writes the sizes in the form in which they are typed, such as `4,6,8..10`.
 impl std::fmt::Display for Sizes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&ranges(&self.0).replace(" to ", "..").replace(' ', ""))

@@ -9,7 +9,7 @@ pub(crate) const MAX_DRAWN: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Style {
-    /// A drawing: Q (or W and B) a queen, x a blocked square
+    /// A drawing of the board, with Q for a queen (W and B with two colors) and x for a blocked square
     Board,
     /// The column of each row's queen, on one line
     Columns,

@@ -1,4 +1,5 @@
-//! Text as people save it: any usual encoding and line end, with errors that name the place.
+//! Reading text files in any usual encoding and with any line ends, with errors that name the line and
+//! column.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -10,12 +11,14 @@ use encoding_rs::Encoding;
 use crate::error::{Error, Result};
 use crate::sys::files;
 
-/// The largest board or solution file.
+/// The size of the largest board or solution file that is read.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
+/// The most bytes that are examined to detect the encoding.
 const DETECTED_BYTES: usize = 64 << 10;
 
 const WORKBOOK: &str = "this is a workbook or an archive, not text; save it as CSV";
-/// How the files start that are most often given in place of text, and what to do with them.
+/// The first bytes of the binary formats that users most often give in place of text, each with the advice
+/// for the error message.
 const SIGNATURES: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", WORKBOOK),
     (b"\xd0\xcf\x11\xe0", WORKBOOK),
@@ -25,7 +28,8 @@ const SIGNATURES: [(&[u8], &str); 6] = [
     (b"\x28\xb5\x2f\xfd", "this is compressed; unpack it with unzstd"),
 ];
 
-/// Decoded input with `\n` line ends, in which look-alikes of ASCII characters are ASCII.
+/// Decoded input with `\n` line ends, in which look-alikes of ASCII characters, such as full-width digits,
+/// are replaced by the ASCII ones.
 pub(crate) struct Text {
     name: String,
     content: String,
@@ -97,7 +101,7 @@ impl Text {
     }
 }
 
-/// The content of a file that is meant to be text.
+/// Reads a file that should be text. A workbook or a compressed file is refused, with advice on what to do.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let bytes = files::read(path, MAX_BYTES)?;
     match SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
@@ -113,8 +117,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let end = bytes.len().min(start + DETECTED_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], end == bytes.len());
-    // A board in full-width symbols has too few words for the detector to see that it is GBK. So
-    // where all other bytes come in pairs, as they do there, it is told to expect Chinese.
+    // A board in full-width symbols has too few words for the detector to see that it is in the Chinese
+    // encoding GBK. So if all non-ASCII bytes come in pairs, as they do in such a board, the detector is told
+    // to expect Chinese.
     let are_paired = bytes[start..end].split(u8::is_ascii).all(|run| run.len() % 2 == 0);
     detector.guess(are_paired.then_some(b"cn"), Utf8Detection::Allow).decode(bytes).0
 }

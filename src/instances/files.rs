@@ -13,9 +13,9 @@ use crate::formats::text::Text;
 /// How to read a board file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BoardForm {
-    /// The file is this judge's input.
+    /// The online judge in whose input format the file is, if any.
     pub contest: Option<&'static Contest>,
-    /// Take only the first so many of a CSPLib family of excluded diagonals.
+    /// For a CSPLib file of excluded diagonals, how many of them to use, from the start of its list.
     pub diagonals: Option<usize>,
 }
 
@@ -55,7 +55,8 @@ pub(crate) fn from_files(paths: &[PathBuf], form: BoardForm) -> Result<Vec<Insta
     Ok(instances)
 }
 
-/// The file's name, or its whole path where the name could mean something else.
+/// The file's name, or its whole path if the name is ambiguous: if another file in `all` has the same name,
+/// or if it is `open`, the name of open boards.
 fn shortest_name(path: &Path, all: &[PathBuf]) -> String {
     let has_twin = all.iter().any(|other| other != path && other.file_name() == path.file_name());
     match path.file_name() {

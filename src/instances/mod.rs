@@ -22,7 +22,7 @@ pub(crate) struct Instance {
 pub(crate) struct Origin {
     pub family: &'static str,
     pub parameter: families::Parameter,
-    /// Its number among the boards of its size and parameter, from 1.
+    /// The board's number among those of the same size and parameter, from 1.
     pub instance: u64,
 }
 
@@ -31,7 +31,8 @@ impl Instance {
         Self { name: OPEN.into(), problem: Problem::open(size), origin: None }
     }
 
-    /// Reports take every board called `open` for an open one, so no other may have that name.
+    /// An instance called `name`. Reports take every board called `open` for an open board, so any other
+    /// board with that name is called `./open` instead.
     pub fn named(name: &str, problem: Problem) -> Self {
         let name = printable(name.trim());
         let is_misleading = name.is_empty() || name == OPEN && !problem.is_open();

@@ -42,7 +42,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n{}", joined(colors.iter().map(|name| format!("#show {name}/2.")), "\n"))
 }
 
-/// From atoms such as `queen(1,2)`.
+/// Reads the queens from an engine's `reply`, where they are atoms such as `queen(1,2)`.
 pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
     queens_matching(r"\b(queen|white|black)\((\d+),(\d+)\)", reply)
 }

@@ -48,7 +48,8 @@ pub(crate) struct Constraints {
 }
 
 impl Constraints {
-    /// A seed shuffles the variables and the constraints, which changes only a solver's luck.
+    /// The constraints of `problem`. With a `seed`, the variables and the constraints are shuffled, which may
+    /// change a solver's search but not the solutions.
     pub fn of(problem: &Problem, seed: Option<u64>) -> Self {
         Self::over(&vec![Candidates::of(problem); problem.colors()], seed)
     }
@@ -78,7 +79,8 @@ impl Constraints {
         &self.queens
     }
 
-    /// Rows, columns, and the diagonals of both directions are numbered in this order, below this.
+    /// An upper bound on the numbers that `lines_through` gives to lines. The rows come first, then the
+    /// columns, and then the diagonals of both directions.
     pub fn line_count(size: usize) -> usize {
         6 * size
     }
@@ -112,7 +114,7 @@ impl Constraints {
             }
         }
         if let Some(seed) = self.seed {
-            // Another stream of random numbers than the one that shuffled the variables.
+            // The seed is inverted to get other random numbers than those that shuffled the variables.
             Rng::with_seed(!seed).shuffle(&mut constraints);
         }
         constraints

@@ -1,4 +1,5 @@
-//! A problem in the language of one kind of engine, and the way back from that engine's answer.
+//! Writing a problem in the input language of an outside engine, and reading the queens from that engine's
+//! answer.
 
 use std::io::Write;
 
@@ -11,7 +12,8 @@ use crate::board::{Problem, Square};
 use crate::contract::{Context, Task, require_size};
 use crate::error::{Error, Result};
 
-/// The languages but DIMACS name squares one by one, and no engine for them manages more.
+/// The largest board for the languages other than DIMACS. Their models name squares one by one, and no engine
+/// for them manages a larger board.
 pub(crate) const MAX_SIZE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
@@ -30,7 +32,7 @@ pub(crate) enum Language {
 }
 
 impl Language {
-    /// Some engines go by the file's ending.
+    /// The file extension for this language, from which some engines tell the language.
     pub fn file_ending(self) -> &'static str {
         match self {
             Self::Dimacs => ".cnf",
@@ -40,8 +42,9 @@ impl Language {
         }
     }
 
-    /// The code that an engine's answer rests on. The formula and the integer program are two
-    /// spellings of the same [`Constraints`](super::Constraints).
+    /// The lineage of an engine that takes this language, that is, the code on which its answers depend. The
+    /// CNF formula and the integer program share one, since both are written from the same
+    /// [`Constraints`](super::Constraints).
     pub fn lineage(self) -> &'static str {
         match self {
             Self::Dimacs | Self::Lp => cnf::LINEAGE,
@@ -57,17 +60,18 @@ impl Language {
 pub(crate) struct Model<'a> {
     pub problem: &'a Problem,
     pub language: Language,
-    /// These three concern only DIMACS.
+    /// `encoding`, `projection` and `seed` matter only for DIMACS.
     pub encoding: Encoding,
     pub projection: Projection,
     pub seed: Option<u64>,
-    /// These two concern only MiniZinc. A silent model prints nothing for a solution.
+    /// `formulation` and `is_silent` matter only for MiniZinc. A silent model prints nothing for a solution.
     pub formulation: Formulation,
     pub is_silent: bool,
 }
 
 impl Model<'_> {
-    /// Refuses a problem that is too large for the solver `name` to be given.
+    /// Refuses a problem that is too large to be written in this language. `name` is the solver or command,
+    /// for the error message.
     pub fn require_writable(&self, name: &str, task: Task) -> Result<()> {
         match self.language {
             Language::Dimacs => cnf::require_encodable(name, self.problem, task, self.encoding),
@@ -75,7 +79,7 @@ impl Model<'_> {
         }
     }
 
-    /// The size of a formula goes to `context`.
+    /// Writes the model to `out`. For DIMACS, the size of the formula is added to the counters of `context`.
     pub fn write(&self, out: &mut dyn Write, context: &Context) -> Result<()> {
         let written = match self.language {
             Language::Dimacs => {

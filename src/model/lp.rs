@@ -10,7 +10,8 @@ use crate::sys::wording::joined;
 
 /// Readers of this format limit the length of a line.
 const TERMS_PER_LINE: usize = 8;
-/// The format has no empty sum, so a variable with the factor 0 stands in for one.
+/// The name of a dummy variable. The format cannot express an empty sum, so this variable with the
+/// coefficient 0 stands in for one.
 const NOTHING: &str = "nothing";
 
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
@@ -68,7 +69,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "End")
 }
 
-/// From lines such as `7 queen_1_2 1 0`: a name, and then its value, which may be a little off.
+/// Reads the queens from an engine's `reply`. A line such as `7 queen_1_2 1 0` has a variable's name and then
+/// its value, which may differ a little from 1 because of floating-point error.
 pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
     queens_matching(
         r"\b(queen|white|black)_(\d+)_(\d+)[ \t*]+(?:1(?:\.0\d*)?|0\.99\d*)(?:\s|$)",

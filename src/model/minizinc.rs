@@ -12,12 +12,13 @@ use crate::sys::wording::joined;
 /// A choice of variables and constraints.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Formulation {
-    /// The column of each row, and three global constraints.
+    /// A variable for the column of each row's queen, and three global `alldifferent` constraints.
     #[default]
     Alldifferent,
-    /// The same variables, and constraints on each pair of rows.
+    /// A variable for the column of each row's queen, and constraints on each pair of rows.
     Binary,
-    /// Also the row of each column, tied to the first variables by a channelling constraint.
+    /// Variables for the column of each row's queen and for the row of each column's queen, tied together by
+    /// a channelling constraint.
     Dual,
     /// A variable for each square, and a sum for each line.
     Boolean,
@@ -45,7 +46,7 @@ impl FromStr for Formulation {
     }
 }
 
-/// A model that `is_silent` prints nothing for a solution.
+/// Writes the MiniZinc model of `problem`. If `is_silent`, the model prints nothing for a solution.
 pub(super) fn write(
     problem: &Problem,
     formulation: Formulation,
@@ -70,7 +71,8 @@ pub(super) fn write(
         ),
         _ => format!("\"{name} = \\({name})\\n\""),
     };
-    // Without an output, MiniZinc takes all solutions for the same one, unless it is told otherwise.
+    // When the output is empty, MiniZinc takes all solutions for duplicates of the first, unless it is told
+    // otherwise.
     let shown = if is_silent { &[] } else { colors };
     writeln!(out, "output [{}];", joined(shown.iter().map(line), ", "))
 }
@@ -184,7 +186,7 @@ fn search(formulation: Formulation, colors: &[&str]) -> String {
     }
 }
 
-/// From lines such as `queen = [2, 4, 1, 3]`.
+/// Reads the queens from an engine's `reply`, where they are lines such as `queen = [2, 4, 1, 3]`.
 pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
     let mut queens = Vec::new();
     for (name, list) in reply.lines().filter_map(|line| line.split_once(" = [")) {

@@ -4,7 +4,7 @@ use super::Queen;
 use crate::board::{Problem, Square};
 use crate::sys::patterns;
 
-/// The first line of a model, without the sign of a comment.
+/// The text of the comment that starts a model, without the language's comment marker.
 pub(super) fn title(problem: &Problem) -> String {
     let colors = if problem.colors() == 2 { " in two colors" } else { "" };
     format!("{}-Queens{colors}. Rows and columns count from 1.", problem.size())
@@ -15,7 +15,8 @@ pub(super) fn color_names(problem: &Problem) -> &'static [&'static str] {
     if problem.colors() == 2 { &["white", "black"] } else { &["queen"] }
 }
 
-/// `pattern` has three groups: one of the [`color_names`], a row and a column.
+/// The queens that the regular expression `pattern` finds in `reply`. It must have three groups: one of the
+/// [`color_names`], a row and a column.
 pub(super) fn queens_matching(pattern: &str, reply: &str) -> Vec<Queen> {
     patterns::pattern(pattern)
         .captures_iter(reply)
@@ -23,7 +24,7 @@ pub(super) fn queens_matching(pattern: &str, reply: &str) -> Vec<Queen> {
         .collect()
 }
 
-/// A queen as a model names it.
+/// The queen that an engine describes by the name of a color, and a row and a column counted from 1.
 pub(super) fn queen_at(color: &str, row: &str, column: &str) -> Option<Queen> {
     let index = |number: &str| (number.trim().parse::<u32>().ok()? as usize).checked_sub(1);
     Some(Queen {

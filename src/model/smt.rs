@@ -65,7 +65,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// From pairs such as `(queen_1 2)`.
+/// Reads the queens from an engine's `reply`, where they are pairs such as `(queen_1 2)`.
 pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
     queens_matching(r"\((queen|white|black)_(\d+) (\d+)\)", reply)
 }

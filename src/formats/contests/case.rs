@@ -1,9 +1,9 @@
-//! One problem of an input, and what a program says about it.
+//! One test case of a judge's input, and a program's answer to it.
 
 use crate::board::{Problem, Solution};
 use crate::contract::Task;
 
-/// One problem of an input, and what is asked about it.
+/// One test case of a judge's input: a problem, and what is asked about it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Case {
     pub problem: Problem,
@@ -17,7 +17,8 @@ pub(crate) enum Listed {
     AnyOrder,
     /// The first three in lexicographic order.
     FirstThree,
-    /// All, in the lexicographic order of the row of each column.
+    /// All solutions, each written as the row of the queen in each column, in the lexicographic order of
+    /// those lists.
     ByRowOfEachColumn,
 }
 
@@ -27,7 +28,7 @@ impl Case {
     }
 }
 
-/// What is said about one case, rightly or not.
+/// The answer that is given for one case, which may be right or wrong.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Claim {
     pub count: Option<u128>,

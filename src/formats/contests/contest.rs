@@ -1,4 +1,4 @@
-//! What describes the format of one judge, and what follows from that for all of them.
+//! The description of one online judge's format, and the operations that all formats share.
 
 use super::case::{Case, Claim, Listed};
 use super::input::Input;
@@ -20,19 +20,20 @@ pub(crate) enum Marks {
     OneQueen,
 }
 
-/// The inputs within a judge's limits. They bound what is generated, not what is read.
+/// The limits that a judge sets on its inputs. Generated inputs keep to them, but an input that is read need
+/// not.
 pub(crate) struct Inputs {
     pub sizes: RangeInclusive<usize>,
     pub marks: Marks,
     pub colors: usize,
-    /// The simplest first.
+    /// The tasks that an input can ask for, the simplest first.
     pub tasks: &'static [Task],
     pub listed: Listed,
     pub several_cases: bool,
 }
 
 impl Inputs {
-    /// One open board of one color.
+    /// The limits of a judge whose input is a single open board of one color.
     pub(super) const fn open(sizes: RangeInclusive<usize>, tasks: &'static [Task]) -> Self {
         Self {
             sizes,
@@ -51,7 +52,8 @@ pub(crate) struct Contest {
     pub inputs: Inputs,
     pub(super) read: fn(&mut Input<'_>) -> Result<Vec<Case>>,
     pub(super) write: fn(&[Case]) -> String,
-    /// These two get the number of the case, from 1.
+    /// `print` writes the answer to one case, and `parse` reads it. Their first argument is the number of the
+    /// case, counted from 1.
     pub(super) print: fn(usize, &Case, &Claim) -> String,
     pub(super) parse: fn(usize, &Case, &mut Output<'_>) -> Result<Claim, String>,
 }
@@ -64,7 +66,8 @@ impl Contest {
         Ok(cases.into_iter().map(|case| self.case(case.problem, case.task)).collect())
     }
 
-    /// `problem` as this judge would ask it.
+    /// The case for `task` on `problem`, with this judge's rule for which solutions are listed and in what
+    /// order.
     pub fn case(&self, problem: Problem, task: Task) -> Case {
         Case { problem, task, listed: self.inputs.listed }
     }
@@ -78,7 +81,8 @@ impl Contest {
             Marks::Queens => problem.blocked().is_empty(),
             Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
         };
-        // An input with a size in it can say any size but 0, which ends some of them.
+        // A format with a fixed size allows only that size. One whose input states the size can express any
+        // size but 0, which marks the end of the input in some formats.
         let size_fits = if sizes.start() == sizes.end() {
             sizes.contains(&problem.size())
         } else {

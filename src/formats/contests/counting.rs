@@ -5,7 +5,7 @@ use super::common::{parse_count, print_count, write_sizes, write_sizes_and_zero}
 use super::contest::{Contest, Inputs};
 use crate::contract::Task;
 
-/// Sizes until the end of the input.
+/// The input is a list of sizes, up to the end of the file.
 pub(super) static PLAIN: Contest = Contest {
     name: "plain",
     inputs: Inputs { several_cases: true, ..Inputs::open(1..=14, &[Task::Count]) },
@@ -15,7 +15,7 @@ pub(super) static PLAIN: Contest = Contest {
     parse: parse_count,
 };
 
-/// Sizes until a 0.
+/// The input is a list of sizes that ends with a 0.
 pub(super) static HDU2553: Contest = Contest {
     name: "hdu2553",
     inputs: Inputs { several_cases: true, ..Inputs::open(1..=10, &[Task::Count]) },

@@ -26,7 +26,7 @@ fn counted(problem: Problem) -> Case {
     Case::new(problem, Task::Count)
 }
 
-/// The size and the rows of each case.
+/// Writes each case as a line with its size, followed by the rows of its board.
 fn write_with_sizes(cases: &[Case], alphabet: &Alphabet, separator: &str) -> String {
     cases
         .iter()
@@ -34,7 +34,7 @@ fn write_with_sizes(cases: &[Case], alphabet: &Alphabet, separator: &str) -> Str
         .collect()
 }
 
-/// A size and a number grid, for two colors.
+/// The input is a size and a grid of 1 (free) and 0 (blocked). The problem has two colors.
 pub(super) static LANQIAO: Contest = Contest {
     name: "lanqiao",
     inputs: Inputs { colors: 2, ..blocked(1..=8) },
@@ -47,7 +47,7 @@ pub(super) static LANQIAO: Contest = Contest {
     parse: parse_count,
 };
 
-/// A size and a number grid, for one color.
+/// The input is a size and a grid of 1 (free) and 0 (blocked). The problem has one color.
 pub(super) static GRID: Contest = Contest {
     name: "grid",
     inputs: blocked(1..=8),
@@ -60,7 +60,7 @@ pub(super) static GRID: Contest = Contest {
     parse: parse_count,
 };
 
-/// A size and a grid in which `*` is free.
+/// The input is a size and a grid in which `*` is a free square.
 pub(super) static P1562: Contest = Contest {
     name: "p1562",
     inputs: blocked(1..=14),
@@ -73,7 +73,7 @@ pub(super) static P1562: Contest = Contest {
     parse: parse_count,
 };
 
-/// Eight rows in which `*` is blocked.
+/// The input is eight rows in which `*` is a blocked square.
 pub(super) static CSES1624: Contest = Contest {
     name: "cses1624",
     inputs: blocked(8..=8),
@@ -85,7 +85,7 @@ pub(super) static CSES1624: Contest = Contest {
     parse: parse_count,
 };
 
-/// Sizes, each with a grid in which `*` is blocked, until a 0.
+/// Each case is a size and a grid in which `*` is a blocked square. A size of 0 ends the input.
 pub(super) static UVA11195: Contest = Contest {
     name: "uva11195",
     inputs: Inputs { several_cases: true, ..blocked(3..=15) },

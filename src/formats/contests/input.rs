@@ -1,4 +1,4 @@
-//! Reading a judge's input: numbers anywhere, grids row by row.
+//! Reading a judge's input. Numbers may be spread over the lines in any way, but a grid has one row per line.
 
 use std::ops::RangeInclusive;
 
@@ -14,13 +14,14 @@ pub(super) struct Input<'a> {
     lines: Box<dyn Iterator<Item = &'a str> + 'a>,
     /// What is left of the current line.
     rest: &'a str,
-    /// The last number, for errors about its value.
+    /// The text of the number that was read last, so that an error about its value can point to it.
     last: &'a str,
 }
 
 impl<'a> Input<'a> {
     pub fn new(text: &'a Text) -> Self {
-        // A title is skipped only above something else, so that a file of words is an error.
+        // Title lines are skipped only if something else follows them, so that a file with nothing but words
+        // is an error.
         let titles = filled_lines(text).position(|line| !is_caption(line)).unwrap_or(0);
         Self {
             text,
@@ -86,7 +87,7 @@ impl<'a> Input<'a> {
         while let Some(size @ 1..) = self.next_number("a size")? {
             cases.push(case(self, size)?);
         }
-        // A judge reads no further either.
+        // Whatever follows the 0 is ignored, as the judge would ignore it.
         self.lines = Box::new(std::iter::empty());
         self.rest = self.text.end();
         Ok(cases)

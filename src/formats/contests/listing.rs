@@ -9,7 +9,8 @@ use crate::contract::Task;
 use crate::error::Result;
 use crate::sys::wording::joined;
 
-/// The number of cases, then for each a size and whether to list: `(row,col)` pairs, then the count.
+/// The input is the number of cases, then for each a size and a 0 or 1 that says whether to list the
+/// solutions. The output is each listed solution as `(row,col)` pairs, then the count.
 pub(super) static BATCH: Contest = Contest {
     name: "batch",
     inputs: Inputs { several_cases: true, ..Inputs::open(1..=10, &[Task::Count, Task::List]) },
@@ -42,7 +43,7 @@ pub(super) static BATCH: Contest = Contest {
     },
 };
 
-/// One size: the first three solutions, then the count.
+/// The input is one size. The output is the first three solutions, then the count.
 pub(super) static P1219: Contest = Contest {
     name: "p1219",
     inputs: Inputs { listed: Listed::FirstThree, ..Inputs::open(6..=13, &[Task::List]) },
@@ -58,7 +59,8 @@ pub(super) static P1219: Contest = Contest {
     },
 };
 
-/// The number of queens on an 8x8 board, and their squares: the completed board.
+/// The input is the number of pre-placed queens on an 8x8 board, and their squares. The output is the
+/// completed board.
 pub(super) static AOJ: Contest = Contest {
     name: "aoj",
     inputs: Inputs { marks: Marks::Queens, ..Inputs::open(8..=8, &[Task::First]) },
@@ -80,7 +82,7 @@ pub(super) static AOJ: Contest = Contest {
     parse: |_, _, output| Ok(listed(vec![output.board(8)?])),
 };
 
-/// One size: every board, each followed by a blank line.
+/// The input is one size. The output is a drawing of every solution, each followed by a blank line.
 pub(super) static ACWING843: Contest = Contest {
     name: "acwing843",
     inputs: Inputs::open(1..=9, &[Task::List]),
@@ -100,7 +102,7 @@ pub(super) static ACWING843: Contest = Contest {
     },
 };
 
-/// One size: a JSON array of boards, each an array of rows.
+/// The input is one size. The output is a JSON array of boards, each an array of rows.
 pub(super) static LEETCODE51: Contest = Contest {
     name: "leetcode51",
     inputs: Inputs::open(1..=9, &[Task::List]),
@@ -129,7 +131,7 @@ pub(super) static LEETCODE51: Contest = Contest {
     },
 };
 
-/// Sizes until a 0: any one solution of each.
+/// The input is a list of sizes that ends with a 0. The output is any one solution for each size.
 pub(super) static POJ3239: Contest = Contest {
     name: "poj3239",
     inputs: Inputs { several_cases: true, ..Inputs::open(8..=300, &[Task::First]) },

@@ -36,7 +36,7 @@ pub(crate) static ALL: [&Contest; 14] = [
     &grids::GRID,
 ];
 
-/// The names, for help texts.
+/// The names of all formats, separated by commas, for help texts.
 pub(crate) fn names() -> String {
     ALL.map(|judge| judge.name).join(", ")
 }

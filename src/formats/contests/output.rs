@@ -1,11 +1,11 @@
-//! Reading a program's output as a judge would: white space at the end of a line or of the whole
-//! is ignored.
+//! Reading a program's output as a judge would: white space at the end of a line or of the whole output is
+//! ignored.
 
 use crate::board::Solution;
 use crate::sys::wording::excerpt;
 
 pub(super) struct Output<'a> {
-    /// As they were printed, and without the white space at their ends.
+    /// `raw_lines` are the lines as they were printed, and `lines` are the same without trailing white space.
     raw_lines: Vec<&'a str>,
     lines: Vec<&'a str>,
     next: usize,
@@ -28,7 +28,7 @@ impl<'a> Output<'a> {
         self.lines.len().saturating_sub(self.next)
     }
 
-    /// The next line as `parse` reads it. `expected` says what it should be.
+    /// Reads the next line with `parse`. `expected` describes a valid line, for the error message.
     pub fn line<T>(
         &mut self,
         expected: &str,
@@ -46,7 +46,7 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// For a judge that is stricter than the others.
+    /// Fails if a line ends with a space or a tab. Most judges ignore that, but a strict one does not.
     pub fn forbid_trailing_spaces(&self) -> Result<(), String> {
         match self.raw_lines.iter().position(|line| line.ends_with([' ', '\t'])) {
             Some(index) => {
@@ -61,7 +61,7 @@ impl<'a> Output<'a> {
         self.lines[std::mem::replace(&mut self.next, usize::MAX).min(self.lines.len())..].join("\n")
     }
 
-    /// A line that is `prefix` and a count.
+    /// Reads a line that consists of `prefix` and a count.
     pub fn count_after(&mut self, prefix: &str) -> Result<u128, String> {
         let expected =
             if prefix.is_empty() { "a count".into() } else { format!("\"{prefix}COUNT\"") };
@@ -72,7 +72,7 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// A line of columns that count from 1.
+    /// Reads a line with the column of each row's queen, counted from 1.
     pub fn columns(&mut self, size: usize) -> Result<Solution, String> {
         self.line(&format!("{size} columns, counted from 1"), |line| {
             let columns: Option<Vec<_>> = line
@@ -83,7 +83,7 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// A board of `.` and `Q`.
+    /// Reads a board that is drawn with `.` and `Q`, one row per line.
     pub fn board(&mut self, size: usize) -> Result<Solution, String> {
         let expected = format!("{size} of . and Q, with one Q");
         (0..size)

@@ -12,7 +12,8 @@ use crate::error::Result;
 const SIZE: usize = 8;
 const HEADING: [&str; 3] = ["SOLN       COLUMN", " #      1 2 3 4 5 6 7 8", ""];
 
-/// The number of cases, then a row and a column from 1 for each. A solution is the row of each column.
+/// The input is the number of cases, then the row and the column of one queen for each, counted from 1. A
+/// solution is printed as the row of the queen in each column.
 pub(super) static UVA750: Contest = Contest {
     name: "uva750",
     inputs: Inputs {
@@ -55,7 +56,8 @@ fn label(place: usize) -> String {
 
 fn parse(number: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, String> {
     for expected in (number > 1).then_some("").into_iter().chain(HEADING) {
-        // White space at the end of the output is not seen.
+        // Blank lines at the end of the output have been trimmed, so an expected blank line may be missing
+        // there.
         if output.lines_left() > 0 || !expected.is_empty() {
             output.line(&format!("{expected:?}"), |line| (line == expected).then_some(()))?;
         }

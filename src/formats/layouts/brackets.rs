@@ -9,7 +9,8 @@ use crate::sys::patterns::pattern;
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
 
-/// Two opening brackets, and a pair of brackets with none inside.
+/// Regular expressions. `NESTED` matches two opening brackets in a row, and `FLAT` matches a pair of brackets
+/// with no brackets inside.
 const NESTED: &str = r"[\[{]\s*[\[{(]|\(\s*\(";
 const FLAT: &str = r"[\[{]([^\[\]{}]*)[\]}]";
 
@@ -17,7 +18,7 @@ pub(super) fn is_nested(text: &Text) -> bool {
     pattern(NESTED).is_match(text.content())
 }
 
-/// `None` if the text has no array of several rows.
+/// The rows of the array in `text`, or `None` if the text has no array of several rows.
 pub(super) fn rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
     let content = text.content();
     if let Some(start) = pattern(NESTED).find(content) {
@@ -30,7 +31,8 @@ pub(super) fn rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
     })
 }
 
-/// A list of strings, or MATLAB's rows between semicolons or on lines of their own.
+/// The rows of an array without inner brackets: either a list of strings, or MATLAB's rows, which are
+/// separated by semicolons or line ends.
 fn flat_rows(inside: &str) -> Vec<Row<'_>> {
     if inside.contains(['"', '\'']) {
         return inside
@@ -47,7 +49,7 @@ fn cells_of(row: &str) -> Row<'_> {
     row.lines().flat_map(words).collect()
 }
 
-/// `rest` starts inside the outer brackets.
+/// The rows of an array of arrays. `rest` is the text after the outer opening bracket.
 fn nested_rows<'a>(text: &Text, mut rest: &'a str) -> Result<Vec<Row<'a>>> {
     let mut rows = Vec::new();
     loop {

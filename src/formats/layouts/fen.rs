@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::formats::grid;
 use crate::formats::text::Text;
 
-/// `None` unless the last line starts with a word that has slashes.
+/// Reads the position. Returns `None` if the text is not in this notation, that is, unless its last line
+/// starts with a word that has slashes.
 pub(super) fn read(text: &Text) -> Option<Result<Problem>> {
     let position = grid::words(grid::board_lines(text).last()?).next()?;
     let is_rank = |rank: &str| !rank.is_empty() && rank.chars().all(|c| c.is_ascii_alphanumeric());

@@ -4,7 +4,7 @@ use super::table::Row;
 use crate::formats::grid;
 use crate::formats::text::Text;
 
-/// `None` unless every line after the titles starts with a bar.
+/// The rows of the table, or `None` unless every line after the titles starts with `|`.
 pub(super) fn rows(text: &Text) -> Option<Vec<Row<'_>>> {
     let lines = grid::board_lines(text).map(str::trim).skip_while(|line| !line.starts_with('|'));
     let mut rows: Vec<Row<'_>> = Vec::new();
@@ -12,7 +12,8 @@ pub(super) fn rows(text: &Text) -> Option<Vec<Row<'_>>> {
         let inside = line.strip_prefix('|')?;
         rows.push(inside.strip_suffix('|').unwrap_or(inside).split('|').map(str::trim).collect());
     }
-    // A dash is also a free square, so a square table has no rule under its header.
+    // A row of dashes may be the rule under the header, but a dash also means a free square. So in a square
+    // table it counts as the rule only if its first cell is longer than one character.
     let width = rows.first()?.len();
     let is_dashes = |cell: &&str| !cell.is_empty() && cell.chars().all(|c| "-:".contains(c));
     let is_rule = |cells: &Row<'_>| {

@@ -16,14 +16,16 @@ use table::Row;
 
 /// Reads a grid, in whichever layout it is.
 pub(super) fn read(text: &Text) -> Result<Problem> {
-    // A plain grid ignores empty cells, so it would read such a sheet as a smaller board.
+    // A spreadsheet is tried first: the reader of plain grids ignores empty cells, so it would take a sheet
+    // with empty squares for a smaller board.
     if let Some(rows) = spreadsheet::rows(text) {
         return table::read(text, rows);
     }
     grid::read(text).or_else(|as_grid| read_pasted(text).unwrap_or(Err(as_grid)))
 }
 
-/// `None` if the text has no sign of any of these layouts.
+/// Reads a chess position (FEN), a Markdown table, a grid with labels or decimals, or an array. Returns
+/// `None` if the text looks like none of these.
 fn read_pasted(text: &Text) -> Option<Result<Problem>> {
     if let Some(board) = fen::read(text) {
         return Some(board);

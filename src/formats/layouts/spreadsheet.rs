@@ -6,11 +6,11 @@ use crate::formats::text::Text;
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
-/// `None` unless the text is a sheet in which some empty cells are squares.
+/// The rows of the sheet, or `None` unless the text is a sheet in which some empty cells are squares.
 pub(super) fn rows(text: &Text) -> Option<Vec<Row<'_>>> {
     let lines = text.lines().filter(|line| !line.trim_matches(' ').is_empty() && !is_fence(line));
     let last_line = lines.clone().rfind(|line| line.contains(DELIMITERS))?;
-    // The `};` that ends an array is no row.
+    // A closing bracket, as in the `};` that ends a C array, shows that the text is an array and not a sheet.
     if last_line.contains([']', '}', ')']) {
         return None;
     }
@@ -38,7 +38,7 @@ fn filled_columns(cells: &Row<'_>) -> Vec<usize> {
     (0..cells.len()).filter(|&column| !cells[column].is_empty()).collect()
 }
 
-/// The number, if `cells` are a size line.
+/// The size of the board, if `cells` hold only one number and it is above 1.
 fn size_in(cells: &Row<'_>) -> Option<usize> {
     let [column] = filled_columns(cells)[..] else { return None };
     cells[column].parse().ok().filter(|&size| size > 1)
@@ -58,7 +58,8 @@ fn is_only_padded(rows: &[Row<'_>]) -> bool {
     if !filled.iter().copied().flatten().any(is_free) {
         return false;
     }
-    // Spreadsheets write the same number of cells in each line.
+    // Spreadsheets write the same number of cells in each line, so uneven lines were typed by hand, and their
+    // empty cells are only padding.
     if filled.iter().any(|cells| cells.len() != filled[0].len()) {
         return true;
     }

@@ -1,4 +1,4 @@
-//! From rows of cells to a board, without the labels around it.
+//! Turning rows of cells into a board, after removing any labels of the rows and columns.
 
 use crate::board::{Problem, Square};
 use crate::error::Result;
@@ -6,7 +6,7 @@ use crate::formats::grid::{Alphabet, CHARACTERS, Mark, NUMBERS};
 use crate::formats::text::Text;
 use crate::sys::wording::{counted, excerpt};
 
-/// Every row must have at least one cell.
+/// Reads the board in `rows`. Every row must have at least one cell.
 pub(super) fn read(text: &Text, mut rows: Vec<Row<'_>>) -> Result<Problem> {
     remove_labels(text, &mut rows)?;
     let size = rows.len();
@@ -84,7 +84,7 @@ fn mark_of(text: &Text, cell: &str, alphabet: &Alphabet) -> Result<Mark> {
     })
 }
 
-/// Whether `labels` count from 0, from 1, down to 1 or from a.
+/// Whether `labels` are consecutive: 0, 1, 2 and so on, 1, 2, 3, a countdown to 1, or a, b, c.
 fn are_labels(labels: &[&str]) -> bool {
     let follow = |label_at: &dyn Fn(usize) -> String| {
         labels.iter().enumerate().all(|(index, label)| label.eq_ignore_ascii_case(&label_at(index)))
@@ -95,7 +95,8 @@ fn are_labels(labels: &[&str]) -> bool {
         || follow(&|index| ('a'..='z').nth(index).map(String::from).unwrap_or_default())
 }
 
-/// The first or the last row, if it has a label for each column. `0 1` alone could be squares.
+/// The index of the row that holds a label for each column, if the first or the last row does. A board of
+/// size 2 or less is taken to have none, since `0 1` could also be two squares.
 pub(super) fn header_index(rows: &[Row<'_>]) -> Option<usize> {
     let size = rows.len().checked_sub(1).filter(|&size| size > 2)?;
     [0, size].into_iter().find(|&index| {

@@ -1,13 +1,15 @@
-//! One cell of the measurements CSV: written so that a spreadsheet does no harm, and read back after one has.
+//! Writing and reading one cell of the measurements CSV. Cells are written so that a spreadsheet does not run
+//! them as formulas, and can still be read after a spreadsheet has reformatted them.
 
 use super::{Clock, Status, Verdict};
 use crate::contract::Task;
 use crate::sys::wording::{excerpt, joined, printable};
 
-/// A cell's value, or the rest of a sentence about its column that says what is wrong.
+/// The result of reading a cell. The error is a message that lacks only the column's name at its start, such
+/// as "is 1.5; expected a whole number".
 pub(super) type Read<T> = std::result::Result<T, String>;
 
-/// How a value is written.
+/// A value that can be written as a cell of the CSV.
 pub(super) trait ToCell {
     fn to_cell(&self) -> String;
 }
@@ -39,7 +41,7 @@ pub(super) fn unexpected(cell: &str, expected: &str) -> String {
     format!("is {}; expected {expected}", excerpt(cell))
 }
 
-/// Free text, in which quotes may be meant.
+/// Reads free text. Quotes around it are kept, since they may be part of the text.
 pub(super) fn prose(cell: &str) -> Read<String> {
     Ok(restore(cell).into())
 }
@@ -52,7 +54,8 @@ pub(super) fn name(cell: &str) -> Read<String> {
     if unquoted(cell).is_empty() { Err(unexpected(cell, "a name")) } else { text(cell) }
 }
 
-/// Some programs put a space before the quotes, and then the quotes are part of the cell.
+/// Removes the quotes around `cell`. Some programs put a space before the opening quote, and the CSV parser
+/// then leaves the quotes in the cell.
 fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
 }
@@ -67,7 +70,8 @@ pub(super) fn keyword<T: Copy>(cell: &str, words: &[(&str, T)]) -> Read<T> {
     }
 }
 
-/// A number whose every digit matters, or nothing.
+/// Reads a number whose every digit matters, such as a count, and so refuses scientific notation. An empty
+/// cell gives `None`.
 pub(crate) fn exact<T: TryFrom<u128>>(cell: &str) -> Read<Option<T>> {
     let cell = unquoted(cell);
     if cell.is_empty() {
@@ -86,10 +90,13 @@ pub(super) fn number<T: TryFrom<u128>>(cell: &str) -> Read<T> {
     exact(cell)?.ok_or_else(|| unexpected(cell, "a whole number"))
 }
 
-/// A measurement, which is not the worse for being rounded to the digits of scientific notation.
+/// Reads a measurement, such as a time. Unlike `exact`, it accepts scientific notation, since rounding does a
+/// measurement no harm.
 pub(crate) fn measured(cell: &str) -> Read<Option<u64>> {
     let cell = unquoted(cell);
-    // Among many times some end in `,000`, and with decimals the longer ones would be refused.
+    // `whole_number` refuses `5,000` as ambiguous, but among many times with grouped digits some do end in
+    // `,000`. They are read as thousands: if the file had three decimals instead, its longer times would be
+    // refused.
     if let Some(digits) = cell.strip_suffix(",000").or(cell.strip_suffix(".000"))
         && digits.len() <= 3
         && let Ok(thousands) = digits.parse::<u64>()
@@ -121,10 +128,11 @@ pub(crate) fn to_csv(
     records.into_iter().map(|record| joined(record.into_iter().map(quoted), ",") + "\n").collect()
 }
 
-/// What a spreadsheet takes for the start of a formula, and the apostrophe that stops it.
+/// The characters that a spreadsheet takes for the start of a formula, and the apostrophe that escapes them.
 const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 
-/// `text` as a CSV cell that a spreadsheet shows and does not run, and that cannot steer a terminal.
+/// Makes `text` safe as a CSV cell: a spreadsheet shows it instead of running it as a formula, and it has no
+/// control characters that a terminal would obey.
 pub(crate) fn defuse(text: &str) -> String {
     let text = printable(text);
     if text.trim_start_matches(' ').starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
@@ -145,7 +153,8 @@ fn scientific(cell: &str) -> Option<f64> {
         .filter(|value: &f64| value.is_finite() && *value >= 0.0)
 }
 
-/// A whole number, perhaps in groups of three digits or with decimal zeros. `5.000` could be either.
+/// Parses a whole number, which may have thousands separators, or decimals that are all zero. `5.000` could
+/// be either, so it is refused.
 fn whole_number(cell: &str) -> Option<u128> {
     if let Ok(number) = cell.parse() {
         return Some(number);

@@ -23,21 +23,21 @@ macro_rules! keywords {
 keywords! {
     /// How a sample ended.
     pub enum Status {
-        /// With an answer, right or wrong.
+        /// The solver gave an answer, which may be right or wrong.
         Ok = "ok",
         /// The time limit passed.
         Timeout = "timeout",
         /// The solver panicked, died or failed.
         Crash = "crash",
-        /// Its output is not an answer.
+        /// The solver's output could not be read as an answer.
         BadOutput = "bad-output",
-        /// It refused the problem. In schema 1 this also stands for giving up.
+        /// The solver refused the problem. In schema 1 of the CSV this also stands for giving up.
         Unsupported = "unsupported",
-        /// It was not run, since it timed out on a smaller board.
+        /// The solver was not run, since it timed out on a smaller board.
         Skipped = "skipped",
-        /// It ended without an answer, as a local search may. That is no fault.
+        /// The solver ended without an answer, as a local search may. That does not count as a failure.
         GaveUp = "gave-up",
-        /// It needed more memory than the limit. Like a time-out, that is no fault.
+        /// The solver needed more memory than the limit. Like a time-out, that does not count as a failure.
         OutOfMemory = "out-of-memory",
     }
 }
@@ -45,21 +45,21 @@ keywords! {
 keywords! {
     /// How an answer is judged, from best to worst.
     pub enum Verdict {
-        /// It matches a published answer or a checked proof, or the placement was validated.
+        /// The answer matches a published answer or a checked proof, or the placement was validated.
         Correct = "correct",
-        /// Solvers of different lineages match.
+        /// Solvers of different lineages, which rest on independent code, gave the same answer.
         Agreed = "agreed",
         /// There is no answer, or nothing to compare it with.
         Unchecked = "unchecked",
-        /// Solvers differ, and nothing decides.
+        /// Solvers gave different answers, and there is no evidence of which is right.
         Disputed = "disputed",
-        /// A published answer, the validator or a valid placement refutes it.
+        /// A published answer, the validator or a valid placement refutes the answer.
         Wrong = "wrong",
     }
 }
 
 keywords! {
-    /// What a time covers.
+    /// What a measured time includes.
     pub(crate) enum Clock {
         /// The solve alone, timed inside the process.
         Solver = "solver",

@@ -1,4 +1,4 @@
-//! The measurements CSV, which is all that measuring and reporting share.
+//! The measurements CSV, which is the only link between the code that measures and the code that reports.
 
 pub(crate) mod cells;
 mod keywords;

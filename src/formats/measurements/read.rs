@@ -1,4 +1,4 @@
-//! Reading a measurements CSV, also after a spreadsheet has had it.
+//! Reading a measurements CSV, also after a spreadsheet has saved it in its own way.
 
 use csv::StringRecord;
 
@@ -8,10 +8,11 @@ use crate::error::{Error, Result};
 use crate::formats::text::decode;
 use crate::sys::wording::joined;
 
-/// The largest file: some five million rows.
+/// The size of the largest file that is read, which is about five million rows.
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
 
-/// Without these, a sample cannot be placed, judged or timed.
+/// The columns that a file must have. Without them, a sample cannot be assigned to a solver and a problem,
+/// judged or timed.
 const REQUIRED: [&str; 13] = [
     "schema",
     "solver",
@@ -29,9 +30,9 @@ const REQUIRED: [&str; 13] = [
 ];
 /// How many lines of title may stand above the header.
 const MAX_TITLE_LINES: usize = 20;
-/// A line with so many of our columns is the header, even if it lacks others.
+/// A line with at least this many known column names is taken for the header, even if it lacks others.
 const COLUMNS_OF_A_HEADER: usize = 3;
-/// No more cells of a line are looked at to find the header.
+/// The search for the header looks at no more than this many cells of each line.
 const MAX_HEADER_CELLS: usize = 1000;
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -45,14 +46,15 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Passes on each row as it is read, and returns what the reader should know about the file.
+/// Passes each row to `visit` as it is read, and returns notes about the file for the user, such as missing
+/// columns.
 pub(crate) fn visit_rows(
     name: &str,
     bytes: &[u8],
     mut visit: impl FnMut(Row) -> Result<()>,
 ) -> Result<Vec<String>> {
     let mut text = decode(bytes);
-    // Zero bytes are invisible, as they are in any other file that is read.
+    // Zero bytes are dropped, as they are from every other text file that is read.
     if text.contains('\0') {
         text.to_mut().retain(|character| character != '\0');
     }
@@ -77,7 +79,8 @@ pub(crate) fn visit_rows(
         if record.iter().all(|cell| cell.trim().is_empty()) {
             continue;
         }
-        // The reader's position is before any blank lines.
+        // The CSV reader gives a record's position as that of any blank lines before it, so those are skipped
+        // to get the right line number.
         let offset = record.position().map_or(0, |position| position.byte() as usize);
         let rest = text.get(start + offset..).unwrap_or_default().trim_start_matches(LINE_ENDS);
         let place = || format!("{name}:{}", line_number(&text[..text.len() - rest.len()]));
@@ -108,7 +111,7 @@ fn column_name(cell: &str) -> String {
     cell.trim().trim_matches('"').trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-/// Where the header starts, and the delimiter under which it has the most known columns.
+/// The byte offset of the header line, and the delimiter that splits it into the most known column names.
 fn find_header(text: &str) -> Option<(usize, u8)> {
     let mut start = 0;
     for line in text.split_inclusive(LINE_ENDS).take(2 * MAX_TITLE_LINES) {
@@ -125,10 +128,10 @@ fn find_header(text: &str) -> Option<(usize, u8)> {
     None
 }
 
-/// Where a file has its columns.
+/// The position of each known column in one file.
 struct ColumnPlaces {
     width: usize,
-    /// By entry of [`COLUMNS`].
+    /// For each entry of [`COLUMNS`], its index in the file's rows, or `None` if the file lacks that column.
     places: Vec<Option<usize>>,
 }
 
@@ -149,7 +152,7 @@ impl ColumnPlaces {
         Ok(Self { width: header.len(), places })
     }
 
-    /// The number of columns in the earliest schema that has all of this file's.
+    /// The number of columns in the earliest schema that includes all the columns of this file.
     fn columns_of_its_schema(&self) -> usize {
         let has_no_more = |&count: &usize| self.places[count..].iter().all(Option::is_none);
         schemas::COLUMN_COUNTS.into_iter().find(has_no_more).unwrap_or(COLUMNS.len())

@@ -9,10 +9,12 @@ use crate::contract::Task;
 /// The version of the CSV format.
 pub(crate) const SCHEMA: u32 = 3;
 
-/// The `problem` of a board without blocked squares and pre-placed queens that no file gave.
+/// The value in the column `problem` for an open board (no blocked squares and no pre-placed queens) that did
+/// not come from a file.
 pub(crate) const OPEN: &str = "open";
 
-/// From one list of `column: type = reader`, makes the struct, the header, the writer and the reader.
+/// Generates the struct `Row`, the header, the writer and the reader from one list of
+/// `column: type = reader`.
 macro_rules! columns {
     ($($column:ident: $type:ty = $read:expr,)*) => {
         /// One timed sample.
@@ -21,7 +23,7 @@ macro_rules! columns {
             $(pub(crate) $column: $type,)*
         }
 
-        /// The header.
+        /// The names of the columns, in the order of the header.
         pub(crate) const COLUMNS: &[&str] = &[$(stringify!($column),)*];
 
         impl Row {
@@ -29,7 +31,7 @@ macro_rules! columns {
                 vec![$(self.$column.to_cell(),)*]
             }
 
-            /// `cells` are in the order of [`COLUMNS`].
+            /// Reads a row from `cells`, which are in the order of [`COLUMNS`].
             pub(super) fn from_cells<'a>(mut cells: impl Iterator<Item = &'a str>) -> Read<Self> {
                 Ok(Self {$(
                     $column: $read(cells.next().unwrap_or_default())

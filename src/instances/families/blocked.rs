@@ -1,10 +1,11 @@
-//! `blocked`: a share of the squares, blocked in a random order.
+//! The family `blocked`: a given share of the squares is blocked, in a random order.
 
 use super::family::{Draw, Family};
 use super::{Dice, Parameter};
 use crate::board::Square;
 
-/// A row or column with a single free square would be a pre-placed queen in disguise.
+/// The fewest free squares that each row and column keeps. A single free square would be a pre-placed queen
+/// in disguise.
 const LEAST_FREE: usize = 2;
 
 pub(super) const FAMILY: Family =

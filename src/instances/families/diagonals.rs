@@ -1,4 +1,4 @@
-//! `diagonals`: so many whole diagonals are blocked.
+//! The family `diagonals`: a given number of whole diagonals are blocked.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use super::family::{Draw, Family};
 use super::{Dice, Parameter};
 use crate::board::Square;
 
-/// A row or column with fewer free squares would make the board easy.
+/// The fewest free squares that each row and column keeps. Fewer would make the board easy.
 const LEAST_FREE: usize = 4;
 
 pub(super) const FAMILY: Family = Family { name: "diagonals", things: "diagonals", amount, draw };
@@ -56,7 +56,8 @@ fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
     Draw::Blocked(blocked.into_iter().collect())
 }
 
-/// In direction 0, row + column is the number of the `diagonal`. Direction 1 is its mirror image.
+/// The squares of one diagonal. In direction 0, they are those whose row and column add up to `diagonal`.
+/// Direction 1 is the mirror image of that.
 fn squares(size: usize, direction: usize, diagonal: usize) -> impl Iterator<Item = Square> {
     (0..size).filter_map(move |row| {
         let column = diagonal.checked_sub(row).filter(|&column| column < size)?;

@@ -1,7 +1,7 @@
 //! Random choices that are the same on every platform and in every version.
 //!
-//! Crates for random numbers do not promise that of their shuffles and ranges. Here the k-th number
-//! is the first 128 bits of the SHA-256 of a key and k, which anyone can compute in any language.
+//! Crates for random numbers do not promise that their shuffles and ranges stay the same. Here the k-th
+//! number is the first 128 bits of the SHA-256 of a key and k, which anyone can compute in any language.
 
 use crate::sys::digest::sha256_prefix;
 
@@ -15,7 +15,8 @@ impl Dice {
         Self { key: key.into(), thrown: 0 }
     }
 
-    /// A number below `bound`. With 128 bits to divide, the remainder has no bias that could be measured.
+    /// A random number below `bound`. It is the remainder of a 128-bit number, so its modulo bias is too
+    /// small to measure.
     pub fn below(&mut self, bound: usize) -> usize {
         let number = sha256_prefix([self.key.as_bytes(), &self.thrown.to_le_bytes()]);
         self.thrown += 1;

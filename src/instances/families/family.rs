@@ -4,20 +4,23 @@ use super::dice::Dice;
 use super::parameter::Parameter;
 use crate::board::Square;
 
-/// A way to draw a board: so many things are added to an open one, in a random order.
+/// A way to generate a random board: a number of things (blocked squares, blocked diagonals or queens) are
+/// added to an open board, in a random order.
 pub(crate) struct Family {
     pub name: &'static str,
-    /// What is added, in the plural.
+    /// The plural name of the things that are added, for error messages.
     pub(super) things: &'static str,
-    /// How many things a parameter asks for at a size, or why that is impossible.
+    /// Takes a board size and a parameter, and returns the number of things to add, or why that is
+    /// impossible.
     pub(super) amount: fn(usize, Parameter) -> Result<usize, String>,
-    /// A board of a size with an amount of things.
+    /// Takes a board size and the number of things to add, and makes one attempt to generate such a board.
     pub(super) draw: fn(usize, usize, &mut Dice) -> Draw,
 }
 
+/// The result of one attempt to generate a board.
 pub(super) enum Draw {
     Blocked(Vec<Square>),
     Queens(Vec<Square>),
-    /// There was no room for more than so many things.
+    /// The attempt failed, because there was no room for more than this number of things.
     RanOut(usize),
 }

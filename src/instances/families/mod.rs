@@ -22,7 +22,8 @@ pub(crate) use parameter::{Parameter, Parameters};
 
 const MAX_SIZE: usize = 1000;
 const MAX_BOARDS: usize = 100_000;
-/// A draw can run out of choices. It is made again, until the tries have covered so many squares.
+/// An attempt to generate a board can run out of choices, and is then repeated. The number of attempts is
+/// this number divided by the number of squares, so that large boards get fewer.
 const SQUARES_TRIED: usize = 4_000_000;
 
 const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY];
@@ -37,7 +38,7 @@ impl FromStr for &'static Family {
     }
 }
 
-/// So many boards of a family for each size and parameter.
+/// A request for random boards of one family: `instances` boards for each combination of size and parameter.
 pub(crate) struct Sweep<'a> {
     pub family: &'static Family,
     pub sizes: &'a [usize],
@@ -99,7 +100,8 @@ impl Sweep<'_> {
 
     fn draw(&self, size: usize, parameter: Parameter, instance: u64) -> Result<Problem> {
         let amount = self.amount(size, parameter)?;
-        // The dice do not know the parameter, so a larger one adds to the same board.
+        // The parameter is not part of the random key, so a larger parameter adds to the board of a smaller
+        // one.
         let mut dice = Dice::new(&format!("{} {size} {} {instance}", self.family.name, self.seed));
         let tries = SQUARES_TRIED / (size * size).max(1);
         let mut most = 0;

@@ -10,7 +10,8 @@ const DECIMALS: usize = 6;
 const ONE: u64 = 10u64.pow(DECIMALS as u32);
 const MAX_VALUES: usize = 10_000;
 
-/// A decimal number, in millionths. Floating point would make 0.1..0.3:0.1 miss its end.
+/// A decimal number, stored as a whole number of millionths. With floating point, rounding would make the
+/// range `0.1..0.3:0.1` miss its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Parameter(u64);
 
@@ -19,7 +20,8 @@ impl Parameter {
         self.0.is_multiple_of(ONE).then_some((self.0 / ONE) as usize)
     }
 
-    /// This share of `total`, with a half rounded up. `None` if it is above 1.
+    /// Takes the parameter as a fraction and returns that much of `total`, with a half rounded up. `None` if
+    /// the parameter is above 1.
     pub(super) fn share_of(self, total: usize) -> Option<usize> {
         (self.0 <= ONE).then(|| ((self.0 * total as u64 + ONE / 2) / ONE) as usize)
     }
@@ -49,7 +51,8 @@ impl fmt::Display for Parameter {
     }
 }
 
-/// Numbers and ranges such as `4..12` or `0.5..0.8:0.05`, with commas between. They rise, without repeats.
+/// A list of parameters in rising order, without repeats. It is parsed from numbers and ranges such as
+/// `4..12` or `0.5..0.8:0.05`, separated by commas.
 #[derive(Clone, Debug)]
 pub(crate) struct Parameters(pub Vec<Parameter>);
 

@@ -1,4 +1,5 @@
-//! `queens`: so many queens are pre-placed, each on a random square that no earlier one attacks.
+//! The family `queens`: a given number of queens are pre-placed, each on a random square that no earlier one
+//! attacks.
 
 use super::family::{Draw, Family};
 use super::{Dice, Parameter};

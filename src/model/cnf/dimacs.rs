@@ -1,4 +1,4 @@
-//! Talking to other SAT solvers: DIMACS CNF out, and a model back.
+//! Writing a formula as DIMACS CNF for an outside SAT solver, and reading the model that it prints.
 
 use std::io::{self, Write};
 
@@ -13,15 +13,15 @@ use crate::model::Queen;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Projection {
-    /// Only `c p show` for the pairwise encoding, and otherwise both
+    /// Only the `c p show` line for the pairwise encoding, and both lines for the other encodings
     Auto,
-    /// `c p show` after the header, as in the model counting competition
+    /// A `c p show` line after the header, as in the model counting competition
     Show,
-    /// `c ind`, which every CryptoMiniSat reads
+    /// A `c ind` line, which every version of CryptoMiniSat reads
     Ind,
     /// Both lines before the header; CryptoMiniSat from 5.11.22 on refuses that
     Both,
-    /// No line
+    /// Neither line
     None,
 }
 
@@ -82,7 +82,8 @@ fn write_header(
     let show = format!("c t pmc\nc p show{queens} 0\n");
     let ind = format!("c ind{queens} 0\n");
     let header = format!("p cnf {} {}\n", size.variables, size.clauses);
-    // Strict SAT solvers allow comments only before the header, and some counters want theirs after it.
+    // Strict SAT solvers allow comments only before the header, but some model counters want the projection
+    // line after it.
     match projection {
         Projection::Auto if !formula.encoding.has_auxiliary_variables() => {
             write!(out, "{show}{header}")

@@ -3,17 +3,18 @@
 use std::fmt;
 use std::ops::Not;
 
-/// Held as in DIMACS: variables count from 1, and a minus sign negates.
+/// A literal, stored as in DIMACS: variables count from 1, and a minus sign negates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Literal(i32);
 
 impl Literal {
-    /// "The variable with this index, from 0, is true."
+    /// The literal that says that `variable`, an index from 0, is true.
     pub fn positive(variable: usize) -> Self {
         Self(variable as i32 + 1)
     }
 
-    /// `None` for a number that is no literal.
+    /// The literal that DIMACS writes as `number`. It is `None` for 0, which ends a clause, and for
+    /// `i32::MIN`, which cannot be negated.
     pub fn from_dimacs(number: i32) -> Option<Self> {
         (number != 0 && number != i32::MIN).then_some(Self(number))
     }

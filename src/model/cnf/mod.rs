@@ -16,10 +16,12 @@ pub(crate) use at_most_one::Encoding;
 pub(crate) use literal::Literal;
 pub(crate) use size::require_encodable;
 
-/// The lineage of every solver that gets this formula: a slip in it would mislead them all alike.
+/// The lineage of every solver that gets this formula. A bug in the encoder would mislead them all alike, so
+/// their agreement is no independent check.
 pub(crate) const LINEAGE: &str = "cnf";
 
-/// A constraint on fewer variables is encoded sooner than the clock is read.
+/// `emit` checks for a time-out only before a constraint with at least this many variables. Encoding a
+/// shorter one takes less time than reading the clock.
 const LONG_CONSTRAINT: usize = 17;
 
 /// Passes clauses on to a solver, a checker or a file, and hands out auxiliary variables.
@@ -63,12 +65,13 @@ impl FormulaSize {
 pub(crate) struct Formula {
     constraints: Constraints,
     encoding: Encoding,
-    /// Whether it says that each row and column needs a queen.
+    /// Whether the formula has the at-least-one clauses, which say that each row and each column needs a
+    /// queen.
     has_demands: bool,
 }
 
 impl Formula {
-    /// A seed shuffles the variables and the constraints.
+    /// The formula for `problem`. With a `seed`, the variables and the constraints are shuffled.
     pub fn of(problem: &Problem, encoding: Encoding, seed: Option<u64>) -> Self {
         Self { constraints: Constraints::of(problem, seed), encoding, has_demands: true }
     }
@@ -83,7 +86,7 @@ impl Formula {
         Self { has_demands: false, ..self }
     }
 
-    /// What each variable stands for that is not auxiliary.
+    /// The queen that each variable stands for, by index. The auxiliary variables are not included.
     pub fn queens(&self) -> &[Queen] {
         self.constraints.queens()
     }

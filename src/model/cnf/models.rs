@@ -1,4 +1,4 @@
-//! The models that a SAT solver prints.
+//! Reading the models (satisfying assignments) that a SAT solver prints.
 
 use super::Literal;
 use crate::board::Square;
@@ -6,11 +6,11 @@ use crate::model::Constraints;
 use crate::sys::wording::excerpt;
 
 pub(crate) struct Model {
-    /// Where it starts.
+    /// The number of the line on which the model starts.
     pub line: usize,
-    /// These count from 0.
+    /// The indices of the true variables, counted from 0.
     pub true_variables: Vec<usize>,
-    /// How many variables it has a value for.
+    /// The highest variable that the model gives a value, which is taken for the number of variables.
     variables: usize,
 }
 
@@ -76,9 +76,9 @@ impl Model {
         Some(self.variables.isqrt()).filter(|size| size * size == self.variables)
     }
 
-    /// The queens of each color. The variables are those of `constraints`, as `queenlab cnf` numbers
-    /// them: the free squares row by row. A model with exactly one variable for each square is taken
-    /// to number them all.
+    /// The queens of each color. The variables are those of `constraints`, as `queenlab cnf` numbers them:
+    /// the free squares row by row. But if the model has exactly one variable for each square and color, its
+    /// variables are taken to stand for all squares, free or not.
     pub fn squares(&self, constraints: &Constraints) -> Vec<Vec<Square>> {
         let size = constraints.size();
         let numbers_all_squares = self.variables == constraints.colors() * size * size;

@@ -10,7 +10,8 @@ use crate::sys::machine::{fits_in_memory, require_memory};
 /// The largest board that is encoded.
 const MAX_SIZE: usize = 4096;
 
-/// What varisat holds before it learns anything, from its peak memory on open boards.
+/// The memory that the SAT solver varisat needs per clause and per variable before it learns any clause. Both
+/// were measured from its peak memory on open boards.
 const BYTES_PER_CLAUSE: f64 = 16.0;
 const BYTES_PER_VARIABLE: f64 = 450.0;
 
@@ -68,6 +69,7 @@ fn line_lengths(problem: &Problem) -> Vec<usize> {
     lengths
 }
 
+/// The size of a formula, computed without building it.
 struct Estimate {
     variables: f64,
     clauses: f64,

@@ -1,4 +1,5 @@
-//! A true literal spells its index in log k shared bits, and two cannot (Frisch and others, 2005).
+//! The binary encoding (Frisch and others, 2005). Each of the k literals, if true, forces log k new variables
+//! to spell its index in binary. Two true literals would disagree on some bit.
 
 use super::Clauses;
 use super::cost::Cost;

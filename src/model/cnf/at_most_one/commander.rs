@@ -1,5 +1,6 @@
-//! Small groups, each with a commander that is true if a member is. At most one in each group, and
-//! at most one commander, by the same method (Klieber and Kwon, 2007).
+//! The commander encoding (Klieber and Kwon, 2007). The literals form small groups, each with a new variable,
+//! its commander, that is true exactly if a member is. At most one literal is true in each group, and the
+//! same encoding, applied recursively, allows at most one true commander.
 
 use super::cost::Cost;
 use super::{Clauses, pairwise};

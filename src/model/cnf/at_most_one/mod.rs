@@ -17,7 +17,8 @@ pub(super) use cost::Cost;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encoding {
     name: &'static str,
-    /// Needs at least three literals.
+    /// Adds the clauses for the given literals. Only the pairwise encoding may be called with fewer than
+    /// three.
     encode: fn(&[Literal], &mut Clauses<'_>),
     cost: fn(usize) -> Cost,
 }
@@ -46,12 +47,13 @@ impl Encoding {
         self.cost(A_LONG_LINE).variables > 0
     }
 
-    /// For the `setup` of a solver's measurements.
+    /// The text that names this encoding in the column `setup` of a solver's measurements.
     pub fn setup(self) -> String {
         format!("{} encoding", self.name)
     }
 
-    /// Two literals take one clause, which no encoding can beat.
+    /// The encoding that is used for `length` literals. Up to two are always encoded pairwise: two take one
+    /// clause, which no encoding can beat.
     fn for_length(self, length: usize) -> Self {
         if length <= 2 { Self::PAIRWISE } else { self }
     }
@@ -98,7 +100,8 @@ mod tests {
                 Cost { variables: clauses.variables - length, clauses: clauses.clauses as usize };
             assert_eq!(added, encoding.cost(length), "{} of {length}", encoding.name);
 
-            // The index `length` stands for no literal.
+            // Each choice of up to two true literals is tried. The index `length` is out of range, and so
+            // chooses no literal.
             for (first, second) in
                 (0..=length).flat_map(|first| (first..=length).map(move |second| (first, second)))
             {

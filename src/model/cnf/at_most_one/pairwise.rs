@@ -1,4 +1,5 @@
-//! No two are both true: k(k-1)/2 clauses and no new variable.
+//! The pairwise encoding: a clause for each pair of the k literals says that they are not both true. That
+//! takes k(k-1)/2 clauses and no new variable.
 
 use super::Clauses;
 use super::cost::Cost;

@@ -1,14 +1,15 @@
-//! The literals lie on a grid, and a true one selects its row and its column. At most one row and at
-//! most one column are selected, by the same method (Chen, 2010).
+//! The product encoding (Chen, 2010). The literals are laid out on a grid, and a true one sets a new variable
+//! for its row and one for its column. The same encoding, applied recursively, allows at most one row and at
+//! most one column to be set.
 
 use super::cost::Cost;
 use super::{Clauses, pairwise};
 use crate::model::cnf::Literal;
 
-/// Up to this many literals, pairwise clauses are no more than a grid's.
+/// Up to this many literals, the pairwise encoding needs no more clauses than a grid would.
 const SMALL: usize = 6;
 
-/// The rows and columns of a nearly square grid.
+/// The numbers of rows and of columns of a nearly square grid with room for `length` literals.
 fn grid(length: usize) -> (usize, usize) {
     let columns = (length - 1).isqrt() + 1;
     (length.div_ceil(columns), columns)

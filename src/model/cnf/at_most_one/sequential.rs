@@ -1,4 +1,5 @@
-//! A chain of variables that say "one of the literals so far is true" (Sinz, 2005).
+//! The sequential encoding (Sinz, 2005). A chain of new variables says "one of the literals so far is true",
+//! and each of them forbids the next literal.
 
 use super::Clauses;
 use super::cost::Cost;
