@@ -1,4 +1,4 @@
-//! The default solver: whichever suits the problem and the task.
+//! The default solver, which passes each problem to the solver that suits the board and the task.
 
 use super::join::Join;
 use super::local::min_conflicts::MinConflicts;
@@ -16,25 +16,30 @@ use crate::error::{Error, Result};
 
 const BITMASK: Backtracker<Bitmask> = Backtracker(Bitmask);
 
-/// Up to this size plain search ends in microseconds, before a cleverer solver is set up.
+/// Up to this board size, plain backtracking ends in microseconds, before a cleverer solver could be set up.
 const TINY: usize = 8;
 /// Up to this size `join` counts an open board sooner than `parity`.
 const LARGEST_JOINED: usize = 11;
-/// Rough nanoseconds per search node. Only their ratios to each other and to the fast counters' matter.
+/// The rough time that `bitmask` and `propagate` take for one search node, in nanoseconds. Only the ratios of
+/// these times to each other, and to the estimates of `join` and `parity`, matter.
 const BITMASK_NODE: f64 = 5.0;
 const PROPAGATE_NODE: f64 = 70.0;
-/// A search that is expected to take more nodes than this, years of work, is refused.
+/// A count that is expected to take more search nodes than this, which is years of work, is refused unless
+/// `join` or `parity` can take the board.
 const HOPELESS: f64 = 1e15;
-/// The squares that estimating `propagate`'s tree may look at, and the most paths per row.
+/// The number of squares that may be looked at to estimate the size of `propagate`'s search tree.
 const ESTIMATE_EFFORT: usize = 1 << 20;
+/// The most random paths per open row that are sampled to estimate `propagate`'s search tree.
 const PROPAGATE_PATHS_PER_ROW: usize = 3;
 const BITMASK_PATHS_PER_ROW: usize = 10;
-/// Up to this size, and with at most one square in so many blocked, solutions come early row by row.
+/// Solutions are listed by plain row-by-row search if the board is no larger than this, and at most one
+/// square in `SQUARES_PER_BLOCKED` is blocked. On such a board, that search finds solutions early.
 const LARGEST_LISTED_BY_ROWS: usize = 24;
 const SQUARES_PER_BLOCKED: usize = 4;
 /// The swaps per row that local search gets before propagation takes over.
 const LOCAL_SEARCH_EFFORT: usize = 100;
-/// A larger board can be counted only if it has few solutions, and then cubes do not help.
+/// The largest board whose certified count is split into cubes (subproblems with some queens fixed). A larger
+/// board can be counted only if it has few solutions, and then cubes do not help.
 const LARGEST_CUBED: usize = 20;
 
 /// The solver that the command line uses when none is named.
@@ -53,14 +58,15 @@ pub fn default_solver() -> &'static dyn Solver {
     &Auto
 }
 
-/// A plain search to check `solver` against, which is never of its own lineage.
+/// A plain backtracking solver to check the answers of `solver` against. It never has the same lineage as
+/// `solver`, so their answers do not rest on the same code.
 pub(crate) fn witness_for(solver: &dyn Solver) -> &'static dyn Solver {
     if solver.lineage() == BITMASK.lineage() { &Backtracker(Array) } else { &BITMASK }
 }
 
 struct Auto;
 
-/// A solver, and how long it is expected to count.
+/// A candidate for counting a board: a solver, and the time that it is expected to take.
 struct Offer {
     solver: &'static dyn Solver,
     nanoseconds: f64,
@@ -87,7 +93,7 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     let parity = Parity.supports(problem, Task::Count);
 
     Propagate.supports(problem, Task::Count)?;
-    // A path costs about the square of the open rows.
+    // Following one random path takes time in proportion to the square of the number of open rows.
     let open_rows = size.saturating_sub(problem.queens().len()).max(1);
     let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
     let tree = Propagate::estimate(problem, paths, context)?;
@@ -182,7 +188,7 @@ impl Solver for Auto {
 }
 
 impl Resumable for Auto {
-    /// All shards must choose alike, so no estimate of the time has a say.
+    /// All shards of a count must choose the same solver, so the choice never depends on an estimated time.
     fn count_jobs(
         &self,
         problem: &Problem,

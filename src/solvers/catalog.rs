@@ -8,14 +8,15 @@ use super::external::{Engine, EngineTable};
 use crate::contract::Solver;
 use crate::error::{Error, Result};
 
-/// In a list of solvers, all engines that are installed.
+/// The word that stands for all installed engines in a list of solver names.
 const INSTALLED: &str = "installed";
 
 pub(crate) struct Catalog<'a> {
     pub registry: &'a Registry,
-    /// The user's own tables of engines.
+    /// The files in which the user describes engines of their own.
     pub engine_files: Vec<PathBuf>,
-    /// Read when the first engine is asked for, so that other commands start at once.
+    /// The table of engines. It is read only when first needed, so that commands which use no engine start at
+    /// once.
     engines: OnceLock<EngineTable>,
 }
 
@@ -36,7 +37,8 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// A registered solver comes before an engine of the same name. A missing engine is refused.
+    /// The solver or engine called `name`. A registered solver takes precedence over an engine of the same
+    /// name. An engine that is not installed is an error.
     pub fn get(&self, name: &str) -> Result<&'a dyn Solver> {
         let unknown = match self.registry.get(name) {
             Ok(solver) => return Ok(solver),
@@ -44,7 +46,7 @@ impl<'a> Catalog<'a> {
         };
         let table = self.engines()?;
         if table.row_for(name).is_some() {
-            // A command names a few engines, and uses them until it ends.
+            // Leaking is harmless here: a command names only a few engines, and uses them until it ends.
             return Ok(Box::leak(Box::new(Engine::named(name, table)?)));
         }
         if name.contains(':') {
@@ -55,7 +57,8 @@ impl<'a> Catalog<'a> {
         Err(Error::unknown_name("solver", name, &names))
     }
 
-    /// The solvers of a list, in which `installed` stands for the engines that are there and `is_useful`.
+    /// The solvers for a list of `names`. The name `installed` expands to every engine that is installed and
+    /// passes `is_useful`.
     pub fn get_all(
         &self,
         names: &[String],
@@ -67,7 +70,8 @@ impl<'a> Catalog<'a> {
                 solvers.push(self.get(name)?);
                 continue;
             }
-            // An engine with variants is there under their shorter names.
+            // An engine with variants is skipped, because its variants have rows of their own under shorter
+            // names.
             let rows = self.engines()?.rows().iter().filter(|row| !row.has_variants());
             let unnamed = rows.filter(|row| {
                 !names.iter().any(|name| name.trim().eq_ignore_ascii_case(&row.name))

@@ -2,8 +2,9 @@
 
 use crate::sys::bits::ones;
 
-/// The estimated number of ways to fill the first 0, 1, 2, ... of `rows`, each a mask of allowed
-/// columns. It is unbiased and repeatable. The last entry is 0 if no path reached the end.
+/// Estimates the number of ways to put queens in the first 0, 1, 2, ... of `rows`, each of which is a mask of
+/// allowed columns. The estimate comes from `paths` random paths, and is unbiased and repeatable. The last
+/// entry is 0 if no path reached the last row.
 pub(crate) fn placements_by_depth(rows: &[u64], paths: usize) -> Vec<f64> {
     let mut random = fastrand::Rng::with_seed(0);
     let mut totals = vec![0.0; rows.len() + 1];

@@ -19,7 +19,8 @@ use crate::error::{Error, Result};
 /// The solvers that commands can name. Add your own with [`register`](Self::register).
 pub struct Registry {
     entries: Vec<Entry>,
-    /// The solvers with settings in their names, by that name in lower case. Each is made when it is first asked for.
+    /// The solvers whose names include settings, such as `annealing:cooling=0.9`, keyed by that name in lower
+    /// case. Each is created when it is first asked for.
     tuned: FrozenMap<String, Box<dyn Solver>>,
 }
 
@@ -28,11 +29,13 @@ struct Entry {
     origin: Origin,
 }
 
+/// Where a solver comes from, which decides whether a user may register another solver of the same name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
-    /// It was in the first release, so no user's solver can have its name.
+    /// A built-in solver of version 0.1.0. No user's solver can have its name.
     Original,
-    /// It was built in later. It gives way to a user's solver of its name, which may be older than it is.
+    /// A built-in solver that version 0.1.0 does not have. A user's solver of the same name replaces it,
+    /// because the user's program may have had that name first.
     Added,
     User,
 }
@@ -73,7 +76,7 @@ impl Registry {
         }
     }
 
-    /// Adds a solver. It replaces a built-in one of its name that version 0.1.0 did not have.
+    /// Adds a solver. If a built-in solver has the same name and was not in version 0.1.0, it is replaced.
     ///
     /// # Errors
     /// If its name is taken, is empty, or holds a comma, a space or a control character.
@@ -90,7 +93,7 @@ impl Registry {
             return Err(Error::Input(format!("there is already a solver named {name:?}")));
         }
         if self.entry(name).is_some() {
-            // The variants of a solver give way together with it.
+            // Remove the built-in solver of this name together with its variants, such as `NAME:product`.
             self.entries.retain(|Entry { solver: other, origin }| {
                 let family = other.name().split(':').next().unwrap_or_default();
                 let has_the_name =
@@ -143,22 +146,23 @@ impl Registry {
         self.entries.iter().map(|entry| &*entry.solver)
     }
 
-    /// Every solver but the variants of another.
+    /// Every solver, except for variants of another solver such as `sat:product`.
     pub(crate) fn main_solvers(&self) -> impl Iterator<Item = &dyn Solver> {
         self.iter().filter(|solver| !self.is_variant(solver.name()))
     }
 
-    /// Whether the solver called `name` is one of this crate's, which all stop when asked.
+    /// Whether the solver called `name` belongs to this crate. All such solvers stop when they are asked to.
     pub(crate) fn is_built_in(&self, name: &str) -> bool {
         self.entry(name).is_some_and(|entry| entry.origin != Origin::User)
     }
 
-    /// Whether a solver has this `name` and would not give way to another.
+    /// Whether `name` belongs to a solver that registering another one cannot replace.
     pub(crate) fn is_reserved(&self, name: &str) -> bool {
         self.entry(name).is_some_and(|entry| entry.origin != Origin::Added)
     }
 
-    /// The names of the main solvers that have an ability, for a message.
+    /// The names of the solvers, without their variants, that have the given `ability`. They are for use in
+    /// messages.
     pub(crate) fn names_with(&self, ability: impl Fn(&Abilities<'_>) -> bool) -> Vec<&str> {
         self.main_solvers()
             .filter(|solver| ability(&solver.abilities()))

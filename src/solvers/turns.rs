@@ -1,4 +1,5 @@
-//! `propagate` and `scaling` taking turns at one board, until either decides it.
+//! `propagate` and `scaling` take turns at one board, until either finds a solution or proves that there is
+//! none.
 //!
 //! `scaling` can be thousands of times faster on a board with many open squares, and `propagate` a
 //! hundred times faster on one with few. The likely winner gets most of the time, and the other
@@ -13,14 +14,15 @@ use crate::board::{Candidates, Problem, Solution};
 use crate::contract::{Context, Solver, Task};
 use crate::error::Result;
 
-/// Boards with random blocked squares are hardest at about 7 open squares per row, and those with
-/// excluded diagonals at more than 13. From this many on, `scaling` is the likely winner.
+/// Boards with random blocked squares are hardest at about 7 open squares per row, and those with excluded
+/// diagonals at more than 13. With at least this many open squares per row, `scaling` is the likely winner.
 const MANY_SQUARES_PER_ROW: usize = 10;
-/// The work that `scaling` may do in each pause of `propagate`, as the likely winner and otherwise.
-/// That is about 95% and 5% of the time.
+/// The work that `scaling` may do in each pause of `propagate`: a long turn if `scaling` is the likely
+/// winner, and otherwise a short one. That gives it about 95% or about 5% of the time.
 const LONG_TURN: u64 = 3_000_000;
 const SHORT_TURN: u64 = 5_000;
-/// The first step of `scaling` takes about this much work, so it waits until it has saved that up.
+/// The first step of `scaling` takes about this much work and cannot be paused. So `scaling` starts only once
+/// its turns have added up to this amount.
 const FIRST_STEP: u64 = 1_000_000;
 
 /// A solution, or `None` if there is none.
@@ -40,7 +42,9 @@ pub(super) fn first(problem: &Problem, context: &Context) -> Result<Option<Solut
     by_scaling.unwrap_or(by_propagate)
 }
 
-/// The answer, if one thread would reach it with the work that is `allowed` in all.
+/// Runs `scaling` until its total work exceeds `allowed`. Returns its answer, which is a solution or "no
+/// solution", only if a single thread would have reached that answer within `allowed`. The outer `None` means
+/// that the board is still undecided.
 fn take_turn(
     agenda: &mut Agenda,
     allowed: u64,

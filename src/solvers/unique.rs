@@ -8,10 +8,11 @@ use crate::contract::{Context, NodeCounter, Solver, Task, Visitor, require_able,
 use crate::error::{Error, Result};
 use crate::sys::bits::ones;
 
-/// The open squares of a row are the bits of one word.
+/// The largest board whose classes can be counted, since the open squares of a row are the bits of one `u64`.
 const MAX_COUNTED: usize = 64;
 
-/// Refuses a problem whose solutions do not fall into classes under all eight symmetries.
+/// Refuses a problem for which `--unique` has no clear meaning: one with two colors, or one whose board lacks
+/// some of the eight symmetries. For counting, it also refuses a board that is too large.
 pub(crate) fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
     if problem.colors() == 2 {
         return Err(Error::Input(
@@ -27,13 +28,14 @@ pub(crate) fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
     if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
 }
 
-/// The number of classes of `all` solutions, by Burnside's lemma: the mean number that a symmetry fixes.
+/// The number of symmetry classes, given the number `all` of solutions. By Burnside's lemma it is the mean,
+/// over the eight symmetries, of the number of solutions that the symmetry leaves unchanged.
 pub(crate) fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> {
     require_meaning(problem, Task::Count)?;
     if problem.size() < 2 || all == 0 {
         return Ok(all);
     }
-    // No reflection fixes a solution: a queen off its axis would attack its own image.
+    // No reflection leaves a solution unchanged: a queen off its axis would attack its own mirror image.
     let fixed = all
         + fixed_by(Symmetry::HALF_TURN, problem, context)?
         + 2 * fixed_by(Symmetry::QUARTER_TURN, problem, context)?;
@@ -57,7 +59,7 @@ pub(crate) fn enumerate(
     let group = Symmetry::group_of(problem);
     let mut scratch = vec![0; problem.size()];
     solver.enumerate(problem, context, &mut |solution| {
-        // An invalid placement has no class. It goes on to be reported.
+        // An invalid placement has no class. It is passed on to `visit`, so that the caller can report it.
         let valid = validate(problem, solution).is_ok();
         let repeats =
             valid && class_size_if_first(solution.columns(), &group, &mut scratch).is_none();
@@ -73,7 +75,7 @@ fn fixed_by(turn: Symmetry, problem: &Problem, context: &Context) -> Result<u128
     Ok(search.found)
 }
 
-/// Backtracking that places a queen together with its images.
+/// Backtracking that places each queen together with its images under the rotation `turn`.
 struct Orbits<'a> {
     turn: Symmetry,
     nodes: NodeCounter<'a>,

@@ -1,6 +1,6 @@
 //! The inference `mac`, for maintaining arc consistency, by AC-3 (Mackworth, 1977).
 //!
-//! After forward checking, a square is also removed if it attacks all that is left of another row.
+//! After forward checking, a square is also removed if it attacks every square that another row has left.
 
 use std::collections::VecDeque;
 
@@ -35,7 +35,8 @@ impl Inference for ArcConsistency {
     }
 }
 
-/// Removes the values of `variable` that no value of `supporter` goes with, and says if there were any.
+/// Removes each value of `variable` that conflicts with every value of `supporter`. Returns whether any was
+/// removed.
 fn revise(network: &mut Network, variable: Variable, supporter: Variable) -> bool {
     let before = network.domains[variable];
     for column in before.columns() {

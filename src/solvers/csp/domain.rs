@@ -27,7 +27,7 @@ impl Domain {
         self.0 &= !(1 << column);
     }
 
-    /// In rising order.
+    /// The columns in the set, in ascending order.
     pub fn columns(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
             if self.is_empty() {

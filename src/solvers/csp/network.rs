@@ -6,7 +6,7 @@ use crate::board::{Candidates, Problem, Square};
 /// A row. With two colors, the rows for black follow those for white.
 pub(super) type Variable = usize;
 
-/// A column for a variable.
+/// An assignment of a column to a variable, which is a queen on one square.
 #[derive(Clone, Copy)]
 pub(super) struct Queen {
     pub variable: Variable,
@@ -18,13 +18,13 @@ pub(super) struct WipeOut(pub Variable);
 
 pub(super) struct Network {
     size: usize,
-    /// By variable.
+    /// The columns that each variable may still take.
     pub domains: Vec<Domain>,
     /// The variables without a queen, from the top.
     pub unassigned: Vec<Variable>,
-    /// In the order in which they were put down.
+    /// The queens on the board, in the order in which they were placed.
     pub queens: Vec<Queen>,
-    /// The pairs of squares tested so far.
+    /// The number of pairs of squares that have been tested so far.
     pub checks: u64,
 }
 
@@ -55,12 +55,14 @@ impl Network {
         Square::new(self.row(queen.variable), queen.column)
     }
 
-    /// Whether there is a constraint between two variables. The colors only meet within a row.
+    /// Whether there is a constraint between two variables. Those of different colors have one only if they
+    /// are the same row, since their queens must not share a square.
     pub fn are_linked(&self, one: Variable, other: Variable) -> bool {
         one != other && (self.color(one) == self.color(other) || self.row(one) == self.row(other))
     }
 
-    /// One check: whether the queens of two linked variables can both stand.
+    /// Whether the queens of two linked variables are compatible. Each call counts as one check in the
+    /// statistics.
     pub fn check(&mut self, one: Queen, other: Queen) -> bool {
         self.checks += 1;
         let rows_apart = self.row(one.variable).abs_diff(self.row(other.variable));

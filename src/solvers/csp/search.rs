@@ -1,4 +1,4 @@
-//! Backtracking, with the order of the rows and the inference left open.
+//! Backtracking, with the order of the rows and the inference as parameters.
 
 use std::ops::ControlFlow;
 
@@ -13,7 +13,8 @@ use crate::error::Result;
 pub(super) type Order = fn(&Network) -> Option<Variable>;
 
 pub(super) trait Inference: Sync {
-    /// Whether `queen` may be put down. A search that looks ahead has already removed those that may not.
+    /// Whether `queen` may be placed. The default is always yes, because an inference that looks ahead has
+    /// already removed the squares that conflict with earlier queens.
     fn admits(&self, _network: &mut Network, _queen: Queen) -> bool {
         true
     }
@@ -28,7 +29,7 @@ pub(super) struct Search<'a> {
     order: Order,
     inference: &'a dyn Inference,
     context: &'a Context,
-    /// The root, and each queen put down.
+    /// The number of search nodes so far: one for the root, and one for each queen placed.
     nodes: u64,
     trace: Option<&'a mut Trace>,
 }
@@ -97,7 +98,7 @@ impl<'a> Search<'a> {
         Solution::from_sequence(columns, self.colors)
     }
 
-    /// Records `queen`, and the values that have gone since the domains were as `before`.
+    /// Adds `queen` to the trace, with the values that the inference has removed from the domains `before`.
     fn trace_node(&mut self, queen: Queen, before: &[Domain]) {
         let Some(trace) = &mut self.trace else { return };
         let network = &self.network;

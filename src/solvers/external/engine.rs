@@ -1,4 +1,5 @@
-//! An outside engine as a solver: write the model, run the command of its row, read the reply.
+//! An outside engine as a solver: write the model, run the command from the engine's row of the table, and
+//! read the reply.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -18,11 +19,12 @@ use crate::sys::files;
 use crate::sys::process::{self, CommandLine};
 use crate::sys::wording::joined;
 
-/// In a command, the name of a file with the model. Without one, the model is on standard input.
+/// Placeholders in a command that stand for the name of the model's file. If a command has neither, it gets
+/// the model on standard input.
 const MODEL_PLACEHOLDERS: [&str; 2] = ["{model}", "{cnf}"];
-/// A file for the engine to write its answer to.
+/// The placeholder for the name of a file that the engine writes its answer to.
 const OUTPUT_PLACEHOLDER: &str = "{output}";
-/// An engine may print every solution that it counts.
+/// The limit on an engine's output. It is large because an engine may print every solution that it counts.
 pub(super) const OUTPUT_BYTES: usize = 512 << 20;
 
 pub(crate) struct Engine {
@@ -34,12 +36,12 @@ pub(crate) struct Engine {
     pub(super) first: Option<CommandLine>,
     pub(super) count: Option<CommandLine>,
     pub(super) version: String,
-    /// Its options, and a digest of the user's files in its commands.
+    /// Identifies what is run: the engine's options, and a digest of the user's files that its commands name.
     pub(super) build: String,
 }
 
 impl Engine {
-    /// Whether `command` has a place for the name of a file with the model.
+    /// Whether `command` has a placeholder for the name of the model's file.
     pub fn takes_a_file(command: &CommandLine) -> bool {
         MODEL_PLACEHOLDERS.iter().any(|placeholder| command.mentions(placeholder))
     }
@@ -69,8 +71,8 @@ impl Engine {
         self.run(&|out| model.write(out, context), &[], task, context)
     }
 
-    /// Runs the command for `task`, with more `arguments`, on the model that `write` gives. The time
-    /// is that of the engine's process: reading the model counts, and writing it does not.
+    /// Runs the command for `task`, with extra `arguments`, on the model that `write` produces. The measured
+    /// time is that of the engine's process, so it includes reading the model but not writing it.
     pub fn run(
         &self,
         write: &dyn Fn(&mut dyn Write) -> Result<()>,
@@ -102,7 +104,7 @@ impl Engine {
         }
         let mut command =
             command.filled_in(OUTPUT_PLACEHOLDER, &output_path.to_string_lossy()).to_command();
-        // An engine that is killed cannot remove its own temporary files.
+        // An engine that is killed cannot remove its own temporary files, so they go into the scratch folder.
         command.env("TMPDIR", scratch.path());
 
         let mut finished = process::run(command, input, context.bounds(OUTPUT_BYTES))?;
@@ -150,7 +152,8 @@ impl Solver for Engine {
             Some(command) => placeholders::abilities_of(&command),
             None => Abilities::new().running_a_program(),
         };
-        // The seed shuffles a formula, so it reaches a SAT solver whatever its command is.
+        // The seed shuffles the CNF formula, so it affects a SAT solver even if the command does not pass it
+        // on.
         abilities.takes_seed |= self.language == Language::Dimacs;
         abilities.build = &self.build;
         abilities.exporter = Some(self);

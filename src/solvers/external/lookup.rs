@@ -1,4 +1,4 @@
-//! From a name or a bare command to an engine that is known to be installed.
+//! Turning a name or a bare command into an `Engine`, and checking that the engine is installed.
 
 use std::fmt;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::sys::process::{self, CommandLine};
 
 const VARIANT_PLACEHOLDER: &str = "{variant}";
 const VERSION_TIME: Duration = Duration::from_secs(30);
-/// A number with dots, or else any word with a digit.
+/// The default patterns for a version: a number with dots, or else any word with a digit.
 const VERSION_PATTERNS: [&str; 2] = [r"(\d+(?:\.\d+)+)", r"(\S*\d\S*)"];
 
 /// What the parts of a name after its colons choose, as in `minizinc:chuffed:dual` or `minisat:binary`.
@@ -29,7 +29,7 @@ struct Choices {
 }
 
 impl Choices {
-    /// `None` if the engine has nothing to choose.
+    /// Reads the choices in `full_name`. Returns `None` if the name has parts that this engine does not take.
     fn of(full_name: &str, row: &EngineRow) -> Option<Result<Self>> {
         let mut parts = Vec::from_iter(full_name.split(':').skip(1));
         let mut choices = Self {
@@ -90,7 +90,8 @@ impl Engine {
                 .ok_or_else(|| missing(&format_args!("`{command}` shows no version of it")))?,
             None => Default::default(),
         };
-        // A counter that does not project would count each value of the auxiliary variables.
+        // A model counter that cannot project onto the queen variables would count a solution once for each
+        // assignment of the auxiliary variables.
         let projects = row.projection.is_some_and(|projection| projection != Projection::None);
         let can_count = (projects || !encoding.has_auxiliary_variables())
             && !row.cannot_count.as_ref().is_some_and(|pattern| pattern.0.is_match(&version_line));
@@ -115,14 +116,16 @@ impl Engine {
         })
     }
 
-    /// A SAT solver with the competition's output, given by its command alone.
+    /// An engine for a SAT solver that is given only by its command, and prints in the SAT competition's
+    /// format.
     pub fn of_sat_command(name: String, command: CommandLine, encoding: Encoding) -> Self {
         let row = EngineRow {
             name: name.clone(),
             language: Some(Language::Dimacs),
             ..EngineRow::default()
         };
-        // Only a solver that is known by name is sure to take a question about its version.
+        // Only a program that is in the table is asked for its version, since another may not understand the
+        // option.
         let table = EngineTable::with_files(&[]).ok();
         let known = table.as_ref().and_then(|table| {
             let is_same_program = |row: &&EngineRow| {
@@ -158,7 +161,8 @@ impl Engine {
         }
     }
 
-    /// A SAT solver or a model counter, given by its command alone. Its answer to one formula shows which it is.
+    /// An engine for a SAT solver or a model counter that is given only by its command. It is run on the
+    /// formula of the 5x5 board, and its answer shows which of the two it is.
     pub fn of_dimacs_command(command: CommandLine, context: &Context) -> Result<Self> {
         let name = command.words()[0].clone();
         let mut engine = Self::of_sat_command(name, command.clone(), Encoding::PAIRWISE);
@@ -169,7 +173,8 @@ impl Engine {
             Err(stop @ (Error::Cancelled | Error::Input(_))) => return Err(stop),
             Err(_) => {}
         }
-        // A right solver must not be blamed for wording its answer in another way.
+        // Report unreadable output now, so that a correct solver is not later judged wrong for its output
+        // format.
         match engine.first(&problem, context) {
             Err(Error::Unreadable(cause)) => Err(Error::Input(format!(
                 "cannot read the answer of {}: {cause}. It should print `s` and `v` lines, or `s mc COUNT`; a table in --engines can describe other output",

@@ -12,7 +12,8 @@ pub(crate) use engine::Engine;
 pub(crate) use reply::Reply;
 pub(crate) use table::EngineTable;
 
-/// The exit code of a program that ended by itself. Its cost goes to `context` in any case.
+/// The exit code of a program that ended by itself, or an error for any other ending. In both cases the
+/// program's resource usage is recorded in `context`.
 pub(crate) fn exit_code(finished: &Finished, context: &Context) -> Result<i32> {
     context.set_program_usage(finished.usage);
     match finished.ending {

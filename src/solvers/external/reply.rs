@@ -1,4 +1,4 @@
-//! Reading what an engine printed, by the patterns of its row.
+//! Reading what an engine printed, with the patterns from its row of the engine table.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -16,11 +16,13 @@ use crate::sys::wording::excerpt;
 /// The SAT competition's exit codes.
 const SATISFIABLE_CODE: i32 = 10;
 const UNSATISFIABLE_CODE: i32 = 20;
-/// clasp and clingo add the two up once they have found all models.
+/// The exit codes that do not mean failure. clasp and clingo exit with 10 + 20 once they have found all
+/// models.
 const ORDERLY_CODES: [i32; 4] =
     [0, SATISFIABLE_CODE, UNSATISFIABLE_CODE, SATISFIABLE_CODE + UNSATISFIABLE_CODE];
 
-/// The patterns of the SAT and model counting competitions, and the statistics as most solvers word them.
+/// The default patterns: the output formats of the SAT and model counting competitions, and the statistics as
+/// most solvers word them.
 const SATISFIABLE: &str = r"^s SATISFIABLE";
 const UNSATISFIABLE: &str = r"^s UNSATISFIABLE";
 const UNKNOWN: &str = r"^(s UNKNOWN|c UNKNOWN|s INDETERMINATE)";
@@ -37,14 +39,14 @@ fn or_default(pattern: &Option<Pattern>, default: &str) -> Regex {
     }
 }
 
-/// The first group of the last match.
+/// Parses the first capture group of the last match of `pattern` in `text`.
 fn last<T: FromStr>(pattern: &Regex, text: &str) -> Option<T> {
     pattern.captures_iter(text).last()?.get(1)?.as_str().parse().ok()
 }
 
 pub(crate) struct Reply<'a> {
     pub(super) row: &'a EngineRow,
-    /// Standard output, and then the file `{output}`.
+    /// The engine's standard output, followed by the content of the file `{output}`.
     pub text: String,
     pub finished: Finished,
     pub exit_code: i32,
@@ -117,7 +119,7 @@ impl Reply<'_> {
 
     pub fn is_satisfiable(&self) -> Result<bool> {
         self.require_decided()?;
-        // A SAT solver's exit code is a statement too.
+        // A SAT solver also states its answer through its exit code.
         let code = Some(self.exit_code).filter(|_| self.row.language == Some(Language::Dimacs));
         let yes = self.says(&self.row.satisfiable, SATISFIABLE) || code == Some(SATISFIABLE_CODE);
         let no =

@@ -28,17 +28,19 @@ impl TryFrom<String> for Pattern {
     }
 }
 
-/// One engine. docs/engines.md explains each key. What is left out is as in the SAT competition.
+/// One engine in the table. docs/engines.md explains each key. A key that is left out defaults to the
+/// conventions of the SAT competition.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(crate) struct EngineRow {
     pub name: String,
     pub description: String,
     pub install: String,
-    /// Another engine's name, of which this is only a shorter one. It may have options of its own.
+    /// If set, this row is only a shorter name for the engine named here. The row may still have options of
+    /// its own.
     pub(super) like: Option<String>,
     pub(super) language: Option<Language>,
-    /// What `{variant}` stands for, unless the name has one after a colon.
+    /// The default value of `{variant}` in the commands. A name can choose another after a colon.
     pub(super) variant: Option<String>,
     pub(super) projection: Option<Projection>,
 
@@ -50,7 +52,7 @@ pub(crate) struct EngineRow {
     pub(super) count: Option<String>,
     /// Arguments that come before those of `first` and `count`, to pass on the seed and the threads.
     pub(super) options: String,
-    /// Whether it counts rightly with a MiniZinc model that prints nothing.
+    /// Whether the engine still counts correctly when the MiniZinc model prints nothing for a solution.
     pub(super) counts_without_output: bool,
     pub(super) exit_codes: Option<Vec<i32>>,
 
@@ -143,7 +145,7 @@ impl EngineTable {
         &self.rows
     }
 
-    /// `row`, or the one that it is only a shorter name for.
+    /// The row that `row` is a shorter name for, or else `row` itself.
     pub fn real_row<'a>(&'a self, row: &'a EngineRow) -> &'a EngineRow {
         row.like.as_ref().and_then(|like| self.row_for(like)).unwrap_or(row)
     }

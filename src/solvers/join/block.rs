@@ -1,7 +1,9 @@
-//! Counting: one query against a block of signatures, with one signature per bit of a vector.
+//! Counting: testing one signature, the *query*, against a *block* of hundreds of others, its *members*. Each
+//! member has one bit of a vector.
 //!
-//! For each value of each chunk, a table says which signatures of the block share no bit with it.
-//! A query is then four loads, three ANDs and a population count.
+//! A signature is cut into four *chunks* of seven bits. For each value of each chunk, a table says which
+//! members of the block share no bit with it. A query then takes four loads, three ANDs and a population
+//! count.
 
 use fearless_simd::prelude::*;
 
@@ -21,9 +23,10 @@ pub(super) const fn width<I: Isa>() -> usize {
     8 * I::Bytes::LEN
 }
 
+/// Converts the four chunk bytes of a signature to table offsets.
 #[inline(always)]
 pub(super) fn query<I: Isa>(chunks: u32) -> Query {
-    // Spreading the bytes in the order 0, 2, 1, 3 takes one shift.
+    // Spreading the bytes to 16-bit fields takes only one shift if they end up in the order 0, 2, 1, 3.
     let offsets = (u64::from(chunks & 0x00ff_00ff) | u64::from(chunks & 0xff00_ff00) << 24)
         * I::Bytes::LEN as u64;
     let bytes = offsets.to_le_bytes();
@@ -40,7 +43,8 @@ impl Tables {
         Box::new(Self([0; _]))
     }
 
-    /// Tabulates the first [`width`] of `members`, for queries that have only `used_slots` set.
+    /// Fills the tables for the first [`width`] of `members`. Queries may have no bits set outside
+    /// `used_slots`.
     #[inline(always)]
     pub fn build<I: Isa>(&mut self, isa: I, members: &[Member], used_slots: u64) {
         let bytes = I::Bytes::LEN;
@@ -49,7 +53,8 @@ impl Tables {
         {
             let levels = 8 - ((used_slots >> (8 * chunk)) as u8).leading_zeros() as usize;
             let plane = |level: usize| I::Bytes::from_slice(isa, &lacking[chunk][level][..bytes]);
-            // The entries for the low three bits stay in registers, and are narrowed for the rest.
+            // The eight entries for the low three bits stay in registers. Every other entry is one of them
+            // ANDed with the entry for its high bits.
             let mut low = [I::Bytes::splat(isa, u8::MAX); 8];
             for value in 1..8usize {
                 low[value] = low[value & (value - 1)] & plane(value.trailing_zeros() as usize);
@@ -69,7 +74,8 @@ impl Tables {
         }
     }
 
-    /// Adds to `total`, lane by lane, the compatible pairs of a query and a member in `allowed`.
+    /// Counts the compatible pairs of one of `queries` and a member in the mask `allowed`, and returns
+    /// `total` plus that count, lane by lane.
     #[inline(always)]
     pub fn count<I: Isa>(
         &self,
@@ -80,7 +86,8 @@ impl Tables {
     ) -> I::Words {
         let mut queries = queries;
         if !I::CHEAP_POPCOUNT {
-            // Matches are rare, so four queries seldom match the same member and can be counted at once.
+            // Matches are rare, so four queries seldom match the same member. If none do, one population
+            // count serves all four.
             let fours;
             (fours, queries) = queries.as_chunks();
             for [a, b, c, d] in fours {
@@ -118,7 +125,7 @@ impl Tables {
     }
 }
 
-/// For each bit of each chunk, the members that lack it.
+/// For each bit of each chunk, a bit vector of the members that do not have it set.
 #[inline(always)]
 fn transpose<I: Isa>(isa: I, members: &[Member]) -> [[[u8; MAX_VECTOR_BYTES]; CHUNK_BITS]; CHUNKS] {
     let bytes = I::Bytes::LEN;
@@ -143,7 +150,7 @@ fn transpose<I: Isa>(isa: I, members: &[Member]) -> [[[u8; MAX_VECTOR_BYTES]; CH
     lacking
 }
 
-/// The first `members` of a block.
+/// A mask that selects the first `members` members of a block.
 #[inline(always)]
 pub(super) fn first_members<I: Isa>(isa: I, members: usize) -> I::Words {
     I::Words::from_fn(isa, |lane| match members.saturating_sub(64 * lane) {

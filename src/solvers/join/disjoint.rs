@@ -13,28 +13,33 @@ use crate::error::Result;
 use crate::sys::bits::ones;
 use crate::sys::simd::Isa;
 
-/// The longest key: the 46 diagonals that cross the largest board's cut, less the 28 in chunks.
+/// The most bits in a sort key: 46 diagonals cross the cut of the largest board, and 28 of them fit in the
+/// chunks.
 const MAX_KEY_BITS: usize = 18;
 
-/// Smaller buckets skip more pairs, but each costs a mispredicted branch per block.
+/// The bucket size to aim for. Smaller buckets skip more pairs, but each costs a mispredicted branch per
+/// block.
 const MEMBERS_PER_BUCKET: usize = 128;
 
-/// What sorting costs, in comparisons of one pair: to start, and for each bucket or signature.
+/// The cost of sorting, in units of one comparison of a pair: a fixed cost, and a cost per bucket or
+/// signature.
 const SORTING_START: usize = 16_384;
 const SORTING_PER_ITEM: usize = 32;
 
-/// Only with more queries than this does one unit take a noticeable time.
+/// With more queries than this, one unit takes a noticeable time, so a request to stop is checked after each
+/// block.
 const MANY_QUERIES: usize = 1 << 15;
 
-/// Compatible pairs.
+/// The numbers of compatible pairs. A signature is *tied* if its edge has the same class as the lower of the
+/// left and right edges, in which case the solution counts once instead of twice (see rules.rs).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pairs {
-    /// Those in which neither signature is tied.
+    /// The pairs in which neither signature is tied. All others are counted in `tied`.
     pub untied: u64,
     pub tied: u64,
 }
 
-/// The buffers of one thread.
+/// Counts the compatible pairs of two lists, with buffers that one thread reuses for each unit.
 pub(super) struct Matcher {
     packing: Packing,
     members: Buckets<Member>,
@@ -62,7 +67,8 @@ impl Matcher {
         tie_marks: Option<u64>,
         context: &Context,
     ) -> Result<Pairs> {
-        // The more blocks, the more key bits each has in common, and the more queries it skips.
+        // The longer list becomes the members. With more blocks, the members of each have more key bits in
+        // common, so each block skips more queries.
         lists.sort_by_key(|list| list.len());
         let [queries, members] = lists;
         let compared = isa.vectorize(
@@ -95,7 +101,8 @@ impl Matcher {
         Ok(pairs)
     }
 
-    /// The pairs of lists too short to be worth sorting. Others are sorted into the buckets.
+    /// If the lists are too short to be worth sorting, counts their pairs directly. Otherwise sorts them into
+    /// the buckets and returns `None`.
     #[inline(always)]
     fn compare_or_sort<I: Isa>(
         &mut self,
@@ -121,13 +128,13 @@ impl Matcher {
         None
     }
 
-    /// The pairs of the members `block` with the untied queries, and with the tied ones.
-    /// `bucket` is at or before the block's first bucket, and is moved on to its last.
+    /// Counts the compatible pairs of the members in `block`: with the untied queries, and with the tied
+    /// ones. `bucket` must be at or before the block's first bucket, and is advanced to its last.
     #[inline(always)]
     fn count_block<I: Isa>(&mut self, isa: I, block: Range<usize>, bucket: &mut usize) -> [u64; 2] {
         self.tables.build(isa, &self.members.records[block.start..], self.packing.used_slots);
 
-        // The members are sorted, so those with a key bit are a few runs.
+        // The members are sorted by key, so those that have a given key bit form a few contiguous runs.
         let zero = I::Words::splat(isa, 0);
         let all_keys = (1 << self.packing.key_bits) - 1;
         let mut having = [zero; MAX_KEY_BITS];
@@ -181,7 +188,7 @@ fn subsets(set: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The plain double loop, which wins on short lists.
+/// Counts the pairs with a plain double loop, which is the fastest way for short lists.
 #[inline(always)]
 fn compare_all(first: &[u64], second: &[u64], shared: u64, tie_marks: Option<u64>) -> Pairs {
     let is_tied = |signature: u64| Some(signature & MARKS) == tie_marks;

@@ -8,12 +8,13 @@ use super::strip::Strip;
 use super::subsets::{Picker, combinations};
 use crate::sys::simd::{Isa, MAX_LANES};
 
-/// The number of splits that are looked up together.
+/// The number of splits that are looked up together. A *split* divides a half's columns between its two
+/// strips.
 const BATCH: usize = 64;
-/// How many splits ahead the strip entries are fetched.
+/// The strip entries of a split are prefetched this many splits before they are used.
 const AHEAD: usize = 4;
 
-/// Half a board: the strip at the edge, and the strip next to the cut.
+/// Half a board, made of two strips of rows: `far` at the edge of the board, and `near` next to the cut.
 pub(super) struct Half {
     far: Strip,
     near: Strip,
@@ -21,7 +22,7 @@ pub(super) struct Half {
     splits: Vec<u32>,
 }
 
-/// A list of signatures that vectors may read and write past the end of.
+/// A list of signatures with padding, so that vector loads and stores may go past its end.
 #[derive(Default)]
 pub(super) struct Signatures {
     padded: Vec<u64>,
@@ -61,7 +62,8 @@ impl Half {
         Self { far, near, splits: combinations(rows, far_rows).collect() }
     }
 
-    /// Replaces `out` by the placements on `columns` whose far strip has at least `lowest_class`.
+    /// Fills `out` with the half's placements on `columns` whose far strip has a class of at least
+    /// `lowest_class`.
     pub fn generate<I: Isa>(
         &self,
         isa: I,
@@ -119,8 +121,8 @@ fn prefetch<I: Isa, const LINES: usize>(isa: I, all: &[u64], range: &Range<usize
     }
 }
 
-/// Appends the union of each compatible pair from `short` and `long[..long_len]`.
-/// `long` goes on for at least one more vector.
+/// Appends to `out` the union of each compatible pair from `short` and `long[..long_len]`. The slice `long`
+/// must extend at least one vector beyond `long_len`.
 #[inline(always)]
 fn append_compatible<I: Isa>(
     isa: I,
@@ -151,8 +153,8 @@ fn append_compatible<I: Isa>(
     };
 }
 
-/// The same for a `long_len` that needs exactly `VECTORS` vectors, which stay in registers.
-/// Writes to `out[end..]`, and returns the new end.
+/// Does the work of `append_compatible` for a `long_len` that needs exactly `VECTORS` vectors, which stay in
+/// registers. Writes to `out[end..]`, and returns the new end.
 #[inline(always)]
 fn append_for<I: Isa, const VECTORS: usize>(
     isa: I,
@@ -170,7 +172,8 @@ fn append_for<I: Isa, const VECTORS: usize>(
     for (vector, signatures) in vectors.iter_mut().zip(long.chunks_exact(lanes)) {
         *vector = I::Words::from_slice(isa, signatures);
     }
-    // A lane matches if the bits in common are `wanted`: none, or for an idle lane one that it lacks.
+    // A lane matches if the bits that it shares with a signature equal `wanted`. That is 0 for a real lane. A
+    // lane beyond `long_len` is cleared and wants 1, so it never matches.
     let lane_numbers = I::Words::from_slice(isa, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]);
     let belongs =
         lane_numbers.simd_lt(I::Words::splat(isa, (long_len - (VECTORS - 1) * lanes) as u64));

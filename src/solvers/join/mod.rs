@@ -35,7 +35,8 @@ use crate::sys::simd::SimdPath;
 use plan::Plan;
 use signature::MAX_SIZE;
 
-/// Up to this size no board needs more than a few megabytes, so estimating would only cost time.
+/// Up to this size no board needs more than a few megabytes, so the memory is not estimated, which saves
+/// time.
 const SMALL: usize = 13;
 
 pub(crate) struct Join;
@@ -48,6 +49,8 @@ impl Join {
         plan::time_estimate(problem, solutions)
     }
 
+    /// Refuses a problem that `join` cannot count or has too little memory for. Returns the instruction set
+    /// to use.
     fn admit(problem: &Problem, threads: usize) -> Result<SimdPath> {
         require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
         if problem.size() > SMALL {
@@ -66,7 +69,7 @@ impl Join {
     ) -> Result<u128> {
         context.check()?;
         context.set_simd(path.name());
-        // On the board without squares, two colors have nothing to compete for.
+        // On the 0x0 board two colors have no squares to compete for, so the count is that of one color.
         if problem.colors() == 1 || problem.size() == 0 {
             Plan::new(problem).count(path, ledger, context)
         } else {
@@ -127,7 +130,7 @@ mod tests {
     use super::*;
     use crate::solvers::Registry;
 
-    /// Notes the count of each job.
+    /// A ledger that records the count of each job.
     #[derive(Default)]
     struct Notes(Mutex<Vec<(usize, u128)>>);
 

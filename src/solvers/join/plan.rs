@@ -1,4 +1,4 @@
-//! One color: the units of work, the tables that they share, and their sum.
+//! Counting with one color: the units of work, the tables that they share, and the sum of their counts.
 
 use super::disjoint::Matcher;
 use super::half::{Half, Signatures};
@@ -14,15 +14,17 @@ use crate::error::Result;
 use crate::solvers::estimate;
 use crate::sys::simd::{Isa, SimdPath, with_isa};
 
+/// The name under which checkpoints record this way of cutting a count into jobs.
 pub(super) const SCHEME: &str = "halves1";
 
-/// Neighbouring units read much the same strip entries, so a job is a run of them. On the largest
-/// boards it is shorter, so that a checkpoint loses little. Stored checkpoints rest on these numbers.
+/// Neighbouring units read much the same strip entries, so a job is a run of consecutive units. On the
+/// largest boards a job is shorter, so that an interrupted count loses little work. Stored checkpoints depend
+/// on these numbers.
 const UNITS_PER_JOB: usize = 8;
 const UNITS_PER_LARGE_JOB: usize = 2;
 const FIRST_LARGE_SIZE: usize = 22;
 
-/// The solutions of one part whose top half has given columns.
+/// A unit of work: the solutions of one `Part` whose top half uses the given columns.
 #[derive(Clone, Copy)]
 struct Unit {
     top_columns: u32,
@@ -30,7 +32,7 @@ struct Unit {
     weight: u8,
 }
 
-/// A problem, cut into jobs that can be counted in any order. It is the same on every CPU.
+/// A problem, cut into jobs that can be counted in any order. The jobs are the same on every CPU.
 pub(super) struct Plan {
     parts: Vec<Part>,
     units: Vec<Unit>,
@@ -167,7 +169,7 @@ pub(super) fn memory_estimate(problem: &Problem, threads: usize) -> f64 {
     const PATHS: usize = 200;
     /// A signature is held once as generated, with room to grow, and once sorted.
     const BYTES_PER_SIGNATURE: f64 = 18.0;
-    /// The longest list, which has well-spread columns, against the mean.
+    /// The ratio of the longest list of half placements, which is on well-spread columns, to the mean list.
     const LONGEST_LIST: f64 = 5.0;
     let Cuts { size, top_rows, .. } = Cuts::new(problem.size());
     let column_sets = binomial(size, top_rows) as f64;
@@ -197,12 +199,13 @@ pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
     const LOOK_UP: f64 = 12.0;
     const HALF_PLACEMENT: f64 = 8.0;
     const SOLUTION: f64 = 2.0;
-    /// The last of the eight symmetries saves little.
+    /// Symmetry speeds a count up by at most this factor, since going from four symmetries to eight saves
+    /// little.
     const MOST_GAINED_BY_SYMMETRY: usize = 4;
     let cuts = Cuts::new(problem.size());
     let allowed = Candidates::of(problem).row_masks();
     let (top, bottom) = allowed.split_at(cuts.top_rows);
-    // A pre-placed queen decides the half of its column.
+    // A pre-placed queen decides which half its column belongs to, which leaves fewer units.
     let placed_on_top = problem.queens().iter().filter(|queen| queen.row() < cuts.top_rows).count();
     let units = binomial(
         cuts.size.saturating_sub(problem.queens().len()),

@@ -1,9 +1,10 @@
-//! Symmetry: which solutions are counted, and for how many each one stands.
+//! Symmetry: which solutions are counted, and how many solutions each counted one stands for.
 //!
-//! Mirroring and flipping the board map the columns of the top half to other sets of columns, so
-//! they just drop units of work. Turning the board by a quarter, or about a diagonal, does not. It
-//! swaps two measures of a solution, and a [`TurnRule`] keeps the solutions where one is the lesser.
-//! Each rule is used only if the board has the symmetry that it rests on.
+//! Mirroring (left to right) and flipping (top to bottom) map the columns of the top half to other sets of
+//! columns, so they simply make some units of work unnecessary. A quarter turn, or a reflection in a
+//! diagonal, does not map units to units. Instead it swaps two measures of a solution, and a [`TurnRule`]
+//! keeps only the solutions in which a given one of the two is the smaller. Each rule is used only if the
+//! board has the symmetry that it rests on.
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ use crate::board::{Candidates, Problem, Square};
 pub(super) struct Cuts {
     pub size: usize,
     pub top_rows: usize,
-    /// The rows of the strips at the top and at the bottom edge.
+    /// The number of rows in each of the two *far* strips, which lie at the top and at the bottom edge.
     pub far_rows: usize,
 }
 
@@ -56,12 +57,14 @@ impl StripId {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TurnRule {
     None,
-    /// Each edge of the board has a class, from the pattern of sides on which the queens of its
-    /// outer lines stand. Keep a solution if the lowest class is at the left or right edge, whose
-    /// classes the unit's columns settle. It counts twice, or once if the top or bottom edge ties.
+    /// Each edge of the board has a class, which depends on the half of the board in which the queen of each
+    /// line near that edge stands. A solution is kept if the left or the right edge has the lowest class; the
+    /// unit's columns determine the classes of those two. It counts twice, or once if the top or the bottom
+    /// edge has that class too.
     EdgeClasses,
-    /// On an odd board without a central queen: keep a solution, twice, if the middle column's
-    /// queen is nearer to the center than the middle row's. A tie would be an attack.
+    /// For an odd board without a queen on the center. A solution is kept, and counts twice, if the middle
+    /// column's queen is nearer to the center than the middle row's. At equal distances the two would attack
+    /// each other.
     MiddleQueens,
 }
 
@@ -73,7 +76,8 @@ pub(super) struct Part {
     pub turn_rule: TurnRule,
     /// The symmetries that map units to units.
     unit_group: Vec<Symmetry>,
-    /// For how many solutions each one stands, before the symmetries of its unit.
+    /// The number of solutions that each counted one stands for, before the symmetries of its unit are
+    /// applied.
     weight: u32,
 }
 
@@ -104,7 +108,8 @@ impl Part {
         let middle = cuts.top_rows;
         let mut central = board.clone();
         central.place(Square::new(middle, middle));
-        // Otherwise a flip moves the middle column's queen across the center, so keep it below.
+        // Without a queen on the center, a flip moves the middle column's queen to the other side of the
+        // center. So only the solutions in which that queen is below the center are counted.
         let mut below = board;
         (0..=middle).for_each(|row| below.block(Square::new(row, middle)));
         let unflipped = upright.iter().copied().filter(|symmetry| !symmetry.flips).collect();
@@ -115,7 +120,8 @@ impl Part {
         ]
     }
 
-    /// The weight of the unit whose top half has the columns `top`; 0 if another stands for it.
+    /// The weight of the unit whose top half has the columns `top`. It is 0 if a symmetric unit is counted
+    /// instead.
     pub fn unit_weight(&self, top: u32) -> u32 {
         let Cuts { size, top_rows, .. } = self.cuts;
         let flippable = ((1 << size) - 1) & !((size as u32 % 2) << top_rows);
@@ -135,7 +141,7 @@ impl Part {
         (u64::from(columns.reverse_bits()) >> (32 - self.cuts.size)) as u32
     }
 
-    /// The lower class of the left and the right edge, if the rule goes by classes.
+    /// The lower of the classes of the left and the right edge, or `None` unless the rule is `EdgeClasses`.
     pub fn side_class(&self, top: u32) -> Option<usize> {
         (self.turn_rule == TurnRule::EdgeClasses)
             .then(|| self.class(top).min(self.class(self.mirrored(top))))
@@ -144,7 +150,8 @@ impl Part {
     /// The class of an edge. Bit i of `sides` says on which side the queen of the i-th line from
     /// the edge stands. Swapping the sides must not change the class, as a mirror swaps them.
     fn class(&self, sides: u32) -> usize {
-        // Any order of the classes is right. Of nine that were tried, this one leaves the least work.
+        // Any order of the classes gives the right count. Of nine that were tried, this one leaves the least
+        // work.
         let stays_on_its_side = !(sides ^ sides >> 1);
         (u64::from(stays_on_its_side.reverse_bits()) >> (33 - self.cuts.far_rows)) as usize
     }
@@ -157,7 +164,8 @@ impl Part {
         }
     }
 
-    /// What the turn rule makes of the placement `columns` of `strip`.
+    /// Applies the turn rule to the placement `columns` of `strip`. Returns the placement's class and marks,
+    /// or `None` if the rule drops it.
     #[inline]
     pub fn mark(&self, strip: StripId, columns: &[usize]) -> Option<Marked> {
         match (self.turn_rule, strip) {
@@ -178,11 +186,14 @@ impl Part {
         Marked { class, marks: (class as u64) << MARK_SHIFT }
     }
 
-    /// The two queens can be in different strips. Then the far strip marks the row of its queen, and
-    /// the near strip marks the far rows that are too distant, so that they collide like diagonals.
+    /// Applies `MiddleQueens`. The queens of the middle row and of the middle column can be in different
+    /// strips. Then the far strip sets a mark for the row of the middle column's queen, and the near strip
+    /// sets the marks of all far rows that are too distant from the center. A forbidden pair thus shares a
+    /// bit, as if it shared a diagonal.
     fn mark_middle_queens(&self, strip: StripId, columns: &[usize]) -> Option<Marked> {
         let Cuts { top_rows: middle, far_rows, .. } = self.cuts;
-        // The last row needs no mark: no queen of the middle row is further out.
+        // The last row needs no mark: the middle row's queen is never further from the center, so a placement
+        // with the middle column's queen in that row is dropped at once.
         let markable = (1 << (far_rows - 1)) - 1;
         let row_in_strip = columns.iter().position(|&column| column == middle);
         let marks: u64 = match (strip, row_in_strip) {

@@ -8,16 +8,19 @@ use std::ops::Range;
 
 /// The number of table look-ups that test a query against a block.
 pub(super) const CHUNKS: usize = 4;
-/// The bits that one look-up settles. Seven keep the tables in the first-level cache.
+/// The number of signature bits that one look-up tests. With seven, the tables stay in the first-level cache.
 pub(super) const CHUNK_BITS: usize = 7;
-/// The bits that look-ups settle: the low seven of each of the four low bytes.
+/// The *chunk slots*, which are the signature bits that look-ups test: the low seven of each of the four low
+/// bytes.
 pub(super) const CHUNK_SLOTS: u64 = 0x7f7f_7f7f;
 
-/// Where the five bits start that carry the marks of a symmetry rule.
+/// The position of the five bits in which a symmetry rule stores its *marks*, extra bits that are not
+/// diagonals.
 pub(super) const MARK_SHIFT: usize = 58;
 pub(super) const MARKS: u64 = 0x1f << MARK_SHIFT;
 
-/// The chunk slots, lowest level first, so that few bits make small tables.
+/// The positions of the chunk slots: bit 0 of every chunk, then bit 1, and so on. Filling them in this order
+/// keeps the tables small when few bits are in use.
 pub(super) fn chunk_slots() -> impl Iterator<Item = usize> {
     (0..CHUNK_BITS).flat_map(|level| (0..CHUNKS).map(move |chunk| 8 * chunk + level))
 }
@@ -25,14 +28,15 @@ pub(super) fn chunk_slots() -> impl Iterator<Item = usize> {
 /// The signature bits of the squares in one half of the board.
 pub(super) struct SignatureLayout {
     size: usize,
-    /// By diagonal; 0 for one that crosses neither cut.
+    /// The signature bit of each diagonal, or 0 for a diagonal that crosses neither cut.
     bit: Vec<u64>,
     /// The bits of the diagonals that cross the main cut. They are the same in both halves.
     pub shared: u64,
 }
 
 impl SignatureLayout {
-    /// The cuts lie above the rows `main_cut` and `strip_cut`, the latter inside `half`.
+    /// The cut between the halves lies just above row `main_cut`. The cut between the two strips of `half`
+    /// lies just above row `strip_cut`.
     pub fn new(size: usize, main_cut: usize, half: Range<usize>, strip_cut: usize) -> Self {
         let squares_on = |rows: Range<usize>| {
             let mut squares = vec![0; 4 * size];
@@ -49,7 +53,8 @@ impl SignatureLayout {
         let second = squares_on(strip_cut..half.end);
         let traffic = |diagonal: &usize| above[*diagonal] * below[*diagonal];
 
-        // The quiet diagonals get the chunk slots. The busy ones will mostly become sort keys.
+        // The diagonals on which the halves seldom collide get the chunk slots. Those on which they often
+        // collide will mostly become bits of the sort key.
         let (mut crossing, others): (Vec<_>, Vec<_>) =
             (0..4 * size).partition(|diagonal| traffic(diagonal) > 0);
         crossing.sort_by_key(traffic);

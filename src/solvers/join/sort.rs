@@ -12,7 +12,8 @@ use super::signature::{CHUNK_BITS, CHUNK_SLOTS, CHUNKS, MARKS, chunk_slots};
 use crate::sys::bits::ones;
 use crate::sys::simd::Isa;
 
-/// How many signatures of each list are looked at to choose the key. A byte can count them.
+/// The most signatures of each list that are sampled to choose the key. Counts up to this number fit in a
+/// byte.
 const SAMPLE: usize = 128;
 
 /// The bits that are set somewhere in `list`.
@@ -21,7 +22,7 @@ pub(super) fn union(list: &[u64]) -> u64 {
     list.iter().fold(0, |union, signature| union | signature)
 }
 
-/// The fewest key bits that leave no more of the bits `live` than the chunks can hold.
+/// The fewest of the `live` bits that must go into the key, so that the others fit in the chunks.
 pub(super) fn fewest_key_bits(live: u64) -> usize {
     (live.count_ones() as usize).saturating_sub(CHUNKS * CHUNK_BITS)
 }
@@ -55,7 +56,8 @@ pub(super) struct Packing {
 }
 
 impl Packing {
-    /// Chooses `key_bits` of the `live` bits, which are those that occur in both lists.
+    /// Chooses `key_bits` of the `live` bits as the sort key, and assigns the other live bits to chunk slots.
+    /// The live bits are those that occur in both lists.
     #[inline(always)]
     pub fn choose(
         &mut self,
@@ -72,7 +74,8 @@ impl Packing {
         }
         self.moves.clear();
         let mut rest = live;
-        // The busiest bit goes on top, where it is constant over the longest runs.
+        // The bit that collides most often becomes the highest key bit, which is constant over the longest
+        // runs.
         for place in (0..key_bits).rev() {
             let bit = ranked.iter().fold(0, |best, &rank| best.max(rank)) as usize & 63;
             ranked[bit] = 0;
@@ -88,7 +91,8 @@ impl Packing {
             self.moves.push((1 << bit, 1 << slot));
             self.used_slots |= 1 << slot;
         }
-        // No signature has marks outside `MARKS`.
+        // Without `tie_marks` nothing may be tied. No signature has marks outside `MARKS`, so this value
+        // never matches.
         self.tie_marks = tie_marks.unwrap_or(!MARKS);
     }
 
@@ -142,7 +146,8 @@ impl<Record: Copy + Default> Buckets<Record> {
         if self.records.len() < list.len() + spare {
             self.records.resize(list.len() + spare, Record::default());
         }
-        // Bucket b is counted at b + 2, so that its cursor at b + 1 ends up as the start of the next.
+        // This is a counting sort. Bucket b is counted at index b + 2, so that its write cursor at b + 1 ends
+        // up as the start of the next bucket.
         self.starts.clear();
         self.starts.resize((2 << packing.key_bits) + 2, 0);
         let counts = &mut self.starts[2..];
@@ -163,7 +168,7 @@ impl<Record: Copy + Default> Buckets<Record> {
         }
     }
 
-    /// Where the records of `buckets` are.
+    /// The range of `records` that belongs to `buckets`.
     #[inline(always)]
     pub fn span(&self, buckets: Range<usize>) -> Range<usize> {
         self.starts[buckets.start] as usize..self.starts[buckets.end] as usize

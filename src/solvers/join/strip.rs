@@ -9,13 +9,13 @@ use crate::error::Result;
 use crate::sys::bits::ones;
 use crate::sys::simd::MAX_LANES;
 
-/// With no more rows left than this, a walk ends too soon to be worth stopping.
+/// With at most this many rows left, the search ends so soon that it does not check for a request to stop.
 const QUICK_ROWS: usize = 3;
 
-/// What a symmetry rule makes of a placement that it keeps.
+/// The data that a symmetry rule attaches to a placement that it keeps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Marked {
-    /// Orders the placements on one set of columns.
+    /// The placements on one set of columns are sorted by this class, so that the low classes can be skipped.
     pub class: usize,
     /// Extra signature bits.
     pub marks: u64,
@@ -26,7 +26,8 @@ pub(super) struct Strip {
     classes: usize,
     /// Where each (column set, class) starts in `signatures`.
     starts: Vec<u32>,
-    /// Padded, so that a whole vector can be loaded from any entry.
+    /// The signature of each placement. The list is padded, so that a whole vector can be loaded from any
+    /// entry.
     signatures: Vec<u64>,
 }
 
@@ -78,7 +79,8 @@ impl Strip {
         Ok(Self { ranking, classes, starts, signatures })
     }
 
-    /// Where the placements on the columns `set` are, from class `lowest_class` up.
+    /// The range of `signatures` that has the placements on the columns `set` with a class of at least
+    /// `lowest_class`.
     #[inline(always)]
     pub fn find(&self, set: u32, lowest_class: usize) -> Range<usize> {
         let first = self.ranking.rank(set) * self.classes;
@@ -94,7 +96,7 @@ impl Strip {
 /// Plain backtracking over the rows of a strip.
 struct Walk<'a> {
     allowed: &'a [u64],
-    /// By row of the strip and column.
+    /// The signature of each square, indexed by row of the strip and by column.
     signatures: Vec<Vec<u64>>,
     columns: Vec<usize>,
     context: &'a Context,

@@ -4,7 +4,7 @@ use crate::sys::bits::ones;
 
 /// All sets of `chosen` out of `size` bits, in increasing order.
 pub(super) fn combinations(size: usize, chosen: usize) -> impl Iterator<Item = u32> {
-    // Gosper's step to the next larger number with as many bits set.
+    // Gosper's hack gives the next larger number with the same number of bits set.
     let next = |&set: &u32| {
         let carried = set + (set & set.wrapping_neg());
         (set != 0).then(|| carried | ((set ^ carried) >> 2 >> set.trailing_zeros()))
@@ -19,9 +19,9 @@ pub(super) fn binomial(size: usize, chosen: usize) -> usize {
 /// The position of each set among the [`combinations`], from two tables of 2^(size/2) entries.
 pub(super) struct Ranking {
     low_bits: usize,
-    /// The number of sets with a smaller high part.
+    /// For each value of the high bits, the number of sets whose high bits are smaller.
     by_high: Vec<u32>,
-    /// The number of smaller low parts with as many bits set.
+    /// For each value of the low bits, the number of smaller values with the same number of bits set.
     by_low: Vec<u32>,
 }
 
@@ -50,8 +50,8 @@ impl Ranking {
     }
 }
 
-/// Picks members of one set, of at most 12, by their positions in it.
-/// It does the work of x86's `pdep`, which is slow on some CPUs and missing on others.
+/// Selects elements of a set, which has at most 12, by their positions within that set. It does the work of
+/// x86's `pdep` instruction, which is slow on some CPUs and missing on others.
 pub(super) struct Picker([[u32; 64]; 2]);
 
 impl Picker {

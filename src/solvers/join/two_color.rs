@@ -1,7 +1,8 @@
 //! Two colors: the number of ordered pairs of one-color solutions that share no square.
 //!
-//! Only the first solution of each symmetry class is stored. A block of classes is unfolded into
-//! one bit plane per square, so that one query tests hundreds of solutions with n loads.
+//! Only the lexicographically first solution of each symmetry class is stored. A block of classes is
+//! *unfolded* into all their solutions, which are held as one bit vector (a *plane*) per square. One
+//! solution, the query, is then tested against hundreds with n loads.
 
 use std::ops::Range;
 
@@ -20,7 +21,8 @@ use crate::sys::simd::{Isa, MAX_LANES, SimdPath, with_isa};
 
 pub(super) const SCHEME: &str = "pairs1";
 
-/// The first solution of each class, by the size of the class: 1, 2, 4 or 8.
+/// The first solution of each class, as one byte per row. There is one list for each size that a class
+/// can have: 1, 2, 4 and 8.
 #[derive(Default)]
 struct Classes([Vec<u8>; 4]);
 
@@ -29,14 +31,15 @@ struct Classes([Vec<u8>; 4]);
 #[repr(align(64))]
 struct Plane([u64; MAX_LANES]);
 
-/// By row and column, the solutions that leave the square empty. Any byte is a valid column.
+/// For each row and column, the solutions that leave that square empty. The 256 extra planes make any byte a
+/// valid column, so that indexing needs no bounds check.
 type Planes = [Plane; ROW_STRIDE * MAX_SIZE + 256];
-/// Odd, so that the planes spread evenly over the sets of the cache.
+/// The stride is odd, so that the planes spread evenly over the sets of the CPU's cache.
 const ROW_STRIDE: usize = MAX_SIZE + 1;
 
 /// The random paths from which the number of solutions is estimated.
 const ESTIMATE_PATHS: usize = 5000;
-/// With no more rows left than this, a search ends too soon to be worth stopping.
+/// With at most this many rows left, the search ends so soon that it does not check for a request to stop.
 const QUICK_ROWS: usize = 10;
 
 /// The bytes that counting `problem` is expected to need at most.
@@ -46,7 +49,7 @@ pub(super) fn memory_estimate(problem: &Problem) -> f64 {
     2.0 * solutions / Symmetry::group_of(problem).len() as f64 * problem.size() as f64
 }
 
-/// Needs a board of at least one row.
+/// Counts the two-color solutions of `problem`, whose board must have at least one row.
 pub(super) fn count(
     problem: &Problem,
     path: SimdPath,
@@ -57,7 +60,8 @@ pub(super) fn count(
     let group = Symmetry::group_of(problem);
     let classes = find_classes(problem, &group, context)?;
     let bytes_for = |width: usize| width / group.len() * size;
-    // A job is the same on every CPU: one block of the widest vectors, or several narrower ones.
+    // A job must be the same on every CPU, so it is one block of the widest vectors, or several narrower
+    // blocks.
     let job_bytes = bytes_for(64 * MAX_LANES);
     let block_bytes = bytes_for(with_isa!(path, isa => width_of(isa)));
     let mut jobs = Vec::new();
@@ -77,12 +81,14 @@ pub(super) fn count(
         let count = |queries| {
             u128::from(with_isa!(path, isa => count_disjoint(isa, planes, members, queries, size)))
         };
-        // The relation is symmetric, so the earlier classes count twice and the later ones not at all.
+        // Being disjoint is a symmetric relation, so pairs with earlier classes count twice, and pairs with
+        // later classes are left to those classes' blocks.
         let mut pairs = (count(own) + 2 * count(before)) << kind;
         for (smaller, solutions) in classes.0[..kind].iter().enumerate() {
             pairs += (2 * count(solutions)) << smaller;
         }
-        // Unfolding by the whole group lists a solution of a small class several times.
+        // Unfolding applies every symmetry, so it lists each solution of a small class several times. Divide
+        // that out.
         pairs / (group.len() >> kind) as u128
     };
     let planes = || Box::new([Plane([0; MAX_LANES]); _]);
@@ -142,11 +148,13 @@ fn count_disjoint<I: Isa>(
     )
 }
 
-/// Backtracks from each placement of the first two rows.
+/// Finds the first solution of each symmetry class. Each placement of the first two rows is one job for a
+/// thread.
 fn find_classes(problem: &Problem, group: &[Symmetry], context: &Context) -> Result<Classes> {
     let size = problem.size();
     let allowed = Candidates::of(problem).row_masks();
-    // The first of a class is not after its mirror image.
+    // The first solution of a class cannot come after its mirror image, so its top queen is not in the right
+    // half.
     let first_columns = if group.contains(&Symmetry::MIRROR) { size.div_ceil(2) } else { size };
     let starts: Vec<_> =
         (0..first_columns).flat_map(|first| (0..size).map(move |second| [first, second])).collect();

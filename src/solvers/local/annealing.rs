@@ -7,7 +7,7 @@ use crate::contract::trace::Arrival;
 use crate::error::Result;
 
 pub(super) struct Annealing {
-    /// At the start. A move that adds d conflicts is made with probability exp(-d / temperature).
+    /// The starting temperature. A move that adds d conflicts is made with probability exp(-d / temperature).
     temperature: f64,
     /// Each step multiplies the temperature by this.
     cooling: f64,

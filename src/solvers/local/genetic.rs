@@ -17,7 +17,7 @@ pub(super) struct Genetic {
     population: usize,
     /// The probability that one queen of a child gets a random column.
     mutation: f64,
-    /// So many of the fittest live on unchanged.
+    /// The number of the fittest boards that pass unchanged into the next generation.
     elite: usize,
     generations: u64,
 }
@@ -38,7 +38,7 @@ impl Method for Genetic {
     }
 
     fn search<'a>(&self, space: &'a Space, walk: &mut Walk<'_>) -> Result<State<'a>> {
-        // The fittest is always first.
+        // The population is kept sorted, so the fittest board is always first.
         let mut population: Vec<_> =
             (0..self.population).map(|_| space.random_state(&mut walk.random)).collect();
         population.sort_by_key(State::conflicts);
@@ -75,7 +75,8 @@ impl Genetic {
         father: &State<'_>,
         random: &mut Rng,
     ) -> State<'a> {
-        // A board with a conflict has at least two queens, so each parent can give one.
+        // A board with a conflict has at least two queens, so there is a cut that takes at least one from
+        // each parent.
         let cut = random.usize(1..space.queens());
         let mut columns = [&mother.columns()[..cut], &father.columns()[cut..]].concat();
         if random.f64() < self.mutation {
@@ -86,7 +87,8 @@ impl Genetic {
     }
 }
 
-/// A roulette wheel: where the slice of each board ends, which is as wide as its fitness.
+/// A roulette wheel for drawing parents. Each board has a slice as wide as its fitness, and the list holds
+/// the position at which each slice ends.
 struct Wheel(Vec<usize>);
 
 impl Wheel {
@@ -94,7 +96,8 @@ impl Wheel {
         let mut ends = Vec::new();
         let mut total = 0;
         for state in population {
-            // The wheel must turn even if every pair of every board is in conflict.
+            // Each slice is at least 1 wide, so that a parent can be drawn even if every board has a fitness
+            // of 0.
             total += (space.pairs() - state.conflicts()).max(1);
             ends.push(total);
         }

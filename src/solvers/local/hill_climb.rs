@@ -9,7 +9,8 @@ use crate::contract::trace::Arrival;
 use crate::error::Result;
 
 pub(super) struct HillClimb {
-    /// The most moves in a row that leave the conflicts as they are, to cross a plateau.
+    /// The most consecutive moves that leave the number of conflicts unchanged. Such moves can cross a
+    /// plateau.
     sideways: u64,
     /// How often to begin again from a random board when stuck.
     restarts: u64,
@@ -63,7 +64,7 @@ impl HillClimb {
 struct Move {
     queen: usize,
     column: usize,
-    /// Those that remain after it.
+    /// The number of conflicts that remain after the move.
     conflicts: usize,
 }
 

@@ -16,14 +16,15 @@ use crate::sys::machine::require_memory;
 /// Columns are held in 32 bits.
 const MAX_SIZE: usize = 1_000_000_000;
 
-/// The search's arrays, the solution, and the validator's flags.
+/// The memory per queen for the search's arrays, the solution, and the validator's flags.
 const BYTES_PER_QUEEN: f64 = 28.0;
 /// The random columns that the greedy start tries for a row before it accepts a conflict.
 const GREEDY_TRIES: usize = 200;
-/// The swaps that are tried before giving up: so many in all, and so many more for each row.
+/// The search gives up after trying `EFFORT` swaps, plus `EFFORT_PER_ROW` for each row of the board.
 const EFFORT: usize = 3_000_000;
 const EFFORT_PER_ROW: usize = 40;
-/// A repair has stalled after so many swaps for each pair of queens, or at most so many per queen.
+/// A repair has stalled, and the search starts again, after `PATIENCE_PER_PAIR` tried swaps for each ordered
+/// pair of queens or `PATIENCE_PER_QUEEN` for each queen, whichever is fewer.
 const PATIENCE_PER_PAIR: usize = 4;
 const PATIENCE_PER_QUEEN: usize = 500;
 const STEPS_PER_CHECK: usize = 1 << 14;
@@ -33,7 +34,8 @@ pub(crate) struct MinConflicts;
 impl MinConflicts {
     const NAME: &str = "min-conflicts";
 
-    /// A solution, or `None` after about `effort` swaps, which proves nothing.
+    /// Looks for a solution, and returns `None` after about `effort` swaps. `None` does not prove that there
+    /// is none.
     pub fn attempt(
         problem: &Problem,
         effort: usize,
@@ -105,12 +107,13 @@ struct Queens<'a> {
     other_color: &'a [usize],
     /// The row and column of each queen that may move.
     movable: Vec<(u32, u32)>,
-    /// The queens on each diagonal, rising then falling.
+    /// The number of queens on each diagonal: first the rising diagonals, then the falling ones.
     on_diagonal: Vec<u32>,
 }
 
 impl<'a> Queens<'a> {
-    /// Only the pre-placed queens are on their diagonals yet.
+    /// Creates the state before the greedy start. Only the pre-placed queens are counted in `on_diagonal` so
+    /// far.
     fn new(problem: &'a Problem, other_color: &'a [usize]) -> Self {
         let size = problem.size();
         let mut row_taken = vec![false; size];
@@ -186,7 +189,7 @@ impl<'a> Queens<'a> {
         false
     }
 
-    /// The pairs that attack each other, and the queens on forbidden squares.
+    /// The number of pairs of queens that attack each other, plus the number of queens on forbidden squares.
     fn total_conflicts(&self) -> usize {
         let pairs = |&queens: &u32| queens as usize * (queens as usize).saturating_sub(1) / 2;
         let forbidden = self.movable.iter().filter(|&&square| self.is_forbidden(square)).count();
@@ -194,7 +197,8 @@ impl<'a> Queens<'a> {
     }
 
     fn into_columns(mut self) -> Vec<usize> {
-        // A huge board has no room for both.
+        // Free the diagonal counts first, since on a huge board they may not fit in memory together with the
+        // result.
         self.on_diagonal = Vec::new();
         self.columns()
     }
@@ -229,7 +233,8 @@ impl Walk<'_> {
 
     fn restart_until_solved(&mut self, problem: &Problem) -> Result<Option<Solution>> {
         while self.steps <= self.step_limit {
-            // A start costs time for every row, even if nearly all are pre-placed.
+            // Count a start as one step per row, because it costs that much time even if nearly all rows are
+            // pre-placed.
             self.steps += problem.size();
             let Some(white) = self.solve(Queens::new(problem, &[]))? else { continue };
             if problem.colors() == 1 {
@@ -242,7 +247,8 @@ impl Walk<'_> {
         Ok(None)
     }
 
-    /// One start and its repair. `None` if the repair stalls.
+    /// Places the queens greedily, and then repairs the conflicts by swaps. Returns `None` if the repair
+    /// stalls.
     fn solve(&mut self, mut queens: Queens<'_>) -> Result<Option<Vec<usize>>> {
         self.step()?;
         let count = queens.movable.len();

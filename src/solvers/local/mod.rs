@@ -1,6 +1,6 @@
 //! Local searches. They find one solution or give up, and never prove that there is none.
 //!
-//! `min-conflicts` is built for speed. The other three are the textbook's, and share state.rs.
+//! `min-conflicts` is built for speed. The other three follow the textbook, and share the board in state.rs.
 
 mod annealing;
 mod genetic;

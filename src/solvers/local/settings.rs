@@ -9,7 +9,7 @@ use crate::sys::wording::excerpt;
 
 pub(super) struct Settings<'a> {
     solver: &'a str,
-    /// Those that no parameter has asked for yet.
+    /// The settings in the name that no parameter has asked for yet.
     unused: Vec<Setting<'a>>,
     known: Vec<&'static str>,
     /// `key=value` for each known parameter.
@@ -49,7 +49,8 @@ impl<'a> Settings<'a> {
         self.take(key, default, None, range)
     }
 
-    /// A feature that is off, at 0, unless it is named. Without a value it is then at `usual`.
+    /// The value of an optional feature: 0 (off) if the name lacks `key`, `usual` if it has `key` without a
+    /// value, and otherwise the given value.
     pub fn switch(&mut self, key: &'static str, usual: u64) -> Result<u64> {
         self.take(key, 0, Some(usual), 0..=MAX_COUNT)
     }
@@ -83,7 +84,8 @@ impl<'a> Settings<'a> {
         Ok(value)
     }
 
-    /// Every parameter with its value. A setting that was not asked for is an error.
+    /// Returns `key=value` for every parameter, as one string. A setting that no parameter asked for is an
+    /// error.
     pub fn finish(self) -> Result<String> {
         match self.unused.first() {
             Some(unknown) => {

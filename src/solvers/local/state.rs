@@ -1,4 +1,5 @@
-//! What the textbook local searches move through: a queen in every row, attacked or not.
+//! The states that the textbook local searches move through: boards with a queen in every row, attacked or
+//! not.
 
 use fastrand::Rng;
 
@@ -8,7 +9,7 @@ use crate::board::{Candidates, Problem, Solution};
 pub(super) struct Space {
     size: usize,
     colors: usize,
-    /// By row.
+    /// The allowed columns of each row.
     choices: Vec<Vec<usize>>,
 }
 
@@ -26,7 +27,7 @@ impl Space {
         self.size * self.colors
     }
 
-    /// The pairs of queens that could be in conflict.
+    /// The number of pairs of queens that could be in conflict.
     pub fn pairs(&self) -> usize {
         let per_color = self.size * self.size.saturating_sub(1) / 2;
         self.colors * per_color + (self.colors - 1) * self.size
@@ -61,30 +62,31 @@ impl Space {
     }
 }
 
-/// A board has n columns, and fewer than 2n diagonals in each direction.
+/// A board of n rows needs 5n counters: it has n columns, and fewer than 2n diagonals in each direction.
 const LINES_PER_ROW: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct State<'a> {
     space: &'a Space,
     columns: Vec<usize>,
-    /// The queens on each column and diagonal of each color, so that a move is judged without a scan.
+    /// The number of queens on each column and diagonal, for each color. With these, a move is judged without
+    /// looking at every queen.
     on_line: Vec<usize>,
     conflicts: usize,
 }
 
 impl State<'_> {
-    /// By queen.
+    /// The column of each queen.
     pub fn columns(&self) -> &[usize] {
         &self.columns
     }
 
-    /// The pairs of queens that attack each other or share a square. A solution has none.
+    /// The number of pairs of queens that attack each other or share a square. A solution has none.
     pub fn conflicts(&self) -> usize {
         self.conflicts
     }
 
-    /// The conflicts if `queen` moved to another `column`.
+    /// The number of conflicts that there would be if `queen` moved to a different `column`.
     pub fn conflicts_after(&self, queen: usize, column: usize) -> usize {
         // Where it stands, a queen counts itself on each of its three lines.
         let lost = self.attackers(queen, self.columns[queen]) - 3;
@@ -120,7 +122,8 @@ impl State<'_> {
         on_lines + usize::from(shares_square)
     }
 
-    /// The places in `on_line` of the column, the rising diagonal and the falling one.
+    /// The indices in `on_line` of the column, the rising diagonal and the falling diagonal of `queen` on
+    /// `column`.
     fn lines(&self, queen: usize, column: usize) -> [usize; 3] {
         let size = self.space.size;
         let row = self.space.row(queen);

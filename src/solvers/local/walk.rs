@@ -12,9 +12,10 @@ use crate::contract::{
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 
-/// Each row's columns are listed, and one step of hill climbing looks at them all.
+/// The size is limited because every allowed square is stored, and one step of hill climbing looks at them
+/// all.
 const MAX_SIZE: usize = 2000;
-/// A column and five lines.
+/// For each queen, a state holds its column and five line counters, of 8 bytes each.
 const STATE_BYTES_PER_QUEEN: f64 = 48.0;
 
 /// A local search with its parameters.
@@ -27,13 +28,13 @@ pub(super) trait Method: Sized + Send + Sync + 'static {
     /// The state where the search ends, which is a solution if it has no conflicts.
     fn search<'a>(&self, space: &'a Space, walk: &mut Walk<'_>) -> Result<State<'a>>;
 
-    /// The most states that it holds at once.
+    /// The most states that the search holds in memory at once.
     fn states(&self) -> usize {
         1
     }
 }
 
-/// One run.
+/// One run of a local search: its random numbers, its count of steps and its trace.
 pub(super) struct Walk<'a> {
     pub random: Rng,
     context: &'a Context,
@@ -53,7 +54,7 @@ impl Walk<'_> {
         self.arrive(state, arrival)
     }
 
-    /// Whether to go on, within a long step.
+    /// Returns an error if the search should stop. A method calls this during a step that takes long.
     pub fn check(&self) -> Result<()> {
         self.context.check()
     }
@@ -66,7 +67,7 @@ impl Walk<'_> {
     }
 }
 
-/// A [`Method`] as a [`Solver`].
+/// The adapter that makes a [`Solver`] of a [`Method`].
 pub(super) struct LocalSearch<M> {
     name: String,
     method: M,
@@ -75,7 +76,7 @@ pub(super) struct LocalSearch<M> {
 }
 
 impl<M: Method> LocalSearch<M> {
-    /// `name` is the method's, with any settings after a colon.
+    /// Creates the solver called `name`, which is the method's name with any settings after a colon.
     pub fn named(name: &str) -> Result<Box<dyn Solver>> {
         let mut settings = Settings::of(name)?;
         let method = M::new(&mut settings)?;

@@ -1,8 +1,9 @@
 //! Testing one placement against hundreds at once.
 //!
-//! A *block* has one bit of a vector for each of its *members*. A table holds, for each two rows of
-//! the other sub-board and each pair of columns, the members that those two queens do not attack. A
-//! *query* then takes one load for each two of its queens, and an AND.
+//! A *block* holds hundreds of placements of one sub-board, its *members*, with one bit of a vector for each.
+//! A *query* is a placement of the shade's other sub-board. A table holds, for each two rows of that
+//! sub-board and each pair of columns, the members that those two queens do not attack. Testing a query
+//! against the whole block then takes one load and one AND for each two of its queens.
 
 use fearless_simd::prelude::*;
 
@@ -10,18 +11,18 @@ use super::sub_board::{LineSet, SubBoard};
 use crate::sys::bits::ones;
 use crate::sys::simd::{Isa, MAX_LANES};
 
-/// The diagonals of a place without a member. No real one has the highest bit.
+/// The set of diagonals that marks an empty slot of a block. No real placement has the highest bit set.
 pub(super) const NOBODY: u64 = u64::MAX;
-/// The entries for each two rows. The last is empty, and matches no member.
+/// The number of table entries for each pair of rows. The last entry stays zero, so it matches no member.
 pub(super) const ENTRIES: usize = 256;
 
-/// For each diagonal, the members that stand on it.
+/// For each diagonal, a bit vector of the members that have a queen on it.
 pub(super) struct Block<I: Isa>([I::Words; 64]);
 
 impl<I: Isa> Block<I> {
     pub const MEMBERS: usize = 64 * I::Words::LEN;
 
-    /// Where `members` has the one that becomes `bit` of `word`.
+    /// The index, in the slice given to `new`, of the member that ends up in bit `bit` of vector lane `word`.
     #[inline(always)]
     pub fn place_of(word: usize, bit: usize) -> usize {
         bit * I::Words::LEN + word
@@ -35,8 +36,9 @@ impl<I: Isa> Block<I> {
         }
     }
 
-    /// `members` has the diagonals of each. Each lane of the vectors is a 64 x 64 matrix of bits, which
-    /// is transposed by swapping two of its quarters, then two quarters of each quarter, and so on.
+    /// Builds a block from `members`, which has the set of diagonals of each member. Each lane of the vectors
+    /// is a 64 x 64 matrix of bits, which is transposed by swapping two of its quarters, then two quarters of
+    /// each quarter, and so on.
     #[inline(always)]
     pub fn new(isa: I, members: &[u64]) -> Self {
         let lanes = I::Words::LEN;
@@ -56,7 +58,7 @@ impl<I: Isa> Block<I> {
 
 #[inline(always)]
 fn swap_quarters<I: Isa, const SIDE: usize>(rows: &mut [I::Words; 64]) {
-    // SIDE ones, SIDE zeros, and so on.
+    // This mask has SIDE ones, then SIDE zeros, and so on.
     let low_halves = u64::MAX / ((1 << SIDE) + 1);
     for square in rows.chunks_exact_mut(2 * SIDE) {
         let (top, bottom) = square.split_at_mut(SIDE);
@@ -68,7 +70,8 @@ fn swap_quarters<I: Isa, const SIDE: usize>(rows: &mut [I::Words; 64]) {
     }
 }
 
-/// The rows of some queries, by the first diagonals of each.
+/// The rows on which a list of queries has its queens. Each row is given by the diagonals through its first
+/// square.
 pub(super) struct QueryRows {
     first_diagonals: Vec<[usize; 2]>,
     width: usize,
@@ -82,21 +85,23 @@ impl QueryRows {
         }
     }
 
-    /// The loads that a query takes. One without queens takes one too, to find who is there.
+    /// The number of table loads that a query takes: one for each two queens. A query without queens also
+    /// takes one, which tells it the slots of the block that hold a member.
     pub fn pairs(&self) -> usize {
         self.first_diagonals.len().div_ceil(2).max(1)
     }
 }
 
-/// Any 16-bit offset leaves room for a vector, so the compiler needs no check of it.
+/// The table is so long that a vector can be loaded from any 16-bit offset, so the compiler needs no bounds
+/// check.
 const TABLE_WORDS: usize = (1 << 16) + MAX_LANES;
 
-/// It gets its memory when it is first used.
+/// The buffer for the look-up table of one block at a time. It is allocated when it is first used.
 #[derive(Default)]
 pub(super) struct Table(Vec<u64>);
 
 impl Table {
-    /// Where the `entry` for pair number `pair` is.
+    /// The offset, in words, of entry number `entry` in the part of the table for pair of rows number `pair`.
     #[inline(always)]
     pub fn offset<I: Isa>(pair: usize, entry: u8) -> usize {
         (pair * ENTRIES + usize::from(entry)) * I::Words::LEN
@@ -108,7 +113,7 @@ impl Table {
         if self.0.is_empty() {
             self.0 = vec![0; TABLE_WORDS + MAX_LANES];
         }
-        // A vector that crosses a cache line takes two loads.
+        // Align the table, because a vector that crosses a cache line takes two loads.
         let start = self.0.as_ptr().align_offset(MAX_LANES * size_of::<u64>()).min(MAX_LANES);
         let words = &mut self.0[start..][..TABLE_WORDS];
         let lanes = I::Words::LEN;
@@ -135,7 +140,8 @@ impl Table {
                     (I::Words::from_slice(isa, first) & second).store_slice(entry);
                 }
             }
-            // The entries for the second row's first column served as the first row's alone until now.
+            // The entries in which the second row's queen is in column 0 are completed last, because the loop
+            // above needed them to hold the effect of the first row alone.
             let second = spared(second_row, 0);
             for entry in first_entries.chunks_exact_mut(lanes) {
                 (I::Words::from_slice(isa, entry) & second).store_slice(entry);
@@ -145,6 +151,7 @@ impl Table {
     }
 }
 
+/// A table that has been filled in for one block.
 #[derive(Clone, Copy)]
 pub(super) struct Entries<'a>(&'a [u64]);
 

@@ -1,8 +1,9 @@
 //! The few diagonals by which the placements of a dense shade are sorted.
 //!
-//! A query that uses a diagonal on which all members of a block stand need not be tested against it.
-//! cluster.rs can choose among all members and diagonals. A dense block has places for given keys,
-//! so there is little choice, and a handful of central diagonals is as good as all.
+//! A query that uses a diagonal on which all members of a block stand need not be tested against that block.
+//! For a sparse shade, cluster.rs forms blocks from any members and by any diagonals. In a dense block each
+//! slot is reserved for a given key, so there is little choice, and sorting by a handful of central diagonals
+//! works as well as sorting by all.
 
 use super::plan::LARGEST_CACHED;
 use super::sub_board::FALLING;
@@ -10,13 +11,14 @@ use super::sub_board::FALLING;
 /// A set of central diagonals. The lowest bits are those nearest to the center.
 pub(super) type Central = u8;
 
-/// How many diagonals are central on a board of `size` rows. Each set of them has a list of queries,
-/// which would take too much memory where all queries are kept.
+/// The number of diagonals that count as central on a board of `size` rows. Each subset of them needs its own
+/// list of queries. Those lists would take too much memory on the smaller boards, where all queries are
+/// cached, so there the number is 0.
 pub(super) fn central_diagonals(size: usize) -> usize {
     if size > LARGEST_CACHED { 6 } else { 0 }
 }
 
-/// The central ones of `diagonals`.
+/// The central diagonals that are in the set `diagonals`.
 #[inline(always)]
 pub(super) fn central_of(diagonals: u64, size: usize) -> Central {
     if central_diagonals(size) == 0 {

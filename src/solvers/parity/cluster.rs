@@ -1,34 +1,34 @@
 //! Sorting members into blocks whose members share diagonals.
 //!
-//! A query that uses a diagonal on which all members of a block stand need not be tested against it.
-//! The result is a tree: each branch has a diagonal that all blocks below it share.
+//! A query that uses a diagonal on which all members of a block stand need not be tested against that block.
+//! The blocks are arranged in a tree, in which each branch has a diagonal that all blocks below it share.
 
 use super::block::{Block, NOBODY};
 use crate::sys::bits::ones;
 use crate::sys::simd::{Isa, MAX_LANES};
 
-/// So many members show which diagonal is the most common.
+/// The most members that are sampled to find the most common diagonal.
 const SAMPLE: usize = 96;
 
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub diagonals: u64,
-    /// Where its row of weights starts.
+    /// The index at which this member's row starts in the table of weights.
     pub weights: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Node {
-    /// Each with the diagonal that all its members use, as a bit.
+    /// The child nodes, each with the diagonal that all members below it use, as a mask of one bit.
     pub branches: Vec<(u64, Node)>,
-    /// Its own blocks, which follow those of its branches.
+    /// The indices in `Tree::blocks` of the node's own blocks, which follow those of its branches.
     pub blocks: std::ops::Range<usize>,
 }
 
 pub(super) struct Tree<I: Isa> {
     pub root: Node,
     pub blocks: Vec<Block<I>>,
-    /// [`Member::weights`], by block and place.
+    /// The [`Member::weights`] of each member, indexed by block and then by slot in the block.
     pub weights: Vec<u32>,
 }
 
@@ -50,8 +50,9 @@ impl<I: Isa> Tree<I> {
         tree
     }
 
-    /// Makes full blocks of the first members, after reordering them, and returns how many it took.
-    /// Less than a block is left over, for the parent to mix with others.
+    /// Reorders `members`, and builds a subtree of full blocks from those at the front. Returns the subtree
+    /// and the number of members in it. Fewer than a block's worth are left over, for the parent to mix with
+    /// others.
     fn grow(&mut self, isa: I, members: &mut [Member], pivots: u64) -> (Node, usize) {
         let mut node = Node::default();
         let mut taken = 0;
@@ -91,7 +92,7 @@ impl<I: Isa> Tree<I> {
     }
 }
 
-/// Of the diagonals `among`, as a bit.
+/// The diagonal in the set `among` that is the most common in a sample of `members`, as a mask of one bit.
 fn most_common(members: &[Member], among: u64) -> u64 {
     // Eight counters of one byte in each word. Word i counts the diagonals i, i + 8, i + 16 and so on.
     const LOWEST_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;

@@ -8,13 +8,14 @@ use super::symmetry::Rules;
 use crate::board::symmetry::Symmetry;
 use crate::board::{Candidates, Problem};
 
-/// The lists of so many choices of rows are sampled, by so many random paths each.
+/// To estimate the length of the lists, up to `CHOICES_SAMPLED` choices of rows are sampled, with `PATHS`
+/// random paths for each.
 const CHOICES_SAMPLED: usize = 6;
 const PATHS: usize = 12;
 
 /// The mean numbers of placements in the lists of a split.
 struct Lists {
-    /// Of the roomy shade, and of the crowded one.
+    /// In both arrays, the number for the roomy shade comes first, and that for the crowded shade second.
     members: [f64; 2],
     queries: [f64; 2],
 }
@@ -44,12 +45,13 @@ fn splits(problem: &Problem) -> Vec<Split> {
 }
 
 pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
-    // With the copies that sorting, growing a vector and the levels of the tree take.
+    // The bytes per item, including the copies made by sorting, by growing a vector and at each level of the
+    // tree.
     const MEMBER: f64 = 48.0;
     const QUERY: f64 = 64.0;
     const CACHED_QUERY: f64 = 10.0;
     const WEIGHT: f64 = 8.0;
-    /// The plan, and the list of pending jobs at the largest size.
+    /// The bytes that the plan and the list of pending jobs take on the largest board.
     const SHARED: f64 = 64e6;
     let size = problem.size();
     let mut shared = if size > LARGEST_CACHED { SHARED } else { 0.0 };
@@ -60,7 +62,8 @@ pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
         let queries: f64 = lists.queries.iter().sum();
         let per_side = MEMBER * members + WEIGHT * cells(&split) as f64;
         let dense_queries = if split.is_sparse { lists.queries[0] } else { queries };
-        // A query avoids a central diagonal with a chance of about 0.6, and is in the list of each set that it avoids.
+        // A query is copied into the list of each set of central diagonals that it avoids, and it avoids each
+        // diagonal with a probability of about 0.6.
         let copies = 1.6f64.powi(central_diagonals(size) as i32) - 1.0;
         let of_queries = QUERY * queries + CACHED_QUERY * copies * dense_queries;
         per_thread = per_thread.max(tile_length(&split, size) as f64 * per_side + of_queries);
@@ -89,7 +92,8 @@ pub(super) fn nanoseconds(problem: &Problem) -> f64 {
         let pairs = DENSE_PAIR * members[0] * queries[0] + crowded_pair * members[1] * queries[1];
         time += PLACEMENT
             * (even_rows * (members[0] + members[1]) + odd_rows * (queries[0] + queries[1]));
-        // Half of the symmetries have already thinned the lists of choices.
+        // Divide by only half the number of symmetries, since the other factor of 2 has already shortened the
+        // lists of choices.
         time += even_rows * odd_rows * (UNIT + CELL * cells(&split) as f64 + pairs)
             / (symmetries / 2.0).max(1.0);
     }

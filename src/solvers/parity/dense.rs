@@ -1,4 +1,5 @@
-//! Counting the compatible pairs of a shade that has many, by the keys of both placements.
+//! Counting the compatible pairs of placements of a *dense* shade, which is one that has many such pairs.
+//! There is one count for each *cell*, which is a key of the members together with a key of the queries.
 //!
 //! Each byte of a block holds eight members with the same key, so a population count per byte
 //! counts a query's matches by key. lanes.rs makes such blocks, and runs.rs the lists of queries.
@@ -14,19 +15,22 @@ use crate::contract::Context;
 use crate::error::Result;
 use crate::sys::simd::Isa;
 
-/// Takes the counts of some lanes. Those of one cell may come in several parts.
+/// Receives the counts of compatible pairs, for one group of lanes at a time. The count of one cell may
+/// arrive in several parts, which have to be added up.
 pub(super) trait Tally {
-    /// The row of `counts` for the queries with `key`, and the number of rows.
+    /// The row of `counts` that is for the queries with `key`. It is less than `rows()`.
     fn row_of(&self, key: usize) -> usize;
     fn rows(&self) -> usize;
-    /// Each row of `counts` has a vector's worth of lanes, of which the first are `lanes`.
+    /// Takes a part of the counts. Each row of `counts` has one entry per byte of a vector. Its first entries
+    /// are for the members' `lanes`, and any others are unused.
     fn add<I: Isa>(&mut self, isa: I, lanes: Range<usize>, counts: &[u16]);
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
     table: Table,
-    /// By set of shared diagonals, the runs that are wanted, each with its row in place of its key.
+    /// For each set of shared central diagonals, the runs of queries to test. The `key` field of each run is
+    /// replaced by its row in `counts`.
     runs: Vec<Vec<Run>>,
     counts: Vec<u16>,
 }
@@ -61,8 +65,9 @@ impl<I: Isa> PairCounter<'_, I> {
                     .extend(wanted.map(|&run| Run { key: tally.row_of(run.key), ..run }));
             }
         }
-        // A block adds at most 8 to a cell for each query of its key. Those are at most 7! = 5040, since a
-        // dense sub-board has at most 7 queens, so there is room for one block at least.
+        // The 16-bit counts must not overflow. A block adds at most 8 to a cell for each query with the
+        // cell's key. A dense sub-board has at most 7 queens, so a key has at most 7! = 5040 queries, and at
+        // least one block fits.
         let blocks_per_part = usize::from(u16::MAX) / (8 * queries.most_of_a_key.max(1));
 
         for (group, blocks) in members.groups.iter().enumerate() {
@@ -120,10 +125,12 @@ fn count_blocks<I: Isa, const PAIRS: usize>(
     );
 }
 
-/// The matches of `run` in each byte: so many times 8, and the rest.
+/// Counts the matches of the queries in `run`, separately for each byte of the block. Returns
+/// `[eights, rest]`, where the count is `8 * eights + rest`.
 ///
-/// This is binary addition, member by member, of which three digits are kept. Only the carries
-/// beyond them need a population count, which is slow on most processors.
+/// This is a carry-save adder: each member has a binary counter of three digits, held in `ones`, `twos` and
+/// `fours`. Within the loop, only the carries out of `fours` need a population count, which is slow on most
+/// processors.
 #[inline(always)]
 fn count_run<I: Isa, const PAIRS: usize>(
     isa: I,
@@ -166,7 +173,7 @@ fn count_bits<I: Isa>(words: I::Words) -> I::Bytes {
     words.bitcast::<I::Bytes>().count_ones()
 }
 
-/// Adds two bits to `digit` in each place, and returns the carries.
+/// A full adder in each bit position: adds `first` and `second` to `digit`, and returns the carries.
 #[inline(always)]
 fn add_to_digit<I: Isa>(digit: &mut I::Words, first: I::Words, second: I::Words) -> I::Words {
     let one_of_them = first ^ second;

@@ -1,4 +1,5 @@
-//! Counting one job: the members of its tile are prepared once, and the queries of each unit meet them.
+//! Counting one job. The members of its tile are prepared once, and the queries of each unit are tested
+//! against them.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -16,8 +17,9 @@ use crate::contract::Context;
 use crate::error::Result;
 use crate::sys::simd::Isa;
 
-/// Smaller slices miss the cache less often, but each fills the table of every block again.
-/// The unit tests use small ones, so that boards of a quick size have several.
+/// The number of weights that a slice should hold (see `slice_length`). Smaller slices miss the cache less
+/// often, but the table of every block is filled again for each slice. The unit tests use small slices, so
+/// that even boards that are quick to count have several.
 const CELLS_PER_SLICE: usize = if cfg!(test) { 1 << 12 } else { 3 << 19 };
 
 /// The placements of both shades on one choice of odd rows.
@@ -29,7 +31,8 @@ pub(super) struct Queries {
 enum CrowdedQueries {
     Dense(runs::Queries),
     Sparse(sparse::Queries),
-    /// The roomy shade has no placement on these rows.
+    /// The roomy shade has no placement on these rows, so every product is 0 and the crowded shade is not
+    /// listed.
     Needless,
 }
 
@@ -48,16 +51,16 @@ impl Queries {
     }
 }
 
-/// What the jobs of a count share.
+/// Counts jobs, and holds the data that all jobs of one count share.
 pub(super) struct Counter<'a, I> {
     isa: I,
     plan: &'a Plan,
     context: &'a Context,
-    /// By split and choice of odd rows. It stays empty for a large board.
+    /// The queries, indexed by split and by choice of odd rows. The cache is not used above `LARGEST_CACHED`.
     cache: Vec<Vec<OnceLock<Arc<Queries>>>>,
 }
 
-/// The memory that a thread uses again for each job.
+/// The buffers that a thread reuses from one job to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     dense: dense::Scratch,
@@ -69,7 +72,8 @@ pub(super) struct Scratch {
 struct Side<I: Isa> {
     even_rows: Choice,
     reach: Reach,
-    /// By slice of their keys. A dense split has one slice.
+    /// The roomy shade's members, with one entry for each slice of their keys. A dense split has only one
+    /// slice.
     roomy: Vec<Members<I>>,
 }
 
@@ -172,7 +176,8 @@ impl<'a, I: Isa> Counter<'a, I> {
         Ok(sum)
     }
 
-    /// The crowded shade's members of all sides share one tree. More members make blocks with more in common.
+    /// Counts a job of a sparse split. The crowded shade's members of all `sides` go into one tree, because
+    /// with more members to choose from, those of a block have more diagonals in common.
     fn count_sparse(
         &self,
         job: &Job<'_>,
@@ -255,13 +260,14 @@ fn diagonals_of(shade: &Shade, even_rows: Choice) -> ByKey<u64> {
     ByKey::placements(&shade.members, shade.member_rows(even_rows), |placement| placement.diagonals)
 }
 
-/// The weights of a sparse split are read at random, so they are made and used in *slices* that stay
-/// in the cache. A slice is a range of the keys of the roomy shade's members.
+/// The number of keys in a slice. The weights of a sparse split are read in random order, so they are
+/// computed and used in *slices* that stay in the cache. A slice is a range of the keys of the roomy shade's
+/// members.
 fn slice_length(job: &Job<'_>) -> usize {
     let Split { roomy, is_sparse, .. } = job.split;
     let cells = job.even_rows.len() * roomy.queries.keys * roomy.members.keys;
     let slices = if *is_sparse { cells.div_ceil(CELLS_PER_SLICE) } else { 1 };
-    // Any other length would leave lanes of the widest vector empty.
+    // A length that is not a multiple of 64 would leave lanes of the widest vector empty.
     roomy.members.keys.div_ceil(slices).next_multiple_of(64).min(roomy.members.keys)
 }
 

@@ -1,4 +1,5 @@
-//! The members of a dense shade. Each key has a *lane*: one byte in some blocks, for eight members each.
+//! Arranging the members of a dense shade in blocks. Each key has a *lane*, which is one byte position in a
+//! group of blocks. In each block of the group, that byte holds up to eight members with the key.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -11,16 +12,19 @@ use super::sub_board::ByKey;
 use crate::sys::simd::{Isa, MAX_LANES};
 
 const PLACES_PER_LANE: usize = 8;
-/// So many members per key are enough to sort by 4 central diagonals, and by 6.
+/// Pairs of (the least mean number of members per key, the number of central diagonals that are then worth
+/// sorting by).
 const MEMBERS_TO_SORT: [(usize, usize); 2] = [(40, 4), (128, 6)];
-/// A block is made if its members fill more than so many quarters of it: if they share no diagonal,
-/// one, or more. Those that are passed over still fit a block that shares fewer.
+/// A block is made only if its members fill more than this many quarters of it. The entries are for blocks
+/// whose members share no diagonal, one diagonal, and more. Members that are passed over can still go into a
+/// block that shares fewer diagonals.
 const QUARTERS_FILLED: [usize; 3] = [0, 2, 3];
 
+/// The order in which keys are assigned to lanes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LaneOrder {
     ByKey,
-    /// Keys with about as many placements share their blocks, which leaves fewer places empty.
+    /// Keys with similar numbers of placements share their blocks, which leaves fewer slots empty.
     ByLength,
 }
 
@@ -34,7 +38,8 @@ pub(super) struct SortedBlock<I: Isa> {
 pub(super) struct Members<I: Isa> {
     /// The key of each lane.
     pub keys: Vec<usize>,
-    /// The blocks of each vector's worth of lanes.
+    /// The blocks, grouped by the lanes that they hold. Each group covers as many lanes as a vector has
+    /// bytes.
     pub groups: Vec<Vec<SortedBlock<I>>>,
 }
 
@@ -64,7 +69,8 @@ impl<I: Isa> Members<I> {
     }
 }
 
-/// Deals the members of some `lanes` into blocks, first into those that share the most diagonals.
+/// Distributes the members of one group of `lanes` into blocks. Blocks that share the most diagonals are
+/// filled first.
 fn blocks_of<I: Isa>(
     isa: I,
     size: usize,

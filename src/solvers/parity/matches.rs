@@ -1,7 +1,7 @@
 //! Finding the matches of a batch of queries in a sparse block, and adding up their weights.
 //!
-//! Matches are rare and fall anywhere, so a branch on each would often be mispredicted. Instead each
-//! step is a loop over a list that the step before it has made.
+//! Matches are rare and unpredictable, so a branch on each would often be mispredicted. Instead the work is
+//! done in stages, each of which is a loop over a list that the stage before it has made.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x8;
@@ -9,10 +9,10 @@ use fearless_simd::u16x8;
 use super::block::{Block, Entries, Table};
 use crate::sys::simd::Isa;
 
-/// A batch of queries has so many words of matches.
+/// The number of 64-bit words that hold the match bits of one batch of queries.
 pub(super) const WORDS: usize = 1024;
 
-/// For each byte, the places of its set bits.
+/// For each value of a byte, the positions of its set bits.
 static SET_BITS: [[u16; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut byte = 0;
@@ -28,25 +28,26 @@ static SET_BITS: [[u16; 8]; 256] = {
     table
 };
 
-/// Where the weights of the pairs of one block are.
+/// What is needed to look up the weight of a pair of a query and a member of one block.
 pub(super) struct Weigher<'a> {
-    /// By member, where its row of `weights` starts.
+    /// For each member, the index at which its row starts in `weights`.
     pub rows: &'a [u32],
     pub weights: &'a [u32],
-    /// The key of the first entry of each row, and where a query has its key.
+    /// The query key that the first entry of each row is for. A query's key is `query >> key_shift`.
     pub first_key: usize,
     pub key_shift: u32,
 }
 
 #[repr(C, align(64))]
 pub(super) struct Matches {
-    /// The vector of each query of the batch, and a bit for each of these words that is 0.
+    /// `words` has the vector of matches of each query in the batch. `empty` has a set bit for each word that
+    /// is 0.
     words: [u64; WORDS],
     empty: [u8; WORDS / 8],
-    /// The places of the words that still have a match.
+    /// The indices of the words that still have a match.
     places: [u16; WORDS + 8],
-    /// Where the weights are that have not been added yet. Most miss the cache, so they are asked
-    /// for early, and arrive while the next batch is tested.
+    /// The indices of the weights that have not been added yet. Most weights miss the cache, so they are
+    /// prefetched, and added only after the next batch has been tested.
     awaited: [u32; WORDS],
     awaited_count: usize,
 }
@@ -58,8 +59,9 @@ impl Default for Matches {
 }
 
 impl Matches {
-    /// Tests a `batch` of queries, and returns some of the weights so far. [`rest`](Self::rest) has the others.
-    /// A batch has at most 2^16 matches, and a weight is below 2^28, so the sum fits.
+    /// Tests a `batch` of queries, and returns a partial sum of the weights of the matches so far. The other
+    /// weights are returned by a later call, or by [`rest`](Self::rest). A batch has at most 2^16 matches,
+    /// and a weight is below 2^28, so the sum fits in 64 bits.
     #[inline(always)]
     pub fn add<I: Isa, const PAIRS: usize>(
         &mut self,
@@ -89,7 +91,8 @@ impl Matches {
 
     #[inline(always)]
     fn test<I: Isa, const PAIRS: usize>(&mut self, isa: I, entries: Entries<'_>, batch: &[u64]) {
-        // The queries are taken in groups of 32 words. Whole groups have a length that the compiler knows.
+        // The queries are taken in groups that produce 32 words. Full groups have a constant length, which
+        // the compiler can optimize for.
         let length = 32 / I::Words::LEN;
         let mut outputs = self.words.chunks_exact_mut(32).zip(self.empty.as_chunks_mut::<4>().0);
         let groups = batch.chunks_exact(length);
@@ -103,7 +106,8 @@ impl Matches {
         }
     }
 
-    /// Lists those of the first so many `words` that have a match, and returns their number.
+    /// Writes to `places` the index of each word that has a match, among the first `words` words. Returns
+    /// their number.
     #[inline(always)]
     fn list_places<I: Isa>(&mut self, isa: I, words: usize) -> usize {
         let mut count = 0;
@@ -117,7 +121,8 @@ impl Matches {
         count
     }
 
-    /// Takes the lowest match out of each of the `count` listed words. Returns how many have another.
+    /// Removes the lowest match from each of the first `count` words in `places`, and adds its weight to
+    /// those awaited. The words that have another match stay in `places`, and their number is returned.
     #[inline(always)]
     fn take_lowest<I: Isa>(
         &mut self,
@@ -130,7 +135,8 @@ impl Matches {
         let awaited = &mut self.awaited[self.awaited_count..][..count];
         self.awaited_count += count;
         let mut left = 0;
-        // No remainder here changes a value. They show the compiler that an index needs no check.
+        // No `%` by `WORDS` or 64 here changes a value. They only show the compiler that no bounds check is
+        // needed.
         for (index, awaited) in awaited.iter_mut().enumerate() {
             let place = usize::from(self.places[index % WORDS]) % WORDS;
             let word = self.words[place];

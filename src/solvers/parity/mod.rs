@@ -1,8 +1,14 @@
-//! `parity`: counts the light and the dark queens apart, and multiplies. docs/parity.md has an example.
+//! `parity`: counts the placements on the light and on the dark squares separately, and multiplies the
+//! counts. docs/parity.md has an example.
 //!
-//! A diagonal never changes shade, so the two shades meet only in rows and columns. For each choice
-//! of the rows and the columns with a dark queen, the solutions are the dark placements times the
-//! light ones. Each shade is two sub-boards of half the size, which meet only in diagonals.
+//! A diagonal never changes shade, so the two shades meet only in rows and columns. For each choice of the
+//! rows and the columns with a queen on a dark square, the number of solutions is the number of dark
+//! placements times the number of light ones. Each shade is two sub-boards of half the size, which meet only
+//! in diagonals.
+//!
+//! The placements on a shade's even rows are called *members*, and those on its odd rows *queries*. The *key*
+//! of a placement numbers its set of columns. The shade with fewer queens is *roomy*, and the other
+//! *crowded*.
 //!
 //! | Step | Module |
 //! |---|---|
@@ -14,7 +20,7 @@
 //! | Find those of a shade with few | [`cluster`], [`sparse`], [`matches`] |
 //! | Multiply | [`weights`] |
 //!
-//! It shares no counting code with `join`, so each is a witness for the other.
+//! `parity` shares no counting code with `join`, so each is an independent check on the other.
 
 mod block;
 mod central;
@@ -41,9 +47,11 @@ use crate::sys::simd::{SimdPath, with_isa};
 use job::{Counter, Scratch};
 use plan::Plan;
 
-/// The largest board whose sub-boards fit a query. docs/parity.md shows that every number fits.
+/// The largest board on which a sub-board's placement fits in a one-word query. docs/parity.md shows that no
+/// number overflows up to this size.
 const MAX_SIZE: usize = 2 * sub_board::MAX_LINES;
-/// Up to this size no board needs more than a few megabytes, so estimating would only cost time.
+/// Up to this size no board needs more than a few megabytes, so the memory is not estimated, which saves
+/// time.
 const SMALL: usize = 16;
 
 pub(crate) struct Parity;
@@ -56,6 +64,8 @@ impl Parity {
         cost::nanoseconds(problem)
     }
 
+    /// Refuses a problem that `parity` cannot count or has too little memory for. Returns the instruction set
+    /// to use.
     fn admit(problem: &Problem, threads: usize) -> Result<SimdPath> {
         if problem.colors() == 2 {
             return Err(Error::Unsupported(format!(

@@ -11,19 +11,24 @@ use super::symmetry::Rules;
 use crate::board::{Candidates, Problem};
 use crate::contract::jobs;
 
+/// The name under which checkpoints record this way of cutting a count into jobs.
 pub(super) const SCHEME: &str = "colors1";
 
 /// Up to this size the queries of all odd rows are kept, instead of being listed anew for each tile.
 pub(super) const LARGEST_CACHED: usize = 21;
-/// A tile of a sparse split has about so many cells in all, which should stay in the cache.
+/// The units of one tile of a sparse split have about this many cells in all, so that they stay in the CPU's
+/// cache.
 const CELLS_PER_TILE: usize = 1 << 19;
 const LARGEST_TILE: usize = 16;
-/// Without the cache, a tile must be large enough to pay for listing the queries.
+/// The choices of even rows in a tile of a dense split above `LARGEST_CACHED`. There the queries are listed
+/// anew for each tile, so a tile must be large enough to pay for that.
 const DENSE_TILE: usize = 8;
-/// However few keys a unit has, its queries must still be listed.
+/// A unit with few keys is assumed to be at most this many times quicker than one with all keys, because its
+/// queries must still be listed.
 const MOST_SPEED: usize = 32;
 
-/// So many units with all their keys take a few seconds at most, and leave enough jobs to share among threads.
+/// The number of units in a job, if each has all its keys. Such a job takes a few seconds at most, and there
+/// are enough jobs to share among threads.
 fn units_per_job(size: usize) -> usize {
     match size {
         ..=22 => 768,
@@ -47,7 +52,7 @@ pub(super) struct Job<'a> {
     pub split_number: usize,
     pub split: &'a Split,
     pub even_rows: &'a [Choice],
-    /// Places in the split's list.
+    /// A range of indices into `split.odd_rows`.
     pub odd_rows: Range<usize>,
 }
 
@@ -72,7 +77,7 @@ impl Plan {
                     .iter()
                     .filter_map(|&rows| split.reach(rows, None));
                 let Some(Reach { odd_rows, keys }) = reaches.reduce(Reach::join) else { continue };
-                // A unit with fewer keys is quicker, so a job gets more of them.
+                // A unit with fewer keys is quicker, so a job gets more such units.
                 let speed = (cells(split) / (keys[0].len() * keys[1].len())).min(MOST_SPEED);
                 let most_per_job = (units_per_job(size) * speed).div_ceil(length);
                 let odd_rows_per_job =
@@ -103,6 +108,7 @@ impl Plan {
         }
     }
 
+    /// Identifies this exact division into jobs, so that a checkpoint is resumed only with the same jobs.
     pub fn scheme(&self) -> String {
         let mut numbers = Vec::new();
         for split in &self.splits {
@@ -128,11 +134,13 @@ impl Plan {
     }
 }
 
-/// The pairs of keys in a unit, at most.
+/// The most *cells* that a unit can have. A cell is a key of the even columns together with one of the odd
+/// columns.
 pub(super) fn cells(split: &Split) -> usize {
     split.columns[0].len() * split.columns[1].len()
 }
 
+/// The number of choices of even rows in one tile.
 pub(super) fn tile_length(split: &Split, size: usize) -> usize {
     let fitting_the_cache = CELLS_PER_TILE / cells(split);
     // The lists of a large board take much memory, and a job should have room for a few choices of odd rows.

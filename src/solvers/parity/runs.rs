@@ -7,7 +7,7 @@ use super::central::{Central, central_diagonals, central_of};
 use super::sub_board::{ByKey, LineSet, SubBoard};
 use crate::sys::simd::Isa;
 
-/// Each eight queries add up to 8 to a byte, which holds 255.
+/// The most queries in a run. Every eight queries add at most 8 to a one-byte counter, which holds 255.
 const LONGEST_RUN: usize = 31 * 8;
 
 /// A dense sub-board has at most 7 queens, so a query has at most four pairs of columns.
@@ -16,25 +16,27 @@ type Pairs = [u8; 4];
 /// The placements on the odd rows of one unit.
 pub(super) struct Queries {
     pub rows: QueryRows,
-    /// The most queries with one key.
+    /// The largest number of queries that have the same key.
     pub most_of_a_key: usize,
-    /// What the lists are made from. It is dropped if only one list can be needed.
+    /// All queries, from which `lists` are made. If only one list can be needed, it is made at once and this
+    /// is emptied.
     all: ByKey<(Pairs, Central)>,
-    /// By set of central diagonals, the queries that avoid it. A list is made when it is first needed.
+    /// For each set of central diagonals, the queries that use none of them. A list is made when it is first
+    /// needed.
     lists: Vec<OnceLock<List>>,
 }
 
 pub(super) struct List {
     /// The table offsets of each query.
     pub offsets: Vec<u16>,
-    /// By length, which lets the processor predict where each one ends.
+    /// The runs, sorted by length so that the processor can predict where the loop over each one ends.
     pub runs: Vec<Run>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub key: usize,
-    /// In queries. The length is even.
+    /// `start` and `length` are counted in queries. The length is padded to be even.
     pub start: usize,
     pub length: usize,
 }

@@ -1,4 +1,5 @@
-//! Finding the compatible pairs of a shade that has few, and adding the other shade's count for each.
+//! Finding the compatible pairs of a *sparse* shade, which has few, and adding the other shade's count for
+//! each.
 //!
 //! The queries go down the tree of cluster.rs, and each branch drops those that use its diagonal.
 
@@ -14,16 +15,18 @@ use crate::contract::Context;
 use crate::error::Result;
 use crate::sys::simd::{Isa, MAX_LANES};
 
-/// Lists are filtered so many words at a time, with one bit of a mask for each. Some processors stall
-/// on a store whose address depends on a test, so a batch is tested first and then packed by its mask.
+/// Lists of queries are filtered this many at a time, with one bit of a mask for each query. Some processors
+/// stall on a store whose address depends on a test, so a whole batch is tested first and then packed by its
+/// mask.
 const BATCH: usize = 64;
 
-/// How a query fits in one word: from the low end its pairs of columns, the most central diagonals, and its key.
+/// How a query is packed into one word. From the lowest bit up, it has its pairs of columns, as many of the
+/// most central diagonals as fit, and its key.
 #[derive(Clone, Copy)]
 pub(super) struct QueryLayout {
     pair_bits: u32,
     key_shift: u32,
-    /// So many diagonals of each direction are kept, from this one on.
+    /// In each direction, `kept` diagonals are stored, starting with number `first_kept`.
     kept: u32,
     first_kept: u32,
 }
@@ -31,19 +34,19 @@ pub(super) struct QueryLayout {
 impl QueryLayout {
     pub fn new(board: &SubBoard, rows: LineSet) -> Self {
         let pair_bits = 8 * QueryRows::new(board, rows).pairs() as u32;
-        // The highest key has one bit at least, or the shift would be by a whole word.
+        // The key gets at least one bit, since a shift by all 64 bits would overflow.
         let key_shift = ((board.keys as u64 - 1) | 1).leading_zeros();
         let kept = ((key_shift - pair_bits) / 2).min(board.size as u32);
         Self { pair_bits, key_shift, kept, first_kept: (board.size as u32 - kept) / 2 }
     }
 
-    /// The diagonals that a query shows.
+    /// The diagonals that a packed query stores. Only these can be used for the branches of the tree.
     pub fn pivots(self) -> u64 {
         let one_direction = ((1 << self.kept) - 1) << self.first_kept;
         one_direction | one_direction << FALLING
     }
 
-    /// The bits of a query for `diagonals`.
+    /// The bits that stand for `diagonals` in a packed query.
     fn bits_of(self, diagonals: u64) -> u64 {
         let kept = (diagonals & self.pivots()) >> self.first_kept;
         (kept & u64::from(u32::MAX) | kept >> FALLING << self.kept) << self.pair_bits
@@ -76,7 +79,7 @@ impl Queries {
 #[derive(Default)]
 pub(super) struct Scratch {
     table: Table,
-    /// The queries that are left at each depth of the tree.
+    /// Spare buffers for the lists of queries that remain at each depth of the tree.
     lists: Vec<Vec<u64>>,
     matches: Box<Matches>,
 }

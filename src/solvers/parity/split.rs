@@ -1,7 +1,8 @@
-//! All solutions with the same number of dark queens, and the sets of lines that they can have.
+//! A *split* covers all solutions with a given number of queens on dark squares. It lists the sets of rows
+//! and columns that those queens can have.
 //!
-//! A queen on an even row and an even column leaves one even row less for the odd columns, and so
-//! on: the queens on one sub-board settle the numbers on all four.
+//! A queen on an even row and an even column leaves one even row less for the odd columns, and so on. So the
+//! number of queens on one sub-board determines the numbers on all four.
 
 use std::ops::Range;
 
@@ -9,23 +10,27 @@ use super::sub_board::{LineSet, Parity, SubBoard};
 use super::symmetry::Rules;
 use crate::sys::bits::ones;
 
-/// From so many more queens than the other shade on, it is quicker to find a shade's pairs than to count them all.
+/// A shade is *sparse* if it has at least this many more queens than the other shade. Its compatible pairs
+/// are then so rare that finding them one by one is quicker than counting those of every cell.
 fn sparse_surplus(size: usize) -> usize {
     if size < 26 { 3 } else { 2 }
 }
 
-/// The lines of one parity that have a dark queen. The others have a light one.
+/// A choice, among the rows or the columns of one parity, of those whose queen is on a dark square. The
+/// queens of the others are on light squares.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub dark: LineSet,
-    /// Ordered by the spread first.
+    /// The symmetry class (see symmetry.rs): the spread, and then a set that represents all images of this
+    /// one. So classes are ordered by spread first.
     pub class: (u32, LineSet),
-    /// For how many symmetric choices it stands.
+    /// The number of symmetric choices that this one is counted for.
     pub weight: u32,
 }
 
 impl Choice {
-    /// The sum of the squared distances from the center, in half squares, of the crowded shade's lines.
+    /// The sum of the squared distances of the crowded shade's lines from the center, measured in half
+    /// squares. It is 0 if both shades have the same number of queens.
     pub fn spread(self) -> u32 {
         self.class.0
     }
@@ -34,9 +39,9 @@ impl Choice {
 /// The two sub-boards of one shade.
 pub(super) struct Shade {
     is_dark: bool,
-    /// On the even rows. Their placements are prepared once for a job, as the members of blocks.
+    /// The sub-board on the even rows. Its placements are prepared once for a job, as the members of blocks.
     pub members: SubBoard,
-    /// On the odd rows. Their placements are the queries that are tested against a block.
+    /// The sub-board on the odd rows. Its placements are the queries that are tested against a block.
     pub queries: SubBoard,
 }
 
@@ -56,23 +61,24 @@ fn own_lines(is_dark: bool, choice: Choice, parity: Parity, size: usize) -> Line
 
 pub(super) struct Split {
     pub rules: Rules,
-    /// Each list is in the order of the classes. A key is a place in `columns`, which is by parity.
+    /// The possible choices of even rows, odd rows and columns, each sorted by class. `columns` has one list
+    /// for each parity, and a *key* is an index into one of them.
     pub even_rows: Vec<Choice>,
     pub odd_rows: Vec<Choice>,
     pub columns: [Vec<Choice>; 2],
-    /// The shade with fewer queens, and the one with at least half.
+    /// `roomy` is the shade with fewer queens, and `crowded` the one with at least half of them.
     pub roomy: Shade,
     pub crowded: Shade,
     pub is_sparse: bool,
-    /// The four spreads of a solution add up to this or more.
+    /// In every solution, the spreads of the four choices of lines add up to at least this.
     least_spread: u32,
 }
 
-/// The choices that can go with one of the even rows.
+/// The choices of odd rows and of columns that can go with a given choice of even rows, as ranges of indices.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Reach {
     pub odd_rows: Range<usize>,
-    /// By parity.
+    /// The keys of the even columns, and those of the odd columns.
     pub keys: [Range<usize>; 2],
 }
 
@@ -118,8 +124,10 @@ impl Split {
         });
         let columns = [even_columns?, odd_columns?];
 
-        // q queens have q different diagonals in each direction, two apart, so the squares of those
-        // numbers add up to at least q(q² - 1)/3 each. Together that is twice the squares of their rows and columns.
+        // q queens on one shade have q different diagonals in each direction, whose numbers are at least two
+        // apart. So, counting from the center, the squares of those numbers add up to at least q(q² - 1)/3 in
+        // each direction. Both directions together equal twice the sum of the squared row and column numbers.
+        // A spread is measured in half squares, which gives the factor 4.
         let least_spread = if is_even { 0 } else { (4 * (crowd.pow(3) - crowd) / 3) as u32 };
         let highest = |choices: &Vec<Choice>| choices[choices.len() - 1].spread();
         if [&even_rows, &odd_rows, &columns[0], &columns[1]].map(highest).iter().sum::<u32>()
@@ -151,7 +159,8 @@ impl Split {
         })
     }
 
-    /// What symmetry and the spreads leave for `even_rows`, and for `odd_rows` if those are chosen too.
+    /// The choices that can go with `even_rows`, and with `odd_rows` if that is given, under the symmetry
+    /// rules and the lower bound on the spreads. `None` if no choice can.
     pub fn reach(&self, even_rows: Choice, odd_rows: Option<Choice>) -> Option<Reach> {
         let lists = [&self.odd_rows, &self.columns[0], &self.columns[1]];
         let is_ranked =
@@ -186,7 +195,7 @@ impl Reach {
         self.keys[board.columns as usize].clone()
     }
 
-    /// The least reach that holds both.
+    /// The smallest reach that contains both `self` and `other`.
     pub fn join(self, other: Self) -> Self {
         let hull = |one: &Range<usize>, other: &Range<usize>| {
             one.start.min(other.start)..one.end.max(other.end)
@@ -198,7 +207,8 @@ impl Reach {
     }
 }
 
-/// The sets of `count` of the `lines` of one parity that have a dark square, while the others have a light one.
+/// All ways to choose `count` of the `lines` of one parity, such that each chosen line has an allowed dark
+/// square and each other line has an allowed light square.
 fn possible_dark_sets(
     lines: &[u64],
     parity: Parity,

@@ -4,7 +4,8 @@ use crate::sys::bits::ones;
 
 /// The most rows or columns of one parity.
 pub(super) const MAX_LINES: usize = 14;
-/// In a set of diagonals, the rising ones are the low half of the word and the falling ones the high.
+/// In a set of diagonals, the rising ones are the low half of the word, and the falling ones start at this
+/// bit.
 pub(super) const FALLING: usize = 32;
 const NO_KEY: u16 = u16::MAX;
 
@@ -20,7 +21,7 @@ pub(super) enum Parity {
 impl Parity {
     pub const BOTH: [Self; 2] = [Self::Even, Self::Odd];
 
-    /// How many such lines a board of `size` rows has.
+    /// The number of rows (or columns) of this parity on a board of `size` rows.
     pub fn lines(self, size: usize) -> usize {
         (size + 1 - self as usize) / 2
     }
@@ -41,7 +42,7 @@ pub(super) struct Placement {
     pub diagonals: u64,
     /// A byte for each two rows, which numbers the pair of columns that their queens take.
     pub pairs: u64,
-    /// The number of its set of columns.
+    /// The index of the placement's set of columns among those that the sub-board allows.
     pub key: usize,
 }
 
@@ -51,7 +52,7 @@ pub(super) struct SubBoard {
     pub columns: Parity,
     /// The columns that may take a queen, by row.
     allowed: [LineSet; MAX_LINES],
-    /// By set of columns.
+    /// The key of each set of columns, or `NO_KEY` for a set that placements must not use.
     key_of: Vec<u16>,
     pub keys: usize,
 }
@@ -78,8 +79,9 @@ impl SubBoard {
         self.columns.lines(self.size)
     }
 
-    /// The rising and the falling diagonal through the first square of `row`. Each column further
-    /// adds 1 to both. A shade has every other diagonal of the board, so the numbers are halved.
+    /// The numbers of the rising and the falling diagonal through the first square of `row`. Each step to the
+    /// right on the sub-board adds 1 to both. A shade has every other diagonal of the board, so the numbers
+    /// are halved.
     pub fn first_diagonals(&self, row: usize) -> [usize; 2] {
         let row = self.rows.line(row);
         let column = self.columns.line(0);
@@ -116,7 +118,8 @@ impl SubBoard {
         guess
     }
 
-    /// Passes on each placement with one queen in each of `rows`.
+    /// Calls `visit` for each placement that has one queen in each of `rows` and uses an allowed set of
+    /// columns.
     pub fn placements(&self, rows: LineSet, mut visit: impl FnMut(Placement)) {
         let steps = self.steps(rows);
         let mut finish = |queens: Queens| match self.key_of[queens.columns as usize] {
@@ -140,7 +143,7 @@ struct Step {
     allowed: u64,
     rising: usize,
     falling: usize,
-    /// What each column further adds to [`Placement::pairs`].
+    /// A queen in this row adds its column times this value to [`Placement::pairs`].
     column_value: u64,
 }
 
@@ -152,7 +155,7 @@ struct Queens {
 }
 
 impl Step {
-    /// `queens` with one more in this row, in every way.
+    /// Every way to add a queen in this row to `queens`.
     #[inline(always)]
     fn choices(&self, queens: Queens) -> impl Iterator<Item = Queens> {
         let attacked =
@@ -166,7 +169,8 @@ impl Step {
     }
 }
 
-/// Takes two steps or more. The last two are plain loops, since most of the work is there.
+/// Backtracks over `steps`, of which there must be at least two. The last two rows are plain nested loops,
+/// since most of the work is there.
 fn fill(steps: &[Step], queens: Queens, finish: &mut impl FnMut(Queens)) {
     match steps {
         [step, last] => {
@@ -186,7 +190,7 @@ pub(super) struct ByKey<T> {
 }
 
 impl<T: Copy + Default> ByKey<T> {
-    /// What `item` makes of each placement on `rows`.
+    /// Lists the placements on `rows`, converts each with `item`, and sorts the results by key.
     pub fn placements(board: &SubBoard, rows: LineSet, item: impl Fn(Placement) -> T) -> Self {
         let mut unsorted = Vec::new();
         let mut keys = Vec::new();

@@ -1,9 +1,9 @@
-//! Counting one of each set of symmetric solutions, and weighing it.
+//! Counting only one of each set of symmetric solutions, with a weight that makes up for the others.
 //!
-//! A solution has four sets of lines with a dark queen: even rows, odd rows, even columns and odd
-//! columns. A symmetry of the board moves these to each other's places, perhaps reversed or with
-//! the shades swapped. So each set gets a *class* that such changes leave alone, and a solution is
-//! counted only if its even rows have the highest class of the sets that could be in their place.
+//! A solution has four sets of lines with a queen on a dark square: even rows, odd rows, even columns and odd
+//! columns. A symmetry of the board moves these sets to each other's places, perhaps reversed or with the
+//! shades swapped. So each set gets a *class* that such changes leave alone. A solution is counted only if
+//! its even rows have the highest class among the sets that a symmetry could move to their place.
 
 use super::sub_board::{LineSet, Parity};
 use crate::board::Problem;
@@ -12,12 +12,14 @@ use crate::board::symmetry::Symmetry;
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
     size: usize,
-    /// The sets that a symmetry can put in the place of the even rows. Columns are by parity.
+    /// Whether a symmetry can move the odd rows, the even columns or the odd columns to the place of the even
+    /// rows. Such a set is *ranked*: its class must not be above that of the even rows.
     pub ranks_odd_rows: bool,
     pub ranks_columns: [bool; 2],
-    /// On an even board: whether it can be mirrored, which swaps the shades and moves no row.
+    /// On a board of even size: whether it has mirror symmetry, which swaps the shades and moves no row.
     pub swaps_shades: bool,
-    /// On an odd board: whether the even rows can be reversed, and the even columns without the rows.
+    /// On a board of odd size: whether a symmetry reverses the even rows, and whether one reverses the even
+    /// columns without moving the rows.
     reverses_rows: bool,
     reverses_columns: bool,
 }
@@ -26,7 +28,7 @@ pub(super) struct Rules {
 #[derive(Clone, Copy)]
 pub(super) struct Ties {
     pub odd_rows: bool,
-    /// Of the two sets of columns.
+    /// How many of the two sets of columns have that class.
     pub columns: u32,
 }
 
@@ -41,7 +43,7 @@ impl Rules {
             reverses_rows: false,
             reverses_columns: false,
         };
-        // On a smaller board every symmetry is the identity.
+        // On a board with fewer than two rows, every symmetry is the identity.
         let group = if size < 2 { Vec::new() } else { Symmetry::group_of(problem) };
         for symmetry in group {
             // Reversing an even number of lines changes their parity.
@@ -71,14 +73,16 @@ impl Rules {
         }
         let as_even = if parity == Parity::Odd { self.reversed(set, parity) } else { set };
         let is_half = 4 * set.count_ones() as usize == self.size;
-        // If both shades have as many queens, either may be taken for the one with more.
+        // If both shades have the same number of queens, either may be taken for the one with more.
         if is_half { as_even.min(as_even ^ parity.all_lines(self.size)) } else { as_even }
     }
 
-    /// For how many sets this one of even rows is counted: 0, 1 or 2.
+    /// The number of choices of even rows that the choice `dark` is counted for: 1 or 2, or 0 if a symmetric
+    /// choice is counted in its place.
     pub fn weight_of_even_rows(self, dark: LineSet) -> u32 {
         if self.swaps_shades {
-            // Of a solution and its mirror image, take the one with more dark queens, or else with a dark one in row 0.
+            // Of a solution and its mirror image, count the one with more queens on dark squares. On a tie,
+            // count the one whose queen in row 0 is on a dark square.
             let is_taken = (4 * dark.count_ones() as usize, dark & 1) > (self.size, 0);
             if is_taken { 2 } else { 0 }
         } else if self.reverses_rows {
@@ -104,13 +108,15 @@ impl Rules {
         }
     }
 
-    /// The images of a solution share their weight if several have the highest class in the even rows.
+    /// The number of solutions that a counted one stands for. If other sets tie with the even rows for the
+    /// highest class, several images of the solution are counted, and they share the weight.
     pub fn weight_of(self, ties: Ties) -> u32 {
         let places = 1
             + u32::from(self.ranks_odd_rows)
             + self.ranks_columns.map(u32::from).iter().sum::<u32>();
         match 1 + u32::from(ties.odd_rows) + ties.columns {
-            // Thirds would make the sum of a job a fraction, so one of the three images takes all.
+            // Sharing among three images would make the sum of a job a fraction, so one of them gets the
+            // whole weight.
             3 if ties.odd_rows => 0,
             3 => places,
             highest => places / highest,

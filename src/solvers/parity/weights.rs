@@ -1,7 +1,7 @@
-//! Multiplying the two shades: the counts of one are the weights of the other's pairs.
+//! Multiplying the two shades: the counts of the roomy shade are the weights of the crowded shade's pairs.
 //!
-//! A weight is the roomy shade's count for a cell, times what symmetry makes of the cell. That shade
-//! has at most 7 queens on each sub-board, so a weight is at most 8 x 7! x 7!, which is below 2^28.
+//! A weight is the roomy shade's count for a cell, times the cell's symmetry factor, which is at most 8. That
+//! shade has at most 7 queens on each sub-board, so a weight is at most 8 x 7! x 7!, which is below 2^28.
 
 use std::ops::Range;
 
@@ -13,18 +13,19 @@ use super::sub_board::SubBoard;
 use super::symmetry::Ties;
 use crate::sys::simd::Isa;
 
-/// Adds the roomy shade's counts to the weights of a unit: a row for each key of its queries, and an
-/// entry for each lane of its members.
+/// Adds the roomy shade's counts to a unit's table of weights. The table has a row for each key of that
+/// shade's queries, and in each row an entry for each lane of its members.
 pub(super) struct Weigh<'a> {
-    /// From the first lane of the first of `query_keys` on.
+    /// The table, starting at the entry for the first lane and the first of `query_keys`.
     weights: &'a mut [u32],
     row_length: usize,
     query_keys: Range<usize>,
-    /// By key.
+    /// The choice of columns that each query key stands for.
     query_columns: &'a [Choice],
-    /// The class that makes a query's columns a tie, if they are ranked.
+    /// The class at which a query's columns tie with the even rows. `None` if those columns are not ranked.
     tied_class: Option<(u32, u16)>,
-    /// What symmetry makes of each lane, if the query's columns are no tie, and if they are.
+    /// The symmetry factor of each lane: first for queries whose columns do not tie, then for those whose
+    /// columns do.
     factors: [Vec<u32>; 2],
 }
 
@@ -96,7 +97,7 @@ impl Tally for Weigh<'_> {
                     let factors = &self.factors
                         [usize::from(Some(columns.class) == self.tied_class)][lanes.clone()];
                     let weights = &mut weights[lanes.clone()];
-                    // A whole group has a length that the compiler knows.
+                    // A full group of lanes has a constant length, which the compiler can optimize for.
                     if lanes.len() == I::Bytes::LEN {
                         add_products(
                             &mut weights[..I::Bytes::LEN],
@@ -122,14 +123,15 @@ fn add_products(weights: &mut [u32], counts: &[u16], factors: &[u32], common_fac
     }
 }
 
-/// Adds up the crowded shade's counts, each times its weight. The keys have changed roles: its members
-/// have the columns of the other's queries, and its queries those of the other's members.
+/// Adds up the crowded shade's counts, each times its weight. The keys change roles between the shades: the
+/// crowded members use the same parity of columns as the roomy queries, and the crowded queries the same as
+/// the roomy members.
 pub(super) struct Multiply<'a> {
     pub weights: &'a [u32],
     pub row_length: usize,
-    /// The key of each lane of its own members.
+    /// The key of each lane of the crowded shade's members.
     pub lane_keys: &'a [usize],
-    /// The other shade's lane for each key, and the number of those lanes.
+    /// `lane_of` gives the roomy shade's lane for each key, and `lanes` is the number of those lanes.
     pub lane_of: &'a [usize],
     pub lanes: usize,
     pub sum: u128,
@@ -149,7 +151,8 @@ impl Tally for Multiply<'_> {
         isa.vectorize(
             #[inline(always)]
             || {
-                // There are at most 2^6 x 2^12 products, and each is below 2^16 x 2^28.
+                // The sum cannot overflow: there are at most 2^6 x 2^12 products, and each is below 2^16 x
+                // 2^28.
                 let mut sum = 0u64;
                 for (lane, &key) in self.lane_keys[lanes].iter().enumerate() {
                     let weights = &self.weights[key * self.row_length..][..self.lanes];

@@ -1,9 +1,9 @@
 //! `propagate`: a constraint model in which rows and columns both need a queen.
 //!
-//! Each line keeps the set of its open squares. A line without any is a dead end, and a line with
-//! one is filled at once. Otherwise the search branches on the line with the fewest open squares for
-//! the number of dead ends that it has caused (dom/wdeg; Boussemart and others, 2004): first with a
-//! queen on one of its squares, then with that square ruled out.
+//! Each *line* (row or column) keeps the set of its open squares. A line without any is a dead end, and a
+//! line with one gets its queen at once. Otherwise the search branches on the line with the lowest ratio of
+//! open squares to dead ends that it has caused (dom/wdeg; Boussemart and others, 2004). It first tries a
+//! queen on one of that line's squares, and then goes on with that square ruled out.
 
 mod narrow;
 mod residue;
@@ -27,11 +27,12 @@ use wide::Wide;
 /// The most rows without a pre-placed queen. The search keeps a few bytes for each pair of them.
 const MAX_OPEN_ROWS: usize = 4096;
 
-/// With nearly all rows pre-placed, a board takes a few words per row.
+/// The largest board. Nearly all its rows must be pre-placed, and it then takes only a few words of memory
+/// per row.
 const MAX_SIZE: usize = 1_000_000_000;
-/// About how many queens are held at once to list solutions in order.
+/// To list solutions in order, batches of them are sorted. A batch holds about this many queens in all.
 const SORTED_QUEENS: usize = 1 << 16;
-/// A count is left to one thread unless it outlasts so many pauses.
+/// A count stays on one thread unless it lasts for this many pauses, which come about once a millisecond.
 const PAUSES_BEFORE_THREADS: usize = 4;
 /// Subtrees differ much in size, so each thread should get many.
 const SUBTREES_PER_THREAD: usize = 64;
@@ -71,7 +72,8 @@ fn run(residue: &Residue, goal: Goal, context: &Context, hooks: Hooks<'_, '_>) -
     run_below(&mut Subtree::default(), residue, goal, context, hooks)
 }
 
-/// A short search comes first. It ends a small count, and otherwise shows on which lines to split.
+/// Counts on several threads. A short search on one thread comes first. It finishes a small count, and for a
+/// larger one it learns which lines cause dead ends, so that the tree can be split on those lines.
 fn count_with_threads(residue: &Residue, context: &Context) -> Result<u128> {
     let mut root = Subtree::default();
     let mut pauses = 0;
@@ -143,8 +145,8 @@ impl Propagate {
         }
     }
 
-    /// Like `first`, but calls `pause` about once a millisecond. If that breaks, the result is `None`.
-    /// The pauses come at the same nodes on every computer.
+    /// Like `first`, but calls `pause` about once a millisecond. If `pause` returns `Break`, the search ends
+    /// and the result is `None`. The pauses come at the same nodes on every computer.
     pub fn first_with_pauses(
         problem: &Problem,
         context: &Context,
@@ -206,7 +208,8 @@ impl Solver for Propagate {
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         self.supports(problem, Task::Count)?;
         let Some(residue) = Residue::of(problem) else { return Ok(0) };
-        // Subtrees do not learn from each other's dead ends, so they have other node counts.
+        // Subtrees on different threads do not learn from each other's dead ends, which changes the number of
+        // nodes. So statistics are always taken on one thread.
         if context.threads() == 1 || context.wants_statistics {
             run(&residue, Goal::All, context, Hooks::default())
         } else {

@@ -11,7 +11,7 @@ use crate::sys::simd::Isa;
 
 pub(super) const MAX_SIZE: usize = 64;
 
-/// From `MAX_SIZE - line` on: the distance of each line from `line`.
+/// The slice of this table that starts at `MAX_SIZE - line` gives the distance of each line from `line`.
 static DISTANCES: [u64; 2 * MAX_SIZE] = {
     let mut distances = [0; 2 * MAX_SIZE];
     let mut index = 1;
@@ -30,13 +30,14 @@ struct Lines {
     open: [u64; MAX_SIZE],
     /// A bit for each line that still needs a queen.
     unfilled: u64,
-    /// A bit for each line with at most one open square, and for each with none.
+    /// `urgent` has a bit for each line with at most one open square, and `empty` for each line with none.
     urgent: u64,
     empty: u64,
 }
 
 impl Lines {
-    /// Fills `line` with a queen at `along`, and closes what it attacks in the first `size` lines.
+    /// Puts a queen on square number `along` of `line`, and closes the squares that it attacks in the first
+    /// `size` lines.
     #[inline(always)]
     fn place_queen<I: Isa>(&mut self, isa: I, size: usize, line: usize, along: usize) {
         let lanes = I::Words::LEN;
@@ -68,13 +69,17 @@ impl Lines {
     }
 }
 
-/// A [`Line`] is `MAX_SIZE * kind + place`, where the kinds are the rows and the columns of each color.
+/// The open squares of a board of up to 64 columns. A [`Line`] is numbered `MAX_SIZE * kind + place`, where
+/// `kind` is `2 * color` for a row and `2 * color + 1` for a column, and `place` is its number on the real
+/// board.
 pub(super) struct Narrow<'a, I> {
     isa: I,
     residue: &'a Residue,
-    /// From a place on the real board to an index of the residue: for rows, and for columns.
+    /// Maps the number of a row (first table) or a column (second table) on the real board to its index in
+    /// the residue.
     index_of: [[usize; MAX_SIZE]; 2],
-    /// A stack of states, each with every kind of line.
+    /// A stack of states for backtracking. Each state is `kinds` consecutive entries, and the current one
+    /// starts at `top`.
     states: Vec<Lines>,
     top: usize,
     kinds: usize,
@@ -109,7 +114,7 @@ impl<'a, I: Isa> Narrow<'a, I> {
         &self.states[self.top..][..self.kinds]
     }
 
-    /// The first unfilled line among those that `of` selects.
+    /// The first line that still needs a queen and is in the mask that `of` returns.
     #[inline(always)]
     fn find(&self, of: impl Fn(&Lines) -> u64) -> Option<Line> {
         let mut kinds = self.state().iter().enumerate();
@@ -145,7 +150,8 @@ impl<I: Isa> OpenSquares for Narrow<'_, I> {
         if let Some(line) = self.find(|lines| lines.urgent) {
             return Next::Branch(line, 1);
         }
-        // The bits of a positive float order like the float, so one integer minimum finds the line.
+        // Positive floats compare like their bit patterns. With the line's number in the lowest byte of its
+        // score, one integer minimum finds the best line.
         let mut best = u32::MAX;
         for (kind, (lines, scale)) in
             self.state().iter().zip(scale.as_chunks::<MAX_SIZE>().0).enumerate()

@@ -1,8 +1,8 @@
-//! What the pre-placed queens leave of a problem.
+//! The *residue* of a problem: the part of the board that the pre-placed queens leave to be solved.
 
 use crate::board::{Problem, Solution};
 
-/// A queen of one color, at an index into the open rows and one into the open columns.
+/// A queen of one color. `row` and `column` are indices into the residue's open rows and open columns.
 #[derive(Clone, Copy)]
 pub(super) struct Move {
     pub color: usize,
@@ -19,7 +19,7 @@ pub(super) struct Residue {
     pub columns: Vec<usize>,
     /// The column of each row's pre-placed queen, or anything for an open row.
     placed: Vec<usize>,
-    /// By color, open row and open column.
+    /// Whether a queen may stand on each square, indexed by color, open row and open column.
     allowed: Vec<bool>,
 }
 
@@ -76,6 +76,7 @@ impl Residue {
         })
     }
 
+    /// The size of the whole board, including the rows with a pre-placed queen.
     pub fn size(&self) -> usize {
         self.placed.len()
     }
@@ -99,7 +100,8 @@ impl Residue {
         })
     }
 
-    /// The residue whose first open rows, white before black, allow only `columns`.
+    /// A copy of the residue in which open row number i allows only the open column `columns[i]`. With two
+    /// colors, the rows for white are numbered before those for black.
     pub fn with_first_rows(&self, columns: &[usize]) -> Self {
         let mut narrowed = self.clone();
         for (squares, &kept) in narrowed.allowed.chunks_mut(self.open_rows().max(1)).zip(columns) {

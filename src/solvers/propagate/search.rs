@@ -1,4 +1,4 @@
-//! The branching, over either kind of board.
+//! The search itself, which works on either representation of the board: `Narrow` or `Wide`.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -9,35 +9,39 @@ use crate::contract::trace::{Event, Step, Trace, Worth};
 use crate::contract::{Context, NodeCounter, Visitor};
 use crate::error::Result;
 
-/// The dead ends before the first restart. The allowance grows so fast that a proof of "no
-/// solution", which needs one complete run, loses little to the runs before it.
+/// The number of dead ends before the first restart. The allowance is multiplied by `RESTART_GROWTH` at each
+/// restart. It grows so fast that a proof of "no solution", which needs one complete run, loses little time
+/// to the runs before it.
 const FIRST_RESTART: u64 = 200;
 const RESTART_GROWTH: u64 = 8;
-/// The dead ends between two pauses, which take about a millisecond.
+/// The number of dead ends between two calls of the `pause` hook. They take about a millisecond.
 const DEAD_ENDS_PER_PAUSE: u64 = 1024;
 
-/// A row or a column of one color, in the board's own numbering.
+/// A row or a column of one color. Each implementation of `OpenSquares` numbers them in its own way.
 pub(super) type Line = usize;
 
+/// What the search should do next.
 pub(super) enum Next {
     Solved,
     /// This line has no open square.
     DeadEnd(Line),
-    /// This line should get a queen next, and has so many open squares.
+    /// The line that should get a queen next, and the number of its open squares.
     Branch(Line, usize),
 }
 
-/// The open squares of all lines, with a history.
+/// The open squares of all lines, with enough history to undo moves.
 pub(super) trait OpenSquares {
-    /// A bound on the line numbers.
+    /// Every line's number is less than this.
     fn line_count(&self) -> usize;
     /// The color of `line`, and its place on the real board.
     fn locate(&self, line: Line) -> (usize, board::Line);
-    /// Prefers a dead end, then a line with one square, then the least `squares * scale[line]`.
+    /// Chooses what to do next. A line without open squares comes first, then a line with one, and then the
+    /// line with the least `squares * scale[line]`.
     fn inspect(&self, scale: &[f32]) -> Next;
     /// The open square number `index` of `line`.
     fn square(&self, line: Line, index: usize) -> Move;
-    /// Puts a queen on an open square. Unless the move is `forced`, [`undo`](Self::undo) comes back here.
+    /// Puts a queen on an open square. Unless the move is `forced`, the state before it is saved for
+    /// [`undo`](Self::undo).
     fn place(&mut self, queen: Move, forced: bool);
     /// Returns to the state before the last move that was not forced.
     fn undo(&mut self);
@@ -48,7 +52,8 @@ pub(super) trait OpenSquares {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
     All,
-    /// Allows restarts, which get the search out of a bad early choice but would repeat solutions.
+    /// Only one solution is wanted. That allows restarts, which get the search out of a bad early choice but
+    /// would find solutions twice.
     One,
 }
 
@@ -58,33 +63,35 @@ pub(crate) struct TreeSize {
     pub solutions: f64,
 }
 
-/// Who is told of the search as it goes.
+/// Optional callbacks that are told about the search while it runs.
 #[derive(Default)]
 pub(super) struct Hooks<'a, 'v> {
     pub visit: Option<&'a mut Visitor<'v>>,
     pub trace: Option<&'a mut Trace>,
-    /// Is called now and then, and can end the search.
+    /// This is called every `DEAD_ENDS_PER_PAUSE` dead ends, and can end the search by returning `Break`.
     pub pause: Option<&'a mut dyn FnMut() -> ControlFlow<()>>,
 }
 
 /// A part of the search tree.
 #[derive(Clone, Default)]
 pub(super) struct Subtree {
-    /// The queens above it.
+    /// The queens that are placed on the way from the root to this subtree.
     pub moves: Vec<Move>,
-    /// By line, the weight that earlier dead ends have given it. It is empty before any search.
+    /// The weight that earlier dead ends have given to each line. The list is empty before any search.
     pub weights: Vec<f32>,
 }
 
+/// A backtracking search over the board representation `B`.
 pub(super) struct Brancher<'a, B> {
     board: B,
     residue: &'a Residue,
     context: &'a Context,
     /// The queens on the board.
     path: Vec<Move>,
-    /// The places in `path` of the moves that were not forced.
+    /// The indices in `path` of the moves that were not forced.
     choices: Vec<usize>,
-    /// By line: one over its weight, which grows with each dead end.
+    /// For each line, the reciprocal of its `weight`. A line's weight grows by 1 with each dead end that it
+    /// causes.
     scale: Vec<f32>,
     weight: Vec<f32>,
     random: fastrand::Rng,
@@ -116,7 +123,8 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         }
     }
 
-    /// Returns the number of solutions found in `subtree`, and leaves the new weights there.
+    /// Returns the number of solutions found in `subtree`, and stores the updated weights of the lines in
+    /// `subtree`.
     #[inline(always)]
     pub fn run(mut self, subtree: &mut Subtree, goal: Goal, hooks: Hooks<'_, '_>) -> Result<u128> {
         let Hooks { mut visit, mut trace, mut pause } = hooks;
@@ -192,11 +200,13 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         Ok(solutions)
     }
 
-    /// About `wanted` subtrees, which together have each solution once. The branching goes by `weights`.
+    /// Splits the tree into about `wanted` subtrees, so that each solution is in exactly one. `weights`
+    /// decide which lines are branched on.
     pub fn split(mut self, weights: &[f32], wanted: usize) -> Result<Vec<Subtree>> {
         self.learn(weights);
         let mut queue = VecDeque::from([Vec::new()]);
-        // Dead ends and solutions do not lengthen the queue, so the turns need a limit of their own.
+        // Dead ends and solutions do not lengthen the queue, so it may never reach `wanted`, and the loop
+        // needs its own limit.
         for _ in 0..4 * wanted {
             self.context.check()?;
             if queue.len() >= wanted {
@@ -228,7 +238,7 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         Ok(queue.into_iter().map(|moves| Subtree { moves, weights: weights.to_vec() }).collect())
     }
 
-    /// Knuth's estimate of the nodes and the solutions.
+    /// Estimates the numbers of nodes and solutions from `paths` random paths through the tree (Knuth, 1975).
     #[inline(always)]
     pub fn estimate(mut self, paths: usize) -> Result<TreeSize> {
         let mut nodes = 0.0;
@@ -267,7 +277,8 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
         self.board.place(queen, forced);
     }
 
-    /// Takes back the last move that was not forced, with all after it, and returns it.
+    /// Takes back the last move that was not forced, and all moves after it. Returns that move, if there is
+    /// one.
     #[inline(always)]
     fn retreat(&mut self) -> Option<Move> {
         let place = self.choices.pop()?;

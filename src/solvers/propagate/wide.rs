@@ -1,4 +1,5 @@
-//! Boards of any width: a table of open squares, a count for each line, and a trail to undo by.
+//! Boards of any width: a table of open squares, their number on each line, and a log of changes for undoing
+//! moves.
 
 use super::residue::{Move, Residue};
 use super::search::{Line, Next, OpenSquares};
@@ -7,14 +8,15 @@ use crate::board;
 /// Added to the count of a line that has its queen.
 const FILLED: u32 = 1 << 31;
 
-/// A [`Line`] is `(2 * color + is_column) * open_rows + index`.
+/// The open squares of a board of any width. A [`Line`] is numbered
+/// `(2 * color + is_column) * open_rows + index`.
 pub(super) struct Wide<'a> {
     residue: &'a Residue,
-    /// From a column of the real board to an open column.
+    /// Maps a column of the real board to its index among the open columns, if it is open.
     column_index: Vec<Option<u16>>,
     /// One bit per square, by color, open row and open column.
     open: Vec<u64>,
-    /// The open squares of each line.
+    /// The number of open squares on each line, plus `FILLED` if the line has its queen.
     counts: Vec<u32>,
     /// The squares that were closed, as (color, row, column).
     closed: Vec<(u8, u16, u16)>,
@@ -156,7 +158,7 @@ impl OpenSquares for Wide<'_> {
         self.queens.truncate(queens);
     }
 
-    /// Also takes a square that is closed already.
+    /// Closes `square`, and does nothing if it is closed already.
     #[inline]
     fn exclude(&mut self, square: Move) {
         if self.is_open(square) {

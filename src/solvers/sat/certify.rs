@@ -1,7 +1,8 @@
 //! Checking a count from varisat's proof, so that the solver need not be trusted.
 //!
-//! varisat's checker vouches for each step, but also accepts a run that stopped early or added a
-//! clause of its own. So an [`Auditor`] reads the checked transcript, and takes the solutions from it.
+//! varisat's checker verifies each step, but it also accepts a run that stopped early or added a clause of
+//! its own. So an [`Auditor`] reads the checked steps, rejects such runs, and takes the solutions from the
+//! proof.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -59,8 +60,8 @@ impl fmt::Display for Certificate {
     }
 }
 
-/// Solves `formula` while a second thread checks the proof. `visit` gets the solutions that the
-/// proof shows, which count only if this returns their number.
+/// Solves `formula` while a second thread checks the proof, and returns the number of solutions. `visit` gets
+/// each solution that the proof shows, but they can be trusted only if this function returns `Ok`.
 pub(super) fn check_all_models(
     problem: &Problem,
     formula: &Formula,
@@ -87,13 +88,15 @@ pub(super) fn solve_and_check(
         let solved = models::visit_all(formula, context, Some(&mut writer), visit);
         drop(writer);
         let checked = checking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        // A stop cuts the proof short, and a rejected proof cuts the solver short: report the cause.
+        // Report the root cause. A request to stop cuts the proof short, and a rejected proof makes the
+        // solver fail, so the errors are looked at in that order.
         context.check()?;
         checked.and_then(|models| solved.map(|_| models))
     })
 }
 
-/// The number of models that `proof` shows to be all. A `listener` gets each step that was checked.
+/// Checks that `proof` finds all models of `formula`, and returns their number. A `listener` gets each step
+/// that was checked.
 pub(super) fn check(
     problem: &Problem,
     formula: &Formula,
@@ -135,6 +138,8 @@ pub(super) fn check(
     Ok(auditor.seen.len())
 }
 
+/// Follows the steps of a checked proof, and requires that each model is a new, valid solution and that each
+/// added clause blocks exactly the model before it.
 struct Auditor<'a> {
     problem: &'a Problem,
     formula: &'a Formula,
@@ -143,8 +148,10 @@ struct Auditor<'a> {
     /// Whether clauses still come from the formula, and not yet from the proof.
     loading: &'a Cell<bool>,
     seen: HashSet<Solution>,
-    /// The only clause that the proof may add now, sorted.
+    /// The only clause that the proof may add next, which is the last model's blocking clause. Its literals
+    /// are sorted.
     to_block: Option<Vec<Lit>>,
+    /// Whether the proof has shown that no further model exists.
     exhausted: bool,
 }
 
@@ -159,7 +166,8 @@ impl ProofTranscriptProcessor for Auditor<'_> {
                 let expected =
                     self.loading.get() || self.to_block.take() == Some(sorted(clause.to_vec()));
                 ensure!(expected, "it adds a clause that is not the last model's blocking clause");
-                // No `Unsat` step follows an empty clause.
+                // An empty clause makes the formula unsatisfiable, but varisat writes no `Unsat` step after
+                // it.
                 self.exhausted |= clause.is_empty();
             }
             ProofTranscriptStep::Model { assignment } => {
@@ -187,8 +195,9 @@ mod tests {
     use super::*;
     use crate::model::cnf::Encoding;
 
-    /// Checks the proof of a run on the 6x6 board, in which `add` makes the clause for each model,
-    /// or ends the run.
+    /// Checks the proof of a run on the 6x6 board. `add` gets each model's index and blocking clause, and
+    /// returns the clause to add, or `None` to end the run. `keep` says how many of the proof's bytes are
+    /// checked.
     fn check_run(
         mut add: impl FnMut(usize, Vec<Lit>) -> Option<Vec<Lit>>,
         keep: impl Fn(usize) -> usize,

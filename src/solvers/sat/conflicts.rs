@@ -1,4 +1,5 @@
-//! varisat keeps no statistics, but its proof shows each conflict as a learned clause.
+//! Counting varisat's conflicts. It keeps no statistics, but its proof shows each conflict as a learned
+//! clause.
 
 use std::io::{self, Write};
 
@@ -6,11 +7,12 @@ use varisat_internal_proof::{DeleteClauseProof, ProofStep};
 
 use crate::contract::{Context, Counter};
 
-/// Passes a proof on, and adds its conflicts to the context when it is dropped.
+/// A writer that passes a proof on and counts the conflicts in it. It adds the count to the context when it
+/// is dropped.
 pub(super) struct ConflictCounter<'a> {
     proof: Box<dyn Write + 'a>,
     context: &'a Context,
-    /// The start of a step whose end has not been written yet.
+    /// The first bytes of a proof step whose remaining bytes have not been written yet.
     pending: Vec<u8>,
     conflicts: u64,
 }
@@ -31,7 +33,8 @@ impl Write for ConflictCounter<'_> {
             let mut rest = unread;
             match parser.parse_step(&mut rest) {
                 Ok(ProofStep::AtClause { .. }) => self.conflicts += 1,
-                // A clause that was only shortened appears as a new one, and then the old one goes.
+                // A clause that was only shortened is not a conflict. It appears as a new clause followed by
+                // the deletion of the old one, so the deletion cancels the count.
                 Ok(ProofStep::DeleteClause { proof: DeleteClauseProof::Simplified, .. }) => {
                     self.conflicts = self.conflicts.saturating_sub(1)
                 }

@@ -1,6 +1,7 @@
 //! Splitting a problem into cubes: boards with the queens of the middle rows fixed.
 //!
-//! What is left of a cube is a small formula, whose solver never drowns in blocking clauses.
+//! Each cube leaves a small formula with few solutions, so blocking clauses never pile up and slow its solver
+//! down.
 
 use std::ops::ControlFlow;
 
@@ -9,24 +10,29 @@ use crate::board::{Candidates, Problem, Solution, Square};
 use crate::contract::{Context, Task, parallel};
 use crate::error::{Error, Result};
 
-/// The rows of each color that a cube leaves to the SAT solver.
+/// The number of open rows of each color that a cube leaves to the SAT solver.
 const ROWS_LEFT: usize = 8;
-/// The most rows of each color that are fixed. On a large board, more would be plain backtracking.
+/// The most rows of each color that a cube fixes. On a large board, fixing more would amount to plain
+/// backtracking.
 const MAX_FIXED: usize = 8;
-/// Weights are counted in twelfths: an orbit lies on the border, which holds one to four queens.
+/// Weights are counted in twelfths, so that they stay whole numbers. A weight is divided by the number of
+/// queens on an orbit, and that is one to four, because an orbit lies on the border of the board.
 const WHOLE: u128 = 12;
 
-/// The solutions with a white queen on `anchor`, and none on the orbit of an earlier case's anchor.
+/// One case of the split: the solutions with a white queen on `anchor`, a square of the top row, and none on
+/// the orbit of an earlier case's anchor. The *orbit* of a square is the set of its images under the
+/// symmetries.
 ///
-/// Every solution has a queen in the top row, so it has a first orbit with a queen. By symmetry, the
-/// solutions with m queens on that orbit number |orbit| / m times those with one on the anchor.
+/// Every solution has a queen in the top row, so some orbit is the first on which it has a queen. By
+/// symmetry, the number of solutions with m queens on that orbit is |orbit| / m times the number of those
+/// among them that have a queen on the anchor.
 struct Anchored {
     anchor: Square,
     orbit: Vec<Square>,
 }
 
 pub(super) struct Split {
-    /// By color.
+    /// The allowed squares for each color.
     boards: Vec<Candidates>,
     cases: Vec<Anchored>,
     /// The colors and rows to fix, in order.
@@ -38,7 +44,8 @@ impl Split {
         Self::new(problem, &Symmetry::group_of(problem), MAX_FIXED)
     }
 
-    /// Without symmetry, so that every solution is in a cube. One solution needs only a coarse split.
+    /// A split that uses no symmetry, so that every solution is in some cube. To find just one solution, a
+    /// coarse split is enough.
     pub fn for_search(problem: &Problem, task: Task) -> Self {
         let identity: Vec<_> = Symmetry::all().take(1).collect();
         Self::new(problem, &identity, if task == Task::First { 1 } else { MAX_FIXED })
@@ -48,7 +55,8 @@ impl Split {
         let size = problem.size();
         let board = Candidates::of(problem);
         let mut anchors: Vec<_> = (0..size).filter(|&column| board.allows(0, column)).collect();
-        // From the corners inwards, which leaves the most squares blocked in the largest cases.
+        // Take the anchors from the corners inwards. That order leaves the most squares blocked in the
+        // largest cases.
         anchors.sort_by_key(|&column| column.min(size - 1 - column));
         let mut cases: Vec<Anchored> = Vec::new();
         for anchor in anchors.into_iter().map(|column| Square::new(0, column)) {
@@ -79,7 +87,7 @@ impl Split {
         with_queen(&boards, 0, self.cases[case].anchor)
     }
 
-    /// Passes each cube to `solve`, until it breaks.
+    /// Passes each cube to `solve`, until `solve` returns `Break`.
     pub fn for_each(
         &self,
         context: &Context,
@@ -96,7 +104,8 @@ impl Split {
         Ok(())
     }
 
-    /// The weighted count, where `solve` passes each solution of a cube to its visitor.
+    /// Counts the solutions of all cubes, each with its symmetry weight. `solve` must pass every solution of
+    /// the given cube to the given visitor.
     pub fn count(
         &self,
         context: &Context,

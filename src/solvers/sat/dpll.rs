@@ -1,7 +1,8 @@
 //! DPLL as the textbooks give it (Davis, Logemann and Loveland, 1962): set what unit clauses force,
 //! then try both values of the first open variable.
 //!
-//! The rule for pure literals is left out, since it keeps a solution but loses others.
+//! The pure literal rule is left out. It preserves satisfiability but loses solutions, and all of them are
+//! needed.
 
 use std::ops::ControlFlow;
 
@@ -28,7 +29,8 @@ pub(super) struct Dpll<'a> {
 #[derive(PartialEq, Eq)]
 enum BranchEnd {
     Exhausted,
-    /// A model was found. Other values of the auxiliary variables would only repeat its placement.
+    /// A model was found. No other values of the auxiliary variables are tried, as they would only repeat its
+    /// placement.
     Found,
     Stopped,
 }
@@ -67,7 +69,7 @@ impl<'a> Dpll<'a> {
         Ok(())
     }
 
-    /// All variables before `from` have values.
+    /// Searches all ways to complete the current assignment. All variables before `from` must have values.
     fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<BranchEnd> {
         let Some(variable) =
             (from..self.values.len()).find(|&variable| self.values[variable].is_none())
@@ -107,7 +109,8 @@ impl<'a> Dpll<'a> {
         self.trail.push(literal);
     }
 
-    /// Follows up the trail from `next` on, as it grows. `false` means a conflict.
+    /// Unit propagation: examines the clauses of each literal on the trail from index `next` on, including
+    /// the literals that this adds. Returns `false` on a conflict.
     fn propagate(&mut self, mut next: usize) -> bool {
         while let Some(literal) = self.trail.get(next) {
             let variable = literal.variable();
@@ -138,5 +141,5 @@ impl<'a> Dpll<'a> {
     }
 }
 
-/// Gets the true queen variables of each model.
+/// A callback that gets the queen variables that are true in each model.
 pub(super) type ModelVisitor<'a> = dyn FnMut(&[Literal]) -> Result<ControlFlow<()>> + 'a;

@@ -1,8 +1,8 @@
 //! Why a board has no solution: rows and columns that cannot all get a queen.
 //!
-//! Queens still must not attack each other anywhere, but only these lines need one. Each demand gets
-//! a switch, a variable that the SAT solver is told to assume. Switches are then dropped one by one,
-//! for as long as no model appears.
+//! In the relaxed problem, queens still must not attack each other anywhere, but only the chosen lines need a
+//! queen. Each line's demand for a queen gets a *switch*, a variable that the SAT solver is told to assume.
+//! Switches are then dropped one by one, as long as the formula stays unsatisfiable.
 
 use super::incremental::Incremental;
 use crate::board::{Candidates, Line, Problem, Square};
@@ -14,18 +14,18 @@ use crate::model::cnf::{Encoding, Formula, Literal, require_encodable};
 const LARGEST_PAIRWISE: usize = 64;
 
 pub(crate) struct Explanation {
-    /// Rows and then columns, each in rising order.
+    /// The lines that cannot all get a queen: rows and then columns, each in ascending order.
     pub lines: Vec<Line>,
-    /// The pre-placed queens that it takes.
+    /// The pre-placed queens that the explanation relies on.
     pub queens: Vec<Square>,
-    /// The blocked squares on the lines, but for those that these queens attack anyway.
+    /// The blocked squares on those lines, except for the ones that those queens attack anyway.
     pub blocked: Vec<Square>,
     /// Whether it is proved that without any one line the others can all get a queen.
     pub is_minimal: bool,
 }
 
-/// Explains `problem`, which has no solution and whose pre-placed queens are at peace. After a
-/// time-out the explanation is as small as it got.
+/// Explains `problem`, which must have no solution and no pre-placed queens that attack each other. After a
+/// time-out, the result is the smallest explanation found so far.
 pub(crate) fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
     let encoding =
         if problem.size() <= LARGEST_PAIRWISE { Encoding::PAIRWISE } else { Encoding::SEQUENTIAL };
@@ -44,6 +44,7 @@ pub(crate) fn explain(problem: &Problem, context: &Context) -> Result<Explanatio
     Ok(Explanation { lines, queens, blocked, is_minimal })
 }
 
+/// Turns a time-out into `Ok(false)` and success into `Ok(true)`. Other errors are passed on.
 fn is_in_time(outcome: Result<()>) -> Result<bool> {
     match outcome {
         Err(Error::TimedOut) => Ok(false),
@@ -67,7 +68,7 @@ fn drop_lines(
             .filter(|square| board.allows(square.row(), square.column()))
             .count()
     };
-    // Roomy lines are dropped first, since tight ones make the shorter explanation.
+    // Lines with many allowed squares are dropped first, since those with few make a shorter explanation.
     lines.sort_by_cached_key(room);
     if lines.first().is_some_and(|tightest| room(tightest) < problem.colors()) {
         lines.truncate(1);
@@ -152,9 +153,10 @@ impl<'a> Question<'a> {
         switch
     }
 
-    /// Drops `items`, the last first, while the `switches` of the others allow no model.
+    /// Drops as many `items` as possible, trying the last first. An item is dropped if the formula stays
+    /// unsatisfiable with only the `switches` of the others.
     fn shrink<T>(&mut self, items: &mut Vec<T>, mut switches: Vec<Literal>) -> Result<()> {
-        // The items after these are known to be needed.
+        // The items from index `untested` on are known to be needed.
         let mut untested = items.len();
         while untested > 0 {
             untested -= 1;
@@ -164,7 +166,7 @@ impl<'a> Question<'a> {
                 self.solver.add(&[tested]);
                 continue;
             }
-            // The proof may have done without some more.
+            // The tested item is not needed. Also drop each untested item whose switch the proof did not use.
             let is_idle: Vec<_> = switches[..untested]
                 .iter()
                 .map(|&switch| !self.solver.needed(switch))
@@ -176,7 +178,8 @@ impl<'a> Question<'a> {
             }
             untested = is_idle.iter().filter(|idle| !**idle).count();
         }
-        // If every item seemed needed, nothing so far has shown that they are enough.
+        // If every item seemed needed, no call so far has shown that they are unsatisfiable together, so
+        // check that.
         if self.solver.solve(&switches)? {
             return Err(Error::Check("the board has a solution after all".into()));
         }

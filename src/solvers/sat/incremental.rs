@@ -1,4 +1,5 @@
-//! batsat, a port of MiniSat, in this crate's terms: add clauses, and solve again under assumptions.
+//! A wrapper around batsat, a port of MiniSat, for incremental use: add clauses, and solve again under
+//! assumptions.
 
 use batsat::{Callbacks, SolverInterface, SolverOpts, lbool};
 
@@ -56,7 +57,8 @@ impl<'a> Incremental<'a> {
         Ok(self.try_to_solve(assumptions, u64::MAX)?.unwrap_or_default())
     }
 
-    /// The same, or `None` if so many `restarts` do not decide it. That limit is the same on every computer.
+    /// Like `solve`, but returns `None` if the question is still open after the given number of `restarts`.
+    /// Unlike a time limit, that limit has the same effect on every computer.
     pub fn try_to_solve(&mut self, assumptions: &[Literal], restarts: u64) -> Result<Option<bool>> {
         self.context.check()?;
         self.translate(assumptions);
@@ -74,7 +76,7 @@ impl<'a> Incremental<'a> {
         self.solver.get_model().get(variable) == Some(&lbool::TRUE)
     }
 
-    /// Whether the last solve, which found no model, needed `assumption` for that.
+    /// Whether `assumption` is in the unsatisfiable core of the last solve, which must have found no model.
     pub fn needed(&mut self, assumption: Literal) -> bool {
         let variable = self.solver.var_of_int(assumption.variable() as u32);
         self.solver.unsat_core_contains_var(variable)

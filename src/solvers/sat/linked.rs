@@ -8,7 +8,7 @@ use crate::contract::{Abilities, Context, Encoder, Solver, Task, Visitor, requir
 use crate::error::{Error, Result};
 use crate::model::cnf::{self, Encoding, Formula, Literal};
 
-/// `dpll` recurses once for each variable.
+/// The largest board for `dpll`. It recurses once for each variable, so the stack limits the size.
 const MAX_DPLL_SIZE: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub(crate) enum Backend {
     Dpll,
 }
 
+/// A solver that passes the CNF formula to a `Backend` that is compiled into this program.
 pub(crate) struct Linked {
     name: String,
     backend: Backend,
@@ -24,7 +25,8 @@ pub(crate) struct Linked {
 }
 
 impl Linked {
-    /// `backend` under its short name, and with each encoding.
+    /// The solvers for `backend`: one under its plain name, and one for each encoding, such as
+    /// `batsat:product`.
     pub fn variants(backend: Backend) -> impl Iterator<Item = Self> {
         let family = if backend == Backend::Batsat { "batsat" } else { "dpll" };
         named_encodings(family).map(move |(name, encoding)| Self { name, backend, encoding })

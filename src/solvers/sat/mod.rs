@@ -1,4 +1,5 @@
-//! The SAT solvers that are linked in. `sat` and `sat-cubes` are here: varisat finds the solutions one by one.
+//! The SAT solvers that are compiled into this program. This file has `sat` and `sat-cubes`, in which varisat
+//! finds the solutions one by one.
 
 mod certify;
 mod conflicts;
@@ -37,7 +38,7 @@ impl Sat {
         Self { name: method.family().into(), method, encoding: Encoding::PAIRWISE }
     }
 
-    /// `method` under its short name, and with each encoding.
+    /// The solvers for `method`: one under its plain name, and one for each encoding, such as `sat:product`.
     pub fn variants(method: Method) -> impl Iterator<Item = Self> {
         named_encodings(method.family()).map(move |(name, encoding)| Self {
             name,
@@ -120,7 +121,8 @@ impl Solver for Sat {
 
     fn abilities(&self) -> Abilities<'_> {
         let abilities = Abilities::new().certified_by(self).with_costly_statistics();
-        // Which cubes get a formula depends on how far the search goes.
+        // Only the whole formula has a size that can be reported in advance. Which cubes get a formula
+        // depends on how far the search goes.
         if self.method == Method::Whole { abilities.encoded_by(self) } else { abilities }
     }
 

@@ -1,4 +1,4 @@
-//! All models of a formula from one varisat.
+//! Finding all models of a formula with one instance of varisat.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -21,8 +21,9 @@ pub(super) fn visit_all(
     visit: &mut Visitor<'_>,
 ) -> Result<ControlFlow<()>> {
     let mut solver = Solver::new();
-    // varisat has no interrupt, but gives up when writing its proof fails. That costs time, so a
-    // solve that cannot be stopped, such as a timed one in `compare`, goes without.
+    // varisat cannot be interrupted, but it gives up when writing its proof fails, so a proof writer serves
+    // to stop it. Writing a proof costs time, so it is skipped for a solve that cannot be stopped anyway,
+    // such as a timed one in `compare`.
     if proof.is_some()
         || context.wants_statistics
         || (context.is_stoppable() && formula.queens().len() > QUICK)
@@ -79,7 +80,8 @@ pub(super) fn queens_in(formula: &Formula, model: &[Lit]) -> Vec<Literal> {
     formula.queens_in(true_variables.map(|literal| Literal::positive(literal.index())))
 }
 
-/// Forbids one placement. Auxiliary variables stay out of it, or each of their values would count.
+/// The clause that forbids one placement. It has no auxiliary variables, or the same placement would be found
+/// again for each of their assignments.
 pub(super) fn blocking_clause(queens: &[Literal]) -> Vec<Lit> {
     queens.iter().map(|&queen| to_varisat(!queen)).collect()
 }

@@ -12,13 +12,15 @@ use crate::error::{Error, Result};
 use crate::model::cnf::dimacs::{self, Projection};
 use crate::model::cnf::{self, Encoding, Formula};
 
-/// Above this size, the pairwise formula takes longer to check than a smaller one takes to solve.
+/// The largest board that gets the pairwise encoding. Above this size, checking its proof takes longer than
+/// solving the smaller formula of the product encoding.
 const LARGEST_PAIRWISE: usize = 100;
 /// The first line of a saved proof.
 pub(crate) const PROOF_START: &str = "c A DRAT proof from queenlab\n";
 
 pub(crate) enum Refutation {
-    /// The proof has been checked. It is in DRAT here, if that was asked for.
+    /// There is no solution, and the proof has been checked. `drat` has its steps in DRAT format, if those
+    /// were asked for.
     Proved { drat: String },
     /// The board has this solution after all.
     Solvable(Solution),

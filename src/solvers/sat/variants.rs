@@ -2,7 +2,8 @@
 
 use crate::model::cnf::Encoding;
 
-/// Whether one varisat gets the whole formula.
+/// Whether one instance of varisat gets the whole formula, or the problem is split into cubes with one
+/// instance each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
     Whole,
@@ -18,7 +19,8 @@ impl Method {
     }
 }
 
-/// The solvers of a `family`: pairwise under its short name, and `family:encoding` for each encoding.
+/// The names and encodings of the solvers in a `family`. The plain name uses the pairwise encoding, and there
+/// is a name `family:encoding` for each encoding.
 pub(super) fn named_encodings(family: &str) -> impl Iterator<Item = (String, Encoding)> {
     let named = Encoding::ALL.map(|encoding| (format!("{family}:{}", encoding.name()), encoding));
     std::iter::once((family.into(), Encoding::PAIRWISE)).chain(named)

@@ -1,8 +1,8 @@
 //! The parts of the tree that are still to be searched, and sharing them among threads.
 //!
-//! The parts are kept in the order in which one thread would search them, and the threads always take
-//! the first ones. A finding is *settled* once everything before it has been searched, and only
-//! settled findings are passed on. So solutions come in the same order with any number of threads.
+//! The parts are kept in the order in which a single thread would search them, and the threads always take
+//! the earliest ones. A result is *settled* once every part before it has been searched, and only settled
+//! results are passed on. So solutions come in the same order with any number of threads.
 
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -14,30 +14,34 @@ use crate::contract::{Context, Task, parallel};
 use crate::error::Result;
 use crate::sys::simd::{SimdPath, with_isa};
 
-/// The work of each thread between two deals of the parts. It starts small, since at first there is
-/// only one part, and doubles up to about ten milliseconds.
+/// A *slice* is the work, measured in endgame nodes, that each thread does before the parts are handed out
+/// again. It starts small, since at first there is only one part, and doubles until it takes about ten
+/// milliseconds.
 const SHORTEST_SLICE: i64 = 1 << 14;
 const LONGEST_SLICE: i64 = 1 << 21;
 
+/// A part of the search tree: a subtree that is still to be searched, or the results of searching one.
 enum Part {
     Open(Box<Node>),
     Searched(Findings),
 }
 
+/// A search in progress, which is run one slice at a time so that it can take turns with another solver.
 pub(crate) struct Agenda {
     path: SimdPath,
     size: usize,
     task: Task,
     settled: Findings,
-    /// What follows the settled findings. The first part is open.
+    /// The parts that follow the settled findings, in search order. The first of them is always `Part::Open`.
     parts: Vec<Part>,
     slice: i64,
-    /// The work spaces that no thread is using.
+    /// The searchers that no thread is using at the moment. They are kept so that their buffers can be
+    /// reused.
     idle: Mutex<Vec<Box<dyn Step>>>,
 }
 
 impl Agenda {
-    /// `allowed` has the columns that may take a queen in each row.
+    /// `allowed` has one bit mask per row, of the columns that may take a queen.
     pub(super) fn new(path: SimdPath, allowed: &[u64], task: Task) -> Self {
         Self {
             path,
@@ -50,11 +54,13 @@ impl Agenda {
         }
     }
 
-    /// Whether the whole tree has been searched, or with [`Task::First`] all of it up to a solution.
+    /// Whether the whole tree has been searched. With [`Task::First`], the search also ends at the first
+    /// solution.
     pub fn is_finished(&self) -> bool {
         self.parts.is_empty()
     }
 
+    /// The work that a single thread would have needed to reach the settled findings.
     pub fn settled_work(&self) -> u64 {
         self.settled.work
     }
@@ -73,7 +79,7 @@ impl Agenda {
 
     /// Lets each thread work for one slice.
     pub fn advance(&mut self, context: &Context) -> Result<()> {
-        // All threads draw on one allowance, so they stop at about the same time.
+        // All threads draw on one shared allowance of work, so they stop at about the same time.
         let allowance = AtomicI64::new(self.slice * context.threads() as i64);
         self.slice = LONGEST_SLICE.min(2 * self.slice);
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
@@ -115,7 +121,8 @@ impl Agenda {
     }
 }
 
-/// Searches below `node` while the `allowance` lasts. Returns what it found, and the nodes that are left.
+/// Searches the subtree of `node` while the `allowance` of work lasts. Returns the findings, and the stack of
+/// nodes that are still to be searched.
 fn search(
     searcher: &mut dyn Step,
     node: &Node,

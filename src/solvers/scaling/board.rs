@@ -13,34 +13,35 @@ pub(super) fn rising(row: usize, column: usize) -> usize {
     row + column
 }
 
-/// The number of the falling diagonal through a square. The next column has the next number.
+/// The number of the falling diagonal through a square. One column to the right, the number is higher by 1.
 #[inline(always)]
 pub(super) fn falling(row: usize, column: usize) -> usize {
     MAX_SIZE - 1 - row + column
 }
 
+/// The state of the *lines* (rows and columns) that still need a queen.
 pub(super) enum Lines {
     /// A line has no open square.
     DeadEnd,
-    /// This row and column is the only open square of a line.
+    /// The square at this row and column is the only open square of some line, so it must get a queen.
     Forced(usize, usize),
-    /// Every line has a choice.
+    /// Every line has at least two open squares.
     Free,
 }
 
 #[derive(Clone)]
 pub(super) struct Board {
     pub size: usize,
-    /// By row, a bit for each open square.
+    /// For each row, a bit mask of its open squares.
     pub open: [u64; MAX_SIZE],
-    /// A bit for each row, and for each column, that still needs a queen.
+    /// Bit masks of the rows and of the columns that still need a queen.
     pub rows: u64,
     pub columns: u64,
     pub queens: Queens,
 }
 
 impl Board {
-    /// `allowed` has the columns that may take a queen in each row.
+    /// `allowed` has one bit mask per row, of the columns that may take a queen.
     pub fn new(allowed: &[u64]) -> Self {
         let size = allowed.len();
         let mut open = [0; MAX_SIZE];
@@ -64,7 +65,7 @@ impl Board {
         ones(self.rows).map(|row| self.open[row].count_ones() as usize).sum()
     }
 
-    /// Whether a row or a column that needs a queen has no square for it, or only one.
+    /// Looks for a row or a column that still needs a queen and has no open square, or only one.
     #[inline(always)]
     pub fn inspect(&self) -> Lines {
         let (mut reached, mut reached_twice) = (0, 0);

@@ -1,4 +1,4 @@
-//! The bound: the only place where weights decide that something cannot be part of a solution.
+//! The bound. This is the only module in which weights rule out a node or a square.
 //!
 //! Each open column has a weight, and each diagonal has one of at most 0. A square weighs as much as
 //! its column and its two diagonals together. A solution uses every open column once and each
@@ -21,14 +21,15 @@ use super::vectors::{LANES, load, store};
 use super::weights::{LIMIT, Weights};
 use crate::sys::bits::ones;
 
-/// An open square weighs between -3 and 1 times the limit, so none costs more than this.
+/// An open square weighs between -3 and 1 times `LIMIT`, so no open square costs more than this.
 const HIGHEST_COST: i32 = 4 * LIMIT;
 /// The weight of a closed square, which is lighter than any open one.
 const CLOSED: i32 = -8 * LIMIT;
 
 #[repr(C, align(64))]
 pub(super) struct Bound {
-    /// By open row and column.
+    /// The cost of each square, indexed by row and column. Only the rows that still need a queen are up to
+    /// date.
     pub costs: [[i32; MAX_SIZE]; MAX_SIZE],
     pub slack: i64,
 }
@@ -38,7 +39,7 @@ impl Bound {
         Box::new(Self { costs: [[0; _]; _], slack: 0 })
     }
 
-    /// Works out the costs and the slack, for a board whose rows fit in so many `VECTORS`.
+    /// Computes the costs and the slack. `VECTORS` is the number of vectors that hold one row of the board.
     #[inline(always)]
     pub fn update<S: Simd, const VECTORS: usize>(
         &mut self,
@@ -81,8 +82,8 @@ impl Bound {
         }
     }
 
-    /// The cost of each square that is still open, in 255ths of the slack. It is rounded down, so
-    /// the squares of a solution add up to 255 at most.
+    /// Returns a function from the row and column of an open square to its cost, in 255ths of the slack.
+    /// Costs are rounded down, so those of a solution's squares add up to 255 at most.
     #[inline(always)]
     pub fn small_costs(&self) -> impl Fn(usize, usize) -> u8 {
         let factor = (255 << 32) / self.slack.max(1);

@@ -1,8 +1,10 @@
-//! The last rows, where a new bound at each node would cost more than it saves.
+//! The *endgame*: searching the last rows, where computing a new bound at each node would cost more than it
+//! saves.
 //!
-//! This is plain search on the line with the fewest open squares, which only spends the slack of the
-//! last bound. Many positions of one depth are handled together, so that the processor never has to
-//! guess how a single one turns out.
+//! This is plain backtracking on the row or column with the fewest open squares. It computes no new weights,
+//! but subtracts the cost of each queen from the slack of the last bound, and closes the squares that cost
+//! more than is left. Many positions of one depth are handled as a batch, which avoids branches on the
+//! outcome of a single position that the processor would mispredict.
 
 use std::ops::{ControlFlow, Range};
 
@@ -13,15 +15,16 @@ use super::bound::Bound;
 use super::position::{Choice, MAX_SQUARES_PER_LINE, Position, Tables};
 use crate::sys::bits::ones;
 
-/// The endgame takes over at so many open rows, unless they have more squares than this in all or
-/// on average. These limits gave the shortest proofs on boards with excluded diagonals.
+/// The endgame takes over when at most `MAX_ROWS` rows need a queen, unless they have more than `MAX_SQUARES`
+/// open squares in all, or more than `MAX_MEAN_SQUARES` per row on average. These limits gave the shortest
+/// proofs on boards with excluded diagonals.
 pub(super) const MAX_ROWS: usize = 20;
 const MAX_SQUARES: usize = 200;
 const MAX_MEAN_SQUARES: usize = 11;
-/// So many positions are handled together.
+/// The most positions that are handled together as one batch.
 const BATCH: usize = 128;
 
-/// A queen for a position of the batch above.
+/// Adds a queen on `square` to position number `parent` of the batch one level up.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(2))]
 struct Move {
@@ -35,13 +38,14 @@ struct Level {
     moves: [Move; (BATCH + 1) * MAX_SQUARES_PER_LINE],
     /// The moves that have not been made yet.
     waiting: Range<usize>,
-    /// Where the moves of the present batch start, and the position and the slack after each.
+    /// The index in `moves` at which the current batch starts. `positions` and `slacks` hold the result of
+    /// each move of that batch.
     batch_start: usize,
     positions: [Position; BATCH],
     slacks: [u8; BATCH],
 }
 
-/// How an endgame ended, and the queens that it put down.
+/// The number of queens that an endgame search placed, and whether it gave up at its limit on nodes.
 pub(super) struct Effort {
     pub nodes: u64,
     pub gave_up: bool,
@@ -64,7 +68,8 @@ impl Endgame {
         Self { tables: Tables::new(), levels: vec![level; MAX_ROWS.min(size) + 1] }
     }
 
-    /// Whether `board`, which has [`MAX_ROWS`] open rows at most, has few enough squares.
+    /// Whether `board` has few enough open squares for the endgame. It must have at most [`MAX_ROWS`] open
+    /// rows.
     #[inline(always)]
     pub fn takes(board: &Board) -> bool {
         board.open_squares() <= MAX_SQUARES.min(MAX_MEAN_SQUARES * board.open_rows())
@@ -72,7 +77,8 @@ impl Endgame {
                 .all(|row| board.open[row].count_ones() as usize <= MAX_SQUARES_PER_LINE)
     }
 
-    /// Passes each solution of `board` to `visit`, and gives up after more than `most_nodes`.
+    /// Passes each solution of `board` to `visit`, and gives up after more than `most_nodes` nodes. `visit`
+    /// gets a function that builds the solution, so that a mere count does not pay for building it.
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
@@ -135,7 +141,8 @@ impl Endgame {
         batch
     }
 
-    /// Lists the moves that follow the batch at `depth`.
+    /// Lists the moves of the next level: one for each open square on the chosen line of each position at
+    /// `depth`.
     #[inline(always)]
     fn list_moves(&mut self, depth: usize, choices: &[Choice]) {
         let [level, below] = &mut self.levels[depth..=depth + 1] else { unreachable!() };
@@ -144,7 +151,7 @@ impl Endgame {
             let mut next_square = self.tables.squares_of(position, choice);
             let mut next_move = || Move { parent: parent as u8, square: next_square() };
             let room = &mut below.moves[end..][..MAX_SQUARES_PER_LINE];
-            // Nearly every chosen line has two squares at most. Writing two in any case spares a jump.
+            // Nearly every chosen line has two squares at most. Always writing two moves avoids a branch.
             room[0] = next_move();
             room[1] = next_move();
             if choice.squares() > 2 {

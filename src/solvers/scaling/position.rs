@@ -1,4 +1,5 @@
-//! The last rows of a board, with their open squares numbered anew so that a position is one vector.
+//! The endgame's form of a board. The open squares get new, compact numbers, so that a position fits in one
+//! vector.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -6,18 +7,22 @@ use fearless_simd::u16x32;
 use super::board::{Board, MAX_SIZE, falling, rising};
 use crate::sys::bits::ones;
 
-/// So many lines are watched: all open rows, and open columns from the middle on as far as there is
-/// room. A column that is not watched still gets one queen at most, and so in the end exactly one.
+/// The number of lines (rows and columns) that a position keeps track of, or *watches*, one in each vector
+/// lane. All open rows are watched, and the remaining lanes go to open columns, from the middle outwards. A
+/// column that is not watched still gets one queen at most, and so in the end exactly one.
 const WATCHED: usize = 32;
-/// A watched line has a bit for each of its squares, and one more that is set until it has a queen.
+/// A watched line takes 16 bits: one for each of its open squares, and a top bit that is set until it has a
+/// queen.
 pub(super) const MAX_SQUARES_PER_LINE: usize = 15;
 const NEEDS_A_QUEEN: u16 = 1 << MAX_SQUARES_PER_LINE;
-/// The number of a square is one byte.
+/// Squares are numbered with one byte, so there are this many numbers.
 const SQUARE_NUMBERS: usize = 256;
-/// What is left of the slack is told apart in steps of so many 255ths.
+/// The remaining slack runs from 0 to 255. The table of affordable squares has one entry per step of this
+/// size.
 const SLACK_STEP: usize = 8;
 
-/// The bits of each watched line.
+/// The state of the board in the endgame: for each watched line, its open squares and whether it needs a
+/// queen.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Position([u16; WATCHED]);
@@ -35,17 +40,18 @@ impl Position {
         Self(vector.into())
     }
 
-    /// Of the watched lines that need a queen, the first with the fewest squares.
+    /// The watched line with the fewest open squares among those that need a queen. The first one wins a tie.
     #[inline(always)]
     pub fn shortest_line<S: Simd>(&self, simd: S) -> Choice {
-        // Taking 256 off takes away the bit for needing a queen. A line that has its queen has no
-        // bits at all, so it wraps around to a number that is never the least.
+        // Each lane gets its number of set bits in the high byte, and its own index in the low byte.
+        // Subtracting 256 discounts the `NEEDS_A_QUEEN` bit. A line that has its queen has no bits set at
+        // all, so it wraps around to a large number that is never the minimum.
         let lines = u16x32::from_fn(simd, |line| (line as u16).wrapping_sub(256));
         Choice(((self.vector(simd).count_ones() << 8) + lines).reduce_min())
     }
 }
 
-/// A watched line in the low byte, and the number of its squares in the high one.
+/// The line to branch on: its lane in the low byte, and the number of its open squares in the high byte.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice(u16);
 
@@ -56,17 +62,19 @@ impl Choice {
     }
 }
 
-/// What each square does to a position.
+/// Look-up tables that say how a queen on each square changes a position. They are filled anew for each
+/// endgame.
 pub(super) struct Tables {
-    /// By square: its row and its column, its cost, and the bits that a queen on it leaves.
+    /// `places`, `costs` and `spared` are indexed by the number of a square. They hold its row and column,
+    /// its cost, and the bits of a position that survive when a queen is put on it.
     places: [(u8, u8); SQUARE_NUMBERS],
     costs: [u8; SQUARE_NUMBERS],
     spared: [Position; SQUARE_NUMBERS],
-    /// By watched line, the square of each bit.
+    /// For each watched line, the number of the square that each of its bits stands for.
     squares: [[u8; 16]; WATCHED],
-    /// By step of the slack, the squares that cost no more.
+    /// For each step of the remaining slack, a mask of the squares whose cost is in that step or a lower one.
     affordable: [Position; 256 / SLACK_STEP],
-    /// By line of the whole board, the bits of its squares.
+    /// For each row, column and diagonal (as `lines_through` numbers them), a mask of the squares on it.
     bits_on: [Position; 6 * MAX_SIZE],
 }
 
@@ -151,7 +159,7 @@ impl Tables {
         (usize::from(row) % MAX_SIZE, usize::from(column) % MAX_SIZE)
     }
 
-    /// The position and the slack that a queen on `square` leaves.
+    /// Puts a queen on `square`, and returns the new position and the slack that remains.
     #[inline(always)]
     pub fn place<S: Simd>(
         &self,
@@ -166,8 +174,8 @@ impl Tables {
         (Position::of(position.vector(simd) & spared & affordable), slack)
     }
 
-    /// Each call of the result gives the next square of the chosen line. Two calls are allowed in
-    /// any case, and give any square once the line has no more.
+    /// Returns a function that gives the next open square of the chosen line on each call. It may always be
+    /// called twice, and gives an arbitrary square once the line has no more.
     #[inline(always)]
     pub fn squares_of(&self, position: &Position, choice: Choice) -> impl FnMut() -> u8 {
         let line = usize::from(choice.0) % WATCHED;
@@ -181,9 +189,11 @@ impl Tables {
     }
 }
 
-/// The lane of each row and column that is watched, and the position with all their squares open.
+/// Chooses the lines to watch. Returns the vector lane of each watched row and column, and the starting
+/// position, in which all their squares are open.
 ///
-/// Lines in the middle come first. They then win a tie, and their queens attack the most.
+/// Lines in the middle of the board get the first lanes, so that they win ties when a line is chosen for
+/// branching. Their queens attack the most squares.
 #[inline(always)]
 fn watch_lines(
     board: &Board,
@@ -213,7 +223,7 @@ fn watch_lines(
     (watched, root)
 }
 
-/// The row, the column and the two diagonals of a square, in one numbering of all lines.
+/// The indices of the row, the column and the two diagonals of a square, in a common numbering of all lines.
 #[inline(always)]
 fn lines_through((row, column): (usize, usize)) -> [usize; 4] {
     [

@@ -1,4 +1,5 @@
-//! One step of the search: bound a node, and then drop it, finish it or split it in two.
+//! One step of the search: compute the bound of a node, and then discard the node, finish it in the endgame,
+//! or split it in two.
 
 use std::ops::ControlFlow;
 
@@ -12,35 +13,42 @@ use super::vectors::LANES;
 use super::weights::Weights;
 use crate::contract::Task;
 
-/// Work is measured in nodes of the endgame. A round of scaling costs about so many for each row.
+/// The unit of work is one node of the endgame. A round of scaling costs about this much work for each open
+/// row.
 const WORK_PER_ROW: u64 = 5;
-/// Filling the tables of an endgame costs about so many.
+/// Filling the tables of an endgame costs about this much work.
 const WORK_PER_ENDGAME: u64 = 300;
-/// A node gets one round of scaling up to so many open rows, or so many open squares per row.
+/// A node gets only one round of scaling if it has at most `ROWS_FOR_ONE_ROUND` open rows, or at most
+/// `SQUARES_FOR_ONE_ROUND` open squares per row. Beyond both, the rounds double up to `MOST_DOUBLINGS` times.
 const ROWS_FOR_ONE_ROUND: usize = 18;
 const SQUARES_FOR_ONE_ROUND: usize = 7;
 const MOST_DOUBLINGS: usize = 7;
-/// The root starts without good weights, and a cut there is the whole proof. It gets so many times
-/// the rounds, and these are doubled up to the limit for as long as its slack keeps falling.
+/// The root starts without good weights, and a negative slack there is a complete proof of "no solution". So
+/// it gets `ROOT_FACTOR` times the rounds that its number of rows calls for. They are then doubled, up to
+/// `MOST_ROOT_ROUNDS`, for as long as its slack keeps falling.
 const ROOT_FACTOR: usize = 32;
 const MOST_ROOT_ROUNDS: usize = 1 << 16;
-/// The momentum of scaling starts at this, and grows with the rounds.
+/// The `momentum` for `Weights::carry_on` starts at this value, and grows with the logarithm of the round
+/// number.
 const LEAST_MOMENTUM: u32 = 4;
-/// An endgame with more nodes is split instead, so that no step takes long or finds very much.
+/// An endgame that takes more nodes than this is abandoned, and its node is split instead. That keeps one
+/// step from taking long or collecting very many solutions.
 const LARGEST_ENDGAME: u64 = 1 << 20;
 
-/// A part of the search tree. What is found below it depends on nothing else, so any thread can take it.
+/// The root of a subtree of the search. It holds all that the search below it depends on, so any thread can
+/// take it.
 #[derive(Clone)]
 pub(super) struct Node {
     board: Board,
     weights: Weights,
     is_root: bool,
-    /// The most open rows with which the endgame is tried.
+    /// The endgame is tried only with this many open rows or fewer. The limit is lowered when an endgame
+    /// gives up.
     endgame_rows: usize,
 }
 
 impl Node {
-    /// `allowed` has the columns that may take a queen in each row.
+    /// `allowed` has one bit mask per row, of the columns that may take a queen.
     pub fn root(allowed: &[u64]) -> Self {
         let board = Board::new(allowed);
         Self { board, weights: Weights::EVEN, is_root: true, endgame_rows: endgame::MAX_ROWS }
@@ -52,7 +60,7 @@ impl Node {
         self.weights.forget_lines_of(row, column);
     }
 
-    /// Fills the lines that have only one open square. Returns false at a dead end.
+    /// Puts a queen on each row or column that has only one open square. Returns false at a dead end.
     #[inline(always)]
     fn propagate(&mut self) -> bool {
         loop {
@@ -64,8 +72,9 @@ impl Node {
         }
     }
 
-    /// The rounds of scaling that the node gets. They pay in step with the size of the tree that a
-    /// cut would save, which about doubles with each further row, and each further square per row.
+    /// The number of rounds of scaling that the node gets. More rounds are worthwhile in proportion to the
+    /// size of the subtree that a negative slack would prune. That size about doubles with each further row,
+    /// and with each further open square per row.
     #[inline(always)]
     fn rounds(&self) -> usize {
         let rows = self.board.open_rows();
@@ -76,7 +85,7 @@ impl Node {
     }
 }
 
-/// What some steps have found, and what they cost.
+/// The solutions that some steps of the search have found, and the nodes and work that those steps took.
 #[derive(Default)]
 pub(super) struct Findings {
     pub count: u128,
@@ -87,7 +96,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// Adds what was found `later` in the order of the search.
+    /// Adds the findings `later`, which must come after these in the order of the search.
     pub fn append(&mut self, mut later: Self) {
         self.count += later.count;
         self.solutions.append(&mut later.solutions);
@@ -96,13 +105,13 @@ impl Findings {
     }
 }
 
-/// A [`Searcher`] of any width, on any vector path.
+/// The interface of a [`Searcher`], which hides its number of vectors per row and its instruction set.
 pub(super) trait Step: Send {
-    /// Replaces the last node of `stack` with its children, of which the first comes last.
+    /// Replaces the last node of `stack` with its children, if any. The child to search first ends up on top.
     fn step(&mut self, stack: &mut Vec<Node>, findings: &mut Findings);
 }
 
-/// The work space of one thread, for boards whose rows fit in so many `VECTORS`.
+/// The buffers that one thread needs for searching. `VECTORS` is the number of vectors that hold one row.
 pub(super) struct Searcher<S: Simd, const VECTORS: usize> {
     simd: S,
     task: Task,
@@ -140,7 +149,8 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
         Self { simd, task, bound: Bound::new(), shares: Shares::new(simd), endgame }
     }
 
-    /// Improves the weights of `node`, and closes the squares that the bound rules out.
+    /// Improves the weights of `node`, and closes the squares that the bound rules out. Returns false if the
+    /// node is proved to have no solution.
     #[inline(never)]
     fn may_have_a_solution(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
         let simd = self.simd;
@@ -173,7 +183,8 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
                     }
                     self.shares.divide_rows(board, &self.bound);
                     self.shares.improve(board, weights);
-                    // The last weights are handed down, so they should not overshoot.
+                    // The children inherit the weights of the last round, so it gets no momentum, which could
+                    // overshoot.
                     if round + 1 < rounds {
                         let momentum = (round + 1).ilog2().max(LEAST_MOMENTUM);
                         weights.carry_on(&mut earlier, LANES * VECTORS, momentum);
@@ -185,7 +196,8 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
         )
     }
 
-    /// Whether the endgame takes `node` and searches all of it.
+    /// Tries the endgame on `node`. Returns true if the node was small enough and has been searched
+    /// completely.
     #[inline(never)]
     fn finishes(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
         let rows = node.board.open_rows();

@@ -1,8 +1,9 @@
 //! Iterative scaling, which finds good weights and estimates where the queens are.
 //!
-//! Each row's queen is divided among its squares, and a square with a lower cost gets a greater
-//! share. Then each diagonal is scaled to at most one queen, and each column to exactly one. The
-//! factors go into the weights. Nothing here can make an answer wrong.
+//! Each row's queen is divided among its squares, and a square with a lower cost gets a greater *share*. Then
+//! the shares on each diagonal are scaled to add up to at most one queen, and those on each column to exactly
+//! one. The logarithms of the scaling factors are added to the weights. Nothing here can make an answer
+//! wrong, because the bound holds for any weights.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
@@ -13,20 +14,22 @@ use super::vectors::{LANES, load, store, sum};
 use super::weights::{DOUBLE, LIMIT, Weights, logarithm, power};
 use crate::sys::bits::ones;
 
-/// A higher cost counts as this much, since processors are slow on very small floats.
+/// Higher costs are capped at this value. They would give very small floats, on which processors are slow.
 const HIGHEST_COST: i32 = 50 * DOUBLE;
 /// A round raises no weight by more than this.
 const LONGEST_STEP: i32 = 24 * DOUBLE;
-/// A line at the edge counts for so much less than one in the middle, whose queen attacks more.
+/// When a line is chosen for branching, the score of one at the edge is reduced by about this fraction. Lines
+/// in the middle are preferred because their queens attack more squares.
 const EDGE_PENALTY: f32 = 0.5;
 
-/// The shares of a board whose rows fit in so many `VECTORS`.
+/// The share of a queen that each square gets. `VECTORS` is the number of vectors that hold one row of the
+/// board.
 pub(super) struct Shares<S: Simd, const VECTORS: usize> {
     simd: S,
     /// The shares of each row. A row's width of zeros lies before and after each row, so that it
     /// can be read with any shift.
     values: Vec<f32>,
-    /// Where the first row starts.
+    /// The index in `values` at which the first row starts.
     first: usize,
 }
 
@@ -35,7 +38,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
 
     pub fn new(simd: S) -> Self {
         let values = vec![0.0; (2 * Self::WIDTH + 1) * Self::WIDTH + LANES];
-        // A vector that crosses a cache line takes two loads.
+        // Align the rows, because a vector that crosses a cache line takes two loads.
         let first = Self::WIDTH + values.as_ptr().align_offset(size_of::<f32x16<S>>()).min(LANES);
         Self { simd, values, first }
     }
@@ -73,7 +76,8 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         }
     }
 
-    /// The rest of a round of scaling, after [`divide_rows`](Self::divide_rows).
+    /// Completes a round of scaling after [`divide_rows`](Self::divide_rows): scales the diagonals and then
+    /// the columns, and updates `weights` to match.
     #[inline(always)]
     pub fn improve(&mut self, board: &Board, weights: &mut Weights) {
         let [columns, rising, falling] = weights.within(Self::WIDTH);
@@ -82,8 +86,9 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         self.fill_columns(board, columns);
     }
 
-    /// Scales each diagonal of one direction to one queen, or to less if its weight would pass 0.
-    /// `first_of` a row is the place in `weights` of the diagonal through its first square.
+    /// Scales the shares on each diagonal of one direction to add up to one queen, or to less if the
+    /// diagonal's weight would otherwise rise above 0. `first_of(row)` is the index in `weights` of the
+    /// diagonal through the first square of that row.
     #[inline(always)]
     fn limit_diagonals(
         &mut self,
@@ -119,7 +124,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         }
     }
 
-    /// Scales each open column to one queen.
+    /// Changes the weight of each open column by the amount that makes its shares add up to one queen.
     #[inline(always)]
     fn fill_columns(&self, board: &Board, weights: &mut [i32]) {
         let mut sums = [f32x16::splat(self.simd, 0.0); VECTORS];
@@ -138,8 +143,9 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         }
     }
 
-    /// The open square with the greatest share on the row or column whose queen is the most certain.
-    /// That is the line with the greatest sum of squared shares. Every line must have an open square.
+    /// Chooses the square to branch on. It is the open square with the greatest share on the row or column
+    /// whose queen is the most certain, which is the line with the greatest sum of squared shares. Every line
+    /// that needs a queen must have an open square.
     #[inline(always)]
     pub fn likeliest_square(&self, board: &Board) -> (usize, usize) {
         let mut by_row = [0.0; MAX_SIZE];
@@ -154,7 +160,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
             }
             by_row[row] = sum(shares);
         }
-        // Unlike a row, a column may not hold exactly one queen.
+        // Unlike those of a row, the shares of a column need not add up to 1, so they are normalized here.
         for part in 0..VECTORS {
             squared_sums[part] /= sums[part] * sums[part];
         }
@@ -177,7 +183,8 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
     }
 }
 
-/// The change of weight that brings each of `sums` to 1.
+/// For lines whose shares add up to `sums`, the change of weight that makes them add up to 1. A rise is
+/// capped at `LONGEST_STEP`.
 #[inline(always)]
 fn step_to_one<S: Simd>(sums: f32x16<S>) -> i32x16<S> {
     (-logarithm(sums)).min(LONGEST_STEP)

@@ -1,7 +1,7 @@
 //! A row of the board as an array of vectors.
 //!
-//! A vector has 16 lanes whatever the processor, and no operation fuses or reorders floats. So every
-//! vector path computes the same bits, and searches the same tree.
+//! A vector has 16 lanes on every processor, and no floating-point operations are fused or reordered. So
+//! every instruction set computes exactly the same numbers, and searches the same tree.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;

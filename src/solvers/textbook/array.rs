@@ -21,7 +21,7 @@ impl Search for Array {
 /// From `row` down, `grid` shows the squares that no queen attacks.
 fn fill(row: usize, grid: &Grid, spares: &mut [Grid], observer: &mut impl Observer) -> Flow {
     let [copy, other_spares @ ..] = spares else {
-        // Each row has used up its spare, so each has a queen.
+        // Each row takes one spare grid. None is left, so every row has a queen.
         return observer.solved(Found::Itself);
     };
     for column in 0..grid.size() {

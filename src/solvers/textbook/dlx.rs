@@ -67,7 +67,8 @@ struct Matrix {
     /// is in a list of its own, so the search never has to cover it.
     items: Links,
     root: usize,
-    /// The first nodes are the heads of the items' lists. Then come four nodes for each option.
+    /// The lists of the options of each item. The first nodes are the heads of those lists, one for each
+    /// item. Then come four nodes for each option.
     options: Links,
     /// The item of each node.
     item_of: Vec<usize>,
@@ -136,7 +137,8 @@ impl Matrix {
         list.take_while(|&item| item != self.root).min_by_key(|&item| self.lengths[item])
     }
 
-    /// Takes `item` out, and each of its options out of the lists of all other items.
+    /// Removes `item` from the list of items, and removes each of its options from the lists of all other
+    /// items.
     fn cover(&mut self, item: usize) {
         self.items.remove(item);
         let mut node = self.options.next[item];
@@ -149,7 +151,7 @@ impl Matrix {
         }
     }
 
-    /// Undoes `cover`, step by step from its end.
+    /// Undoes `cover`, by reversing its steps from the last to the first.
     fn uncover(&mut self, item: usize) {
         let mut node = self.options.previous[item];
         while node != item {

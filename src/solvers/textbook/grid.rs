@@ -6,7 +6,7 @@ use crate::board::{Candidates, Square};
 #[derive(Clone)]
 pub(super) struct Grid {
     size: usize,
-    /// Row by row.
+    /// One entry for each square, row by row.
     free: Vec<bool>,
 }
 

@@ -1,10 +1,10 @@
 //! The six textbook searches, and the adapter that makes a [`Solver`] of each.
 //!
-//! A search only tells an [`Observer`] what it does. Counting, listing and tracing are three
-//! observers, compiled into separate copies of the search, so none pays for another.
+//! A search only tells an [`Observer`] what it does. Counting, listing and tracing are three observers. Each
+//! is compiled into its own copy of the search, so that counting is not slowed by listing or tracing.
 //!
-//! A search places one color. With two, it runs again for the black queens on the squares that
-//! each white solution leaves.
+//! A search places queens of one color. With two colors, it runs again for the black queens on the squares
+//! that each white solution leaves.
 
 mod array;
 mod bitmask;
@@ -37,7 +37,7 @@ fn run_all_colors<S: Search>(problem: &Problem, observer: &mut impl Observer) ->
     }
 }
 
-/// A [`Search`] as a [`Solver`].
+/// The adapter that makes a [`Solver`] of a [`Search`].
 pub(crate) struct Backtracker<S>(pub S);
 
 impl<S: Search> Solver for Backtracker<S> {
@@ -109,7 +109,7 @@ struct Lister<'a, 'v> {
     nodes: NodeCounter<'a>,
     size: usize,
     colors: usize,
-    /// By color and row. No search puts two queens of one color in a row.
+    /// The column of each queen, indexed by color and row. No search puts two queens of one color in a row.
     columns: Vec<usize>,
     visit: &'a mut Visitor<'v>,
 }

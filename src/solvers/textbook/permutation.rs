@@ -21,7 +21,7 @@ impl Search for Permutation {
             rising_taken: vec![false; 2 * size],
             falling_taken: vec![false; 2 * size],
         };
-        // Below two rows, a solution is its own mirror image.
+        // On a board with fewer than two rows, a solution is its own mirror image and must not count twice.
         if size >= 2 && is_its_own_mirror_image(board) {
             state.found = Found::WithMirrorImage { from_depth: 0 };
             state.fill(0, Columns::LeftHalf, observer)
@@ -40,7 +40,7 @@ fn is_its_own_mirror_image(board: &Candidates) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Columns {
     All,
-    /// With the middle column, if there is one.
+    /// The columns of the left half, including the middle column if there is one.
     LeftHalf,
 }
 
@@ -68,7 +68,8 @@ impl State<'_> {
             observer.place(row, row, column)?;
             self.columns.swap(row, unused);
             self.set_diagonals(row, column, true);
-            // A queen in the middle column is its own mirror image, so the next row must take sides.
+            // A queen in the middle column is its own mirror image, so the next row is limited to the left
+            // half instead.
             let tried_below = if column == mirrored { tried } else { Columns::All };
             self.fill(row + 1, tried_below, observer)?;
             self.set_diagonals(row, column, false);

@@ -1,4 +1,4 @@
-//! What a textbook search implements, and what it reports to.
+//! The trait that a textbook search implements, and the observer that it reports to.
 
 use std::ops::ControlFlow;
 
@@ -15,7 +15,7 @@ pub(crate) trait Observer {
     fn solved(&mut self, found: Found) -> Flow;
 }
 
-/// What a full board stands for.
+/// Which solutions a board with all its queens stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Found {
     /// The solution on the board.
@@ -23,7 +23,7 @@ pub(crate) enum Found {
     /// The solution on the board, and one that the search skips: the same with the queens from
     /// number `from_depth` on mirrored.
     WithMirrorImage { from_depth: usize },
-    /// A solution that the search also reaches with the queens in another order.
+    /// A repeat of a solution that the search also reaches by placing the same queens in another order.
     Reordered,
 }
 

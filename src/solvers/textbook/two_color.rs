@@ -1,4 +1,4 @@
-//! Two colors by any search: each white solution blocks its squares for a search of black ones.
+//! Two colors with any search: for each white solution, search for black ones with the white squares blocked.
 
 use std::marker::PhantomData;
 
@@ -52,7 +52,8 @@ impl<O: Observer> Observer for Black<'_, O> {
     fn solved(&mut self, black: Found) -> Flow {
         self.observer.solved(match black {
             Found::Itself => self.white,
-            // A symmetric board is not symmetric without the white squares, so white is `Itself`.
+            // Blocking the squares of a white solution leaves a board that is symmetric only if the original
+            // was not. So the white search used no mirror symmetry here, and `self.white` is `Itself`.
             Found::WithMirrorImage { .. } => {
                 Found::WithMirrorImage { from_depth: self.white_queens }
             }

@@ -35,11 +35,12 @@ fn fill(
     observer: &mut impl Observer,
 ) -> Flow {
     let [copy, other_spares @ ..] = spares else {
-        // Each queen has used up its spare, so all are on the board.
+        // Each queen takes one spare grid. None is left, so all queens are on the board.
         return observer.solved(found);
     };
     for row in 0..grid.size() {
-        // Of the orders of a solution's queens, only the one from the top row down is listed.
+        // The search places a solution's queens in every order. Only the order from the top row down is
+        // listed.
         let found = if row == placed { found } else { Found::Reordered };
         for column in 0..grid.size() {
             if grid.is_free(row, column) {
