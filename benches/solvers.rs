@@ -1,43 +1,34 @@
-//! Every registered solver on the same small problems: `cargo bench`, or `cargo bench -- bitmask`.
-#![allow(missing_docs, reason = "criterion's macros declare public functions")]
+//! Times every registered solver on the same small problems, and checks their answers.
+//!
+//! `cargo bench -- bitmask` takes only the solvers whose names contain that word.
 
-use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::Duration;
 
-use criterion::{Criterion, criterion_group, criterion_main};
-use queenlab::{Context, Problem, Registry, Result, Task};
+use queenlab::{Comparison, Problem, Registry, Report, Result, Task};
 
-fn cases() -> Result<Vec<(&'static str, Task, Problem)>> {
-    let blocked = Problem::open(10).with_blocked((0..10).map(|row| (row, row * row % 10)))?;
-    Ok(vec![
-        ("count-6", Task::Count, Problem::open(6)),
-        ("count-10", Task::Count, Problem::open(10)),
-        ("count-10-blocked", Task::Count, blocked),
-        ("count-7-two-color", Task::Count, Problem::open(7).with_two_colors()?),
-        ("first-20", Task::First, Problem::open(20)),
-    ])
-}
-
-fn solvers(criterion: &mut Criterion) {
+fn main() -> Result<ExitCode> {
+    // Cargo also passes `--bench`.
+    let word = std::env::args().skip(1).find(|word| !word.starts_with("--")).unwrap_or_default();
     let registry = Registry::standard();
-    for (name, task, problem) in cases().expect("the cases are valid") {
-        let mut group = criterion.benchmark_group(name);
-        group.sample_size(10);
-        let able = registry.iter().filter(|solver| solver.abilities().does(task));
-        for solver in able.filter(|solver| solver.supports(&problem, task).is_ok()) {
-            let solve = |context: &Context| match task {
-                Task::Count => solver.count(black_box(&problem), context),
-                _ => solver.first(black_box(&problem), context).map(|found| found.is_some().into()),
-            };
-            // A solver that needs over half a second for one solve is left to `queenlab compare`.
-            if solve(&Context::new().with_timeout(std::time::Duration::from_millis(500))).is_ok() {
-                group.bench_function(solver.name(), |bencher| {
-                    bencher.iter(|| solve(&Context::new()))
-                });
-            }
-        }
-        group.finish();
-    }
-}
+    let blocked = Problem::open(10).with_blocked((0..10).map(|row| (row, row * row % 10)))?;
+    let counting = Comparison::new(Task::Count)
+        .with_sizes([6, 10])
+        .with_board("blocked", blocked)
+        .with_board("two colors", Problem::open(7).with_two_colors()?);
+    let finding = Comparison::new(Task::First).with_sizes([20]);
 
-criterion_group!(benches, solvers);
-criterion_main!(benches);
+    let mut all_passed = true;
+    for (task, comparison) in [(Task::Count, counting), (Task::First, finding)] {
+        let wanted = registry.iter().filter(|solver| solver.name().contains(&word));
+        let able: Vec<_> = wanted.filter(|solver| solver.abilities().does(task)).collect();
+        if able.is_empty() {
+            continue;
+        }
+        let comparison = able.into_iter().fold(comparison, Comparison::with_solver);
+        let report = Report::new(&comparison.with_timeout(Duration::from_millis(500)).run()?);
+        println!("{report}");
+        all_passed &= report.passed();
+    }
+    Ok(if all_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

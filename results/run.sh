@@ -2,9 +2,9 @@
 # Repeats the standard experiments, and replaces their CSVs and plots in this folder.
 #
 #   results/run.sh [counting] [two-colors] [encodings] [techniques] [local-search] [phase-transition]
-#                  [csplib] [engines-counting] [engines-csplib] [models-counting] [models-csplib]
+#                  [hard-boards] [transition-30] [csplib] [engines-counting] [engines-csplib] [models-counting] [models-csplib]
 #
-# The default is all. The last five need the engines that they name (docs/engines.md). Those on CSPLib
+# The default is all. The last seven need the engines that they name (docs/engines.md). Those on CSPLib
 # need, in CSPLIB, a folder with the competition instances of CSPLib problem 080, and with their
 # published answers in answers.csv, under the headings file and solvable.
 set -euo pipefail
@@ -19,8 +19,8 @@ measure() { "$QUEENLAB" compare --force --csv "$here/$1.csv" "${@:2}"; }
 # draw NAME KIND
 draw() { "$QUEENLAB" report "$here/$1.csv" --plot "$2" --svg "$here/$1-$2.svg" >/dev/null; }
 
-(($#)) || set -- counting two-colors encodings techniques local-search phase-transition csplib engines-counting engines-csplib \
-    models-counting models-csplib
+(($#)) || set -- counting two-colors encodings techniques local-search phase-transition hard-boards transition-30 \
+    csplib engines-counting engines-csplib models-counting models-csplib
 for experiment; do
     if [[ $experiment == *csplib && -z ${CSPLIB:-} ]]; then
         echo "$experiment is skipped: set CSPLIB to the folder of blockedqueens.*.param files" >&2
@@ -58,6 +58,16 @@ for experiment; do
         measure phase-transition --family diagonals --sizes 16 --param 6..20 --instances 50 --timeout 5 \
             --solvers propagate,csp,sat
         draw phase-transition transition
+        ;;
+    hard-boards)
+        measure hard-boards --family diagonals --sizes 30 --param 28 --instances 40 --timeout 5 --jobs 2 \
+            --solvers scaling,propagate,cadical,cbc
+        draw hard-boards cactus
+        ;;
+    transition-30)
+        measure transition-30 --family diagonals --sizes 30 --param 20..44:3 --instances 20 --timeout 3 --jobs 2 \
+            --solvers scaling,cbc
+        draw transition-30 transition
         ;;
     csplib)
         measure csplib --task first --board "$CSPLIB"/blockedqueens.*.param --repeat 1 --timeout 20 \

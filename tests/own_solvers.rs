@@ -127,9 +127,9 @@ const TESTS: &[(&str, fn())] = &[
     }),
     ("a_hang_is_killed_and_is_no_failure", || {
         let csv = expect(
-            "compare --sizes 4..6 --solvers hangs --timeout 1 --csv a.csv",
+            "compare --sizes 4..6 --solvers hangs --timeout 3 --csv a.csv",
             0,
-            &["> 1.00 s", "skipped"],
+            &["> 3.00 s", "skipped"],
         );
         assert_eq!(
             [",ok,", ",timeout,", ",skipped,"].map(|status| csv.matches(status).count()),

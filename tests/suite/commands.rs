@@ -103,8 +103,17 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_help_shows_only_what_its_command_can_use() {
+    let help = |command: &str| queenlab(&format!("{command} --help")).ok();
+    assert!(help("first").contains("min-conflicts") && !help("count").contains("min-conflicts"));
+    assert!(help("count").contains("--engines") && !help("merge").contains("--engines"));
+    // It is hidden, but released commands may have it.
+    queenlab("cnf 4 --engines absent.toml").refused(2, "absent.toml");
+}
+
+#[test]
 fn solvers_and_help_name_every_solver() {
-    for text in [queenlab("solvers").ok(), queenlab("count --help").ok()] {
+    for text in [queenlab("solvers").ok(), queenlab("compare --help").ok()] {
         let words: Vec<_> = text.split([' ', ',', ']', '\n']).collect();
         for solver in crate::solvers::REGISTRY.iter().filter(|solver| !solver.name().contains(':'))
         {

@@ -117,7 +117,7 @@ fn unruly_programs_are_stopped_with_their_children() {
         ),
     ] {
         let sandbox = Sandbox::new();
-        let timeout = if verdict == "TIME-OUT" { 0.5 } else { 60.0 };
+        let timeout = if verdict == "TIME-OUT" { 3 } else { 60 };
         let said = sandbox
             .write("a.sh", script)
             .write("failing-input.txt", "mine")

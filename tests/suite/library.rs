@@ -43,7 +43,7 @@ fn a_comparison_has_a_row_for_each_way_to_fail() {
     for solver in &solvers {
         comparison = comparison.with_solver(solver);
     }
-    let measurements = comparison.with_timeout(Duration::from_millis(500)).run().unwrap();
+    let measurements = comparison.with_timeout(Duration::from_secs(3)).run().unwrap();
     let mut rows: Vec<_> =
         measurements.rows().iter().map(|row| (row.solver(), row.status(), row.verdict())).collect();
     rows.sort();

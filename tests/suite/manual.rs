@@ -2,6 +2,9 @@
 //!
 //! In a `console` block, each `$` line runs in a shell, in a folder with the files of docs/examples.
 //! In its output, a line `...` stands for any lines, and a last line may give the exit code.
+//!
+//! After a change of wording, `UPDATE_EXAMPLES=1 cargo test manual` writes the new output into the
+//! pages. It leaves the fixtures alone, since they hold what earlier versions promised.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +27,7 @@ fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Runs the examples of `page` among copies of the files in `folders`, and returns their number.
-fn run_examples(page: &Path, folders: &[&str], shows_exit_codes: bool) -> usize {
+fn run_examples(page: &Path, folders: &[&str], is_released: bool) -> usize {
     let sandbox = Sandbox::new();
     for file in folders.iter().flat_map(|folder| files_in(folder)).filter(|path| path.is_file()) {
         fs::copy(&file, sandbox.path("").join(file.file_name().unwrap())).unwrap();
@@ -36,16 +39,18 @@ fn run_examples(page: &Path, folders: &[&str], shows_exit_codes: bool) -> usize 
         let lines: Vec<_> = example.trim_end().lines().collect();
         let ran = sandbox.shell(&format!("exec 2>&1; {}", lines[0]));
         let mut actual = ran.out;
-        if shows_exit_codes && ran.code != Some(0) {
+        if is_released && ran.code != Some(0) {
             actual += &format!("[exit code {}]", ran.code.unwrap());
         }
         let actual_lines: Vec<_> = actual.trim_end().lines().collect();
-        assert!(
-            matches(&lines[1..], &actual_lines),
-            "{}: `{}` printed:\n{actual}",
-            page.display(),
-            lines[0]
-        );
+        if matches(&lines[1..], &actual_lines) {
+            continue;
+        }
+        let may_update = !is_released && std::env::var_os("UPDATE_EXAMPLES").is_some();
+        assert!(may_update, "{}: `{}` printed:\n{actual}", page.display(), lines[0]);
+        let new = [&lines[..1], &actual_lines].concat().join("\n");
+        let updated = fs::read_to_string(page).unwrap().replacen(example.trim_end(), &new, 1);
+        fs::write(page, updated).unwrap();
     }
     examples.len()
 }

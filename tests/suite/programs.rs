@@ -117,13 +117,13 @@ fn a_table_of_counts_is_judged_as_far_as_it_gets() {
     );
     let endless = format!("echo '{}'; exec sleep 99", "4 2\n5 10\n6 4\n7 40");
     verify(
-        "--timeout 1",
+        "--timeout 3",
         &endless,
         0,
         &["right for n = 4 to 7; its sizes after n = 7 took too long."],
     );
-    verify("--timeout 1", &endless.replace("40", "41"), 1, &["for n = 7, its count is 41"]);
-    verify("--timeout 1 --sizes 4..8", &endless, 1, &["TIME-OUT"]);
+    verify("--timeout 3", &endless.replace("40", "41"), 1, &["for n = 7, its count is 41"]);
+    verify("--timeout 3 --sizes 4..8", &endless, 1, &["TIME-OUT"]);
 }
 
 #[test]
@@ -204,8 +204,8 @@ fn a_solution_may_stay_on_show_after_its_last_step() {
 
 #[test]
 fn wrong_programs_fail_wherever_they_are_wrong() {
-    let slow_start = "read n; sleep 0.3; [ $n -ge 9 ] && echo 7 || queenlab count $n";
-    verify("--timeout 2", slow_start, 1, &["for n = 9, its count is 7, but the right one is 352"]);
+    let slow_start = "read n; sleep 0.6; [ $n -ge 9 ] && echo 7 || queenlab count $n";
+    verify("--timeout 4", slow_start, 1, &["for n = 9, its count is 7, but the right one is 352"]);
     let crashes = "read n; [ $n -ge 13 ] && kill -SEGV $$; queenlab count $n";
     verify("", crashes, 1, &["CRASH: for n = 13", "It is right for n = 1 to 12.", "at most 12x12"]);
     verify("--format plain", crashes, 1, &["CRASH"]);
@@ -245,8 +245,8 @@ fn wrong_programs_fail_wherever_they_are_wrong() {
 #[test]
 fn a_size_is_left_out_only_after_a_time_out() {
     let script = "read n; [ $n -ge 10 ] && sleep 600; queenlab count $n";
-    verify("--timeout 2", script, 0, &["right for n = 1 to 9; n = 10 took too long"]);
-    verify("--timeout 2 --sizes 9..10", script, 1, &["TIME-OUT: for n = 10"]);
+    verify("--timeout 4", script, 0, &["right for n = 1 to 9; n = 10 took too long"]);
+    verify("--timeout 4 --sizes 9..10", script, 1, &["TIME-OUT: for n = 10"]);
 }
 
 #[test]

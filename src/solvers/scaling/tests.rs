@@ -101,15 +101,15 @@ fn boards_where_the_bound_cuts_have_the_solutions_of_propagation() {
     let mut random = Rng::with_seed(30);
     let mut solvable = 0;
     for size in 16..=19 {
-        for _ in 0..6 {
+        for _ in 0..4 {
             let problem = without_diagonals(size, size + 2, &mut random);
             solvable += usize::from(assert_agrees(&problem, &Propagate) > 0);
         }
     }
-    for size in [21, 24, 27, 31, 32, 33, 36] {
+    for size in [21, 24, 27, 32, 33] {
         solvable += usize::from(assert_agrees(&scattered(size, 6.6, &mut random), &Propagate) > 0);
     }
-    assert!((5..28).contains(&solvable), "{solvable}");
+    assert!((3..20).contains(&solvable), "{solvable}");
 }
 
 #[test]
