@@ -34,7 +34,9 @@ fn c_source_is_built_elsewhere_and_verified() {
     assert_has(&said, &["it prints the count", "right for n = 1 to 9"]);
     sandbox.run("compare --sizes 8 --solvers none --external 'my queens.c' --repeat 1 --timeout 60 --csv a.csv").ok();
     assert!(!sandbox.path("litter").exists());
-    verify("a.c", "int main() { oops }", 1, &["BUILD FAILED", "oops"]);
+    let said = sandbox.write("a.c", "int main() { oops }").run("verify a.c").exits(1);
+    assert_has(&said, &["BUILD FAILED", "oops"]);
+    assert!(!said.contains("-Wno-"), "{said}");
     let fixed = format!(
         "#include <stdio.h>\n#define N 9\n{SIGNATURE} {{ {SEARCH} }}\nint main() {{ printf(\"%d\", count(N, 0, 0, 0)); }}"
     );

@@ -29,8 +29,9 @@ const LENIENT_C: [&str; 6] = [
     "-Wno-incompatible-pointer-types",
     "-Wno-return-mismatch",
 ];
-/// The versions of each language, in the order in which they are tried.
-const C_VERSIONS: [&str; 2] = ["-std=gnu17", "-std=gnu2x"];
+/// The versions of each language, in the order in which they are tried. C11 is the same language as C17, and
+/// the old compilers that come with Dev-C++ and MinGW know only that name.
+const C_VERSIONS: [&str; 2] = ["-std=gnu11", "-std=gnu2x"];
 const CPP_VERSIONS: [&str; 4] = ["-std=gnu++17", "-std=gnu++20", "-std=gnu++14", "-std=gnu++2b"];
 const RUST_EDITIONS: [&str; 3] = ["2021", "2024", "2015"];
 /// Compiler flags that make a program stop with a report when it indexes outside an array, a vector or a
@@ -151,6 +152,10 @@ impl Builder<'_> {
             return Ok(());
         }
         let said = format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr);
+        // GCC adds a remark on each flag of ours that it does not know, which would only puzzle the author.
+        let is_on_our_flags = |line: &str| line.contains("unrecognized") && line.contains("-Wno-");
+        let said =
+            String::from_iter(said.split_inclusive('\n').filter(|line| !is_on_our_flags(line)));
         Err(BuildError::Rejected(format!("{tool} {}\n{said}", finished.ending)))
     }
 

@@ -60,10 +60,13 @@ impl ProgramSolver {
             CommandLine::split(command)?
         };
         let variables = Variables::take_from(&mut words);
+        // A script that can be executed is run as it is. Windows has no such scripts, although any file with
+        // an ending passes for a program there.
+        let is_a_source = words.first().is_some_and(|path| source::is_source(path.as_ref()));
+        let must_be_built = !variables.is_empty() || cfg!(windows) && is_a_source;
         let (subject, origin, fingerprint) = match (CommandLine::new(words.clone()), &words[..]) {
             (ran, [path, arguments @ ..])
-                if (ran.is_err() || !variables.is_empty())
-                    && (source::is_source(path.as_ref()) || Path::new(path).is_dir()) =>
+                if (ran.is_err() || must_be_built) && (is_a_source || Path::new(path).is_dir()) =>
             {
                 let mut source = Source::read(path.as_ref())?;
                 source.variables = variables;
