@@ -162,7 +162,7 @@ pub(super) fn time_table(experiment: &Experiment) -> Option<Table> {
             table.rows.push(vec![label.clone(), "?".into(), String::new()]);
             table
                 .notes
-                .push(format!("The start-up of {label} hides its growth; add larger sizes."));
+                .push(format!("The start-up of {label} hides its growth; add larger sizes, or a longer --timeout if they time out."));
         }
     }
     (!table.rows.is_empty()).then_some(table)

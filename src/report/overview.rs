@@ -60,6 +60,10 @@ fn notes(experiment: &Experiment, boards: &[BoardResults]) -> Vec<String> {
     let programs = joined(programs.map(|series| &series.label), ", ");
     let notes = [
         note_if(
+            |cell| cell.verdict() == Some(Verdict::Wrong),
+            "WRONG marks a wrong answer. The verdict in the last column is only on the value beside it.",
+        ),
+        note_if(
             |cell| cell.times.is_none() && cell.count(Status::Timeout) > 0,
             "> marks a time-out.",
         ),

@@ -105,8 +105,9 @@ pub(super) fn on(experiment: &Experiment, board: &BoardResults) -> Option<String
             ),
         }),
         (!behind.is_empty()).then(|| format!("It is {}.", listed(behind))),
-        (!stopped.is_empty())
-            .then(|| format!("Against those that timed out, it is {}.", stopped.join("; "))),
+        (!stopped.is_empty()).then(|| {
+            format!("Where others timed out, their limit shows that it is {}.", stopped.join("; "))
+        }),
         (!hidden.is_empty()).then(|| {
             format!("Start-up may hide the work of {}; larger sizes would show it.", listed(hidden))
         }),

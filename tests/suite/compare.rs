@@ -93,7 +93,10 @@ fn ctrl_c_keeps_the_rows_and_leaves_no_child() {
             has_row && !worker.is_empty()
         });
         signal(&child, name);
-        assert_eq!(child.wait_with_output().unwrap().status.code(), code);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), code);
+        let says_how_to_resume = String::from_utf8_lossy(&output.stderr).contains("--resume");
+        assert_eq!(says_how_to_resume, name == "INT");
         assert_eq!(sandbox.rows("a.csv")[0]["answer"], "2");
         eventually(|| !is_running(&worker));
     }

@@ -85,7 +85,7 @@ fn a_wrong_solver_is_shown_and_never_ranked() {
     );
     assert_has(
         &sandbox.run("report a.csv b.csv --svg a.svg").ok(),
-        &["FAILED: wrong answers from cheat", "WRONG", "not ranked"],
+        &["FAILED: wrong answers from cheat", "WRONG marks a wrong answer", "not ranked"],
     );
     assert_has(&sandbox.read("a.svg"), &["cheat: wrong, not drawn"]);
 }

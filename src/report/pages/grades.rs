@@ -34,7 +34,7 @@ pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<Str
         }
         @if !flagged.is_empty() {
             p.warning {
-                "The answers may be looked up: "
+                "These programs may look their answers up instead of computing them: "
                 @for (place, &number) in flagged.iter().enumerate() { @if place > 0 { ", " } (link(rows, number)) }
                 "."
             }

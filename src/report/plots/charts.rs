@@ -222,7 +222,7 @@ impl Sweep<'_> {
         Plot {
             title: format!("{}: share solvable", self.subject),
             x_label: self.x_label.clone(),
-            y_label: "of the decided boards".into(),
+            y_label: "share of the decided boards".into(),
             is_scatter: false,
             quantity: Quantity::Share,
             curves: Vec::from_iter(curve),
