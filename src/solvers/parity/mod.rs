@@ -17,7 +17,7 @@
 //! | List the placements of a sub-board | [`sub_board`] |
 //! | Test one placement against hundreds | [`block`] |
 //! | Count a shade with many compatible pairs | [`dense`], [`lanes`], [`runs`], [`central`] |
-//! | Find those of a shade with few | [`cluster`], [`sparse`], [`matches`] |
+//! | Find those of a shade with few | [`cluster`], [`sparse`], [`mod@matches`] |
 //! | Multiply | [`weights`] |
 //!
 //! `parity` shares no counting code with `join`, so each is an independent check on the other.
