@@ -34,6 +34,8 @@ fn c_source_is_built_elsewhere_and_verified() {
     assert_has(&said, &["it prints the count", "right for n = 1 to 9"]);
     sandbox.run("compare --sizes 8 --solvers none --external 'my queens.c' --repeat 1 --timeout 60 --csv a.csv").ok();
     assert!(!sandbox.path("litter").exists());
+    // Stored runs have these flags, and resume only with the same.
+    assert_has(&sandbox.rows("a.csv")[0]["build"], &["-O2 -std=gnu17;"]);
     let said = sandbox.write("a.c", "int main() { oops }").run("verify a.c").exits(1);
     assert_has(&said, &["BUILD FAILED", "oops"]);
     assert!(!said.contains("-Wno-"), "{said}");

@@ -29,9 +29,10 @@ const LENIENT_C: [&str; 6] = [
     "-Wno-incompatible-pointer-types",
     "-Wno-return-mismatch",
 ];
-/// The versions of each language, in the order in which they are tried. C11 is the same language as C17, and
-/// the old compilers that come with Dev-C++ and MinGW know only that name.
-const C_VERSIONS: [&str; 2] = ["-std=gnu11", "-std=gnu2x"];
+/// The versions of each language, in the order in which they are tried. C11 is for the old compilers that
+/// come with Dev-C++ and MinGW. The first version is recorded in measurements, so a change to it would keep
+/// stored runs from resuming.
+const C_VERSIONS: [&str; 3] = ["-std=gnu17", "-std=gnu2x", "-std=gnu11"];
 const CPP_VERSIONS: [&str; 4] = ["-std=gnu++17", "-std=gnu++20", "-std=gnu++14", "-std=gnu++2b"];
 const RUST_EDITIONS: [&str; 3] = ["2021", "2024", "2015"];
 /// Compiler flags that make a program stop with a report when it indexes outside an array, a vector or a
@@ -160,19 +161,21 @@ impl Builder<'_> {
     }
 
     /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
-    /// source, the error has the first version's message.
+    /// source, the error has the message of the first version that the compiler knows.
     pub(super) fn first_that_builds<V, T>(
         &self,
         versions: impl IntoIterator<Item = V>,
         build: impl Fn(V) -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        let mut complaint = None;
+        let mut complaints = Vec::new();
         for version in versions {
             match build(version) {
-                Err(BuildError::Rejected(said)) => complaint = complaint.or(Some(said)),
+                Err(BuildError::Rejected(said)) => complaints.push(said),
                 built => return built,
             }
         }
+        let is_unknown = |line: &str| line.contains("unrecognized") && line.contains("-std=");
+        let complaint = complaints.into_iter().min_by_key(|said| said.lines().any(is_unknown));
         Err(BuildError::Rejected(complaint.unwrap_or_default()))
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Toolchain {
 
 impl Toolchain {
     /// Runs the tool to ask for its version, and returns a line such as
-    /// `gcc -O2 -std=gnu11; gcc (Debian 12.2.0-14) 12.2.0`.
+    /// `gcc -O2 -std=gnu17; gcc (Debian 12.2.0-14) 12.2.0`.
     pub fn describe(&self) -> Result<String> {
         let question = if self.language == Language::Go { "version" } else { "--version" };
         let command = self.tool.clone().with_arguments([question]).to_command();
