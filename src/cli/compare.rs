@@ -253,13 +253,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let report = Report::in_order(log.rows(), &order).with_detail(Detail::asked(args.each_board));
     terminal::say("note", format_args!("the samples are in {}", path.display()));
     if matches!(outcome, Err(Error::Cancelled)) {
-        let file = path.display();
-        terminal::say(
-            "note",
-            format_args!(
-                "the run is unfinished; the same command with --resume and --csv {file} continues it"
-            ),
-        );
+        terminal::say("note", "the run is unfinished; --resume continues it from that file");
     }
     report.warnings_about_the_run().iter().for_each(|warning| terminal::say("warning", warning));
     let mistakes = comparison.referee.mistakes_of_the_file(&comparison.instances, log.rows());
