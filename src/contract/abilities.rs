@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Task;
-use super::extras::{Certifier, Encoder, Exporter, Tunable};
+use super::extras::{Certifier, Encoder, Exporter};
 use super::jobs::Resumable;
 use super::trace::Traceable;
 
@@ -36,7 +36,6 @@ pub struct Abilities<'a> {
     pub(crate) traceable: Option<&'a dyn Traceable>,
     pub(crate) certifier: Option<&'a dyn Certifier>,
     pub(crate) resumable: Option<&'a dyn Resumable>,
-    pub(crate) tunable: Option<&'a dyn Tunable>,
 }
 
 impl<'a> Abilities<'a> {
@@ -56,7 +55,6 @@ impl<'a> Abilities<'a> {
             traceable: None,
             certifier: None,
             resumable: None,
-            tunable: None,
         }
     }
 
@@ -97,10 +95,6 @@ impl<'a> Abilities<'a> {
 
     pub(crate) fn resumed_by(self, solver: &'a dyn Resumable) -> Self {
         Self { resumable: Some(solver), ..self }
-    }
-
-    pub(crate) fn tuned_by(self, solver: &'a dyn Tunable) -> Self {
-        Self { tunable: Some(solver), ..self }
     }
 
     /// Whether the solver does `task`, at least on some boards.

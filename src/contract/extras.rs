@@ -1,6 +1,6 @@
 //! Optional traits that only some solvers implement. A solver declares them in its abilities.
 
-use super::{Context, Solver, Task};
+use super::{Context, Task};
 use crate::board::Problem;
 use crate::error::Result;
 
@@ -15,12 +15,6 @@ pub(crate) trait Encoder {
 pub(crate) trait Exporter {
     /// The input that the other program gets for `task` on `problem`, and the file extension for that input.
     fn export(&self, problem: &Problem, task: Task) -> Result<(Vec<u8>, &'static str)>;
-}
-
-/// A solver with parameters, which are set in its name.
-pub(crate) trait Tunable {
-    /// Makes a variant of the solver with the parameters in `name`, such as `annealing:cooling=0.9`.
-    fn tuned(&self, name: &str) -> Result<Box<dyn Solver>>;
 }
 
 /// A solver whose count is checked from a proof, so that the solver need not be trusted.

@@ -15,7 +15,7 @@ pub(crate) mod trace;
 pub use abilities::Abilities;
 pub use context::Context;
 pub(crate) use counters::{Counter, Counters, nanoseconds};
-pub(crate) use extras::{Certified, Certifier, Encoder, Exporter, Tunable};
+pub(crate) use extras::{Certified, Certifier, Encoder, Exporter};
 pub(crate) use node_counter::NodeCounter;
 pub(crate) use refusals::{LARGEST_COUNTED, cannot_do, require_max_size, require_size};
 pub use solver::{Solver, Visitor};

@@ -13,7 +13,7 @@ use super::propagate::Propagate;
 use super::sat::{Backend, Linked, Method, Sat};
 use super::scaling::Scaling;
 use super::textbook::{Array, Backtracker, Bitmask, Column, Dlx, Permutation, WholeBoard};
-use crate::contract::{Abilities, Solver, Tunable};
+use crate::contract::{Abilities, Solver};
 use crate::error::{Error, Result};
 
 /// The solvers that commands can name. Add your own with [`register`](Self::register).
@@ -113,12 +113,12 @@ impl Registry {
         if let Some(solver) = self.find(name) {
             return Ok(solver);
         }
-        if let Some(tunable) = self.tunable_for(name) {
-            let key = name.to_ascii_lowercase();
-            return match self.tuned.get(&key) {
-                Some(solver) => Ok(solver),
-                None => Ok(self.tuned.insert(key, tunable.tuned(name)?)),
-            };
+        // A user's solver that has replaced a local search does not take that search's settings.
+        if name.split_once(':').is_some_and(|(family, _)| self.is_built_in(family))
+            && let Some(solver) = local::textbook_search(name)?
+        {
+            // If the name was asked for before, the map keeps and returns the earlier solver.
+            return Ok(self.tuned.insert(name.to_ascii_lowercase(), solver));
         }
         let with_variants = name.contains(':');
         let names: Vec<_> = self
@@ -135,10 +135,6 @@ impl Registry {
 
     fn find(&self, name: &str) -> Option<&dyn Solver> {
         self.entry(name).map(|entry| &*entry.solver)
-    }
-
-    fn tunable_for(&self, name: &str) -> Option<&dyn Tunable> {
-        self.find(name.split_once(':')?.0)?.abilities().tunable
     }
 
     /// Every solver, variants such as `sat:product` included.

@@ -6,9 +6,7 @@ use super::settings::Settings;
 use super::state::{Space, State};
 use crate::board::{Problem, Solution};
 use crate::contract::trace::{Arrival, Trace, Traceable};
-use crate::contract::{
-    Abilities, Context, Counter, Solver, Task, Tunable, require_size, require_task,
-};
+use crate::contract::{Abilities, Context, Counter, Solver, Task, require_size, require_task};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 
@@ -113,12 +111,7 @@ impl<M: Method> Solver for LocalSearch<M> {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new()
-            .only(&[Task::First])
-            .incomplete()
-            .compared_only_by_name()
-            .traced_by(self)
-            .tuned_by(self)
+        Abilities::new().only(&[Task::First]).incomplete().compared_only_by_name().traced_by(self)
     }
 
     fn setup(&self) -> String {
@@ -142,12 +135,6 @@ impl<M: Method> Solver for LocalSearch<M> {
 impl<M: Method> Traceable for LocalSearch<M> {
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
         self.run(problem, context, Some(trace)).map(drop)
-    }
-}
-
-impl<M: Method> Tunable for LocalSearch<M> {
-    fn tuned(&self, name: &str) -> Result<Box<dyn Solver>> {
-        Self::named(name)
     }
 }
 
