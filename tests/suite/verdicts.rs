@@ -155,6 +155,21 @@ fn text_around_a_right_answer_is_no_evidence_against_it() {
 }
 
 #[test]
+fn a_number_that_is_a_solution_by_chance_is_not_read_as_one() {
+    // Read digit by digit, 13524 is a solution for n = 5, and the other two numbers are invalid placements.
+    let number = "read n; case $n in 4) t=1123;; 5) t=13524;; *) t=123321;; esac";
+    let timed = format!("{number}; echo $(queenlab count $n) solutions in $t microseconds");
+    verify("--sizes 4..8", &timed, 0, &["it prints the count.", "OK: right for n = 4 to 8"]);
+    verify("", &format!("{number}; echo Done after $t restarts"), 1, &["UNREADABLE OUTPUT"]);
+
+    let digits = "queenlab first $n --style columns --one-based | tr -d ' '";
+    verify("--sizes 4..8", &format!("read n; {digits}"), 0, &["OK: right for n = 4 to 8"]);
+    verify("", &format!("n=5; {digits}"), 0, &["OK: right for n = 5"]);
+    let wrong_from_seven = format!("read n; [ $n -ge 7 ] && seq -s '' $n -1 1 || {digits}");
+    verify("--sizes 4..8", &wrong_from_seven, 1, &["WRONG ANSWER: for n = 7"]);
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn a_right_answer_in_a_file_counts_before_an_echo_of_the_input() {
     let source = "print('0 0 0 0\\n0 0 0 0\\n0 0 0 0\\n0 0 1 0\\nSolution found')\n\

@@ -16,6 +16,8 @@ const START_BYTES: usize = 1 << 15;
 const MAX_START_BYTES: usize = 1 << 22;
 /// With this many bytes per queen, a sample holds one placement of a huge board, in any form but a drawing.
 const BYTES_PER_QUEEN: usize = 32;
+/// From this board size on, hardly any number is by chance a solution written without spaces.
+const LEAST_SIZE_BEYOND_CHANCE: usize = 7;
 
 /// The start and the end of `text`, which are enough to learn its notation from.
 pub(super) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
@@ -50,9 +52,16 @@ pub(super) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
         .collect();
     // The larger the board, the less other text looks like a placement.
     telling.sort_by_key(|(size, _)| Reverse(*size));
+    telling.dedup();
     let mut best = None;
     for (size, text) in &telling {
-        let notation = guess(text, *size);
+        let mut notation = guess(text, *size);
+        // A time of 13524 microseconds reads as a solution for n = 5, so such a solution must not be the only
+        // one in several outputs.
+        if notation.has_digit_strings && *size < LEAST_SIZE_BEYOND_CHANCE && telling.len() > 1 {
+            let solutions = telling.iter().map(|(size, text)| solutions_in(&notation, text, *size));
+            notation.has_digit_strings = solutions.sum::<usize>() > 1;
+        }
         let solves = solutions_in(&notation, text, *size) > 0;
         if solves || best.is_none() && !forms_in(&notation, text, *size).is_empty() {
             best = Some(notation);
