@@ -8,6 +8,7 @@ use super::drawings::Symbols;
 use super::lines::lines;
 use super::notation::{Form, LEAST_TELLING_SIZE, Notation, Written};
 use super::scanner::{self, Item};
+use super::tokens::has_a_digit;
 use super::{SizedOutput, queen_lines};
 use crate::formats::text::offset_in;
 
@@ -86,18 +87,19 @@ pub(super) fn guess(text: &str, size: usize) -> Notation {
     };
     // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
     // these two readings are used only if they give a valid solution and the plain reading gives none.
+    if !has_a_digit(text) || solutions_in(&plain, text, size) > 0 {
+        return plain;
+    }
     let rare = [
         Notation { has_digit_strings: true, ..plain.clone() },
         Notation { numbers_its_squares: true, ..plain.clone() },
     ];
-    let found = solutions_in(&plain, text, size);
-    rare.into_iter().find(|rare| found == 0 && solutions_in(rare, text, size) > 0).unwrap_or(plain)
+    rare.into_iter().find(|rare| solutions_in(rare, text, size) > 0).unwrap_or(plain)
 }
 
 /// The notation of `queenlab list`, for a board that is too small to learn from.
 pub(super) fn usual_notation(text: &str) -> Notation {
-    let is_drawn = !text.contains(|c: char| c.is_ascii_digit())
-        || text.contains(['Q', '.']) && !text.contains('{');
+    let is_drawn = !has_a_digit(text) || text.contains(['Q', '.']) && !text.contains('{');
     let form = match (is_drawn, text.contains('(')) {
         (true, _) => Form::Drawing,
         (false, true) => Form::Pairs,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::lines::{Line, lines};
 use super::sequences::{self, Pair};
-use super::tokens::{Token, skeleton, tokens};
+use super::tokens::{Token, has_a_digit, skeleton, tokens};
 use super::words;
 
 /// A line of more bytes than this is not taken to describe a single queen.
@@ -22,7 +22,7 @@ struct Entry<T> {
 
 impl<T> Entry<T> {
     fn on(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
-        if line.text.len() > LONGEST {
+        if line.text.len() > LONGEST || !has_a_digit(line.text) {
             return None;
         }
         let tokens: Vec<_> = tokens(line.text, size).collect();

@@ -66,6 +66,10 @@ pub(super) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
     })
 }
 
+pub(super) fn has_a_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
 fn digits_at(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }

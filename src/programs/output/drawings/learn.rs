@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cut::Cut;
 use super::{BLACK, BLANKS, Content, QUEENS, RULES, Symbols, WHITE, is_number, is_numbered_queen};
-use crate::programs::output::lines::{Line, lines};
+use crate::programs::output::lines::lines;
 
 /// The most different symbols in one row. That allows for light and dark squares, attacked or blocked ones,
 /// and two kinds of queen.
@@ -14,11 +14,11 @@ const MOST_SYMBOLS: usize = 5;
 /// board, this many rows are enough.
 const LARGEST_PARTIAL: usize = 64;
 
-type Row<'a> = Vec<&'a str>;
+type Row<'a> = &'a [&'a str];
 
 impl Symbols {
     /// The symbols of the boards of `size` in `sample`, if it has any.
-    pub fn learn<'s>(sample: &'s str, size: usize) -> Option<Self> {
+    pub fn learn(sample: &str, size: usize) -> Option<Self> {
         // If the board is large and the sample is too short for a few dozen rows, the sample must be a list
         // of numbers. Splitting it into squares would only waste time.
         if size > LARGEST_PARTIAL && size > sample.len() / LARGEST_PARTIAL {
@@ -26,12 +26,21 @@ impl Symbols {
         }
         let mut candidates = Vec::new();
         for cut in [Cut::Tabs, Cut::Frames, Cut::Characters, Cut::Words] {
+            let pieces = lines(sample).flat_map(|line| long_pieces(line.text, cut, size));
+            let pieces = Vec::from_iter(pieces);
             for names_follow in [true, false] {
-                let rows_on = |line: Line<'s>| plausible_rows(line.text, cut, size, names_follow);
-                let rows: Vec<_> = lines(sample).flat_map(rows_on).collect();
+                // A row with a name on its right has one square too many.
+                if names_follow && !pieces.iter().any(|squares| squares.len() == size + 1) {
+                    continue;
+                }
+                let rows =
+                    pieces.iter().flat_map(|piece| plausible_rows(piece, size, names_follow));
+                let rows = Vec::from_iter(rows);
                 // Other lists may look like rows too, and spoil the symbols of the real ones.
-                for chosen in [commonest_kind(&rows), rows.clone()] {
-                    let Some(symbols) = Self::of_rows(&chosen, cut, size) else { continue };
+                let commonest = commonest_kind(&rows);
+                let narrowed = Some(&commonest).filter(|commonest| commonest.len() < rows.len());
+                for chosen in narrowed.into_iter().chain([&rows]) {
+                    let Some(symbols) = Self::of_rows(chosen, cut, size) else { continue };
                     let symbols = Self { has_names_on_the_right: names_follow, ..symbols };
                     candidates.push((symbols.merit(&rows), symbols));
                 }
@@ -54,7 +63,7 @@ impl Symbols {
     }
 
     fn of_rows(rows: &[Row<'_>], cut: Cut, size: usize) -> Option<Self> {
-        let mixed: Vec<_> = rows.iter().filter(|row| is_mixed(row)).collect();
+        let mixed: Vec<_> = rows.iter().copied().filter(|row| is_mixed(row)).collect();
         let ranked = by_frequency(&mixed);
         let has_any = |known: &[&str]| ranked.iter().any(|symbol| known.contains(symbol));
         let has_usual_queens = has_any(&QUEENS);
@@ -73,7 +82,7 @@ impl Symbols {
             // Lists of columns that repeat a number are not boards.
             let blank = ranked[0];
             let is_mostly_blank =
-                |row: &&Row<'_>| row.iter().filter(|square| **square != blank).count() <= 1;
+                |row: &Row<'_>| row.iter().filter(|square| **square != blank).count() <= 1;
             let symbols = Self { numbers_queens: true, ..Self::new(cut, &[blank], &[]) };
             mixed.iter().all(is_mostly_blank).then_some(symbols)
         } else if has_usual_queens || has_two_colors {
@@ -112,14 +121,14 @@ fn commonest_kind<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for row in rows {
         if let Some(kind) = blank_and_queen(row) {
-            kinds.entry(kind).or_default().push(row.clone());
+            kinds.entry(kind).or_default().push(*row);
         }
     }
     kinds.into_values().max_by_key(Vec::len).unwrap_or_default()
 }
 
 /// The symbols of `rows`, the commonest first.
-fn by_frequency<'a>(rows: &[&Row<'a>]) -> Vec<&'a str> {
+fn by_frequency<'a>(rows: &[Row<'a>]) -> Vec<&'a str> {
     let mut tally = BTreeMap::new();
     for square in rows.iter().copied().flatten() {
         *tally.entry(*square).or_insert(0) += 1;
@@ -129,24 +138,32 @@ fn by_frequency<'a>(rows: &[&Row<'a>]) -> Vec<&'a str> {
     ranked
 }
 
-/// The parts of `line` that could be rows of a board, in whatever symbols.
-fn plausible_rows(line: &str, cut: Cut, size: usize, names_follow: bool) -> Vec<Row<'_>> {
-    let is_boundary = |c: char| ":?=>".contains(c) || cut != Cut::Frames && "[](){}".contains(c);
-    let mut pieces: Vec<_> = line.split(is_boundary).collect();
-    if pieces.len() > size {
-        // Each square may have brackets of its own.
-        pieces.push(line);
-    }
-    let whole_board = size.saturating_mul(size);
-    let mut rows = Vec::new();
-    for piece in pieces {
-        let squares: Vec<_> = cut.squares(piece).take(whole_board.saturating_add(1)).collect();
-        let squares = without_margins(&squares, size, names_follow);
-        if squares.len() == size || squares.len() == whole_board {
-            rows.extend(squares.chunks(size).filter(|row| is_plausible(row)).map(<[_]>::to_vec));
-        }
-    }
-    rows
+/// The parts of `line` that are long enough to hold a row of the board, each split into its squares.
+fn long_pieces(line: &str, cut: Cut, size: usize) -> impl Iterator<Item = Vec<&str>> {
+    let is_boundary = move |c: char| match c {
+        ':' | '?' | '=' | '>' => true,
+        '[' | ']' | '(' | ')' | '{' | '}' => cut != Cut::Frames,
+        _ => false,
+    };
+    // Each square may have brackets of its own.
+    let whole_line = (line.matches(is_boundary).count() >= size).then_some(line);
+    let most_squares = size.saturating_mul(size).saturating_add(1);
+    line.split(is_boundary)
+        .chain(whole_line)
+        .filter(move |piece| piece.len() >= size)
+        .map(move |piece| Vec::from_iter(cut.squares(piece).take(most_squares)))
+        .filter(move |squares| squares.len() >= size)
+}
+
+/// The rows of a board that the squares of `piece` could be, in whatever symbols.
+fn plausible_rows<'a>(
+    piece: &'a [&'a str],
+    size: usize,
+    names_follow: bool,
+) -> impl Iterator<Item = Row<'a>> {
+    let squares = without_margins(piece, size, names_follow);
+    let are_whole_rows = squares.len() == size || squares.len() == size.saturating_mul(size);
+    squares.chunks(size).filter(move |row| are_whole_rows && is_plausible(row))
 }
 
 /// `squares` without what stands beside the row. Any row may have its number or letter on either side, and a
