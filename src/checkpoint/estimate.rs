@@ -209,12 +209,12 @@ mod tests {
             bytes: 2.5e9,
             threads: 2,
         };
-        assert_eq!(
-            estimate(72_000.0, 9000).to_string(),
-            "CPU time: 20 hours (95% interval: 15 hours to 25 hours), from 30 of 9000 jobs\n\
-             memory: up to about 2.5 GB with 2 threads\n\
-             shards: 10, taking about 60 minutes each with 2 threads\n"
-        );
+        expect_test::expect![[r#"
+            CPU time: 20 hours (95% interval: 15 hours to 25 hours), from 30 of 9000 jobs
+            memory: up to about 2.5 GB with 2 threads
+            shards: 10, taking about 60 minutes each with 2 threads
+        "#]]
+        .assert_eq(&estimate(72_000.0, 9000).to_string());
         assert_eq!(estimate(72_000.0, 100).shards(), 2);
         assert_eq!(estimate(1e8, 1_500_000).shards(), MOST_SHARDS);
     }

@@ -1,5 +1,7 @@
 //! `--assignment`, for `verify` and `grade`
 
+use expect_test::expect;
+
 use crate::cli::{Sandbox, assert_has};
 use crate::sources::c_program;
 
@@ -241,26 +243,56 @@ fn gradescope_gets_a_test_for_each_part() {
 #[test]
 fn a_mistake_in_the_assignment_gets_its_line_and_cause() {
     let sandbox = Sandbox::new();
-    for (right, wrong, cause) in [
+    for (right, wrong, message) in [
         (
             "\"count\"",
             "\"cuont\"",
-            "lab.toml:6:8: unknown variant `cuont`, expected one of `count`",
+            expect![
+                "lab.toml:6:8: unknown variant `cuont`, expected one of `count`, `list`, `one`, `grid`, `judge`, `cnf`"
+            ],
         ),
-        ("sizes = \"1..10\"", "size = 8", "lab.toml:7:1: unknown field `size`"),
-        ("sizes = \"1..10\"", "", "lab.toml:6:8: this part needs sizes"),
-        ("1..10", "10..1", "lab.toml:7:9: the range 10..1 is empty"),
-        ("1..10", "1..40", "lab.toml:7:9: this task takes n = 1 to 27, not 28"),
-        ("= 40", "= nan", "lab.toml:8:10: points must be from"),
-        ("points = 40", "", "lab.toml:4:1: missing field `points`"),
-        ("colors = 2", "colors = 3", "lab.toml:15:10: colors must be 1 or 2"),
-        ("colors = 2", "function = 'f'", "lab.toml:15:12: a function gets only n"),
-        ("colors = 2", "files = '[a'", "lab.toml:15:9: this is no file pattern"),
-        ("\"grid\"\ncolors = 2", "'judge'\nformat = 'uva1195'", "did you mean \"uva11195\""),
-        ("\"2n queens\"", "\"Count\"", "lab.toml:12:1: two parts are named Count"),
-        (COUNTING, "", "lab.toml: there is no [[part]]"),
+        (
+            "sizes = \"1..10\"",
+            "size = 8",
+            expect![
+                "lab.toml:7:1: unknown field `size`, expected one of `name`, `task`, `colors`, `format`, `sizes`, `points`, `timeout`, `memory`, `files`, `function`"
+            ],
+        ),
+        (
+            "sizes = \"1..10\"",
+            "",
+            expect![[r#"lab.toml:6:8: this part needs sizes, such as sizes = "4..10""#]],
+        ),
+        (
+            "1..10",
+            "10..1",
+            expect!["lab.toml:7:9: the range 10..1 is empty; write the smaller size first"],
+        ),
+        ("1..10", "1..40", expect!["lab.toml:7:9: this task takes n = 1 to 27, not 28"]),
+        ("= 40", "= nan", expect!["lab.toml:8:10: points must be from 0.01 to 1000000"]),
+        ("points = 40", "", expect!["lab.toml:4:1: missing field `points`"]),
+        ("colors = 2", "colors = 3", expect!["lab.toml:15:10: colors must be 1 or 2"]),
+        (
+            "colors = 2",
+            "function = 'f'",
+            expect![
+                "lab.toml:15:12: a function gets only n, so its task must be count, list or one"
+            ],
+        ),
+        (
+            "colors = 2",
+            "files = '[a'",
+            expect!["lab.toml:15:9: this is no file pattern: invalid range pattern"],
+        ),
+        (
+            "\"grid\"\ncolors = 2",
+            "'judge'\nformat = 'uva1195'",
+            expect![[r#"lab.toml:15:10: unknown format "uva1195"; did you mean "uva11195"?"#]],
+        ),
+        ("\"2n queens\"", "\"Count\"", expect!["lab.toml:12:1: two parts are named Count"]),
+        (COUNTING, "", expect!["lab.toml: there is no [[part]]"]),
     ] {
         sandbox.write("lab.toml", COUNTING.replace(right, wrong));
-        sandbox.run("verify --assignment lab.toml").refused(2, cause);
+        message.assert_eq(sandbox.run("verify --assignment lab.toml").refusal(2));
     }
 }

@@ -1,5 +1,7 @@
 //! Board files as people save them.
 
+use expect_test::expect;
+
 use crate::cli::{Ran, Sandbox, queenlab};
 
 /// Blocked squares with no symmetry, so that a transposed or mirrored reading shows in `list`.
@@ -121,32 +123,83 @@ fn a_size_of_ones_and_zeros_is_told_from_a_row() {
 
 #[test]
 fn anything_else_is_refused_with_its_place() {
-    for (content, cause) in [
-        ("", "board.txt: expected a board"),
-        ("0", "either the size 0 or one blocked square"),
-        ("1 1 1\n1 1\n1 1 1", "board.txt:2:4: expected 3 squares in this row, found 2"),
-        ("1 1 1\n1 1 1 1\n1 1 1", "board.txt:2:7: expected 3 squares in this row, found 4"),
-        ("1 1 1\n1 2 1\n1 1 1", "board.txt:2:3: expected 1 (free) or 0 (blocked), found '2'"),
-        ("1 l 1\n1 1 1\n1 1 1", "board.txt:1:3: expected 1 (free)"),
-        ("1211\n1111\n1111\n1111", "board.txt:1:2: expected 1 (free)"),
-        ("1 1 1\n1 10\n1 1 1", "board.txt:2:3"),
-        ("1 1 1\n1 1 1", "expected 3 rows, found 2"),
-        ("1 1\n1 1\n1 1", "board.txt:3:1: expected the end"),
-        ("4\n1 1 1\n1 1 1\n1 1 1", "board.txt:2:6: expected 4 squares"),
-        ("2000000000\n1 1\n1 1", "expected 2000000000 squares"),
-        ("99999999999999999999\n1 1", "too large"),
-        ("4\n.*..\n....\n....\n....", "--format p1562 if * is free, or --format uva11195"),
+    for (content, message) in [
+        ("", expect!["board.txt: expected a board, found nothing"]),
+        (
+            "0",
+            expect![
+                "board.txt:1:1: this is either the size 0 or one blocked square; write a size line and then the rows"
+            ],
+        ),
+        ("1 1 1\n1 1\n1 1 1", expect!["board.txt:2:4: expected 3 squares in this row, found 2"]),
+        (
+            "1 1 1\n1 1 1 1\n1 1 1",
+            expect!["board.txt:2:7: expected 3 squares in this row, found 4"],
+        ),
+        (
+            "1 1 1\n1 2 1\n1 1 1",
+            expect!["board.txt:2:3: expected 1 (free) or 0 (blocked), found '2'"],
+        ),
+        (
+            "1 l 1\n1 1 1\n1 1 1",
+            expect!["board.txt:1:3: expected 1 (free) or 0 (blocked), found 'l'"],
+        ),
+        (
+            "1211\n1111\n1111\n1111",
+            expect!["board.txt:1:2: expected 1 (free) or 0 (blocked), found '2'"],
+        ),
+        (
+            "1 1 1\n1 10\n1 1 1",
+            expect![[r#"board.txt:2:3: expected 1 (free) or 0 (blocked), found "10""#]],
+        ),
+        ("1 1 1\n1 1 1", expect!["board.txt:2:6: expected 3 rows, found 2"]),
+        (
+            "1 1\n1 1\n1 1",
+            expect![[r#"board.txt:3:1: expected the end of the file after 2 rows, found "1 1""#]],
+        ),
+        (
+            "4\n1 1 1\n1 1 1\n1 1 1",
+            expect!["board.txt:2:6: expected 4 squares in this row, found 3"],
+        ),
+        (
+            "2000000000\n1 1\n1 1",
+            expect!["board.txt:2:4: expected 2000000000 squares in this row, found 2"],
+        ),
+        (
+            "99999999999999999999\n1 1",
+            expect![[r#"board.txt:1:1: the size "99999999999999999999" is too large"#]],
+        ),
+        (
+            "4\n.*..\n....\n....\n....",
+            expect![
+                "board.txt:2:2: judges use * both ways: add --format p1562 if * is free, or --format uva11195 (cses1624 without a size line) if * is blocked"
+            ],
+        ),
         (
             "letting n = 4\nletting blocks = [[0,1]]",
-            "board.txt:2:20: 0 is off the 4x4 board; this list counts from 1",
+            expect!["board.txt:2:20: 0 is off the 4x4 board; this list counts from 1"],
         ),
-        ("letting n = 4\nletting init = [[4,1]]", "counts from 0"),
-        ("letting n = 4\nletting blocks = [[1,1],", "found the end of the file"),
-        ("letting n = 4\n", "expected a list"),
-        ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "numdiags is 2, but 1"),
-        ("n = 4\ndiags = [[7,1]]", "no diagonal 7"),
+        (
+            "letting n = 4\nletting init = [[4,1]]",
+            expect!["board.txt:2:18: 4 is off the 4x4 board; this list counts from 0"],
+        ),
+        (
+            "letting n = 4\nletting blocks = [[1,1],",
+            expect![[r#"board.txt:2:25: expected "[", found the end of the file"#]],
+        ),
+        (
+            "letting n = 4\n",
+            expect![
+                "board.txt:1:14: expected a list of `blocks`, `init` or `diags`, found the end of the file"
+            ],
+        ),
+        (
+            "n = 4\nnumdiags = 2\ndiags = [[1,1]]",
+            expect!["board.txt:2:12: numdiags is 2, but 1 diagonals are listed"],
+        ),
+        ("n = 4\ndiags = [[7,1]]", expect!["board.txt:2:11: the 4x4 board has no diagonal 7"]),
     ] {
-        on_board("count", content).refused(2, cause);
+        message.assert_eq(on_board("count", content).refusal(2));
     }
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path("huge.txt")).unwrap().set_len((64 << 20) + 1).unwrap();
@@ -233,26 +286,72 @@ fn a_few_marks_among_empty_cells_keep_the_size() {
 
 #[test]
 fn a_doubtful_sheet_or_array_is_refused_at_its_fault() {
-    for (content, cause) in [
-        (",Q,,\n,,,\n", "put a . in the last square"),
-        (",1,,\n,,,\n,,,\n,,,\n", "write Q for a queen"),
-        (",Q,,\n,,,\n,,K,\n,,,\n", "board.txt:3:3: expected one of"),
-        ("[[1,1,1],\n [1,2,1],\n [1,1,1]]", "board.txt:2:5: expected 1 (free) or 0"),
+    for (content, message) in [
+        (
+            ",Q,,\n,,,\n",
+            expect![
+                "board.txt:1:4: the board has 2 rows, but this row has 4 squares; a spreadsheet drops empty rows and columns at its end, so put a . in the last square"
+            ],
+        ),
+        (
+            ",1,,\n,,,\n,,,\n,,,\n",
+            expect![
+                "board.txt:1:1: both 1 and an empty cell mean a free square; write Q for a queen, or 0 or x for a blocked square"
+            ],
+        ),
+        (
+            ",Q,,\n,,,\n,,K,\n,,,\n",
+            expect![[
+                r#"board.txt:3:3: expected one of . _ - (free), x # (blocked) or Q (queen), found "K""#
+            ]],
+        ),
+        (
+            "[[1,1,1],\n [1,2,1],\n [1,1,1]]",
+            expect![[r#"board.txt:2:5: expected 1 (free) or 0 (blocked), found "2""#]],
+        ),
         (
             "[[1,1,1],\n [1,1],\n [1,1,1]]",
-            "board.txt:2:5: the board has 3 rows, but this row has 2",
+            expect!["board.txt:2:5: the board has 3 rows, but this row has 2 squares"],
         ),
-        ("[[0,'Q'],[0,0]]", "found \"Q\""),
-        ("[[1,1],[1,1]]\n[[1,0],[1,1]]", "board.txt:2:1: expected one board"),
-        ("[[1,1],[1,1]", "the bracket that ends the board"),
-        ("1.0,0.5\n1.0,1.0", "board.txt:1:5"),
-        ("1.0,NaN\n1.0,1.0", "board.txt:1:5"),
-        (",,,\n# 2015-02-13\n,Q,,\n,,,\n,,,\n", "the board has 5 rows"),
-        ("4/1K2/4/4", "board.txt:1:4: expected Q or a number"),
-        ("4/Q4/4/4", "board.txt:1:3: expected 4 squares"),
-        ("PK\u{3}\u{4}rest", "save it as CSV"),
+        (
+            "[[0,'Q'],[0,0]]",
+            expect![[r#"board.txt:1:6: expected 1 (free) or 0 (blocked), found "Q""#]],
+        ),
+        (
+            "[[1,1],[1,1]]\n[[1,0],[1,1]]",
+            expect!["board.txt:2:1: expected one board, but here is another array"],
+        ),
+        (
+            "[[1,1],[1,1]",
+            expect![
+                "board.txt:1:13: expected a row in brackets, or the bracket that ends the board"
+            ],
+        ),
+        (
+            "1.0,0.5\n1.0,1.0",
+            expect![[r#"board.txt:1:5: expected 1 (free) or 0 (blocked), found "0.5""#]],
+        ),
+        (
+            "1.0,NaN\n1.0,1.0",
+            expect![[r#"board.txt:1:5: expected 1 (free) or 0 (blocked), found "NaN""#]],
+        ),
+        (
+            ",,,\n# 2015-02-13\n,Q,,\n,,,\n,,,\n",
+            expect![
+                "board.txt:1:4: the board has 5 rows, but this row has 4 squares; a spreadsheet drops empty rows and columns at its end, so put a . in the last square"
+            ],
+        ),
+        (
+            "4/1K2/4/4",
+            expect!["board.txt:1:4: expected Q or a number; this problem has no other pieces"],
+        ),
+        ("4/Q4/4/4", expect!["board.txt:1:3: expected 4 squares in this rank"]),
+        (
+            "PK\u{3}\u{4}rest",
+            expect!["board.txt: this is a workbook or an archive, not text; save it as CSV"],
+        ),
     ] {
-        on_board("count", content).refused(2, cause);
+        message.assert_eq(on_board("count", content).refusal(2));
     }
     for square in ["e1", "a0", "a5"] {
         queenlab(&format!("count 4 --block {square}")).refused(2, "off the 4x4 board");

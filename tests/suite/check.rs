@@ -1,5 +1,7 @@
 //! `check`
 
+use expect_test::expect;
+
 use crate::cli::{Ran, Sandbox, assert_has, queenlab};
 
 fn check(arguments: &str, solutions: impl AsRef<[u8]>) -> Ran {
@@ -47,8 +49,16 @@ fn one_based_is_accepted_only_where_nothing_else_is_possible() {
 
 #[test]
 fn each_fault_is_named_and_drawn() {
-    let drawn = "line 2: the queens (1,3) and (2,2) attack each other\n     0  1  2  3\n   0 .  Q  .  .\n   1 .  .  . [Q]\n   2 .  . [Q] .\n   3 Q  .  .  .\nFAILED: 1 of 2 placements invalid or repeated.\n";
-    assert_eq!(check("", "2 0 3 1\n1 3 2 0").exits(1), drawn);
+    expect![[r#"
+        line 2: the queens (1,3) and (2,2) attack each other
+             0  1  2  3
+           0 .  Q  .  .
+           1 .  .  . [Q]
+           2 .  . [Q] .
+           3 Q  .  .  .
+        FAILED: 1 of 2 placements invalid or repeated.
+    "#]]
+    .assert_eq(&check("", "2 0 3 1\n1 3 2 0").exits(1));
     for (arguments, text, parts) in [
         ("4 --block 2,0", "1 3 0 2", &["(2,0) stands on a blocked square", "2[Q]"][..]),
         ("4 --queen 0,2", "1 3 0 2", &["pre-placed queen (0,2) is missing", "[.]"]),

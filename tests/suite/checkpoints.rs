@@ -2,6 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
+use expect_test::expect;
+
 use crate::cli::{Ran, Sandbox, assert_has, queenlab};
 
 fn count_shards(sandbox: &Sandbox, problem: &str, shards: usize) -> String {
@@ -118,15 +120,30 @@ fn merge_names_what_is_wrong() {
     sandbox.run("count 11 --shard 3/3 --checkpoint other.ckpt").ok();
     sandbox.run("count 12 --shard 3/4 --checkpoint quarter.ckpt").ok();
     sandbox.write("copy.ckpt", sandbox.read("2.ckpt"));
-    for (files, cause) in [
-        ("1.ckpt 3.ckpt", "shard 2/3 is missing"),
-        ("1.ckpt 2.ckpt 3.ckpt copy.ckpt", "shard 2/3 is repeated, in 2.ckpt and copy.ckpt"),
-        ("other.ckpt 1.ckpt 2.ckpt", "other.ckpt is for another problem"),
-        ("1.ckpt 2.ckpt quarter.ckpt", "quarter.ckpt (shard 3/4) is from another split"),
-        ("1.ckpt 2.ckpt absent.ckpt", "cannot read absent.ckpt"),
+    for (files, message) in [
+        ("1.ckpt 3.ckpt", expect!["cannot merge: shard 2/3 is missing"]),
+        (
+            "1.ckpt 2.ckpt 3.ckpt copy.ckpt",
+            expect![
+                "cannot merge: shard 2/3 is repeated, in 2.ckpt and copy.ckpt, and nothing shows that they were counted apart; to check a shard, count it into a new file"
+            ],
+        ),
+        (
+            "other.ckpt 1.ckpt 2.ckpt",
+            expect![
+                "cannot merge: other.ckpt is for another problem than 1.ckpt; shard 3/3 is missing"
+            ],
+        ),
+        (
+            "1.ckpt 2.ckpt quarter.ckpt",
+            expect![
+                "cannot merge: quarter.ckpt (shard 3/4) is from another split of the work than 1.ckpt (shard 1/3); shard 3/3 is missing"
+            ],
+        ),
     ] {
-        sandbox.run(&format!("merge {files}")).refused(2, cause);
+        message.assert_eq(sandbox.run(&format!("merge {files}")).refusal(2));
     }
+    sandbox.run("merge 1.ckpt 2.ckpt absent.ckpt").refused(2, "cannot read absent.ckpt");
 }
 
 #[cfg(unix)]

@@ -103,17 +103,26 @@ impl Ran {
         self.exits(0)
     }
 
-    /// The command printed no result, and one line of error that holds `cause`.
+    /// The message of a command that must have ended with `code`, no result and one line of error.
+    #[track_caller]
+    pub fn refusal(&self, code: i32) -> &str {
+        let is_one_line = self.out.is_empty() && self.err.lines().count() == 1;
+        assert!(self.code == Some(code) && is_one_line, "{self:?}");
+        self.err.trim_start_matches("error: ").trim_end()
+    }
+
+    /// The command was refused with a message that holds `cause`.
     #[track_caller]
     pub fn refused(self, code: i32, cause: &str) {
-        assert!(
-            self.code == Some(code)
-                && self.out.is_empty()
-                && self.err.lines().count() == 1
-                && self.err.contains(cause),
-            "{cause}: {self:?}"
-        );
+        assert_has(self.refusal(code), &[cause]);
     }
+}
+
+/// The first line of `text` that holds `key`, for a snapshot. In a page, a tag also ends a line.
+#[track_caller]
+pub fn line_with<'a>(text: &'a str, key: &str) -> &'a str {
+    let line = text.split(['\n', '<', '>']).find(|line| line.contains(key));
+    line.unwrap_or_else(|| panic!("{key:?} is not in:\n{text}"))
 }
 
 #[track_caller]

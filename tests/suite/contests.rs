@@ -1,5 +1,7 @@
 //! `judge`, `verify` on unruly programs, and `compare --external`.
 
+use expect_test::expect;
+
 use crate::cli::{Sandbox, assert_has, queenlab};
 
 const CSES: &str = "......../......../..*...../......../......../.....**./...*..../........";
@@ -72,20 +74,67 @@ fn a_star_means_what_the_format_says() {
 
 #[test]
 fn bad_judge_input_is_named() {
-    for (format, input, code, cause) in [
-        ("plain", "8\n-1", 2, "standard input:2:1: expected a size, found \"-1\""),
-        ("plain", "8\n100", 3, "up to n = 28"),
-        ("batch", "2\n4 2", 2, "expected 0 or 1"),
-        ("batch", "4000000000\n4 0", 2, "found the end of the input"),
-        ("p1219", "6 7", 2, "expected the end of the input"),
-        ("uva11195", "1000000\n..", 2, "expected 1000000 squares"),
-        ("aoj", "1\n8 0", 2, "a row from 0 to 7"),
-        ("aoj", "2\n0 0\n1 1", 2, "no solution"),
-        ("acwing843", "20", 3, "up to n = 15"),
-        ("uva111", "", 2, "did you mean \"uva11195\""),
-        ("uva750", "1\n0 1", 2, "a row from 1 to 8"),
+    for (format, input, code, message) in [
+        ("plain", "8\n-1", 2, expect![[r#"standard input:2:1: expected a size, found "-1""#]]),
+        (
+            "plain",
+            "8\n100",
+            3,
+            expect!["n = 100 is beyond parity, which takes boards up to n = 28"],
+        ),
+        ("batch", "2\n4 2", 2, expect![[r#"standard input:2:3: expected 0 or 1, found "2""#]]),
+        (
+            "batch",
+            "4000000000\n4 0",
+            2,
+            expect!["standard input:2:4: expected a size, found the end of the input"],
+        ),
+        (
+            "p1219",
+            "6 7",
+            2,
+            expect![[r#"standard input:1:3: expected the end of the input, found "7""#]],
+        ),
+        (
+            "uva11195",
+            "1000000\n..",
+            2,
+            expect!["standard input:2:3: expected 1000000 squares in this row, found 2"],
+        ),
+        (
+            "aoj",
+            "1\n8 0",
+            2,
+            expect![[r#"standard input:2:1: expected a row from 0 to 7, found "8""#]],
+        ),
+        (
+            "aoj",
+            "2\n0 0\n1 1",
+            2,
+            expect!["this 8x8 board has no solution, which the format cannot say"],
+        ),
+        (
+            "acwing843",
+            "20",
+            3,
+            expect!["n = 20 is beyond a judge's full list, which takes boards up to n = 15"],
+        ),
+        (
+            "uva111",
+            "",
+            2,
+            expect![[
+                r#"invalid value 'uva111' for '<JUDGE>': unknown format "uva111"; did you mean "uva11195"?"#
+            ]],
+        ),
+        (
+            "uva750",
+            "1\n0 1",
+            2,
+            expect![[r#"standard input:2:1: expected a row from 1 to 8, found "0""#]],
+        ),
     ] {
-        Sandbox::new().feed(&format!("judge {format}"), input).refused(code, cause);
+        message.assert_eq(Sandbox::new().feed(&format!("judge {format}"), input).refusal(code));
     }
     queenlab("verify -- ./missing").refused(2, "no such program");
     queenlab("verify --format aoj -- queenlab count {n}").refused(2, "plain format");

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use expect_test::expect;
+
 use crate::cli::{Sandbox, assert_has, queenlab};
 
 /// Its solutions would need the blocked squares of the first row, but no line is empty.
@@ -124,14 +126,30 @@ fn published_answers_judge_but_do_not_outweigh_a_valid_placement() {
     assert_has(&mistaken.err, &["x.csv says of yes.txt, n = 6, that it has no solution, but"]);
     mistaken.exits(1);
     assert_eq!(verdicts(&sandbox)[1], "correct ");
-    for (answers, cause) in [
-        ("file,solvable\nyes.txt,perhaps", "x.csv:2: `solvable` is \"perhaps\""),
-        ("file,n,solvable\nyes.txt,7,yes", "x.csv:2: n is 7, but yes.txt has n = 6"),
-        ("file,solvable\nyes.txt,yes\nyes.txt,no", "x.csv:3: an earlier row has another answer"),
-        ("file,solvable\nother.txt,yes", "an answer for none of the boards"),
-        ("a,b", "expected a header"),
+    for (answers, message) in [
+        (
+            "file,solvable\nyes.txt,perhaps",
+            expect![[r#"x.csv:2: `solvable` is "perhaps", but should be yes or no"#]],
+        ),
+        ("file,n,solvable\nyes.txt,7,yes", expect!["x.csv:2: n is 7, but yes.txt has n = 6"]),
+        (
+            "file,solvable\nyes.txt,yes\nyes.txt,no",
+            expect!["x.csv:3: an earlier row has another answer for yes.txt"],
+        ),
+        (
+            "file,solvable\nother.txt,yes",
+            expect![
+                "x.csv has an answer for none of the boards, of which the first is called no.txt"
+            ],
+        ),
+        (
+            "a,b",
+            expect![
+                "x.csv: expected a header with `file` or `n`, and with `solvable` or `solutions`"
+            ],
+        ),
     ] {
-        expecting(answers, "--solvers bitmask").refused(2, cause);
+        message.assert_eq(expecting(answers, "--solvers bitmask").refusal(2));
     }
 }
 

@@ -1,6 +1,8 @@
 //! `first --explain`, judged by a search that knows nothing of SAT.
 
-use crate::cli::{Sandbox, assert_has, queenlab};
+use expect_test::expect;
+
+use crate::cli::{Sandbox, queenlab};
 
 type Square = (usize, usize);
 
@@ -86,17 +88,58 @@ fn on_random_boards_the_set_is_unsolvable_and_minimal() {
 #[test]
 fn every_kind_of_board_gets_its_reason() {
     assert_eq!(queenlab("first 4 --explain").ok(), queenlab("first 4").ok());
-    assert_has(&queenlab("first 2 --explain --one-based").ok(), &["These 2 lines", "rows: 1 2\n"]);
-    assert_has(
-        &queenlab("first 8 --explain --queen 0,0 --queen 3,3").ok(),
-        &["(0,0) and (3,3) attack"],
-    );
-    assert_has(
-        &queenlab("first 1 --explain --two-color").ok(),
-        &["This line cannot get a queen of each color"],
-    );
-    assert_has(
-        &queenlab("first 4 --explain --two-color --block 0,1").ok(),
-        &["cannot all get a queen of each color"],
-    );
+    for (board, reason) in [
+        (
+            "2 --one-based",
+            expect![[r#"
+            no solution
+            These 2 lines cannot all get a queen. Without any one of them, the others can.
+            rows: 1 2
+
+                 1  2
+               1 o  o
+               2 o  o
+
+            On the lines, o is free, x is blocked, and - is attacked by a queen Q.
+        "#]],
+        ),
+        (
+            "8 --queen 0,0 --queen 3,3",
+            expect![[r#"
+            no solution
+            There is none because the pre-placed queens (0,0) and (3,3) attack each other.
+        "#]],
+        ),
+        (
+            "1 --two-color",
+            expect![[r#"
+            no solution
+            This line cannot get a queen of each color.
+            rows: 0
+
+                 0
+               0 o
+
+            On the lines, o is free, x is blocked, and - is attacked by a queen Q.
+        "#]],
+        ),
+        (
+            "4 --two-color --block 0,1",
+            expect![[r#"
+            no solution
+            These 4 lines cannot all get a queen of each color. Without any one of them, the others can.
+            rows: 0 1 2 3
+
+                 0  1  2  3
+               0 o  x  o  o
+               1 o  o  o  o
+               2 o  o  o  o
+               3 o  o  o  o
+
+            On the lines, o is free, x is blocked, and - is attacked by a queen Q.
+        "#]],
+        ),
+    ] {
+        reason.assert_eq(&queenlab(&format!("first {board} --explain")).ok());
+    }
 }

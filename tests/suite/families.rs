@@ -1,5 +1,6 @@
 //! Random boards, and the reports on many boards.
 
+use expect_test::expect;
 use queenlab::{Context, Problem, default_solver};
 
 use crate::cli::{Sandbox, assert_has, queenlab};
@@ -84,21 +85,78 @@ fn diagonals_are_as_often_solvable_as_in_the_paper() {
 
 #[test]
 fn an_impossible_family_is_refused_with_the_reason() {
-    for (arguments, code, cause) in [
-        ("blocked --sizes 8 --param 30", 2, "such as 0.6 or 60%"),
-        ("blocked --sizes 8 --param 0.9", 2, "fewer than 2 free"),
-        ("diagonals --sizes 8 --param 2.5", 2, "whole number"),
-        ("diagonals --sizes 4 --param 1", 2, "keep 4 free"),
-        ("diagonals --sizes 8 --param 29", 2, "room for at most"),
-        ("queens --sizes 8 --param 9", 2, "attack each other"),
-        ("queens --sizes 3 --param 3", 2, "at most 2 queens"),
-        ("queen --sizes 8 --param 1", 2, "did you mean \"queens\""),
-        ("queens --sizes 5000 --param 1", 3, "up to n = 1000"),
-        ("queens --sizes 8 --param 1 --instances 999999", 3, "more than 100000"),
+    for (arguments, code, message) in [
+        (
+            "blocked --sizes 8 --param 30",
+            2,
+            expect![
+                "blocked at n = 8 cannot have the parameter 30: it is a share of the squares, such as 0.6 or 60%"
+            ],
+        ),
+        (
+            "blocked --sizes 8 --param 0.9",
+            2,
+            expect![
+                "blocked at n = 8 cannot have the parameter 0.9: that is 58 blocked squares, and more than 48 leave a row with fewer than 2 free ones"
+            ],
+        ),
+        (
+            "diagonals --sizes 8 --param 2.5",
+            2,
+            expect![
+                "diagonals at n = 8 cannot have the parameter 2.5: it is a whole number of diagonals"
+            ],
+        ),
+        (
+            "diagonals --sizes 4 --param 1",
+            2,
+            expect![
+                "diagonals at n = 4 cannot have the parameter 1: each row must keep 4 free squares"
+            ],
+        ),
+        (
+            "diagonals --sizes 8 --param 29",
+            2,
+            expect![
+                "diagonals at n = 8 cannot have the parameter 29: in 62500 tries there was room for at most 15 diagonals, not 29"
+            ],
+        ),
+        (
+            "queens --sizes 8 --param 9",
+            2,
+            expect![
+                "queens at n = 8 cannot have the parameter 9: more than 8 queens attack each other"
+            ],
+        ),
+        (
+            "queens --sizes 3 --param 3",
+            2,
+            expect![
+                "queens at n = 3 cannot have the parameter 3: in 444444 tries there was room for at most 2 queens, not 3"
+            ],
+        ),
+        (
+            "queen --sizes 8 --param 1",
+            2,
+            expect![[
+                r#"invalid value 'queen' for '--family <F>': unknown family "queen"; did you mean "queens"?"#
+            ]],
+        ),
+        (
+            "queens --sizes 5000 --param 1",
+            3,
+            expect!["n = 5000 is beyond the families, which go up to n = 1000"],
+        ),
+        (
+            "queens --sizes 8 --param 1 --instances 999999",
+            3,
+            expect!["that is more than 100000 boards"],
+        ),
     ] {
-        for command in ["generate", "compare"] {
-            queenlab(&format!("{command} --family {arguments}")).refused(code, cause);
-        }
+        let [generated, compared] = ["generate", "compare"]
+            .map(|command| queenlab(&format!("{command} --family {arguments}")));
+        message.assert_eq(generated.refusal(code));
+        assert_eq!(compared.refusal(code), generated.refusal(code));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use expect_test::expect;
 use queenlab::{
     Abilities, Comparison, Context, Error, Measurements, Problem, Report, Result, Solution, Solver,
     Status, Task, Verdict,
@@ -59,7 +60,7 @@ fn a_comparison_has_a_row_for_each_way_to_fail() {
 
     let report = Report::new(&measurements);
     assert!(!report.passed());
-    assert_eq!(report.conclusion(), "FAILED: wrong answers from wrong; crashes of panics.");
+    expect!["FAILED: wrong answers from wrong; crashes of panics."].assert_eq(&report.conclusion());
     for text in [report.to_string(), report.to_markdown(), report.to_latex(), report.to_html()] {
         assert_has(&text, &["the published count is 4", "it panicked: oops"]);
     }

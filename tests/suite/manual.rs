@@ -3,7 +3,7 @@
 //! In a `console` block, each `$` line runs in a shell, in a folder with the files of docs/examples.
 //! In its output, a line `...` stands for any lines, and a last line may give the exit code.
 //!
-//! After a change of wording, `UPDATE_EXAMPLES=1 cargo test manual` writes the new output into the
+//! After a change of wording, `UPDATE_EXPECT=1 cargo test` writes the new output into the
 //! pages. It leaves the fixtures alone, since they hold what earlier versions promised.
 
 use std::fs;
@@ -46,7 +46,7 @@ fn run_examples(page: &Path, folders: &[&str], is_released: bool) -> usize {
         if matches(&lines[1..], &actual_lines) {
             continue;
         }
-        let may_update = !is_released && std::env::var_os("UPDATE_EXAMPLES").is_some();
+        let may_update = !is_released && std::env::var_os("UPDATE_EXPECT").is_some();
         assert!(may_update, "{}: `{}` printed:\n{actual}", page.display(), lines[0]);
         let new = [&lines[..1], &actual_lines].concat().join("\n");
         let updated = fs::read_to_string(page).unwrap().replacen(example.trim_end(), &new, 1);

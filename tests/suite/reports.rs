@@ -1,6 +1,8 @@
 //! `report`.
 
-use crate::cli::{CsvRow, Sandbox, assert_has};
+use expect_test::expect;
+
+use crate::cli::{CsvRow, Sandbox, assert_has, line_with};
 
 /// Written by format version 1: `compare --sizes 6..9 --solvers whole-board,bitmask,sat,join --repeat 3 --timeout 1`.
 const STORED: &str = include_str!("../fixtures/v1-measurements.csv");
@@ -213,18 +215,20 @@ fn the_page_opens_with_findings_that_claim_no_more_than_the_rows() {
         sandbox.write("a.csv", csv).run("report a.csv --html a.html").ok();
         sandbox.read("a.html")
     };
+    let stored = page(STORED.into());
+    expect!["At n = 9, bitmask is the fastest, with 21.2 µs. It is 2.55 times as fast as join, 666 times as fast as sat. Where others timed out, their limit shows that it is at n = 8 more than 140000 times as fast as whole-board."].assert_eq(line_with(&stored, "666"));
     assert_has(
-        &page(STORED.into()),
+        &stored,
         &[
-            "At n = 9, bitmask is the fastest, with 21.2 µs. It is 2.55 times as fast as join, 666 times as fast as sat.",
-            "at n = 8 more than 140000 times as fast as whole-board",
             "1.7 for join, 3.9 for bitmask",
             "class=\"verdict passed\"",
             "class=\"number best\">21.2 µs",
         ],
     );
     let twins = page([HEADER, &samples("one", 100, 2), &samples("other", 101, 2)].concat());
-    assert_has(&twins, &["is level within noise with other", "These curves coincide: one, other."]);
+    expect!["At n = 6, one takes 400 µs, and is level within noise with other."]
+        .assert_eq(line_with(&twins, "noise with"));
+    expect!["These curves coincide: one, other."].assert_eq(line_with(&twins, "coincide"));
     let on =
         |cpu: &str| samples("same", 1, 2).replace(",cpu\n", &format!(",{cpu} with a long name\n"));
     assert_has(

@@ -1,6 +1,8 @@
 //! The scores and the sentences of a report, on rows whose figures were worked out by hand.
 
-use crate::cli::{CsvRow, Sandbox, assert_has};
+use expect_test::expect;
+
+use crate::cli::{CsvRow, Sandbox, assert_has, line_with};
 
 const MS: u64 = 1_000_000;
 
@@ -169,10 +171,7 @@ fn a_busy_machine_is_named_and_cpu_time_can_rank() {
         [1, 2].map(|board| sample(solver, board, wall * MS).with("cpu_ns", cpu * MS))
     };
     let sandbox = holding([timed("disturbed", 900, 100), timed("alone", 300, 290)].concat());
-    assert_has(
-        &sandbox.run("report a.csv").err,
-        &["the wall time of disturbed is far above the CPU time"],
-    );
+    expect!["warning: the wall time of disturbed is far above the CPU time, as on a busy machine; `report --time cpu` ranks by CPU time"].assert_eq(line_with(&sandbox.run("report a.csv").err, "disturbed"));
     assert_eq!(standings(&sandbox, "a.csv", "solver par2_ns")[0], "alone 300000000");
     assert_eq!(standings(&sandbox, "a.csv --time cpu", "solver par2_ns")[0], "disturbed 100000000");
     holding([sample("a", 1, MS)]).run("report a.csv --time cpu").refused(2, "no CPU time for a");
@@ -273,19 +272,15 @@ fn a_program_that_never_answers_is_named_as_unchecked() {
 fn a_crossing_among_undecided_boards_is_said_to_be_there() {
     let board = |parameter: u64| sample("a", parameter, MS).in_family(parameter, 1);
     let sweep = [board(4), board(5), board(6).timed_out(MS * 1000), board(7).unsolvable()];
-    assert_has(
-        &page(sweep),
-        &[
-            "falls below half between the parameters 5 and 7, and the crossing lies among the undecided boards",
-        ],
-    );
+    expect!["In the family diagonals at n = 8, the share solvable falls below half between the parameters 5 and 7, and the crossing lies among the undecided boards."].assert_eq(line_with(&page(sweep), "5 and 7"));
 }
 
 #[test]
 fn one_slow_sample_makes_no_growth() {
     let times = [(4, 90), (5, 1), (6, 2), (7, 3), (8, 4)];
     let page = page(times.map(|(size, time)| sample("a", size, time * MS).open(size)));
-    assert_has(&page, &["The growth of a cannot be told"]);
+    expect!["The growth of a cannot be told from these times."]
+        .assert_eq(line_with(&page, "growth of a"));
     assert!(!page.contains("to the power"));
 }
 
@@ -301,9 +296,8 @@ fn a_start_up_is_no_ground_for_a_ratio() {
         }))
     };
     let hidden = race([10 * MS, 11 * MS]);
-    assert!(
-        hidden.contains("Start-up may hide the work of mine") && !hidden.contains("times as fast")
-    );
+    expect!["At n = 8, ours takes 100 µs. Start-up may hide the work of mine; larger sizes would show it."].assert_eq(line_with(&hidden, "Start-up may"));
+    assert!(!hidden.contains("times as fast"));
     assert_has(&race([10 * MS, 200 * MS]), &["2000 times as fast as mine"]);
 }
 
@@ -332,13 +326,11 @@ fn the_size_of_formulas_is_that_of_all_boards() {
 fn the_findings_name_sat_and_the_smallest_formula() {
     let sat = |solver, time, clauses: u64| sample(solver, 8, time).open(8).with("clauses", clauses);
     let search = [8, 9].map(|size| sample("search", size, MS).open(size));
-    assert_has(
-        &page(search.into_iter().chain([sat("wide", 30 * MS, 700), sat("narrow", 50 * MS, 400)])),
-        &[
-            "At n = 8, search is 30.0 times as fast as wide, the fastest SAT solver there.",
-            "narrow has the smallest formula, with 400 clauses",
-        ],
-    );
+    let page =
+        page(search.into_iter().chain([sat("wide", 30 * MS, 700), sat("narrow", 50 * MS, 400)]));
+    expect!["At n = 8, search is 30.0 times as fast as wide, the fastest SAT solver there."]
+        .assert_eq(line_with(&page, "30.0 times"));
+    expect!["At n = 8, narrow has the smallest formula, with 400 clauses, and wide the largest, with 700."].assert_eq(line_with(&page, "400 clauses"));
 }
 
 #[test]
