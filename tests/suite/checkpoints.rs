@@ -1,8 +1,7 @@
 //! `count --checkpoint`, `--shard` and `merge`.
 
-use sha2::{Digest, Sha256};
-
 use expect_test::expect;
+use sha2::{Digest, Sha256};
 
 use crate::cli::{Ran, Sandbox, assert_has, queenlab};
 

@@ -60,7 +60,7 @@ fn a_comparison_has_a_row_for_each_way_to_fail() {
 
     let report = Report::new(&measurements);
     assert!(!report.passed());
-    expect!["FAILED: wrong answers from wrong; crashes of panics."].assert_eq(&report.conclusion());
+    expect!["FAILED: wrong answers from wrong; crashes of panics."].assert_eq(report.conclusion());
     for text in [report.to_string(), report.to_markdown(), report.to_latex(), report.to_html()] {
         assert_has(&text, &["the published count is 4", "it panicked: oops"]);
     }
