@@ -72,9 +72,8 @@ impl Request<'_> {
 
     pub fn check(&self, problem: &Problem, context: &Context) -> Result<Checked> {
         let output = SizedOutput { size: problem.size(), text: self.text.content() };
-        // The one solution of the empty board is written as an empty line.
         if output.size == 0 {
-            return Ok(Checked::default());
+            return self.require_the_empty_placement().map(|()| Checked::default());
         }
         let has_models = models::is_a_reply(output.text);
         let declared = Declared {
@@ -186,6 +185,29 @@ impl Request<'_> {
             None => Err(self
                 .text
                 .error("found no placement; to check that there is none, add --complete")),
+        }
+    }
+
+    /// Refuses a file with anything but the one solution for n = 0, which has no queens. That solution is an
+    /// empty line, an empty list, the JSON of `queenlab list 0`, or any model from a SAT solver.
+    fn require_the_empty_placement(&self) -> Result<()> {
+        if models::is_a_reply(self.text.content()) && !self.models()?.is_empty() {
+            return Ok(());
+        }
+        let is_empty = |line: &str| {
+            let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            let is_json = matches!(
+                Vec::from_iter(words)[..],
+                ["n", "0", "columns"] | ["n", "0", "white", "black"]
+            );
+            is_json || line.chars().all(|c| c.is_whitespace() || "[](){}|".contains(c))
+        };
+        match self.text.lines().find(|line| !is_empty(line)) {
+            Some(line) => Err(self.text.error_at(
+                line,
+                format_args!("expected the empty placement for n = 0, found {}", excerpt(line)),
+            )),
+            None => Ok(()),
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::text::Text;
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
-use crate::sys::wording::{excerpt, joined};
+use crate::sys::wording::{counted, excerpt, joined};
 
 /// The most squares that the excluded diagonals may cover. A limit is needed because each of those squares is
 /// stored.
@@ -174,13 +174,13 @@ pub(super) fn read(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
     {
         return Err(text.error_at(
             place,
-            format_args!("numdiags is {value}, but {listed} diagonals are listed"),
+            format_args!("numdiags is {value}, but the file lists {}", counted(listed, "diagonal")),
         ));
     }
     let taken = diagonals.unwrap_or(listed);
     if taken > listed {
         return Err(
-            text.error(format_args!("--diagonals is {taken}, but only {listed} are listed"))
+            text.error(format_args!("--diagonals is {taken}, but the file lists only {listed}"))
         );
     }
     Problem::open(size)

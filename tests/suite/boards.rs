@@ -109,7 +109,7 @@ fn a_family_of_excluded_diagonals() {
         on_board("list", family).ok(),
         queenlab(&format!("list 5 {rising} --block 2,0 --block 3,1 --block 4,2")).ok()
     );
-    on_board("count --diagonals 3", family).refused(2, "only 2 are listed");
+    on_board("count --diagonals 3", family).refused(2, "lists only 2");
     on_board("count --diagonals 1", NUMBERS).refused(2, "--diagonals needs");
 }
 
@@ -195,7 +195,7 @@ fn anything_else_is_refused_with_its_place() {
         ),
         (
             "n = 4\nnumdiags = 2\ndiags = [[1,1]]",
-            expect!["board.txt:2:12: numdiags is 2, but 1 diagonals are listed"],
+            expect!["board.txt:2:12: numdiags is 2, but the file lists 1 diagonal"],
         ),
         ("n = 4\ndiags = [[7,1]]", expect!["board.txt:2:11: the 4x4 board has no diagonal 7"]),
     ] {

@@ -21,6 +21,16 @@ fn whatever_list_writes_is_complete() {
 }
 
 #[test]
+fn only_the_empty_placement_is_valid_for_the_empty_board() {
+    for text in ["", "[[]]", " | ", r#"{"n":0,"white":[],"black":[]}"#, "s SATISFIABLE\nv 0"] {
+        assert_has(&check("0", text).ok(), &["OK"]);
+    }
+    for text in ["1 3 0 2", "[0]", "Q", "No solution", "s UNSATISFIABLE"] {
+        check("0", text).refused(2, "expected the empty placement");
+    }
+}
+
+#[test]
 fn other_usual_forms_need_no_problem() {
     for text in [
         ".Q..\n...Q\nQ...\n..Q.\n",
