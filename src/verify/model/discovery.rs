@@ -77,6 +77,7 @@ pub(super) fn discover(
         return Ok(Discovery::Failed(rejection(said).into()));
     }
     let (source, context) = (&runner.source, runner.context());
+    let is_hidden = |name: &str| source.leaves_out_of_its_output(name);
     let mut seen = Seen::default();
     for parameters in choices_of_size(&runner, names)? {
         let ends_a_range =
@@ -100,7 +101,7 @@ pub(super) fn discover(
         let samples =
             Vec::from_iter(found.iter().map(|(size, solutions)| Sample { size: *size, solutions }));
         if let Some(queens) =
-            samples.first().and_then(|_| Queens::find(&samples, &names.queens, source))
+            samples.first().and_then(|_| Queens::find(&samples, &names.queens, is_hidden))
         {
             let is_cut_off = samples[0].solutions.len() == SOLUTIONS_OF_A_PROBE;
             return Ok(Discovery::Understood(UserModel::new(
@@ -131,7 +132,7 @@ pub(super) fn discover(
         let solutions = seen.solutions_of(run, size);
         for size in WRITTEN_SIZES.filter(|_| !solutions.is_empty()) {
             let sample = [Sample { size, solutions: &solutions }];
-            if let Some(queens) = Queens::find(&sample, &names.queens, source)
+            if let Some(queens) = Queens::find(&sample, &names.queens, is_hidden)
                 .filter(|queens| queens.fills(&sample[0]))
             {
                 let is_cut_off = solutions.len() == SOLUTIONS_AS_WRITTEN;

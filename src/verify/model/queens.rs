@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
-use super::source::ModelSource;
 use super::values::{SLOT, Values};
 use crate::board::{Problem, Solution, Square, Violation, validate};
 use crate::formats::placements::Placement;
@@ -109,15 +108,20 @@ struct Fit {
 
 impl Queens {
     /// Finds the variables that hold the queens in `samples`, if the evidence is clear. If the user has given
-    /// `names`, only variables with those names are considered.
-    pub fn find(samples: &[Sample<'_>], names: &[String], source: &ModelSource) -> Option<Self> {
+    /// `names`, only variables with those names are considered. `is_hidden` says whether the model leaves a
+    /// variable out of its own output.
+    pub fn find(
+        samples: &[Sample<'_>],
+        names: &[String],
+        is_hidden: impl Fn(&str) -> bool,
+    ) -> Option<Self> {
         let is_named = |queens: &Self| {
             let plain =
                 |name: &String| name.split(['(', '/']).next().unwrap_or_default().to_string();
             names.is_empty() || queens.names.iter().map(plain).eq(names.iter().map(plain))
         };
         let mut candidates = Vec::from_iter(Self::candidates(samples).into_iter().filter(is_named));
-        candidates.sort_by_cached_key(|queens| source.leaves_out_of_its_output(&queens.names[0]));
+        candidates.sort_by_cached_key(|queens| is_hidden(&queens.names[0]));
         let fits =
             Vec::from_iter(candidates.into_iter().filter_map(|queens| queens.fit_to(samples)));
         // Among equally good fits, take the first. The order prefers variables that the model itself outputs,
