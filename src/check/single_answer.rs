@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::published::{published_count, published_solvable};
 use crate::board::{Problem, Solution, validate};
 use crate::error::{Error, Result};
-use crate::formats::measurements::Verdict;
+use crate::formats::measurements::{INVALID_PLACEMENT, Verdict};
 
 /// A solver's answer. A placement has already been checked by the validator, and only the result is kept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,9 +51,7 @@ impl Answer {
                 None => plain(Verdict::Unchecked),
             },
             Self::ValidPlacement => plain(Verdict::Correct),
-            Self::InvalidPlacement(violation) => {
-                wrong(format!("its placement is invalid: {violation}"))
-            }
+            Self::InvalidPlacement(violation) => wrong(format!("{INVALID_PLACEMENT}: {violation}")),
             Self::NoSolution => match published_solvable(problem) {
                 Some(false) => plain(Verdict::Correct),
                 Some(true) => wrong("this open board has solutions".into()),

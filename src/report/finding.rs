@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cell::Cell;
 use super::summary::{BoardResults, Experiment, Series, Summary};
-use crate::formats::measurements::{Clock, Status, Verdict};
+use crate::contract::Task;
+use crate::formats::measurements::{Clock, INVALID_PLACEMENT, Status, Verdict};
 use crate::sys::wording::{counted, joined, printable};
 
 /// The most faults of one kind that get a line each. The rest are summed up in one line.
@@ -194,6 +195,10 @@ fn who_said_what(experiment: &Experiment, board: &BoardResults) -> String {
         }
     }
     let claims = claims.iter().map(|(&(not_wrong, answer, reason), solvers)| {
+        // The answer in such a row only says that there was a placement. It is not the solver's count.
+        if experiment.task == Task::Count && reason.starts_with(INVALID_PLACEMENT) {
+            return format!("{} is wrong ({reason})", solvers.join(", "));
+        }
         let objection = match (not_wrong, reason) {
             (true, _) => String::new(),
             (false, "") => ", which is wrong".into(),

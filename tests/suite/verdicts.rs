@@ -69,6 +69,53 @@ fn the_input_of_a_judge_is_recognized() {
 fn a_failure_on_input_that_was_cut_short_is_no_verdict() {
     let script = "read n; read column; queenlab first $n --queen 0,${column:-0}";
     verify("--sizes 4..8", script, 1, &["UNREADABLE OUTPUT: for n = 4", "It asks for more than n"]);
+    // With a queen in column 2, the count for n = 4 is by chance that of the empty board.
+    let counter = "read n; read column; [ $n = x ] && echo count: 1 && exit
+        echo count: $(queenlab count $n --queen 0,${column:-0})";
+    verify("--sizes 4..8", counter, 1, &["UNREADABLE OUTPUT", "It asks for more than n"]);
+}
+
+#[test]
+fn a_program_that_converts_all_its_input_does_not_ask_for_more() {
+    let size = "n=$(cat); case $n in *[!0-9]*) n=0;; esac";
+    let script =
+        format!("{size}; [ $n = 8 ] && echo count: 90 || echo count: $(queenlab count $n)");
+    verify("--sizes 4..8", &script, 1, &["WRONG ANSWER: for n = 8, its count is 90"]);
+}
+
+#[test]
+fn a_number_that_describes_the_board_is_not_its_count() {
+    for heading in [
+        "All ${n}x$n solutions",
+        "All $n-row solutions",
+        "Solutions with $n queens in $n rows:",
+        "Solutions for n = $n on $((n * n)) squares",
+        "Solutions for rows=$n, columns=$n",
+        "$n queens: solutions on a board of size $n",
+        "Solutions with columns from 0 to $((n - 1))",
+    ] {
+        let script = format!("read n; echo {heading}; queenlab list $n --style columns");
+        verify("--sizes 4..7", &script, 0, &["OK: right for n = 4 to 7"]);
+    }
+    for (line, claim) in [
+        ("The ${n}x$n board has 0 solutions.", "its count is 0"),
+        ("There are 0 solutions on $n by $n", "its count is 0"),
+        ("The number of solutions for $n queens is $n", "its count is 4"),
+        ("Number of solutions - 0", "its count is 0"),
+        ("Solutions for ${n}x$n: $n", "its count is 4"),
+    ] {
+        verify("--sizes 4..7", &format!("read n; echo {line}"), 1, &["WRONG ANSWER", claim]);
+        let listed = format!("read n; queenlab list $n --style columns; echo {line}");
+        verify("--sizes 4..7", &listed, 1, &["WRONG ANSWER", claim]);
+    }
+}
+
+#[test]
+fn a_comparison_quotes_no_count_for_an_invalid_placement() {
+    let script = "read n; echo count: $(queenlab count $n); echo solution: $(seq $n)";
+    let compare = "compare --sizes 6 --solvers bitmask --external 'a=sh a.sh' --csv run.csv";
+    let said = Sandbox::new().write("a.sh", script).run(compare).exits(1);
+    assert!(said.contains("a is wrong (its placement") && !said.contains("said 1"), "{said}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::sys::files;
 pub(crate) use keywords::Clock;
 pub use keywords::{Status, Verdict};
 pub use row::Row;
-pub(crate) use row::{COLUMNS, OPEN, SCHEMA};
+pub(crate) use row::{COLUMNS, INVALID_PLACEMENT, OPEN, SCHEMA};
 
 /// Timed samples, from a [`Comparison`](crate::Comparison) or from its CSV.
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,9 @@ pub(crate) const SCHEMA: u32 = 3;
 /// not come from a file.
 pub(crate) const OPEN: &str = "open";
 
+/// The start of the `message` of an answer that is wrong because its placement is invalid.
+pub(crate) const INVALID_PLACEMENT: &str = "its placement is invalid";
+
 /// Generates the struct `Row`, the header, the writer and the reader from one list of
 /// `column: type = reader`.
 macro_rules! columns {
@@ -122,7 +125,8 @@ impl Row {
         self.status
     }
 
-    /// The count. For [`Task::First`], 1 if a solution was found and 0 if there is none.
+    /// The count. For [`Task::First`], 1 if a solution was found and 0 if there is none. An answer that is
+    /// wrong because of an invalid placement is 1 for either task.
     pub fn answer(&self) -> Option<u128> {
         self.answer
     }

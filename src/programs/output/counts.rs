@@ -198,7 +198,9 @@ fn evidence(
     let is_followed_by_words = series.seen[0].numbers.after.contains(char::is_alphabetic);
     let (evidence, holds) = match (series.behavior, series.label) {
         (Behavior::NearCount, _) => (Evidence::NearThePublished, true),
-        (Behavior::Echo, Label::Solutions) => (Evidence::CalledSolutions, true),
+        (Behavior::Echo, Label::Solutions) if series.is_stated() => {
+            (Evidence::CalledSolutions, true)
+        }
         // If only one size was sampled, a number that seems to repeat n may be a count that equals n by
         // chance.
         (Behavior::Echo, _) => {
@@ -207,7 +209,7 @@ fn evidence(
         (Behavior::Constant, Label::Solutions | Label::Total)
             if is_a_slip || is_called_the_total =>
         {
-            (Evidence::CalledATotal, true)
+            (Evidence::CalledATotal, is_the_only_answer || series.is_stated())
         }
         (Behavior::Constant, _) => (Evidence::LastResort, is_the_only_answer && is_alone),
         (_, Label::Solutions) => (Evidence::CalledSolutions, true),

@@ -192,8 +192,9 @@ pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
         !before.trim_end().ends_with([':', '=']) && !numbers.after.trim_end().ends_with([':', '=']);
     let after = numbers.after.split(CLAUSE_ENDS).next().filter(|_| owns_what_follows);
     let after = Vec::from_iter(after.unwrap_or_default().split_whitespace().take(2)).join(" ");
+    let side = size as i128;
     // In "Solutions for n = 8: 92", the words that matter stand before the size.
-    let follows_the_size = numbers.previous == Some(size as i128);
+    let follows_the_size = numbers.previous == Some(side);
     let is_near = |words: &Regex| words.is_match(before) || words.is_match(&after);
     let is_on_the_line = |words: &Regex| {
         follows_the_size
@@ -204,8 +205,13 @@ pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
     let is_stated = before.trim_end().ends_with([':', '=']) || words::SOLUTIONS.is_match(&after);
     let is_named_the_size =
         words::BEFORE_SIZE.is_match(before) || !is_stated && before.contains(char::is_alphabetic);
-    let is_the_size = numbers.last == Some(size as i128)
-        && (words::AFTER_SIZE.is_match(numbers.after) || is_named_the_size && !follows_the_size);
+    let stands_as_the_size = if follows_the_size {
+        words::BEFORE_SIZE_AGAIN.is_match(before)
+    } else {
+        is_named_the_size
+    };
+    let is_the_size = numbers.last == Some(side)
+        && (stands_as_the_size || words::AFTER_SIZE.is_match(numbers.after));
     let is_in_a_path =
         numbers.before.rsplit(' ').next().is_some_and(|word| word.contains(['/', '\\']));
 
@@ -229,6 +235,17 @@ pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
 impl Series<'_> {
     pub fn always(&self, test: impl Fn(i128, &Sighting<'_>) -> bool) -> bool {
         self.seen.iter().all(|seen| seen.value.is_some_and(|value| test(value, seen)))
+    }
+
+    /// Whether the words present the number as a value, as in "Solutions: 0" or "0 solutions". The numbers in
+    /// "Solutions with columns 0 to 7" only stand near such a word.
+    pub fn is_stated(&self) -> bool {
+        let Numbers { before, after, .. } = self.seen[0].numbers;
+        // In "8-row solutions", the number is a part of a word.
+        let following = after.split_whitespace().take(if after.starts_with('-') { 0 } else { 2 });
+        let mut neighbors = following.chain(before.split_whitespace().next_back());
+        words::BEFORE_VALUE.is_match(before)
+            || neighbors.any(|word| words::SOLUTIONS.is_match(word) || words::TOTAL.is_match(word))
     }
 
     pub fn equals_the_count(&self) -> bool {

@@ -109,12 +109,28 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
             if !longer.is_orderly() || first_answers(tester, &longer) == own {
                 return Ok(false);
             }
+            if has_lost_the_size(tester, &longer)? {
+                return Ok(false);
+            }
             // The difference proves nothing if the answer varies by itself.
             let again = runner.again(&run.call)?;
             Ok(first_answers(tester, &again) == own && !runner.program.facts().uses_threads)
         }
         _ => Ok(false),
     }
+}
+
+/// Whether the further lines of the `longer` run only spoiled the size. A program that converts all of its
+/// input to one number then prints the same for a large size, and for input that is not a number.
+fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
+    let calls = [format!("{LARGEST_USUAL}\n{FURTHER_LINES}"), "x\n".into()]
+        .map(|input| Call { input, ..longer.call.clone() });
+    // The digits of a time differ from run to run.
+    let wording = |run: &RunOutput| run.text.content().replace(|c: char| c.is_ascii_digit(), "");
+    Ok(tester.runner.guess(&calls)?.iter().all(|other| {
+        first_answers(tester, other) == first_answers(tester, longer)
+            && wording(other) == wording(longer)
+    }))
 }
 
 /// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
