@@ -111,6 +111,14 @@ fn a_number_that_describes_the_board_is_not_its_count() {
 }
 
 #[test]
+fn the_first_number_of_a_labelled_placement_is_not_the_size() {
+    let solutions = "queenlab list 8 --style columns --one-based";
+    for edit in ["s/^/Columns: /", "s/^/rows = /", "s/^/Queens: /", "s/ /, /g; s/^/Queens /"] {
+        verify("", &format!("{solutions} | sed '{edit}'"), 0, &["OK: right for n = 8, the only"]);
+    }
+}
+
+#[test]
 fn a_comparison_quotes_no_count_for_an_invalid_placement() {
     let script = "read n; echo count: $(queenlab count $n); echo solution: $(seq $n)";
     let compare = "compare --sizes 6 --solvers bitmask --external 'a=sh a.sh' --csv run.csv";

@@ -205,11 +205,8 @@ pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
     let is_stated = before.trim_end().ends_with([':', '=']) || words::SOLUTIONS.is_match(&after);
     let is_named_the_size =
         words::BEFORE_SIZE.is_match(before) || !is_stated && before.contains(char::is_alphabetic);
-    let stands_as_the_size = if follows_the_size {
-        words::BEFORE_SIZE_AGAIN.is_match(before)
-    } else {
-        is_named_the_size
-    };
+    let stands_as_the_size =
+        words::BEFORE_SIDE.is_match(before) || is_named_the_size && !follows_the_size;
     let is_the_size = numbers.last == Some(side)
         && (stands_as_the_size || words::AFTER_SIZE.is_match(numbers.after));
     let is_in_a_path =

@@ -41,7 +41,7 @@ type Slots = BTreeMap<String, (bool, Vec<Mark>)>;
 /// Splits `text` into one part for each size. `placed` is the size of most of its placements, if it has any.
 /// The result is empty if the text does not show a size.
 pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
-    let mut slots = Vec::from_iter(slots_in(text).into_values());
+    let mut slots = Vec::from_iter(slots_in(text, placed).into_values());
     slots.sort_by_key(|(is_named, marks)| (!is_named, marks[0].start));
     let rises = |marks: &[Mark]| {
         (2..=MOST_SIZES).contains(&marks.len()) && marks.is_sorted_by_key(|mark| mark.size)
@@ -82,7 +82,7 @@ pub(crate) fn of(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
     Vec::from_iter(size.map(|size| SizedOutput { size, text }))
 }
 
-fn slots_in(text: &str) -> Slots {
+fn slots_in(text: &str, placed: Option<usize>) -> Slots {
     let mut slots = Slots::new();
     for line in lines(text).map(|line| line.text).filter(|line| line.len() < LONGEST_LINE) {
         // A long output that keeps producing new kinds of line is not a report on several sizes.
@@ -98,8 +98,9 @@ fn slots_in(text: &str) -> Slots {
             if let Some(size) = size.filter(|size| (1..=LARGEST).contains(size))
                 && (slots.len() < MOST_SLOTS || slots.contains_key(&key))
             {
-                let (_, marks) =
-                    slots.entry(key.clone()).or_insert_with(|| (is_named(line, token), Vec::new()));
+                let (_, marks) = slots
+                    .entry(key.clone())
+                    .or_insert_with(|| (is_named(line, token, placed), Vec::new()));
                 if marks.len() <= MOST_SIZES && marks.last().is_none_or(|last| last.size != size) {
                     let start = offset_in(text, line);
                     marks.push(Mark { start, end: start + line.len(), size });
@@ -115,7 +116,12 @@ fn slots_in(text: &str) -> Slots {
 }
 
 /// Whether the words on `line` call `number` the size, as in `n = 8`, `8x8` or `8 queens`.
-fn is_named(line: &str, number: Token) -> bool {
+fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
+    // In "Queens: 2 4 1 3", the number after the word is the start of a placement.
+    let list = tokens(&line[number.start..], usize::MAX).filter(|token| !token.is_mark(",;"));
+    if Some(list.take_while(|token| token.is_number()).count()) == placed {
+        return false;
+    }
     let before = &line[..number.start];
     let after = &line[number.end..];
     // A sign of multiplication counts only if the same number follows it.

@@ -36,10 +36,11 @@ patterns! {
     UP_TO_SYMMETRY = r"uniq|distinct|fundamental|symmetr|isomorph|独立|本质";
     FUNDAMENTAL = r"fundamental( solutions)?\W*$";
     /// Text that comes just before the size of the board, and (`AFTER_SIZE`) just after it.
-    BEFORE_SIZE = r#"(\bn|size|dimension|order|queens|\brows|\bcolumns|规模|大小)["']?\s*(is|of|is now)?\s*[=:]?\s*$"# r"(^|\s)[x×*]\s*$";
+    BEFORE_SIZE = r#"(\bn|size|dimension|order|queens|规模|大小)["']?\s*(is|of|is now)?\s*[=:]?\s*$"# r"(^|\s)[x×*]\s*$";
     AFTER_SIZE = r"^\s*([x×*]|by)\s*$" r"^\s*-?\s*(queen|rainha|reina|reine|damen|regine|ферз|皇后|个皇后|クイーン|퀸)";
-    /// Text between the size and a second mention of it, as in "8x8" or "rows=8, columns=8".
-    BEFORE_SIZE_AGAIN = r"^\s*([x×*]|by)\s*$" r"\b([mn]|size|rows?|col(umn)?s?|width|height)\W*$";
+    /// Text just before one side of the board, as in "8x8" or "rows=8, columns=8". A list of columns may have
+    /// the same words before it, so they count only if the number is known to equal the size.
+    BEFORE_SIDE = r"^\s*([x×*]|by)\s*$" r"\b([mn]|size|rows?|col(umn)?s?|width|height)\W*$";
     /// Text that states the value of something, just before that value.
     BEFORE_VALUE = r"([:：=>]|[-–]\s|\b(is|are|found|so far))\s*$";
 
