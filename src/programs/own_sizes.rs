@@ -43,10 +43,8 @@ pub(super) fn find(
             InputMode::Stdin,
             &[only_size.filter(|&size| size > SECOND_PROBE).unwrap_or(THIRD_PROBE)],
         )?;
-        let without_digits =
-            |run: &RunOutput| run.text.content().replace(|c: char| c.is_ascii_digit(), "");
         let is_alike = if shown.is_empty() {
-            without_digits(&run) == without_digits(&other)
+            run.text_without_digits() == other.text_without_digits()
         } else {
             shown == shown_by(&other)
         };

@@ -103,6 +103,11 @@ impl RunOutput {
         self.text.content().len() > LONG_BYTES
     }
 
+    /// The output without its digits, for comparing the words of runs whose numbers may differ.
+    pub fn text_without_digits(&self) -> String {
+        self.text.content().replace(|c: char| c.is_ascii_digit(), "")
+    }
+
     pub fn was_stopped(&self) -> bool {
         !matches!(self.finished.ending, Ending::Exited(_) | Ending::Signal(_))
     }

@@ -10,7 +10,7 @@ use super::learn::{self, abridged};
 use super::lines::lines;
 use super::notation::LEAST_TELLING_SIZE;
 use super::numbers::count_of;
-use super::tokens::{Token, extend_skeleton, tokens};
+use super::tokens::{Token, extend_skeleton, has_a_digit, tokens};
 use super::{SizedOutput, words};
 use crate::formats::text::offset_in;
 
@@ -129,7 +129,7 @@ fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
         after.split_once(&line[number.start..number.end]).map(|(between, _)| between);
     // "Solutions for 8 queens: 92" names 8, and not 92.
     words::AFTER_SIZE.is_match(up_to_itself.unwrap_or(&format!("{after}.")))
-        || words::BEFORE_SIZE.is_match(before) && !before.contains(|c: char| c.is_ascii_digit())
+        || words::BEFORE_SIZE.is_match(before) && !has_a_digit(before)
 }
 
 /// The parts of `text` between `bounds`, each with the size of one of `marks`.

@@ -126,11 +126,9 @@ fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
     let calls = [format!("{LARGEST_USUAL}\n{FURTHER_LINES}"), "x\n".into()]
         .map(|input| Call { input, ..longer.call.clone() });
     // The digits of a time differ from run to run.
-    let wording = |run: &RunOutput| run.text.content().replace(|c: char| c.is_ascii_digit(), "");
-    Ok(tester.runner.guess(&calls)?.iter().all(|other| {
-        first_answers(tester, other) == first_answers(tester, longer)
-            && wording(other) == wording(longer)
-    }))
+    let printed_by = |run: &RunOutput| (first_answers(tester, run), run.text_without_digits());
+    let printed = printed_by(longer);
+    Ok(tester.runner.guess(&calls)?.iter().all(|other| printed_by(other) == printed))
 }
 
 /// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
