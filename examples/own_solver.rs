@@ -73,7 +73,7 @@ fn fill(
     Ok(ControlFlow::Continue(()))
 }
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let mut registry = Registry::standard();
     registry.register(Sets).expect("the name is free");
     if std::env::args_os().len() > 1 {

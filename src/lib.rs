@@ -20,46 +20,19 @@
 //! [`Measurements`]: see `examples/compare.rs`. To give the whole command line a solver of your own,
 //! [register](Registry::register) it and call [`run_cli`]: see `examples/own_solver.rs`.
 
-// Each module uses only those above it, and tests/suite/layers.rs keeps it so.
-// The blank lines stop the formatter from sorting them.
-mod error;
-
-mod sys;
-
-mod board;
-
-mod contract;
-
-mod model;
-
-mod formats;
-
-mod programs;
-
-mod solvers;
-
-mod instances;
-
-mod check;
-
-mod checkpoint;
-
+mod cli;
 mod compare;
-
-mod verify;
-
-mod grade;
-
+mod instances;
+mod measurements;
 mod report;
 
-mod cli;
-
-pub use board::{Problem, Solution, Square, Violation, validate};
 pub use cli::run_cli;
 pub use compare::Comparison;
-pub use contract::{Abilities, Context, Solver, Task, Visitor};
-pub use error::{Error, Result};
-pub use formats::measurements::{Measurements, Row, Status, Verdict};
+pub use measurements::{Measurements, Row, Status, Verdict};
+pub use queenlab_core::{
+    Abilities, Arrival, Certified, Certifier, Context, Encoder, Error, External, Ledger, Line,
+    Literal, Problem, Registry, Result, Resumable, Solution, Solver, Square, Step, Task, Trace,
+    Traceable, Violation, Visitor, Worth, default_solver, validate,
+};
+pub use queenlab_judge::verify::{Coverage, solver_coverage, verify_solver};
 pub use report::Report;
-pub use solvers::{Registry, default_solver};
-pub use verify::{Coverage, solver_coverage, verify_solver};

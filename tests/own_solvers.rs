@@ -1,23 +1,23 @@
 //! Faulty solvers, registered as a library user would. This program is the test runner, and also
 //! the `queenlab` with those solvers that the tests start.
 
+use std::collections::HashMap;
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use libtest_mimic::{Arguments, Trial};
-use queenlab::{Context, Problem, Registry, Result, Solution, Solver, Visitor, default_solver};
+use queenlab::{
+    Abilities, Context, Encoder, Literal, Problem, Registry, Result, Solution, Solver, Visitor,
+    default_solver,
+};
 
-const AS_COMMAND_LINE: &str = "QUEENLAB_TEST_AS_COMMAND_LINE";
-const AS_RELEASED_EXAMPLE: &str = "QUEENLAB_TEST_AS_RELEASED_EXAMPLE";
+/// The variable that tells a copy of this program which program to be.
+const ROLE: &str = "QUEENLAB_TEST_ROLE";
 
-/// The example program of version 0.1.0, unchanged.
-mod released {
-    include!("fixtures/v1-own-solver.rs");
-
-    pub fn run() -> ExitCode {
-        main()
-    }
-}
+#[path = "../examples/own_solver.rs"]
+mod own_solver;
+#[path = "../examples/traced_solver.rs"]
+mod traced_solver;
 
 /// Lists correctly, but tampers with counts. Its `first` puts all queens on one diagonal.
 struct Faulty(&'static str, fn(&Problem, u128) -> u128);
@@ -48,6 +48,35 @@ impl Solver for Faulty {
     }
 }
 
+/// A solver that offers a formula with one variable for each row, and one clause.
+struct WithFormula;
+
+impl Solver for WithFormula {
+    fn name(&self) -> &str {
+        "with-formula"
+    }
+
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities::new().encoded_by(self)
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        default_solver().count(problem, context)
+    }
+}
+
+impl Encoder for WithFormula {
+    fn encode(
+        &self,
+        problem: &Problem,
+        _: &Context,
+        add_clause: &mut dyn FnMut(&[Literal]),
+    ) -> Result<usize> {
+        add_clause(&[Literal::positive(0)]);
+        Ok(problem.size())
+    }
+}
+
 fn registry() -> Registry {
     static TOTAL: AtomicU64 = AtomicU64::new(0);
     let solvers = [
@@ -74,16 +103,21 @@ fn registry() -> Registry {
     ];
     let mut registry = Registry::standard();
     solvers.into_iter().for_each(|solver| registry.register(solver).unwrap());
+    registry.register(WithFormula).unwrap();
     registry
 }
 
 /// Runs the command line, checks its exit code and what it says, and returns `a.csv` if it wrote one.
 fn expect(line: &str, code: i32, parts: &[&str]) -> String {
+    expect_of("faulty solvers", line, code, parts)
+}
+
+fn expect_of(role: &str, line: &str, code: i32, parts: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
     let output = command
-        .args(line.split(' '))
-        .env(AS_COMMAND_LINE, "1")
+        .args(line.split_whitespace())
+        .env(ROLE, role)
         .current_dir(folder.path())
         .output()
         .unwrap();
@@ -169,29 +203,27 @@ const TESTS: &[(&str, fn())] = &[
             queenlab::verify_solver(registry().get("slips").unwrap(), 7).unwrap_err().to_string();
         assert_eq!(failure.matches(" x").count(), 2, "{failure}");
     }),
-    ("the_released_example_still_runs", || {
-        let folder = tempfile::tempdir().unwrap();
-        for (line, expected) in [
-            ("", "OK, all answers agree: 7 problems"),
-            ("verify --solvers sets", "OK: 1 solver"),
-            ("solvers", "sets"),
-        ] {
-            let mut command = Command::new(std::env::current_exe().unwrap());
-            command
-                .args(line.split_whitespace())
-                .env(AS_RELEASED_EXAMPLE, "1")
-                .current_dir(folder.path());
-            let output = command.output().unwrap();
-            assert!(
-                output.status.success()
-                    && String::from_utf8_lossy(&output.stdout).contains(expected),
-                "{output:?}"
-            );
-        }
+    ("the_example_solver_is_compared_verified_and_listed", || {
+        expect_of("own_solver", "", 0, &["OK, all answers agree: 7 problems"]);
+        expect_of("own_solver", "verify --solvers sets", 0, &["OK: 1 solver"]);
+        expect_of("own_solver", "solvers", 0, &["sets"]);
+    }),
+    ("a_solver_from_outside_is_traced", || {
+        // The nodes at each depth are those of OEIS A319284.
+        let profile = "profile: 1, 8, 42, 140, 344, 568, 550, 312, 92";
+        expect_of("traced_solver", "trace 8 --solver upwards --html a.html", 0, &[profile]);
+        expect_of("traced_solver", "trace 8 --solver upwards --first", 0, &["full boards: 1"]);
+        expect_of("traced_solver", "verify --solvers upwards", 0, &["OK: 1 solver"]);
+    }),
+    ("the_formula_of_a_solver_from_outside_is_measured", || {
+        let csv = expect("compare --sizes 6 --solvers with-formula --repeat 1 --csv a.csv", 0, &[]);
+        let mut rows = csv::Reader::from_reader(csv.as_bytes()).into_deserialize();
+        let row: HashMap<String, String> = rows.next().unwrap().unwrap();
+        assert_eq!([&row["variables"], &row["clauses"]], ["6", "1"]);
     }),
     ("names_must_be_new_and_typable", || {
         assert!(
-            ["Bitmask", "", "a,b", "a b"]
+            ["Bitmask", "dlx", "slips", "", "a,b", "a b"]
                 .iter()
                 .all(|name| registry().register(Faulty(name, |_, count| count)).is_err())
         );
@@ -199,11 +231,11 @@ const TESTS: &[(&str, fn())] = &[
 ];
 
 fn main() -> ExitCode {
-    if std::env::var_os(AS_RELEASED_EXAMPLE).is_some() {
-        return released::run();
-    }
-    if std::env::var_os(AS_COMMAND_LINE).is_some() {
-        return queenlab::run_cli(&registry(), std::env::args_os());
+    match std::env::var(ROLE).as_deref() {
+        Ok("own_solver") => return own_solver::main(),
+        Ok("traced_solver") => return traced_solver::main(),
+        Ok(_) => return queenlab::run_cli(&registry(), std::env::args_os()),
+        Err(_) => {}
     }
     let trial = |&(name, test): &(&str, fn())| {
         Trial::test(name, move || {

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use queenlab_core::contract::Context;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::text::{self, Text};
+use queenlab_core::sys::wording::{counted, joined};
+use queenlab_core::sys::{files, machine};
+use queenlab_judge::check::placement_file::Request;
+use queenlab_judge::formats::dimacs::Numbering;
+use queenlab_judge::programs::output;
+
 use super::done::Done;
 use super::problem_args::ProblemArgs;
 use super::terminal;
-use crate::check::placement_file::Request;
-use crate::contract::Context;
-use crate::error::{Error, Result};
-use crate::formats::dimacs::Numbering;
-use crate::formats::text::{self, Text};
-use crate::programs::output;
-use crate::sys::wording::{counted, joined};
-use crate::sys::{files, machine};
 
 /// Check placements of queens or a CNF formula, and show what is wrong
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 }
 
 fn check_formula(args: &Args, text: &Text) -> Result<Done> {
-    let findings = crate::check::formula::check(
+    let findings = queenlab_judge::check::formula::check(
         &args.problem.problem()?,
         text,
         args.variables,

@@ -2,14 +2,17 @@
 
 use std::io::{self, BufWriter};
 
+use clap::builder::TypedValueParser;
+use queenlab_core::board::Problem;
+use queenlab_core::cnf::Encoding;
+use queenlab_core::cnf::dimacs::Projection;
+use queenlab_core::contract::{Context, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::engines::languages::{Formulation, Language, Model};
+
 use super::done::Done;
+use super::options::one_of;
 use super::problem_args::ProblemArgs;
-use crate::board::Problem;
-use crate::contract::{Context, Task};
-use crate::error::{Error, Result};
-use crate::model::cnf::Encoding;
-use crate::model::cnf::dimacs::Projection;
-use crate::model::{Formulation, Language, Model};
 
 /// Write the problem as DIMACS CNF, for any SAT solver or model counter
 #[derive(clap::Args)]
@@ -27,12 +30,29 @@ pub(super) struct FormulaArgs {
     #[arg(long, value_name = "E")]
     encoding: Option<Encoding>,
     /// Which comment line tells a model counter to count only over the variables of the squares
-    /// [default: auto]
-    #[arg(long, value_name = "LINE", ignore_case = true)]
+    /// [default: show]
+    #[arg(long, value_name = "LINE", value_parser = projections(), ignore_case = true)]
     projection: Option<Projection>,
     /// Shuffle the variables and the constraints, with this random seed
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+}
+
+fn projections() -> impl TypedValueParser<Value = Projection> {
+    one_of(&[
+        (
+            "show",
+            Projection::Show,
+            "A `c p show` line after the header, as in the model counting competition",
+        ),
+        ("ind", Projection::Ind, "A `c ind` line, which every version of CryptoMiniSat reads"),
+        (
+            "both",
+            Projection::Both,
+            "Both lines before the header; CryptoMiniSat from 5.11.22 on refuses that",
+        ),
+        ("none", Projection::None, "Neither line"),
+    ])
 }
 
 impl FormulaArgs {
@@ -58,7 +78,7 @@ impl FormulaArgs {
             problem,
             language,
             encoding,
-            projection: self.projection.unwrap_or(Projection::Auto),
+            projection: self.projection.unwrap_or(Projection::Show),
             seed: self.seed,
         };
         model.require_writable(name, Task::First)?;

@@ -5,31 +5,30 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
+use queenlab_core::checkpoint::Shard;
+use queenlab_core::contract::{Solver, Task, cannot_do};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::files::{Destination, numbered, require_distinct};
+use queenlab_core::sys::machine;
+use queenlab_core::sys::wording::counted;
+use queenlab_judge::engines::Catalog;
+use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
+use queenlab_judge::process::{self, CommandLine};
 
 use super::done::Done;
 use super::family_args::FamilyArgs;
 use super::interrupt;
-use super::options::{bytes_of_megabytes, parse_seconds, parse_threads};
+use super::options::{bytes_of_megabytes, one_of, parse_seconds, parse_threads};
 use super::outsider_args::OutsiderArgs;
 use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
 use super::usage_args::given_flags;
-use crate::checkpoint::Shard;
-use crate::compare::{Comparison, IfExists, Isolated, Log, selection};
-use crate::contract::{Solver, Task, cannot_do};
-use crate::error::{Error, Result};
-use crate::formats::measurements::Row;
-use crate::formats::sizes::{Sizes, parse_sizes};
+use crate::compare::{Comparison, IfExists, Isolated, Log, cores, selection};
 use crate::instances::{self, BoardForm, Instance};
+use crate::measurements::Row;
 use crate::report::{Detail, Report};
-use crate::solvers::Catalog;
-use crate::sys::digest::sha256_hex;
-use crate::sys::files::{Destination, numbered, require_distinct};
-use crate::sys::process::guard::Guard;
-use crate::sys::process::{self, CommandLine};
-use crate::sys::wording::counted;
-use crate::sys::{cores, machine};
 
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 const DEFAULT_ROUNDS: u32 = 5;
@@ -156,12 +155,10 @@ impl Args {
 }
 
 fn timed_tasks() -> impl TypedValueParser<Value = Task> {
-    let names = [
-        PossibleValue::new("count").help("Count all solutions"),
-        PossibleValue::new("first").help("Find one solution"),
-    ];
-    PossibleValuesParser::new(names)
-        .try_map(|name| Task::named(&name).ok_or("there is no such task"))
+    one_of(&[
+        ("count", Task::Count, "Count all solutions"),
+        ("first", Task::First, "Find one solution"),
+    ])
 }
 
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
@@ -190,13 +187,6 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
         names => named_solvers(names, catalog, &instances, task)?,
     };
-    if args.solvers.is_empty() {
-        // If a user's program has the same name as a default solver, the program wins: the user may have
-        // chosen the name before the built-in solver existed.
-        solvers.retain(|own| {
-            !outsiders.iter().any(|other| other.name().eq_ignore_ascii_case(own.name()))
-        });
-    }
     let own_solvers: Vec<_> = solvers.iter().map(|solver| solver.name()).collect();
     solvers.extend(outsiders.iter().map(AsRef::as_ref));
     let mut comparison = Comparison {
@@ -278,7 +268,7 @@ fn named_solvers<'a>(
     let mut solvers = catalog
         .get_all(names, |solver| selection::require_useful(solver, instances, task).is_ok())?;
     let is_idle_engine =
-        |solver: &dyn Solver| solver.abilities().runs_a_program && !solver.abilities().does(task);
+        |solver: &dyn Solver| solver.abilities().runs_a_program() && !solver.abilities().does(task);
     if !solvers.iter().all(|solver| is_idle_engine(*solver)) {
         for idle in solvers.extract_if(.., |solver| is_idle_engine(*solver)) {
             terminal::say(
@@ -292,8 +282,6 @@ fn named_solvers<'a>(
 
 /// Runs `comparison` under a progress bar, until it is done or Ctrl-C is pressed.
 fn take_samples(comparison: &Comparison<'_>, log: &mut Log) -> Result<()> {
-    let starts_programs = comparison.solvers.iter().any(|solver| solver.abilities().runs_a_program);
-    let _guard = starts_programs.then(Guard::start).transpose()?;
     let shard = comparison.shard.unwrap_or(Shard::WHOLE);
     let turns_per_round = shard.share_of(comparison.instances.len()) * comparison.solvers.len();
     let progress = Progress::new(turns_per_round as u64 * u64::from(comparison.rounds));
@@ -346,7 +334,7 @@ fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> Stri
     words.extend(args.two_color.then(|| "--two-color".into()));
     words.extend(args.family.flags());
     words.extend(args.outsiders.flags());
-    let command = CommandLine::of("queenlab", ["compare"]).with_arguments(words);
+    let command = CommandLine::from_parts("queenlab", ["compare"]).with_arguments(words);
     if args.board.is_empty() {
         return command.to_string();
     }
@@ -377,8 +365,9 @@ fn warn_of_unmet_settings(comparison: &Comparison<'_>) {
     } else if jobs > 1 && cores::allowed().is_empty() {
         terminal::say("note", "this system does not pin each job to a core");
     }
-    let untold = comparison.solvers.iter().filter(|solver| !solver.abilities().takes_threads);
-    for name in untold.map(|solver| solver.name()).filter(|_| threads > 1) {
+    let ignores_threads =
+        |solver: &&&dyn Solver| threads > 1 && comparison.threads_of(**solver) == 1;
+    for name in comparison.solvers.iter().filter(ignores_threads).map(|solver| solver.name()) {
         terminal::say(
             "note",
             format_args!("the command of {name} has no {{threads}}, so its rows say 1"),

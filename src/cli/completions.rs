@@ -1,8 +1,9 @@
 //! `queenlab completions`
 
+use queenlab_core::error::Result;
+
 use super::done::Done;
 use super::terminal;
-use crate::error::Result;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]

@@ -4,18 +4,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::require_published;
+use queenlab_core::checkpoint::{self, Shard};
+use queenlab_core::contract::jobs::Resumable;
+use queenlab_core::contract::{Certifier, Context, Solver, Task, require_able};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::{Registry, unique};
+use queenlab_judge::engines::Catalog;
+use queenlab_judge::process::own_cpu_time;
+
 use super::done::Done;
 use super::interrupt;
 use super::options::{SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
-use crate::board::Problem;
-use crate::check::single_answer::require_published;
-use crate::checkpoint::{self, Shard};
-use crate::contract::jobs::Resumable;
-use crate::contract::{Certifier, Context, Solver, Task, require_able};
-use crate::error::{Error, Result};
-use crate::solvers::{Catalog, Registry, unique};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -57,7 +60,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     if args.estimate {
         let (resumable, problem, context) = long_count("--estimate", args, solver, registry)?;
         let (progress, context) = Progress::follow(context);
-        let estimate = checkpoint::estimate(resumable, &problem, &context)?;
+        let estimate = checkpoint::estimate(resumable, &problem, &context, own_cpu_time)?;
         drop(progress);
         return terminal::conclude(estimate, Done::Answered);
     }
@@ -76,7 +79,6 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     }
 
     drop(watchdog);
-    let _guard = SolverArgs::guard_for(solver)?;
 
     // To wipe the progress bar on Ctrl-C, the solver must be asked to stop instead of being ended with the
     // process. Only a built-in solver is sure to stop when asked.
@@ -85,7 +87,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     for problem in &problems {
         let began = Instant::now();
         let mut context = args.solver.context(start, None).with_statistics(args.stats);
-        if Progress::is_visible() && stops_when_asked || solver.abilities().runs_a_program {
+        if Progress::is_visible() && stops_when_asked || solver.abilities().runs_a_program() {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let (progress, context) = Progress::follow(context);
@@ -115,7 +117,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
 }
 
 fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn Certifier> {
-    solver.abilities().certifier.ok_or_else(|| {
+    solver.abilities().certifier().ok_or_else(|| {
         let able = registry.names_with(|abilities| abilities.can_certify()).join(" or ");
         Error::Unsupported(format!(
             "--certify needs a proof, and {} writes none; use {able}",
@@ -132,7 +134,7 @@ fn long_count<'a>(
     solver: &'a dyn Solver,
     registry: &Registry,
 ) -> Result<(&'a dyn Resumable, Problem, Context)> {
-    let Some(resumable) = solver.abilities().resumable else {
+    let Some(resumable) = solver.abilities().resumable() else {
         let able = registry.names_with(|abilities| abilities.can_checkpoint()).join(" or ");
         return Err(Error::Unsupported(format!(
             "{option} works only with {able}, not with {}",

@@ -1,11 +1,11 @@
 //! What `first --explain` prints.
 
-use crate::board::{Line, Problem, Square};
-use crate::contract::Context;
-use crate::error::Result;
-use crate::formats::diagram;
-use crate::solvers::sat::explain::{Explanation, explain};
-use crate::sys::wording::{counted, joined};
+use queenlab_core::board::{Line, Problem, Square};
+use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
+use queenlab_core::solvers::sat::explain::{Explanation, explain};
+use queenlab_core::sys::wording::{counted, joined};
+use queenlab_judge::formats::diagram;
 
 /// Why `problem` has no solution, with rows and columns counted from `origin`.
 pub(super) fn why_unsolvable(
@@ -37,7 +37,7 @@ pub(super) fn why_unsolvable(
         }
     }
     let shown = |squares: &[Square]| {
-        Vec::from_iter(squares.iter().map(|square| square.counted_from(origin).to_string()))
+        squares.iter().map(|square| square.counted_from(origin).to_string()).collect::<Vec<_>>()
     };
     let drawing = diagram::draw_lines(problem.size(), &lines, &queens, &blocked, origin);
     let blocked = if drawing.is_empty() && !blocked.is_empty() {

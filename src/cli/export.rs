@@ -1,10 +1,11 @@
 //! `queenlab export`
 
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::engines::languages::{Formulation, Language};
+
 use super::cnf::FormulaArgs;
 use super::done::Done;
 use super::problem_args::ProblemArgs;
-use crate::error::{Error, Result};
-use crate::model::{Formulation, Language};
 
 /// Write the problem as a model for a SAT, constraint, ASP, SMT or MIP engine
 #[derive(clap::Args)]

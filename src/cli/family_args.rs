@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::joined;
+use queenlab_judge::formats::sizes::Sizes;
+
 use super::usage_args::given_flags;
-use crate::error::Result;
-use crate::formats::sizes::Sizes;
 use crate::instances::Instance;
 use crate::instances::families::{Family, Parameters, Sweep};
-use crate::sys::wording::joined;
 
 #[derive(clap::Args)]
 pub(super) struct FamilyArgs {
@@ -50,7 +51,7 @@ impl FamilyArgs {
         else {
             return Ok(Vec::new());
         };
-        let sizes = Vec::from_iter(BTreeSet::from_iter(sizes.0.iter().copied()));
+        let sizes: Vec<_> = sizes.0.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
         Sweep {
             family,
             sizes: &sizes,

@@ -3,6 +3,10 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
+use queenlab_core::contract::{Task, require_able};
+use queenlab_core::error::Result;
+use queenlab_judge::engines::Catalog;
+
 use super::done::Done;
 use super::explanation::why_unsolvable;
 use super::interrupt;
@@ -10,11 +14,8 @@ use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::proof_args::ProofArgs;
 use super::terminal::{self, unwritable};
-use crate::check::single_answer::require_valid;
-use crate::contract::{Task, require_able};
-use crate::error::Result;
-use crate::formats::style::Style;
-use crate::solvers::Catalog;
+use crate::cli::style::Style;
+use crate::compare::answer::require_valid;
 
 /// Find one solution, or prove that there is none
 #[derive(clap::Args)]
@@ -47,13 +48,12 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let style = args.solution.style(&problems)?;
     args.proof.require_possible(problems.len())?;
     drop(watchdog);
-    let _guard = SolverArgs::guard_for(solver)?;
     let mut out = BufWriter::new(io::stdout());
     for (index, problem) in problems.iter().enumerate() {
         let mut context =
             args.solver.context(start, args.solution.seed).with_statistics(args.stats);
         // On Ctrl-C, an outside engine must be killed and its files removed before this process ends.
-        if solver.abilities().runs_a_program {
+        if solver.abilities().runs_a_program() {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let began = Instant::now();

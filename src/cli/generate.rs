@@ -3,16 +3,17 @@
 use std::fs;
 use std::path::PathBuf;
 
+use queenlab_core::contract::Task;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::files::{Destination, Kind};
+use queenlab_core::sys::wording::counted;
+use queenlab_judge::formats::contests::{self, Contest, Inputs, Listed, Marks};
+use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
+use queenlab_judge::verify::{self, TestFile};
+
 use super::done::Done;
 use super::family_args::FamilyArgs;
 use super::terminal;
-use crate::contract::Task;
-use crate::error::{Error, Result};
-use crate::formats::contests::{self, Contest, Inputs, Listed, Marks};
-use crate::formats::sizes::{Sizes, parse_sizes};
-use crate::sys::files::{Destination, Kind};
-use crate::sys::wording::counted;
-use crate::verify::{self, TestFile};
 
 /// Write the random boards of `compare --family`, or test files for an online judge
 #[derive(clap::Args)]
@@ -45,7 +46,8 @@ const MAX_INPUTS: u32 = 1000;
 
 pub(super) fn run(args: &Args) -> Result<Done> {
     let named = args.format.map_or_else(|| boards(args), |contest| test_files(args, contest))?;
-    let files = Vec::from_iter(named.iter().map(|(name, content)| (args.out.join(name), content)));
+    let files: Vec<_> =
+        named.iter().map(|(name, content)| (args.out.join(name), content)).collect();
     for (path, content) in &files {
         if fs::read(path).is_ok_and(|existing| existing != content.as_bytes()) {
             return Err(Error::Input(format!(

@@ -3,19 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::files::{self, Destination, require_distinct};
+use queenlab_core::sys::machine;
+use queenlab_core::sys::wording::{counted, joined, printable};
+use queenlab_judge::check::reference::Answers;
+use queenlab_judge::formats::gradebook::{FEEDBACK, GradeRow, Gradebook};
+use queenlab_judge::grade::{self, Assignment, Download, Student};
+
 use super::done::Done;
 use super::interrupt;
 use super::options::parse_threads;
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
-use crate::check::reference::Answers;
-use crate::error::{Error, Result};
-use crate::formats::gradebook::{FEEDBACK, GradeRow, Gradebook};
-use crate::grade::{self, Assignment, Download, Student};
 use crate::report::{grades, pages};
-use crate::sys::files::{self, Destination, require_distinct};
-use crate::sys::machine;
-use crate::sys::wording::{counted, joined, printable};
 
 /// Grade a class from a course system's download, with marks, feedback and a leaderboard
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     let download = args.download(&book)?;
     let csv = csv_path.map(|path| Destination::prepare(path, grades::CSV, true)).transpose()?;
     let page = page_path.map(|path| Destination::for_page(path, args.force)).transpose()?;
-    let students = Vec::from_iter(download.hand_ins.iter().map(|hand_in| &hand_in.student));
+    let students: Vec<_> = download.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
     let names = grade::feedback_names(&students, &book);
     let prepare =
         |name: &String| Destination::prepare(&args.feedback.join(name), FEEDBACK, args.force);
@@ -89,7 +90,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
         csv.write(&book.to_csv())?;
     }
     if let Some(page) = page {
-        let feedback = Vec::from_iter(book.rows.iter().map(|row| args.feedback_of(row)));
+        let feedback: Vec<_> = book.rows.iter().map(|row| args.feedback_of(row)).collect();
         page.write(&pages::grades::page(assignment.title.as_deref(), &book, &feedback))?;
     }
     note_kept_rows(&book, grades.len(), &assignment);
@@ -116,7 +117,9 @@ impl Args {
         let own: Vec<&Path> = own.into_iter().flatten().chain([&*self.feedback]).collect();
         if let Some(wanted) = &self.student {
             let known = earlier.rows.iter().map(Student::of_row);
-            let student = match &Vec::from_iter(known.filter(|student| student.is_called(wanted)))[..]
+            let student = match &known
+                .filter(|student| student.is_called(wanted))
+                .collect::<Vec<_>>()[..]
             {
                 [] => {
                     if !earlier.rows.is_empty() {

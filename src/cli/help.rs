@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
-use crate::contract::Task;
-use crate::solvers::Registry;
+use queenlab_core::contract::Task;
+use queenlab_core::solvers::Registry;
 
 /// The headings in the top-level help, with the commands under each. Every command is in exactly one group.
 const GROUPS: [(&str, &[&str]); 4] = [

@@ -6,10 +6,9 @@ use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
+use queenlab_judge::process::terminal_signals;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-
-use crate::sys::process::terminal_signals;
 
 pub(super) const EXIT_CODE: u8 = 130;
 /// How long after a signal `defer_briefly` ends the process. It is long enough to kill all child processes

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
+use queenlab_core::formats::text::Text;
+use queenlab_core::sys::machine;
+use queenlab_judge::check::reference;
+use queenlab_judge::formats::contests::{self, Contest};
+
 use super::done::Done;
 use super::terminal;
-use crate::check::reference;
-use crate::contract::Context;
-use crate::error::Result;
-use crate::formats::contests::{self, Contest};
-use crate::formats::text::Text;
-use crate::sys::machine;
 
 /// Read an online judge's input from standard input, and print the expected output
 #[derive(clap::Args)]

@@ -6,16 +6,18 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use queenlab_core::board::Solution;
+use queenlab_core::contract::{Task, require_able};
+use queenlab_core::error::Result;
+use queenlab_core::solvers::unique;
+use queenlab_judge::engines::Catalog;
+
 use super::done::Done;
 use super::options::{SolutionArgs, SolverArgs};
 use super::problem_args::ProblemArgs;
 use super::terminal::unwritable;
-use crate::board::Solution;
-use crate::check::single_answer::require_valid;
-use crate::contract::{Task, require_able};
-use crate::error::Result;
-use crate::formats::style::Style;
-use crate::solvers::{Catalog, unique};
+use crate::cli::style::Style;
+use crate::compare::answer::require_valid;
 
 /// The longest that a solution waits in the buffer.
 const LATENCY: Duration = Duration::from_millis(50);

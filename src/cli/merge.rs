@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Parser;
+use queenlab_core::checkpoint;
+use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
+use queenlab_core::sys::machine;
 
 use super::done::Done;
 use super::problem_args::ProblemArgs;
 use super::terminal;
-use crate::checkpoint;
-use crate::contract::Context;
-use crate::error::Result;
-use crate::sys::machine;
 
 /// Add up the finished shards of a count
 #[derive(clap::Args)]

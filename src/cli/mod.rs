@@ -26,6 +26,7 @@ mod proof_args;
 mod report;
 mod solvers;
 mod square_arg;
+mod style;
 mod terminal;
 mod trace;
 mod usage_args;
@@ -39,14 +40,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+use queenlab_core::sys::machine;
+use queenlab_core::sys::simd::SimdPath;
+use queenlab_judge::engines::Catalog;
+use queenlab_judge::grade::meter;
 
 use crate::compare::worker;
-use crate::error::{Error, Result};
-use crate::grade::meter;
-use crate::solvers::{Catalog, Registry};
-use crate::sys::machine;
-use crate::sys::process::guard;
-use crate::sys::simd::SimdPath;
 use done::{Done, NO_ANSWER};
 
 /// Cross-check, time and compare N-Queens solvers
@@ -108,9 +109,6 @@ pub fn run_cli(
         worker::serve(registry).map(|()| Done::Answered)
     } else if first_argument == meter::ARGUMENT {
         meter::serve().map(|()| Done::Answered)
-    } else if first_argument == guard::ARGUMENT {
-        guard::serve();
-        Ok(Done::Answered)
     } else {
         match parse(registry, args.into_iter().map(Into::into)) {
             Ok(cli) => run(registry, cli),
@@ -131,8 +129,9 @@ pub fn run_cli(
                 | Error::Unreadable(_)
                 | Error::InvalidPlacement(_) => 1,
                 Error::Input(_) | Error::Unsupported(_) => 2,
-                Error::Limit(_) | Error::TimedOut | Error::Io { .. } => NO_ANSWER,
                 Error::Cancelled => interrupt::EXIT_CODE,
+                // What is left is a limit, a time-out or a refusal by the operating system.
+                _ => NO_ANSWER,
             }
         }
     })

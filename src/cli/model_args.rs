@@ -1,11 +1,11 @@
 //! The arguments that say how a user's constraint model is run, for `verify` and `compare`.
 
+use queenlab_core::contract::{Solver, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::engines::{Catalog, Engine};
+use queenlab_judge::verify::model::{ModelSource, Names};
+
 use super::usage_args::given_flags;
-use crate::contract::{Solver, Task};
-use crate::error::{Error, Result};
-use crate::solvers::Catalog;
-use crate::solvers::external::Engine;
-use crate::verify::model::{ModelSource, Names};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A model in MiniZinc or ASP")]

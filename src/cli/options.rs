@@ -2,15 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use queenlab_core::board::Problem;
+use queenlab_core::contract::{Context, Counter, Solver, nanoseconds};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::default_solver;
+use queenlab_core::sys::machine;
+use queenlab_judge::engines::Catalog;
+
 use super::terminal;
 use super::watchdog::Watchdog;
-use crate::board::Problem;
-use crate::contract::{Context, Counter, Solver, nanoseconds};
-use crate::error::{Error, Result};
-use crate::formats::style::{MAX_DRAWN, Style};
-use crate::solvers::{Catalog, default_solver};
-use crate::sys::machine;
-use crate::sys::process::guard::Guard;
+use crate::cli::style::{MAX_DRAWN, Style};
 
 const MAX_THREADS: usize = 1024;
 /// The largest board whose solutions are drawn by default. Those of a larger board are written as lists of
@@ -52,12 +54,6 @@ impl SolverArgs {
         self.solver.as_ref().map_or(Ok(default_solver()), |name| catalog.get(name))
     }
 
-    /// Starts the process that cleans up after this one, if `solver` runs an outside engine. An engine may
-    /// start its solver in a separate process group, which would survive if our group were killed.
-    pub fn guard_for(solver: &dyn Solver) -> Result<Option<Guard>> {
-        solver.abilities().runs_a_program.then(Guard::start).transpose()
-    }
-
     /// A context for one of the solves of a command that began at `start`.
     pub fn context(&self, start: Instant, seed: Option<u64>) -> Context {
         Context::new()
@@ -78,7 +74,7 @@ impl SolverArgs {
     /// A watchdog that enforces `--timeout` during a solve. It does nothing for an outside engine: that solve
     /// must stop by itself, so that the engine is killed and its files are removed.
     pub fn watchdog_for(&self, solver: &dyn Solver, start: Instant) -> Watchdog {
-        Watchdog::after(self.time_left(start).filter(|_| !solver.abilities().runs_a_program))
+        Watchdog::after(self.time_left(start).filter(|_| !solver.abilities().runs_a_program()))
     }
 }
 
@@ -130,4 +126,15 @@ impl SolutionArgs {
             }
         }
     }
+}
+
+/// A parser for a flag with a few `choices`. Each is a word, its value and its help.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    let words = choices.iter().map(|(word, _, help)| PossibleValue::new(word).help(help));
+    PossibleValuesParser::new(words).try_map(|typed| {
+        let choice = choices.iter().find(|(word, ..)| word.eq_ignore_ascii_case(&typed));
+        choice.map(|(_, value, _)| *value).ok_or("there is no such choice")
+    })
 }

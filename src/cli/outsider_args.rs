@@ -3,22 +3,23 @@
 use std::path::Path;
 use std::time::Duration;
 
+use queenlab_core::cnf::Encoding;
+use queenlab_core::contract::{Solver, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+use queenlab_core::sys::wording::printable;
+use queenlab_judge::check::reference::Answers;
+use queenlab_judge::engines::{Catalog, Engine};
+use queenlab_judge::formats::contests::Contest;
+use queenlab_judge::process::CommandLine;
+use queenlab_judge::programs::{Limits, source};
+use queenlab_judge::verify::model::{ModelSolver, ModelSource};
+use queenlab_judge::verify::{ProgramSolver, Settings};
+
 use super::model_args::ModelArgs;
 use super::program_args::DEFAULT_TIMEOUT;
 use super::usage_args::{UsageArgs, given_flags};
 use super::{interrupt, terminal};
-use crate::check::reference::Answers;
-use crate::contract::{Solver, Task};
-use crate::error::{Error, Result};
-use crate::formats::contests::Contest;
-use crate::model::cnf::Encoding;
-use crate::programs::{Limits, source};
-use crate::solvers::external::Engine;
-use crate::solvers::{Catalog, Registry};
-use crate::sys::process::CommandLine;
-use crate::sys::wording::printable;
-use crate::verify::model::{ModelSolver, ModelSource};
-use crate::verify::{ProgramSolver, Settings};
 
 /// The time limit for the trial runs that detect how a program takes its input and prints its answer. It does
 /// not depend on the time limit of a solve.
@@ -188,7 +189,7 @@ fn parse_external<'a>(flag: &str, text: &'a str, registry: &Registry) -> Result<
     };
     if name.is_empty() {
         Err(Error::Input(format!("{flag}: expected NAME=COMMAND, found {text:?}")))
-    } else if registry.is_reserved(name) {
+    } else if registry.has(name) {
         Err(Error::Input(format!("{flag}: {name:?} is the name of a built-in solver")))
     } else {
         Ok((printable(name), command))

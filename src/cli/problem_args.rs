@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use queenlab_core::board::{Problem, Square};
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::formats::contests::{self, Contest};
+use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
+
 use super::square_arg::SquareArg;
 use super::terminal;
-use crate::board::{Problem, Square};
-use crate::error::{Error, Result};
-use crate::formats::contests::{self, Contest};
-use crate::formats::sizes::{Sizes, parse_sizes};
 use crate::instances::BoardForm;
 
 #[derive(clap::Args)]

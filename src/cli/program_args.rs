@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::check::reference::Answers;
+use queenlab_judge::formats::contests::{self, Contest};
+use queenlab_judge::formats::dimacs::Numbering;
+use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
+use queenlab_judge::grade::{self, Assignment};
+use queenlab_judge::process::Shell;
+use queenlab_judge::programs::{Limits, Overrides};
+use queenlab_judge::verify::Settings;
+
 use super::interrupt;
 use super::options::{bytes_of_megabytes, parse_seconds};
 use super::usage_args::{UsageArgs, given_flags};
-use crate::check::reference::Answers;
-use crate::error::{Error, Result};
-use crate::formats::contests::{self, Contest};
-use crate::formats::dimacs::Numbering;
-use crate::formats::sizes::{Sizes, parse_sizes};
-use crate::grade::{self, Assignment};
-use crate::programs::{Limits, Overrides};
-use crate::sys::process::Shell;
-use crate::verify::Settings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing a program")]
@@ -64,10 +65,9 @@ impl ProgramArgs {
 
     /// The sizes of `--sizes`, each once and in rising order.
     pub fn sorted_sizes(&self) -> Result<Option<Vec<usize>>> {
-        let sizes = self
-            .sizes
-            .as_ref()
-            .map(|sizes| Vec::from_iter(BTreeSet::from_iter(sizes.0.iter().copied())));
+        let sizes = self.sizes.as_ref().map(|sizes| {
+            sizes.0.iter().copied().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
+        });
         if let Some(size) = sizes.iter().flatten().find(|size| !(1..=MAX_SIZE).contains(size)) {
             return Err(Error::Input(format!(
                 "--sizes has {size}, but a program is tested on n = 1 to {MAX_SIZE}"

@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use queenlab_core::board::Problem;
+use queenlab_core::contract::Context;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::sat::refute::{self, PROOF_START, Refutation};
+use queenlab_core::sys::files::{Destination, Kind, require_distinct};
+
 use super::terminal;
-use crate::board::Problem;
-use crate::contract::Context;
-use crate::error::{Error, Result};
-use crate::solvers::sat::refute::{self, PROOF_START, Refutation};
-use crate::sys::files::{Destination, Kind, require_distinct};
 
 const PROOF: Kind = Kind { name: "a proof that queenlab wrote", start: PROOF_START };
 const FORMULA: Kind = Kind { name: "a formula that queenlab wrote", start: "c N-Queens: " };

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
+use queenlab_core::contract::Solver;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+use queenlab_core::sys::files::{self, Destination};
+use queenlab_core::sys::wording::counted;
+
 use super::done::Done;
 use super::terminal;
-use crate::contract::Solver;
-use crate::error::{Error, Result};
-use crate::formats::measurements::{Row, Status, Verdict, read};
+use crate::measurements::{Row, Status, Verdict, read};
 use crate::report::{Detail, Format, PGFPLOTS, Pair, PlotKind, Pool, Report};
-use crate::solvers::Registry;
-use crate::sys::files::{self, Destination};
-use crate::sys::wording::counted;
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]

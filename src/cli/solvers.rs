@@ -1,12 +1,13 @@
 //! `queenlab solvers`
 
+use queenlab_core::board::Problem;
+use queenlab_core::contract::{Solver, Task, require_able};
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::{joined, printable};
+use queenlab_judge::engines::Catalog;
+
 use super::done::Done;
 use super::terminal;
-use crate::board::Problem;
-use crate::contract::{Solver, Task, require_able};
-use crate::error::Result;
-use crate::solvers::Catalog;
-use crate::sys::wording::{joined, printable};
 
 /// List the solvers and engines, what each can do, and what to install
 #[derive(clap::Args)]

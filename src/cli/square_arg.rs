@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::board::Square;
+use queenlab_core::board::Square;
 
 #[derive(Clone, Copy)]
 pub(super) enum SquareArg {

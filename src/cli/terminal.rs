@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use clap::error::ErrorKind;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use queenlab_core::contract::Context;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::printable;
 
 use super::done::Done;
-use crate::contract::Context;
-use crate::error::{Error, Result};
-use crate::sys::wording::printable;
 
 /// Work that ends sooner than this gets no progress bar.
 const PATIENCE: Duration = Duration::from_millis(100);

@@ -4,18 +4,20 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use queenlab_core::board::Problem;
+use queenlab_core::contract::trace::{Trace, Traceable};
+use queenlab_core::contract::{Context, Solver, Task, require_able, require_size};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+use queenlab_core::sys::files::Destination;
+
 use super::done::Done;
 use super::options::parse_seconds;
 use super::problem_args::ProblemArgs;
 use super::terminal;
 use super::watchdog::Watchdog;
-use crate::board::Problem;
-use crate::contract::trace::{Trace, Traceable};
-use crate::contract::{Context, Solver, Task, require_able, require_size};
-use crate::error::{Error, Result};
-use crate::report::pages::{self, trace::Run};
-use crate::solvers::Registry;
-use crate::sys::files::Destination;
+use crate::report::pages;
+use crate::report::pages::trace::Run;
 
 const BAR_WIDTH: f64 = 40.0;
 /// The largest board on which a local search is traced. Each of its steps is recorded as a whole board, and a
@@ -62,7 +64,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let problem = args.problem.problem()?;
     let searches = solvers
         .iter()
-        .map(|solver| Search::of(*solver, &problem, args, registry))
+        .map(|solver| Search::new(*solver, &problem, args, registry))
         .collect::<Result<Vec<_>>>()?;
     if args.html.is_some() {
         require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
@@ -98,14 +100,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn of(
+    fn new(
         solver: &'a dyn Solver,
         problem: &Problem,
         args: &Args,
         registry: &Registry,
     ) -> Result<Self> {
         let abilities = solver.abilities();
-        let Some(traceable) = abilities.traceable else {
+        let Some(traceable) = abilities.traceable() else {
             let able = registry.names_with(|abilities| abilities.can_trace()).join(", ");
             return Err(Error::Unsupported(format!(
                 "{} cannot be traced; choose from {able}",

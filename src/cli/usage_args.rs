@@ -1,13 +1,12 @@
 //! The arguments that say how a user's program is run and read, for `verify`, `grade` and `compare`.
 
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
+use queenlab_judge::patterns::line_pattern;
+use queenlab_judge::process::CommandLine;
+use queenlab_judge::programs::{InputMode, Overrides, Prints};
+use queenlab_judge::verify::Settings;
 use regex::Regex;
-
-use crate::error::{Error, Result};
-use crate::programs::{InputMode, Overrides, Prints};
-use crate::sys::patterns::line_pattern;
-use crate::sys::process::CommandLine;
-use crate::sys::wording::joined;
-use crate::verify::Settings;
 
 #[derive(clap::Args)]
 pub(super) struct UsageArgs {

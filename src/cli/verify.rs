@@ -2,26 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::text::Text;
+use queenlab_core::sys::files::Destination;
+use queenlab_judge::check::reference::Answers;
+use queenlab_judge::check::{Failure, FailureKind};
+use queenlab_judge::engines::{Catalog, Engine};
+use queenlab_judge::formats::contests::Contest;
+use queenlab_judge::grade::{Download, Marks, RIGHT, Student};
+use queenlab_judge::process::{CommandLine, Shell};
+use queenlab_judge::programs::source::Source;
+use queenlab_judge::verify::model::{self, ModelSource};
+use queenlab_judge::verify::{EarlierRuns, Settings, Subject, feedback};
+
 use super::done::Done;
 use super::model_args::ModelArgs;
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
 use super::{interrupt, verify_solvers};
-use crate::check::reference::Answers;
-use crate::check::{Failure, FailureKind};
-use crate::error::{Error, Result};
-use crate::formats::contests::Contest;
-use crate::formats::text::Text;
-use crate::grade::{Download, Marks, RIGHT, Student};
-use crate::programs::source::Source;
 use crate::report::grades;
-use crate::solvers::Catalog;
-use crate::solvers::external::Engine;
-use crate::sys::files::Destination;
-use crate::sys::process::guard::Guard;
-use crate::sys::process::{CommandLine, Shell};
-use crate::verify::model::{self, ModelSource};
-use crate::verify::{EarlierRuns, Settings, Subject, feedback};
 
 /// Find the smallest input that a program gets wrong; with no program, check the solvers
 #[derive(clap::Args)]
@@ -123,7 +122,6 @@ fn verify_model(args: &Args, path: &Path, catalog: &Catalog<'_>) -> Result<Done>
     let answers = Answers::default();
     let progress = Progress::new(1);
     let tried = |sizes| progress.advance_of(sizes);
-    let _guard = Guard::start()?;
     let examination = model::examine(
         source,
         engine,
@@ -140,14 +138,14 @@ fn verify_hand_in(args: &Args, path: &Path) -> Result<Done> {
     let answers = Answers::default();
     let assignment = args.program.assignment(&answers, &|_| {})?;
     let hand_in = args.source.as_deref().unwrap_or(Path::new("."));
-    let own = Vec::from_iter(args.gradescope.as_deref().into_iter().chain([path]));
+    let own: Vec<_> = args.gradescope.as_deref().into_iter().chain([path]).collect();
     let download = Download::of_student(hand_in, Student::default(), &own)?;
     let results = args
         .gradescope
         .as_deref()
         .map(|path| Destination::prepare(path, grades::GRADESCOPE, false))
         .transpose()?;
-    let marks = Marks::of(&download.hand_ins[0], &download, &assignment)?;
+    let marks = Marks::award(&download.hand_ins[0], &download, &assignment)?;
     interrupt::install();
 
     let command = args.program.command_to_repeat();

@@ -4,19 +4,18 @@
 use std::fs;
 use std::path::Path;
 
+use queenlab_core::cnf::Encoding;
+use queenlab_core::contract::{Context, Solver, Task};
+use queenlab_core::error::Result;
+use queenlab_core::sys::files::numbered;
+use queenlab_core::sys::wording::counted;
+use queenlab_judge::engines::{Catalog, Engine};
+use queenlab_judge::process::{CommandLine, Shell};
+use queenlab_judge::verify::solvers::{self, Counterexample, Plan};
+
 use super::done::Done;
 use super::program_args::ProgramArgs;
 use super::{interrupt, terminal};
-use crate::contract::{Context, Solver, Task};
-use crate::error::Result;
-use crate::model::cnf::Encoding;
-use crate::solvers::Catalog;
-use crate::solvers::external::Engine;
-use crate::sys::files::numbered;
-use crate::sys::process::guard::Guard;
-use crate::sys::process::{CommandLine, Shell};
-use crate::sys::wording::counted;
-use crate::verify::solvers::{self, Counterexample, Plan};
 
 /// Checks the solvers with these `names`, or all that are registered.
 pub(super) fn of_names(
@@ -33,7 +32,7 @@ pub(super) fn of_names(
         .engine_files
         .iter()
         .flat_map(|path| ["--engines".into(), path.display().to_string()]);
-    let tables = Vec::from_iter(tables);
+    let tables: Vec<_> = tables.collect();
     check_each(&chosen, args, |counterexample, _| {
         [vec![program.clone()], counterexample.replay(), tables.clone()].concat()
     })
@@ -57,7 +56,7 @@ pub(super) fn of_command(command: CommandLine, args: &ProgramArgs) -> Result<Don
         };
         Encoding::ALL.map(with).into()
     };
-    let engines = Vec::from_iter(engines.iter().map(|engine| engine as &dyn Solver));
+    let engines: Vec<_> = engines.iter().map(|engine| engine as &dyn Solver).collect();
     check_each(&engines, args, |_, saved| {
         let saved = saved.unwrap_or("FORMULA");
         command
@@ -76,9 +75,8 @@ fn check_each(
     args: &ProgramArgs,
     replay: impl Fn(&Counterexample, Option<&str>) -> Vec<String>,
 ) -> Result<Done> {
-    let runs_programs = chosen.iter().any(|solver| solver.abilities().runs_a_program);
-    let _guard = runs_programs.then(Guard::start).transpose()?;
     let sizes = args.sorted_sizes()?;
+    let runs_programs = chosen.iter().any(|solver| solver.abilities().runs_a_program());
     let plan = Plan {
         seed: args.seed,
         sizes: sizes.as_deref(),
@@ -117,8 +115,11 @@ fn check_each(
 /// If `solver` hands a formula or a model to another program, saves the one for `counterexample` and returns
 /// its path.
 fn save_model(solver: &dyn Solver, counterexample: &Counterexample) -> Result<Option<String>> {
-    let Some(exporter) = solver.abilities().exporter else { return Ok(None) };
-    let (text, ending) = exporter.export(&counterexample.problem, counterexample.task())?;
+    let Some(program) = solver.abilities().external() else { return Ok(None) };
+    let Some((text, ending)) = program.export(&counterexample.problem, counterexample.task())?
+    else {
+        return Ok(None);
+    };
     let stem = if ending == ".cnf" { "failing-formula" } else { "failing-model" };
     Ok(save(&format!("{stem}{ending}"), &text))
 }

@@ -5,9 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use queenlab_core::error::Error;
+
 use super::done::NO_ANSWER;
 use super::terminal;
-use crate::error::Error;
 
 /// The watchdog waits this much longer than the time limit, so that a solver that looks at the clock can stop
 /// by itself.

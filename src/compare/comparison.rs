@@ -3,15 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
+use queenlab_core::board::Problem;
+use queenlab_core::checkpoint::Shard;
+use queenlab_core::contract::{External, Solver, Task};
+use queenlab_core::error::{Error, Result};
+
 use super::executor::InProcess;
 use super::referee::Referee;
 use super::{Log, selection};
-use crate::board::Problem;
-use crate::checkpoint::Shard;
-use crate::contract::{Solver, Task};
-use crate::error::{Error, Result};
-use crate::formats::measurements::Measurements;
 use crate::instances::Instance;
+use crate::measurements::Measurements;
 
 /// Solvers to time on the same boards. Every answer is judged, as by `queenlab compare`.
 ///
@@ -153,8 +154,12 @@ impl<'a> Comparison<'a> {
 
     /// The number of threads that `solver` may use. It is 1 for a solver that cannot be given a thread count,
     /// so that its rows do not claim more.
-    pub(super) fn threads_of(&self, solver: &dyn Solver) -> usize {
-        if solver.abilities().takes_threads { self.threads } else { 1 }
+    pub(crate) fn threads_of(&self, solver: &dyn Solver) -> usize {
+        if solver.abilities().external().is_none_or(External::takes_threads) {
+            self.threads
+        } else {
+            1
+        }
     }
 
     /// The seed for `round`. Each round of `first` has its own seed, since luck affects the time to a first
@@ -171,7 +176,7 @@ impl fmt::Debug for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Comparison")
             .field("task", &self.task)
-            .field("solvers", &Vec::from_iter(self.solvers.iter().map(|solver| solver.name())))
+            .field("solvers", &self.solvers.iter().map(|solver| solver.name()).collect::<Vec<_>>())
             .field("instances", &self.instances)
             .finish_non_exhaustive()
     }

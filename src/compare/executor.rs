@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use queenlab_core::contract::{Context, Counter, Solver, require_able};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::panics;
+
 use super::sample::{Outcome, Request, Sample};
 use super::timing::{WARM_UP, add_costly_statistics, time_program, time_solver};
 use super::worker;
-use crate::check::single_answer::Answer;
-use crate::contract::{Context, Counter, Solver, require_able};
-use crate::error::{Error, Result};
-use crate::formats::measurements::Verdict;
-use crate::sys::panics;
+use crate::measurements::Verdict;
 
 /// When all processes of a batch job are signalled, the last one is assumed to get the signal at most this
 /// long after the first.
@@ -30,28 +30,28 @@ pub(crate) trait Executor: Sync {
             return Ok(Outcome::Unsupported(refusal.to_string()).into());
         }
         let mut sample = self.sample(solver, request)?;
-        let is_wrong = |answer: &Answer| answer.judge(request.problem).verdict == Verdict::Wrong;
         let is_too_large =
             request.memory_bytes.is_some_and(|limit| sample.peak_memory > Some(limit));
         let is_late = sample.time > Some(request.timeout) || sample.outcome == Outcome::TimedOut;
-        if !is_too_large && !is_late
-            || matches!(&sample.outcome, Outcome::Answered(answer) if is_wrong(answer))
-        {
-            return Ok(sample);
+        let is_wrong = matches!(&sample.outcome, Outcome::Answered(answer) if answer.judge(request.problem).verdict == Verdict::Wrong);
+        if (is_too_large || is_late) && !is_wrong {
+            sample.outcome = if is_too_large { Outcome::OutOfMemory } else { Outcome::TimedOut };
+            sample.time = (!is_too_large).then_some(request.timeout);
+            sample.iterations = None;
         }
-        sample.outcome = if is_too_large { Outcome::OutOfMemory } else { Outcome::TimedOut };
-        sample.time = (!is_too_large).then_some(request.timeout);
-        sample.iterations = None;
-        // Count the variables and clauses of the formula here. Otherwise its size would be known only on the
-        // boards that were solved within the limits.
-        if let Some(encoder) = solver.abilities().encoder
+        // A solver that was stopped has not reported the size of its formula, and a user's solver never does.
+        if let Some(encoder) = solver.abilities().encoder()
+            && matches!(
+                sample.outcome,
+                Outcome::Answered(_) | Outcome::TimedOut | Outcome::OutOfMemory
+            )
             && sample.counters.get(Counter::Clauses).is_none()
         {
-            let context = Context::new();
-            encoder.count_formula(request.problem, &context)?;
-            for counter in [Counter::Variables, Counter::Clauses] {
-                sample.counters.add(counter, context.counters().get(counter).unwrap_or(0));
-            }
+            let mut clauses = 0;
+            let variables =
+                encoder.encode(request.problem, &Context::new(), &mut |_| clauses += 1)?;
+            sample.counters.add(Counter::Variables, variables as u64);
+            sample.counters.add(Counter::Clauses, clauses);
         }
         Ok(sample)
     }
@@ -64,7 +64,7 @@ pub(crate) struct Isolated {
 
 impl Executor for Isolated {
     fn sample(&self, solver: &dyn Solver, request: Request<'_>) -> Result<Sample> {
-        let is_a_program = solver.abilities().runs_a_program;
+        let is_a_program = solver.abilities().runs_a_program();
         let sample = if is_a_program {
             let context = request.context().with_cancel_flag(Arc::clone(&self.cancel));
             time_program(solver, request, context)?
@@ -94,7 +94,7 @@ pub(super) struct InProcess;
 
 impl Executor for InProcess {
     fn sample(&self, solver: &dyn Solver, request: Request<'_>) -> Result<Sample> {
-        if solver.abilities().runs_a_program {
+        if solver.abilities().runs_a_program() {
             return time_program(solver, request, request.context());
         }
         // Short solves are timed as a batch. The batch gets extra time, since it may outlast a very short

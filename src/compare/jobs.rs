@@ -4,14 +4,15 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
+use queenlab_core::contract::Task;
+use queenlab_core::error::Result;
+
 use super::executor::Executor;
 use super::sample::{Request, Sample};
 use super::schedule::{Schedule, Turn};
 use super::{Comparison, Log};
-use crate::contract::Task;
-use crate::error::Result;
+use crate::compare::cores;
 use crate::instances::Instance;
-use crate::sys::cores;
 
 impl Comparison<'_> {
     /// Takes every sample that `log` does not have yet. `starting` is called with the board and the solver's
@@ -61,7 +62,8 @@ impl Comparison<'_> {
             work()
         };
         thread::scope(|scope| {
-            let jobs = Vec::from_iter((0..self.jobs).map(|job| scope.spawn(move || run_job(job))));
+            let jobs: Vec<_> =
+                (0..self.jobs).map(|job| scope.spawn(move || run_job(job))).collect();
             jobs.into_iter().try_for_each(|job| {
                 job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
@@ -70,7 +72,7 @@ impl Comparison<'_> {
 
     fn sample(&self, turn: Turn, executor: &impl Executor) -> Result<Sample> {
         let solver = self.solvers[turn.solver];
-        let is_seeded = self.task == Task::First || solver.abilities().runs_a_program;
+        let is_seeded = self.task == Task::First || solver.abilities().runs_a_program();
         let request = Request {
             problem: &self.instances[turn.board].problem,
             task: self.task,
@@ -90,13 +92,14 @@ impl Comparison<'_> {
 mod tests {
     use std::time::Duration;
 
+    use queenlab_core::checkpoint::Shard;
+    use queenlab_core::contract::Solver;
+    use queenlab_core::solvers::Registry;
+
     use super::super::sample::Outcome;
     use super::*;
-    use crate::check::single_answer::Answer;
-    use crate::checkpoint::Shard;
-    use crate::contract::Solver;
-    use crate::formats::measurements::{Row, Status};
-    use crate::solvers::Registry;
+    use crate::compare::answer::Answer;
+    use crate::measurements::{Row, Status};
 
     /// A sample that was asked for: the name of the solver, the size of the board, and the seed.
     type Taken = (String, usize, Option<u64>);
@@ -144,9 +147,10 @@ mod tests {
     }
 
     fn in_any_order(rows: &[Row]) -> Vec<(&str, usize, u32, Status, &str)> {
-        let mut samples = Vec::from_iter(
-            rows.iter().map(|row| (&*row.solver, row.n, row.round, row.status, &*row.message)),
-        );
+        let mut samples: Vec<_> = rows
+            .iter()
+            .map(|row| (&*row.solver, row.n, row.round, row.status, &*row.message))
+            .collect();
         samples.sort_unstable();
         samples
     }
@@ -165,7 +169,7 @@ mod tests {
     fn first_skips_nothing_and_has_a_seed_per_round() {
         let (taken, rows) = run(&comparison(&Registry::standard(), Task::First, 10));
         let own = taken.iter().filter(|(solver, size, _)| solver == "array" && *size == 7);
-        assert_eq!(Vec::from_iter(own.map(|turn| turn.2)), [Some(10), Some(11), Some(12)]);
+        assert_eq!(own.map(|turn| turn.2).collect::<Vec<_>>(), [Some(10), Some(11), Some(12)]);
         assert_eq!(statuses(&rows, "join"), [4, 5, 6, 7].map(|size| (size, Status::Unsupported)));
     }
 
@@ -211,7 +215,7 @@ mod tests {
         let mut log = Log::in_memory();
         take(&short, &mut log);
         let sizes = take(&long, &mut log).into_iter().map(|(_, size, _)| size);
-        assert_eq!(Vec::from_iter(sizes), [5, 5, 5, 6]);
+        assert_eq!(sizes.collect::<Vec<_>>(), [5, 5, 5, 6]);
         assert_eq!(in_any_order(log.rows()), in_any_order(&run(&long).1));
     }
 }

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::formats::measurements::{self, Measurements, Row, read, schemas};
-use crate::sys::files::{LockedFile, unwritable};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::files::{LockedFile, unwritable};
+
+use crate::measurements::{self, Measurements, Row, read, schemas};
 
 /// Revising a verdict means rewriting the whole file. The rewrite waits until at least one row in this many
 /// is new since the last one. Otherwise a run on thousands of boards would spend most of its time rewriting.
@@ -177,7 +178,7 @@ impl Log {
             let rows = &self.measurements.rows;
             let judged = pending.extract_if(.., |place| rows[*place].problem_id == problem_id);
             let lines =
-                measurements::lines(&Vec::from_iter(judged.map(|place| rows[place].clone())));
+                measurements::lines(&judged.map(|place| rows[place].clone()).collect::<Vec<_>>());
             stream.write_all(lines.as_bytes()).map_err(unwritable(path))?;
         }
         let new_rows = self.rows().len() - self.rows_when_rewritten;

@@ -1,7 +1,10 @@
 //! Timing solvers on the same problems, and cross-checking their answers.
 
+pub(crate) mod answer;
 mod comparison;
+pub(crate) mod cores;
 mod executor;
+mod expected;
 mod jobs;
 mod log;
 mod referee;

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::contract::{Context, Task};
-use crate::error::{Error, Result};
-use crate::formats::expected::{self, Expected, ExpectedRow};
-use crate::formats::measurements::{OPEN, Row, Verdict};
+use queenlab_core::contract::{Context, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::sat::refute::{Refutation, refute};
+use queenlab_core::sys::wording::printable;
+
+use crate::compare::expected::{self, Expected, ExpectedRow};
 use crate::instances::Instance;
-use crate::solvers::sat::refute::{Refutation, refute};
-use crate::sys::wording::printable;
+use crate::measurements::{OPEN, Row, Verdict};
 
 /// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
 /// least `LEAST_PROOF_TIME`.

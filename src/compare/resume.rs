@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use queenlab_core::checkpoint::Shard;
+use queenlab_core::contract::nanoseconds;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::printable;
+
 use super::Comparison;
 use super::rows::Entrant;
-use crate::checkpoint::Shard;
-use crate::contract::nanoseconds;
-use crate::error::{Error, Result};
-use crate::formats::measurements::{Clock, Row, Status};
 use crate::instances::Instance;
-use crate::sys::wording::printable;
+use crate::measurements::{Clock, Row, Status};
 
 impl Comparison<'_> {
     /// Refuses to continue `rows` that were taken under other settings, by another program of the

@@ -1,12 +1,13 @@
 //! Turning a sample into a CSV row, and recognizing the rows of a solver.
 
+use queenlab_core::contract::{Counter, External, Solver, nanoseconds};
+use queenlab_core::sys::machine;
+use queenlab_core::sys::wording::printable;
+
 use super::Comparison;
 use super::sample::{Outcome, Sample};
-use crate::contract::{Counter, Solver, nanoseconds};
-use crate::formats::measurements::{Clock, Row, SCHEMA, Verdict};
 use crate::instances::Instance;
-use crate::sys::machine;
-use crate::sys::wording::printable;
+use crate::measurements::{Clock, Row, SCHEMA, Verdict};
 
 /// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
 pub(super) struct Entrant<'a> {
@@ -34,7 +35,7 @@ impl<'a> Comparison<'a> {
             solver,
             setup: cell(&solver.setup()),
             engine_version: cell(&solver.engine_version()),
-            build: cell(solver.abilities().build),
+            build: cell(solver.abilities().external().map_or("", External::build)),
         };
         self.solvers.iter().map(entrant).collect()
     }
@@ -78,14 +79,17 @@ impl<'a> Comparison<'a> {
             n: instance.problem.size(),
             colors: instance.problem.colors(),
             threads: self.threads_of(entrant.solver),
-            seed: abilities.takes_seed.then(|| self.seed_of(round)),
+            seed: abilities
+                .external()
+                .is_none_or(External::takes_seed)
+                .then(|| self.seed_of(round)),
             round,
             status,
             answer: number,
             verdict,
             time_ns: sample.time.map(nanoseconds),
             iterations: sample.iterations,
-            clock: if abilities.runs_a_program { Clock::Process } else { Clock::Solver },
+            clock: if abilities.runs_a_program() { Clock::Process } else { Clock::Solver },
             cpu_ns: sample.cpu_time.map(nanoseconds),
             peak_rss_bytes: sample.peak_memory,
             nodes: counters.get(Counter::Nodes),

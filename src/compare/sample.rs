@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
+use queenlab_core::board::Problem;
+use queenlab_core::contract::{Context, Counters, Task, Usage};
+use queenlab_core::error::Error;
 use serde::{Deserialize, Serialize};
 
-use crate::board::Problem;
-use crate::check::single_answer::Answer;
-use crate::contract::{Context, Counters, Task};
-use crate::error::Error;
-use crate::formats::measurements::Status;
-use crate::sys::process::Usage;
+use crate::compare::answer::Answer;
+use crate::measurements::Status;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {

@@ -9,15 +9,14 @@ use std::collections::BTreeSet;
 use std::iter::Peekable;
 
 use fastrand::Rng;
+use queenlab_core::contract::{Task, nanoseconds};
+use queenlab_core::error::Result;
 
 use super::rows::Entrant;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
-use crate::check::Evidence;
-use crate::contract::{Task, nanoseconds};
-use crate::error::Result;
-use crate::formats::measurements::{Row, Status};
 use crate::instances::Instance;
+use crate::measurements::{Evidence, Row, Status};
 
 /// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -214,8 +213,8 @@ impl<'a> Schedule<'a> {
     fn judge_finished_boards(&mut self) -> Result<()> {
         let unfinished = self.running.iter().chain(self.turns.peek());
         let unfinished: Vec<_> = unfinished.map(|turn| turn.board).collect();
-        let finished =
-            Vec::from_iter(self.unjudged.extract_if(.., |board| !unfinished.contains(board)));
+        let finished: Vec<_> =
+            self.unjudged.extract_if(.., |board| !unfinished.contains(board)).collect();
         finished.into_iter().try_for_each(|board| self.judge(board))
     }
 
@@ -256,7 +255,7 @@ fn turns_of(comparison: &Comparison<'_>) -> impl Iterator<Item = Turn> + use<> {
         .flat_map(move |board| (1..=rounds).map(move |round| (board, round)));
     let turns = all_rounds.flat_map(move |(board, round)| {
         if round == 1 {
-            order = Vec::from_iter(0..solvers);
+            order = (0..solvers).collect::<Vec<_>>();
         }
         random.shuffle(&mut order);
         order.clone().into_iter().map(move |solver| Turn { board, round, solver })

@@ -1,9 +1,10 @@
 //! Which solvers take part in a comparison.
 
-use crate::contract::{Solver, Task, require_able};
-use crate::error::{Error, Result};
+use queenlab_core::contract::{Solver, Task, require_able};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+
 use crate::instances::Instance;
-use crate::solvers::Registry;
 
 /// Returns an error if `solver` can do `task` on none of `instances`. The error is the solver's reason for
 /// declining the first instance.

@@ -3,12 +3,13 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use queenlab_core::board::{Problem, Solution};
+use queenlab_core::contract::{Context, Counter, Solver, Task, Usage};
+use queenlab_core::error::{Error, Result};
+use queenlab_judge::process;
+
 use super::sample::{Outcome, Request, Sample};
-use crate::board::{Problem, Solution};
-use crate::check::single_answer::Answer;
-use crate::contract::{Context, Counter, Solver, Task};
-use crate::error::{Error, Result};
-use crate::sys::process::{self, Usage};
+use crate::compare::answer::Answer;
 
 /// If the first solve is shorter than this, it only serves to warm up the caches and the allocator, and a
 /// batch of further solves is timed instead.
@@ -35,7 +36,8 @@ impl Reply {
         };
         // An outside engine may answer "unknown", and a user's program may say that it is stuck. So these may
         // give up, as an incomplete solver may.
-        let may_give_up = || solver.abilities().runs_a_program || !solver.abilities().is_complete();
+        let may_give_up =
+            || solver.abilities().runs_a_program() || !solver.abilities().is_complete();
         match reply {
             Err(Error::Limit(cause)) if may_give_up() => Ok(Self::GaveUp(cause)),
             reply => reply,
@@ -120,7 +122,7 @@ pub(super) fn add_costly_statistics(
 ) {
     let context = context.with_statistics(true);
     let is_wanted = request.wants_statistics
-        && solver.abilities().has_costly_statistics
+        && solver.abilities().has_costly_statistics()
         && sample.time.is_some();
     if is_wanted
         && Reply::from(solver, request, &context).is_ok()

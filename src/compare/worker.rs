@@ -7,15 +7,14 @@ use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use queenlab_core::contract::Task;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+use queenlab_judge::process::{self, Bounds, Ending};
 use serde::{Deserialize, Serialize};
 
 use super::sample::{Outcome, Request, Sample};
 use super::timing::{add_costly_statistics, time_solver};
-use crate::contract::Task;
-use crate::error::{Error, Result};
-use crate::solvers::Registry;
-
-use crate::sys::process::{self, Bounds, Ending};
 
 pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
 const MARKER: &str = "\nqueenlab-sample: ";

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use queenlab_core::board::Problem;
+use queenlab_core::error::Result;
+use queenlab_core::formats::board::read_board;
+use queenlab_core::formats::text::Text;
+use queenlab_judge::formats::contests::Contest;
+
 use super::Instance;
-use crate::board::Problem;
-use crate::error::Result;
-use crate::formats::board::read_board;
-use crate::formats::contests::Contest;
-use crate::formats::measurements::OPEN;
-use crate::formats::text::Text;
+use crate::measurements::OPEN;
 
 /// How to read a board file.
 #[derive(Clone, Copy, Default)]

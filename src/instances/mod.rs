@@ -3,10 +3,11 @@
 pub(crate) mod families;
 mod files;
 
-use crate::board::Problem;
-use crate::error::{Error, Result};
-use crate::formats::measurements::OPEN;
-use crate::sys::wording::printable;
+use queenlab_core::board::Problem;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::printable;
+
+use crate::measurements::OPEN;
 pub(crate) use files::{BoardForm, from_files};
 
 /// A problem, and what the CSV calls it.

@@ -10,7 +10,7 @@ use super::statistics::Estimate;
 use super::summary::{BoardResults, Experiment, Series, Summary};
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::Status;
+use crate::measurements::Status;
 
 /// The significance level: the chance that normally distributed noise exceeds three standard errors. With few
 /// samples, the t-test asks for a wider margin than three.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use queenlab_core::contract::Task;
+
 use super::measure::Measure;
 use super::statistics::{Times, median_of};
-use crate::check::Evidence;
-use crate::contract::Task;
-use crate::formats::measurements::{Row, Status, Verdict};
+use crate::measurements::{Evidence, Row, Status, Verdict};
 
 /// The numeric fields of a row. Keeping only these takes a fraction of the memory of the whole row.
 struct Sample {
@@ -157,10 +157,14 @@ impl Samples {
             .collect();
         answers.sort_unstable();
         answers.dedup();
-        let runs = Vec::from_iter(self.samples.iter().map(|sample| Run {
-            status: sample.status,
-            time_ns: sample.time_ns.map(|time| time as f64),
-        }));
+        let runs: Vec<_> = self
+            .samples
+            .iter()
+            .map(|sample| Run {
+                status: sample.status,
+                time_ns: sample.time_ns.map(|time| time as f64),
+            })
+            .collect();
         let unanswered = runs.iter().filter(|run| {
             matches!(run.status, Status::Timeout | Status::GaveUp | Status::OutOfMemory)
         });
@@ -172,7 +176,7 @@ impl Samples {
                 .iter()
                 .filter(counts)
                 .filter_map(|sample| sample.work[measure as usize]);
-            median_of(&mut Vec::from_iter(values.map(|value| value as f64)))
+            median_of(&mut values.map(|value| value as f64).collect::<Vec<_>>())
         };
         let limits = self.samples.iter().filter_map(|sample| sample.timeout_ns);
         let steps = |sample: &Sample| sample.work[Measure::Steps as usize];

@@ -22,7 +22,7 @@ pub(super) struct Content {
 
 impl Content {
     pub fn standings<'a>(&self, experiment: &'a Experiment) -> Standings<'a> {
-        Standings::of(experiment, self.pair.as_ref())
+        Standings::new(experiment, self.pair.as_ref())
     }
 
     pub fn changes(&self, experiment: &Experiment) -> Option<Changes> {
@@ -31,7 +31,7 @@ impl Content {
 
     /// The few tables that `queenlab compare` prints when it ends.
     pub fn main_tables(&self, experiment: &Experiment) -> Vec<Table> {
-        let mut tables = Vec::from_iter(overview::table(experiment, self.detail));
+        let mut tables: Vec<_> = overview::table(experiment, self.detail).into_iter().collect();
         tables.extend(transition::tables(experiment));
         if experiment.has_many_boards() {
             tables.extend(self.standings(experiment).tables().into_iter().next());
@@ -43,7 +43,7 @@ impl Content {
     /// All tables of a full report on `experiment`, in order. Text, Markdown, LaTeX and HTML all use this
     /// list.
     pub fn tables(&self, experiment: &Experiment, detail: Detail) -> Vec<Table> {
-        let mut tables = Vec::from_iter(overview::table(experiment, detail));
+        let mut tables: Vec<_> = overview::table(experiment, detail).into_iter().collect();
         tables.extend(self.changes(experiment).map(|changes| changes.table));
         tables.extend(growth::time_table(experiment));
         tables.extend(details::table(experiment, detail));

@@ -1,5 +1,7 @@
 //! Each solver on each problem: median, spread, and ratio to the fastest.
 
+use queenlab_core::sys::wording::counted;
+
 use super::cell::Cell;
 use super::groups::Detail;
 use super::overview::cell_text;
@@ -7,8 +9,7 @@ use super::statistics::{Estimate, Times};
 use super::summary::{BoardResults, Experiment, Series};
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::{Status, Verdict};
-use crate::sys::wording::counted;
+use crate::measurements::{Status, Verdict};
 
 /// The times of `cell`, if they may be ranked: the cell must be sound, and its solver must never have been
 /// wrong.

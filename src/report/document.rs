@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::printable;
+
 use super::content::Content;
 use super::finding::Finding;
 use super::groups::Detail;
@@ -12,9 +15,7 @@ use super::pool::Pool;
 use super::standings::{self, Pair};
 use super::table::{Table, markdown_text};
 use super::{latex, pages, tidy};
-use crate::error::Result;
-use crate::formats::measurements::{Measurements, Row};
-use crate::sys::wording::printable;
+use crate::measurements::{Measurements, Row};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -41,13 +42,13 @@ impl Report {
 
     /// Builds the report on `rows`. Solvers are listed in the order of `preferred`, and the others by name.
     pub(crate) fn in_order(rows: &[Row], preferred: &[&str]) -> Self {
-        Self::of_pool(Pool::of(rows), preferred)
+        Self::of_pool(Pool::from_rows(rows), preferred)
     }
 
     pub(crate) fn of_pool(pool: Pool, preferred: &[&str]) -> Self {
         let summary = pool.into_summary(preferred);
         Self(Content {
-            finding: Finding::of(&summary),
+            finding: Finding::from_summary(&summary),
             summary,
             baseline: None,
             detail: Detail::Brief,
@@ -137,7 +138,7 @@ impl Report {
     fn plots(&self, kind: Option<PlotKind>) -> Option<Vec<Plot>> {
         let experiments = self.0.summary.experiments.iter();
         let plots: Vec<_> = experiments
-            .flat_map(|experiment| charts::of(&self.0.standings(experiment), kind))
+            .flat_map(|experiment| charts::for_standings(&self.0.standings(experiment), kind))
             .collect();
         (!plots.is_empty()).then_some(plots)
     }

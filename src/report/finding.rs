@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use queenlab_core::contract::Task;
+use queenlab_core::sys::wording::{counted, joined, printable};
+
 use super::cell::Cell;
 use super::summary::{BoardResults, Experiment, Series, Summary};
-use crate::contract::Task;
-use crate::formats::measurements::{Clock, INVALID_PLACEMENT, Status, Verdict};
-use crate::sys::wording::{counted, joined, printable};
+use crate::measurements::{Clock, INVALID_PLACEMENT, Status, Verdict};
 
 /// The most faults of one kind that get a line each. The rest are summed up in one line.
 const MOST_ALIKE: usize = 3;
@@ -157,7 +158,7 @@ impl<'a> Tally<'a> {
 }
 
 impl Finding {
-    pub fn of(summary: &Summary) -> Self {
+    pub fn from_summary(summary: &Summary) -> Self {
         let mut tally = Tally::default();
         for experiment in &summary.experiments {
             for board in &experiment.boards {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
+use queenlab_core::formats::cells::or_empty;
+use queenlab_core::sys::files;
+use queenlab_core::sys::wording::{counted, joined};
+use queenlab_judge::formats::gradebook::{FEEDBACK, GradeRow, Gradebook, POINTS};
+use queenlab_judge::grade::{Marks, RIGHT};
 use serde_json::json;
 
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::gradebook::{FEEDBACK, GradeRow, Gradebook, POINTS};
-use crate::formats::measurements::cells::or_empty;
-use crate::grade::{Marks, RIGHT};
-use crate::sys::files;
-use crate::sys::wording::{counted, joined};
 
 /// The gradebook as an output file. `start` is empty, so any existing file may be replaced: it has already
 /// been read as a gradebook by then.
@@ -56,9 +56,10 @@ pub(super) fn table(book: &Gradebook) -> Table {
         ("remark", Align::Left),
     ];
     let is_optional = |column: &str| ["id", POINTS, "task", "place"].contains(&column);
-    let columns = Vec::from_iter(
-        columns.into_iter().filter(|(column, _)| !is_optional(column) || is_filled(column)),
-    );
+    let columns: Vec<_> = columns
+        .into_iter()
+        .filter(|(column, _)| !is_optional(column) || is_filled(column))
+        .collect();
     let rows = (0..book.rows.len())
         .map(|row| columns.iter().map(|(column, _)| cell(row, column)).collect());
     let right = book.rows.iter().filter(|row| row.get("verdict") == RIGHT).count();
@@ -104,7 +105,7 @@ fn places(rows: &[GradeRow]) -> Vec<Option<usize>> {
 
 fn note_on_times(rows: &[GradeRow]) -> String {
     let timed = rows.iter().filter(|row| !row.get("n").is_empty());
-    let mut groups = Vec::from_iter(timed.map(|row| (row.get("task"), row.get("n"))));
+    let mut groups: Vec<_> = timed.map(|row| (row.get("task"), row.get("n"))).collect();
     groups.sort_unstable();
     groups.dedup();
     match groups[..] {
@@ -152,7 +153,7 @@ pub(crate) fn to_gradescope(marks: &Marks<'_>, command: &str) -> String {
         "output_format": "text",
         "test_name_format": "text",
         "test_output_format": "text",
-        "tests": Vec::from_iter(tests),
+        "tests": tests.collect::<Vec<_>>(),
     });
     format!("{results:#}\n")
 }

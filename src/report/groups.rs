@@ -5,7 +5,7 @@ use super::measure::Measure;
 use super::statistics::median_of;
 use super::summary::{BoardResults, Experiment, Origin};
 use super::table::Align;
-use crate::formats::measurements::Status;
+use crate::measurements::Status;
 
 /// If more boards than this come from files or random families, tables summarize them instead of listing
 /// each.

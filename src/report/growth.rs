@@ -9,7 +9,7 @@ use super::statistics::{Estimate, Fit};
 use super::summary::Experiment;
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::Clock;
+use crate::measurements::Clock;
 
 /// The number of sizes that growth is fitted to. The largest sizes are used, since fixed costs flatten the
 /// curve at the small ones.
@@ -210,7 +210,7 @@ mod tests {
         // 5.
         let noise = [1.0, 1.03, 0.98];
         let time = |n: i32| 20e6 * (1.0 + 5f64.powi(n - 10)) * noise[n as usize % 3];
-        beyond_start_up(&Vec::from_iter(sizes.map(|n| (f64::from(n), time(n)))))
+        beyond_start_up(&sizes.map(|n| (f64::from(n), time(n))).collect::<Vec<_>>())
             .map(|growth| growth.rate.value)
     }
 

@@ -1,5 +1,7 @@
 //! What an experiment shows, in a few sentences.
 
+use queenlab_core::sys::wording::counted;
+
 use super::groups::Group;
 use super::measure::Measure;
 use super::race::{self, listed};
@@ -7,19 +9,18 @@ use super::standings::Standings;
 use super::success::Runs;
 use super::summary::{BoardResults, Experiment};
 use super::{growth, units};
-use crate::sys::wording::counted;
 
 /// If the time grows by less than this factor per unit of n, its growth is reported as a power of n instead.
 const LEAST_TELLING_FACTOR: f64 = 1.2;
 
-pub(super) fn of(standings: &Standings<'_>) -> Vec<String> {
+pub(super) fn sentences(standings: &Standings<'_>) -> Vec<String> {
     let experiment = standings.scoring.experiment;
     let raced = match (experiment.open_boards(), experiment.named_boards()) {
         ([], only @ [_]) => only,
         (open, _) => open,
     };
-    let mut sentences =
-        Vec::from_iter(raced.iter().rev().find_map(|board| race::on(experiment, board)));
+    let mut sentences: Vec<_> =
+        raced.iter().rev().find_map(|board| race::on(experiment, board)).into_iter().collect();
     // With only two solvers, the sentence about SAT would repeat the first sentence if both are about the
     // same board.
     let is_said = |sentence: &String| {
@@ -56,7 +57,7 @@ fn smallest_formula(experiment: &Experiment, board: &BoardResults) -> Option<Str
         .filter(|(series, _)| !series.conditions.solver.starts_with("sat-cubes"));
     let sizes = whole
         .filter_map(|(series, cell)| Some((cell.work(Measure::Clauses)? as u64, &series.label)));
-    let sizes = Vec::from_iter(sizes);
+    let sizes: Vec<_> = sizes.collect();
     let ((least, smallest), (most, largest)) = (sizes.iter().min()?, sizes.iter().max()?);
     (least < most).then(|| {
         format!(
@@ -162,20 +163,22 @@ fn leader(standings: &Standings<'_>) -> Vec<String> {
     let experiment = standings.scoring.experiment;
     let boards = experiment.named_boards().len();
     let ranked = standings.solvers.iter().filter(|standing| standing.all.solved > 0);
-    let deeds = Vec::from_iter(ranked.map(|standing| {
-        let score = standing.all;
-        let runs = if score.runs == boards {
-            String::new()
-        } else {
-            format!(" of {}", counted(score.runs, "run"))
-        };
-        format!(
-            "{} solves {}{runs} in {}",
-            standing.label(),
-            score.solved,
-            units::time(score.total_ns)
-        )
-    }));
+    let deeds: Vec<_> = ranked
+        .map(|standing| {
+            let score = standing.all;
+            let runs = if score.runs == boards {
+                String::new()
+            } else {
+                format!(" of {}", counted(score.runs, "run"))
+            };
+            format!(
+                "{} solves {}{runs} in {}",
+                standing.label(),
+                score.solved,
+                units::time(score.total_ns)
+            )
+        })
+        .collect();
     if boards < 2 || deeds.is_empty() {
         return Vec::new();
     }

@@ -1,6 +1,6 @@
 //! The measures of work other than time, such as search nodes. These figures are the same on every computer.
 
-use crate::formats::measurements::Row;
+use crate::measurements::Row;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Measure {

@@ -1,14 +1,15 @@
 //! The table of median times, with a row for each board and a column for each solver, that `queenlab compare`
 //! prints when it ends.
 
+use queenlab_core::contract::Task;
+use queenlab_core::sys::wording::joined;
+
 use super::cell::Cell;
 use super::groups::Detail;
 use super::summary::{BoardResults, Experiment};
 use super::table::{Align, Table};
 use super::units;
-use crate::contract::Task;
-use crate::formats::measurements::{Clock, Status, Verdict};
-use crate::sys::wording::joined;
+use crate::measurements::{Clock, Status, Verdict};
 
 /// The table of median times. `None` if no board is listed individually.
 pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {

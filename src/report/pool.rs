@@ -3,14 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use queenlab_core::contract::Task;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
+
 use super::cell::Samples;
 use super::studies::Studies;
 use super::summary::{BoardResults, Conditions, Experiment, Origin, Series, Summary};
-use crate::check::Evidence;
-use crate::contract::Task;
-use crate::error::{Error, Result};
-use crate::formats::measurements::{Row, Status, Verdict};
-use crate::sys::wording::joined;
+use crate::measurements::{Evidence, Row, Status, Verdict};
 
 /// The most pairs of a solver and a board in one report, and the most solvers.
 const MAX_CELLS: usize = 1_000_000;
@@ -46,7 +46,7 @@ struct BoardKey {
 }
 
 impl Pool {
-    pub fn of(rows: &[Row]) -> Self {
+    pub fn from_rows(rows: &[Row]) -> Self {
         let mut pool = Self::default();
         rows.iter().for_each(|row| pool.add(row));
         pool
@@ -85,7 +85,7 @@ impl Pool {
 
 impl ExperimentPool {
     fn add(&mut self, row: &Row) {
-        let key = (Conditions::of(row), row.shard.is_some());
+        let key = (Conditions::from_row(row), row.shard.is_some());
         let number = *self.series_numbers.entry(key).or_insert_with_key(|(conditions, _)| {
             self.series.push(Series::new(conditions.clone()));
             self.series.len() - 1
@@ -104,7 +104,7 @@ impl ExperimentPool {
             name: row.problem.clone(),
             id: row.problem_id.clone(),
             n: row.n,
-            origin: Origin::of(row),
+            origin: Origin::from_row(row),
         };
         let cells = self.boards.entry(board).or_default();
         if cells.len() <= number {
@@ -124,7 +124,7 @@ impl ExperimentPool {
         // A solver's shards are merged into one series even if they ran on different machines. That is fair,
         // since all solvers on a board ran on the same machine, that of the board's shard.
         let machine_of = self.machines_of_shards();
-        let shard_machines = BTreeSet::from_iter(machine_of.values());
+        let shard_machines: BTreeSet<_> = machine_of.values().collect();
         let mut by_conditions: BTreeMap<_, (Series, Vec<usize>)> = BTreeMap::new();
         for (number, mut series) in self.series.into_iter().enumerate() {
             if machine_of.contains_key(&number) {
@@ -142,8 +142,8 @@ impl ExperimentPool {
         let mut boards_that_moved = 0;
         for (BoardKey { name, id, n, origin }, mut samples) in self.boards {
             let present = (0..samples.len()).filter(|&number| !samples[number].is_empty());
-            let machines =
-                BTreeSet::from_iter(present.filter_map(|number| machine_of.get(&number)));
+            let machines: BTreeSet<_> =
+                present.filter_map(|number| machine_of.get(&number)).collect();
             boards_that_moved += usize::from(machines.len() > 1);
 
             let mut cells = Vec::with_capacity(by_conditions.len());

@@ -1,12 +1,13 @@
 //! Who is fastest on one board and by how much, in words that claim no more than the samples show.
 
+use queenlab_core::sys::wording::joined;
+
 use super::cell::Cell;
 use super::measure::Measure;
 use super::significance::{Difference, matters};
 use super::summary::{BoardResults, Experiment, Series};
 use super::units;
-use crate::formats::measurements::{Clock, Status};
-use crate::sys::wording::joined;
+use crate::measurements::{Clock, Status};
 
 /// The most solvers that a sentence names. The tables list all of them.
 const MOST_NAMED: usize = 10;
@@ -52,7 +53,7 @@ impl<'a> Finisher<'a> {
             let time = cell.sound_time()?;
             Some(Self { series, cell, time, shows_work: shows_work(experiment, index, time) })
         };
-        let mut all = Vec::from_iter(experiment.series.iter().enumerate().filter_map(finisher));
+        let mut all: Vec<_> = experiment.series.iter().enumerate().filter_map(finisher).collect();
         all.sort_by(|a, b| a.time.total_cmp(&b.time));
         all
     }

@@ -1,7 +1,7 @@
 //! Scores over many boards, as in a SAT competition: the runs solved, PAR-2 and the virtual best solver.
 
 use super::summary::{BoardResults, Experiment};
-use crate::formats::measurements::{Status, Verdict};
+use crate::measurements::{Status, Verdict};
 
 /// PAR-2 (penalized average runtime) is the mean time, with an unsolved run counted as this many times the
 /// time limit.
@@ -32,7 +32,7 @@ pub(super) struct Score {
 }
 
 impl<'a> Scoring<'a> {
-    pub fn of(experiment: &'a Experiment) -> Self {
+    pub fn new(experiment: &'a Experiment) -> Self {
         let named = experiment.named_boards();
         let boards = if named.is_empty() { experiment.open_boards() } else { named };
         let cells = || boards.iter().flat_map(|board| board.cells.iter().flatten());

@@ -22,21 +22,22 @@ pub(super) struct Difference {
 impl Difference {
     /// Welch's t-test, for two independent sets of times. `None` if either has too few samples.
     pub fn between(times: &[f64], others: &[f64]) -> Option<Self> {
-        let own = Mean::of(&Vec::from_iter(times.iter().map(|time| time.ln())))?;
-        let other = Mean::of(&Vec::from_iter(others.iter().map(|time| time.ln())))?;
+        let own = Mean::from_values(&times.iter().map(|time| time.ln()).collect::<Vec<_>>())?;
+        let other = Mean::from_values(&others.iter().map(|time| time.ln()).collect::<Vec<_>>())?;
         let variance = own.variance + other.variance;
         let freedom = variance.powi(2)
             / (own.variance.powi(2) / own.freedom + other.variance.powi(2) / other.freedom);
-        Some(Self::of(Mean { value: own.value - other.value, variance, freedom }))
+        Some(Self::from_mean(Mean { value: own.value - other.value, variance, freedom }))
     }
 
     /// The paired t-test, for two times on each board. Pairing cancels out the differences between the
     /// boards. `None` if there are too few pairs.
     pub fn within(pairs: &[(f64, f64)]) -> Option<Self> {
-        Mean::of(&Vec::from_iter(pairs.iter().map(|(own, other)| (own / other).ln()))).map(Self::of)
+        Mean::from_values(&pairs.iter().map(|(own, other)| (own / other).ln()).collect::<Vec<_>>())
+            .map(Self::from_mean)
     }
 
-    fn of(mean: Mean) -> Self {
+    fn from_mean(mean: Mean) -> Self {
         let p_value = chance_beyond(mean.value / mean.variance.sqrt(), mean.freedom);
         Self { ratio: mean.value.exp(), p_value }
     }
@@ -60,7 +61,7 @@ struct Mean {
 }
 
 impl Mean {
-    fn of(values: &[f64]) -> Option<Self> {
+    fn from_values(values: &[f64]) -> Option<Self> {
         /// A floor for the variance. Times that are all equal have been rounded, and their true variance is
         /// not 0.
         const LEAST_VARIANCE: f64 = 1e-12;
@@ -105,7 +106,7 @@ mod tests {
         let slow = [21.0, 19.0, 25.0, 18.0, 30.0];
         let fast = [10.0, 12.0, 11.0, 9.5, 13.0];
         assert_near(Difference::between(&slow, &fast[..4]).unwrap().p_value, 0.000435);
-        let paired = Difference::within(&Vec::from_iter(slow.into_iter().zip(fast))).unwrap();
+        let paired = Difference::within(&slow.into_iter().zip(fast).collect::<Vec<_>>()).unwrap();
         assert_near(paired.p_value, 0.000547);
         assert_near(paired.ratio, 2.0129);
         assert!(Difference::between(&slow, &fast[..2]).is_none());

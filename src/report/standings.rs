@@ -1,12 +1,14 @@
 //! One line per solver over many boards, as in a competition: as tables, and as CSV.
 
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::cells::{defuse, or_empty};
+use queenlab_core::formats::records;
+
 use super::paired::PairedTest;
 use super::scores::{Score, Scoring, Times};
 use super::summary::{Experiment, Series, Summary};
 use super::table::{Align, Table};
 use super::units;
-use crate::error::{Error, Result};
-use crate::formats::measurements::cells::{self, defuse, or_empty};
 
 const VIRTUAL_BEST: &str = "virtual best";
 
@@ -41,7 +43,7 @@ pub(crate) type Pair = [String; 2];
 
 /// Returns an error if a name in `pair` is not the label of any series.
 pub(super) fn require_known(pair: &Pair, summary: &Summary) -> Result<()> {
-    let labels = Vec::from_iter(summary.series().map(|series| series.label.as_str()));
+    let labels: Vec<_> = summary.series().map(|series| series.label.as_str()).collect();
     match pair.iter().find(|name| !labels.contains(&name.as_str())) {
         Some(name) => Err(Error::unknown_name("solver in --pair:", name, &labels)),
         None => Ok(()),
@@ -59,16 +61,16 @@ impl Standing<'_> {
 }
 
 impl<'a> Standings<'a> {
-    pub fn of(experiment: &'a Experiment, pair: Option<&Pair>) -> Self {
-        let scoring = Scoring::of(experiment);
+    pub fn new(experiment: &'a Experiment, pair: Option<&Pair>) -> Self {
+        let scoring = Scoring::new(experiment);
         let boards = scoring.boards;
-        let best = Vec::from_iter(boards.iter().map(|board| scoring.best_on(board)));
+        let best: Vec<_> = boards.iter().map(|board| scoring.best_on(board)).collect();
         let standing = |series: Option<(usize, &'a Series)>| {
             let own = series.map(|(index, _)| index);
             let times_on = |(board, best): (_, &Option<usize>)| {
                 own.or(*best).map_or(Times::new(), |index| scoring.times(board, index))
             };
-            let times = Vec::from_iter(boards.iter().zip(&best).map(times_on));
+            let times: Vec<_> = boards.iter().zip(&best).map(times_on).collect();
             let where_solvable = |wanted: bool| {
                 let chosen = times
                     .iter()
@@ -91,23 +93,23 @@ impl<'a> Standings<'a> {
         };
 
         let all = experiment.series.iter().enumerate().map(|series| standing(Some(series)));
-        let mut solvers = Vec::from_iter(all.filter(|standing| standing.all.runs > 0));
+        let mut solvers: Vec<_> = all.filter(|standing| standing.all.runs > 0).collect();
         solvers.sort_by(|a, b| {
             let [par2_a, par2_b] = [a, b].map(|own| own.all.par2_ns.unwrap_or(f64::INFINITY));
             let by_kind = (a.is_wrong(), a.not_run).cmp(&(b.is_wrong(), b.not_run));
             by_kind.then(par2_a.total_cmp(&par2_b)).then(b.all.solved.cmp(&a.all.solved))
         });
-        let ranked = Vec::from_iter(
-            solvers.iter().filter(|own| !own.is_wrong()).filter_map(|own| own.series),
-        );
+        let ranked: Vec<_> =
+            solvers.iter().filter(|own| !own.is_wrong()).filter_map(|own| own.series).collect();
         let tests = match (pair, &ranked[..]) {
             (Some(names), _) => {
                 let number_of =
                     |name: &String| ranked.iter().find(|(_, series)| series.label == *name);
                 let named = number_of(&names[1]).zip(number_of(&names[0]));
-                Vec::from_iter(
-                    named.map(|(one, other)| PairedTest::new(&scoring, [one.0, other.0], 1)),
-                )
+                named
+                    .map(|(one, other)| PairedTest::new(&scoring, [one.0, other.0], 1))
+                    .into_iter()
+                    .collect::<Vec<_>>()
             }
             (None, []) => Vec::new(),
             (None, [(leader, _), others @ ..]) => {
@@ -296,8 +298,8 @@ const CSV_HEADER: &str = "task,colors,solver,runs,solved,par2_ns,total_ns,wins,b
 pub(super) fn to_csv(summary: &Summary, pair: Option<&Pair>) -> String {
     let mut csv = CSV_HEADER.to_string();
     for experiment in &summary.experiments {
-        let standings = Standings::of(experiment, pair);
-        csv += &cells::to_csv(standings.lines().map(|standing| standings.record(standing)));
+        let standings = Standings::new(experiment, pair);
+        csv += &records::to_csv(standings.lines().map(|standing| standings.record(standing)));
     }
     csv
 }

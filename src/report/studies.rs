@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::checkpoint::Shard;
-use crate::error::{Error, Result};
-use crate::formats::measurements::Row;
-use crate::sys::wording::{counted, joined};
+use queenlab_core::checkpoint::Shard;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::{counted, joined};
+
+use crate::measurements::Row;
 
 /// The most shards that a message names.
 const MOST_NAMED: usize = 20;
@@ -79,8 +80,8 @@ impl Studies {
 
 /// Names the shards with these `indices`, as in "shard 2/4" or "shards 2/4, 3/4".
 fn named(indices: impl Iterator<Item = usize>, count: usize) -> String {
-    let mut names =
-        Vec::from_iter(indices.take(MOST_NAMED + 1).map(|index| format!("{index}/{count}")));
+    let mut names: Vec<_> =
+        indices.take(MOST_NAMED + 1).map(|index| format!("{index}/{count}")).collect();
     if let Some(last) = names.get_mut(MOST_NAMED) {
         *last = "and more".into();
     }

@@ -6,7 +6,7 @@ use super::statistics::Rate;
 use super::summary::Experiment;
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::Status;
+use crate::measurements::Status;
 
 /// The runs of one series on some boards.
 pub(super) struct Runs {
@@ -21,7 +21,7 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
+    pub fn from_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
         let mut runs = Self {
             all: 0,
             solved: 0,
@@ -47,7 +47,7 @@ impl Runs {
     /// no solution.
     pub fn with_a_chance(group: Group<'_>, index: usize) -> Self {
         let boards = group.0.iter().filter(|board| board.is_solvable() != Some(false));
-        Self::of(boards.filter_map(|board| board.cells[index].as_ref()))
+        Self::from_cells(boards.filter_map(|board| board.cells[index].as_ref()))
     }
 
     pub fn rate(&self) -> Option<Rate> {

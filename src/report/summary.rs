@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use queenlab_core::contract::Task;
+use queenlab_core::sys::wording::{counted, joined};
+
 use super::cell::Cell;
 use super::plots::styles;
 use super::studies::Studies;
 use super::units;
-use crate::contract::Task;
-use crate::formats::measurements::{Clock, OPEN, Row, Verdict};
-use crate::sys::wording::{counted, joined};
+use crate::measurements::{Clock, OPEN, Row, Verdict};
 
 /// If there are several machines and one has a name longer than this, the labels of series refer to all
 /// machines by number.
@@ -109,7 +110,7 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub fn of(row: &Row) -> Option<Self> {
+    pub fn from_row(row: &Row) -> Option<Self> {
         // A spreadsheet may have saved the number with a decimal comma.
         let parameter: f64 = row.parameter.replace(',', ".").parse().ok()?;
         (!row.family.is_empty() && parameter.is_finite()).then(|| Self {
@@ -125,7 +126,7 @@ impl Origin {
 }
 
 impl Conditions {
-    pub fn of(row: &Row) -> Self {
+    pub fn from_row(row: &Row) -> Self {
         Self {
             solver: row.solver.clone(),
             setup: row.setup.clone(),
@@ -175,9 +176,9 @@ impl Conditions {
     /// solver in `all`.
     fn label(&self, all: &[Series], numbered_machines: &[String]) -> String {
         let all = all.iter().map(|series| &series.conditions);
-        let namesakes = Vec::from_iter(all.filter(|other| other.solver == self.solver));
+        let namesakes: Vec<_> = all.filter(|other| other.solver == self.solver).collect();
         let marks_of = |own: &Self| own.marks(&namesakes, numbered_machines);
-        let twins = Vec::from_iter(namesakes.iter().map(|twin| marks_of(twin)));
+        let twins: Vec<_> = namesakes.iter().map(|twin| marks_of(twin)).collect();
         let marks = marks_of(self).into_iter().enumerate();
         let telling = marks.filter(|(index, mark)| twins.iter().any(|twin| twin[*index] != *mark));
         if twins.len() == 1 {
@@ -202,7 +203,8 @@ impl Summary {
         let machines: BTreeSet<_> = all.map(|series| series.conditions.cpu.clone()).collect();
         let has_long_names =
             machines.len() > 1 && machines.iter().any(|cpu| cpu.len() > LONGEST_MACHINE);
-        let numbered_machines = if has_long_names { Vec::from_iter(machines) } else { Vec::new() };
+        let numbered_machines =
+            if has_long_names { machines.into_iter().collect::<Vec<_>>() } else { Vec::new() };
         for Experiment { series, .. } in &mut experiments {
             for index in 0..series.len() {
                 series[index].label = series[index].conditions.label(series, &numbered_machines);

@@ -1,9 +1,9 @@
 //! A table of text, and the forms that it can be written in.
 
 use comfy_table::{CellAlignment, presets};
-
-use crate::formats::measurements::cells::{self, defuse};
-use crate::sys::wording::printable;
+use queenlab_core::formats::cells::defuse;
+use queenlab_core::formats::records::to_csv;
+use queenlab_core::sys::wording::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {
@@ -77,8 +77,8 @@ impl Table {
 
     pub fn to_csv(&self) -> String {
         let header: Vec<_> = self.columns.iter().map(|(name, _)| name.clone()).collect();
-        let defused = |row: &Vec<String>| Vec::from_iter(row.iter().map(|cell| defuse(cell)));
-        cells::to_csv(std::iter::once(&header).chain(&self.rows).map(defused))
+        let defused = |row: &Vec<String>| row.iter().map(|cell| defuse(cell)).collect::<Vec<_>>();
+        to_csv(std::iter::once(&header).chain(&self.rows).map(defused))
     }
 
     /// The header and then each row, with `escape` applied to the cells and `separator` between them.

@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use queenlab_core::formats::cells::{defuse, or_empty};
+use queenlab_core::formats::records;
+
 use super::baseline::{Baseline, Change};
 use super::cell::Cell;
 use super::details::ranked;
@@ -10,8 +13,7 @@ use super::measure::Measure;
 use super::statistics::{Estimate, Rate};
 use super::success::Runs;
 use super::summary::{BoardResults, Conditions, Experiment, Origin, Summary};
-use crate::formats::measurements::Status;
-use crate::formats::measurements::cells::{self, defuse, or_empty};
+use crate::measurements::Status;
 
 /// What is known about one solver on one problem.
 struct Entry<'a> {
@@ -46,7 +48,7 @@ impl Entry<'_> {
     /// The runs for the success rate. `None` if the cell has a wrong or disputed answer or a failed run,
     /// since its answers then cannot be counted as successes.
     fn runs(&self) -> Option<Runs> {
-        self.cell.is_sound().then(|| Runs::of(std::iter::once(self.cell)))
+        self.cell.is_sound().then(|| Runs::from_cells(std::iter::once(self.cell)))
     }
 
     fn success(&self, figure: fn(Rate) -> f64) -> String {
@@ -121,7 +123,7 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {
-    let mut csv = cells::to_csv([COLUMNS.iter().map(|(name, _)| name.to_string())]);
+    let mut csv = records::to_csv([COLUMNS.iter().map(|(name, _)| name.to_string())]);
     for experiment in &summary.experiments {
         let baseline = earlier.map(|earlier| Baseline::new(experiment, earlier));
         let mut growths = HashMap::new();
@@ -140,7 +142,7 @@ pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {
                 let change =
                     baseline.as_ref().and_then(|baseline| baseline.change(board, series, cell));
                 let entry = Entry { experiment, board, conditions, cell, ratio, growths, change };
-                csv += &cells::to_csv([COLUMNS.iter().map(|(_, cell)| cell(&entry))]);
+                csv += &records::to_csv([COLUMNS.iter().map(|(_, cell)| cell(&entry))]);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::statistics::Rate;
 use super::summary::Experiment;
 use super::table::{Align, Table};
 use super::units;
-use crate::formats::measurements::Status;
+use crate::measurements::Status;
 
 /// The share of the decided boards that are solvable.
 pub(super) fn solvable(group: Group<'_>) -> Option<Rate> {
@@ -40,7 +40,7 @@ fn table(experiment: &Experiment, groups: &[Group<'_>]) -> Table {
     };
     let mut table = Table::new(
         format!("{}: the family {}", experiment.title(), groups[0].family()),
-        &Vec::from_iter(names.into_iter().map(|name| (name, Align::Right))),
+        &names.into_iter().map(|name| (name, Align::Right)).collect::<Vec<_>>(),
         groups.iter().map(row).collect(),
         "Times are medians over the boards. The share solvable is of the boards that some solver decided.",
     );

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use queenlab_core::sys::wording::{counted, joined};
+
 use super::content::Content;
 use super::scores::Scoring;
 use super::summary::{Series, Summary};
 use super::units;
-use crate::formats::measurements::Clock;
-use crate::sys::wording::{counted, joined};
+use crate::measurements::Clock;
 
 /// A solver is taken to have waited, as on a busy machine, if its total wall time is more than this many
 /// times its CPU time, and also longer by more than `LEAST_WAIT_NS`.
@@ -45,16 +46,15 @@ impl Content {
             series.wall_ns > WAITING_FACTOR * series.cpu_ns
                 && series.wall_ns > series.cpu_ns + LEAST_WAIT_NS
         };
-        let waiting = BTreeSet::from_iter(
-            self.summary.series().filter(has_waited).map(|series| &series.label),
-        );
-        let mut warnings = Vec::from_iter((!waiting.is_empty()).then(|| {
+        let waiting: BTreeSet<_> =
+            self.summary.series().filter(has_waited).map(|series| &series.label).collect();
+        let mut warnings: Vec<_> = (!waiting.is_empty()).then(|| {
             format!(
                 "the wall time of {} is far above the CPU time, as on a busy machine; `report --time cpu` ranks by CPU time",
                 joined(waiting, ", ")
             )
-        }));
-        for scoring in self.summary.experiments.iter().map(Scoring::of) {
+        }).into_iter().collect();
+        for scoring in self.summary.experiments.iter().map(Scoring::new) {
             if let Some(limit) = scoring.limit_ns.filter(|_| scoring.cuts_runs_short()) {
                 warnings.push(format!(
                     "the time limits differ, so all runs are scored at the limit of {}, and a slower one counts as unsolved",
@@ -69,7 +69,7 @@ impl Content {
         let all = || self.summary.series().chain(self.baseline.iter().flat_map(Summary::series));
         let mut warnings = Vec::new();
         let programs = all().filter(|series| series.conditions.clock == Clock::Process);
-        let programs = BTreeSet::from_iter(programs.map(|series| &series.label));
+        let programs: BTreeSet<_> = programs.map(|series| &series.label).collect();
         if !programs.is_empty() && all().any(|series| series.conditions.clock == Clock::Solver) {
             warnings.push(format!(
                 "the times of {} include starting a program, and the others do not, so compare only long ones",

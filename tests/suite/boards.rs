@@ -17,17 +17,13 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
 }
 
+fn full_width(text: &str) -> String {
+    let widened = |c: char| char::from_u32(c as u32 + 0xfee0).unwrap();
+    text.chars().map(|c| if c.is_ascii_graphic() { widened(c) } else { c }).collect()
+}
+
 /// The ways in which any form may have been saved.
 fn saved_variously(text: &str) -> Vec<Vec<u8>> {
-    let full_width: String = text
-        .chars()
-        .map(|c| if c.is_ascii_graphic() { char::from_u32(c as u32 + 0xfee0).unwrap() } else { c })
-        .collect();
-    let gbk = |text: &str| {
-        Some(encoding_rs::GBK.encode(text))
-            .filter(|(_, _, lossy)| !lossy)
-            .map(|(bytes, ..)| bytes.into_owned())
-    };
     let texts = [
         text.to_string(),
         text.replace('\n', "\r\n"),
@@ -37,7 +33,7 @@ fn saved_variously(text: &str) -> Vec<Vec<u8>> {
         format!("\n\n{}", text.replace('\n', "  \n\n")),
         text.replace(' ', "  "),
         text.replace(' ', "\u{a0}"),
-        full_width.replace(' ', "\u{3000}"),
+        full_width(text).replace(' ', "\u{3000}"),
         format!("My board, n = 7\n{text}"),
         format!("n = 7\n{}", text.replace("letting n = 7", "")),
     ];
@@ -48,12 +44,7 @@ fn saved_variously(text: &str) -> Vec<Vec<u8>> {
         // Without a byte order mark, UTF-16 is read only as far as it is ASCII.
         utf16(&text.replace('…', "..."), u16::to_le_bytes),
     ];
-    texts
-        .into_iter()
-        .map(String::into_bytes)
-        .chain(encoded)
-        .chain(gbk(&format!("棋盘\n{full_width}")))
-        .collect()
+    texts.into_iter().map(String::into_bytes).chain(encoded).collect()
 }
 
 #[test]
@@ -81,6 +72,12 @@ fn every_form_and_variation_is_the_same_board() {
             "{}",
             String::from_utf8_lossy(&content)
         );
+    }
+    // An old encoding can only be guessed. A wrong guess must give an error, and never another board.
+    for form in &forms {
+        let text = format!("棋盘\n{}", full_width(form));
+        let ran = on_board("list", encoding_rs::GBK.encode(&text).0);
+        assert!(ran.out == expected || ran.refusal(2).ends_with("save it as UTF-8"), "{ran:?}");
     }
     assert_eq!(Sandbox::new().feed("list --board -", NUMBERS).ok(), expected);
 }

@@ -104,11 +104,7 @@ fn ctrl_c_keeps_the_rows_and_leaves_no_child() {
 
 #[cfg(unix)]
 #[test]
-fn a_program_keeps_a_name_that_a_later_solver_has_taken() {
-    let sandbox = Sandbox::new();
-    sandbox.run("compare --sizes 4 --repeat 1 --timeout 60 --csv a.csv --external 'parity=queenlab count {n}'").ok();
-    let rows = sandbox.rows("a.csv");
-    let clocks: Vec<_> =
-        rows.iter().filter(|row| row["solver"] == "parity").map(|row| &row["clock"]).collect();
-    assert_eq!(clocks, ["process"]);
+fn a_program_cannot_take_the_name_of_a_solver() {
+    let line = "compare --sizes 4 --csv a.csv --external 'parity=queenlab count {n}'";
+    Sandbox::new().run(line).refused(2, "\"parity\" is the name of a built-in solver");
 }

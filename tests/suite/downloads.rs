@@ -192,9 +192,11 @@ fn notebooks_and_projects_are_graded_and_side_scripts_are_not() {
 /// The name and the verdict of each row for the zip with this `content`.
 fn verdicts_of(sandbox: &Sandbox, content: Vec<u8>) -> Vec<String> {
     sandbox.write("class.zip", content).run(&format!("grade class.zip {FLAGS}")).ok();
-    let mut rows = Vec::from_iter(
-        sandbox.rows("a.csv").iter().map(|row| format!("{} {}", row["name"], row["verdict"])),
-    );
+    let mut rows: Vec<_> = sandbox
+        .rows("a.csv")
+        .iter()
+        .map(|row| format!("{} {}", row["name"], row["verdict"]))
+        .collect();
     rows.sort();
     rows
 }
@@ -222,7 +224,7 @@ fn a_bad_archive_is_refused_for_its_student_alone() {
     let right = files(&[("a.c", &c_program(""))]);
     let folder = tempfile::Builder::new().prefix("visible").tempdir().unwrap();
     let outside = folder.path().join("outside.c").display().to_string();
-    let many = Vec::from_iter((0..2001).map(|number| (format!("{number}.txt"), Vec::new())));
+    let many: Vec<_> = (0..2001).map(|number| (format!("{number}.txt"), Vec::new())).collect();
     // These two claim another size than they have, in the directory at the end of the zip.
     let [huge, lying] = [u32::MAX - 1, 5].map(|size| {
         let mut bytes = zipped(&right);
@@ -243,9 +245,12 @@ fn a_bad_archive_is_refused_for_its_student_alone() {
     ];
     verdicts_of(
         &sandbox,
-        zipped(&Vec::from_iter(
-            class.iter().map(|(name, content, _)| (format!("{name}.zip"), content.clone())),
-        )),
+        zipped(
+            &class
+                .iter()
+                .map(|(name, content, _)| (format!("{name}.zip"), content.clone()))
+                .collect::<Vec<_>>(),
+        ),
     );
     let rows = sandbox.rows("a.csv");
     for (name, _, remark) in class {

@@ -26,7 +26,8 @@ fn follows(lemma: &[i32], clauses: &[Vec<i32>]) -> bool {
     loop {
         let before = known.len();
         for clause in clauses {
-            match Vec::from_iter(clause.iter().filter(|&literal| !known.contains(&-literal)))[..] {
+            match clause.iter().filter(|&literal| !known.contains(&-literal)).collect::<Vec<_>>()[..]
+            {
                 [] => return true,
                 [&unit] => drop(known.insert(unit)),
                 _ => {}
@@ -48,7 +49,7 @@ fn a_saved_proof_refutes_its_formula_step_by_step() {
         let ran = sandbox.run(&format!("first {problem} --proof p.drat"));
         assert_has(&ran.err, &["checked: a varisat proof"]);
         assert_eq!(ran.ok(), "no solution\n");
-        let mut clauses = Vec::from_iter(clauses_in(&sandbox.read("p.cnf")));
+        let mut clauses: Vec<_> = clauses_in(&sandbox.read("p.cnf")).collect();
         for lemma in clauses_in(&sandbox.read("p.drat")) {
             assert!(follows(&lemma, &clauses), "{problem}: {lemma:?}");
             clauses.push(lemma);

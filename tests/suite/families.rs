@@ -46,7 +46,7 @@ fn compare_measures_the_boards_that_generate_writes() {
         .ok();
 
     let boards =
-        |name| Vec::from_iter(sandbox.rows(name).iter().map(|row| row["problem_id"].clone()));
+        |name| sandbox.rows(name).iter().map(|row| row["problem_id"].clone()).collect::<Vec<_>>();
     assert_eq!(boards("a.csv"), boards("b.csv"));
     let last = sandbox.rows("a.csv").pop().unwrap();
     assert_eq!(

@@ -126,7 +126,7 @@ fn another_numbering_is_not_called_wrong() {
     for chains in [false, true] {
         let right = formula(8, chains, Mistake::None);
         let (header, clauses) = right.split_once('\n').unwrap();
-        let clauses = String::from_iter(clauses.split_whitespace().map(&mut renumber));
+        let clauses: String = clauses.split_whitespace().map(&mut renumber).collect();
         check(8, &format!("{header}\n{clauses}")).refused(2, "its numbering may differ");
     }
 }

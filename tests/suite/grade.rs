@@ -158,7 +158,7 @@ fn programs_are_ranked_only_against_those_with_the_same_task() {
         [&row_of(&rows, "a.c")["task"], &row_of(&rows, "b.c")["task"]],
         ["count", "one solution"]
     );
-    let words = Vec::from_iter(said.split_whitespace()).join(" ");
+    let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_has(&words, &["100 count 1 4 to 9", "100 one solution 1 4 to 9"]);
 }
 
@@ -193,7 +193,7 @@ fn a_late_student_is_merged_into_earlier_grades() {
     assert_has(&grade("mail/a.c --as 2").err, &["keeps 3 earlier rows"]);
     let cells =
         |row: &CsvRow| ["name", "id", "score", "comment"].map(|column| &*row[column]).join(" ");
-    let mut rows = Vec::from_iter(sandbox.rows("a.csv").iter().map(cells));
+    let mut rows: Vec<_> = sandbox.rows("a.csv").iter().map(cells).collect();
     rows.sort();
     assert_eq!(rows, ["Ann 1 70 ", "Ann 2 100 ", "Cy 3 60 oral exam", "Dee  100 "]);
     grade("mail --as Dee --force").ok();

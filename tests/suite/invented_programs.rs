@@ -89,7 +89,7 @@ fn search(size: usize, bug: Option<Bug>, placed: &mut Columns, found: &mut Vec<C
 fn phrase(random: &mut Rng) -> String {
     let mut word = || {
         let syllables = ["zor", "bli", "quam", "fex", "dru", "wop", "jil", "gax", "vuz", "kre"];
-        String::from_iter((0..2).map(|_| random.choice(syllables).unwrap()))
+        (0..2).map(|_| random.choice(syllables).unwrap()).collect::<String>()
     };
     let words = [word(), word(), word()];
     words[..random.usize(1..=3)].join(" ")
@@ -138,18 +138,18 @@ impl Invention {
     /// An empty list of `columns` is an empty board.
     fn placement(&self, columns: &[usize], size: usize) -> String {
         let numbers = |origin: usize| {
-            Vec::from_iter(columns.iter().map(|column| (column + origin).to_string()))
+            columns.iter().map(|column| (column + origin).to_string()).collect::<Vec<_>>()
         };
         let row = |row| {
             let squares = (0..size)
                 .map(|column| self.symbols[usize::from(columns.get(row) != Some(&column))]);
-            Vec::from_iter(squares).join(" ") + "\n"
+            squares.collect::<Vec<_>>().join(" ") + "\n"
         };
         match self.form {
             _ if columns.is_empty() => (0..size).map(row).collect(),
             0 => format!("[{}]\n", numbers(0).join(", ")),
             1 => numbers(1).join(" ") + "\n",
-            2 => format!("{:?}\n", Vec::from_iter(columns.iter().enumerate())),
+            2 => format!("{:?}\n", columns.iter().enumerate().collect::<Vec<_>>()),
             _ => (0..size).map(row).collect(),
         }
     }
@@ -170,7 +170,9 @@ impl Invention {
             (Job::Count, _) => Vec::new(),
             (Job::First, _) => found[..found.len().min(1)].to_vec(),
             (Job::LocalSearch, Some(_)) if turn == 1 && size > 1 => vec![attacking(random)],
-            (Job::LocalSearch, _) => Vec::from_iter(random.choice(found).filter(|_| turn != 3)),
+            (Job::LocalSearch, _) => {
+                random.choice(found).filter(|_| turn != 3).into_iter().collect::<Vec<_>>()
+            }
             (_, Some(Bug::EmptyBoards)) => vec![Vec::new(); found.len()],
             (_, Some(Bug::SameBoard)) => found.iter().map(|_| found[0].clone()).collect(),
             _ => found,

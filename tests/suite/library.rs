@@ -91,9 +91,9 @@ fn every_problem_reads_back_from_its_text() {
     for size in [0, 1, 2, 3, 10, 11, 200, 201, 5000] {
         for marks in 0..8 {
             let mut squares = || {
-                Vec::from_iter(
-                    (0..marks.min(size)).map(|_| (random.usize(..size), random.usize(..size))),
-                )
+                (0..marks.min(size))
+                    .map(|_| (random.usize(..size), random.usize(..size)))
+                    .collect::<Vec<_>>()
             };
             let blocked = Problem::open(size).with_blocked(squares()).unwrap();
             for problem in [

@@ -23,7 +23,6 @@ mod formulas;
 mod grade;
 #[cfg(unix)]
 mod invented_programs;
-mod layers;
 mod library;
 #[cfg(unix)]
 mod local_searches;

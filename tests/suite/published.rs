@@ -9,7 +9,6 @@ use queenlab::{Context, Error, Problem, Registry, Task, default_solver, validate
 
 use crate::cli::queenlab;
 use crate::reference::{SOLUTIONS, TREE_NODES, TWO_COLOR, UNIQUE};
-
 use crate::solvers::{can, doing, open_board};
 
 #[test]

@@ -81,7 +81,7 @@ fn printed_rows(sandbox: &Sandbox, arguments: &str) -> Vec<CsvRow> {
 fn standings(sandbox: &Sandbox, arguments: &str, columns: &str) -> Vec<String> {
     let rows = printed_rows(sandbox, &format!("--format standings {arguments}"));
     rows.iter()
-        .map(|row| Vec::from_iter(columns.split(' ').map(|column| &*row[column])).join(" "))
+        .map(|row| columns.split(' ').map(|column| &*row[column]).collect::<Vec<_>>().join(" "))
         .collect()
 }
 

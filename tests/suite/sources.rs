@@ -52,7 +52,7 @@ fn c_source_is_built_elsewhere_and_verified() {
         )
         .ok();
     assert_eq!(
-        Vec::from_iter(sandbox.rows("b.csv").iter().map(|row| &row["answer"])),
+        sandbox.rows("b.csv").iter().map(|row| &row["answer"]).collect::<Vec<_>>(),
         ["4", "352"]
     );
     Ran::from(sandbox.command("verify b.c").env("PATH", "").env_remove("CC").output().unwrap())

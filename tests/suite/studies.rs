@@ -9,8 +9,8 @@ fn samples(sandbox: &Sandbox, file: &str, columns: &str) -> Vec<String> {
     let rows = sandbox.rows(file);
     let cells = rows
         .iter()
-        .map(|row| Vec::from_iter(columns.split(' ').map(|column| &*row[column])).join(" "));
-    let mut cells = Vec::from_iter(cells);
+        .map(|row| columns.split(' ').map(|column| &*row[column]).collect::<Vec<_>>().join(" "));
+    let mut cells: Vec<_> = cells.collect();
     cells.sort();
     cells
 }
@@ -218,7 +218,7 @@ fn a_killed_parallel_run_keeps_its_samples_and_leaves_no_process() {
         eventually(|| !sandbox.read("ids").lines().any(is_running));
 
         let cores = sandbox.read("cores");
-        let cores = Vec::from_iter(cores.lines());
+        let cores: Vec<_> = cores.lines().collect();
         assert!(std::thread::available_parallelism().unwrap().get() < 2 || cores[0] != cores[1]);
     }
 }

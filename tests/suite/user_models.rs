@@ -207,8 +207,8 @@ fn a_model_is_timed_on_any_board_unless_that_is_unsound() {
             "compare --task first --sizes 1,3,8 --repeat 1 --timeout 60 --solvers none --external half-{file} --csv open.csv"
         );
         sandbox.run(&open).ok();
-        let statuses =
-            Vec::from_iter(sandbox.rows("open.csv").iter().map(|row| row["status"].clone()));
+        let statuses: Vec<_> =
+            sandbox.rows("open.csv").iter().map(|row| row["status"].clone()).collect();
         assert_eq!(statuses, ["unsupported", "ok", "ok"]);
         let edited = sandbox.write(&format!("half-{file}"), right).run(&format!("{open} --resume"));
         assert_has(&edited.err, &["--resume needs the same settings"]);

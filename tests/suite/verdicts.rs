@@ -177,10 +177,10 @@ fn a_total_of_one_beside_one_solution_is_never_passed_over() {
 #[test]
 fn nonsense_is_unreadable() {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut word = || String::from_iter((0..5).map(|_| random.lowercase()));
-    let lines =
-        String::from_iter((0..5000).map(|line| format!("{} {} {}\n", word(), line % 7, word())));
-    let bytes = Vec::from_iter((0..200_000).map(|_| random.u8(..)));
+    let mut word = || (0..5).map(|_| random.lowercase()).collect::<String>();
+    let lines: String =
+        (0..5000).map(|line| format!("{} {} {}\n", word(), line % 7, word())).collect();
+    let bytes: Vec<_> = (0..200_000).map(|_| random.u8(..)).collect();
     for nonsense in [lines.into_bytes(), bytes] {
         let said =
             Sandbox::new().write("a.txt", nonsense).run("verify -- sh -c 'cat a.txt'").exits(1);

@@ -1,8 +1,9 @@
 //! The family `blocked`: a given share of the squares is blocked, in a random order.
 
+use queenlab_core::board::Square;
+
 use super::family::{Draw, Family};
 use super::{Dice, Parameter};
-use crate::board::Square;
 
 /// The fewest free squares that each row and column keeps. A single free square would be a pre-placed queen
 /// in disguise.

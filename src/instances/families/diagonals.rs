@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use queenlab_core::board::Square;
+
 use super::family::{Draw, Family};
 use super::{Dice, Parameter};
-use crate::board::Square;
 
 /// The fewest free squares that each row and column keeps. Fewer would make the board easy.
 const LEAST_FREE: usize = 4;
@@ -27,8 +28,10 @@ fn amount(size: usize, parameter: Parameter) -> Result<usize, String> {
 }
 
 fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
-    let mut untried =
-        [Vec::from_iter(0..per_direction(size)), Vec::from_iter(0..per_direction(size))];
+    let mut untried = [
+        (0..per_direction(size)).collect::<Vec<_>>(),
+        (0..per_direction(size)).collect::<Vec<_>>(),
+    ];
     let mut free_in_row = vec![size; size];
     let mut free_in_column = vec![size; size];
     let mut blocked = HashSet::new();

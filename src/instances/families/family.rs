@@ -1,8 +1,9 @@
 //! What describes one family of random boards.
 
+use queenlab_core::board::Square;
+
 use super::dice::Dice;
 use super::parameter::Parameter;
-use crate::board::Square;
 
 /// A way to generate a random board: a number of things (blocked squares, blocked diagonals or queens) are
 /// added to an open board, in a random order.

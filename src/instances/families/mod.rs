@@ -11,10 +11,11 @@ mod queens;
 
 use std::str::FromStr;
 
+use queenlab_core::board::{Problem, Square};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::machine::require_memory;
+
 use super::{Instance, Origin};
-use crate::board::{Problem, Square};
-use crate::error::{Error, Result};
-use crate::sys::machine::require_memory;
 use dice::Dice;
 use family::Draw;
 pub(crate) use family::Family;
@@ -121,8 +122,9 @@ impl Sweep<'_> {
 
 #[cfg(test)]
 mod tests {
+    use queenlab_core::board::Line;
+
     use super::*;
-    use crate::board::Line;
 
     fn boards(family: &str, size: usize, parameters: &str) -> Vec<Problem> {
         let parameters: Parameters = parameters.parse().unwrap();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::sys::wording::excerpt;
+use queenlab_core::sys::wording::excerpt;
 
 const DECIMALS: usize = 6;
 const ONE: u64 = 10u64.pow(DECIMALS as u32);
@@ -94,8 +94,9 @@ impl FromStr for Parameters {
 
 #[cfg(test)]
 mod tests {
+    use queenlab_core::sys::wording::joined;
+
     use super::*;
-    use crate::sys::wording::joined;
 
     #[test]
     fn ranges_end_exactly_and_bad_ones_say_why() {

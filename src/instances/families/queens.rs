@@ -1,9 +1,10 @@
 //! The family `queens`: a given number of queens are pre-placed, each on a random square that no earlier one
 //! attacks.
 
+use queenlab_core::board::Square;
+
 use super::family::{Draw, Family};
 use super::{Dice, Parameter};
-use crate::board::Square;
 
 pub(super) const FAMILY: Family = Family { name: "queens", things: "queens", amount, draw };
 

@@ -1,9 +1,10 @@
 //! A plot for the package pgfplots, which sets it in the document's own font.
 
+use queenlab_core::sys::files;
+
 use super::text::{breakable, caption, escaped, paragraph, width, with_definitions};
 use crate::report::plots::plot::{Curve, Plot, Point, Quantity, Trust};
 use crate::report::plots::styles::Style;
-use crate::sys::files;
 
 pub(crate) const PGFPLOTS: files::Kind =
     files::Kind { name: "our plots", start: "% Plots by queenlab." };

@@ -90,7 +90,7 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
                 )
             }
         };
-        Vec::from_iter(columns.iter().map(cell)).join(" & ") + " \\\\\n"
+        columns.iter().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
     };
     // Estimate the height of a row in lines. Wrapped text gets 30% extra, since lines that break at spaces
     // are not full.
@@ -116,7 +116,7 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
     }
     let alignments: String =
         columns.iter().map(|column| if is_left(column) { 'l' } else { 'r' }).collect();
-    let header = line(&Vec::from_iter(table.columns.iter().map(|(name, _)| name.clone())));
+    let header = line(&table.columns.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
     let tabular = |rows| {
         format!(
             "\\begin{{tabular}}{{{alignments}}}\n\\hline\n{header}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"

@@ -1,8 +1,7 @@
 //! Escaping any text so that every LaTeX engine can typeset it, and estimating its width.
 
 use deunicode::deunicode;
-
-use crate::sys::wording::printable;
+use queenlab_core::sys::wording::printable;
 
 /// A word that is too wide may be broken after this many characters, since TeX would let a long name run off
 /// the page.
@@ -34,8 +33,9 @@ pub(super) fn escaped(text: &str) -> String {
         if is_in_every_font(run[0]) {
             latex += &escaped_run(run);
         } else {
-            let original = String::from_iter(run);
-            let spelled = escaped_run(&Vec::from_iter(printable(&deunicode(&original)).chars()));
+            let original: String = run.into_iter().collect();
+            let spelled =
+                escaped_run(&printable(&deunicode(&original)).chars().collect::<Vec<_>>());
             latex += &format!("{NAME_MACRO}{{{original}}}{{{spelled}}}");
         }
     }
@@ -96,9 +96,9 @@ pub(super) fn breakable(text: &str, room: f64) -> String {
                 _ => pieces.push(character.into()),
             }
         }
-        Vec::from_iter(pieces.iter().map(|piece| escaped(piece))).join("\\allowbreak{}")
+        pieces.iter().map(|piece| escaped(piece)).collect::<Vec<_>>().join("\\allowbreak{}")
     };
-    Vec::from_iter(text.split(' ').map(word)).join(" ")
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
 pub(in crate::report) fn paragraph(text: &str) -> String {
@@ -126,7 +126,7 @@ pub(super) fn width(text: &str) -> f64 {
 pub(super) fn slug(title: &str) -> String {
     let plain = deunicode(title).to_lowercase();
     let words = plain.split(|character: char| !character.is_ascii_alphanumeric());
-    Vec::from_iter(words.filter(|word| !word.is_empty())).join("-")
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 /// The caption and the label for a `kind` of float ("table" or "figure"), written so that they work outside a

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use maud::{Markup, html};
+use queenlab_core::sys::wording::{joined, printable};
 
 use super::frame::frame;
 use super::parts;
@@ -12,7 +13,6 @@ use crate::report::plots::charts;
 use crate::report::plots::plot::Quantity;
 use crate::report::summary::{Experiment, Series};
 use crate::report::{highlights, overview, success, transition, units};
-use crate::sys::wording::{joined, printable};
 
 /// The page lists every board individually if there are at most this many pairs of a solver and a board.
 const MAX_LISTED_CELLS: usize = 2000;
@@ -31,11 +31,11 @@ pub(in crate::report) fn page(content: &Content) -> String {
         .iter()
         .flat_map(|experiment| &experiment.boards)
         .flat_map(|board| board.cells.iter().flatten());
-    let limits = BTreeSet::from_iter(cells.filter_map(|cell| Some(cell.longest_limit_ns? as u64)));
+    let limits: BTreeSet<_> =
+        cells.filter_map(|cell| Some(cell.longest_limit_ns? as u64)).collect();
     let built = content.summary.series().filter(|series| !series.conditions.build.is_empty());
-    let builds = BTreeSet::from_iter(
-        built.map(|series| (&series.conditions.solver, &series.conditions.build)),
-    );
+    let builds: BTreeSet<_> =
+        built.map(|series| (&series.conditions.solver, &series.conditions.build)).collect();
     frame(
         "N-Queens solver comparison",
         &parts::ASSETS,
@@ -60,7 +60,7 @@ pub(in crate::report) fn page(content: &Content) -> String {
                 @for command in content.summary.studies.commands.iter().take(MAX_COMMANDS) { dt { "Command" } dd { code { (printable(command)) } } }
                 @if !limits.is_empty() { dt { "Time limit" } dd { (joined(limits.iter().map(|&limit| units::time(limit as f64)), "; ")) } }
                 @if content.summary.series().any(|series| series.conditions.memory_limit_bytes.is_some()) {
-                    dt { "Memory limit" } dd { (all(|series| Vec::from_iter(series.conditions.memory_limit_bytes.map(units::megabytes)))) }
+                    dt { "Memory limit" } dd { (all(|series| series.conditions.memory_limit_bytes.map(units::megabytes).into_iter().collect::<Vec<_>>())) }
                 }
             }
             p {
@@ -85,10 +85,10 @@ fn section(content: &Content, experiment: &Experiment) -> Markup {
     let mut others =
         content.tables(experiment, if is_small { Detail::EachBoard } else { content.detail });
 
-    let mut leading = Vec::from_iter(
-        overview::table(experiment, Detail::Brief)
-            .filter(|_| !experiment.open_boards().is_empty() || experiment.boards.len() == 1),
-    );
+    let mut leading: Vec<_> = overview::table(experiment, Detail::Brief)
+        .filter(|_| !experiment.open_boards().is_empty() || experiment.boards.len() == 1)
+        .into_iter()
+        .collect();
     leading.extend(transition::tables(experiment));
     leading.extend(standings.tables());
     leading.extend(success::table(experiment).filter(|_| experiment.has_giving_up()));
@@ -97,12 +97,12 @@ fn section(content: &Content, experiment: &Experiment) -> Markup {
         !leading.iter().any(|own| own.title == table.title && own.rows == table.rows)
     });
 
-    let (plots, work_plots): (Vec<_>, Vec<_>) = charts::of(&standings, None)
+    let (plots, work_plots): (Vec<_>, Vec<_>) = charts::for_standings(&standings, None)
         .into_iter()
         .partition(|plot| plot.quantity != Quantity::Number);
     html! {
         h2 { (experiment.title()) }
-        ul.findings { @for sentence in highlights::of(&standings) { li { (printable(&sentence)) } } }
+        ul.findings { @for sentence in highlights::sentences(&standings) { li { (printable(&sentence)) } } }
         div.lead {
             @if let Some(plot) = plots.first() { (parts::figure(plot)) }
             @if let Some(table) = leading.first() { (parts::table(table)) }

@@ -1,14 +1,14 @@
 //! A class at a glance, with the feedback on each submission.
 
 use maud::{Markup, html};
+use queenlab_core::sys::wording::{counted, joined, printable};
+use queenlab_judge::formats::gradebook::{GradeRow, Gradebook};
+use queenlab_judge::grade::RIGHT;
 
 use super::frame::{Assets, frame};
 use super::parts;
-use crate::formats::gradebook::{GradeRow, Gradebook};
-use crate::grade::RIGHT;
 use crate::report::grades;
 use crate::report::table::Align;
-use crate::sys::wording::{counted, joined, printable};
 
 const ASSETS: Assets = Assets { style: include_str!("assets/grades.css"), ..parts::ASSETS };
 
@@ -24,8 +24,8 @@ pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<Str
         }
     }
     let without_a_score = rows.iter().filter(|row| row.get("score").is_empty()).count();
-    let flagged =
-        Vec::from_iter((0..rows.len()).filter(|&number| !rows[number].get("flag").is_empty()));
+    let flagged: Vec<_> =
+        (0..rows.len()).filter(|&number| !rows[number].get("flag").is_empty()).collect();
     let body = html! {
         p { strong { (joined(verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")), ", ")) "." } }
         div.shares aria-hidden="true" { @for row in rows { span class=(standing(row)) title=(row.get("name")) {} } }

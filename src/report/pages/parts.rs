@@ -1,13 +1,13 @@
 //! A table and a plot as parts of a page, with the buttons that save them.
 
 use maud::{Markup, html};
+use queenlab_core::sys::wording::printable;
 
 use super::frame::Assets;
 use crate::report::latex;
 use crate::report::plots::plot::Plot;
 use crate::report::plots::svg::{self, Screen};
 use crate::report::table::{Align, Table};
-use crate::sys::wording::printable;
 
 /// The style sheet and the script that a page with these tables and plots must include.
 pub(super) const ASSETS: Assets = Assets {

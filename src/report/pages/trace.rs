@@ -1,12 +1,12 @@
 //! The page that steps through one recorded search, or two side by side.
 
 use maud::{Markup, PreEscaped, html};
+use queenlab_core::board::{Line, Problem, Square};
+use queenlab_core::contract::trace::{Arrival, Event, Position, Step, Trace};
+use queenlab_core::sys::wording::{counted, joined};
 use serde_json::{Value, json};
 
 use super::frame::{Assets, frame};
-use crate::board::{Line, Problem, Square};
-use crate::contract::trace::{Arrival, Event, Position, Step, Trace};
-use crate::sys::wording::{counted, joined};
 
 /// The largest board that the page draws.
 pub(crate) const MAX_SIZE: usize = 64;

@@ -47,7 +47,10 @@ struct Sweep<'a> {
 
 /// The plots that the experiment has data for, or only those of `kind` if one is given. The most informative
 /// comes first.
-pub(in crate::report) fn of(standings: &Standings<'_>, kind: Option<PlotKind>) -> Vec<Plot> {
+pub(in crate::report) fn for_standings(
+    standings: &Standings<'_>,
+    kind: Option<PlotKind>,
+) -> Vec<Plot> {
     let experiment = standings.scoring.experiment;
     let is_wanted = |own: PlotKind| kind.is_none_or(|kind| kind == own);
     let mut plots = Vec::new();
@@ -225,7 +228,7 @@ impl Sweep<'_> {
             y_label: "share of the decided boards".into(),
             is_scatter: false,
             quantity: Quantity::Share,
-            curves: Vec::from_iter(curve),
+            curves: curve.into_iter().collect::<Vec<_>>(),
         }
     }
 }
@@ -264,7 +267,7 @@ fn scatter(standings: &Standings<'_>) -> Option<Plot> {
     };
     let curve = |(kind, label, style): (_, &str, _)| {
         let boards = scoring.boards.iter().filter(|board| board.is_solvable() == kind);
-        let mut points = Vec::from_iter(boards.filter_map(point));
+        let mut points: Vec<_> = boards.filter_map(point).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         (!points.is_empty()).then(|| Curve { label: label.into(), style, points, wrong: false })
     };

@@ -1,7 +1,8 @@
 //! What a plot shows, before it is drawn.
 
+use queenlab_core::sys::wording::{joined, printable};
+
 use crate::report::units;
-use crate::sys::wording::{joined, printable};
 
 /// Two values that differ by no more than this share of the larger one look the same in a plot.
 const INDISTINCT: f64 = 0.02;

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::sys::digest::sha256_prefix;
+use queenlab_core::sys::digest::sha256_prefix;
 
 /// Each color for a light background and for a dark one. Most of those for a light background are from the
 /// palettes of Okabe and Ito, and of Paul Tol.
@@ -79,9 +79,9 @@ pub(in crate::report) fn assign(labels: BTreeSet<String>) -> BTreeMap<String, us
     let reserved = OWNERS.iter().enumerate().flat_map(|(color, owners)| {
         owners.iter().enumerate().map(move |(place, &owner)| (owner, color + COLORS.len() * place))
     });
-    let reserved = BTreeMap::from_iter(reserved);
+    let reserved: BTreeMap<_, _> = reserved.collect();
     let is_free = |style: &usize| !reserved.values().any(|other| other == style);
-    let free = Vec::from_iter((0..STYLES).filter(is_free));
+    let free: Vec<_> = (0..STYLES).filter(is_free).collect();
     let mut taken = BTreeSet::new();
     let mut styles = BTreeMap::new();
     for label in labels {

@@ -1,11 +1,11 @@
 //! Drawing plots as SVG: as a picture that stands alone, and inside a page.
 
 use maud::{Markup, html};
+use queenlab_core::sys::wording::printable;
 
 use super::axes::{Area, Axes};
 use super::plot::{Curve, Plot, Point, Quantity, Trust};
 use super::styles::Style;
-use crate::sys::wording::printable;
 
 const INK: &str = "#222";
 const ARROW: &str = "M0-6v-11m-4 5 4-5 4 5";

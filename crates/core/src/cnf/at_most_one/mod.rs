@@ -1,0 +1,124 @@
+//! Five ways to say in clauses that at most one of k literals is true.
+
+mod binary;
+mod commander;
+mod cost;
+mod pairwise;
+mod product;
+mod sequential;
+
+use std::str::FromStr;
+
+use super::{Clauses, Literal};
+use crate::error::Error;
+pub(super) use cost::Cost;
+
+/// An at-most-one encoding.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding {
+    name: &'static str,
+    /// Adds the clauses for the given literals. Only the pairwise encoding may be called with fewer than
+    /// three.
+    encode: fn(&[Literal], &mut Clauses<'_>),
+    cost: fn(usize) -> Cost,
+}
+
+impl Encoding {
+    pub const PAIRWISE: Self =
+        Self { name: "pairwise", encode: pairwise::encode, cost: pairwise::cost };
+
+    pub const SEQUENTIAL: Self =
+        Self { name: "sequential", encode: sequential::encode, cost: sequential::cost };
+
+    pub const ALL: [Self; 5] = [
+        Self::PAIRWISE,
+        Self::SEQUENTIAL,
+        Self { name: "binary", encode: binary::encode, cost: binary::cost },
+        Self { name: "commander", encode: commander::encode, cost: commander::cost },
+        Self { name: "product", encode: product::encode, cost: product::cost },
+    ];
+
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    pub fn has_auxiliary_variables(self) -> bool {
+        const A_LONG_LINE: usize = 100;
+        self.cost(A_LONG_LINE).variables > 0
+    }
+
+    /// The text that names this encoding in the column `setup` of a solver's measurements.
+    pub fn setup(self) -> String {
+        format!("{} encoding", self.name)
+    }
+
+    /// The encoding that is used for `length` literals. Up to two are always encoded pairwise: two take one
+    /// clause, which no encoding can beat.
+    fn for_length(self, length: usize) -> Self {
+        if length <= 2 { Self::PAIRWISE } else { self }
+    }
+
+    pub(super) fn at_most_one(self, literals: &[Literal], clauses: &mut Clauses<'_>) {
+        (self.for_length(literals.len()).encode)(literals, clauses);
+    }
+
+    pub(super) fn cost(self, length: usize) -> Cost {
+        (self.for_length(length).cost)(length)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|encoding| encoding.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::unknown_name("encoding", name, &Self::ALL.map(Self::name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use varisat::{ExtendFormula, Lit, Solver};
+
+    use super::*;
+
+    #[test]
+    fn every_encoding_allows_none_or_one_and_forbids_any_two() {
+        for (encoding, length) in Encoding::ALL
+            .into_iter()
+            .flat_map(|encoding| (0..=14).chain([50]).map(move |length| (encoding, length)))
+        {
+            let mut solver = Solver::new();
+            let lit =
+                |literal: &Literal| Lit::from_index(literal.variable(), literal.is_positive());
+            let mut sink =
+                |clause: &[Literal]| solver.add_clause(&clause.iter().map(lit).collect::<Vec<_>>());
+            let mut clauses = Clauses { sink: &mut sink, variables: 0, clauses: 0 };
+            let literals = clauses.new_variables(length);
+            encoding.at_most_one(&literals, &mut clauses);
+            let added =
+                Cost { variables: clauses.variables - length, clauses: clauses.clauses as usize };
+            assert_eq!(added, encoding.cost(length), "{} of {length}", encoding.name);
+
+            // Each choice of up to two true literals is tried. The index `length` is out of range, and so
+            // chooses no literal.
+            for (first, second) in
+                (0..=length).flat_map(|first| (first..=length).map(move |second| (first, second)))
+            {
+                let chosen = |index: usize| index == first || index == second;
+                solver.assume(
+                    &(0..length)
+                        .map(|index| lit(&literals[index]) ^ !chosen(index))
+                        .collect::<Vec<_>>(),
+                );
+                let allowed = (0..length).filter(|&index| chosen(index)).count() <= 1;
+                assert_eq!(
+                    solver.solve().unwrap(),
+                    allowed,
+                    "{} of {length}: {first}, {second}",
+                    encoding.name
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A variable of a formula, or its negation.
+
+use std::fmt;
+use std::ops::Not;
+
+/// A literal, stored as in DIMACS: variables count from 1, and a minus sign negates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Literal(i32);
+
+impl Literal {
+    /// The literal that says that `variable`, an index from 0, is true.
+    pub fn positive(variable: usize) -> Self {
+        Self(variable as i32 + 1)
+    }
+
+    /// The literal that DIMACS writes as `number`. It is `None` for 0, which ends a clause, and for
+    /// `i32::MIN`, which cannot be negated.
+    pub fn from_dimacs(number: i32) -> Option<Self> {
+        (number != 0 && number != i32::MIN).then_some(Self(number))
+    }
+
+    /// The index of the variable, from 0.
+    pub fn variable(self) -> usize {
+        self.0.unsigned_abs() as usize - 1
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

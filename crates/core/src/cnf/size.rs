@@ -1,0 +1,126 @@
+//! Refusing a formula that would not fit in memory, before any of it is built.
+
+use super::Encoding;
+use crate::board::{Candidates, Problem};
+use crate::constraints::{Constraints, lines_through};
+use crate::contract::{Task, require_size};
+use crate::error::{Error, Result};
+use crate::sys::machine::{fits_in_memory, require_memory};
+
+/// The largest board that is encoded.
+const MAX_SIZE: usize = 4096;
+
+/// The memory that the SAT solver varisat needs per clause and per variable before it learns any clause. Both
+/// were measured from its peak memory on open boards.
+const BYTES_PER_CLAUSE: f64 = 16.0;
+const BYTES_PER_VARIABLE: f64 = 450.0;
+
+/// Up to this size every formula takes under 10 MB.
+const SMALL: usize = 32;
+
+/// Refuses `problem` if it is too large for the solver `name` to encode.
+pub fn require_encodable(
+    name: &str,
+    problem: &Problem,
+    task: Task,
+    encoding: Encoding,
+) -> Result<()> {
+    require_size(name, problem, task, MAX_SIZE)?;
+    require_room(problem, encoding)
+}
+
+/// Refuses `problem` if its formula would not fit, and names an encoding that would.
+fn require_room(problem: &Problem, encoding: Encoding) -> Result<()> {
+    if problem.size() <= SMALL {
+        return Ok(());
+    }
+    let lengths = line_lengths(problem);
+    let estimate = |encoding| Estimate::new(&lengths, problem, encoding);
+    let wanted = estimate(encoding);
+    let what = || {
+        let name = encoding.name();
+        let size = problem.size();
+        let millions = wanted.clauses / 1e6;
+        format!("the {name} encoding of n = {size}, with {millions:.0} million clauses,")
+    };
+    let refusal = match require_memory(wanted.bytes(), what) {
+        Err(Error::Limit(refusal)) => refusal,
+        other => return other,
+    };
+    let smallest = Encoding::ALL
+        .into_iter()
+        .min_by(|&a, &b| estimate(a).bytes().total_cmp(&estimate(b).bytes()));
+    Err(Error::Limit(match smallest {
+        Some(other) if fits_in_memory(estimate(other).bytes())? => {
+            format!("{refusal}; the {} encoding would fit", other.name())
+        }
+        _ => format!(
+            "{refusal}; no encoding would fit, but the solvers propagate and min-conflicts need none"
+        ),
+    }))
+}
+
+/// The number of free squares on each row, column and diagonal.
+fn line_lengths(problem: &Problem) -> Vec<usize> {
+    let mut lengths = vec![0; Constraints::line_count(problem.size())];
+    for square in Candidates::from_problem(problem).squares() {
+        lines_through(square, problem.size()).into_iter().for_each(|line| lengths[line] += 1);
+    }
+    lengths
+}
+
+/// The size of a formula, computed without building it.
+struct Estimate {
+    variables: f64,
+    clauses: f64,
+}
+
+impl Estimate {
+    fn new(line_lengths: &[usize], problem: &Problem, encoding: Encoding) -> Self {
+        let size = problem.size();
+        let colors = problem.colors() as f64;
+        let squares = line_lengths[..size].iter().sum::<usize>() as f64;
+        let mut variables = squares;
+        let mut clauses = 2.0 * size as f64;
+        for &length in line_lengths {
+            let cost = encoding.cost(length);
+            variables += cost.variables as f64;
+            clauses += cost.clauses as f64;
+        }
+        Self { variables: colors * variables, clauses: colors * clauses + (colors - 1.0) * squares }
+    }
+
+    fn bytes(&self) -> f64 {
+        self.variables * BYTES_PER_VARIABLE + self.clauses * BYTES_PER_CLAUSE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Formula;
+    use super::*;
+    use crate::contract::Context;
+
+    #[test]
+    fn the_estimate_is_the_size_of_the_formula() {
+        let blocked =
+            Problem::open(37).with_blocked((0..37).map(|row| (row, row * row % 37))).unwrap();
+        for problem in [
+            Problem::open(100),
+            blocked.clone().with_two_colors().unwrap(),
+            blocked.with_queens([(3, 4)]).unwrap(),
+        ] {
+            for encoding in Encoding::ALL {
+                let real = Formula::new(&problem, encoding, None)
+                    .emit(&Context::new(), &mut |_| {})
+                    .unwrap();
+                let estimate = Estimate::new(&line_lengths(&problem), &problem, encoding);
+                assert_eq!(
+                    (estimate.variables as u64, estimate.clauses as u64),
+                    (real.variables, real.clauses),
+                    "{encoding:?}"
+                );
+            }
+        }
+    }
+}

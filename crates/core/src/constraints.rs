@@ -1,0 +1,141 @@
+//! N-Queens as constraints on yes-or-no variables.
+//!
+//! There is one variable for each free square and color: does a queen stand here? Each row and each
+//! column has exactly one queen of each color, each diagonal at most one, and each square at most one
+//! of any color. "At least one" in the columns follows from the rest, but makes solvers faster.
+
+use fastrand::Rng;
+
+use crate::board::{Candidates, Problem, Solution, Square};
+
+/// What a variable stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Queen {
+    pub color: usize,
+    pub square: Square,
+}
+
+/// The squares that a constraint is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Row,
+    Column,
+    Diagonal,
+    /// One square, for which two colors compete.
+    Square,
+}
+
+/// At most one of some variables is true.
+pub struct Constraint {
+    pub scope: Scope,
+    /// Indices into [`Constraints::queens`], in reading order. There may be none.
+    pub variables: Vec<usize>,
+}
+
+impl Constraint {
+    /// Whether one of the variables must also be true.
+    pub fn needs_a_queen(&self) -> bool {
+        matches!(self.scope, Scope::Row | Scope::Column)
+    }
+}
+
+/// The variables and constraints of one problem.
+pub struct Constraints {
+    size: usize,
+    colors: usize,
+    seed: Option<u64>,
+    queens: Vec<Queen>,
+}
+
+impl Constraints {
+    /// The constraints of `problem`. With a `seed`, the variables and the constraints are shuffled, which may
+    /// change a solver's search but not the solutions.
+    pub fn new(problem: &Problem, seed: Option<u64>) -> Self {
+        Self::over(&vec![Candidates::from_problem(problem); problem.colors()], seed)
+    }
+
+    /// The constraints for one board of candidates per color.
+    pub fn over(boards: &[Candidates], seed: Option<u64>) -> Self {
+        let mut queens = Vec::new();
+        for (color, board) in boards.iter().enumerate() {
+            queens.extend(board.squares().map(|square| Queen { color, square }));
+        }
+        if let Some(seed) = seed {
+            Rng::with_seed(seed).shuffle(&mut queens);
+        }
+        Self { size: boards[0].size(), colors: boards.len(), seed, queens }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn colors(&self) -> usize {
+        self.colors
+    }
+
+    /// What each variable stands for.
+    pub fn queens(&self) -> &[Queen] {
+        &self.queens
+    }
+
+    /// An upper bound on the numbers that `lines_through` gives to lines. The rows come first, then the
+    /// columns, and then the diagonals of both directions.
+    pub fn line_count(size: usize) -> usize {
+        6 * size
+    }
+
+    pub fn all(&self) -> Vec<Constraint> {
+        let lines = Self::line_count(self.size);
+        let mut constraints = Vec::new();
+        for line in (0..self.colors).flat_map(|_| 0..lines) {
+            let scope = match line / self.size {
+                0 => Scope::Row,
+                1 => Scope::Column,
+                _ => Scope::Diagonal,
+            };
+            constraints.push(Constraint { scope, variables: Vec::new() });
+        }
+
+        let square_of = |variable: usize| self.queens[variable].square;
+        let mut in_reading_order: Vec<_> = (0..self.queens.len()).collect();
+        in_reading_order
+            .sort_unstable_by_key(|&variable| (square_of(variable), self.queens[variable].color));
+        for on_one_square in in_reading_order.chunk_by(|&a, &b| square_of(a) == square_of(b)) {
+            for &variable in on_one_square {
+                let Queen { color, square } = self.queens[variable];
+                for line in lines_through(square, self.size) {
+                    constraints[color * lines + line].variables.push(variable);
+                }
+            }
+            if on_one_square.len() > 1 {
+                constraints
+                    .push(Constraint { scope: Scope::Square, variables: on_one_square.to_vec() });
+            }
+        }
+        if let Some(seed) = self.seed {
+            // The seed is inverted to get other random numbers than those that shuffled the variables.
+            Rng::with_seed(!seed).shuffle(&mut constraints);
+        }
+        constraints
+    }
+
+    /// The placement in which `variables` are true, if that is one queen of each color in each row.
+    pub fn placement(&self, variables: impl IntoIterator<Item = usize>) -> Option<Solution> {
+        let mut columns = vec![None; self.colors * self.size];
+        for variable in variables {
+            let Queen { color, square } = self.queens[variable];
+            if columns[color * self.size + square.row()].replace(square.column()).is_some() {
+                return None;
+            }
+        }
+        Some(Solution::from_sequence(columns.into_iter().collect::<Option<_>>()?, self.colors))
+    }
+}
+
+/// The numbers of the row, the column and both diagonals of `square`.
+pub(crate) fn lines_through(square: Square, size: usize) -> [usize; 4] {
+    let row = square.row();
+    let column = square.column();
+    [row, size + column, 2 * size + row + column, 5 * size + row - column]
+}

@@ -1,0 +1,23 @@
+//! The contract that every solver keeps, and the few tools that solvers share.
+
+mod abilities;
+mod context;
+mod counters;
+pub mod jobs;
+mod node_counter;
+mod optional;
+pub mod parallel;
+mod refusals;
+mod solver;
+mod task;
+pub mod trace;
+
+pub use abilities::Abilities;
+pub use context::Context;
+pub use counters::{Counter, Counters, Usage, nanoseconds};
+pub(crate) use node_counter::NodeCounter;
+pub use optional::{Certified, Certifier, Encoder, External};
+pub use refusals::{LARGEST_COUNTED, cannot_do, require_max_size, require_size};
+pub use solver::{Solver, Visitor};
+pub use solver::{first_of, list, require_able, require_task};
+pub use task::Task;

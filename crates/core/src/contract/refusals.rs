@@ -1,0 +1,40 @@
+//! The errors with which a solver refuses a task or a problem before it starts any work.
+
+use super::Task;
+use crate::board::Problem;
+use crate::error::{Error, Result};
+
+/// The largest open board that anyone has counted. It took a year on special hardware.
+pub const LARGEST_COUNTED: usize = 27;
+
+/// The error for a task that the solver `name` does not do.
+pub fn cannot_do(name: &str, task: Task) -> Error {
+    let deed = match task {
+        Task::Count => "count solutions",
+        Task::First => "find a single solution",
+        Task::List => "list solutions",
+    };
+    Error::Unsupported(format!("{name} does not {deed}"))
+}
+
+/// Refuses a board of more than `max_size` rows.
+pub fn require_max_size(name: &str, problem: &Problem, max_size: usize) -> Result<()> {
+    match problem.size() {
+        size if size > max_size => Err(Error::Limit(format!(
+            "n = {size} is beyond {name}, which takes boards up to n = {max_size}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a board of more than `max_size` rows, and a count that could never end.
+pub fn require_size(name: &str, problem: &Problem, task: Task, max_size: usize) -> Result<()> {
+    require_max_size(name, problem, max_size)?;
+    let size = problem.size();
+    if task == Task::Count && problem.is_open() && size > LARGEST_COUNTED {
+        return Err(Error::Limit(format!(
+            "n = {size} is beyond {name}: no open board above n = {LARGEST_COUNTED} has ever been counted"
+        )));
+    }
+    Ok(())
+}

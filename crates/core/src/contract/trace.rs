@@ -1,0 +1,197 @@
+//! The record of a search: totals for the whole search, and a list of its first events.
+
+use std::ops::ControlFlow;
+
+use super::Context;
+use crate::board::{Line, Problem, Square};
+use crate::error::Result;
+
+/// The most placements or moves that are recorded, and the most events of all kinds.
+const MAX_STEPS: u64 = 20_000;
+const MAX_EVENTS: usize = 300_000;
+
+/// A solver whose search can be recorded.
+pub trait Traceable {
+    /// Runs the search on a problem that the solver supports, and records it in `trace`. It must be exactly
+    /// the search that the solver makes when it is not traced.
+    fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()>;
+}
+
+/// A queen on a square, at some point of a search.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The number of queens that the search has on the board before this one.
+    pub depth: usize,
+    pub color: usize,
+    pub square: Square,
+    /// Whether propagation left no other choice.
+    pub forced: bool,
+}
+
+/// The number of solutions that a full board adds to the count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Worth {
+    /// The board adds nothing, because it is counted where the search places the same queens in another
+    /// order.
+    Repeat = 0,
+    One = 1,
+    /// The board counts twice, because the search skips its mirror image.
+    Two = 2,
+}
+
+/// How a local search came to a board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    Start,
+    Move,
+    /// The search rejected a move, so the board is unchanged.
+    Stay,
+    /// The board is the fittest of a new generation.
+    Generation,
+}
+
+/// A board of a local search.
+#[derive(Clone)]
+pub struct Position {
+    /// The column of each row's queen, the white queens first. With two colors, the list may end after the
+    /// white queens.
+    pub columns: Vec<usize>,
+    pub conflicts: usize,
+    pub arrival: Arrival,
+    /// The number of steps that the search has taken so far.
+    pub steps: u64,
+}
+
+/// One thing that a search did. Backtracking has no event of its own: an event at a depth that already has a
+/// queen means that the search has backtracked to that depth.
+pub enum Event {
+    Place(Step),
+    /// An inference rules the queen out, although no queen attacks its square.
+    Inferred(Step),
+    /// The search has tried all that follows from the queen, and rules it out.
+    Exhausted(Step),
+    /// The row or column `line` has no square left for a queen of `color`.
+    DeadEnd {
+        color: usize,
+        line: Line,
+    },
+    /// The search restarts: it takes back its choices until only `depth` queens are left.
+    Restart {
+        depth: usize,
+    },
+    Solved(Worth),
+    Arrive(Position),
+}
+
+pub struct Trace {
+    /// The number of nodes at each depth, starting with the root.
+    pub profile: Vec<u64>,
+    /// How often the search filled the board, and the number of solutions that those full boards stand for.
+    pub full_boards: u64,
+    pub solutions: u64,
+    pub events: Vec<Event>,
+    /// The number of placements or moves in `events`.
+    pub recorded_steps: u64,
+    /// Whether the recording reached its limit, so that `events` lacks the rest of the search.
+    pub is_capped: bool,
+    /// The queens on the board, up to the last placement.
+    pub path: Vec<Step>,
+    /// The current board of a local search, and the number of times that the search has started or restarted.
+    pub position: Option<Position>,
+    pub starts: u64,
+    pub stops_at_first: bool,
+}
+
+impl Trace {
+    pub fn new(stops_at_first: bool) -> Self {
+        Self {
+            profile: vec![1],
+            full_boards: 0,
+            solutions: 0,
+            events: Vec::new(),
+            recorded_steps: 0,
+            is_capped: false,
+            path: Vec::new(),
+            position: None,
+            starts: 0,
+            stops_at_first,
+        }
+    }
+
+    /// Adds an event that belongs to the last step.
+    pub fn note(&mut self, event: Event) {
+        if !self.is_capped {
+            self.events.push(event);
+        }
+    }
+
+    /// Counts one more placement or move, and returns whether there is still room to record it.
+    fn takes_step(&mut self) -> bool {
+        self.is_capped |= self.recorded_steps == MAX_STEPS || self.events.len() >= MAX_EVENTS;
+        self.recorded_steps += u64::from(!self.is_capped);
+        !self.is_capped
+    }
+
+    pub fn place(&mut self, step: Step) {
+        if self.profile.len() <= step.depth + 1 {
+            self.profile.resize(step.depth + 2, 0);
+        }
+        self.profile[step.depth + 1] += 1;
+        self.path.truncate(step.depth);
+        self.path.push(step);
+        if self.takes_step() {
+            self.note(Event::Place(step));
+        }
+    }
+
+    /// Records that the last placement rules out `queen`. No event is needed if the last queen simply attacks
+    /// that square.
+    pub fn infer(&mut self, queen: Step) {
+        let attacks = |last: &Step| last.color == queen.color && last.square.attacks(queen.square);
+        if !self.path.last().is_some_and(attacks) {
+            self.note(Event::Inferred(queen));
+        }
+    }
+
+    pub fn dead_end(&mut self, color: usize, line: Line) {
+        self.note(Event::DeadEnd { color, line });
+    }
+
+    pub fn solved(&mut self, worth: Worth) -> ControlFlow<()> {
+        // A search for one solution makes no use of its mirror image.
+        let worth = if self.stops_at_first { Worth::One } else { worth };
+        self.full_boards += 1;
+        self.solutions += worth as u64;
+        self.note(Event::Solved(worth));
+        if self.stops_at_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Records that a local search has ended after `steps` steps. The last of them may not have moved a
+    /// queen, so the step count of the final board is updated.
+    pub fn end_walk(&mut self, steps: u64) {
+        let last_shown = match self.events.last_mut() {
+            Some(Event::Arrive(position)) if !self.is_capped => Some(position),
+            _ => None,
+        };
+        self.position.iter_mut().chain(last_shown).for_each(|position| position.steps = steps);
+    }
+
+    /// Records that a local search has reached the board `columns`, after `steps` steps by its own count.
+    pub fn arrive(&mut self, columns: &[usize], conflicts: usize, arrival: Arrival, steps: u64) {
+        self.starts += u64::from(arrival == Arrival::Start);
+        let position = Position { columns: columns.to_vec(), conflicts, arrival, steps };
+        if arrival != Arrival::Stay && self.takes_step() {
+            self.note(Event::Arrive(position.clone()));
+        }
+        self.position = Some(position);
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.profile.iter().sum()
+    }
+
+    /// Whether the events are the whole search tree.
+    pub fn is_whole(&self) -> bool {
+        !(self.is_capped || self.stops_at_first && self.full_boards > 0)
+    }
+}

@@ -1,0 +1,9 @@
+//! Reading text, boards and CSV tables as people save them.
+
+pub mod board;
+pub mod cells;
+mod csplib;
+pub mod grid;
+mod layouts;
+pub mod records;
+pub mod text;

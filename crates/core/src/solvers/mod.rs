@@ -1,0 +1,20 @@
+//! The built-in solvers, and the registry that names them.
+
+mod auto;
+mod csp;
+mod estimate;
+mod join;
+mod local;
+mod parity;
+mod propagate;
+mod registry;
+pub mod sat;
+mod scaling;
+mod textbook;
+mod turns;
+pub mod unique;
+
+pub use auto::default_solver;
+pub use auto::witness_for;
+pub(crate) use propagate::Propagate;
+pub use registry::Registry;

@@ -1,0 +1,156 @@
+//! Cutting a count into jobs.
+//!
+//! A *unit* is one choice of even rows with one of odd rows. A *tile* is a few choices of even rows
+//! whose placements are prepared together, and a job is a tile with a run of choices of odd rows.
+//! Checkpoints record jobs, so nothing here may depend on the computer.
+
+use std::ops::Range;
+
+use super::split::{Choice, Reach, Split};
+use super::symmetry::Rules;
+use crate::board::{Candidates, Problem};
+use crate::contract::jobs;
+
+/// The name under which checkpoints record this way of cutting a count into jobs.
+pub(super) const SCHEME: &str = "colors1";
+
+/// Up to this size the queries of all odd rows are kept, instead of being listed anew for each tile.
+pub(super) const LARGEST_CACHED: usize = 21;
+/// The units of one tile of a sparse split have about this many cells in all, so that they stay in the CPU's
+/// cache.
+const CELLS_PER_TILE: usize = 1 << 19;
+const LARGEST_TILE: usize = 16;
+/// The choices of even rows in a tile of a dense split above `LARGEST_CACHED`. There the queries are listed
+/// anew for each tile, so a tile must be large enough to pay for that.
+const DENSE_TILE: usize = 8;
+/// A unit with few keys is assumed to be at most this many times quicker than one with all keys, because its
+/// queries must still be listed.
+const MOST_SPEED: usize = 32;
+
+/// The number of units in a job, if each has all its keys. Such a job takes a few seconds at most, and there
+/// are enough jobs to share among threads.
+fn units_per_job(size: usize) -> usize {
+    match size {
+        ..=22 => 768,
+        23 => 256,
+        24 => 64,
+        25 => 16,
+        26 => 8,
+        _ => 4,
+    }
+}
+
+struct Tile {
+    split: usize,
+    even_rows: Range<usize>,
+    odd_rows: Range<usize>,
+    odd_rows_per_job: usize,
+    first_job: usize,
+}
+
+pub(super) struct Job<'a> {
+    pub split_number: usize,
+    pub split: &'a Split,
+    pub even_rows: &'a [Choice],
+    /// A range of indices into `split.odd_rows`.
+    pub odd_rows: Range<usize>,
+}
+
+pub(super) struct Plan {
+    pub size: usize,
+    pub splits: Vec<Split>,
+    tiles: Vec<Tile>,
+    pub jobs: usize,
+}
+
+impl Plan {
+    pub fn new(problem: &Problem) -> Self {
+        let size = problem.size();
+        let splits = Split::all(
+            &Candidates::from_problem(problem).row_masks(),
+            Rules::from_problem(problem),
+        );
+        let mut tiles = Vec::new();
+        let mut jobs = 0;
+        for (number, split) in splits.iter().enumerate() {
+            let length = tile_length(split, size);
+            for start in (0..split.even_rows.len()).step_by(length) {
+                let even_rows = start..split.even_rows.len().min(start + length);
+                let reaches = split.even_rows[even_rows.clone()]
+                    .iter()
+                    .filter_map(|&rows| split.reach(rows, None));
+                let Some(Reach { odd_rows, keys }) = reaches.reduce(Reach::join) else { continue };
+                // A unit with fewer keys is quicker, so a job gets more such units.
+                let speed = (cells(split) / (keys[0].len() * keys[1].len())).min(MOST_SPEED);
+                let most_per_job = (units_per_job(size) * speed).div_ceil(length);
+                let odd_rows_per_job =
+                    odd_rows.len().div_ceil(odd_rows.len().div_ceil(most_per_job));
+                let first_job = jobs;
+                jobs += odd_rows.len().div_ceil(odd_rows_per_job);
+                tiles.push(Tile {
+                    split: number,
+                    even_rows,
+                    odd_rows,
+                    odd_rows_per_job,
+                    first_job,
+                });
+            }
+        }
+        Self { size, splits, tiles, jobs }
+    }
+
+    pub fn job(&self, number: usize) -> Job<'_> {
+        let tile = &self.tiles[self.tiles.partition_point(|tile| tile.first_job <= number) - 1];
+        let start = tile.odd_rows.start + (number - tile.first_job) * tile.odd_rows_per_job;
+        let split = &self.splits[tile.split];
+        Job {
+            split_number: tile.split,
+            split,
+            even_rows: &split.even_rows[tile.even_rows.clone()],
+            odd_rows: start..tile.odd_rows.end.min(start + tile.odd_rows_per_job),
+        }
+    }
+
+    /// Identifies this exact division into jobs, so that a checkpoint is resumed only with the same jobs.
+    pub fn scheme(&self) -> String {
+        let mut numbers = Vec::new();
+        for split in &self.splits {
+            let lists = [&split.even_rows, &split.odd_rows, &split.columns[0], &split.columns[1]];
+            numbers.extend(
+                lists
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|choice| [choice.dark.into(), choice.weight as usize]),
+            );
+        }
+        for Tile { split, even_rows, odd_rows, odd_rows_per_job, .. } in &self.tiles {
+            numbers.extend([
+                *split,
+                even_rows.start,
+                even_rows.end,
+                odd_rows.start,
+                odd_rows.end,
+                *odd_rows_per_job,
+            ]);
+        }
+        jobs::scheme(SCHEME, numbers.into_iter().map(|number| (number as u32).to_le_bytes()))
+    }
+}
+
+/// The most *cells* that a unit can have. A cell is a key of the even columns together with one of the odd
+/// columns.
+pub(super) fn cells(split: &Split) -> usize {
+    split.columns[0].len() * split.columns[1].len()
+}
+
+/// The number of choices of even rows in one tile.
+pub(super) fn tile_length(split: &Split, size: usize) -> usize {
+    let fitting_the_cache = CELLS_PER_TILE / cells(split);
+    // The lists of a large board take much memory, and a job should have room for a few choices of odd rows.
+    let longest = LARGEST_TILE.min(units_per_job(size) / 4);
+    match (split.is_sparse, size <= LARGEST_CACHED) {
+        (true, _) => fitting_the_cache.min(longest).max(2),
+        (false, true) => 1,
+        (false, false) => DENSE_TILE.min(longest),
+    }
+}

@@ -1,0 +1,183 @@
+//! `parity` against other searches, on every vector path.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::board::Square;
+use crate::board::symmetry::Symmetry;
+use crate::solvers::{Registry, default_solver};
+
+/// Notes the count of each job.
+#[derive(Default)]
+struct Notes(Mutex<BTreeSet<(usize, u128)>>);
+
+impl Ledger for Notes {
+    fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
+        Everything.pending(scheme, jobs)
+    }
+
+    fn record(&self, job: usize, count: u128) -> Result<()> {
+        self.0.lock().unwrap().insert((job, count));
+        Ok(())
+    }
+}
+
+/// Every path has the count of `witness`, and the same sum for each job.
+fn assert_agrees(problem: &Problem, witness: &str) -> u128 {
+    let expected =
+        Registry::standard().get(witness).unwrap().count(problem, &Context::new()).unwrap();
+    let mut first_jobs = None;
+    for (path, threads) in SimdPath::available().into_iter().zip(1..) {
+        let notes = Notes::default();
+        let count = Parity::count_on(path, problem, &notes, &Context::new().with_threads(threads));
+        assert_eq!(count.unwrap(), expected, "{path:?} on\n{problem}");
+        let jobs = notes.0.into_inner().unwrap();
+        assert_eq!(&jobs, first_jobs.get_or_insert_with(|| jobs.clone()), "{path:?} on\n{problem}");
+    }
+    expected
+}
+
+/// Random squares, with all their images under what `generators` make.
+fn symmetric_squares(
+    size: usize,
+    count: usize,
+    generators: [Symmetry; 2],
+    random: &mut Rng,
+) -> BTreeSet<Square> {
+    let mut pending: Vec<_> =
+        (0..count).map(|_| Square::new(random.usize(..size), random.usize(..size))).collect();
+    let mut squares = BTreeSet::new();
+    while let Some(square) = pending.pop() {
+        if squares.insert(square) {
+            pending.extend(generators.map(|symmetry| symmetry.apply(square, size)));
+        }
+    }
+    squares
+}
+
+#[test]
+fn random_boards_of_every_symmetry_have_the_count_of_plain_search() {
+    let mut random = Rng::with_seed(14);
+    let mut solvable_groups = BTreeSet::new();
+    for size in 1..=12 {
+        for (index, first) in Symmetry::all().enumerate() {
+            for second in Symmetry::all().take(index + 1) {
+                let blocked = symmetric_squares(
+                    size,
+                    random.usize(1..=size.div_ceil(2)),
+                    [first, second],
+                    &mut random,
+                );
+                let queens = symmetric_squares(
+                    size,
+                    usize::from(random.usize(..4) == 0),
+                    [first, second],
+                    &mut random,
+                );
+                let problem =
+                    Problem::open(size).with_blocked(blocked).unwrap().with_queens(queens).unwrap();
+                if assert_agrees(&problem, "bitmask") > 0 && size > 8 {
+                    let group: Vec<_> =
+                        Symmetry::all().map(|symmetry| symmetry.preserves(&problem)).collect();
+                    solvable_groups.insert((group, size % 2));
+                }
+            }
+        }
+    }
+    // The symmetries of a square have ten subgroups, and the rules differ on odd and even boards.
+    assert_eq!(solvable_groups.len(), 20);
+}
+
+#[test]
+fn boards_with_deep_trees_and_long_runs_have_the_count_of_join() {
+    assert_agrees(&Problem::open(15).with_blocked([(0, 1), (7, 9), (12, 3)]).unwrap(), "join");
+    assert_agrees(&Problem::open(16), "join");
+}
+
+#[test]
+fn the_largest_boards_have_the_count_of_propagation() {
+    let mut random = Rng::with_seed(27);
+    for size in 22..=MAX_SIZE {
+        let context = Context::new().with_seed(size as u64);
+        let solution = default_solver().first(&Problem::open(size), &context).unwrap().unwrap();
+        let mut queens: Vec<_> = solution.columns().iter().copied().enumerate().collect();
+        random.shuffle(&mut queens);
+        let problem = Problem::open(size).with_queens(queens.split_off(15)).unwrap();
+        assert!(assert_agrees(&problem, "propagate") > 0);
+    }
+}
+
+/// The board on which the lines in `dark` take a dark queen and the others a light one, but for `free` columns.
+/// Nothing else is blocked, so its lists have every placement of the open board for those lines.
+fn with_colored_lines(size: usize, dark: &[BTreeSet<usize>; 2], free: usize) -> Problem {
+    let has_other_color = |square: &Square| {
+        let is_dark = (square.row() + square.column()).is_multiple_of(2);
+        dark[0].contains(&square.row()) != is_dark
+            || square.column() >= free && dark[1].contains(&square.column()) != is_dark
+    };
+    Problem::open(size).with_blocked(Square::all(size).filter(has_other_color)).unwrap()
+}
+
+/// Random lines for `odd_dark` queens on odd rows and columns. A crowded color needs the outer ones.
+fn dark_lines(size: usize, odd_dark: usize, random: &mut Rng) -> BTreeSet<usize> {
+    let counts = [odd_dark + size % 2, odd_dark];
+    let surplus = 2 * (counts[0] + counts[1]) as i64 - size as i64;
+    let mut dark = BTreeSet::new();
+    for (parity, count) in counts.into_iter().enumerate() {
+        let mut lines: Vec<_> = (parity..size).step_by(2).collect();
+        lines.sort_by_cached_key(|&line| {
+            random.i64(0..200) - surplus * (2 * line).abs_diff(size - 1) as i64
+        });
+        dark.extend(&lines[..count]);
+    }
+    dark
+}
+
+#[test]
+fn dense_parts_of_the_largest_boards_have_the_count_of_propagation() {
+    let mut random = Rng::with_seed(23);
+    for size in 23..=MAX_SIZE {
+        let mut solvable_splits = 0;
+        for odd_dark in size / 4 - 2..=size / 4 + 3 {
+            let dark = [(); 2].map(|()| dark_lines(size, odd_dark, &mut random));
+            solvable_splits +=
+                usize::from(assert_agrees(&with_colored_lines(size, &dark, 3), "propagate") > 0);
+        }
+        assert!(solvable_splits >= 2, "n = {size}");
+    }
+}
+
+/// A released checkpoint of these sizes holds such a digest, and would be refused under another.
+#[test]
+fn the_jobs_of_large_boards_stay_as_they_were_released() {
+    let released = [
+        "bf73622c", "3cbc47ac", "90e7b205", "90ab397d", "eceadac8", "53b6c3a0", "6c5ca892",
+        "75e10724", "d925eb0b",
+    ];
+    for (size, digest) in (20..).zip(released) {
+        assert_eq!(Plan::new(&Problem::open(size)).scheme(), format!("colors1-{digest}"));
+    }
+}
+
+/// Does one job.
+struct OneJob(usize);
+
+impl Ledger for OneJob {
+    fn pending(&self, _scheme: &dyn Fn() -> String, _jobs: usize) -> Result<Vec<usize>> {
+        Ok(vec![self.0])
+    }
+
+    fn record(&self, _job: usize, _count: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A checkpoint mixes the jobs of several versions, so each job must keep its sum.
+#[test]
+fn a_job_of_a_large_open_board_has_its_released_sum() {
+    let sum = Parity.count_jobs(&Problem::open(25), &OneJob(22520), &Context::new());
+    assert_eq!(sum.unwrap(), 7_856_521_872);
+}

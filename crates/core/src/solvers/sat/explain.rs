@@ -1,0 +1,189 @@
+//! Why a board has no solution: rows and columns that cannot all get a queen.
+//!
+//! In the relaxed problem, queens still must not attack each other anywhere, but only the chosen lines need a
+//! queen. Each line's demand for a queen gets a *switch*, a variable that the SAT solver is told to assume.
+//! Switches are then dropped one by one, as long as the formula stays unsatisfiable.
+
+use super::incremental::Incremental;
+use crate::board::{Candidates, Line, Problem, Square};
+use crate::cnf::{Encoding, Formula, Literal, require_encodable};
+use crate::contract::{Context, Task};
+use crate::error::{Error, Result};
+
+/// Up to this size the pairwise formula is small, and its proofs are the quickest.
+const LARGEST_PAIRWISE: usize = 64;
+
+pub struct Explanation {
+    /// The lines that cannot all get a queen: rows and then columns, each in ascending order.
+    pub lines: Vec<Line>,
+    /// The pre-placed queens that the explanation relies on.
+    pub queens: Vec<Square>,
+    /// The blocked squares on those lines, except for the ones that those queens attack anyway.
+    pub blocked: Vec<Square>,
+    /// Whether it is proved that without any one line the others can all get a queen.
+    pub is_minimal: bool,
+}
+
+/// Explains `problem`, which must have no solution and no pre-placed queens that attack each other. After a
+/// time-out, the result is the smallest explanation found so far.
+pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
+    let encoding =
+        if problem.size() <= LARGEST_PAIRWISE { Encoding::PAIRWISE } else { Encoding::SEQUENTIAL };
+    require_encodable("--explain", problem, Task::First, encoding)?;
+    let mut lines: Vec<_> = Line::all(problem.size()).collect();
+    let mut queens = problem.queens().to_vec();
+    let is_minimal = is_in_time(drop_lines(problem, &mut lines, encoding, context))?;
+    if is_minimal && !queens.is_empty() {
+        is_in_time(drop_queens(problem, &lines, &mut queens, encoding, context))?;
+    }
+    lines.sort_unstable();
+    let matters = |square: &&Square| {
+        is_on(&lines, **square) && !queens.iter().any(|queen| queen.attacks(**square))
+    };
+    let blocked = problem.blocked().iter().filter(matters).copied().collect();
+    Ok(Explanation { lines, queens, blocked, is_minimal })
+}
+
+/// Turns a time-out into `Ok(false)` and success into `Ok(true)`. Other errors are passed on.
+fn is_in_time(outcome: Result<()>) -> Result<bool> {
+    match outcome {
+        Err(Error::TimedOut) => Ok(false),
+        other => other.map(|()| true),
+    }
+}
+
+fn is_on(lines: &[Line], square: Square) -> bool {
+    Line::through(square).iter().any(|line| lines.contains(line))
+}
+
+fn drop_lines(
+    problem: &Problem,
+    lines: &mut Vec<Line>,
+    encoding: Encoding,
+    context: &Context,
+) -> Result<()> {
+    let board = Candidates::from_problem(problem);
+    let room = |line: &Line| {
+        line.squares(board.size())
+            .filter(|square| board.allows(square.row(), square.column()))
+            .count()
+    };
+    // Lines with many allowed squares are dropped first, since those with few make a shorter explanation.
+    lines.sort_by_cached_key(room);
+    if lines.first().is_some_and(|tightest| room(tightest) < problem.colors()) {
+        lines.truncate(1);
+        return Ok(());
+    }
+    let mut question = Question::new(&board, problem.colors(), encoding, context)?;
+    let switches = lines.iter().map(|&line| question.demand(line)).collect();
+    question.shrink(lines, switches)
+}
+
+fn drop_queens(
+    problem: &Problem,
+    lines: &[Line],
+    queens: &mut Vec<Square>,
+    encoding: Encoding,
+    context: &Context,
+) -> Result<()> {
+    let size = problem.size();
+    let mut board = Candidates::from_problem(
+        &Problem::open(size).with_blocked(problem.blocked().iter().copied())?,
+    );
+    for square in Square::all(size).filter(|&square| !is_on(lines, square)) {
+        board.block(square);
+    }
+    let mut question = Question::new(&board, 1, encoding, context)?;
+    for &line in lines {
+        let switch = question.demand(line);
+        question.solver.add(&[switch]);
+    }
+    let switches = queens.iter().map(|&queen| question.guard(queen)).collect();
+    question.shrink(queens, switches)
+}
+
+/// A formula that forbids attacks, and to which demands with a switch are added.
+struct Question<'a> {
+    solver: Incremental<'a>,
+    formula: Formula,
+    colors: usize,
+    variables: usize,
+}
+
+impl<'a> Question<'a> {
+    fn new(
+        board: &Candidates,
+        colors: usize,
+        encoding: Encoding,
+        context: &'a Context,
+    ) -> Result<Self> {
+        let formula = Formula::over(&vec![board.clone(); colors], encoding, None).without_demands();
+        let mut solver = Incremental::new(context);
+        let variables = formula.emit(context, &mut |clause| solver.add(clause))?.variables as usize;
+        Ok(Self { solver, formula, colors, variables })
+    }
+
+    fn new_switch(&mut self) -> Literal {
+        self.variables += 1;
+        Literal::positive(self.variables - 1)
+    }
+
+    /// A switch for "`line` has a queen of each color".
+    fn demand(&mut self, line: Line) -> Literal {
+        let switch = self.new_switch();
+        let mut clauses = vec![vec![!switch]; self.colors];
+        for (variable, queen) in self.formula.queens().iter().enumerate() {
+            if Line::through(queen.square).contains(&line) {
+                clauses[queen.color].push(Literal::positive(variable));
+            }
+        }
+        for clause in clauses {
+            self.solver.add(&clause);
+        }
+        switch
+    }
+
+    /// A switch for "no queen stands where `given` attacks".
+    fn guard(&mut self, given: Square) -> Literal {
+        let switch = self.new_switch();
+        for (variable, queen) in self.formula.queens().iter().enumerate() {
+            if given.attacks(queen.square) {
+                self.solver.add(&[!switch, !Literal::positive(variable)]);
+            }
+        }
+        switch
+    }
+
+    /// Drops as many `items` as possible, trying the last first. An item is dropped if the formula stays
+    /// unsatisfiable with only the `switches` of the others.
+    fn shrink<T>(&mut self, items: &mut Vec<T>, mut switches: Vec<Literal>) -> Result<()> {
+        // The items from index `untested` on are known to be needed.
+        let mut untested = items.len();
+        while untested > 0 {
+            untested -= 1;
+            let mut others = switches.clone();
+            let tested = others.remove(untested);
+            if self.solver.solve(&others)? {
+                self.solver.add(&[tested]);
+                continue;
+            }
+            // The tested item is not needed. Also drop each untested item whose switch the proof did not use.
+            let is_idle: Vec<_> = switches[..untested]
+                .iter()
+                .map(|&switch| !self.solver.needed(switch))
+                .chain([true])
+                .collect();
+            for index in (0..is_idle.len()).rev().filter(|&index| is_idle[index]) {
+                items.remove(index);
+                self.solver.add(&[!switches.remove(index)]);
+            }
+            untested = is_idle.iter().filter(|idle| !**idle).count();
+        }
+        // If every item seemed needed, no call so far has shown that they are unsatisfiable together, so
+        // check that.
+        if self.solver.solve(&switches)? {
+            return Err(Error::Check("the board has a solution after all".into()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Solutions up to rotation and reflection.
+
+use std::ops::ControlFlow;
+
+use crate::board::symmetry::{Symmetry, class_size_if_first};
+use crate::board::{Candidates, Problem, Square, validate};
+use crate::contract::{Context, NodeCounter, Solver, Task, Visitor, require_able, require_size};
+use crate::error::{Error, Result};
+use crate::sys::bits::ones;
+
+/// The largest board whose classes can be counted, since the open squares of a row are the bits of one `u64`.
+const MAX_COUNTED: usize = 64;
+
+/// Refuses a problem for which `--unique` has no clear meaning: one with two colors, or one whose board lacks
+/// some of the eight symmetries. For counting, it also refuses a board that is too large.
+pub fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
+    if problem.colors() == 2 {
+        return Err(Error::Input(
+            "--unique is not defined for two colors: it could mean with or without swapping them"
+                .into(),
+        ));
+    }
+    if Symmetry::group_of(problem).len() < 8 {
+        return Err(Error::Input(
+            "--unique needs a board that looks the same under every rotation and reflection".into(),
+        ));
+    }
+    if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
+}
+
+/// The number of symmetry classes, given the number `all` of solutions. By Burnside's lemma it is the mean,
+/// over the eight symmetries, of the number of solutions that the symmetry leaves unchanged.
+pub fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> {
+    require_meaning(problem, Task::Count)?;
+    if problem.size() < 2 || all == 0 {
+        return Ok(all);
+    }
+    // No reflection leaves a solution unchanged: a queen off its axis would attack its own mirror image.
+    let fixed = all
+        + fixed_by(Symmetry::HALF_TURN, problem, context)?
+        + 2 * fixed_by(Symmetry::QUARTER_TURN, problem, context)?;
+    if !fixed.is_multiple_of(8) {
+        return Err(Error::Check(format!(
+            "the count of {all} solutions is wrong: they cannot be divided into classes"
+        )));
+    }
+    Ok(fixed / 8)
+}
+
+/// Passes the lexicographically first solution of each class to `visit`.
+pub fn enumerate(
+    solver: &dyn Solver,
+    problem: &Problem,
+    context: &Context,
+    visit: &mut Visitor<'_>,
+) -> Result<()> {
+    require_meaning(problem, Task::List)?;
+    require_able(solver, problem, Task::List)?;
+    let group = Symmetry::group_of(problem);
+    let mut scratch = vec![0; problem.size()];
+    solver.enumerate(problem, context, &mut |solution| {
+        // An invalid placement has no class. It is passed on to `visit`, so that the caller can report it.
+        let valid = validate(problem, solution).is_ok();
+        let repeats =
+            valid && class_size_if_first(solution.columns(), &group, &mut scratch).is_none();
+        if repeats { ControlFlow::Continue(()) } else { visit(solution) }
+    })
+}
+
+/// The number of solutions that the rotation `turn` leaves as they are.
+fn fixed_by(turn: Symmetry, problem: &Problem, context: &Context) -> Result<u128> {
+    let mut search = Orbits { turn, nodes: NodeCounter::start(context)?, found: 0 };
+    let _ = search.fill(&Candidates::from_problem(problem).row_masks(), 0);
+    search.nodes.finish()?;
+    Ok(search.found)
+}
+
+/// Backtracking that places each queen together with its images under the rotation `turn`.
+struct Orbits<'a> {
+    turn: Symmetry,
+    nodes: NodeCounter<'a>,
+    found: u128,
+}
+
+impl Orbits<'_> {
+    /// `open` has the open squares of each row, and `filled` a bit for each row with a queen.
+    fn fill(&mut self, open: &[u64], filled: u64) -> ControlFlow<()> {
+        let size = open.len();
+        let Some(row) = (0..size)
+            .filter(|row| filled >> row & 1 == 0)
+            .min_by_key(|&row| open[row].count_ones())
+        else {
+            self.found += 1;
+            return ControlFlow::Continue(());
+        };
+        'squares: for first in ones(open[row]).map(|column| Square::new(row, column)) {
+            if !self.nodes.tick() {
+                return ControlFlow::Break(());
+            }
+            let mut rest = [0; MAX_COUNTED];
+            let mut filled = filled;
+            let mut queen = first;
+            rest[..size].copy_from_slice(open);
+            loop {
+                let bit = 1u64 << queen.column();
+                if rest[queen.row()] & bit == 0 {
+                    continue 'squares;
+                }
+                for (other, open) in rest[..size].iter_mut().enumerate() {
+                    let distance = other.abs_diff(queen.row());
+                    *open &=
+                        if distance == 0 { 0 } else { !(bit | bit << distance | bit >> distance) };
+                }
+                filled |= 1 << queen.row();
+                queen = self.turn.apply(queen, size);
+                if queen == first {
+                    break;
+                }
+            }
+            self.fill(&rest[..size], filled)?;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rotations_fix_the_published_numbers_of_solutions() {
+        // OEIS A032522 and A033148, from n = 1.
+        let half = [1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000];
+        let quarter = [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64];
+        for (turn, published) in [(Symmetry::HALF_TURN, half), (Symmetry::QUARTER_TURN, quarter)] {
+            let found: Vec<_> = (1..=16)
+                .map(|size| fixed_by(turn, &Problem::open(size), &Context::new()).unwrap())
+                .collect();
+            assert_eq!(found, published);
+        }
+    }
+}

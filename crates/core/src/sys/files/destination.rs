@@ -1,0 +1,143 @@
+//! Where a command's output goes.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::atomic::AtomicFile;
+use super::{folder_of, unwritable};
+use crate::error::{Error, Result};
+
+/// A kind of file that this program writes, and may therefore replace.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub name: &'static str,
+    /// What every such file starts with. One `*` may stand for text that varies.
+    pub start: &'static str,
+}
+
+/// The HTML pages and SVG pictures that any version of queenlab writes start with these texts.
+const PAGE: Kind = Kind {
+    name: "a page that queenlab wrote",
+    start: "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">*\
+        default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\
+        <link rel=\"icon\" href=\"data:,\">",
+};
+const PICTURE: Kind = Kind {
+    name: "a picture that queenlab wrote",
+    start: "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=*\
+        font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#222\"><title>",
+};
+/// The number of bytes at the start of a file that are read to recognize its kind.
+const START_BYTES: u64 = 512;
+/// File extensions that promise a certain format. A page or picture is refused under one that is not its own,
+/// because other programs would open it as the wrong format.
+const OTHER_FORMATS: [&str; 12] =
+    ["png", "jpg", "jpeg", "gif", "webp", "pdf", "eps", "tex", "csv", "docx", "svg", "html"];
+
+impl Kind {
+    /// Whether the file at `path` can be read and is of this kind.
+    pub fn describes(self, path: &Path) -> bool {
+        let (first, later) = self.start.split_once('*').unwrap_or((self.start, ""));
+        let mut start = Vec::new();
+        File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)).is_ok()
+            && String::from_utf8_lossy(&start)
+                .strip_prefix(first)
+                .is_some_and(|rest| rest.contains(later))
+    }
+}
+
+/// Fails if two of `outputs` are the same file. Each output comes with the flag that named it, for the
+/// message.
+pub fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
+    let place = |path: &Path| {
+        let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_folder).or_else(|| std::path::absolute(path).ok())
+    };
+    let mut earlier = Vec::new();
+    for &(flag, path) in outputs {
+        // A device or a pipe may be named twice, since it receives one output after the other.
+        let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
+        if let Some((other, _)) = earlier.iter().find(|(_, other)| *other == place(path)) {
+            return Err(Error::Input(format!(
+                "{other} and {flag} are the same file, {}",
+                path.display()
+            )));
+        }
+        earlier.push((flag, place(path)));
+    }
+    Ok(())
+}
+
+/// An output file that is written once the work is done. Its path is checked before the work starts, so that
+/// a bad path wastes no work.
+pub struct Destination {
+    path: PathBuf,
+    kind: Kind,
+    /// Whether the user has allowed, with `--force`, that a file of another kind is replaced.
+    is_forced: bool,
+}
+
+impl Destination {
+    pub fn for_page(path: &Path, is_forced: bool) -> Result<Self> {
+        Self::for_markup(path, "html", PAGE, is_forced)
+    }
+
+    pub fn for_picture(path: &Path, is_forced: bool) -> Result<Self> {
+        Self::for_markup(path, "svg", PICTURE, is_forced)
+    }
+
+    fn for_markup(path: &Path, format: &str, kind: Kind, is_forced: bool) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if ending != format && OTHER_FORMATS.contains(&ending.as_str()) {
+            let advice =
+                if ending == "png" { "; the page of `report --html` saves PNG" } else { "" };
+            return Err(Error::Input(format!(
+                "{} would hold {}, so it should end in .{format}{advice}",
+                path.display(),
+                format.to_uppercase()
+            )));
+        }
+        Self::prepare(path, kind, is_forced)
+    }
+
+    /// Checks `path` and creates its folder. Fails if the path cannot be written or, unless `is_forced`, if
+    /// it holds another kind of file.
+    pub fn prepare(path: &Path, kind: Kind, is_forced: bool) -> Result<Self> {
+        fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
+        match fs::metadata(path) {
+            Ok(existing) if existing.is_dir() => {
+                return Err(unwritable(path)(io::ErrorKind::IsADirectory.into()));
+            }
+            Ok(existing) if existing.is_file() => {
+                OpenOptions::new().read(true).append(true).open(path).map_err(unwritable(path))?;
+                if !is_forced && existing.len() > 0 && !kind.describes(path) {
+                    return Err(Error::Input(format!(
+                        "{} exists and is not {}, so it is not replaced without --force",
+                        path.display(),
+                        kind.name
+                    )));
+                }
+            }
+            Ok(_) => {}
+            Err(_) => drop(AtomicFile::new(path, b"").map_err(unwritable(path))?),
+        }
+        Ok(Self { path: path.into(), kind, is_forced })
+    }
+
+    /// Writes `content` to the destination. If this fails, a regular file keeps its old content.
+    pub fn write(&self, content: &str) -> Result<()> {
+        // Check again, because a file may have appeared at the path while the work was running.
+        Self::prepare(&self.path, self.kind, self.is_forced)?;
+        // A device must not be replaced, and neither must the file behind `/dev/stdout`.
+        if fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
+            || self.path.starts_with("/dev")
+        {
+            return fs::write(&self.path, content).map_err(unwritable(&self.path));
+        }
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        AtomicFile::new(&target, content.as_bytes())
+            .and_then(|draft| draft.replace(&target))
+            .map_err(unwritable(&self.path))
+    }
+}

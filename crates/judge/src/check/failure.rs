@@ -1,0 +1,104 @@
+//! The outcomes of testing a user's program, shared by `verify`, `grade`, `check` and `compare`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use queenlab_core::board::Problem;
+
+use super::Fault;
+use crate::process::Ending;
+use crate::programs::RunOutput;
+
+/// The verdict on one answer of a program.
+pub enum Ruling {
+    Right,
+    /// The program says that it does not accept this board size.
+    Refused,
+    /// The program is a local search, and says that it found no solution in this run.
+    GaveUp,
+    Failed(Box<Failure>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// The output was understood beyond doubt, and the answer in it is wrong.
+    Wrong,
+    /// The output could not be understood well enough to support any other verdict.
+    Unreadable,
+    Crash,
+    TimeOut,
+    BuildFailed,
+}
+
+/// Why a program does not pass.
+pub struct Failure {
+    pub kind: FailureKind,
+    pub cause: String,
+    /// What is wrong with the program's answer, if it gave one.
+    pub fault: Option<Fault>,
+    /// The run with the smallest input that shows the failure.
+    pub run: Option<Arc<RunOutput>>,
+    /// The board size, if the run had one.
+    pub size: Option<usize>,
+    pub expected: Option<String>,
+    pub drawing: String,
+    pub hint: Option<String>,
+}
+
+impl From<Failure> for Ruling {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(Box::new(failure))
+    }
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, cause: impl Into<String>) -> Self {
+        Self {
+            kind,
+            cause: cause.into(),
+            fault: None,
+            run: None,
+            size: None,
+            expected: None,
+            drawing: String::new(),
+            hint: None,
+        }
+    }
+
+    pub fn unreadable(cause: impl Into<String>) -> Self {
+        Self::new(FailureKind::Unreadable, cause)
+    }
+
+    /// A wrong answer to `problem`.
+    pub fn of_fault(fault: Fault, problem: &Problem) -> Self {
+        let failure = Self::new(FailureKind::Wrong, fault.describe(0));
+        Self { drawing: fault.draw_solution(problem), fault: Some(fault), ..failure }
+    }
+
+    /// The failure of a run that crashed or was stopped.
+    pub fn of_ending(run: &RunOutput, timeout: Duration) -> Self {
+        let ending = run.finished.ending;
+        match (ending, run.exception()) {
+            (Ending::TimedOut, _) => Self::new(
+                FailureKind::TimeOut,
+                format!("the program did not end within {} s", timeout.as_secs_f64()),
+            ),
+            (Ending::Flooded, _) => Self::unreadable(format!("the program {ending}")),
+            (_, Some(exception)) => {
+                Self::new(FailureKind::Crash, format!("the program {ending}: {exception}"))
+            }
+            (_, None) => Self::new(FailureKind::Crash, format!("the program {ending}")),
+        }
+    }
+
+    /// Downgrades this failure to "unreadable", and adds `doubt` to its cause. The `doubt` says why what was
+    /// observed does not prove that the program is wrong.
+    pub fn in_doubt(self, doubt: &str) -> Self {
+        Self { kind: FailureKind::Unreadable, cause: format!("{}; {doubt}", self.cause), ..self }
+    }
+
+    /// Records the `run` that shows this failure, and the `size` of its board if that is known.
+    pub fn in_run(self, run: &Arc<RunOutput>, size: impl Into<Option<usize>>) -> Self {
+        Self { run: Some(Arc::clone(run)), size: size.into(), ..self }
+    }
+}

@@ -1,0 +1,44 @@
+//! Whether a formula numbers its squares as was assumed. If it does not, a right formula looks wrong.
+
+use queenlab_core::board::{Problem, Square};
+use queenlab_core::cnf::Literal;
+
+use crate::formats::dimacs::Cnf;
+
+pub(super) const DOUBT: &str = "this formula is not the problem if variables 1 to n² are the squares, row by row, \
+    but its numbering may differ, as that of PySAT's IDPool does; give it with --variables RULE, or with one line \
+    `c var VARIABLE ROW COLUMN` for each square";
+
+/// Whether the clauses of `cnf` make no sense if variables 1 to n² are the squares, row by row.
+///
+/// Nearly every encoding has one clause for "at least one queen" in a row or a column, and the pairwise
+/// encoding has a clause against each two queens that attack each other. A mistake in the formula spoils only
+/// some of these clauses, whereas a different numbering makes most of them look wrong.
+pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
+    let size = problem.size();
+    let square_of = |literal: &Literal| {
+        let variable = literal.variable();
+        (variable < problem.colors() * size * size)
+            .then(|| Square::new(variable / size % size, variable % size))
+    };
+    let (mut lines, mut other_lines, mut attacks, mut other_pairs) = (0, 0, 0, 0);
+    for clause in cnf.clauses.iter().map(|clause| &clause.literals) {
+        let squares: Option<Vec<_>> = clause.iter().map(square_of).collect();
+        if size > 2 && clause.len() == size && clause.iter().all(|literal| literal.is_positive()) {
+            let is_a_line = squares.is_some_and(|squares| {
+                squares.iter().all(|square| *square == squares[0] || square.attacks(squares[0]))
+            });
+            *if is_a_line { &mut lines } else { &mut other_lines } += 1;
+        } else if let Some([first, second]) = squares.as_deref()
+            && clause.iter().all(|literal| !literal.is_positive())
+        {
+            *if first == second || first.attacks(*second) {
+                &mut attacks
+            } else {
+                &mut other_pairs
+            } += 1;
+        }
+    }
+    let has_evidence = lines + attacks > 0 || cnf.variables == problem.colors() * size * size;
+    !has_evidence || 4 * other_lines > lines || 3 * other_pairs > attacks
+}

@@ -1,0 +1,99 @@
+//! Checking a list of placements one by one: valid, distinct, and in the end complete.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use queenlab_core::board::symmetry::Symmetry;
+use queenlab_core::board::{Problem, Solution, validate};
+use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
+use queenlab_core::solvers::default_solver;
+
+use super::Fault;
+use crate::formats::placements::Placement;
+
+pub(crate) struct Listing<'a> {
+    problem: &'a Problem,
+    /// The key of each valid solution so far, with its position in the list when it first appeared.
+    seen: HashMap<u128, usize>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, seen: HashMap::new() }
+    }
+
+    /// Checks `solutions`, which are numbered from 1.
+    pub fn from_solutions(problem: &'a Problem, solutions: &[Solution]) -> Result<Self, Fault> {
+        let mut listing = Self::new(problem);
+        for (solution, number) in solutions.iter().zip(1..) {
+            listing.add_solution(number, solution.clone())?;
+        }
+        Ok(listing)
+    }
+
+    /// Adds a placement as the user wrote it, which may not even have exactly one queen in each row.
+    pub fn add(&mut self, number: usize, placement: &Placement) -> Result<(), Fault> {
+        match placement.to_solution(self.problem.size()) {
+            Ok(solution) => self.add_solution(number, solution),
+            Err(violation) => {
+                Err(Fault::Invalid { number, queens: placement.queens.clone(), violation })
+            }
+        }
+    }
+
+    pub fn add_solution(&mut self, number: usize, solution: Solution) -> Result<(), Fault> {
+        if let Err(violation) = validate(self.problem, &solution) {
+            return Err(Fault::Invalid { number, queens: solution.squares(), violation });
+        }
+        let key = solution.key();
+        if let Some(&earlier) = self.seen.get(&key) {
+            return Err(Fault::Repeated { number, earlier, solution });
+        }
+        self.seen.insert(key, number);
+        Ok(())
+    }
+
+    /// The number of distinct solutions.
+    pub fn len(&self) -> usize {
+        self.seen.len()
+    }
+
+    /// The first of `expected` that is not in the list.
+    pub fn missing_from(&self, expected: &[Solution]) -> Option<Fault> {
+        expected
+            .iter()
+            .find(|solution| !self.seen.contains_key(&solution.key()))
+            .cloned()
+            .map(Fault::Missing)
+    }
+
+    /// The first solution of the problem that is not in the list.
+    pub fn missing(&self, context: &Context) -> Result<Option<Fault>> {
+        self.first_that(context, |solution| !self.seen.contains_key(&solution.key()))
+    }
+
+    /// The first solution that is not in the list in any rotation or reflection.
+    pub fn missing_class(&self, context: &Context) -> Result<Option<Fault>> {
+        self.first_that(context, |solution| {
+            Symmetry::all().all(|symmetry| {
+                let mut image = vec![0; solution.columns().len()];
+                symmetry.apply_to_columns(solution.columns(), &mut image);
+                !self.seen.contains_key(&Solution::new(image).key())
+            })
+        })
+    }
+
+    fn first_that(
+        &self,
+        context: &Context,
+        is_missing: impl Fn(&Solution) -> bool + Sync,
+    ) -> Result<Option<Fault>> {
+        let mut missing = None;
+        default_solver().enumerate(self.problem, context, &mut |solution| {
+            missing = is_missing(solution).then(|| Fault::Missing(solution.clone()));
+            if missing.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(missing)
+    }
+}

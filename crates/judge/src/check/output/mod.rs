@@ -1,0 +1,106 @@
+//! Judges what a program printed for one board. All commands use this code for free-form output.
+//!
+//! Every verdict needs evidence. An answer is called wrong only if the output was understood beyond doubt.
+//! Otherwise the output is called unreadable, and the message says what would settle the doubt. Any text that
+//! could be an answer but is not judged is quoted to the user.
+
+mod inputs;
+mod omissions;
+mod placements;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod wrong_answers;
+
+use std::time::Duration;
+
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::published_solvable;
+use queenlab_core::error::Result;
+
+use super::{Failure, Ruling};
+use crate::programs::RunOutput;
+use crate::programs::output::{Meaning, ParsedOutput, SizedOutput, words};
+pub(crate) use inputs::{JudgeInputs, LARGE_COUNT, REFUSAL, Remark};
+pub(crate) use placements::{Flaw, Placements};
+use rules::Judge;
+
+/// The ruling on one output, together with everything that was read from the output.
+pub(crate) struct Judged<'a> {
+    pub ruling: Ruling,
+    pub remarks: Vec<Remark>,
+    pub placements: Placements<'a>,
+    pub parsed: ParsedOutput,
+}
+
+/// Reads and judges `text`.
+pub(crate) fn judge<'a>(
+    problem: &'a Problem,
+    text: &str,
+    inputs: JudgeInputs<'_>,
+) -> Result<Judged<'a>> {
+    let mut placements = Placements::new(problem);
+    let output = SizedOutput { size: problem.size(), text };
+    let parsed = inputs.reading.read(output, &mut |shown| placements.add(shown));
+    judge_parsed(problem, text, placements, parsed, inputs)
+}
+
+/// Judges a `text` that has been read already.
+pub(crate) fn judge_parsed<'a>(
+    problem: &'a Problem,
+    text: &str,
+    placements: Placements<'a>,
+    parsed: ParsedOutput,
+    inputs: JudgeInputs<'_>,
+) -> Result<Judged<'a>> {
+    let mut judge = Judge {
+        problem,
+        text,
+        placements: &placements,
+        parsed: &parsed,
+        inputs,
+        remarks: Vec::new(),
+    };
+    let ruling = judge.rule()?;
+    let remarks = judge.remarks;
+    Ok(Judged { ruling, remarks, placements, parsed })
+}
+
+/// Judges `text`, which `run` printed for `problem`, in the light of how the run ended.
+pub(crate) fn judge_run<'a>(
+    problem: &'a Problem,
+    run: &RunOutput,
+    text: &str,
+    timeout: Duration,
+    inputs: JudgeInputs<'_>,
+) -> Result<Judged<'a>> {
+    // What a program prints as it dies, such as a dump of its memory, is no answer.
+    let mut judged = judge(problem, if run.is_orderly() { text } else { "" }, inputs)?;
+    let has_said_anything = judged.placements.answers() > 0
+        || !judged.parsed.counts.is_empty()
+        || judged.parsed.message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
+    if run.is_orderly() && (has_said_anything || !run.has_failed_quietly()) {
+        return Ok(judged);
+    }
+
+    // A program may also say on standard error, or with an exception, that it has no answer.
+    let complaint = run.complaint();
+    let denies = words::DENIAL.is_match(complaint) || words::SURRENDER.is_match(complaint);
+    let is_unsolvable = published_solvable(problem) == Some(false);
+    judged.ruling = if run.was_stopped() {
+        Failure::of_ending(run, timeout).into()
+    } else if words::REFUSAL.is_match(complaint) || run.fails_a_guard(problem.size()) {
+        Ruling::Refused
+    } else if is_unsolvable && (denies || run.is_orderly()) {
+        Ruling::Right
+    } else if denies && inputs.reading.is_local_search {
+        Ruling::GaveUp
+    } else if run.is_orderly() && run.finished.stderr.is_empty() {
+        // With nothing on standard error, the exit code may just be the arbitrary one that `void main`
+        // leaves.
+        judged.ruling
+    } else {
+        Failure::of_ending(run, timeout).into()
+    };
+    Ok(judged)
+}

@@ -1,0 +1,101 @@
+//! Applies, in order, the rules that make an output right, wrong or unreadable, and holds their shared
+//! helpers.
+
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::published_solvable;
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::quoted;
+
+use super::inputs::{JudgeInputs, Remark};
+use super::{Flaw, Placements};
+use crate::check::{Failure, Fault, Ruling, reference};
+use crate::programs::output::{Meaning, ParsedOutput};
+
+/// An output with more different lines of text than this is not a plausible report on a search.
+const MOST_KINDS_OF_LINE: usize = 200;
+
+pub(super) struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub text: &'a str,
+    pub placements: &'a Placements<'a>,
+    pub parsed: &'a ParsedOutput,
+    pub inputs: JudgeInputs<'a>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Judge<'_> {
+    pub fn rule(&mut self) -> Result<Ruling> {
+        self.quote_what_is_not_judged();
+        if let Some(failure) = self.invalid_placement().or_else(|| self.repeated_placement()) {
+            return Ok(failure.into());
+        }
+        let has_solution = self.placements.solutions() > 0;
+        let claims_none = !has_solution && self.parsed.counts.iter().all(|count| count.value == 0);
+        if claims_none && self.meaning() == Some(Meaning::Refusal) && !self.is_nonsense() {
+            return Ok(Ruling::Refused);
+        }
+        if let Some(failure) = self.wrong_count()? {
+            return Ok(failure.into());
+        }
+        if !has_solution && self.parsed.counts.is_empty() {
+            return self.rule_without_an_answer();
+        }
+        if let Some(Flaw { line, .. }) = &self.placements.last_state
+            && has_solution
+            && !self.inputs.reading.is_local_search
+        {
+            let warning = format!("its last placement, in line {line}, is no solution");
+            self.remarks.push(Remark::Warning(warning));
+        }
+        let failure = if claims_none { None } else { self.denial_beside_an_answer()? };
+        Ok(failure.or(self.incomplete_list()?).map_or(Ruling::Right, Ruling::from))
+    }
+
+    pub(super) fn meaning(&self) -> Option<Meaning> {
+        self.parsed.message.as_ref().map(|message| message.meaning)
+    }
+
+    /// Whether the output is a mass of text from a program that was never seen to give a right answer. In so
+    /// much text, some words look like "no solution" or a refusal by chance, so they must not be trusted.
+    pub(super) fn is_nonsense(&self) -> bool {
+        !self.inputs.reading.has_right_answers && self.parsed.lines.len() > MOST_KINDS_OF_LINE
+    }
+
+    pub(super) fn wrong(&self, fault: Fault) -> Failure {
+        Failure::of_fault(fault, self.problem)
+    }
+
+    pub(super) fn says(&self, words: &regex::Regex) -> Option<&String> {
+        self.parsed.lines.iter().find(|line| words.is_match(line))
+    }
+
+    pub(super) fn not_judged(&mut self, slot: impl Into<String>, what: String) {
+        self.remarks.push(Remark::NotJudged { slot: slot.into(), what });
+    }
+
+    pub(super) fn quote_placement(&mut self, slot: usize, line: usize) {
+        let start = quoted(self.text.lines().nth(line - 1).unwrap_or_default().trim());
+        let what = format!("a placement in line {line} that was not taken for an answer: {start}");
+        self.not_judged(format!("placements {slot}"), what);
+    }
+
+    fn quote_what_is_not_judged(&mut self) {
+        for (&slot, &line) in &self.placements.unjudged_lines {
+            self.quote_placement(slot, line);
+        }
+        if let Some(unread) = &self.parsed.unread {
+            self.not_judged("unread", unread.to_string());
+        }
+        for (slot, line) in &self.parsed.other_numbers {
+            self.not_judged(slot, format!("the number in {}", quoted(line)));
+        }
+    }
+
+    /// What is wrong with saying that the problem has no solution.
+    pub(super) fn fault_in_denial(&self) -> Result<Option<Fault>> {
+        if self.inputs.answers.is_none() && published_solvable(self.problem) != Some(true) {
+            return Ok(None);
+        }
+        reference::fault_in_denial(self.problem, self.inputs.context)
+    }
+}

@@ -1,0 +1,94 @@
+//! Every name that a command can give a solver: the registered ones, and the outside engines.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use queenlab_core::contract::Solver;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::Registry;
+
+use super::{Engine, EngineTable};
+
+/// The word that stands for all installed engines in a list of solver names.
+const INSTALLED: &str = "installed";
+
+pub struct Catalog<'a> {
+    pub registry: &'a Registry,
+    /// The files in which the user describes engines of their own.
+    pub engine_files: Vec<PathBuf>,
+    /// The table of engines. It is read only when first needed, so that commands which use no engine start at
+    /// once.
+    engines: OnceLock<EngineTable>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(registry: &'a Registry, engine_files: Vec<PathBuf>) -> Result<Self> {
+        let catalog = Self { registry, engine_files, engines: OnceLock::new() };
+        if !catalog.engine_files.is_empty() {
+            catalog.engines()?;
+        }
+        Ok(catalog)
+    }
+
+    pub fn engines(&self) -> Result<&EngineTable> {
+        match self.engines.get() {
+            Some(table) => Ok(table),
+            None => EngineTable::with_files(&self.engine_files)
+                .map(|table| self.engines.get_or_init(|| table)),
+        }
+    }
+
+    /// The solver or engine called `name`. A registered solver takes precedence over an engine of the same
+    /// name. An engine that is not installed is an error.
+    pub fn get(&self, name: &str) -> Result<&'a dyn Solver> {
+        let unknown = match self.registry.get(name) {
+            Ok(solver) => return Ok(solver),
+            Err(unknown) => unknown,
+        };
+        let table = self.engines()?;
+        if table.row_for(name).is_some() {
+            // Leaking is harmless here: a command names only a few engines, and uses them until it ends.
+            return Ok(Box::leak(Box::new(Engine::named(name, table)?)));
+        }
+        if name.contains(':') {
+            return Err(unknown);
+        }
+        let mut names = self.registry.names_with(|_| true);
+        names.extend(table.rows().iter().map(|row| row.name.as_str()));
+        Err(Error::unknown_name("solver", name, &names))
+    }
+
+    /// The solvers for a list of `names`. The name `installed` expands to every engine that is installed and
+    /// passes `is_useful`.
+    pub fn get_all(
+        &self,
+        names: &[String],
+        is_useful: impl Fn(&dyn Solver) -> bool,
+    ) -> Result<Vec<&'a dyn Solver>> {
+        let mut solvers = Vec::new();
+        for name in names.iter().map(|name| name.trim()) {
+            if !name.eq_ignore_ascii_case(INSTALLED) || self.registry.get(name).is_ok() {
+                solvers.push(self.get(name)?);
+                continue;
+            }
+            // An engine with variants is skipped, because its variants have rows of their own under shorter
+            // names.
+            let rows = self.engines()?.rows().iter().filter(|row| !row.has_variants());
+            let unnamed = rows.filter(|row| {
+                !names.iter().any(|name| name.trim().eq_ignore_ascii_case(&row.name))
+            });
+            solvers.extend(
+                unnamed
+                    .filter_map(|row| self.get(&row.name).ok())
+                    .filter(|solver| is_useful(*solver)),
+            );
+            if solvers.is_empty() && names.len() == 1 {
+                return Err(Error::Unsupported(
+                    "no engine for this is installed; `queenlab solvers` says what to install"
+                        .into(),
+                ));
+            }
+        }
+        Ok(solvers)
+    }
+}

@@ -1,0 +1,224 @@
+//! An outside engine as a solver: write the model, run the command from the engine's row of the table, and
+//! read the reply.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+
+use queenlab_core::board::{Problem, Solution};
+use queenlab_core::cnf::Encoding;
+use queenlab_core::cnf::dimacs::Projection;
+use queenlab_core::contract::{
+    Abilities, Context, External, Solver, Task, cannot_do, require_task,
+};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::files;
+use queenlab_core::sys::wording::joined;
+
+use super::exit_code;
+use super::reply::Reply;
+use super::table::EngineRow;
+use crate::engines::languages::{Formulation, Language, Model};
+use crate::formats::placements::Placement;
+use crate::process::{self, Bounds, CommandLine};
+use crate::programs::placeholders;
+
+/// Placeholders in a command that stand for the name of the model's file. If a command has neither, it gets
+/// the model on standard input.
+const MODEL_PLACEHOLDERS: [&str; 2] = ["{model}", "{cnf}"];
+/// The placeholder for the name of a file that the engine writes its answer to.
+const OUTPUT_PLACEHOLDER: &str = "{output}";
+/// The limit on an engine's output. It is large because an engine may print every solution that it counts.
+pub(super) const OUTPUT_BYTES: usize = 512 << 20;
+
+pub struct Engine {
+    pub(super) name: String,
+    pub(super) row: EngineRow,
+    pub language: Language,
+    pub encoding: Encoding,
+    pub(super) formulation: Formulation,
+    pub(super) first: Option<CommandLine>,
+    pub(super) count: Option<CommandLine>,
+    pub(super) version: String,
+    /// Identifies what is run: the engine's options, and a digest of the user's files that its commands name.
+    pub(super) build: String,
+}
+
+impl Engine {
+    /// Whether `command` has a placeholder for the name of the model's file.
+    pub fn takes_a_file(command: &CommandLine) -> bool {
+        MODEL_PLACEHOLDERS.iter().any(|placeholder| command.mentions(placeholder))
+    }
+
+    fn model<'a>(&self, problem: &'a Problem, task: Task, seed: Option<u64>) -> Model<'a> {
+        let projection =
+            self.row.projection.filter(|_| task == Task::Count).unwrap_or(Projection::None);
+        Model {
+            problem,
+            language: self.language,
+            encoding: self.encoding,
+            projection,
+            seed,
+            formulation: self.formulation,
+            is_silent: task == Task::Count && self.row.counts_without_output,
+        }
+    }
+
+    /// `command`, with the options of the engine's row after the name of the program.
+    fn with_options(&self, command: &CommandLine) -> CommandLine {
+        let options = CommandLine::split(&self.row.options).unwrap_or_default();
+        CommandLine::from_parts(&command.words()[0], options).with_arguments(&command.words()[1..])
+    }
+
+    fn run_model(&self, model: Model<'_>, task: Task, context: &Context) -> Result<Reply<'_>> {
+        self.supports(model.problem, task)?;
+        self.run(&|out| model.write(out, context), &[], task, context)
+    }
+
+    /// Runs the command for `task`, with extra `arguments`, on the model that `write` produces. The measured
+    /// time is that of the engine's process, so it includes reading the model but not writing it.
+    pub fn run(
+        &self,
+        write: &dyn Fn(&mut dyn Write) -> Result<()>,
+        arguments: &[String],
+        task: Task,
+        context: &Context,
+    ) -> Result<Reply<'_>> {
+        let command = if task == Task::Count { &self.count } else { &self.first };
+        let command = command.as_ref().ok_or_else(|| cannot_do(&self.name, task))?;
+        let mut command =
+            placeholders::filled_in(&self.with_options(command), context).with_arguments(arguments);
+        let scratch = tempfile::Builder::new()
+            .prefix("queenlab-")
+            .tempdir()
+            .map_err(Error::io("create a scratch folder"))?;
+        let model_path = scratch.path().join(format!("model{}", self.language.file_ending()));
+        let output_path = scratch.path().join("answer.txt");
+
+        let mut input = Vec::new();
+        if Self::takes_a_file(&command) {
+            write(&mut BufWriter::new(
+                File::create(&model_path).map_err(files::unwritable(&model_path))?,
+            ))?;
+        } else {
+            write(&mut input)?;
+        }
+        for placeholder in MODEL_PLACEHOLDERS {
+            command = command.filled_in(placeholder, &model_path.to_string_lossy());
+        }
+        let mut command =
+            command.filled_in(OUTPUT_PLACEHOLDER, &output_path.to_string_lossy()).to_command();
+        // An engine that is killed cannot remove its own temporary files, so they go into the scratch folder.
+        command.env("TMPDIR", scratch.path());
+
+        let mut finished =
+            process::run(command, input, Bounds::from_context(context, OUTPUT_BYTES))?;
+        let exit_code = exit_code(&finished, context)?;
+        let mut bytes = std::mem::take(&mut finished.stdout);
+        bytes.push(b'\n');
+        bytes.extend(files::read(&output_path, OUTPUT_BYTES as u64).unwrap_or_default());
+        let reply = Reply {
+            row: &self.row,
+            text: String::from_utf8_lossy(&bytes).replace("\r\n", "\n"),
+            finished,
+            exit_code,
+        };
+        reply.report_statistics(context);
+        Ok(reply)
+    }
+
+    /// Whether the engine's command has `placeholder`.
+    fn is_given(&self, placeholder: &str) -> bool {
+        let command = self.first.as_ref().or(self.count.as_ref());
+        command.is_some_and(|command| self.with_options(command).mentions(placeholder))
+    }
+}
+
+impl External for Engine {
+    fn takes_seed(&self) -> bool {
+        // The seed shuffles the CNF formula, so it affects a SAT solver even if the command does not pass it
+        // on.
+        self.language == Language::Dimacs || self.is_given(placeholders::SEED)
+    }
+
+    fn takes_threads(&self) -> bool {
+        self.is_given(placeholders::THREADS)
+    }
+
+    fn build(&self) -> &str {
+        &self.build
+    }
+
+    fn export(&self, problem: &Problem, task: Task) -> Result<Option<(Vec<u8>, &'static str)>> {
+        let mut text = Vec::new();
+        self.model(problem, task, None).write(&mut text, &Context::new())?;
+        Ok(Some((text, self.language.file_ending())))
+    }
+}
+
+impl Solver for Engine {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn description(&self) -> &str {
+        &self.row.description
+    }
+
+    fn abilities(&self) -> Abilities<'_> {
+        let tasks: &[Task] = match (&self.count, &self.first) {
+            (Some(_), Some(_)) => &[Task::Count, Task::First],
+            (Some(_), None) => &[Task::Count],
+            (None, Some(_)) => &[Task::First],
+            (None, None) => &[],
+        };
+        Abilities::new().only(tasks).run_by(self)
+    }
+
+    fn lineage(&self) -> &str {
+        self.language.lineage()
+    }
+
+    fn setup(&self) -> String {
+        let commands = joined(
+            [&self.first, &self.count]
+                .into_iter()
+                .flatten()
+                .map(|command| joined(command.words(), " ")),
+            "; ",
+        );
+        if self.language == Language::Dimacs {
+            format!("{commands}, {}", self.encoding.setup())
+        } else if self.formulation != Formulation::default() {
+            format!("{commands}, model {}", self.formulation.name())
+        } else {
+            commands
+        }
+    }
+
+    fn engine_version(&self) -> String {
+        self.version.clone()
+    }
+
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_task(self, task)?;
+        self.model(problem, task, None).require_writable(&self.name, task)
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.run_model(self.model(problem, Task::Count, None), Task::Count, context)?.count()
+    }
+
+    fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
+        let model = self.model(problem, Task::First, context.seed());
+        let reply = self.run_model(model, Task::First, context)?;
+        if !reply.is_satisfiable()? {
+            return Ok(None);
+        }
+        let placement =
+            Placement { line: 1, queens: model.queens_in(&reply.text).map_err(Error::Unreadable)? };
+        placement
+            .to_solution(problem.size())
+            .map(Some)
+            .map_err(|violation| Error::InvalidPlacement(violation.to_string()))
+    }
+}

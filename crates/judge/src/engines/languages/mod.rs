@@ -1,0 +1,11 @@
+//! The languages in which a problem is written for outside engines.
+
+mod asp;
+mod language;
+mod lp;
+mod minizinc;
+mod names;
+mod smt;
+
+pub use language::{Language, MAX_SIZE, Model};
+pub use minizinc::Formulation;

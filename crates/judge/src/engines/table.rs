@@ -1,0 +1,186 @@
+//! The table of engines: how to run each, and how to read its reply.
+
+use std::path::PathBuf;
+
+use queenlab_core::cnf::dimacs::Projection;
+use queenlab_core::error::Result;
+use queenlab_core::formats::text::Text;
+use regex::Regex;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::engines::languages::Language;
+use crate::patterns::line_pattern;
+use crate::process::CommandLine;
+
+const BUILT_IN: &str = include_str!("engines.toml");
+
+/// A regular expression in which `^` and `$` are the ends of a line.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(source: String) -> Result<Self, String> {
+        line_pattern(&source).map(Self)
+    }
+}
+
+/// One engine in the table. docs/engines.md explains each key. A key that is left out defaults to the
+/// conventions of the SAT competition.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct EngineRow {
+    pub name: String,
+    pub description: String,
+    pub install: String,
+    /// If set, this row is only a shorter name for the engine named here. The row may still have options of
+    /// its own.
+    pub(super) like: Option<String>,
+    pub(super) language: Option<Language>,
+    /// The default value of `{variant}` in the commands. A name can choose another after a colon.
+    pub(super) variant: Option<String>,
+    pub(super) projection: Option<Projection>,
+
+    pub(super) version: Option<String>,
+    pub(super) version_pattern: Option<String>,
+    /// If this matches the line with the version, the variant cannot count.
+    pub(super) cannot_count: Option<Pattern>,
+    pub(super) first: Option<String>,
+    pub(super) count: Option<String>,
+    /// Arguments that come before those of `first` and `count`, to pass on the seed and the threads.
+    pub(super) options: String,
+    /// Whether the engine still counts correctly when the MiniZinc model prints nothing for a solution.
+    pub(super) counts_without_output: bool,
+    pub(super) exit_codes: Option<Vec<i32>>,
+
+    pub(super) satisfiable: Option<Pattern>,
+    pub(super) unsatisfiable: Option<Pattern>,
+    pub(super) unknown: Option<Pattern>,
+    pub(super) solutions: Option<Pattern>,
+    pub(super) each_solution: Option<Pattern>,
+    pub(super) exhausted: Option<Pattern>,
+
+    pub(super) seconds: Option<Pattern>,
+    pub(super) milliseconds: Option<Pattern>,
+    pub(super) decisions: Option<Pattern>,
+    pub(super) conflicts: Option<Pattern>,
+}
+
+impl EngineRow {
+    pub fn has_variants(&self) -> bool {
+        self.variant.is_some()
+    }
+
+    pub fn takes_encodings(&self) -> bool {
+        self.language == Some(Language::Dimacs)
+    }
+
+    pub fn takes_models(&self) -> bool {
+        self.language == Some(Language::Minizinc)
+    }
+
+    /// What is wrong with the row, beyond its syntax.
+    fn fault(&self) -> Option<String> {
+        let commands = [&self.version, &self.first, &self.count].into_iter().flatten();
+        let unreadable = commands
+            .into_iter()
+            .find(|command| CommandLine::split(command).map_or(true, |words| words.is_empty()));
+        let numbers =
+            [&self.solutions, &self.seconds, &self.milliseconds, &self.decisions, &self.conflicts];
+        let cause = if self.name.is_empty()
+            || self.name.contains(|c: char| ",:".contains(c) || c.is_whitespace() || c.is_control())
+        {
+            "needs a name without commas, colons and spaces".into()
+        } else if CommandLine::split(&self.options).is_err() {
+            "has options with an open quote".into()
+        } else if self.like.is_some() {
+            return None;
+        } else if self.language.is_none() {
+            "needs a language: dimacs, minizinc, asp, smt2 or lp".into()
+        } else if self.first.is_none() && self.count.is_none() {
+            "needs a command for first or for count".into()
+        } else if let Some(command) = unreadable {
+            format!("has the command {command:?}, which is empty or has an open quote")
+        } else if self.each_solution.is_some() && self.exhausted.is_none() {
+            "has each_solution without exhausted, so a partial count could pass for the whole"
+                .into()
+        } else if numbers.into_iter().flatten().any(|pattern| pattern.0.captures_len() < 2) {
+            "has a pattern for a number, but no (group) around the number".into()
+        } else {
+            let cause =
+                line_pattern(&self.version_pattern.as_ref()?.replace("{variant}", "")).err()?;
+            format!("has a version_pattern that cannot be read: {cause}")
+        };
+        Some(format!("this engine {cause}"))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TableFile {
+    engine: Vec<Spanned<EngineRow>>,
+}
+
+pub struct EngineTable {
+    rows: Vec<EngineRow>,
+}
+
+impl EngineTable {
+    /// The built-in engines, and those of a user's `files`, which replace any of the same name.
+    pub fn with_files(files: &[PathBuf]) -> Result<Self> {
+        let mut rows = parse(&Text::from_decoded("the built-in engines", BUILT_IN))?;
+        for path in files {
+            for row in parse(&Text::read(path)?)? {
+                rows.retain(|earlier| !earlier.name.eq_ignore_ascii_case(&row.name));
+                rows.push(row);
+            }
+        }
+        Ok(Self { rows })
+    }
+
+    pub fn rows(&self) -> &[EngineRow] {
+        &self.rows
+    }
+
+    /// The row that `row` is a shorter name for, or else `row` itself.
+    pub fn real_row<'a>(&'a self, row: &'a EngineRow) -> &'a EngineRow {
+        row.like.as_ref().and_then(|like| self.row_for(like)).unwrap_or(row)
+    }
+
+    /// What to install for `row`.
+    pub fn advice_for<'a>(&'a self, row: &'a EngineRow) -> &'a str {
+        let real = self.real_row(row);
+        if real.install.is_empty() { "put its command on the PATH" } else { &real.install }
+    }
+
+    /// The row for `name`, which may have a variant after a colon.
+    pub fn row_for(&self, name: &str) -> Option<&EngineRow> {
+        let family = name.split(':').next()?;
+        self.rows.iter().find(|row| row.name.eq_ignore_ascii_case(family))
+    }
+}
+
+fn parse(text: &Text) -> Result<Vec<EngineRow>> {
+    let content = text.content();
+    let error_at = |offset: usize, cause: &str| {
+        text.error_at(&content[content.floor_char_boundary(offset)..], cause)
+    };
+    let file: TableFile = toml::from_str(content)
+        .map_err(|error| error_at(error.span().map_or(0, |span| span.start), error.message()))?;
+    let mut rows: Vec<EngineRow> = Vec::new();
+    for spanned in file.engine {
+        let start = spanned.span().start;
+        let row = spanned.into_inner();
+        let is_repeated = rows.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&row.name));
+        if let Some(cause) =
+            row.fault().or(is_repeated.then(|| format!("{} is here twice", row.name)))
+        {
+            return Err(error_at(start, &cause));
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}

@@ -1,0 +1,81 @@
+//! Drawing a board to explain a fault.
+
+use queenlab_core::board::{Line, Problem, Square, Violation};
+
+/// The largest board that `draw` draws. A larger one would not fit on a screen.
+const MAX_SIZE: usize = 40;
+/// The largest board that `draw_lines` draws. The user has asked for this drawing with `--explain`, so it may
+/// be wider.
+const MAX_EXPLAINED: usize = 64;
+
+/// Draws `problem` with `queens` (one list per color) on it, and the squares of `violation` in brackets. Rows
+/// and columns are numbered from `origin`. The result is empty if the board is too large.
+pub(crate) fn draw(
+    problem: &Problem,
+    queens: &[Vec<Square>],
+    violation: Option<&Violation>,
+    origin: usize,
+) -> String {
+    let marked = match violation {
+        Some(&Violation::Attack(first, second)) => vec![first, second],
+        Some(
+            &(Violation::Blocked(square) | Violation::Missing(square) | Violation::Shared(square)),
+        ) => vec![square],
+        _ => Vec::new(),
+    };
+    let size = problem.size();
+    if !(1..=MAX_SIZE).contains(&size) {
+        return String::new();
+    }
+    let letters: &[char] = if queens.len() == 2 { &['W', 'B'] } else { &['Q'] };
+    numbered_grid(size, origin, |square| {
+        let queen = queens.iter().zip(letters).find(|(queens, _)| queens.contains(&square));
+        let symbol =
+            queen.map_or(if problem.is_blocked(square) { 'x' } else { '.' }, |(_, letter)| *letter);
+        if marked.contains(&square) { format!("[{symbol}]") } else { format!(" {symbol} ") }
+    })
+}
+
+/// Draws a board on which only `queens` and the squares of `lines` are shown. The result is empty if the
+/// board is too large.
+pub fn draw_lines(
+    size: usize,
+    lines: &[Line],
+    queens: &[Square],
+    blocked: &[Square],
+    origin: usize,
+) -> String {
+    if size > MAX_EXPLAINED {
+        return String::new();
+    }
+    numbered_grid(size, origin, |square| {
+        let symbol = if queens.contains(&square) {
+            'Q'
+        } else if !Line::through(square).iter().any(|line| lines.contains(line)) {
+            '.'
+        } else if blocked.contains(&square) {
+            'x'
+        } else if queens.iter().any(|queen| queen.attacks(square)) {
+            '-'
+        } else {
+            'o'
+        };
+        format!(" {symbol} ")
+    })
+}
+
+/// Draws a grid with numbered rows and columns. `cell` gives the three characters of each square.
+fn numbered_grid(size: usize, origin: usize, cell: impl Fn(Square) -> String) -> String {
+    let header: String = (0..size).map(|column| format!("{:>2} ", column + origin)).collect();
+    let mut lines = vec![format!("    {header}")];
+    for row in 0..size {
+        let cells: String = Line::Row(row).squares(size).map(&cell).collect();
+        lines.push(format!("  {:>2}{cells}", row + origin));
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+/// Draws `problem` with its pre-placed queens.
+pub(crate) fn draw_problem(problem: &Problem) -> String {
+    draw(problem, &[problem.queens().to_vec()], None, 0)
+}

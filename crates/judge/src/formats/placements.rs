@@ -1,0 +1,37 @@
+//! Queens as a user or a program wrote them down. Unlike a `Solution`, they need not be one per row.
+
+use queenlab_core::board::{Solution, Square, Violation};
+
+pub struct Placement {
+    /// The number of the line on which the placement starts.
+    pub line: usize,
+    /// The squares of the queens, in one list per color.
+    pub queens: Vec<Vec<Square>>,
+}
+
+impl Placement {
+    /// The column of each row, if each of `size` rows has exactly one queen of each color.
+    pub fn to_solution(&self, size: usize) -> Result<Solution, Violation> {
+        let mut sequence = Vec::new();
+        for queens in &self.queens {
+            let mut columns = vec![None; queens.len()];
+            for &queen in queens {
+                match columns.get_mut(queen.row()).and_then(|column| column.replace(queen.column()))
+                {
+                    Some(other) => {
+                        return Err(Violation::Attack(Square::new(queen.row(), other), queen));
+                    }
+                    None if queens.len() == size && queen.row() >= size => {
+                        return Err(Violation::OffBoard(queen));
+                    }
+                    None => {}
+                }
+            }
+            if queens.len() != size {
+                return Err(Violation::Queens(queens.len()));
+            }
+            sequence.extend(columns.into_iter().flatten());
+        }
+        Ok(Solution::from_sequence(sequence, self.queens.len()))
+    }
+}

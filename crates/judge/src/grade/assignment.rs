@@ -1,0 +1,295 @@
+//! What a class is asked to do: the parts, and for each its task, sizes, limits and points.
+
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::time::Duration;
+
+use glob::{MatchOptions, Pattern};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::text::Text;
+use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::wording::{joined, printable};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::formats::contests::Contest;
+use crate::formats::sizes::parse_sizes;
+use crate::patterns::pattern;
+use crate::programs::Prints;
+use crate::verify::{Job, Settings};
+
+const DEFAULT_MEMORY_BYTES: u64 = 1_000_000_000;
+const MOST_SECONDS: f64 = 3600.0;
+const MOST_POINTS: f64 = 1e6;
+
+pub struct Assignment<'a> {
+    pub title: Option<String>,
+    /// A hash of the content of the assignment file. `None` if the assignment was given by flags, not by a
+    /// file.
+    pub digest: Option<String>,
+    pub parts: Vec<Part<'a>>,
+}
+
+pub struct Part<'a> {
+    pub name: String,
+    /// What the program must do. If `None`, a program is graded on whichever task it is seen to attempt.
+    pub task: Option<Job>,
+    pub points: f64,
+    pub settings: Settings<'a>,
+    files: Option<Pattern>,
+}
+
+impl<'a> Assignment<'a> {
+    /// An assignment with a single part, which the command-line flags in `settings` describe.
+    pub fn of_flags(settings: Settings<'a>) -> Self {
+        let asks_for = |prints| settings.overrides.prints.contains(&prints);
+        let task = match settings.contest {
+            Some(contest) => Some(Job::Contest(contest.name)),
+            None if asks_for(Prints::All) => Some(Job::List),
+            None if asks_for(Prints::Count) => Some(Job::Count),
+            None => (!settings.overrides.prints.is_empty()).then_some(Job::One),
+        };
+        let part = Part {
+            name: String::new(),
+            task,
+            points: 100.0,
+            settings: scored(settings),
+            files: None,
+        };
+        Self { title: None, digest: None, parts: vec![part] }
+    }
+
+    /// Reads the file at `path`. Its parts add their own settings to the `common` ones.
+    pub fn read(path: &Path, common: Settings<'a>) -> Result<Self> {
+        let text = Text::read(path)?;
+        let content = text.content();
+        let error_at = |(span, cause): Mistake| {
+            text.error_at(&content[content.floor_char_boundary(span.start)..], cause)
+        };
+        let file: AssignmentFile = toml::from_str(content)
+            .map_err(|error| error_at((error.span().unwrap_or(0..0), error.message().into())))?;
+        if file.part.is_empty() {
+            return Err(text.error("there is no [[part]]"));
+        }
+        let common = Settings { seed: file.seed, ..scored(common) };
+        let mut parts: Vec<Part<'a>> = Vec::new();
+        for (table, number) in file.part.iter().zip(1..) {
+            let part = table.get_ref().to_part(number, common.clone()).map_err(error_at)?;
+            if parts.iter().any(|earlier| earlier.name == part.name) {
+                return Err(error_at((table.span(), format!("two parts are named {}", part.name))));
+            }
+            parts.push(part);
+        }
+        // The digest is taken of the parsed TOML written out again, so that comments and layout do not change
+        // it.
+        let tables = toml::from_str::<toml::Table>(content).unwrap_or_default();
+        Ok(Self {
+            title: file.title.as_deref().map(printable),
+            digest: Some(format!("sha256:{:.12}", sha256_hex([tables.to_string()]))),
+            parts,
+        })
+    }
+
+    pub fn is_from_a_file(&self) -> bool {
+        self.digest.is_some()
+    }
+
+    pub fn points(&self) -> f64 {
+        self.parts.iter().map(|part| part.points).sum()
+    }
+}
+
+/// `settings` with scoring turned on, and with the default memory limit if they have none.
+fn scored(mut settings: Settings<'_>) -> Settings<'_> {
+    settings.is_scored = true;
+    settings.limits.memory_bytes.get_or_insert(DEFAULT_MEMORY_BYTES);
+    settings
+}
+
+impl Part<'_> {
+    /// Whether the program at `path` may be meant for this part. The part's `files` pattern only has to match
+    /// the end of the path, since students wrap their files in folders of their own.
+    pub(super) fn admits(&self, path: &Path) -> bool {
+        let options = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
+        let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+        self.files.as_ref().is_none_or(|pattern| {
+            (0..names.len())
+                .any(|first| pattern.matches_with(&joined(&names[first..], "/"), options))
+        })
+    }
+
+    /// Describes the program that this part looks for in a hand-in, such as "program named part1.*".
+    pub(super) fn describe_program(&self) -> String {
+        let named = self.files.as_ref().map(|files| format!(" named {files}"));
+        let with =
+            self.settings.function.as_ref().map(|name| format!(" with a function {name}(n)"));
+        format!("program{}{}", named.unwrap_or_default(), with.unwrap_or_default())
+    }
+}
+
+/// An error in the assignment file: its range of bytes, and the message.
+type Mistake = (Range<usize>, String);
+
+fn mistake<T>(value: &Spanned<T>, cause: impl Into<String>) -> Mistake {
+    (value.span(), cause.into())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AssignmentFile {
+    title: Option<String>,
+    #[serde(default)]
+    seed: u64,
+    #[serde(default)]
+    part: Vec<Spanned<PartTable>>,
+}
+
+/// One `[[part]]`. docs/grade.md explains each key.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PartTable {
+    name: Option<String>,
+    task: Spanned<TaskName>,
+    colors: Option<Spanned<usize>>,
+    format: Option<Spanned<String>>,
+    sizes: Option<Spanned<toml::Value>>,
+    points: Spanned<f64>,
+    timeout: Option<Spanned<f64>>,
+    memory: Option<Spanned<u32>>,
+    files: Option<Spanned<String>>,
+    function: Option<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum TaskName {
+    Count,
+    List,
+    One,
+    Grid,
+    Judge,
+    Cnf,
+}
+
+impl PartTable {
+    fn to_part<'a>(&self, number: usize, mut settings: Settings<'a>) -> Result<Part<'a>, Mistake> {
+        let name = *self.task.get_ref();
+        settings.contest = self.contest()?;
+        settings.allows_prompts = name == TaskName::Grid;
+        // Beyond these sizes, the right answer would take too long to work out or to print.
+        let (task, prints, allowed_sizes) = match (name, settings.contest) {
+            (TaskName::Grid, Some(contest)) => (Job::Contest(contest.name), None, 1..=10),
+            (_, Some(contest)) => (Job::Contest(contest.name), None, contest.inputs.sizes.clone()),
+            (TaskName::Count, _) => (Job::Count, Some(Prints::Count), 1..=27),
+            (TaskName::List, _) => (Job::List, Some(Prints::All), 1..=13),
+            (TaskName::One, _) => (Job::One, Some(Prints::One), 1..=1_000_000),
+            _ => (Job::Formula, None, 1..=50),
+        };
+        settings.overrides.prints = prints.into_iter().collect::<Vec<_>>();
+        settings.overrides.sizes = match (&self.sizes, settings.contest) {
+            (Some(sizes), _) => Some(read_sizes(sizes, allowed_sizes)?),
+            (None, Some(contest)) => Some(contest.inputs.usual_sizes()),
+            (None, None) => {
+                return Err(mistake(
+                    &self.task,
+                    r#"this part needs sizes, such as sizes = "4..10""#,
+                ));
+            }
+        };
+        if let Some(timeout) = &self.timeout {
+            settings.limits.timeout =
+                Duration::from_secs_f64(positive(timeout, "timeout", MOST_SECONDS)?);
+        }
+        if let Some(memory) = &self.memory {
+            if *memory.get_ref() == 0 {
+                return Err(mistake(memory, "memory is in megabytes, and must be above 0"));
+            }
+            settings.limits.memory_bytes = Some(u64::from(*memory.get_ref()) * 1_000_000);
+        }
+        if let Some(function) = &self.function {
+            if prints.is_none() {
+                return Err(mistake(
+                    function,
+                    "a function gets only n, so its task must be count, list or one",
+                ));
+            }
+            if !pattern(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(function.get_ref()) {
+                return Err(mistake(
+                    function,
+                    "expected only the name of a function, such as count_queens",
+                ));
+            }
+            settings.function = Some(function.get_ref().clone());
+        }
+        let read_pattern = |files: &Spanned<String>| {
+            Pattern::new(files.get_ref())
+                .map_err(|error| mistake(files, format!("this is no file pattern: {}", error.msg)))
+        };
+        Ok(Part {
+            name: self.name.as_deref().map_or(format!("Part {number}"), printable),
+            task: Some(task),
+            points: positive(&self.points, "points", MOST_POINTS)?,
+            settings,
+            files: self.files.as_ref().map(read_pattern).transpose()?,
+        })
+    }
+
+    /// The online judge whose input format the part uses. `None` if the program's input is only the size n.
+    fn contest(&self) -> Result<Option<&'static Contest>, Mistake> {
+        let name = match (*self.task.get_ref(), &self.colors, &self.format) {
+            (TaskName::Judge, None, Some(format)) => format.get_ref(),
+            (TaskName::Judge, None, None) => {
+                return Err(mistake(
+                    &self.task,
+                    r#"this part needs a format, such as format = "uva11195""#,
+                ));
+            }
+            (TaskName::Grid, None, None) => "grid",
+            (TaskName::Grid, Some(colors), None) => match colors.get_ref() {
+                1 => "grid",
+                2 => "lanqiao",
+                _ => return Err(mistake(colors, "colors must be 1 or 2")),
+            },
+            (TaskName::Grid, _, Some(format)) | (_, None, Some(format)) => {
+                return Err(mistake(format, r#"format goes only with task = "judge""#));
+            }
+            (_, Some(colors), _) => {
+                return Err(mistake(colors, r#"colors goes only with task = "grid""#));
+            }
+            (_, None, None) => return Ok(None),
+        };
+        let place = self.format.as_ref().map_or(self.task.span(), Spanned::span);
+        name.parse().map(Some).map_err(|error: Error| (place, error.to_string()))
+    }
+}
+
+fn positive(value: &Spanned<f64>, key: &str, most: f64) -> Result<f64, Mistake> {
+    let number = *value.get_ref();
+    let is_allowed = (0.01..=most).contains(&number);
+    is_allowed
+        .then_some(number)
+        .ok_or_else(|| mistake(value, format!("{key} must be from 0.01 to {most}")))
+}
+
+/// Reads `"4..10"`, `[8, 50]` or `8`, and returns the sizes in rising order.
+fn read_sizes(
+    value: &Spanned<toml::Value>,
+    allowed: RangeInclusive<usize>,
+) -> Result<Vec<usize>, Mistake> {
+    let as_text =
+        |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let typed = match value.get_ref() {
+        toml::Value::Array(items) => joined(items.iter().map(as_text), ","),
+        other => as_text(other),
+    };
+    let sizes: BTreeSet<_> =
+        parse_sizes(&typed).map_err(|cause| mistake(value, cause))?.0.into_iter().collect();
+    match sizes.iter().find(|size| !allowed.contains(size)) {
+        Some(size) => {
+            let (least, most) = allowed.into_inner();
+            Err(mistake(value, format!("this task takes n = {least} to {most}, not {size}")))
+        }
+        None => Ok(sizes.into_iter().collect::<Vec<_>>()),
+    }
+}

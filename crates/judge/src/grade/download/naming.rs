@@ -1,0 +1,187 @@
+//! The names that course systems give to the files of a download.
+//!
+//! The patterns for Moodle, Canvas and GitHub Classroom follow the source code of those systems:
+//! `mod_assign\downloader`, `ContentZipper` and `gh classroom clone`. The pattern for Blackboard follows
+//! public scripts that read its downloads.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use queenlab_core::sys::wording::printable;
+use regex::Regex;
+
+use super::store::{StoredFile, TopLevel};
+use super::student::Student;
+use crate::patterns::pattern;
+
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z0-9]+_?(?<file>.+)?$")
+});
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x)^(?:(?<name>[^\p{Lu}]*?)_)??(?<late>LATE_|late_)?(?<id>\d+|anon_[[:alnum:]]{5})_
+        (?:(?<order>\d{2,})_(?<file>.+)|(?<page>(?:text|link)\.html))$",
+    )
+});
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$")
+});
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum System {
+    Moodle,
+    Canvas,
+    Blackboard,
+    GitHubClassroom,
+}
+
+impl System {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Moodle => "Moodle",
+            Self::Canvas => "Canvas",
+            Self::Blackboard => "Blackboard",
+            Self::GitHubClassroom => "GitHub Classroom",
+        }
+    }
+}
+
+/// The information that a course system has put in the name of one file or folder of a download.
+pub(super) struct Upload {
+    pub system: System,
+    /// A key that is the same for all uploads of one student.
+    pub owner: String,
+    /// The student who uploaded it. For Blackboard, the id is still prefixed with the title of the
+    /// assignment.
+    pub student: Student,
+    /// The name that the student gave the file. Moodle's folders and Blackboard's receipts have none.
+    pub file_name: Option<String>,
+    /// A later upload has a larger number.
+    pub order: u128,
+}
+
+impl Upload {
+    /// The file name without the suffix, such as `-2`, that Canvas adds to a name that has been uploaded
+    /// before. `None` for other systems.
+    pub fn name_before_numbering(&self) -> Option<String> {
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+((?:\.\w+){1,2})$"));
+        let name = self.file_name.as_ref().filter(|_| self.system == System::Canvas)?;
+        Some(NUMBER.replace(name, "$1").into())
+    }
+}
+
+pub(super) fn upload_of(name: &str) -> Option<Upload> {
+    let forms =
+        [(System::Moodle, &MOODLE), (System::Blackboard, &BLACKBOARD), (System::Canvas, &CANVAS)];
+    let (system, found) =
+        forms.iter().find_map(|(system, form)| Some((*system, form.captures(name)?)))?;
+    let part = |name: &str| found.name(name).map(|part| part.as_str().to_string());
+    let id = printable(&part("id").unwrap_or_default());
+    let name =
+        part("name").filter(|name| !name.is_empty()).map_or(id.clone(), |name| printable(&name));
+    Some(Upload {
+        system,
+        // The id alone is not unique in Moodle, which numbers students and groups separately, and gives its
+        // default group no number.
+        owner: if system == System::Moodle { format!("{name}_{id}") } else { id.clone() },
+        student: Student { name, id, is_late: part("late").is_some() },
+        file_name: part("file").or(part("page")),
+        order: part("order").and_then(|order| order.replace('-', "").parse().ok()).unwrap_or(0),
+    })
+}
+
+/// The student's id in the `name` of a Moodle folder. A stored gradebook may have such a folder name in its
+/// `name` column, and no id.
+pub(in crate::grade) fn id_in(name: &str) -> Option<String> {
+    upload_of(name).filter(|upload| upload.system == System::Moodle).map(|upload| upload.student.id)
+}
+
+/// The course system that the names in `top_level` come from. `top_level` is the content of a folder named
+/// `folder_name`.
+pub(super) fn system_of(folder_name: &str, top_level: &TopLevel) -> Option<System> {
+    let uploads: Vec<_> = top_level.keys().filter_map(|name| upload_of(name)).collect();
+    if let Some(upload) = uploads.iter().find(|upload| upload.system != System::Canvas) {
+        return Some(upload.system);
+    }
+    // A plain name such as `hw_1_2024_ann.py` also matches Canvas's pattern. But Canvas gives each file a
+    // different number, so a repeated number rules Canvas out.
+    let numbers: Vec<_> =
+        uploads.iter().map(|upload| upload.order).filter(|&order| order > 0).collect();
+    if 2 * uploads.len() > top_level.len()
+        && (&numbers).into_iter().collect::<BTreeSet<_>>().len() == numbers.len()
+    {
+        return Some(System::Canvas);
+    }
+    (!logins(folder_name, top_level).is_empty()).then_some(System::GitHubClassroom)
+}
+
+pub(super) fn is_a_repository(files: &[StoredFile]) -> bool {
+    files
+        .iter()
+        .any(|file| file.path.get(1).is_some_and(|name| name == ".git" || name == ".github"))
+}
+
+/// Maps the name of each GitHub Classroom repository, which has the form `SLUG-LOGIN`, to the student's
+/// login.
+pub(super) fn logins(folder_name: &str, top_level: &TopLevel) -> BTreeMap<String, String> {
+    let is_a_folder =
+        |files: &[StoredFile]| files.iter().any(|file| file.path.len() > 1 || file.is_folder());
+    let folders: Vec<_> = top_level.iter().filter(|(_, files)| is_a_folder(files)).collect();
+    let names: Vec<_> = folders.iter().map(|(name, _)| name.to_string()).collect();
+    let slug = match folder_name.strip_suffix("submissions") {
+        Some(slug) if slug.ends_with('-') => slug,
+        _ if folders.len() > 1 && folders.iter().all(|(_, files)| is_a_repository(files)) => {
+            shared_start(&names, '-')
+        }
+        _ => "",
+    };
+    let with_login = |name: &String| Some((name.clone(), name.strip_prefix(slug)?.to_string()));
+    names.iter().filter(|_| !slug.is_empty()).filter_map(with_login).collect()
+}
+
+/// The longest prefix that all `names` share and that ends in `separator`.
+pub(super) fn shared_start(names: &[String], separator: char) -> &str {
+    let Some(first) = names.first() else { return "" };
+    let mut starts = first.rmatch_indices(separator).map(|(place, _)| &first[..=place]);
+    starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or("")
+}
+
+/// The student whose Blackboard file names start with `owner`, which is the `title` followed by the user
+/// name. Both may contain `_`, so the split is ambiguous, and the line `Name: Full Name (user)` in the
+/// `receipt` is preferred if it is there.
+pub(super) fn blackboard_student(owner: &str, title: &str, receipt: &str) -> Student {
+    static NAME_LINE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[^:\n]+: *(.+?) *\(([^()\n]+)\)"));
+    let stated = NAME_LINE.captures(receipt).map(|found| found.extract().1);
+    let user = owner.strip_prefix(title).unwrap_or(owner);
+    let [name, id] = stated.filter(|[_, id]| owner.ends_with(id)).unwrap_or([user; 2]);
+    Student { name: printable(name), id: printable(id), is_late: false }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_s_names_are_read() {
+        for (name, expected) in [
+            ("Ann Lee_17_assignsubmission_file", "Ann Lee|17|false|"),
+            ("Ann Lee_17_assignsubmission_file_", "Ann Lee|17|false|"),
+            ("Ann Lee_17_assignsubmission_file_n_queens.py", "Ann Lee|17|false|n_queens.py"),
+            ("Default group_assignsubmission_onlinetext", "Default group||false|"),
+            ("leeann_17_905_8_20_queens.py", "leeann|17|false|8_20_queens.py"),
+            ("van_leeann_LATE_17_905_Main-2.java", "van_leeann|17|true|Main-2.java"),
+            ("LATE_anon_x7Kp2_905_a.c", "anon_x7Kp2|anon_x7Kp2|true|a.c"),
+            ("李安_17_text.html", "李安|17|false|text.html"),
+            ("Lab_3_alee_attempt_2026-03-01-10-00-00_a.c", "Lab_3_alee|Lab_3_alee|false|a.c"),
+        ] {
+            let Upload { student: Student { name, id, is_late }, file_name, .. } =
+                upload_of(name).unwrap();
+            assert_eq!(
+                format!("{name}|{id}|{is_late}|{}", file_name.unwrap_or_default()),
+                expected
+            );
+        }
+        assert!(upload_of("queens_8_1_ann.py").is_none());
+    }
+}

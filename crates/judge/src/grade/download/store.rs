@@ -1,0 +1,221 @@
+//! The files of a folder or a zip, as one list.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::text::decode;
+use queenlab_core::sys::files;
+use zip::ZipArchive;
+
+use crate::formats::gradebook::FEEDBACK;
+use crate::programs::source;
+
+/// Folders are listed only to this depth, which no real project exceeds.
+const MAX_DEPTH: usize = 32;
+
+#[derive(Clone)]
+pub(super) struct StoredFile {
+    /// The components of the path: the names of the folders, and then the name of the file. It is never
+    /// empty.
+    pub path: Vec<String>,
+    /// The unpacked size. For a file in a zip this is the size that the zip declares, which may be false.
+    pub bytes: u64,
+    location: Location,
+}
+
+#[derive(Clone)]
+enum Location {
+    Disk(PathBuf),
+    /// The index of the file's entry in the zip.
+    Archive(usize),
+    /// A folder. Folders are listed so that a student whose folder is empty still gets a row in the
+    /// gradebook.
+    Folder,
+}
+
+impl StoredFile {
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.location, Location::Folder)
+    }
+
+    pub fn on_disk(&self) -> Option<&Path> {
+        if let Location::Disk(path) = &self.location { Some(path) } else { None }
+    }
+
+    /// The relative path to unpack the file to. Its names are valid on every file system, and cannot lead out
+    /// of the target folder.
+    pub fn place(&self) -> PathBuf {
+        let mut place = PathBuf::from_iter(self.path.iter().map(|name| files::safe_name(name)));
+        // Some systems and editors add `.txt` to a source file.
+        if self.name().to_lowercase().ends_with(".txt")
+            && source::is_source(&place.with_extension(""))
+        {
+            place.set_extension("");
+        }
+        place
+    }
+}
+
+pub(super) fn is_zip(name: &str) -> bool {
+    name.to_lowercase().ends_with(".zip")
+}
+
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != ".." || name == "__MACOSX"
+}
+
+/// Whether a folder of this name, within a hand-in, holds nothing that the student wrote.
+pub(super) fn is_passed_over(name: &str) -> bool {
+    is_hidden(name) || source::is_tool_folder(name)
+}
+
+/// The last component of `path`. For a path such as `.`, it is the name of the folder that the path stands
+/// for.
+pub fn name_of(path: &Path) -> String {
+    let whole =
+        path.file_name().map_or_else(|| path.canonicalize().unwrap_or_default(), PathBuf::from);
+    decode(whole.file_name().unwrap_or_default().as_encoded_bytes()).into()
+}
+
+/// Reads the content of listed files. It holds the open zip, or `None` if the files are on disk.
+pub(super) struct Store(Option<Mutex<ZipArchive<File>>>);
+
+impl Store {
+    /// Lists the content of the folder or zip at `path`. The paths in `own`, such as the gradebook and the
+    /// assignment file, are left out.
+    pub fn of_content(path: &Path, own: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
+        let mut lister = Lister::default();
+        if path.is_dir() {
+            lister.own = own.iter().filter_map(|path| path.canonicalize().ok()).collect();
+            for entry in fs::read_dir(path).map_err(files::unreadable(path))? {
+                lister.add_from_disk(&entry.map_err(files::unreadable(path))?.path(), &[]);
+            }
+            return Ok((Self(None), lister.into_sorted()));
+        }
+        let file = File::open(path).map_err(files::unreadable(path))?;
+        Self::of_archive(file).map_err(|cause| {
+            Error::Input(format!("cannot read {} as a zip: {cause}", path.display()))
+        })
+    }
+
+    /// Lists the file or folder at `path` as a single top-level entry. A zip is not opened.
+    pub fn of_one(path: &Path) -> Result<(Self, Vec<StoredFile>)> {
+        path.metadata().map_err(files::unreadable(path))?;
+        let mut lister = Lister::default();
+        lister.add_from_disk(path, &[]);
+        Ok((Self(None), lister.into_sorted()))
+    }
+
+    pub fn of_archive(file: File) -> io::Result<(Self, Vec<StoredFile>)> {
+        let archive = ZipArchive::new(file)?;
+        let mut lister = Lister::default();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index)?;
+            let mut path = Vec::new();
+            for raw in entry.name_raw().split(|&byte| byte == b'/') {
+                // Some tools for Windows write `\` as the separator. The name is split at it only after
+                // decoding, since the same byte is also the second byte of some Japanese characters.
+                path.extend(lister.decode(raw).split('\\').map(String::from));
+            }
+            let is_folder = path.last().is_some_and(String::is_empty);
+            path.retain(|name| !name.is_empty() && name != ".");
+            let location = if is_folder { Location::Folder } else { Location::Archive(index) };
+            if !path.is_empty() && !entry.is_symlink() {
+                lister.files.push(StoredFile { path, bytes: entry.size(), location });
+            }
+        }
+        Ok((Self(Some(Mutex::new(archive))), lister.into_sorted()))
+    }
+
+    pub fn is_an_archive(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The content of `file`, or its first `limit` bytes.
+    pub fn read(&self, file: &StoredFile, limit: u64) -> io::Result<Vec<u8>> {
+        let mut content = Vec::new();
+        match (&file.location, &self.0) {
+            (Location::Disk(path), _) => File::open(path)?.take(limit).read_to_end(&mut content)?,
+            (Location::Archive(index), Some(archive)) => {
+                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                archive.by_index(*index)?.take(limit).read_to_end(&mut content)?
+            }
+            _ => 0,
+        };
+        Ok(content)
+    }
+}
+
+#[derive(Default)]
+struct Lister {
+    files: Vec<StoredFile>,
+    own: Vec<PathBuf>,
+    /// For each decoded name, the different byte strings that have been decoded to it.
+    spellings: HashMap<String, Vec<Vec<u8>>>,
+}
+
+impl Lister {
+    /// Decodes the file name in `raw`. If different bytes decode to the same text, the later name gets a
+    /// number in front, so that the two files stay distinct.
+    fn decode(&mut self, raw: &[u8]) -> String {
+        let name = decode(raw).into_owned();
+        let spellings = self.spellings.entry(name.clone()).or_default();
+        if !spellings.iter().any(|spelling| spelling == raw) {
+            spellings.push(raw.into());
+        }
+        match spellings.iter().position(|spelling| spelling == raw) {
+            Some(earlier @ 1..) => format!("({}) {name}", earlier + 1),
+            _ => name,
+        }
+    }
+
+    /// Adds the file or folder at `path`, whose parent folders within the download are `folders`. Symbolic
+    /// links are followed only at the top level, where they are the teacher's, since a student's link could
+    /// lead anywhere.
+    fn add_from_disk(&mut self, path: &Path, folders: &[String]) {
+        let is_own = || path.canonicalize().is_ok_and(|path| self.own.contains(&path));
+        let metadata = if folders.is_empty() { path.metadata() } else { path.symlink_metadata() };
+        let Some(metadata) = metadata.ok().filter(|_| folders.len() > 1 || !is_own()) else {
+            return;
+        };
+        let name = self.decode(path.file_name().unwrap_or_default().as_encoded_bytes());
+        let is_opened = !is_hidden(&name) && (folders.is_empty() || !is_passed_over(&name));
+        let inner = [folders, &[name]].concat();
+        // Feedback from an earlier run has a name such as `queens.c.txt`, and is no program.
+        if metadata.is_file() && !FEEDBACK.describes(path) {
+            self.files.push(StoredFile {
+                path: inner,
+                bytes: metadata.len(),
+                location: Location::Disk(path.into()),
+            });
+        } else if metadata.is_dir() {
+            let entries = (is_opened && inner.len() < MAX_DEPTH).then(|| fs::read_dir(path));
+            let mut paths: Vec<_> = entries
+                .into_iter()
+                .flatten()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path())
+                .collect();
+            paths.sort();
+            paths.iter().for_each(|path| self.add_from_disk(path, &inner));
+            self.files.push(StoredFile { path: inner, bytes: 0, location: Location::Folder });
+        }
+    }
+
+    fn into_sorted(mut self) -> Vec<StoredFile> {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.files
+    }
+}
+
+/// The files under each name at the top of a download. Their paths start with that name.
+pub(super) type TopLevel = BTreeMap<String, Vec<StoredFile>>;

@@ -1,0 +1,169 @@
+//! Copying one student's files to a scratch folder, and opening the zips among them.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::wording::{joined, quoted};
+
+use super::store::{self, Store, StoredFile};
+use super::{Download, HandIn};
+use crate::programs::source::{self, Candidate, Source};
+
+/// The limits of one hand-in. Folders that are skipped, such as `.git`, do not count towards them.
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: u64 = 200_000_000;
+const MAX_NESTED_ZIPS: usize = 3;
+
+/// The programs and the files that were found in a hand-in.
+pub(in crate::grade) struct Unpacked {
+    pub candidates: Vec<Candidate>,
+    /// The paths of all files, relative to the hand-in.
+    pub places: Vec<PathBuf>,
+    /// A hash of the source code, which does not depend on the file names. If there is no code, it is a hash
+    /// of all files.
+    pub digest: String,
+}
+
+impl Download {
+    /// Unpacks `hand_in` and finds its programs. An [`Error::Input`] says why its files cannot be read or
+    /// unpacked.
+    pub(in crate::grade) fn unpack(&self, hand_in: &HandIn) -> Result<Unpacked> {
+        let mut unpacker = Unpacker::new()?;
+        let mut candidates = match &hand_in.loose_source {
+            Some(path) => {
+                let without_folder = |error| without_path(error, path.parent().unwrap_or(path));
+                let source = Source::read(path).map_err(without_folder)?;
+                unpacker.places.push(hand_in.files[0].place());
+                let path = hand_in.files[0].place();
+                vec![Candidate { path, source, whole_project: None, is_secondary: false }]
+            }
+            None => {
+                unpacker.add(&self.store, &hand_in.files, Path::new(""), 0)?;
+                let root = unpacker.scratch.path();
+                source::candidates_in(root).map_err(|error| without_path(error, root))?
+            }
+        };
+        for candidate in &mut candidates {
+            candidate.is_secondary |=
+                hand_in.superseded.iter().any(|older| candidate.path.starts_with(older));
+        }
+        let sources =
+            candidates.iter().flat_map(|own| own.whole_project.iter().chain([&own.source]));
+        let of_code: Vec<_> =
+            sources.flat_map(Source::code_contents).map(|code| sha256_hex([code])).collect();
+        let mut digests = if of_code.is_empty() { unpacker.digests } else { of_code };
+        digests.sort();
+        digests.dedup();
+        Ok(Unpacked {
+            candidates,
+            places: unpacker.places,
+            digest: format!("sha256:{:.12}", sha256_hex(digests)),
+        })
+    }
+}
+
+/// A path within a hand-in, written with `/` on every operating system.
+pub(in crate::grade) fn display_name(place: &Path) -> String {
+    joined(place.iter().map(|name| name.to_string_lossy()), "/")
+}
+
+/// `error` with the path of `folder` removed from its message, since a path on the grader's computer means
+/// nothing to a student.
+fn without_path(error: Error, folder: &Path) -> Error {
+    let Error::Input(cause) = error else { return error };
+    let folder = folder.display().to_string();
+    if folder.is_empty() {
+        return Error::Input(cause);
+    }
+    let cause = cause.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "");
+    Error::Input(
+        cause
+            .strip_prefix(&format!("{folder} "))
+            .map_or(cause.clone(), |rest| format!("it {rest}")),
+    )
+}
+
+struct Unpacker {
+    scratch: tempfile::TempDir,
+    places: Vec<PathBuf>,
+    digests: Vec<String>,
+    /// The number of files so far, and the sum of their declared sizes, including those in nested zips.
+    files: usize,
+    bytes: u64,
+}
+
+impl Unpacker {
+    fn new() -> Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("queenlab-").tempdir();
+        let scratch = scratch.map_err(Error::io("create a scratch folder"))?;
+        Ok(Self { scratch, places: Vec::new(), digests: Vec::new(), files: 0, bytes: 0 })
+    }
+
+    /// Writes `files` of `store` into `folder`, and unpacks the zips among them. `zips` is the number of
+    /// nested zips that `folder` is already inside.
+    fn add(
+        &mut self,
+        store: &Store,
+        files: &[StoredFile],
+        folder: &Path,
+        zips: usize,
+    ) -> Result<()> {
+        let refuse = |cause: String| Err(Error::Input(cause));
+        if let Some(file) = files.iter().find(|file| file.path.iter().any(|name| name == "..")) {
+            return refuse(format!(
+                "the entry {} would leave its folder",
+                quoted(&file.path.join("/"))
+            ));
+        }
+        let is_wanted = |file: &&StoredFile| {
+            !file.is_folder() && !file.path.iter().any(|name| store::is_passed_over(name))
+        };
+        let wanted: Vec<_> = files.iter().filter(is_wanted).collect();
+        // The limits are checked before anything is unpacked, so that a refusal is quick.
+        self.files += wanted.len();
+        self.bytes = wanted.iter().fold(self.bytes, |sum, file| sum.saturating_add(file.bytes));
+        if self.files > MAX_FILES {
+            return refuse(format!("it has more than {MAX_FILES} files"));
+        }
+        if self.bytes > MAX_BYTES {
+            return refuse(format!("its files have more than {} MB", MAX_BYTES / 1_000_000));
+        }
+        for file in wanted {
+            let place = folder.join(file.place());
+            let unreadable = |cause: io::Error| {
+                Error::Input(format!("cannot unpack {}: {cause}", place.display()))
+            };
+            let content = store.read(file, file.bytes + 1).map_err(unreadable)?;
+            if content.len() as u64 > file.bytes {
+                return refuse(format!("{} is larger than its archive says", place.display()));
+            }
+            if !store::is_zip(file.name()) {
+                self.write(&place, &content).map_err(unreadable)?;
+            } else if zips == MAX_NESTED_ZIPS {
+                return refuse(format!("its zips are nested more than {MAX_NESTED_ZIPS} deep"));
+            } else {
+                let mut copy = tempfile::tempfile().map_err(Error::io("create a scratch file"))?;
+                copy.write_all(&content).map_err(Error::io("write a scratch file"))?;
+                let (inner, files) = Store::of_archive(copy).map_err(unreadable)?;
+                self.add(&inner, &files, &place, zips + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, place: &Path, content: &[u8]) -> io::Result<()> {
+        let path = self.scratch.path().join(place);
+        // `queens.py.txt` is unpacked as `queens.py`. It must not overwrite a real `queens.py`, which sorts
+        // before it and so is written first.
+        if path.exists() {
+            return Ok(());
+        }
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        self.places.push(place.into());
+        self.digests.push(sha256_hex([content]));
+        fs::write(path, content)
+    }
+}

@@ -1,0 +1,131 @@
+//! The feedback text for a student: the test cases behind the score, and the facts needed to appeal it.
+
+use std::collections::BTreeMap;
+use std::path::MAIN_SEPARATOR;
+
+use queenlab_core::sys::wording::{counted, joined, printable, ranges};
+
+use super::marks::Marks;
+use super::part_mark::PartResult;
+use crate::check::FailureKind;
+use crate::patterns::pattern;
+use crate::verify::{self, CaseResult, Examination};
+
+impl Marks<'_> {
+    /// The whole feedback on the hand-in, without the line that gives the verdict. `command` is the command
+    /// line with which the student can repeat the test.
+    pub fn feedback(&self, command: &str) -> String {
+        let mut sections = Vec::new();
+        for (number, part) in self.assignment.parts.iter().enumerate() {
+            let points = self
+                .points_of(number)
+                .map_or("no score".into(), |points| format!("{points} of {} points", part.points));
+            let heading = self
+                .assignment
+                .is_from_a_file()
+                .then(|| format!("== {}: {points} ==\n", part.name));
+            sections.push(heading.unwrap_or_default() + &self.feedback_on_part(number));
+        }
+        sections.push(self.evidence(command));
+        sections.join("\n")
+    }
+
+    pub fn feedback_on_part(&self, number: usize) -> String {
+        let (part, mark) = (&self.assignment.parts[number], &self.parts[number]);
+        let mut text = match &mark.result {
+            PartResult::Examined(examination) => verify::feedback::for_a_student(examination),
+            other => format!("{}.\n", verify::feedback::without_flags(&other.remark())),
+        };
+        let mut facts = Vec::new();
+        if let Some(program) = &mark.program {
+            let others = if self.programs > 1 {
+                format!(", of {} with code", counted(self.programs, "file"))
+            } else {
+                String::new()
+            };
+            facts.push(format!("Program: {}{others}.\n", printable(program)));
+        }
+        if let Some(examination) =
+            mark.result.examination().filter(|examination| !examination.cases.is_empty())
+        {
+            let limits = &part.settings.limits;
+            let megabytes = limits.memory_bytes.unwrap_or_default() / 1_000_000;
+            facts.push(format!(
+                "Limits: {} s and {megabytes} MB for each run.\n",
+                limits.timeout.as_secs_f64()
+            ));
+            facts.push(describe_cases(examination));
+        }
+        if !facts.is_empty() {
+            text += &format!("\n{}", facts.concat());
+        }
+        without_local_paths(&text)
+    }
+
+    /// The closing lines of the feedback: any flags, the version of queenlab, the digests of the files and of
+    /// the assignment, and the `command` that repeats the test.
+    pub fn evidence(&self, command: &str) -> String {
+        let mut text = String::new();
+        if !self.flags.is_empty() {
+            text += &format!(
+                "Flag: {}, as if the answers were looked up. This does not change the score.\n",
+                joined(&self.flags, ", and ")
+            );
+        }
+        if self.score().is_none() {
+            text += "There is no score until a person has looked at this.\n";
+        }
+        text += &format!("Graded by queenlab {}.", env!("CARGO_PKG_VERSION"));
+        if !self.digest.is_empty() {
+            text += &format!(" Your files: {}.", self.digest);
+        }
+        if let Some(digest) = &self.assignment.digest {
+            text += &format!(" The assignment: {digest}.");
+        }
+        format!(
+            "{text}\nTo repeat the test in the folder with your files:\n    {}\n",
+            printable(command)
+        )
+    }
+}
+
+/// How many cases had each result, and at which sizes.
+fn describe_cases(examination: &Examination) -> String {
+    let mut by_result: BTreeMap<(usize, &str), Vec<Option<usize>>> = BTreeMap::new();
+    for case in &examination.cases {
+        let result = match case.result {
+            CaseResult::Passed => (0, "passed"),
+            CaseResult::Failed(FailureKind::TimeOut) => (2, "out of time"),
+            CaseResult::Failed(FailureKind::Crash) => (3, "crashed"),
+            CaseResult::Failed(FailureKind::Unreadable) => (4, "could not be read"),
+            CaseResult::Failed(_) => (1, "without the right answer"),
+            CaseResult::NotTried => (5, "not tried after two runs were stopped"),
+        };
+        by_result.entry(result).or_default().push(case.size);
+    }
+    let mut text = format!("Cases: {}.\n", examination.cases.len());
+    for ((_, result), cases) in by_result {
+        let mut sizes: Vec<_> = cases.iter().flatten().copied().collect();
+        sizes.sort_unstable();
+        sizes.dedup();
+        let single = (!sizes.is_empty()).then(|| format!("n = {}", ranges(&sizes)));
+        let several = cases.contains(&None).then(|| "several boards in one run".to_string());
+        text += &format!(
+            "    {} {result}: {}\n",
+            cases.len(),
+            joined(single.into_iter().chain(several), "; ")
+        );
+    }
+    text
+}
+
+/// `text` without the scratch folders and the home folder of whoever grades.
+pub(super) fn without_local_paths(text: &str) -> String {
+    let scratch = pattern(r#"[^\s"'(]*queenlab-\w+[/\\]own[/\\]work[/\\]?"#);
+    let text = scratch.replace_all(text, "");
+    match std::env::home_dir().filter(|home| home.parent().is_some()) {
+        Some(home) => text
+            .replace(&format!("{}{MAIN_SEPARATOR}", home.display()), &format!("~{MAIN_SEPARATOR}")),
+        None => text.into(),
+    }
+}

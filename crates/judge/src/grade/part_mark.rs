@@ -1,0 +1,150 @@
+//! The result of one part of a hand-in: its verdict, its share of the points, and a remark.
+
+use queenlab_core::sys::wording::printable;
+
+use crate::check::FailureKind;
+use crate::patterns::pattern;
+use crate::verify::{Examination, Job};
+
+pub const RIGHT: &str = "right";
+
+pub(super) const NEEDS_A_LOOK: &str = "needs-a-look";
+
+pub enum PartResult {
+    Examined(Box<Examination>),
+    /// The part was not handed in: every program of the hand-in is for another part.
+    Missing,
+    /// A person must decide, for this reason.
+    NeedsALook(String),
+    /// This computer lacks a toolchain or a library.
+    NoTool(String),
+}
+
+impl PartResult {
+    pub fn examination(&self) -> Option<&Examination> {
+        if let Self::Examined(examination) = self { Some(examination) } else { None }
+    }
+
+    pub(super) fn failure_kind(&self) -> Option<FailureKind> {
+        self.examination()?.failure_kind()
+    }
+
+    /// The share of the points, from 0 to 1. `None` if the part could not be judged.
+    pub fn share(&self) -> Option<f64> {
+        match self {
+            Self::Examined(examination) => examination.share(),
+            Self::Missing => Some(0.0),
+            Self::NeedsALook(_) | Self::NoTool(_) => None,
+        }
+    }
+
+    pub fn is_right(&self) -> bool {
+        self.examination().is_some_and(|examination| examination.failure.is_none())
+    }
+
+    pub(super) fn is_at_fault(&self) -> bool {
+        !self.is_right() && self.share().is_some()
+    }
+
+    /// Whether the program gave a wrong answer, as opposed to only being slow or giving up.
+    pub(super) fn has_a_wrong_answer(&self) -> bool {
+        let Some(Examination { failure: Some(failure), contest, job, .. }) = self.examination()
+        else {
+            return false;
+        };
+        let is_exact = contest.is_some() || *job == Some(Job::Formula);
+        failure.kind == FailureKind::Wrong && (failure.fault.is_some() || is_exact)
+    }
+
+    /// Whether the program fails to build, crashes or prints unreadable output without being right at any
+    /// size, as happens when one of its files is missing.
+    pub(super) fn may_lack_a_file(&self) -> bool {
+        use FailureKind::{BuildFailed, Crash, Unreadable};
+        matches!(self.failure_kind(), Some(BuildFailed | Crash | Unreadable))
+            && self.examination().is_some_and(|examination| examination.right_at.is_empty())
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match (self, self.failure_kind()) {
+            (Self::NeedsALook(_), _) => NEEDS_A_LOOK,
+            (Self::Missing, _) => "incomplete",
+            _ if self.share().is_none() => "unreadable",
+            (_, None) => RIGHT,
+            (_, Some(FailureKind::Wrong)) => "wrong",
+            (_, Some(FailureKind::Crash)) => "crash",
+            (_, Some(FailureKind::TimeOut)) => "timeout",
+            (_, Some(FailureKind::Unreadable)) => "unreadable",
+            (_, Some(FailureKind::BuildFailed)) => "build-failed",
+        }
+    }
+
+    /// One line with the cause of the failure or, for a correct program, with what it was tested on.
+    pub fn remark(&self) -> String {
+        let examination = match self {
+            Self::Examined(examination) => examination,
+            Self::Missing => return "INCOMPLETE: no program does this task".into(),
+            Self::NeedsALook(cause) => return format!("NEEDS A LOOK: {}", printable(cause)),
+            Self::NoTool(cause) => return format!("NOT GRADED: {}", printable(cause)),
+        };
+        let Some(failure) = &examination.failure else {
+            return examination.coverage.replace('\n', " ");
+        };
+        match (failure.kind, failure.cause.split_once('\n')) {
+            (FailureKind::BuildFailed, Some((_, said))) => {
+                format!("BUILD FAILED: {}", printable(&first_error(said)))
+            }
+            (FailureKind::Unreadable, _) => failure.headline(),
+            _ if self.share().is_none() => {
+                format!("{}; its output for other cases cannot be read", failure.headline())
+            }
+            _ => failure.headline(),
+        }
+    }
+
+    /// A sign in the program's source that it looks its answers up instead of computing them, if there is
+    /// one.
+    pub(super) fn flag(&self) -> Option<&'static str> {
+        let examination = self.examination()?;
+        let facts = examination.program.as_ref()?.facts();
+        if examination.searches_everything && facts.has_published_counts {
+            return Some("published counts in the source");
+        }
+        facts.has_stored_solutions.then_some("solutions in the source")
+    }
+
+    /// Whether the program might do further tasks if it got more input or an argument, as one with a menu
+    /// does.
+    pub(super) fn may_have_a_menu(&self) -> bool {
+        let Some(Examination { program: Some(program), not_judged, .. }) = self.examination()
+        else {
+            return false;
+        };
+        let facts = program.facts();
+        !not_judged.is_empty() || !facts.ignores_arguments && !facts.ignores_standard_input
+    }
+}
+
+/// The line of the compiler's output `said` that names the cause of the error. Python prints the file and the
+/// line number on a separate line, so those are put in front.
+pub(super) fn first_error(said: &str) -> String {
+    let lines = || said.lines().map(str::trim).filter(|line| !line.is_empty());
+    let sign = pattern(r"(?i:error)\b|undefined reference|multiple definition|\.go:\d+");
+    let cause =
+        lines().find(|line| sign.is_match(line)).or(lines().next_back()).unwrap_or_default();
+    let place = pattern(r#"File "([^"]+)", line (\d+)"#)
+        .captures(said)
+        .map(|found| format!("{}:{}: ", &found[1], &found[2]));
+    place.unwrap_or_default() + cause
+}
+
+pub struct PartMark {
+    /// The path of the program that was graded, within the hand-in.
+    pub program: Option<String>,
+    pub result: PartResult,
+}
+
+impl PartMark {
+    pub(super) fn needing_a_look(cause: String) -> Self {
+        Self { program: None, result: PartResult::NeedsALook(cause) }
+    }
+}

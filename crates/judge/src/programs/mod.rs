@@ -1,0 +1,19 @@
+//! Users' programs: building one from source, finding out how it is used, running it, and reading
+//! what it printed. Nothing here judges an answer.
+
+mod input_mode;
+pub mod output;
+mod own_sizes;
+pub(crate) mod placeholders;
+mod probes;
+mod profile;
+mod program;
+mod run_output;
+mod runner;
+pub mod source;
+
+pub(crate) use probes::FIRST_PROBE;
+pub use profile::{Overrides, Prints, ProgramProfile};
+pub use program::{Call, InputMode, Program, fingerprint};
+pub(crate) use run_output::{RunOutput, files_of};
+pub use runner::{Limits, Runner};

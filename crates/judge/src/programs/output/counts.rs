@@ -1,0 +1,285 @@
+//! Deciding which number in a program's output is the count of solutions, and which other numbers could be an
+//! answer too.
+
+use std::collections::HashSet;
+
+use regex::Regex;
+
+use super::lines::Line;
+use super::numbers::{Behavior, Label, MOST_TURNS, Series, Slot, classes_of, count_of, label};
+use super::survey::{Numbers, Survey};
+use super::tokens::tokens;
+use super::{Amount, Declared, words};
+
+/// An output with more slots for numbers than this is taken for a log. In a log some number is 0 by chance,
+/// so such a value is no sign of a wrong count.
+const SLOTS_OF_A_REPORT: usize = 12;
+
+/// What the samples show apart from their numbers. The more other answers a program prints, the stronger the
+/// evidence must be before a number is taken for its count.
+pub(super) struct OtherAnswers<'a> {
+    pub amount: Amount,
+    /// For each sample, the number of placements that are answers.
+    pub shown: &'a [usize],
+    pub is_local_search: bool,
+    /// Whether the samples have text that looks like a placement, and so may be an answer, but could not be
+    /// read.
+    pub has_unread_shapes: bool,
+}
+
+/// Why a slot is taken for the count, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// The number never changes, or only follows n, but the program prints no other answer.
+    LastResort,
+    /// Nothing else explains the number, and either the program prints no other answer, or the number is the
+    /// published count and comes with a list of placements.
+    LeftOver,
+    /// As `LeftOver`, and the number equals the published count at one or more of several sizes.
+    PartlyRight,
+    /// The words beside the number suggest a total, as "Result:" does.
+    CalledATotal,
+    /// The words beside the number say that it counts solutions.
+    CalledSolutions,
+    NearThePublished,
+    Published,
+}
+
+/// A number that is taken for the count.
+#[derive(Clone, Debug)]
+pub struct CountClaim {
+    pub value: i128,
+    /// The first few values in the count's slot, for a run that answers several sizes.
+    pub all: Vec<Option<i128>>,
+    pub line: String,
+    pub is_up_to_symmetry: bool,
+}
+
+/// Where one program prints its count.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Counting {
+    totals: Vec<Slot>,
+    classes: Vec<Slot>,
+    /// Whether several slots are equally likely to be the count, although only one of them can be it.
+    pub are_rivals: bool,
+    /// The user's own regular expression for the count. If there is one, it is used in place of `totals`.
+    pattern: Option<Regex>,
+    /// The keys of the slots that need no remark: their numbers are judged as counts, or cannot be an answer.
+    explained: HashSet<String>,
+}
+
+impl Counting {
+    pub fn choose(all: &[Series<'_>], others: &OtherAnswers<'_>, declared: &Declared) -> Self {
+        let has_right_count = all.iter().any(Series::is_right_count);
+        let (mut classes, rest): (Vec<_>, Vec<_>) =
+            all.iter().partition(|series| counts_classes(series, has_right_count));
+        let is_the_only_answer = declared.has_count == Some(true)
+            || others.amount == Amount::None && classes.is_empty() && !others.has_unread_shapes;
+        let evidence = |series| evidence(series, others, is_the_only_answer, all.len());
+        let best = rest.iter().filter_map(|&series| evidence(series)).max();
+        let mut totals = rest;
+        totals.retain(|&series| best.is_some() && evidence(series) == best);
+        // Unless the published counts decide, prefer a line that is printed once to one that is printed
+        // several times, because the single line is likely to be the sum of the others.
+        if best < Some(Evidence::NearThePublished)
+            && totals.iter().any(|series| series.slot.turn.is_none())
+        {
+            totals.retain(|series| series.slot.turn.is_none());
+        }
+        if declared.has_count == Some(true)
+            && best < Some(Evidence::CalledATotal)
+            && !classes.is_empty()
+        {
+            // The user asks for the number of all solutions, so a count up to symmetry is judged as that
+            // number, and will be found wrong.
+            totals = std::mem::take(&mut classes);
+        }
+        if declared.has_count == Some(false) || declared.count_pattern.is_some() {
+            totals.clear();
+            classes.clear();
+        }
+
+        let mut explained: HashSet<_> = all.iter().map(|series| series.slot.key.clone()).collect();
+        for series in all.iter().filter(|series| could_be_an_answer(series, others)) {
+            if !totals.iter().chain(&classes).any(|&judged| std::ptr::eq(judged, series)) {
+                explained.remove(&series.slot.key);
+            }
+        }
+        let slots =
+            |chosen: &[&Series<'_>]| chosen.iter().map(|series| series.slot.clone()).collect();
+        Self {
+            are_rivals: totals.len() > 1 && best < Some(Evidence::NearThePublished),
+            totals: slots(&totals),
+            classes: slots(&classes),
+            pattern: declared.count_pattern.clone(),
+            explained,
+        }
+    }
+
+    pub fn has_total(&self) -> bool {
+        !self.totals.is_empty() || self.pattern.is_some()
+    }
+
+    pub fn has_classes(&self) -> bool {
+        !self.classes.is_empty()
+    }
+
+    pub fn claims(&self, survey: &Survey<'_>) -> Vec<CountClaim> {
+        let claim = |slot: &Slot, is_up_to_symmetry| {
+            let numbers = survey.numbers.get(&slot.key)?;
+            // At n = 1 the placement `0` is a single number, so it may land in the same slot as a count that
+            // is printed without words.
+            let value = match survey.size {
+                1 if numbers.values.contains(&Some(1)) => 1,
+                1 => numbers.values.iter().copied().max()??,
+                _ => slot.value_in(numbers)?,
+            };
+            let all = if slot.turn.is_none() { numbers.values.clone() } else { Vec::new() };
+            Some(CountClaim { value, all, line: numbers.line.text.into(), is_up_to_symmetry })
+        };
+        let totals = self.totals.iter().filter_map(|slot| claim(slot, false));
+        let classes = self.classes.iter().filter_map(|slot| claim(slot, true));
+        let matched = self.pattern.as_ref().and_then(|pattern| matched(pattern, survey.text));
+        matched.into_iter().chain(totals).chain(classes).collect()
+    }
+
+    /// The lines with a number that could be an answer and is not judged, each with its key.
+    pub fn unexplained<'s>(&self, survey: &'s Survey<'_>) -> Vec<(&'s String, Line<'s>)> {
+        let could_be_an_answer = |key: &String, numbers: &Numbers<'_>| {
+            !self.explained.contains(key)
+                && numbers.last.is_some_and(|value| value != survey.size as i128 && value != -1)
+                && !self.pattern.as_ref().is_some_and(|own| own.is_match(numbers.line.text))
+                && label(numbers, survey.size) != Label::NoCount
+        };
+        let found = survey.numbers.iter().filter(|(key, numbers)| could_be_an_answer(key, numbers));
+        let mut lines: Vec<_> = found.map(|(key, numbers)| (key, numbers.line)).collect();
+        lines.sort_by_key(|&(key, line)| (line.number, key));
+        lines.dedup_by_key(|(_, line)| line.number);
+        lines
+    }
+}
+
+/// The reason to take `series` for the count, or `None` if there is none. `slots` is the number of slots for
+/// numbers in the samples.
+fn evidence(
+    series: &Series<'_>,
+    others: &OtherAnswers<'_>,
+    is_the_only_answer: bool,
+    slots: usize,
+) -> Option<Evidence> {
+    let is_ordinal = series.behavior == Behavior::Ordinal;
+    if series.behavior == Behavior::Count
+        || is_ordinal && is_the_only_answer && series.equals_the_count()
+    {
+        return Some(Evidence::Published);
+    }
+    let is_one_number = series.always(|_, seen| seen.numbers.times <= MOST_TURNS);
+    let is_called_the_total = words::TOTAL_OF_SOLUTIONS.is_match(series.seen[0].numbers.before);
+    // A local search cannot know the count, though it prints numbers of all kinds.
+    if others.is_local_search
+        && !(is_the_only_answer && matches!(series.label, Label::Solutions | Label::Bare))
+        || is_ordinal
+        || !is_one_number
+        || !series.is_usual
+        || series.label == Label::NoCount
+        || is_about_the_list(series, others) && !series.equals_the_count() && !is_called_the_total
+    {
+        return None;
+    }
+    let has_one_size = series.always(|_, seen| seen.size == series.seen[0].size);
+    let is_a_slip = slots <= SLOTS_OF_A_REPORT
+        && series.always(|value, seen| {
+            // A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
+            count_of(seen.size)
+                .filter(|_| value != 1)
+                .is_some_and(|c| [0, c / 2, c - 1, c, c + 1, 2 * c].contains(&value))
+        });
+    let is_alone = series.label == Label::Bare && slots == 1 || series.label == Label::Solutions;
+    let is_followed_by_words = series.seen[0].numbers.after.contains(char::is_alphabetic);
+    let (evidence, holds) = match (series.behavior, series.label) {
+        (Behavior::NearCount, _) => (Evidence::NearThePublished, true),
+        (Behavior::Echo, Label::Solutions) if series.is_stated() => {
+            (Evidence::CalledSolutions, true)
+        }
+        // If only one size was sampled, a number that seems to repeat n may be a count that equals n by
+        // chance.
+        (Behavior::Echo, _) => {
+            (Evidence::LastResort, is_the_only_answer && is_alone && has_one_size)
+        }
+        (Behavior::Constant, Label::Solutions | Label::Total)
+            if is_a_slip || is_called_the_total =>
+        {
+            (Evidence::CalledATotal, is_the_only_answer || series.is_stated())
+        }
+        (Behavior::Constant, _) => (Evidence::LastResort, is_the_only_answer && is_alone),
+        (_, Label::Solutions) => (Evidence::CalledSolutions, true),
+        // If a number changes from run to run, the words after it probably name some statistic, even if they
+        // are in no word list. So it is taken for the count only if it is a typical miscount.
+        (Behavior::Varying, Label::Total) if is_followed_by_words => {
+            (Evidence::CalledATotal, is_a_slip)
+        }
+        (_, Label::Total) => (Evidence::CalledATotal, is_the_only_answer || is_a_slip),
+        (behavior, _) => {
+            let ends_a_list = others.amount > Amount::One && series.equals_the_count();
+            let is_partly_right = !has_one_size
+                && series
+                    .seen
+                    .iter()
+                    .any(|seen| seen.size > 4 && seen.value == count_of(seen.size));
+            let evidence = if is_partly_right { Evidence::PartlyRight } else { Evidence::LeftOver };
+            (evidence, ends_a_list || is_the_only_answer && behavior == Behavior::Other)
+        }
+    };
+    holds.then_some(evidence)
+}
+
+/// Whether `series` is the count up to rotation and reflection. If too few sizes prove that, the words around
+/// the number must suggest it too.
+fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
+    let is_called_so = words::UP_TO_SYMMETRY.is_match(series.seen[0].numbers.line.text);
+    let equals_classes = series.always(|value, seen| Some(value) == classes_of(seen.size));
+    // The word "fundamental" has only this meaning, so such a number is judged even if it is wrong.
+    let is_fundamental = words::FUNDAMENTAL.is_match(series.seen[0].numbers.before)
+        && series.behavior == Behavior::Other;
+    series.behavior == Behavior::Classes
+        || !series.equals_the_count()
+            && (is_fundamental
+                || equals_classes
+                    && (is_called_so || is_beside_the_count && series.label == Label::Solutions))
+}
+
+/// Whether `series` says how many placements are shown, or how many are left out.
+fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
+    series.always(|value, seen| {
+        let shown = others.shown[seen.sample] as i128;
+        shown > 0
+            && value > 0
+            && (value == shown || value.checked_add(shown) == count_of(seen.size))
+    })
+}
+
+fn could_be_an_answer(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
+    match series.behavior {
+        Behavior::Ordinal | Behavior::Varying | Behavior::Echo => false,
+        // "Found 1 solutions" may be meant as the count, whereas "91 more solutions" cannot be.
+        _ if is_about_the_list(series, others) => {
+            series.label == Label::Solutions
+                && series.always(|value, seen| value == others.shown[seen.sample] as i128)
+        }
+        // A faulty counter that is never incremented, or only once, stays the same at every size.
+        Behavior::Constant => series.label >= Label::Bare || series.always(|value, _| value <= 1),
+        _ => true,
+    }
+}
+
+fn matched(pattern: &Regex, text: &str) -> Option<CountClaim> {
+    let mut all = Vec::new();
+    let mut line = "";
+    for captures in pattern.captures_iter(text) {
+        let number = captures.get(1).or(captures.get(0))?.as_str();
+        let token = tokens(number, 0).find(|token| token.is_number());
+        all.push(token.and_then(|token| token.whole_value()));
+        line = captures.get_match().as_str();
+    }
+    Some(CountClaim { value: (*all.last()?)?, all, line: line.into(), is_up_to_symmetry: false })
+}

@@ -1,0 +1,126 @@
+//! Finding the message that a program prints instead of an answer, such as "No solution". A message is
+//! recognized by comparing the output with those that have an answer, and with the output for a board without
+//! a solution.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::survey::Survey;
+use super::words;
+
+/// What a message means, ordered from the least informative to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Meaning {
+    Unknown,
+    /// The words are unknown, but the program prints them for a board without a solution too.
+    AsWithoutSolution,
+    /// "There is no solution."
+    Denial,
+    /// "Stuck in a local minimum."
+    Surrender,
+    /// "N must be at least 4."
+    Refusal,
+}
+
+/// A line that the program does not print when it has an answer.
+#[derive(Clone, Debug)]
+pub struct Message {
+    pub line: String,
+    pub meaning: Meaning,
+}
+
+/// The text that a program normally prints along with its answers. Lines are stored as skeletons, in which
+/// each number is replaced by `#`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct UsualText {
+    with_any_answer: HashSet<String>,
+    with_every_answer: Vec<String>,
+    without_solution: HashSet<String>,
+    /// The keys of the numbers that rate a placement, such as a fitness, each with the value that a solution
+    /// gets.
+    scores: Vec<(String, Score)>,
+}
+
+/// The rating of a solution as a function of n. It is 0 conflicts, a full score of 1 or 100, or the number of
+/// pairs of queens, since no pair attacks each other.
+type Score = fn(i128) -> i128;
+const SCORES: [Score; 4] = [|_| 0, |_| 1, |_| 100, |n| n * (n - 1) / 2];
+
+fn has_score(survey: &Survey<'_>, key: &str, score: Score) -> bool {
+    survey.numbers.get(key).is_some_and(|numbers| numbers.last == Some(score(survey.size as i128)))
+}
+
+impl UsualText {
+    pub fn learn(answered: &[&Survey<'_>], unsolvable: &[&Survey<'_>]) -> Self {
+        let Some(first) = answered.first() else { return Self::default() };
+        let lines_of = |surveys: &[&Survey<'_>]| -> HashSet<_> {
+            surveys.iter().flat_map(|survey| survey.lines.keys().cloned()).collect()
+        };
+        let is_in_every_answer =
+            |line: &String| answered.iter().all(|survey| survey.lines.contains_key(line));
+        let score = |key: &String| {
+            let fits = |&score: &Score| answered.iter().all(|survey| has_score(survey, key, score));
+            Some((key.clone(), SCORES.into_iter().find(fits)?))
+        };
+        Self {
+            with_any_answer: lines_of(answered),
+            with_every_answer: first
+                .lines
+                .keys()
+                .filter(|line| is_in_every_answer(line))
+                .cloned()
+                .collect(),
+            without_solution: lines_of(unsolvable),
+            scores: first.numbers.keys().filter_map(score).collect(),
+        }
+    }
+
+    /// Whether the text of `survey` tells it apart from every output that has an answer.
+    pub fn differs_from(&self, survey: &Survey<'_>) -> bool {
+        survey.lines.keys().any(|line| !self.with_any_answer.contains(line))
+            || self.with_every_answer.iter().any(|line| !survey.lines.contains_key(line))
+            || self.scores.iter().any(|(key, score)| !has_score(survey, key, *score))
+    }
+
+    /// The most informative of the lines in `survey` that do not normally come with an answer.
+    pub fn message_in(&self, survey: &Survey<'_>) -> Option<Message> {
+        let mut lines: Vec<_> = (&survey.lines).into_iter().collect();
+        lines.sort_by_key(|&(skeleton, line)| (Reverse(line.number), skeleton));
+        let mut best: Option<Message> = None;
+        for (skeleton, line) in lines {
+            let conflicts =
+                words::CONFLICTS.captures(line.text).map(|found| found.extract::<1>().1[0]);
+            let has_conflicts = conflicts.map(|number| number.contains(|digit| digit != '0'));
+            let claims_success =
+                words::SUCCESS.is_match(line.text) && !words::DENIAL.is_match(line.text);
+            let meaning = if claims_success {
+                Meaning::Unknown
+            } else if words::REFUSAL.is_match(line.text) {
+                Meaning::Refusal
+            } else if words::SURRENDER.is_match(line.text) || has_conflicts == Some(true) {
+                Meaning::Surrender
+            } else if words::DENIAL.is_match(line.text) {
+                Meaning::Denial
+            } else if self.without_solution.contains(skeleton)
+                && skeleton.contains(char::is_alphabetic)
+            {
+                Meaning::AsWithoutSolution
+            } else {
+                Meaning::Unknown
+            };
+            let is_usual = self.with_any_answer.contains(skeleton);
+            if !is_usual
+                && !skeleton.is_empty()
+                && best.as_ref().is_none_or(|best| meaning > best.meaning)
+            {
+                best = Some(Message { line: line.text.into(), meaning });
+            }
+            // The lines are visited last first. Once a line reports success, earlier ones such as "stuck" no
+            // longer count.
+            if meaning == Meaning::Unknown && (has_conflicts.is_some() || claims_success) {
+                break;
+            }
+        }
+        best
+    }
+}

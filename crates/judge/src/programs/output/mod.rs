@@ -1,0 +1,97 @@
+//! The one reader of what programs print, for `verify`, `grade`, `check` and `compare`.
+//!
+//! A *slot* is one place in the output, such as the number after `Total:` or the boards under `Solution 1:`.
+//! The reader decides what each slot is from how it behaves across sizes and repeated runs. It may compare a
+//! slot with the published counts. Words only break a tie.
+//!
+//! A *sample* is the output of one run that the reader learns from. The *skeleton* of a line is its text with
+//! `#` for each number, which identifies the lines that one print statement writes.
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Cut the text into lines and tokens | [`lines`], [`tokens`] |
+//! | Find the placements in a known [`notation`] | [`scanner`], [`drawings`], [`sequences`] |
+//! | Learn a program's notation | [`learn`], [`queen_lines`] |
+//! | Sort one output into slots | [`survey`] |
+//! | Decide what each slot is | [`numbers`] and [`counts`], [`roles`], [`messages`], with [`words`] on a tie |
+//! | Keep these decisions for every size | [`reading`] |
+//! | Find the sizes, if nobody gave them | [`sizes`], [`sections`] |
+
+mod counts;
+mod drawings;
+mod learn;
+mod lines;
+mod messages;
+mod notation;
+mod numbers;
+mod queen_lines;
+mod reading;
+mod roles;
+mod scanner;
+pub(crate) mod sections;
+mod sequences;
+pub(crate) mod sizes;
+mod survey;
+mod tokens;
+pub(crate) mod words;
+
+pub(crate) use counts::CountClaim;
+pub(crate) use messages::{Meaning, Message};
+pub(crate) use notation::Form;
+use queenlab_core::formats::text::{Text, decode};
+pub(crate) use reading::{ParsedOutput, Reading, Shown};
+use regex::Regex;
+pub(crate) use roles::Role;
+pub(crate) use scanner::ParseError;
+
+/// What a program printed for one size.
+#[derive(Clone, Copy)]
+pub struct SizedOutput<'a> {
+    pub size: usize,
+    pub text: &'a str,
+}
+
+/// How many of the solutions a program prints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Amount {
+    #[default]
+    None,
+    One,
+    /// Any number of them.
+    Some,
+    /// One of each class under rotation and reflection.
+    Classes,
+    All,
+}
+
+/// What is known about an output beforehand, mostly from the user's flags.
+#[derive(Clone, Default)]
+pub struct Declared {
+    pub amount: Option<Amount>,
+    pub has_count: Option<bool>,
+    /// The count is the last match of this pattern, or of its first group.
+    pub count_pattern: Option<Regex>,
+    pub is_local_search: bool,
+    pub counts_from_one: bool,
+    pub has_two_colors: bool,
+}
+
+impl Declared {
+    /// Checks whether `samples` use only the fixed output format (the "contract") of docs/verify.md. Returns
+    /// these declarations with what that format implies added, and the result of the check.
+    fn with_the_contract(&self, samples: &[SizedOutput<'_>]) -> (Self, bool) {
+        let lines = || samples.iter().flat_map(|sample| sample.text.lines());
+        let keeps_the_contract = lines().all(|line| words::CONTRACT.is_match(line.trim_end()));
+        let mut declared = self.clone();
+        if keeps_the_contract && lines().any(|line| words::CONTRACT_COUNT.is_match(line)) {
+            declared.count_pattern.get_or_insert(words::CONTRACT_COUNT.clone());
+        }
+        declared.is_local_search |= keeps_the_contract && lines().any(|line| line == "gave up");
+        (declared, keeps_the_contract)
+    }
+}
+
+/// `bytes` as text, without the escape sequences that color it or move the cursor.
+pub fn clean(name: &str, bytes: &[u8]) -> Text {
+    Text::from_decoded(name, &anstream::adapter::strip_str(&decode(bytes)).collect::<String>())
+}

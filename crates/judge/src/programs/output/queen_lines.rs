@@ -1,0 +1,93 @@
+//! Recognizing placements that are printed with one line for each queen, such as `Queen 1: row 0, column 1`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::lines::{Line, lines};
+use super::sequences::{self, Pair};
+use super::tokens::{Token, has_a_digit, skeleton, tokens};
+use super::words;
+
+/// A line of more bytes than this is not taken to describe a single queen.
+const LONGEST: usize = 1 << 10;
+/// The number of different skeletons that are tried as the line of a queen, the commonest first.
+const KINDS_TRIED: usize = 8;
+const PLACEMENTS_TRIED: usize = 20;
+
+/// A line with one queen's numbers.
+struct Entry<T> {
+    skeleton: String,
+    numbers: T,
+}
+
+impl<T> Entry<T> {
+    fn on(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
+        if line.text.len() > LONGEST || !has_a_digit(line.text) {
+            return None;
+        }
+        let tokens: Vec<_> = tokens(line.text, size).collect();
+        Some(Self { numbers: read(&tokens)?, skeleton: skeleton(line.text, &tokens) })
+    }
+
+    /// Whether this line has `skeleton`. Only the end is compared, because the first line may follow a
+    /// prompt.
+    fn is_like(&self, skeleton: &str) -> bool {
+        self.skeleton.ends_with(skeleton)
+    }
+}
+
+/// The skeleton of the lines that each give the column of one queen, if `sample` has such lines. They must
+/// come in unbroken runs, with one line for each row of the board.
+pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
+    let entries: Vec<_> =
+        lines(sample).map(|line| Entry::on(line, size, sequences::lone_number)).collect();
+    let mut runs = entries.chunk_by(|earlier, later| match (earlier, later) {
+        (Some(earlier), Some(later)) => earlier.is_like(&later.skeleton),
+        _ => false,
+    });
+    let run: Vec<_> = runs.find(|run| run.len() >= size)?.iter().flatten().collect();
+    let columns: Vec<_> = run.iter().map(|entry| entry.numbers).collect();
+    let is_a_countdown = sequences::is_ruler(&columns);
+    let fits = columns.len().is_multiple_of(size)
+        && columns.iter().all(|&column| sequences::is_small(column, size));
+    (fits && !is_a_countdown).then(|| run[1].skeleton.clone())
+}
+
+/// The skeleton of the lines that each give the row and the column of one queen, if `sample` has such lines.
+/// A trace of the search has similar lines, but those do not come in runs of one for each row.
+pub(super) fn of_squares(sample: &str, size: usize) -> Option<String> {
+    let entries =
+        |read| lines(sample).filter_map(|line| Entry::on(line, size, read)).collect::<Vec<_>>();
+    let plain_entries = entries(|tokens| sequences::lone_pair(tokens, false));
+    let entries = entries(|tokens| sequences::lone_pair(tokens, true));
+    let mut tally = BTreeMap::new();
+    for entry in &plain_entries {
+        *tally.entry(&entry.skeleton).or_insert(0) += 1;
+    }
+    // Allow two lines fewer than the board has rows: a placement may lack a queen, and its first line may
+    // have a different skeleton because it follows a prompt.
+    let mut kinds: Vec<_> = tally.into_iter().filter(|(_, lines)| lines + 2 >= size).collect();
+    // A line such as "n = 4: 2 solutions" has two numbers too, but is a row of a table and not a queen.
+    kinds.retain(|(skeleton, _)| !words::SOLUTIONS.is_match(skeleton));
+    kinds.sort_by_key(|&(_, lines)| Reverse(lines));
+    let fits = |skeleton: &&String| {
+        let own = entries.iter().filter(|entry| entry.is_like(skeleton));
+        // A long sample is cut in the middle, so only its first placements are whole.
+        let first = own.map(|entry| entry.numbers).take(PLACEMENTS_TRIED * size);
+        are_placements(&first.collect::<Vec<_>>(), size)
+    };
+    kinds.into_iter().take(KINDS_TRIED).map(|(skeleton, _)| skeleton).find(fits).cloned()
+}
+
+fn are_placements(pairs: &[Pair], size: usize) -> bool {
+    let are_whole =
+        pairs.len().is_multiple_of(size) && pairs.chunks(size).all(sequences::is_indexed);
+    // A program whose loop is off by one prints a queen too many or too few. Such placements must be
+    // recognized, so that they can be judged.
+    let is_off_by_one = |axis: usize| {
+        let loops = pairs.chunk_by(|a, b| a[axis].checked_add(1) == Some(b[axis]));
+        loops.take(PLACEMENTS_TRIED / 2).all(|squares| squares.len().abs_diff(size) <= 1)
+    };
+    pairs.iter().flatten().all(|&value| sequences::is_small(value, size))
+        && (are_whole || is_off_by_one(0) || is_off_by_one(1))
+}

@@ -1,0 +1,290 @@
+//! How to interpret one program's output. This is learned once from samples, and then applied at every size.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
+
+use queenlab_core::board::Square;
+
+use super::counts::{CountClaim, Counting, OtherAnswers};
+use super::messages::{Meaning, Message, UsualText};
+use super::notation::{Form, LEAST_TELLING_SIZE, Notation};
+use super::numbers::{self, Series, count_of};
+use super::roles::{Habits, Role, Roles, Tallies};
+use super::survey::Survey;
+use super::tokens::tokens;
+use super::{Amount, Declared, ParseError, SizedOutput, learn};
+use crate::formats::placements::Placement;
+
+/// The middle of a much longer sample is left out. This many bytes hold all solutions of n = 11 as drawn
+/// boards.
+const SAMPLE_BYTES: usize = 1 << 19;
+
+/// All that was learned about a program's output: its notation, and which slots hold its answers.
+#[derive(Clone, Default)]
+pub struct Reading {
+    notation: Notation,
+    /// The input prompt that starts every output. Input from a pipe is not echoed, so no line break follows
+    /// the prompt and the answer continues on the same line.
+    prompt: String,
+    roles: Roles,
+    counting: Counting,
+    usual_text: UsualText,
+    pub declared: Declared,
+    pub amount: Amount,
+    /// Whether two runs at one size gave different placements.
+    pub is_random: bool,
+    /// Whether the program is a local search, which may give up, and may show invalid placements on its way.
+    pub is_local_search: bool,
+    /// Whether any sample has a valid placement, or a number that is the right count beyond chance.
+    pub has_right_answers: bool,
+    /// The number of sizes with solutions among the samples.
+    pub sizes_seen: usize,
+    /// Whether a row or column is written as 0.
+    pub has_a_zero: bool,
+}
+
+/// A placement in an output.
+pub struct Shown {
+    pub role: Role,
+    pub form: Form,
+    /// An identifier that is the same for all placements under one heading in this output.
+    pub slot: usize,
+    pub placement: Placement,
+}
+
+/// What an output says besides its placements.
+#[derive(Default)]
+pub struct ParsedOutput {
+    pub counts: Vec<CountClaim>,
+    /// Whether only one of `counts` is meant as the count, and nothing shows which.
+    pub are_counts_rivals: bool,
+    /// The lines with a number that could be an answer and is not judged, as pairs of the slot's key and the
+    /// line. The key is the same at every size.
+    pub other_numbers: Vec<(String, String)>,
+    pub message: Option<Message>,
+    /// Whether the text of this output differs from that of every sample with an answer.
+    pub differs_from_answers: bool,
+    /// The output's lines of text, in order. Of lines that differ only in their numbers, only the last is
+    /// kept.
+    pub lines: Vec<String>,
+    pub lines_with_words: usize,
+    pub unread: Option<ParseError>,
+}
+
+impl Reading {
+    /// The reading of a program that printed `samples`. Several samples of one size are repeated runs.
+    pub fn build(samples: &[SizedOutput<'_>], declared: &Declared) -> Self {
+        let texts =
+            samples.iter().map(|sample| learn::abridged_to(SAMPLE_BYTES, sample.text, sample.size));
+        let texts: Vec<_> = texts.collect();
+        let abridged = samples
+            .iter()
+            .zip(&texts)
+            .map(|(sample, text)| SizedOutput { size: sample.size, text });
+        let samples = &abridged.collect::<Vec<_>>()[..];
+        let (declared, keeps_the_contract) = declared.with_the_contract(samples);
+        let mut notation = match samples {
+            [tiny] if tiny.size < LEAST_TELLING_SIZE && declared.amount > Some(Amount::None) => {
+                learn::usual_notation(tiny.text)
+            }
+            _ => learn::notation_of(samples),
+        };
+        notation.has_two_colors = declared.has_two_colors;
+        let prompt =
+            if notation.forms.is_empty() || samples.len() == 1 { "" } else { prompt_of(samples) };
+        let (mut solvable, mut unsolvable) = (Vec::new(), Vec::new());
+        for sample in samples {
+            let mut tallies = Tallies { size: sample.size, slots: [].into() };
+            let survey = Survey::new(*sample, &notation, prompt, &mut |heading, _, written| {
+                tallies.add(heading, &written);
+            });
+            let is_telling = count_of(sample.size) != Some(0) || samples.len() == 1;
+            if is_telling { &mut solvable } else { &mut unsolvable }.push((survey, tallies));
+        }
+        let (surveys, tallies): (Vec<_>, Vec<_>) = solvable.iter().map(|(a, b)| (a, b)).unzip();
+
+        let series = numbers::series_of(&surveys);
+        let has_right_count = series.iter().any(Series::is_right_count);
+        let is_random = placements_vary(&tallies);
+        let is_a_list = declared.amount > Some(Amount::One);
+        let is_local_search = (is_random || declared.is_local_search)
+            && !is_a_list
+            && !tallies.iter().any(|sample| sample.is_a_long_list());
+        let is_a_list = is_a_list || keeps_the_contract;
+        let habits = Habits { is_local_search, has_right_count, is_a_list };
+        let mut roles = Roles::decide(&tallies, habits);
+        for (heading, (_, origin)) in &mut roles.slots {
+            if declared.counts_from_one && heading.form.has_own_numbers() {
+                *origin = [(heading.form == Form::Pairs).into(), 1];
+            }
+        }
+        let amount = declared.amount.unwrap_or_else(|| roles.amount(&tallies, is_local_search));
+        let others = OtherAnswers {
+            amount,
+            shown: &tallies.iter().map(|sample| roles.answers_in(sample)).collect::<Vec<_>>(),
+            is_local_search,
+            has_unread_shapes: surveys.iter().any(|survey| survey.unread.is_some()),
+        };
+        let counting = Counting::choose(&series, &others, &declared);
+
+        let has_an_answer = |(survey, tallies): &&(Survey<'_>, Tallies)| {
+            tallies.solutions() > 0 || counting.claims(survey).iter().any(|count| count.value > 0)
+        };
+        let answered: Vec<_> =
+            solvable.iter().filter(has_an_answer).map(|(survey, _)| survey).collect();
+        let unsolvable: Vec<_> = unsolvable.iter().map(|(survey, _)| survey).collect();
+        Self {
+            usual_text: UsualText::learn(&answered, &unsolvable),
+            prompt: prompt.into(),
+            declared,
+            has_right_answers: has_right_count
+                || counting.has_classes()
+                || tallies.iter().any(|sample| sample.solutions() > 0),
+            sizes_seen: surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len(),
+            has_a_zero: tallies.iter().any(|sample| sample.has_a_zero()),
+            notation,
+            roles,
+            counting,
+            amount,
+            is_random,
+            is_local_search,
+        }
+    }
+
+    pub fn has_count(&self) -> bool {
+        self.counting.has_total()
+            || self.counting.has_classes()
+            || self.declared.has_count == Some(true)
+    }
+
+    pub fn counts_only_classes(&self) -> bool {
+        !self.counting.has_total()
+            && (self.counting.has_classes() || self.amount == Amount::Classes)
+    }
+
+    pub fn finds_nothing(&self) -> bool {
+        !self.has_count() && self.amount == Amount::None
+    }
+
+    /// Whether any placement was seen, whatever the user has said that the program prints.
+    pub fn has_placements(&self) -> bool {
+        Form::ALL.iter().any(|&form| self.roles.usual_origin(form).is_some())
+    }
+
+    pub fn counts_from_one(&self) -> bool {
+        Form::ALL.iter().any(|&form| matches!(self.roles.usual_origin(form), Some([_, 1])))
+    }
+
+    /// Reads `output`, and passes each placement to `found`.
+    pub fn read(&self, output: SizedOutput<'_>, found: &mut dyn FnMut(Shown)) -> ParsedOutput {
+        // At n = 1, every 0 and 1 looks like a placement, so no placements are looked for and all are read as
+        // numbers.
+        let no_notation = Notation::default();
+        let notation = if output.size == 1 { &no_notation } else { &self.notation };
+        let survey = Survey::new(output, notation, &self.prompt, &mut |heading, slot, written| {
+            let (role, origin) = self.roles.of(heading, &written, output.size);
+            let role = if self.amount == Amount::None { Role::Side } else { role };
+            let placement = written.counted_from(origin);
+            found(Shown { role, form: heading.form, slot, placement });
+        });
+        let mut message = self.usual_text.message_in(&survey);
+        let mut counts = self.counting.claims(&survey);
+        // Contests ask for -1 where there is no solution.
+        if let Some(none) = counts.extract_if(.., |count| count.value == -1).last() {
+            message = Some(Message { line: none.line, meaning: Meaning::Denial });
+        }
+        let says_no = message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
+        if output.size == 1
+            && self.amount > Amount::None
+            && !says_no
+            && self.shows_one_queen(output.text)
+        {
+            let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
+            found(Shown { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
+        }
+        let unexplained =
+            self.counting.unexplained(&survey).into_iter().filter(|_| output.size > 1);
+        let mut lines: Vec<_> = survey.lines.values().collect();
+        lines.sort_by_key(|line| (line.number, line.text));
+        ParsedOutput {
+            counts,
+            are_counts_rivals: self.counting.are_rivals,
+            other_numbers: unexplained.map(|(key, line)| (key.clone(), line.text.into())).collect(),
+            message,
+            differs_from_answers: self.has_right_answers && self.usual_text.differs_from(&survey),
+            lines: lines.into_iter().map(|line| line.text.into()).collect(),
+            lines_with_words: survey.lines_with_words,
+            unread: survey.unread,
+        }
+    }
+
+    /// Whether `text`, the output for n = 1, shows a queen. A placement on one square cannot be invalid, so
+    /// nothing more needs to be read.
+    fn shows_one_queen(&self, text: &str) -> bool {
+        let has_numbers = self.notation.forms.iter().any(|form| *form != Form::Drawing);
+        self.notation.symbols.as_ref().is_some_and(|symbols| symbols.has_a_queen(text))
+            || has_numbers && tokens(text, 1).any(|token| matches!(token.integer(), Some(0 | 1)))
+    }
+}
+
+/// Describes the output in words that complete the sentence "it prints ...".
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let amount = match self.amount {
+            Amount::None | Amount::One => "one solution",
+            Amount::Some => "some solutions",
+            Amount::Classes => "the solutions up to symmetry",
+            Amount::All => "all solutions",
+        };
+        let mut parts = Vec::new();
+        for form in Form::ALL.into_iter().filter(|_| self.amount > Amount::None) {
+            let Some([_, first_column]) = self.roles.usual_origin(form) else { continue };
+            let how = match form {
+                Form::Drawing => "drawn as a board",
+                Form::Columns if self.notation.numbers_its_squares => "as numbered squares",
+                Form::Columns => "as columns",
+                Form::Pairs => "as squares",
+                Form::Chess => "in chess notation",
+                Form::Literals => "as the literals of a model",
+            };
+            parts.push(format!("{amount} {how}{}", if first_column == 1 { " from 1" } else { "" }));
+        }
+        if self.counting.has_total() || self.declared.has_count == Some(true) {
+            parts.push("the count".into());
+        }
+        if self.counting.has_classes() {
+            parts.push("the count up to symmetry".into());
+        }
+        if parts.is_empty() {
+            parts.push("no count and no placement".into());
+        }
+        f.write_str(&parts.join(" and "))
+    }
+}
+
+/// Whether two runs at one size have different placements, in whatever order they come.
+fn placements_vary(samples: &[&Tallies]) -> bool {
+    let digests = |sample: &Tallies| -> HashSet<u64> {
+        sample.slots.values().flat_map(|tally| tally.digests.iter().copied()).collect()
+    };
+    samples.iter().any(|sample| {
+        let first = samples.iter().find(|first| first.size == sample.size);
+        first.is_some_and(|first| digests(first) != digests(sample))
+    })
+}
+
+/// The program's input prompt: the start of the first line that all `samples` share, provided that none
+/// prints it again. One sample must be for a board without a solution, because otherwise the heading of the
+/// first placement would be taken for a part of the prompt.
+fn prompt_of<'a>(samples: &[SizedOutput<'a>]) -> &'a str {
+    let Some(unsolvable) = samples.iter().find(|sample| count_of(sample.size) == Some(0)) else {
+        return "";
+    };
+    let line = unsolvable.text.lines().next().unwrap_or_default();
+    let ends = tokens(line, 0).take(100).map(|token| token.end);
+    let is_shared =
+        |&end: &usize| samples.iter().all(|sample| sample.text.starts_with(&line[..end]));
+    let prompt = &line[..ends.take_while(is_shared).last().unwrap_or(0)];
+    let comes_again = samples.iter().any(|sample| sample.text[prompt.len()..].contains(prompt));
+    if comes_again { "" } else { prompt }
+}

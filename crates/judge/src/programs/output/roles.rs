@@ -1,0 +1,240 @@
+//! Deciding which of the placements in an output are answers, and whether their numbers count from 0 or 1.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::notation::{Form, Written};
+use super::numbers::{classes_of, count_of};
+use super::sequences::Pair;
+use super::survey::Heading;
+use super::{Amount, words};
+
+/// A slot is taken for a step-by-step trace of a search if its unfinished boards have at least this many
+/// different numbers of queens, and the emptiest of them has at most this many queens.
+const STAGES: usize = 3;
+
+/// What the placements in one slot are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Each must be a solution, and none may come twice.
+    Answer,
+    /// They are intermediate states of a search. A valid one counts as an answer, and so does the last one.
+    Step,
+    /// They are something else, such as clauses or a first guess.
+    Side,
+}
+
+/// A summary of the placements in one slot of one output.
+#[derive(Default)]
+pub(super) struct Tally {
+    total: usize,
+    valid: usize,
+    ends_with_a_solution: bool,
+    /// The hashes of the valid placements, and (in `digests`) of all placements.
+    pub solutions: HashSet<u64>,
+    pub digests: HashSet<u64>,
+    /// The different numbers of queens on the unfinished placements.
+    stages: BTreeSet<usize>,
+    /// The numbers that the slot's solutions use for the first row and column. If they disagree, the lower
+    /// origin is kept.
+    origin: Option<Pair>,
+    /// The least and the greatest column.
+    columns: Option<Pair>,
+}
+
+/// The tallies of one output.
+pub(super) struct Tallies {
+    pub size: usize,
+    pub slots: BTreeMap<Heading, Tally>,
+}
+
+impl Tallies {
+    pub fn add(&mut self, heading: &Heading, written: &Written) {
+        let tally = self.slots.entry(heading.clone()).or_default();
+        let origin = written.origin_as_solution(self.size);
+        tally.total += 1;
+        tally.valid += usize::from(origin.is_some());
+        tally.ends_with_a_solution = origin.is_some();
+        tally.origin = tally.origin.into_iter().chain(origin).min();
+        tally.digests.insert(written.digest());
+        tally.solutions.extend(origin.map(|_| written.digest()));
+        tally
+            .stages
+            .extend(Some(written.placed()).filter(|placed| (1..self.size).contains(placed)));
+        for &[_, column] in written.queens.iter().flatten() {
+            let [least, greatest] = tally.columns.unwrap_or([column; 2]);
+            tally.columns = Some([least.min(column), greatest.max(column)]);
+        }
+    }
+
+    /// The number of different solutions, in the form that has the most.
+    pub fn solutions(&self) -> usize {
+        let in_form = |form| {
+            let slots = self.slots.iter().filter(move |(heading, _)| heading.form == form);
+            HashSet::<_>::from_iter(slots.flat_map(|(_, tally)| &tally.solutions)).len()
+        };
+        Form::ALL.map(in_form).into_iter().max().unwrap_or(0)
+    }
+
+    pub fn has_a_zero(&self) -> bool {
+        let mut numbered = self.slots.iter().filter(|(heading, _)| heading.form.has_own_numbers());
+        numbered.any(|(_, tally)| matches!(tally.columns, Some([0, _])))
+    }
+
+    /// Whether the output has most of the solutions of a board that has many. No local search finds that
+    /// many.
+    pub fn is_a_long_list(&self) -> bool {
+        count_of(self.size)
+            .is_some_and(|count| count >= 40 && 4 * self.solutions() as i128 > 3 * count)
+    }
+}
+
+/// What is known about the program as a whole.
+#[derive(Clone, Copy)]
+pub(super) struct Habits {
+    pub is_local_search: bool,
+    pub has_right_count: bool,
+    /// Whether the program is known to print a list of solutions, from the user's flags or from its use of
+    /// the contract's output format.
+    pub is_a_list: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Roles {
+    /// The role of each slot, and what its rows and columns count from.
+    pub slots: BTreeMap<Heading, (Role, Pair)>,
+}
+
+impl Roles {
+    pub fn decide(samples: &[&Tallies], habits: Habits) -> Self {
+        let mut by_slot: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for sample in samples {
+            for (heading, tally) in &sample.slots {
+                by_slot.entry(heading).or_default().push((sample.size, tally));
+            }
+        }
+        let has_solutions = samples.iter().any(|sample| sample.solutions() > 0);
+        let decided = by_slot.iter().map(|(&heading, seen)| {
+            let role = role(heading, seen, has_solutions, habits);
+            (heading.clone(), (role, origin(heading.form, seen)))
+        });
+        Self { slots: decided.collect() }
+    }
+
+    /// The role and the origin of a placement under `heading`. A slot that the samples did not have is taken
+    /// for steps of a search. Unless the placement is a solution, it gets the origin that is usual for its
+    /// form.
+    pub fn of(&self, heading: &Heading, written: &Written, size: usize) -> (Role, Pair) {
+        self.slots.get(heading).copied().unwrap_or_else(|| {
+            let origin = written.origin_as_solution(size).or(self.usual_origin(heading.form));
+            (Role::Step, origin.unwrap_or_default())
+        })
+    }
+
+    /// The numbers of the first row and column in the answers or steps that are written in `form`, if there
+    /// are any.
+    pub fn usual_origin(&self, form: Form) -> Option<Pair> {
+        let mut slots = self.slots.iter().filter(|(heading, _)| heading.form == form);
+        slots.find(|(_, (role, _))| *role != Role::Side).map(|(_, (_, origin))| *origin)
+    }
+
+    pub fn has(&self, wanted: Role) -> bool {
+        self.slots.values().any(|(role, _)| *role == wanted)
+    }
+
+    /// The number of placements that `sample` gives as answers, valid or not.
+    pub fn answers_in(&self, sample: &Tallies) -> usize {
+        let in_form = |form| {
+            let slots = sample.slots.iter().filter(|(heading, _)| heading.form == form);
+            let answers = slots
+                .filter(|(heading, _)| matches!(self.slots.get(heading), Some((Role::Answer, _))));
+            answers.map(|(_, tally)| tally.total).sum()
+        };
+        Form::ALL.map(in_form).into_iter().fold(sample.solutions(), usize::max)
+    }
+
+    /// How many solutions the program means to print.
+    pub fn amount(&self, samples: &[&Tallies], is_local_search: bool) -> Amount {
+        // A program that repeats one solution is taken to list all solutions only if it prints as many
+        // placements as there are solutions.
+        let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
+            && samples
+                .iter()
+                .all(|sample| count_of(sample.size) == Some(self.answers_in(sample) as i128));
+        let listed = |sample: &Tallies| {
+            if sample.solutions() == 1 && !has_one_for_each { 1 } else { self.answers_in(sample) }
+        };
+        let listed: BTreeMap<_, _> =
+            samples.iter().map(|sample| (sample.size, listed(sample))).collect();
+        let most = listed.values().copied().max().unwrap_or(0);
+        if !self.has(Role::Answer) && !self.has(Role::Step) {
+            Amount::None
+        } else if most <= 1 {
+            Amount::One
+        } else if is_local_search {
+            Amount::Some
+        } else if most > 2
+            && listed.iter().all(|(&size, &listed)| classes_of(size) == Some(listed as i128))
+        {
+            Amount::Classes
+        } else if listed.values().rev().take(2).filter(|&&listed| listed == most).count() == 2 {
+            // No two boards have equally many solutions, so equally long lists at the two largest sizes mean
+            // that the program stops at a limit of its own.
+            Amount::Some
+        } else {
+            Amount::All
+        }
+    }
+}
+
+/// Decides the role of the slot under `heading`. `seen` has the size and the tally of each sample with that
+/// slot.
+fn role(heading: &Heading, seen: &[(usize, &Tally)], has_solutions: bool, habits: Habits) -> Role {
+    let tallies = || seen.iter().map(|(_, tally)| tally);
+    let valid: usize = tallies().map(|tally| tally.valid).sum();
+    let invalid = tallies().map(|tally| tally.total).sum::<usize>() - valid;
+    let is_a_trace = tallies()
+        .any(|tally| tally.stages.len() >= STAGES && tally.stages.first() <= Some(&STAGES));
+    let has_one_for_each_solution = tallies().any(|tally| tally.total > 2)
+        && seen.iter().all(|(size, tally)| count_of(*size) == Some(tally.total as i128));
+    let ends_at_its_solution =
+        tallies().all(|tally| tally.solutions.len() == 1 && tally.ends_with_a_solution);
+    let words = format!("{} {}", heading.above, heading.beside);
+    let is_called_unfinished = words::UNFINISHED.is_match(&words);
+    let is_called_a_solution = words::SOLVED.is_match(&words) && !is_called_unfinished;
+
+    if has_one_for_each_solution && (valid > 0 || !has_solutions || heading.form == Form::Drawing) {
+        Role::Answer
+    } else if is_a_trace {
+        Role::Step
+    } else if valid == 0 && (has_solutions || habits.has_right_count) {
+        let has_queens = tallies().all(|tally| tally.columns.is_some());
+        let is_offered = is_called_a_solution && has_queens && !habits.is_local_search;
+        if is_offered { Role::Answer } else { Role::Side }
+    } else if habits.is_local_search {
+        Role::Step
+    } else if invalid > 0 && is_called_unfinished {
+        if valid == 0 { Role::Side } else { Role::Step }
+    } else if invalid > 0
+        && !habits.is_a_list
+        && (ends_at_its_solution || habits.has_right_count && invalid > valid)
+    {
+        Role::Step
+    } else {
+        Role::Answer
+    }
+}
+
+/// The numbers of the first row and column in a slot, as its solutions show them. Without a solution, numbers
+/// are taken to count from 1 if no column is 0 and, in a list of columns, one equals the size of the board.
+fn origin(form: Form, seen: &[(usize, &Tally)]) -> Pair {
+    let columns = || seen.iter().filter_map(|(size, tally)| Some((*size as i128, tally.columns?)));
+    let has_a_zero = columns().any(|(_, [least, _])| least <= 0);
+    let has_the_size = columns().any(|(size, [_, greatest])| greatest == size);
+    let by_solution = seen.iter().find_map(|(_, tally)| tally.origin);
+    match (by_solution, form) {
+        (Some(origin), _) => origin,
+        (None, Form::Columns) if has_the_size && !has_a_zero => [0, 1],
+        (None, Form::Pairs) if !has_a_zero => [1, 1],
+        _ => [0, 0],
+    }
+}

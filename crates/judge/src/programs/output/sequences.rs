@@ -1,0 +1,169 @@
+//! Placements that are written as numbers: lists of columns, and squares as pairs or in chess notation.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::tokens::{Kind, Token};
+
+/// A row and a column as they are written, whatever they count from.
+pub(super) type Pair = [i128; 2];
+
+/// A value that was read from a line, and the range of tokens that it was read from.
+pub(super) struct Spanned<T> {
+    pub value: T,
+    pub tokens: Range<usize>,
+}
+
+impl<T> Spanned<Vec<T>> {
+    /// Combines `parts`, which must not be empty, into one list that spans from the first part to the last.
+    pub fn joined(parts: Vec<Spanned<T>>) -> Self {
+        let tokens = parts[0].tokens.start..parts[parts.len() - 1].tokens.end;
+        Self { value: parts.into_iter().map(|part| part.value).collect(), tokens }
+    }
+}
+
+/// Integers with only separators between them.
+pub(super) type Run = Spanned<Vec<i128>>;
+
+/// Whether `value` could be a row or a column, or the -1 of a queen that is not placed.
+pub(super) fn is_small(value: i128, size: usize) -> bool {
+    (-1..=size as i128).contains(&value)
+}
+
+/// Whether `values` are the numbers of the rows or columns in order, up or down, from 0 or 1.
+pub(super) fn is_ruler(values: &[i128]) -> bool {
+    let steps_by = |step| values.windows(2).all(|pair| pair[0].checked_add(step) == Some(pair[1]));
+    (steps_by(1) || steps_by(-1))
+        && values.iter().min().is_some_and(|least| (0..=1).contains(least))
+}
+
+/// The longest runs of integers with only separators between them.
+pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    let mut is_open = false;
+    for (index, token) in tokens.iter().enumerate() {
+        // NumPy prints `[1. 3. 0. 2.]`, but in `1. 2 4 1 3` the dot ends a label.
+        let is_float_dot = token.is_mark(".")
+            && tokens.get(index + 2).is_some_and(|next| next.is_mark("."))
+            || token.is_mark(".") && is_open && runs.last().is_some_and(|run| run.value.len() > 1);
+        match (token.whole_value(), runs.last_mut()) {
+            (Some(value), Some(run)) if is_open => {
+                run.value.push(value);
+                run.tokens.end = index + 1;
+            }
+            (Some(value), _) => {
+                runs.push(Spanned { value: vec![value], tokens: index..index + 1 });
+                is_open = true;
+            }
+            (None, _) => is_open &= token.is_mark(",;|->→'\"") || is_float_dot,
+        }
+    }
+    runs
+}
+
+/// Converts numbers of squares to columns. The board's squares are numbered row by row, and `squares` has one
+/// for each row, in order.
+pub(super) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
+    let row_starts = (0..).step_by(squares.len().max(1));
+    squares.iter().zip(row_starts).map(|(square, start)| square.saturating_sub(start)).collect()
+}
+
+/// Pairs in brackets that are on the board or just beside it: `(0, 1)`, `[0, 1]`.
+pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Vec<Spanned<Pair>> {
+    let mut pairs = Vec::new();
+    for Spanned { value, tokens: span } in runs {
+        let is_opened =
+            span.start.checked_sub(1).is_some_and(|before| tokens[before].is_mark("([{<"));
+        let is_closed = tokens.get(span.end).is_some_and(|after| after.is_mark(")]}>"));
+        if let [row, column] = value[..]
+            && is_opened
+            && is_closed
+            && is_small(row, size + 1)
+            && is_small(column, size + 1)
+        {
+            pairs.push(Spanned { value: [row, column], tokens: span.clone() });
+        }
+    }
+    pairs
+}
+
+/// Squares such as `d4` or `Qd4`. Rank 1 is the bottom row. The pairs count from 0.
+pub(super) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Spanned<Pair>> {
+    let mut squares = Vec::new();
+    for (index, pair) in tokens.windows(2).enumerate() {
+        let word = &line[pair[0].start..pair[0].end];
+        if pair[0].kind == Kind::Word
+            && pair[0].end == pair[1].start
+            && let [file] | [b'Q', file] = word.as_bytes()
+            && let Some(rank) = pair[1].integer()
+        {
+            let column = i128::from(file.to_ascii_lowercase() - b'a');
+            if column <= size as i128 && is_small(rank, size + 1) {
+                squares.push(Spanned {
+                    value: [size as i128 - rank, column],
+                    tokens: index..index + 2,
+                });
+            }
+        }
+    }
+    squares
+}
+
+/// Whether the rows or the columns of `pairs` all differ, as those from a loop over the queens do.
+pub(super) fn is_indexed(pairs: &[Pair]) -> bool {
+    [0, 1].into_iter().any(|axis| {
+        pairs.iter().map(|pair| pair[axis]).collect::<HashSet<_>>().len() == pairs.len()
+    })
+}
+
+/// A map from row to column in any punctuation: `{0: 1, 1: 3}`, `x[1]=2 x[2]=4`. A label may come first.
+pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spanned<Vec<Pair>>> {
+    // A log may put a time before the map.
+    let start = tokens.iter().position(|token| token.is_mark("{")).unwrap_or(0);
+    let places: Vec<_> = (start..tokens.len()).filter(|&index| tokens[index].is_number()).collect();
+    let places = &places[places.len() % 2..];
+    let values: Vec<_> =
+        places.iter().map(|&index| tokens[index].integer()).collect::<Option<_>>()?;
+    let pairs = values.as_chunks::<2>().0.to_vec();
+    let is_plain_list = runs.iter().any(|run| run.value.len() > 2 && run.tokens.start >= start);
+    let rows_are_in_order =
+        |placement: &[Pair]| is_ruler(&placement.iter().map(|pair| pair[0]).collect::<Vec<_>>());
+    let are_whole = pairs.len().is_multiple_of(size)
+        && pairs.chunks(size).all(|placement| {
+            if is_plain_list { rows_are_in_order(placement) } else { is_indexed(placement) }
+        });
+    // A program whose loop is off by one prints a queen too many or too few. Such a placement must be
+    // recognized, so that it can be judged.
+    let is_off_by_one = pairs.len() > 2
+        && pairs.len().abs_diff(size) == 1
+        && !is_plain_list
+        && rows_are_in_order(&pairs);
+    let fits = !pairs.is_empty()
+        && values.iter().all(|&value| is_small(value, size))
+        && (are_whole || is_off_by_one);
+    fits.then(|| Spanned { value: pairs, tokens: places[0]..places[places.len() - 1] + 1 })
+}
+
+/// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`. The line of the
+/// first queen may have more, since a prompt such as `n (4-12)?` is not followed by a line break.
+pub(super) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
+    let numbers = tokens.iter().filter(|token| token.is_number()).map(|token| token.integer());
+    let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+    numbers.last_chunk().copied().filter(|_| numbers.len() <= 3 || may_follow_a_prompt)
+}
+
+/// The number on a line that has words and exactly one number, such as `Queen in column 3`.
+pub(super) fn lone_number(tokens: &[Token]) -> Option<i128> {
+    let mut numbers = tokens.iter().filter(|token| token.is_number());
+    let first = numbers.next()?.integer();
+    first.filter(|_| numbers.next().is_none() && tokens.iter().any(|token| token.is_prose()))
+}
+
+/// Reads columns that are written without spaces, such as `15863724`. This cannot be the count of solutions,
+/// which never has as many digits as the board has rows.
+pub(super) fn digit_string(line: &str, token: Token, size: usize) -> Option<Vec<i128>> {
+    let digits = &line[token.start..token.end];
+    token.integer().filter(|_| digits.len() == size && !digits.starts_with('-'))?;
+    let columns: Vec<_> = digits.bytes().map(|digit| i128::from(digit - b'0')).collect();
+    columns.iter().all(|&column| is_small(column, size)).then_some(columns)
+}

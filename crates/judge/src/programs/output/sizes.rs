@@ -1,0 +1,150 @@
+//! Inferring the board size from the placements in an output, when the size is not given.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::learn::{self, abridged};
+use super::lines::lines;
+use super::notation::{Form, LEAST_TELLING_SIZE, Written};
+use super::scanner::{self, Item};
+use super::tokens::{skeleton, tokens};
+use super::{drawings, sequences};
+
+/// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
+/// tried.
+const LINES_LOOKED_AT: usize = 200;
+const SIZES_TRIED: usize = 12;
+const HUGE_LINE: usize = 1 << 14;
+/// If no number on a huge line exceeds this, the line holds many small placements and not one huge placement.
+const LARGEST_LISTED: usize = 64;
+
+/// A valid solution counts this many times as much as an invalid whole placement, because it is far less
+/// likely to appear by chance.
+const SOLUTION_WEIGHT: usize = 1000;
+
+/// The size under which most of `text` reads as whole placements.
+pub(crate) fn of_placements(text: &str) -> Option<usize> {
+    let huge_line = lines(text).take(LINES_LOOKED_AT).find(|line| line.text.len() > HUGE_LINE);
+    if let Some(size) = huge_line.and_then(|line| of_huge_list(line.text)) {
+        return Some(size);
+    }
+    let merit = |size: usize| {
+        let sample = abridged(text, size);
+        learn::sum_over(&learn::guess(&sample, size), &sample, size, |found| merit_of(found, size))
+    };
+    let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
+    let (best, size) = sizes.into_iter().map(|size| (merit(size), size)).max()?;
+    (best > 0).then_some(size)
+}
+
+/// A score for how much of the text `written` explains, if the board has that `size`.
+fn merit_of(written: &Written, size: usize) -> usize {
+    let queens = &written.queens[0];
+    let weight = if written.origin_as_solution(size).is_some() { SOLUTION_WEIGHT } else { 1 };
+    // A list of 8 columns could also be read as two lists of 4, but then some queens would be off the board.
+    let is_whole = queens.len() == size
+        && queens.iter().flatten().all(|&value| sequences::is_small(value, size));
+    match written.form {
+        Form::Drawing | Form::Literals => weight * size * size * (1 + usize::from(is_whole)),
+        _ => weight * size * usize::from(is_whole),
+    }
+}
+
+/// The sizes up to `largest` that the most lines of `sample` suggest.
+fn likeliest_sizes(sample: &str, largest: usize) -> Vec<usize> {
+    let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
+    let first = lines(sample).take(LINES_LOOKED_AT).map(|line| line.text);
+    for line in first.chain(sample.lines().rev().take(LINES_LOOKED_AT)) {
+        for size in suggested_by(line) {
+            *votes.entry(size).or_default() += 1;
+        }
+    }
+    // With one queen on each line, the size is the number of lines of that kind.
+    let mut kinds: BTreeMap<String, usize> = BTreeMap::new();
+    for line in lines(sample).take(LINES_LOOKED_AT) {
+        *kinds
+            .entry(skeleton(line.text, &tokens(line.text, 0).collect::<Vec<_>>()))
+            .or_default() += 1;
+    }
+    for lines in kinds.into_values() {
+        *votes.entry(lines).or_default() += lines;
+    }
+    votes.retain(|size, _| (LEAST_TELLING_SIZE..=largest).contains(size));
+    let mut sizes: Vec<_> = votes.keys().copied().collect();
+    sizes.sort_by_key(|size| Reverse(votes[size]));
+    sizes.truncate(SIZES_TRIED);
+    sizes
+}
+
+fn suggested_by(line: &str) -> BTreeSet<usize> {
+    let tokens: Vec<_> = tokens(line, usize::MAX).collect();
+    let mut sizes: BTreeSet<_> = drawings::widths(line).collect();
+    // A queen is written as one number or two, and the running number of the placement may come first.
+    for run in sequences::runs(&tokens) {
+        let length = run.value.len();
+        sizes.extend([length, length / 2, length - 1, length.isqrt()]);
+    }
+    let numbers = tokens.iter().filter(|token| token.is_number()).count();
+    sizes.extend([numbers, numbers / 2]);
+    // The largest column equals the size if columns count from 1, and is one less if they count from 0.
+    let integers = tokens.iter().filter_map(|token| usize::try_from(token.integer()?).ok());
+    if let Some(largest) = integers.max() {
+        sizes.extend([largest, largest.saturating_add(1)]);
+    }
+    sizes
+}
+
+/// Estimates the size of a board with thousands of queens on `line`, from how many numbers it has and from
+/// the largest. Parsing the line for several sizes would take too long.
+fn of_huge_list(line: &str) -> Option<usize> {
+    let mut numbers: usize = 0;
+    let mut largest = 0;
+    for value in tokens(line, usize::MAX).filter_map(|token| token.integer()) {
+        numbers += 1;
+        largest = value.max(largest);
+    }
+    let largest = usize::try_from(largest).ok().filter(|&largest| largest > LARGEST_LISTED)?;
+    // Each row gives 1, 2 or 4 numbers, since a queen is one number or two and there are one or two colors.
+    // JSON has one more number, the size.
+    let sizes =
+        [1, 2, 4].into_iter().flat_map(|per_row| [numbers / per_row, (numbers - 1) / per_row]);
+    let is_json = line.contains("\"n\"");
+    sizes.min_by_key(|size| size.abs_diff(largest + usize::from(!is_json)))
+}
+
+/// The size of placements that are too small to be told from other text, if `text` has nothing else.
+pub(crate) fn of_tiny_placements(text: &str) -> Option<usize> {
+    let text = abridged(text, 0);
+    (1..LEAST_TELLING_SIZE).rev().find(|&size| {
+        let mut verdicts = BTreeSet::new();
+        scanner::scan(&text, size, &learn::usual_notation(&text), &mut |item| match item {
+            Item::Placement(written) => drop(verdicts.insert(merit_of(&written, size) > 0)),
+            _ if text.contains('{') => {}
+            _ => drop(verdicts.insert(false)),
+        });
+        verdicts == [true].into()
+    })
+}
+
+/// Whether some squares of the boards in `text` are drawn as blocked.
+pub(crate) fn draws_blocked_squares(text: &str, size: usize) -> bool {
+    learn::guess(&abridged(text, size), size).symbols.is_some_and(|symbols| symbols.shows_blocked())
+}
+
+/// Whether the first placement has queens of two colors, as `queenlab list` writes them.
+pub(crate) fn shows_two_colors(text: &str, size: usize) -> bool {
+    let notation = match size {
+        LEAST_TELLING_SIZE.. => learn::guess(&abridged(text, size), size),
+        _ => learn::usual_notation(text),
+    };
+    if notation.symbols.is_some_and(|symbols| symbols.has_two_colors) {
+        return true;
+    }
+    let numbers = |part: &str| tokens(part, size).filter(|token| token.is_number()).count();
+    let Some(line) = text.lines().take(LINES_LOOKED_AT).find(|line| numbers(line) >= 2 * size)
+    else {
+        return false;
+    };
+    let parts: Vec<_> = line.split('|').collect();
+    line.contains("\"black\"") || parts.len() == 2 && parts.iter().all(|part| numbers(part) >= size)
+}

@@ -1,0 +1,158 @@
+//! Probes: the trial runs on small boards from which a program's profile is learned.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use queenlab_core::error::Result;
+
+use super::output::{sections, words};
+use super::{Call, InputMode, RunOutput, Runner};
+
+/// This size and the next have different counts, so they show whether a program follows its input.
+pub(crate) const FIRST_PROBE: usize = 5;
+pub(super) const SECOND_PROBE: usize = FIRST_PROBE + 1;
+
+/// A call that gives no answer is run up to this many times, in case the program is a local search, but only
+/// until `PATIENCE` has passed. If there is a sign that it is one, the two limits for a search apply instead.
+const TRIES: usize = 4;
+const TRIES_OF_A_SEARCH: usize = 30;
+const PATIENCE: Duration = Duration::from_millis(400);
+const PATIENCE_WITH_A_SEARCH: Duration = Duration::from_millis(1500);
+/// The number of bytes at the end of an output that are searched for a message of failure.
+const END_BYTES: usize = 4096;
+
+/// The sizes whose outputs a program's `Reading` is learned from. Their counts of solutions all differ.
+pub(super) const PROBES: [usize; 4] = [FIRST_PROBE, SECOND_PROBE, THIRD_PROBE, LARGEST_PROBE];
+pub(super) const THIRD_PROBE: usize = 7;
+pub(super) const LARGEST_PROBE: usize = 8;
+/// The output for this size shows how the program says that there is no solution.
+const UNSOLVABLE: usize = 3;
+/// The smallest size from which a notation can be learned. It is tried if the usual probes show no answer.
+const LAST_RESORT: usize = 4;
+/// One size is run this many times, to see what changes from run to run. If anything does, or the program
+/// uses random numbers, it is run `RUNS_IF_THEY_DIFFER` times.
+const RUNS: usize = 3;
+const RUNS_IF_THEY_DIFFER: usize = 8;
+const TIME_FOR_RERUNS: Duration = Duration::from_millis(1200);
+
+/// A run, and the size that all its output is about.
+pub(super) type Probe = (usize, Arc<RunOutput>);
+
+/// Runs `call` and returns a run to learn from. A local search that has failed shows little, so the call is
+/// repeated if it gives no answer.
+pub(super) fn probe(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
+    let run = best_of_tries(runner, call)?;
+    if is_a_success(&run) {
+        runner.note_an_answer();
+    }
+    Ok(run)
+}
+
+fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
+    let start = Instant::now();
+    let uses_chance = runner.program.facts().uses_chance;
+    let first = runner.first(call)?;
+    let mut runs = runner.earlier(call);
+    if first.was_stopped() && uses_chance && runs.len() == 1 {
+        runs.extend(runner.guess(&vec![call.clone(); TRIES])?);
+    }
+    if let Some(run) = runs.iter().find(|run| is_a_success(run)) {
+        return Ok(Arc::clone(run));
+    }
+    let mut is_a_search = uses_chance || ends_in_failure(&first);
+    let may_do_better = first.is_orderly() && (!first.ran_out_of_input() || is_a_search);
+    // If more than one run is remembered, the call has had its retries already.
+    for tries in (1..).take_while(|_| may_do_better && runs.len() == 1) {
+        let (most, patience) = if is_a_search {
+            (TRIES_OF_A_SEARCH, PATIENCE_WITH_A_SEARCH)
+        } else {
+            (TRIES, PATIENCE)
+        };
+        if tries >= most || start.elapsed() > patience || first.is_long() || runner.is_out_of_time()
+        {
+            break;
+        }
+        let run = runner.again(call)?;
+        if is_a_success(&run) {
+            return Ok(run);
+        }
+        is_a_search |=
+            tries == 1 && run.text.content() != first.text.content() && run.placed_size().is_some();
+    }
+    Ok(runs.into_iter().find(|run| run.is_orderly()).unwrap_or(first))
+}
+
+/// Whether `run` has an answer for the size that it was given, or a solution of another size.
+fn is_a_success(run: &RunOutput) -> bool {
+    let given = run.sized(run.call.size);
+    let has_a_solution = |size| sections::shows_a_solution(run.sized(size));
+    run.is_orderly()
+        && (run.placed_size().is_some_and(has_a_solution)
+            || sections::shows_an_answer(given) && !ends_in_failure(run))
+}
+
+fn ends_in_failure(run: &RunOutput) -> bool {
+    let text = run.text.content();
+    let end = &text[text.floor_char_boundary(text.len().saturating_sub(END_BYTES))..];
+    end.lines().any(|line| words::DENIAL.is_match(line) || words::SURRENDER.is_match(line))
+}
+
+pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<RunOutput>> {
+    runs.into_iter().filter(|run| run.is_orderly())
+}
+
+/// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
+pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
+    let start = Instant::now();
+    let first = runner.first(call)?;
+    loop {
+        let runs = runner.earlier(call);
+        let differ = runs.iter().any(|run| run.text.content() != first.text.content());
+        let wanted =
+            if differ || runner.program.facts().uses_chance { RUNS_IF_THEY_DIFFER } else { RUNS };
+        let is_slow =
+            runs.iter().any(|run| run.finished.usage.wall_time > runner.limits.timeout / 2);
+        if runs.is_empty()
+            || runs.len() >= wanted
+            || !first.is_orderly()
+            || is_slow
+            || first.is_long()
+            || runner.is_out_of_time()
+            || start.elapsed() > TIME_FOR_RERUNS
+        {
+            return Ok(if runs.is_empty() { vec![first] } else { runs });
+        }
+        runner.again(call)?;
+    }
+}
+
+/// Runs a program that takes a size on small boards, and returns the runs to learn its `Reading` from.
+/// `asked` has the sizes that the user asked for, and may be empty.
+pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> Result<Vec<Probe>> {
+    let call = |size| runner.program.call(mode, &[size]);
+    let mut sizes = Vec::new();
+    let mut shows_anything = false;
+    // If the usual probes show nothing, the program may solve only the smallest board, or only the sizes that
+    // the user asks for.
+    let asked = asked.iter().copied().filter(|size| *size > LARGEST_PROBE).take(3);
+    for size in PROBES.into_iter().chain([LAST_RESORT]).chain(asked) {
+        let is_new = runner.earlier(&call(size)).is_empty();
+        if !PROBES.contains(&size) && shows_anything || is_new && runner.is_out_of_time() {
+            break;
+        }
+        let run = probe(runner, &call(size))?;
+        if run.was_stopped() {
+            break;
+        }
+        sizes.extend(run.is_orderly().then_some(size));
+        shows_anything |=
+            sections::shows_an_answer(run.sized(size)) || run.placed_size() == Some(size);
+    }
+    if let Some(&largest) = sizes.iter().max().filter(|_| !runner.is_out_of_time()) {
+        repeat(runner, &call(largest))?;
+        runner.guess(&[call(UNSOLVABLE)])?;
+        sizes.push(UNSOLVABLE);
+    }
+    let runs = |size| orderly(runner.earlier(&call(size))).map(move |run| (size, run));
+    Ok(sizes.into_iter().flat_map(runs).collect())
+}

@@ -1,0 +1,226 @@
+//! Finding out how a program is used and what it prints, from a few runs on small boards.
+
+use std::sync::Arc;
+
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::ranges;
+use regex::Regex;
+
+use super::output::{Amount, Declared, Reading, SizedOutput, sections};
+use super::probes::{
+    FIRST_PROBE, LARGEST_PROBE, PROBES, Probe, orderly, probe, probe_sizes, repeat,
+};
+use super::source::{SizeConstant, callers};
+use super::{Call, InputMode, Program, RunOutput, Runner, input_mode, own_sizes};
+
+/// A kind of answer in the output.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Prints {
+    /// The number of solutions
+    Count,
+    /// Every solution
+    All,
+    /// One solution
+    One,
+    /// Any number of solutions
+    Some,
+    /// The states of a local search, which end in a solution
+    States,
+}
+
+/// What the user has stated about the program, and so need not be found out by running it.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub mode: Option<InputMode>,
+    pub takes_several: Option<bool>,
+    pub prints: Vec<Prints>,
+    pub answer: Option<Regex>,
+    /// The sizes that the program must answer, in rising order. If there is only one, the program is judged
+    /// at that size even if it ignores its input.
+    pub sizes: Option<Vec<usize>>,
+}
+
+impl Overrides {
+    fn only_size(&self) -> Option<usize> {
+        self.sizes.as_ref().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0])
+    }
+
+    fn declared(&self) -> Declared {
+        let amount = |prints: &Prints| match prints {
+            Prints::Count => Amount::None,
+            Prints::One | Prints::States => Amount::One,
+            Prints::Some => Amount::Some,
+            Prints::All => Amount::All,
+        };
+        let amount = self.prints.iter().map(amount).max();
+        Declared {
+            amount,
+            has_count: amount.map(|_| self.prints.contains(&Prints::Count)),
+            count_pattern: self.answer.clone(),
+            is_local_search: self.prints.contains(&Prints::States),
+            ..Declared::default()
+        }
+    }
+}
+
+/// How a program is used, and how its output is read.
+pub struct ProgramProfile {
+    pub mode: InputMode,
+    pub reading: Reading,
+    /// Whether the program's answer was seen to depend on the size that it is given.
+    pub follows_size: bool,
+    /// The sizes that a program solves by itself, if it takes none.
+    pub own_sizes: Vec<usize>,
+    /// The constant in the source that sets the size, if copies of the program with other values solve those
+    /// sizes.
+    pub constant: Option<SizeConstant>,
+    pub takes_several: bool,
+}
+
+impl ProgramProfile {
+    pub fn discover(runner: &Runner, overrides: &Overrides) -> Result<Self> {
+        let found =
+            overrides.mode.map_or_else(|| input_mode::find(runner), |given| Ok(Some(given)))?;
+        let own_sizes = match found {
+            None | Some(InputMode::Nothing) => {
+                own_sizes::find(runner, overrides.only_size(), found.is_some())?
+            }
+            _ => None,
+        };
+        let mode = if own_sizes.is_some() {
+            InputMode::Nothing
+        } else {
+            found.unwrap_or(InputMode::Stdin)
+        };
+        let mut profile = Self {
+            mode,
+            reading: Reading::default(),
+            follows_size: found.is_some() && mode != InputMode::Nothing,
+            own_sizes: own_sizes.unwrap_or_default(),
+            constant: None,
+            takes_several: false,
+        };
+        let (runs, probes) = if mode == InputMode::Nothing {
+            (
+                repeat(runner, &profile.call(&runner.program, FIRST_PROBE))?,
+                profile.probe_copies(runner)?,
+            )
+        } else {
+            (Vec::new(), probe_sizes(runner, mode, overrides.sizes.as_deref().unwrap_or_default())?)
+        };
+        let mut samples: Vec<_> = runs.iter().flat_map(|run| profile.own_outputs(run)).collect();
+        samples.extend(probes.iter().map(|(size, run)| run.sized(*size)));
+
+        let mut declared = overrides.declared();
+        declared.is_local_search |= runner.program.facts().uses_chance;
+        // LeetCode's problem 51 asks for every board.
+        if probes.iter().any(|(_, run)| callers::returns_a_list_of_boards(run.text.content())) {
+            declared.amount.get_or_insert(Amount::All);
+        }
+        profile.reading = Reading::build(&samples, &declared);
+        profile.follows_size |= mode != InputMode::Nothing
+            && profile.reading.has_right_answers
+            && profile.reading.sizes_seen > 1;
+        profile.takes_several =
+            overrides.takes_several.map_or_else(|| profile.answers_twice(runner), Ok)?;
+        Ok(profile)
+    }
+
+    /// The call whose output has the answer for `size`.
+    pub fn call(&self, program: &Program, size: usize) -> Call {
+        program.call(self.mode, &[if self.mode == InputMode::Nothing { FIRST_PROBE } else { size }])
+    }
+
+    /// The answers in `run` of a program that takes no size.
+    pub fn own_outputs<'r>(&self, run: &'r RunOutput) -> Vec<SizedOutput<'r>> {
+        match self.own_sizes[..] {
+            [] => Vec::new(),
+            // A random search that goes through several sizes may have shown only one so far.
+            [size] if run.sections().len() <= 1 => {
+                run.is_orderly().then(|| run.sized(size)).into_iter().collect::<Vec<_>>()
+            }
+            _ => run.sections(),
+        }
+    }
+
+    /// Builds and runs copies of the program with other values of its size constant. If a copy shows an
+    /// answer for its new size, the constant is stored in the profile and the runs are returned.
+    fn probe_copies(&mut self, runner: &Runner) -> Result<Vec<Probe>> {
+        let mut probes = Vec::new();
+        let [own_size] = self.own_sizes[..] else { return Ok(probes) };
+        let Some(constant) = runner.program.size_constant(Some(own_size)) else {
+            return Ok(probes);
+        };
+        // If the program hangs on its own board although that is small, copies for other small boards would
+        // hang too.
+        let own_run = runner.first(&self.call(&runner.program, own_size))?;
+        if own_run.was_stopped() && own_size <= LARGEST_PROBE && !runner.program.facts().uses_chance
+        {
+            return Ok(probes);
+        }
+        for size in PROBES.into_iter().filter(|&size| size != own_size) {
+            let Some(call) = runner.call_of_copy(&constant, size)? else { continue };
+            let run = probe(runner, &call)?;
+            if run.was_stopped() {
+                break;
+            }
+            // Other code may rely on the original size. A copy that crashes, or prints placements of another
+            // size, therefore shows nothing about the program.
+            let placed = run.placed_size();
+            if run.is_orderly() && placed.is_none_or(|placed| placed == size) {
+                if placed.is_some() || sections::shows_an_answer(run.sized(size)) {
+                    self.constant = Some(constant.clone());
+                }
+                probes.extend(orderly(runner.earlier(&call)).map(|run| (size, run)));
+            }
+        }
+        Ok(if self.constant.is_some() { probes } else { Vec::new() })
+    }
+
+    /// Whether the program answers several sizes in one run. The test is that the same size, given twice,
+    /// gets twice the answers.
+    fn answers_twice(&self, runner: &Runner) -> Result<bool> {
+        if runner.program.called_function().is_some() {
+            return Ok(true);
+        }
+        let reads_lines =
+            matches!(self.mode, InputMode::Stdin | InputMode::UntilZero | InputMode::Cases);
+        if !self.follows_size
+            || !reads_lines
+            || self.reading.is_local_search
+            || runner.program.has_typed_lines()
+        {
+            return Ok(false);
+        }
+        let answers = |run: Arc<RunOutput>| {
+            let mut placements = 0;
+            let parsed = self.reading.read(run.sized(FIRST_PROBE), &mut |_| placements += 1);
+            placements + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
+        };
+        let once = answers(runner.run(self.mode, &[FIRST_PROBE])?);
+        // A second number may be a menu choice, which prints something else or the same once more.
+        let twice = runner.guess(&[runner.program.call(self.mode, &[FIRST_PROBE; 2])])?.remove(0);
+        Ok(once > 0 && answers(twice) >= 2 * once)
+    }
+
+    /// A one-line description for the user of how the program takes its size and what it prints.
+    pub fn describe(&self, program: &Program) -> String {
+        let input = match (program.called_function(), self.mode) {
+            (Some(function), _) => format!("a generated caller calls {function}(n)"),
+            (_, InputMode::Stdin) if !self.follows_size => {
+                "no sign of how it takes n, so n goes to standard input".into()
+            }
+            (_, InputMode::UntilZero) if !self.takes_several => {
+                "it reads n from standard input, and then gets a 0".into()
+            }
+            (_, InputMode::Nothing) if !self.own_sizes.is_empty() => {
+                format!("it takes no n and solves n = {}", ranges(&self.own_sizes))
+            }
+            (_, mode) => mode.describe().into(),
+        };
+        let several = if self.takes_several { ", for several sizes in one run" } else { "" };
+        let prints = if program.answers_in_files { "writes to a file" } else { "prints" };
+        let random = if self.reading.is_random { ", at random" } else { "" };
+        format!("{input}{several}; it {prints} {}{random}", self.reading)
+    }
+}

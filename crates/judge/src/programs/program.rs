@@ -1,0 +1,248 @@
+//! A user's program, and the ways to give it a size.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use queenlab_core::contract::Context;
+use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::files;
+
+use super::placeholders;
+use super::source::{BuildError, Built, Facts, SizeConstant};
+use crate::process::{Bounds, CommandLine};
+
+/// The placeholder for the size of the board in a program's arguments and in the input lines that the user
+/// gives.
+const SIZE_PLACEHOLDER: &str = "{n}";
+
+/// An argument with one of these endings is part of the program, not of its data.
+const CODE_EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "sh", "rb", "pl", "jar", "java"];
+const MAX_CODE_BYTES: u64 = 256 << 20;
+
+/// How a program gets the size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum InputMode {
+    /// On standard input
+    Stdin,
+    /// As an argument: where the command has its placeholder, or else the last
+    Argument,
+    /// On standard input, with a 0 after it
+    UntilZero,
+    /// On standard input, after the number of cases
+    Cases,
+    /// On standard input twice, as the number of queens and as the size
+    Twice,
+    /// Not at all: it is fixed in the source
+    Nothing,
+}
+
+impl InputMode {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Stdin => "it reads n from standard input",
+            Self::Argument => "it takes n as an argument",
+            Self::UntilZero => "it reads n from standard input until a 0",
+            Self::Cases => "it reads the number of cases and then n",
+            Self::Twice => "it reads n twice",
+            Self::Nothing => "it takes no n",
+        }
+    }
+}
+
+/// The command, the standard input and the working folder for one run of a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub command: CommandLine,
+    pub input: String,
+    /// The size of the first board that the run is asked to solve.
+    pub size: usize,
+    /// The scratch folder that the program runs in, if queenlab built it from source.
+    pub folder: Option<PathBuf>,
+}
+
+impl Call {
+    /// Makes `command` run in this call's folder, if it has one.
+    pub fn move_to_folder(&self, command: &mut Command) {
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder).env("TMPDIR", folder);
+            // Matplotlib would otherwise show its plots, and wait until someone closes them.
+            command.env("MPLBACKEND", "Agg");
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Program {
+    command: CommandLine,
+    /// The arguments that the user has given for a source file.
+    arguments: Vec<String>,
+    /// The source and the scratch folder of the build, if queenlab built the program.
+    pub built: Option<Built>,
+    /// A command that is put in front of the program's own, such as a sandbox.
+    wrapper: Option<CommandLine>,
+    /// The lines of the program's standard input, if the user has given them.
+    typed: Vec<String>,
+    /// Whether a file that a run writes is read in place of its standard output.
+    pub answers_in_files: bool,
+}
+
+impl Program {
+    pub fn new(command: CommandLine) -> Self {
+        Self {
+            command,
+            arguments: Vec::new(),
+            built: None,
+            wrapper: None,
+            typed: Vec::new(),
+            answers_in_files: false,
+        }
+    }
+
+    pub(super) fn of_build(command: CommandLine, built: Built) -> Self {
+        Self { built: Some(built), ..Self::new(command) }
+    }
+
+    pub fn with_arguments(self, arguments: &[String]) -> Self {
+        Self { arguments: arguments.to_vec(), ..self }
+    }
+
+    pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {
+        Self { wrapper, ..self }
+    }
+
+    pub fn with_typed_lines(self, lines: &[String]) -> Self {
+        Self { typed: lines.to_vec(), ..self }
+    }
+
+    /// Another build of the same source, which is run in the same way.
+    fn rebuilt(
+        &self,
+        build: impl FnOnce(&Built) -> Result<Self, BuildError>,
+    ) -> Result<Self, BuildError> {
+        let built = self.built.as_ref().ok_or(BuildError::Rejected("there is no source".into()))?;
+        let Self { command, built, .. } = build(built)?;
+        Ok(Self { command, built, ..self.clone() })
+    }
+
+    /// Builds a copy of the program in which `constant` has the value `size`.
+    pub(super) fn with_size(
+        &self,
+        constant: &SizeConstant,
+        size: usize,
+        bounds: Bounds<'_>,
+    ) -> Result<Self, BuildError> {
+        self.rebuilt(|built| built.source.with_size(constant, size).build(None, bounds))
+    }
+
+    /// A build that stops at the first access outside an array.
+    pub fn with_sanitizers(&self, bounds: Bounds<'_>) -> Result<Self, BuildError> {
+        self.rebuilt(|built| built.source.build_with_sanitizers(self.called_function(), bounds))
+    }
+
+    pub fn is_wrapped(&self) -> bool {
+        self.wrapper.is_some()
+    }
+
+    pub fn has_typed_lines(&self) -> bool {
+        !self.typed.is_empty()
+    }
+
+    pub fn command(&self) -> CommandLine {
+        self.command.clone().with_arguments(&self.arguments)
+    }
+
+    /// Whether the command says where the size goes.
+    pub fn has_placeholder(&self) -> bool {
+        self.command().mentions(SIZE_PLACEHOLDER)
+    }
+
+    /// The user's function that is called, if the program is a generated caller around code without a `main`.
+    pub fn called_function(&self) -> Option<&str> {
+        self.built.as_ref()?.called_function.as_deref()
+    }
+
+    /// What the program's source shows. For a program that was given as a command, no facts are known.
+    pub fn facts(&self) -> &Facts {
+        static UNKNOWN: LazyLock<Facts> = LazyLock::new(Facts::default);
+        self.built.as_ref().map_or(&UNKNOWN, |built| &built.facts)
+    }
+
+    /// The one constant in the source that sets the board size. `known` is that size, if the output has shown
+    /// it.
+    pub fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
+        self.built.as_ref()?.source.size_constant(known)
+    }
+
+    /// The call for the open boards of `sizes`.
+    pub fn call(&self, mode: InputMode, sizes: &[usize]) -> Call {
+        let lines = |numbers: &[usize]| -> String {
+            numbers.iter().map(|number| format!("{number}\n")).collect()
+        };
+        let input = match mode {
+            _ if self.has_typed_lines() => {
+                self.typed.join("\n").replace(SIZE_PLACEHOLDER, &sizes[0].to_string()) + "\n"
+            }
+            InputMode::Stdin | InputMode::Argument | InputMode::Nothing => lines(sizes),
+            InputMode::UntilZero => lines(sizes) + "0\n",
+            InputMode::Cases => lines(&[sizes.len()]) + &lines(sizes),
+            InputMode::Twice => lines(sizes).repeat(2),
+        };
+        let mut call = self.call_with(sizes[0], input);
+        if mode == InputMode::Argument && !self.has_placeholder() {
+            let option =
+                self.facts().size_option.as_ref().filter(|_| self.called_function().is_none());
+            call.command = call
+                .command
+                .with_arguments(option)
+                .with_arguments(sizes.iter().map(usize::to_string));
+        }
+        call
+    }
+
+    /// The call for a board of `size` that `input` describes.
+    pub fn call_with(&self, size: usize, input: String) -> Call {
+        let command = self.command().filled_in(SIZE_PLACEHOLDER, &size.to_string());
+        Call { command, input, size, folder: self.built.as_ref().map(Built::folder) }
+    }
+
+    /// Adapts `call`, which was made for another build of the same source, so that it runs this build.
+    pub fn call_like(&self, call: &Call) -> Call {
+        let own = self.call_with(call.size, call.input.clone());
+        let added = call.command.words().iter().skip(own.command.words().len());
+        Call { command: own.command.clone().with_arguments(added), ..own }
+    }
+
+    /// The command of `call`, inside any wrapper.
+    pub fn wrapped(&self, call: &Call) -> CommandLine {
+        match &self.wrapper {
+            Some(wrapper) => wrapper.clone().with_arguments(call.command.words()),
+            None => call.command.clone(),
+        }
+    }
+
+    pub fn prepare(&self, call: &Call) -> Command {
+        // A comparison has filled in the seed, threads and timeout already. Otherwise they get their defaults
+        // here.
+        let mut command =
+            placeholders::filled_in(&self.wrapped(call), &Context::new()).to_command();
+        call.move_to_folder(&mut command);
+        command
+    }
+}
+
+/// A digest of the user's own files that `command` runs, so that a rebuilt program counts as a different one.
+/// The result is empty for a command that names no such file.
+pub fn fingerprint(command: &CommandLine) -> String {
+    let words = command.words();
+    let program = words.first().filter(|word| word.contains(std::path::is_separator));
+    let scripts = words[1..].iter().filter(|word| {
+        Path::new(word)
+            .extension()
+            .is_some_and(|ending| CODE_EXTENSIONS.iter().any(|code| ending == *code))
+    });
+    let paths = program.into_iter().chain(scripts).map(Path::new).filter(|path| path.is_file());
+    let contents: Vec<_> =
+        paths.filter_map(|path| files::read(path, MAX_CODE_BYTES).ok()).collect();
+    if contents.is_empty() { String::new() } else { format!("sha256:{:.12}", sha256_hex(contents)) }
+}

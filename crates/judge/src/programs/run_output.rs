@@ -1,0 +1,224 @@
+//! One run of a program: what it printed, and what the way it ended shows.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
+use std::time::SystemTime;
+
+use queenlab_core::error::Result;
+use queenlab_core::formats::text::{self, Text, offset_in};
+use queenlab_core::sys::files;
+use regex::Regex;
+
+use super::output::{self, SizedOutput, sections, sizes, words};
+use super::source::callers;
+use super::{Call, Program};
+use crate::patterns::pattern;
+use crate::process::{self, Bounds, Ending, Finished};
+
+/// The number of bytes of output that are kept of a run that timed out or printed too much.
+const STOPPED_BYTES: usize = 1 << 20;
+const LONG_BYTES: usize = 4 << 20;
+
+// What the run-time systems of the supported languages write to standard error.
+static RUNTIME_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"Traceback|Exception|Error\b|(?i)panic|fatal|terminate called"));
+static END_OF_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"EOFError|NoSuchElementException(: No line|\s+at java.base/java.util.Scanner)|Cannot parse null string",
+    )
+});
+static NO_DISPLAY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)no display|\$DISPLAY|X11 DISPLAY|HeadlessException|no available video|open display",
+    )
+});
+static BAD_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"ValueError|argv|NumberFormat|InputMismatch|ParseIntError|(length|len is) [01]\b|`None` value",
+    )
+});
+static GUARD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)assert\w*\W[^\n]*[<>]=? ?\w"));
+
+pub struct RunOutput {
+    pub call: Call,
+    pub finished: Finished,
+    pub text: Text,
+    /// The board size of the placements in the output, computed on first use.
+    placed_size: OnceLock<Option<usize>>,
+    /// The board size and the byte range of each part of `text`, computed on first use.
+    sections: OnceLock<Vec<(usize, Range<usize>)>>,
+}
+
+impl RunOutput {
+    /// Runs the program. Its standard output is kept only as `text`.
+    pub fn capture(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
+        let mut run = Self::keeping_bytes(program, call, bounds)?;
+        run.finished.stdout = Vec::new();
+        Ok(run)
+    }
+
+    /// Runs the program and also keeps its raw standard output, because an online judge sees every byte.
+    pub fn keeping_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
+        let before = program.answers_in_files.then(|| files_of(&call));
+        let mut finished = process::run(program.prepare(&call), call.input.clone().into(), bounds)?;
+        if let Some(written) =
+            before.map(|before| take_written_file(&call, &before)).transpose()?.flatten()
+        {
+            finished.stdout = written;
+        }
+        if matches!(finished.ending, Ending::Flooded | Ending::TimedOut) {
+            finished.stdout.truncate(STOPPED_BYTES);
+        }
+        let text = output::clean("output", &finished.stdout);
+        Ok(Self { call, text, finished, placed_size: OnceLock::new(), sections: OnceLock::new() })
+    }
+
+    /// Whether the program ended normally enough for its output to be trusted.
+    ///
+    /// `void main` leaves an arbitrary exit code, so a nonzero code counts as a failure only with an error
+    /// message. It is also not the program's fault if it asks "again?" and finds no more input, or finds no
+    /// screen.
+    pub fn is_orderly(&self) -> bool {
+        let Ending::Exited(code) = self.finished.ending else { return false };
+        code == 0
+            || !RUNTIME_ERROR.is_match(&self.finished.stderr)
+            || self.ran_out_of_input()
+            || self.lacks_a_display()
+    }
+
+    /// Whether the run is orderly, but has a nonzero exit code that nothing explains and that could mean a
+    /// failure.
+    pub fn has_failed_quietly(&self) -> bool {
+        self.is_orderly()
+            && self.finished.ending != Ending::Exited(0)
+            && !self.ran_out_of_input()
+            && !self.lacks_a_display()
+    }
+
+    /// Whether the output is so long, and so slow to read, that optional further runs should be skipped.
+    pub fn is_long(&self) -> bool {
+        self.text.content().len() > LONG_BYTES
+    }
+
+    /// The output without its digits, for comparing the words of runs whose numbers may differ.
+    pub fn text_without_digits(&self) -> String {
+        self.text.content().replace(|c: char| c.is_ascii_digit(), "")
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        !matches!(self.finished.ending, Ending::Exited(_) | Ending::Signal(_))
+    }
+
+    pub fn ran_out_of_input(&self) -> bool {
+        END_OF_INPUT.is_match(&self.finished.stderr)
+    }
+
+    /// Whether the program died of an input line or an argument that was missing, or was not what it
+    /// expected.
+    pub fn chokes_on_its_input(&self) -> bool {
+        BAD_INPUT.is_match(&self.finished.stderr)
+    }
+
+    pub fn lacks_a_display(&self) -> bool {
+        NO_DISPLAY.is_match(&self.finished.stderr)
+    }
+
+    /// Whether the program failed an assertion that checks the size. Below n = 4, any failed assertion is
+    /// taken for such a check.
+    pub fn fails_a_guard(&self, size: usize) -> bool {
+        let said = &self.finished.stderr;
+        (said.contains("ssertion") && (size < 4 || GUARD.is_match(said))) && !said.contains("__n <")
+    }
+
+    /// The line of standard error that names the exception. Java prints it before the stack trace, and Python
+    /// after.
+    pub fn exception(&self) -> Option<&str> {
+        self.finished.stderr.lines().rfind(|line| {
+            let name = line.split(':').next().unwrap_or_default();
+            line.starts_with("Exception") || name.ends_with("Error") && !name.contains(' ')
+        })
+    }
+
+    /// The program's error message: the line that names an exception, or else all of standard error. This
+    /// leaves out the source lines of a stack trace.
+    pub fn complaint(&self) -> &str {
+        self.exception().unwrap_or(&self.finished.stderr)
+    }
+
+    /// Whether the program printed a usage message, as programs do when their arguments are missing.
+    pub fn shows_usage(&self) -> bool {
+        let start = &self.text.content()[..self.text.content().floor_char_boundary(4096)];
+        words::USAGE.is_match(start) || words::USAGE.is_match(&self.finished.stderr)
+    }
+
+    /// The output for each call of a generated caller, or else the whole output.
+    pub fn parts(&self) -> Vec<&str> {
+        callers::results(self.text.content())
+    }
+
+    /// The output, taken as the answer for `size`.
+    pub fn sized(&self, size: usize) -> SizedOutput<'_> {
+        SizedOutput { size, text: self.parts().first().copied().unwrap_or_default() }
+    }
+
+    /// The board size of the placements in the output, if it has any.
+    pub fn placed_size(&self) -> Option<usize> {
+        *self.placed_size.get_or_init(|| sizes::of_placements(self.text.content()))
+    }
+
+    /// The output, split into one part for each board size that it shows. If the run was stopped, the last of
+    /// several parts may be unfinished, and is left out unless it is one whole line.
+    pub fn sections(&self) -> Vec<SizedOutput<'_>> {
+        let whole = self.text.content();
+        let places = self.sections.get_or_init(|| {
+            let mut parts = sections::split(whole, self.placed_size());
+            let is_a_row = |text: &str| text.ends_with('\n') && text.lines().count() == 1;
+            if self.was_stopped() && parts.len() > 1 {
+                parts.pop_if(|last| !is_a_row(last.text));
+            }
+            let start = |text| offset_in(whole, text);
+            parts
+                .iter()
+                .map(|part| (part.size, start(part.text)..start(part.text) + part.text.len()))
+                .collect()
+        });
+        places
+            .iter()
+            .map(|(size, place)| SizedOutput { size: *size, text: &whole[place.clone()] })
+            .collect()
+    }
+}
+
+/// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
+/// scratch folder, only `.cnf` files are looked at.
+pub(crate) fn files_of(call: &Call) -> BTreeMap<PathBuf, (SystemTime, u64)> {
+    let entries = files::visible_entries(call.folder.as_deref().unwrap_or(Path::new(".")));
+    let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
+    let stamped = |path: PathBuf| {
+        let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+        Some((path, (metadata.modified().ok()?, metadata.len())))
+    };
+    let paths = entries.unwrap_or_default().into_iter();
+    paths.filter(|path| call.folder.is_some() || is_a_formula(path)).filter_map(stamped).collect()
+}
+
+/// The content of the largest file that has changed since `before`.
+fn take_written_file(
+    call: &Call,
+    before: &BTreeMap<PathBuf, (SystemTime, u64)>,
+) -> Result<Option<Vec<u8>>> {
+    let changed =
+        files_of(call).into_iter().filter(|(path, stamp)| before.get(path) != Some(stamp));
+    let Some((path, _)) = changed.max_by_key(|(_, (_, bytes))| *bytes) else {
+        return Ok(None);
+    };
+    let content = files::read(&path, text::MAX_BYTES).unwrap_or_default();
+    if call.folder.is_some() {
+        // Remove the file, because the next run might append to it.
+        fs::remove_file(&path).map_err(files::unwritable(&path))?;
+    }
+    Ok(Some(content))
+}

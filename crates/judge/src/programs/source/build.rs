@@ -1,0 +1,168 @@
+//! Choosing where a source starts, and making a program of it in a scratch folder.
+
+use std::sync::Arc;
+
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
+
+use super::built::{BuildError, Built};
+use super::compilers::Builder;
+use super::language::Language;
+use super::toolchain::Toolchain;
+use super::{Facts, Source, SourceFile, facts, functions};
+use crate::process::{Bounds, CommandLine};
+use crate::programs::Program;
+
+impl Source {
+    /// The functions that a generated caller could call. A `wanted` name is matched without regard to case
+    /// and underscores, so `count_queens` also finds `countQueens`.
+    pub fn functions(&self, wanted: Option<&str>) -> Vec<String> {
+        // LeetCode's C functions return their array lengths through pointers, which no generated caller
+        // supports.
+        if self.language == Language::C {
+            return Vec::new();
+        }
+        let named = self.code_files().find(|file| self.named.as_ref() == Some(&file.path));
+        let code = named.map_or_else(|| self.all_code(), |file| self.code(file));
+        let Some(wanted) = wanted else {
+            return functions::callable_functions(&code, self.language)
+                .into_iter()
+                .collect::<Vec<_>>();
+        };
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let all = functions::with_one_argument(&code).into_iter();
+        all.filter(|name| plain(name) == plain(wanted)).collect()
+    }
+
+    pub fn has_solution_class(&self) -> bool {
+        self.code_files().any(|file| functions::has_solution_class(&self.code(file)))
+    }
+
+    /// Whether the source can run without a generated caller. Every script is assumed to, because only
+    /// running it shows whether it does anything.
+    pub fn has_entry_point(&self) -> bool {
+        matches!(self.language, Language::Python | Language::JavaScript)
+            || self.has_explicit_start()
+    }
+
+    /// Whether the source has a `main`, or is a script that plainly prints or reads something by itself.
+    pub fn has_explicit_start(&self) -> bool {
+        self.code_files().any(|file| self.has_main(file))
+    }
+
+    /// Builds the program as it is written, or with a generated caller for `function`. `bounds` are the
+    /// limits within which the program will later run.
+    pub fn build(&self, function: Option<&str>, bounds: Bounds<'_>) -> Result<Program, BuildError> {
+        let mut broken = Vec::new();
+        for tool in self.language.tools(&self.variables)? {
+            let failure = match self.build_with(&tool, function, false, bounds) {
+                Err(failure @ (BuildError::Rejected(_) | BuildError::Stopped(Error::Input(_)))) => {
+                    failure
+                }
+                built => return built,
+            };
+            // The source is at fault only if the same tool builds a program that is known to be right.
+            let (name, text) = self.language.smallest_program();
+            let files = vec![SourceFile { path: name.into(), content: text.into() }];
+            let smallest = Self {
+                language: self.language,
+                files,
+                named: None,
+                variables: self.variables.clone(),
+            };
+            match smallest.build_with(&tool, None, false, bounds) {
+                Ok(_) => return Err(failure),
+                Err(BuildError::Rejected(said) | BuildError::Stopped(Error::Input(said))) => {
+                    broken.push(joined(said.lines().take(2), ": "));
+                }
+                Err(stopped) => return Err(stopped),
+            }
+        }
+        let language = self.language;
+        Err(Error::Input(format!(
+            "no toolchain for {language} works, even on an empty program: {}",
+            broken.join("; ")
+        ))
+        .into())
+    }
+
+    /// Builds the program with sanitizers, which check every access to an array. Not every compiler has them.
+    pub fn build_with_sanitizers(
+        &self,
+        function: Option<&str>,
+        bounds: Bounds<'_>,
+    ) -> Result<Program, BuildError> {
+        self.build_with(&self.language.tools(&self.variables)?[0], function, true, bounds)
+    }
+
+    fn build_with(
+        &self,
+        tool: &CommandLine,
+        function: Option<&str>,
+        sanitizes: bool,
+        bounds: Bounds<'_>,
+    ) -> Result<Program, BuildError> {
+        let scratch = tempfile::Builder::new()
+            .prefix("queenlab-")
+            .tempdir()
+            .map_err(Error::io("create a scratch folder"))?;
+        let built = Built {
+            scratch: Arc::new(scratch),
+            source: Arc::new(self.clone()),
+            called_function: function.map(Into::into),
+            facts: Facts::new(
+                &joined(self.code_files().map(SourceFile::text), "\n"),
+                &self.all_code(),
+                self.language,
+            ),
+            toolchain: Toolchain { language: self.language, tool: tool.clone(), flags: Vec::new() },
+            notes: Vec::new(),
+        };
+        let mut builder = Builder { source: self, tool: tool.clone(), built, sanitizes, bounds };
+        let command = builder.build(self.start_file(function)?, function)?;
+        Ok(Program::of_build(command, builder.built))
+    }
+
+    fn has_main(&self, file: &SourceFile) -> bool {
+        facts::has_main(&self.code(file), self.language)
+    }
+
+    /// Whether another file imports `file`, as far as its name shows.
+    fn is_named_by_another(&self, file: &SourceFile) -> bool {
+        let mut others = self.code_files().filter(|other| other.path != file.path);
+        others.any(|other| facts::imports(&other.text(), &file.stem()))
+    }
+
+    /// The file that defines `function`, or else the one where the program starts.
+    fn start_file(&self, function: Option<&str>) -> Result<&SourceFile, BuildError> {
+        let mut candidates: Vec<_> = self.code_files().collect();
+        if function.is_none() && !self.has_entry_point() {
+            return Err(BuildError::Rejected(
+                "there is no main function, and no solveNQueens(n) or totalNQueens(n) to call"
+                    .into(),
+            ));
+        }
+        // Each `prefer` keeps only the candidates that pass its test, unless none of them passes.
+        let mut prefer = |test: &dyn Fn(&SourceFile) -> bool| {
+            if candidates.iter().any(|file| test(file)) {
+                candidates.retain(|file| test(file));
+            }
+        };
+        prefer(&|file| self.named.as_ref() == Some(&file.path));
+        if let Some(function) = function {
+            prefer(&|file| {
+                functions::callable_functions(&self.code(file), self.language).contains(function)
+            });
+        }
+        prefer(&|file| self.has_main(file));
+        prefer(&|file| ["main", "index"].contains(&file.stem().to_lowercase().as_str()));
+        prefer(&|file| !self.is_named_by_another(file));
+        match candidates[..] {
+            [file] => Ok(file),
+            _ => Err(BuildError::Rejected(format!(
+                "it is not clear which file starts the program: {}",
+                joined(candidates.iter().map(|file| file.name()), ", ")
+            ))),
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Running each language's tool on the copy of a source.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use queenlab_core::error::Result;
+use queenlab_core::sys::files;
+
+use super::language::Language;
+use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
+use crate::process::{self, Bounds, CommandLine, Ending};
+
+const BUILD_TIME: Duration = Duration::from_secs(120);
+const BUILD_MEMORY: u64 = 4 << 30;
+const BUILD_OUTPUT_BYTES: usize = 16 << 20;
+/// The folder of substitute headers, which the compiler uses only if the system has no header of the same
+/// name.
+const STAND_INS: &str = "queenlab-headers";
+/// Course work from DOS and Visual Studio includes these, mostly to clear and hold the screen.
+const WINDOWS_HEADERS: [&str; 5] = ["conio.h", "windows.h", "Windows.h", "stdafx.h", "pch.h"];
+/// Flags that let the C compiler accept outdated code, which is common in course work but which recent
+/// compilers reject.
+const LENIENT_C: [&str; 6] = [
+    "-w",
+    "-Wno-implicit-function-declaration",
+    "-Wno-implicit-int",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-pointer-types",
+    "-Wno-return-mismatch",
+];
+/// The versions of each language, in the order in which they are tried. C11 is for the old compilers that
+/// come with Dev-C++ and MinGW. The first version is recorded in measurements, so a change to it would keep
+/// stored runs from resuming.
+const C_VERSIONS: [&str; 3] = ["-std=gnu17", "-std=gnu2x", "-std=gnu11"];
+const CPP_VERSIONS: [&str; 4] = ["-std=gnu++17", "-std=gnu++20", "-std=gnu++14", "-std=gnu++2b"];
+const RUST_EDITIONS: [&str; 3] = ["2021", "2024", "2015"];
+/// Compiler flags that make a program stop with a report when it indexes outside an array, a vector or a
+/// string.
+const SANITIZERS: [&str; 6] = [
+    "-O0",
+    "-g",
+    "-fsanitize=address,bounds",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_DEBUG",
+    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",
+];
+const UNOPTIMIZED: &str =
+    "a function can end without returning its value, so the program was built without optimization";
+const VOID_MAIN: &str = "`void main` is not standard C++, so it was built as `int main`";
+const NO_OPENMP: &str = "the compiler has no OpenMP, so the program ran on one thread";
+
+/// Whether a compiler's `complaint` says that it has no OpenMP. Apple's compiler refuses the flag, and other
+/// builds of Clang may lack the library.
+fn lacks_openmp(complaint: &str) -> bool {
+    ["unsupported option '-fopenmp'", "-lomp", "libomp"].iter().any(|sign| complaint.contains(sign))
+}
+
+/// A program that was compiled to an executable.
+struct Compiled {
+    command: CommandLine,
+    /// The compiler flags that can change the program's speed.
+    flags: Vec<String>,
+    /// Remarks on the build for the program's author.
+    notes: Vec<&'static str>,
+}
+
+impl Compiled {
+    fn with_note(mut self, note: &'static str) -> Self {
+        self.notes.push(note);
+        self
+    }
+}
+
+pub(super) struct Builder<'a> {
+    pub source: &'a Source,
+    pub tool: CommandLine,
+    pub built: Built,
+    pub sanitizes: bool,
+    pub bounds: Bounds<'a>,
+}
+
+impl Builder<'_> {
+    /// Builds the program that starts in the file `start`, or a generated caller of `function` in that file.
+    /// Returns the command that runs it.
+    pub fn build(
+        &mut self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
+        for file in &self.source.files {
+            self.write(&file.path, &file.content)?;
+        }
+        let compiled = match self.source.language {
+            Language::C => self.c()?,
+            Language::Cpp => self.cpp(start, function)?,
+            Language::Rust => self.rust(start, function)?,
+            Language::Go => self.go(start, function)?,
+            Language::Java => return self.java(start, function),
+            Language::Python => return self.python(start, function),
+            Language::JavaScript => return self.javascript(start, function),
+        };
+        self.built.notes.extend(compiled.notes);
+        self.built.toolchain.flags = compiled.flags;
+        Ok(compiled.command)
+    }
+
+    pub(super) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.built.folder().join(name);
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::write(&path, content))
+            .map_err(files::unwritable(&path))
+    }
+
+    /// The source files of C or C++, without those that another one includes.
+    fn translation_units(&self) -> Vec<String> {
+        let is_included = |file: &SourceFile| {
+            let directive = format!("\"{}\"", file.name());
+            let includes =
+                |line: &str| line.trim_start().starts_with("#include") && line.contains(&directive);
+            self.source.code_files().any(|other| other.text().lines().any(includes))
+        };
+        self.source
+            .code_files()
+            .filter(|file| !is_included(file))
+            .map(SourceFile::as_argument)
+            .collect()
+    }
+
+    pub(super) fn run_tool(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<(), BuildError> {
+        self.run(&self.tool, arguments)
+    }
+
+    pub(super) fn run(
+        &self,
+        tool: &CommandLine,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<(), BuildError> {
+        let mut command = tool.clone().with_arguments(arguments).to_command();
+        command.current_dir(self.built.folder());
+        let bounds = Bounds {
+            timeout: BUILD_TIME,
+            output_bytes: BUILD_OUTPUT_BYTES,
+            memory_bytes: Some(BUILD_MEMORY),
+            cancel: self.bounds.cancel,
+        };
+        let finished = process::run(command, Vec::new(), bounds)?;
+        if finished.ending == Ending::Exited(0) {
+            return Ok(());
+        }
+        let said = format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr);
+        // GCC adds a remark on each flag of ours that it does not know, which would only puzzle the author.
+        let is_on_our_flags = |line: &str| line.contains("unrecognized") && line.contains("-Wno-");
+        let said: String =
+            said.split_inclusive('\n').filter(|line| !is_on_our_flags(line)).collect();
+        Err(BuildError::Rejected(format!("{tool} {}\n{said}", finished.ending)))
+    }
+
+    /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
+    /// source, the error has the message of the first version that the compiler knows.
+    pub(super) fn first_that_builds<V, T>(
+        &self,
+        versions: impl IntoIterator<Item = V>,
+        build: impl Fn(V) -> Result<T, BuildError>,
+    ) -> Result<T, BuildError> {
+        let mut complaints = Vec::new();
+        for version in versions {
+            match build(version) {
+                Err(BuildError::Rejected(said)) => complaints.push(said),
+                built => return built,
+            }
+        }
+        let is_unknown = |line: &str| line.contains("unrecognized") && line.contains("-std=");
+        let complaint = complaints.into_iter().min_by_key(|said| said.lines().any(is_unknown));
+        Err(BuildError::Rejected(complaint.unwrap_or_default()))
+    }
+
+    /// Compiles `inputs` to one executable.
+    fn native(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
+        let name = format!("queenlab-program{}", std::env::consts::EXE_SUFFIX);
+        let words = |flags: &[&str]| flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>();
+        // The user's flags come last, so that they override ours and can name libraries to link. But a build
+        // that needs to be unoptimized must stay so.
+        let mut last = self.source.variables.flags(self.source.language)?;
+        if flags.contains(&"-O0") && !last.is_empty() {
+            last.push("-O0".into());
+        }
+        let mut flags = words(flags);
+        // If the user sets an optimization level, drop ours, because rustc refuses to be given two.
+        if last.iter().any(|flag| flag.starts_with("-O") || flag.contains("opt-level")) {
+            flags.retain(|flag| !flag.starts_with("-O"));
+        }
+        self.run_tool([flags.clone(), words(&["-o", &name]), inputs, last.clone()].concat())?;
+
+        flags.retain(|flag| ["-O", "-std", "-f"].iter().any(|start| flag.starts_with(start)));
+        Ok(Compiled {
+            command: CommandLine::from_parts(
+                self.built.folder().join(name).to_string_lossy(),
+                [""; 0],
+            ),
+            flags: [flags, last].concat(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// Compiles C or C++, with stand-ins for headers that only some compilers have.
+    fn c_family(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
+        for header in WINDOWS_HEADERS {
+            self.write(Path::new(STAND_INS).join(header), include_str!("callers/stand_in.h"))?;
+        }
+        self.write(
+            Path::new(STAND_INS).join("bits/stdc++.h"),
+            include_str!("callers/standard_library.h"),
+        )?;
+        // A project may keep its headers in folders such as `include`.
+        let headers = self.source.files.iter().filter(|file| file.is_header());
+        let folders = headers.flat_map(|header| header.path.ancestors().skip(1));
+        let searched: BTreeSet<_> =
+            folders.map(|folder| format!("-idirafter./{}", folder.display())).collect();
+        let inputs: Vec<_> = searched.into_iter().chain(inputs).collect();
+        let sanitizers = if self.sanitizes { &SANITIZERS[..] } else { &[] };
+        let flags =
+            [flags, sanitizers, &["-pthread", "-idirafter", STAND_INS, "-Dscanf_s=scanf"]].concat();
+        if !facts::uses_openmp(&self.source.all_code()) {
+            return self.native(&flags, inputs);
+        }
+        // Without `-fopenmp`, the parallel loops would run on one thread, and a data race could never show.
+        match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
+            Err(BuildError::Rejected(said)) if lacks_openmp(&said) => {
+                Ok(self.native(&flags, inputs)?.with_note(NO_OPENMP))
+            }
+            built => built,
+        }
+    }
+
+    fn c(&self) -> Result<Compiled, BuildError> {
+        let inputs = [self.translation_units(), vec!["-lm".into()]].concat();
+        self.first_that_builds(C_VERSIONS, |version| {
+            self.c_family(&[&["-x", "c", "-O2", version][..], &LENIENT_C].concat(), inputs.clone())
+        })
+    }
+
+    fn cpp(&mut self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+        let mut inputs = self.translation_units();
+        if let Some(function) = function {
+            let in_class = functions::has_solution_class(&self.source.code(start));
+            self.write(callers::CPP_FILE, callers::cpp(&start.name(), function, in_class))?;
+            inputs = vec![callers::CPP_FILE.into()];
+        }
+        let mut lenient = None;
+        if let Some(standard) = facts::with_int_main(&start.text()) {
+            self.write(&start.path, standard)?;
+            self.built.notes.push(VOID_MAIN);
+            // A former `void main` may have a `return` without a value, which is an error in `int main`.
+            lenient = Some("-fpermissive");
+        }
+        // The generated caller needs C++17 or later.
+        let versions = CPP_VERSIONS
+            .into_iter()
+            .filter(|version| function.is_none() || *version != "-std=gnu++14");
+        self.first_that_builds(versions, |version| {
+            let build = |flags: [&str; 2]| {
+                self.c_family(
+                    &[version].into_iter().chain(lenient).chain(flags).collect::<Vec<_>>(),
+                    inputs.clone(),
+                )
+            };
+            // If a function can end without returning its value, the optimizer treats that end as unreachable
+            // and the program misbehaves. Such a source is built without optimization.
+            match build(["-O2", "-Werror=return-type"]) {
+                Err(BuildError::Rejected(said)) if said.contains("return-type") => {
+                    build(["-O0", "-w"]).map(|compiled| compiled.with_note(UNOPTIMIZED))
+                }
+                built => built,
+            }
+        })
+    }
+
+    fn rust(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+        if let Some(function) = function {
+            self.write(
+                &start.path,
+                callers::rust(&start.text(), &self.source.code(start), function),
+            )?;
+        }
+        self.first_that_builds(RUST_EDITIONS, |edition| {
+            let flags = ["--edition", edition, "-O", "--crate-name", "program", "-A", "warnings"];
+            self.native(&flags, vec![start.as_argument()])
+        })
+    }
+
+    fn go(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+        // The Go package consists of the files beside the start file. Go finds other folders through go.mod.
+        let is_in_the_package = |file: &&SourceFile| {
+            file.path.parent() == start.path.parent() && !file.stem().ends_with("_test")
+        };
+        let mut inputs: Vec<_> = self
+            .source
+            .code_files()
+            .filter(is_in_the_package)
+            .map(SourceFile::as_argument)
+            .collect();
+        if let Some(function) = function {
+            let caller = start.path.with_file_name(callers::GO_FILE);
+            self.write(
+                &start.path,
+                callers::as_go_library(&start.text(), &self.source.code(start)),
+            )?;
+            self.write(&caller, callers::go(function))?;
+            inputs.push(caller.to_string_lossy().into());
+        }
+        self.native(&["build"], inputs)
+    }
+}

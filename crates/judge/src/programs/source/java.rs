@@ -1,0 +1,163 @@
+//! Building Java source, whatever its files are called and whichever package it is in.
+
+use std::path::Path;
+
+use queenlab_core::error::{Error, Result};
+
+use super::compilers::Builder;
+use super::{BuildError, SourceFile, callers};
+use crate::patterns::pattern;
+use crate::process::CommandLine;
+
+const CLASSES: &str = "classes";
+/// A flag that limits the JIT compilation of javac. javac is itself a Java program, and ends too soon for
+/// full optimization to pay off.
+const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
+/// The share of the memory limit that Java's heap gets, in percent. Without a maximum, the heap grows far
+/// past a small limit.
+const HEAP_PERCENT: u64 = 60;
+/// In these Java releases, a `main` without a class is a preview feature, which must be enabled together with
+/// the release's number.
+const PREVIEW_RELEASES: [&str; 4] = ["21", "22", "23", "24"];
+
+impl Builder<'_> {
+    pub(super) fn java(
+        &self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
+        let mut inputs = Vec::new();
+        let mut start_name = String::new();
+        // All classes are built as one unnamed module, so a module descriptor is left out.
+        let files = self.source.code_files().filter(|file| file.stem() != "module-info");
+        for (file, number) in files.zip(1..) {
+            // A public class must be in a file of its name, which a download or an upload often changes.
+            let name = public_class(&self.source.code(file)).unwrap_or(format!("Source{number}"));
+            let path = format!("sources/{number}/{name}.java");
+            let text = file.text();
+            self.write(
+                &path,
+                if function.is_some() { callers::with_java_imports(&text) } else { text.into() },
+            )?;
+            inputs.push(path);
+            if file.path == start.path {
+                start_name = name;
+            }
+        }
+        let member = function.map_or(r"\bvoid\s+main\s*\(".into(), |function| {
+            format!(r"\b{function}\s*\(\s*(final\s+)?int\b")
+        });
+        // Java puts code outside any class into an implicit class that is named after its file.
+        let class = class_with(&self.source.code(start), &member);
+        let is_classless = class.is_none();
+        let mut launch = vec![class.unwrap_or(start_name)];
+        if let Some(function) = function {
+            self.write(callers::JAVA_FILE, callers::java())?;
+            inputs.push(callers::JAVA_FILE.into());
+            launch = [vec![callers::JAVA_CLASS.into()], launch, vec![function.into()]].concat();
+        }
+
+        let previews = PREVIEW_RELEASES.iter().filter(|_| is_classless);
+        let versions = previews.map(|release| vec!["--enable-preview", "--release", release]);
+        let version = self.first_that_builds([Vec::new()].into_iter().chain(versions), |version| {
+            let flags =
+                [&["-nowarn", "-encoding", "UTF-8", "-d", CLASSES, QUICK_START], &version[..]]
+                    .concat();
+            self.run_tool(flags.into_iter().map(String::from).chain(inputs.clone()))
+                .map(|()| version)
+        });
+        let version = match version {
+            Err(BuildError::Rejected(said))
+                if said.contains("error: class, interface")
+                    && !self.source.code(start).contains("class") =>
+            {
+                let cause = format!(
+                    "a `main` without a class needs Java 21 or later, and {} is older",
+                    self.tool
+                );
+                return Err(Error::Input(cause).into());
+            }
+            version => version?,
+        };
+        let heap = self
+            .bounds
+            .memory_bytes
+            .map(|bytes| format!("-Xmx{}k", bytes / 1024 * HEAP_PERCENT / 100));
+        Ok(self
+            .runtime()?
+            .with_arguments(heap)
+            .with_arguments(version.first().copied())
+            .with_arguments([
+                "-XX:+UseSerialGC",
+                "-Dfile.encoding=UTF-8",
+                "-Dstdout.encoding=UTF-8",
+                "-cp",
+                CLASSES,
+            ])
+            .with_arguments(launch))
+    }
+
+    /// The `java` launcher beside the compiler, or else the one on the PATH. The former is preferred, since
+    /// an older launcher could not run the compiler's classes.
+    fn runtime(&self) -> Result<CommandLine> {
+        let compiler = which::which(&self.tool.words()[0]).ok();
+        let real_compiler = compiler.as_ref().and_then(|path| path.canonicalize().ok());
+        let beside = compiler.iter().chain(&real_compiler).map(|path| path.with_file_name("java"));
+        for path in beside.chain([Path::new("java").into()]) {
+            if let Ok(java) = CommandLine::new(vec![path.to_string_lossy().into()])
+                && self.run(&java, ["-version"]).is_ok()
+            {
+                return Ok(java);
+            }
+        }
+        Err(Error::Input(format!(
+            "Java source needs a working java, beside {} or on the PATH",
+            self.tool
+        )))
+    }
+}
+
+fn package(code: &str) -> Option<String> {
+    Some(pattern(r"\bpackage\s+([\w.]+)\s*;").captures(code)?[1].into())
+}
+
+/// The outermost Java class that is public.
+fn public_class(code: &str) -> Option<String> {
+    let classes =
+        pattern(r"\bpublic\s+(?:final\s+|abstract\s+)*(?:class|interface|enum|record)\s+(\w+)");
+    classes
+        .captures_iter(code)
+        .find(|found| depth_at(code, found.get_match().start()) == 0)
+        .map(|found| found[1].into())
+}
+
+/// The binary name of the Java class that holds the first match of `member`, such as `a.Outer$Inner`.
+fn class_with(code: &str, member: &str) -> Option<String> {
+    let place = pattern(member).find(code)?.start();
+    let mut enclosing: Vec<&str> = Vec::new();
+    for class in pattern(r"\b(?:class|enum|interface)\s+(\w+)").captures_iter(&code[..place]) {
+        enclosing.truncate(depth_at(code, class.get_match().start()));
+        enclosing.push(class.get(1)?.as_str());
+    }
+    enclosing.truncate(depth_at(code, place));
+    let package = self::package(code).map(|package| package + ".").unwrap_or_default();
+    (!enclosing.is_empty()).then(|| package + &enclosing.join("$"))
+}
+
+/// How many braces are open at `place`.
+fn depth_at(code: &str, place: usize) -> usize {
+    code[..place].matches('{').count().saturating_sub(code[..place].matches('}').count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn java_classes_are_named_as_the_launcher_wants() {
+        let code = "package a.b; class Other { } public class Outer { static class Done { } static class Inner { void main() { } } void last() { } }";
+        assert_eq!(public_class(code).unwrap(), "Outer");
+        assert_eq!(class_with(code, "void main").unwrap(), "a.b.Outer$Inner");
+        assert_eq!(class_with(code, "void last").unwrap(), "a.b.Outer");
+    }
+}

@@ -1,0 +1,118 @@
+//! A program from its source files, built in a scratch folder with the user's own toolchain.
+
+mod build;
+mod built;
+pub(crate) mod callers;
+mod compilers;
+mod constant;
+mod facts;
+mod functions;
+mod gather;
+mod java;
+mod language;
+mod notebook;
+mod project;
+mod scripts;
+mod toolchain;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+pub(crate) use built::{BuildError, Built};
+pub(crate) use constant::SizeConstant;
+pub(crate) use facts::Facts;
+pub(crate) use gather::is_tool_folder;
+use language::Language;
+pub(crate) use language::Variables;
+pub(crate) use project::{Candidate, candidates_in};
+use queenlab_core::formats::text::decode;
+use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::wording::joined;
+
+#[derive(Clone)]
+struct SourceFile {
+    /// The file's path relative to the program's folder.
+    path: PathBuf,
+    content: Vec<u8>,
+}
+
+impl SourceFile {
+    fn text(&self) -> Cow<'_, str> {
+        decode(&self.content)
+    }
+
+    fn stem(&self) -> Cow<'_, str> {
+        self.path.file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    fn name(&self) -> String {
+        self.path.to_string_lossy().into_owned()
+    }
+
+    fn has_ending(&self, ending: &str) -> bool {
+        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+    }
+
+    fn is_header(&self) -> bool {
+        self.has_ending("h") || self.has_ending("hpp")
+    }
+
+    /// The file's name as an argument for a tool, with `./` in front if it could be taken for a flag.
+    fn as_argument(&self) -> String {
+        if self.name().starts_with(['-', '@']) { format!("./{}", self.name()) } else { self.name() }
+    }
+}
+
+/// The files of one program.
+#[derive(Clone)]
+pub struct Source {
+    language: Language,
+    /// All files of the program, including its headers and data.
+    files: Vec<SourceFile>,
+    /// The file that the user named, unless that was a folder.
+    named: Option<PathBuf>,
+    pub variables: Variables,
+}
+
+/// Whether `path` has the ending of a language that can be built.
+pub fn is_source(path: &Path) -> bool {
+    Language::from_path(path).is_some()
+}
+
+impl Source {
+    /// A short digest of the contents of all files, which identifies this version of the source.
+    pub fn fingerprint(&self) -> String {
+        format!("sha256:{:.12}", sha256_hex(self.files.iter().map(|file| &file.content)))
+    }
+
+    /// The content of each file with code.
+    pub fn code_contents(&self) -> impl Iterator<Item = &[u8]> {
+        let files = self.files.iter().filter(|file| is_source(&file.path) || file.is_header());
+        files.map(|file| &file.content[..])
+    }
+
+    /// Whether the compilers of this language can add checks of every access to an array.
+    pub fn has_sanitizers(&self) -> bool {
+        matches!(self.language, Language::C | Language::Cpp)
+    }
+
+    /// The names of its files, without their folders.
+    pub fn file_names(&self) -> Vec<String> {
+        let names = self.files.iter().filter_map(|file| file.path.file_name());
+        names.map(|name| name.to_string_lossy().into_owned()).collect()
+    }
+
+    /// The text of `file` with spaces for its comments and strings.
+    fn code(&self, file: &SourceFile) -> String {
+        facts::code_of(&file.text(), self.language)
+    }
+
+    fn code_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| is_source(&file.path))
+    }
+
+    fn all_code(&self) -> String {
+        let files = self.code_files().chain(self.files.iter().filter(|file| file.is_header()));
+        joined(files.map(|file| self.code(file)), "\n")
+    }
+}

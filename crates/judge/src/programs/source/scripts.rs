@@ -1,0 +1,64 @@
+//! Checking the syntax of Python and JavaScript source, and choosing how to run it.
+
+use queenlab_core::error::Error;
+
+use super::compilers::Builder;
+use super::{BuildError, SourceFile, callers, notebook};
+use crate::process::CommandLine;
+
+const NOTEBOOK_RUNNER: &str = "queenlab_notebook.py";
+/// What Python 3 says about the `print` statement of Python 2.
+const PYTHON_2_SIGN: &str = "Missing parentheses in call to";
+
+impl Builder<'_> {
+    pub(super) fn python(
+        &self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
+        let file = start.as_argument();
+        let python = match self.run_tool(["-m", "py_compile", &file]) {
+            Err(BuildError::Rejected(said)) if said.contains(PYTHON_2_SIGN) => {
+                let python = CommandLine::from_parts("python2", [""; 0]);
+                self.run(&python, ["-c", "pass"]).map_err(|_| {
+                    Error::Input(format!(
+                        "{file} has the `print` of Python 2, and no python2 works here"
+                    ))
+                })?;
+                self.run(&python, ["-m", "py_compile", &file])?;
+                python
+            }
+            checked => checked.map(|()| self.tool.clone().with_arguments(["-X", "utf8"]))?,
+        };
+        if let Some(function) = function {
+            self.write(callers::PYTHON_FILE, callers::python())?;
+            Ok(python.with_arguments([callers::PYTHON_FILE, &file, function]))
+        } else if start.has_ending(notebook::ENDING) {
+            self.write(NOTEBOOK_RUNNER, include_str!("callers/notebook.py"))?;
+            Ok(python.with_arguments([NOTEBOOK_RUNNER, &file]))
+        } else {
+            Ok(python.with_arguments([file]))
+        }
+    }
+
+    pub(super) fn javascript(
+        &self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
+        // Node treats a file with `import` or `export` as an ES module only if its name ends in `.mjs`.
+        let as_module = SourceFile { path: start.path.with_extension("mjs"), ..start.clone() };
+        let is_a_module = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+        let file =
+            if self.source.code(start).lines().any(is_a_module) { &as_module } else { start };
+        self.write(&file.path, &file.content)?;
+        self.run_tool(["--check", &file.as_argument()])?;
+        let node = self.tool.clone();
+        let Some(function) = function else { return Ok(node.with_arguments([file.as_argument()])) };
+        if file.has_ending("mjs") {
+            self.write(&file.path, callers::exporting(&file.text(), function))?;
+        }
+        self.write(callers::JAVASCRIPT_FILE, callers::javascript())?;
+        Ok(node.with_arguments([callers::JAVASCRIPT_FILE, &file.as_argument(), function]))
+    }
+}

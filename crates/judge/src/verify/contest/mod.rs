@@ -1,0 +1,402 @@
+//! Verifying a program that must keep to the input and output format of an online judge.
+
+mod inputs;
+mod lenient;
+mod recognition;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use queenlab_core::board::Problem;
+use queenlab_core::contract::{Context, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::counted;
+
+use super::generate::EASY;
+use super::hints::{self, Observation};
+use super::score::{CaseResult, Patience, ScoredCase};
+use super::shrink::{Attempt, shrink};
+use super::{Examination, Settings};
+use crate::check::{Failure, FailureKind, reference};
+use crate::formats::contests::{Case, Claim, Contest, Inputs, Marks};
+use crate::formats::diagram;
+use crate::process::{Bounds, Ending};
+use crate::programs::output::Reading;
+use crate::programs::{Program, RunOutput};
+pub use inputs::{TestFile, test_files};
+use inputs::{right_answers, single_cases};
+use lenient::FEWEST_ROW_PROMPTS;
+pub(super) use lenient::claim_in;
+pub(super) use recognition::{Recognized, recognize};
+
+/// A run is stopped for printing too much once it exceeds this many bytes plus twice the length of the right
+/// output.
+const OUTPUT_BYTES: usize = 4 << 20;
+/// Shrinking a failing input may take `SHRINKING_TIMEOUTS` times the time limit of one run, or
+/// `LEAST_SHRINKING_TIME` if that is longer.
+const SHRINKING_TIMEOUTS: u32 = 3;
+const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(20);
+/// The most boards with blocked squares or given queens that are run to check that a hint fits the program's
+/// answers.
+const PROBES: usize = 8;
+
+/// Tests `program` on inputs in the format of `contest`. With `is_lenient`, the program's wording and exit
+/// code may differ from what the judge demands, as when the user has not named the judge or has allowed
+/// prompts.
+pub(super) fn examine(
+    program: &Program,
+    contest: &'static Contest,
+    is_lenient: bool,
+    settings: &Settings<'_>,
+) -> Result<Examination> {
+    let takes_sizes_alone = contest.inputs.marks == Marks::None
+        && contest.write_input(&[contest.case(Problem::open(8), Task::Count)]) == "8\n";
+    if program.has_placeholder()
+        && (!takes_sizes_alone || settings.input.as_ref().is_some_and(|cases| cases.len() != 1))
+    {
+        return Err(Error::Input("{n} passes one size, so it works only with a plain format of sizes and one case at a time".into()));
+    }
+    let mut tester = ContestTester {
+        program,
+        contest,
+        settings,
+        context: settings.context(),
+        is_lenient,
+        reading: None,
+    };
+    if is_lenient {
+        tester.reading =
+            tester.lenient_reading(&tester.singles(&mut Rng::with_seed(settings.seed))?)?;
+    }
+    let examination = match &settings.input {
+        Some(input) => Examination {
+            failure: tester.run(input)?.failure,
+            coverage: "the answer is right".into(),
+            ..Examination::default()
+        },
+        None => tester.search()?,
+    };
+    Ok(Examination { contest: Some(contest), ..examination })
+}
+
+/// One run of the program, and what is wrong with it.
+struct JudgedRun {
+    failure: Option<Failure>,
+    output: Arc<RunOutput>,
+    /// The program's answer to each case, if its output could be read.
+    claims: Option<Vec<Claim>>,
+}
+
+impl JudgedRun {
+    fn failure_kind(&self) -> Option<FailureKind> {
+        self.failure.as_ref().map(|failure| failure.kind)
+    }
+}
+
+struct ContestTester<'a> {
+    program: &'a Program,
+    contest: &'static Contest,
+    settings: &'a Settings<'a>,
+    context: Context,
+    is_lenient: bool,
+    /// How to read answers that are not in the judge's own wording, or `None` if only that wording is
+    /// accepted.
+    reading: Option<Reading>,
+}
+
+impl ContestTester<'_> {
+    /// Runs the program on `input`, and judges it.
+    fn run(&self, input: &[Case]) -> Result<JudgedRun> {
+        let (answers, expected) =
+            right_answers(self.contest, input, self.settings.answers, &self.context)?;
+        let call = self.program.call_with(
+            input.first().map_or(0, |case| case.problem.size()),
+            self.contest.write_input(input),
+        );
+        let bounds = Bounds {
+            output_bytes: OUTPUT_BYTES + 2 * expected.len(),
+            ..self.settings.limits.bounds()
+        };
+        let run = Arc::new(RunOutput::keeping_bytes(self.program, call, bounds)?);
+
+        let mut claims = None;
+        let has_ended_well =
+            run.finished.ending == Ending::Exited(0) || self.is_lenient && run.is_orderly();
+        let mut failure = match has_ended_well.then(|| self.parse(input, &run)) {
+            Some(Ok(parsed)) => first_wrong_case(input, claims.insert(parsed), &answers),
+            Some(Err(cause)) => Some(Failure::unreadable(cause)),
+            None => Some(Failure::of_ending(&run, self.settings.limits.timeout)),
+        };
+        if let Some(failure) = &mut failure {
+            if let Some(last) = input.last().filter(|_| failure.kind != FailureKind::Wrong) {
+                failure.drawing = diagram::draw_problem(&last.problem);
+            }
+            failure.run = Some(Arc::clone(&run));
+            failure.expected = Some(expected);
+        }
+        Ok(JudgedRun { failure, output: run, claims })
+    }
+
+    fn parse(&self, input: &[Case], run: &RunOutput) -> Result<Vec<Claim>, String> {
+        let strict =
+            self.contest.parse_output(input, &String::from_utf8_lossy(&run.finished.stdout));
+        match (strict, input, &self.reading) {
+            (Err(cause), [case], Some(reading)) => {
+                claim_in(run.text.content(), case, Some(reading))
+                    .map(|claim| vec![claim])
+                    .ok_or(cause)
+            }
+            (strict, ..) => strict,
+        }
+    }
+
+    /// Learns how to read a program whose outputs for small boards are not in the judge's wording. Returns
+    /// `None` if the program keeps to that wording, or if its first run does not end normally.
+    fn lenient_reading(&self, singles: &[Case]) -> Result<Option<Reading>> {
+        let mut cases: Vec<_> = Self::probes(singles)
+            .filter(|case| case.problem.size() >= 4 && case.task == self.contest.inputs.tasks[0])
+            .collect();
+        // Two boards of one size would look like repeated runs whose answers differ.
+        cases.sort_by_key(|case| case.problem.size());
+        cases.dedup_by_key(|case| case.problem.size());
+        let mut runs = Vec::new();
+        for case in &cases {
+            let judged = self.run(std::slice::from_ref(case))?;
+            if judged.failure_kind() != Some(FailureKind::Unreadable) && runs.is_empty()
+                || !judged.output.is_orderly()
+            {
+                break;
+            }
+            runs.push(judged.output);
+        }
+        let outputs: Vec<_> = runs.iter().map(|run| run.sized(run.call.size)).collect();
+        Ok(cases
+            .first()
+            .filter(|_| !runs.is_empty())
+            .map(|case| lenient::reading_of(case, &outputs)))
+    }
+
+    /// The cases that are each given to the program as an input of their own, smallest first.
+    fn singles(&self, random: &mut Rng) -> Result<Vec<Case>> {
+        let allowed = &self.contest.inputs;
+        // In lenient mode, a format with only one board size is tested at that size, whatever sizes were
+        // asked for.
+        let asked = self
+            .settings
+            .sizes()
+            .filter(|_| !self.is_lenient || allowed.sizes.start() < allowed.sizes.end());
+        let sizes = asked.map_or_else(|| allowed.usual_sizes(), <[_]>::to_vec);
+        single_cases(self.contest, &sizes, random)
+    }
+
+    /// If the program prints numbered prompts, drops the boards that are too small to tell those numbers from
+    /// the count, and returns a note that says so.
+    fn leave_out_unreadable_sizes(&self, singles: &mut Vec<Case>) -> Result<Option<String>> {
+        let tiny = singles.partition_point(|case| case.problem.size() < FEWEST_ROW_PROMPTS);
+        let Some(case) = singles.get(tiny).filter(|_| tiny > 0 && self.reading.is_some()) else {
+            return Ok(None);
+        };
+        let run = self.run(std::slice::from_ref(case))?.output;
+        if !lenient::has_row_prompts(run.sized(case.problem.size()), case) {
+            return Ok(None);
+        }
+        singles.drain(..tiny);
+        Ok(Some(format!(
+            "boards below n = {FEWEST_ROW_PROMPTS} were left out, since the numbers of its prompts hide the count there"
+        )))
+    }
+
+    /// Runs the program on generated inputs in search of a failure. Small inputs come before large ones, and
+    /// single cases come before inputs with several cases.
+    fn search(&self) -> Result<Examination> {
+        let mut random = Rng::with_seed(self.settings.seed);
+        let mut singles = self.singles(&mut random)?;
+        let note = self.leave_out_unreadable_sizes(&mut singles)?;
+        let mut inputs: Vec<_> = singles.iter().map(|case| vec![case.clone()]).collect();
+        // Without the judge's wording, the answers to several cases cannot be told apart.
+        if self.contest.inputs.several_cases
+            && !self.program.has_placeholder()
+            && self.reading.is_none()
+        {
+            inputs.extend(Inputs::combinations(&singles, &mut random));
+        }
+
+        let mut result = Examination {
+            searches_everything: !self.contest.inputs.tasks.contains(&Task::First),
+            notes: note.into_iter().collect::<Vec<_>>(),
+            ..Examination::default()
+        };
+        let mut cases = 0;
+        let mut too_slow_from = None;
+        let mut patience = Patience::new(self.settings.is_scored);
+        let mut wrong_at = BTreeSet::new();
+        for (index, input) in inputs.iter().enumerate() {
+            (self.settings.tried)(inputs.len());
+            let size = input[0].problem.size();
+            let is_long_search =
+                input.len() == 1 && input[0].problem.is_open() && input[0].task != Task::First;
+            if is_long_search && too_slow_from.is_some_and(|limit| size >= limit) {
+                continue;
+            }
+            let run = self.run(input)?;
+            if run.failure_kind() == Some(FailureKind::TimeOut)
+                && is_long_search
+                && size > EASY
+                && self.settings.sizes().is_none()
+            {
+                too_slow_from = Some(size);
+                continue;
+            }
+            result.cases.push(self.scored(input, CaseResult::from_failure(run.failure.as_ref()))?);
+            if run.failure.is_none() {
+                cases += input.len();
+                if input.len() == 1 {
+                    result.right_at.entry(size).or_insert(run.output.call.clone());
+                }
+                continue;
+            }
+            wrong_at.extend((input.len() == 1).then_some(size));
+            let is_the_end = patience.ends_with_failure(run.output.was_stopped());
+            if result.failure.is_none() {
+                result.failure = self.investigate(input.clone(), run, &singles)?;
+            }
+            if is_the_end {
+                // The remaining inputs are recorded only for a score, because their right answers take time
+                // to compute.
+                for input in inputs[index + 1..].iter().filter(|_| self.settings.is_scored) {
+                    result.cases.push(self.scored(input, CaseResult::NotTried)?);
+                }
+                break;
+            }
+        }
+        result.right_at.retain(|size, _| !wrong_at.contains(size));
+        result.coverage = format!(
+            "right on {} with {} (format {}, seed {})",
+            counted(result.cases.len(), "input"),
+            counted(cases, "case"),
+            self.contest.name,
+            self.settings.seed
+        );
+        if let Some(size) = too_slow_from {
+            result.coverage += &format!(
+                ".\nOpen boards from n = {size} on were left out: the program would need a longer --timeout"
+            );
+        }
+        Ok(result)
+    }
+
+    fn scored(&self, input: &[Case], result: CaseResult) -> Result<ScoredCase> {
+        let size = (input.len() == 1).then(|| input[0].problem.size());
+        Ok(ScoredCase {
+            size,
+            answer: right_answers(self.contest, input, self.settings.answers, &self.context)?.1,
+            result,
+        })
+    }
+
+    /// Shrinks a failing `input`, and looks for a hint about the cause by running the program on some of
+    /// `singles`.
+    fn investigate(
+        &self,
+        input: Vec<Case>,
+        run: JudgedRun,
+        singles: &[Case],
+    ) -> Result<Option<Failure>> {
+        let kind = run.failure_kind();
+        let start = Instant::now();
+        let budget = self
+            .settings
+            .limits
+            .timeout
+            .saturating_mul(SHRINKING_TIMEOUTS)
+            .max(LEAST_SHRINKING_TIME);
+        let (input, run) = shrink(input, run, |smaller| {
+            if start.elapsed() > budget {
+                return Ok(Attempt::GiveUp);
+            }
+            let is_wanted = |case: &Case| {
+                self.settings.sizes().is_none_or(|sizes| sizes.contains(&case.problem.size()))
+            };
+            if !smaller.iter().all(|case| self.contest.inputs.admit(case) && is_wanted(case)) {
+                return Ok(Attempt::Useless);
+            }
+            let run = self.run(smaller)?;
+            Ok(if run.failure_kind() == kind { Attempt::Fails(run) } else { Attempt::Useless })
+        })?;
+
+        let hint = match (&input[..], kind) {
+            _ if run.output.was_stopped() => None,
+            ([_, _, ..], _) => Some(hints::for_several_cases(&input, run.claims.as_deref()).into()),
+            ([_], Some(FailureKind::Unreadable)) if !self.is_lenient => {
+                self.judge_freely(singles)?
+            }
+            ([case], Some(FailureKind::Wrong)) => {
+                let explanation = hints::explain(&self.observe(case, singles)?);
+                explanation.map(String::from).or_else(|| hints::for_size(case.problem.size()))
+            }
+            ([case], _) => hints::for_size(case.problem.size()),
+            _ => None,
+        };
+        Ok(run.failure.map(|failure| Failure { hint, ..failure }))
+    }
+
+    /// The cases that are used to study a program's behavior: the small open boards, and a few small boards
+    /// with marks.
+    fn probes(singles: &[Case]) -> impl Iterator<Item = &Case> {
+        let small = || singles.iter().filter(|case| case.problem.size() <= EASY);
+        let marked: Vec<_> = small().filter(|case| !case.problem.is_open()).collect();
+        let step = marked.len() / PROBES + 1;
+        small().filter(|case| case.problem.is_open()).chain(marked.into_iter().rev().step_by(step))
+    }
+
+    /// The program's answers to `failing` and to the probe cases, from which its mistake may be guessed.
+    fn observe(&self, failing: &Case, singles: &[Case]) -> Result<Vec<Observation>> {
+        let mut observations = Vec::new();
+        for case in std::iter::once(failing).chain(Self::probes(singles)) {
+            // If a run has no readable answer, as after a crash or a hang, no single mistake explains the
+            // program.
+            let Some(claim) =
+                self.run(std::slice::from_ref(case))?.claims.and_then(|mut claims| claims.pop())
+            else {
+                return Ok(Vec::new());
+            };
+            observations.push(Observation::of_claim(case, claim));
+        }
+        Ok(observations)
+    }
+
+    /// A hint that says whether the answers would be right if the judge were not strict about wording.
+    fn judge_freely(&self, singles: &[Case]) -> Result<Option<String>> {
+        let Some(reading) = self.lenient_reading(singles)? else { return Ok(None) };
+        let lenient = Self { context: self.settings.context(), reading: Some(reading), ..*self };
+        let task = self.contest.inputs.tasks[0];
+        let cases: Vec<_> = Self::probes(singles).filter(|case| case.task == task).collect();
+        for case in &cases {
+            if let Some(failure) = lenient.run(std::slice::from_ref(case))?.failure {
+                let (size, cause) = (case.problem.size(), failure.cause);
+                let is_wrong = failure.kind == FailureKind::Wrong;
+                return Ok(is_wrong.then(|| {
+                    format!("Besides its wording, an answer is wrong: for n = {size}, {cause}.")
+                }));
+            }
+        }
+        Ok(Some(format!(
+            "Only its prompts or wording fail, which the judge does not allow. Read freely, its answers to {} are right.",
+            counted(cases.len(), "small input")
+        )))
+    }
+}
+
+fn first_wrong_case(input: &[Case], claims: &[Claim], answers: &[Arc<Claim>]) -> Option<Failure> {
+    input.iter().enumerate().find_map(|(index, case)| {
+        let fault = reference::fault_in(case, &claims[index], &answers[index])?;
+        let place =
+            if input.len() > 1 { format!("in case {}, ", index + 1) } else { String::new() };
+        Some(Failure {
+            drawing: fault.draw(&case.problem, 0),
+            ..Failure::new(FailureKind::Wrong, place + &fault.describe(0))
+        })
+    })
+}

@@ -1,0 +1,192 @@
+//! Finds out which online judge's input format a program reads. The program is given a board with blocked
+//! squares or given queens in each format, to see whether its answer takes them into account.
+
+use queenlab_core::board::Problem;
+use queenlab_core::contract::Task;
+use queenlab_core::error::Result;
+
+use super::lenient;
+use crate::check::{Failure, reference};
+use crate::formats::contests::{Case, Claim, Contest, Marks};
+use crate::programs::output::Amount;
+use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
+use crate::verify::{Examination, Settings};
+
+/// The inputs of these formats start with the size, so a program for them may also answer a bare size
+/// correctly.
+const SIZE_FIRST: [&str; 3] = ["grid", "p1562", "uva11195"];
+const OTHERS: [&str; 5] = ["lanqiao", "cses1624", "aoj", "uva750", "batch"];
+
+/// The board size for these trials. Its counts are too large to be matched by chance, and are still quick to
+/// compute with two colors.
+const SIZE: usize = 7;
+/// No rotation or reflection maps the blocked squares to themselves, and the given queens can be completed to
+/// exactly one solution.
+const BLOCKED: [(usize, usize); 3] = [(0, 1), (2, 4), (5, 3)];
+const QUEENS: [(usize, usize); 2] = [(2, 2), (5, 3)];
+
+pub(in crate::verify) struct Recognized {
+    pub contest: &'static Contest,
+    /// Whether the answers identify this format: one was right, or near enough to tell the format from the
+    /// others. If not, the program was only seen to read the board or to count two colors.
+    pub is_firm: bool,
+}
+
+/// What a program answered to one case in one format.
+struct Reply {
+    contest: &'static Contest,
+    case: Case,
+    call: Call,
+    count: Option<u128>,
+    is_right: bool,
+}
+
+impl Reply {
+    /// Whether a second run gives the same count. If it does not, the number may be a time or a random value.
+    fn is_steady(&self, runner: &Runner) -> Result<bool> {
+        let run = runner.again(&self.call)?;
+        Ok(claim_in(&run, self.contest, &self.case).and_then(|claim| claim.count) == self.count)
+    }
+}
+
+/// The judge that the program of `profile` was written for, if it needs more input than a size.
+pub(in crate::verify) fn recognize(
+    runner: &Runner,
+    profile: &ProgramProfile,
+    settings: &Settings<'_>,
+) -> Result<Option<Recognized>> {
+    let (program, reading, overrides) = (&runner.program, &profile.reading, &settings.overrides);
+    let is_described = overrides.mode.is_some()
+        || !overrides.prints.is_empty()
+        || overrides.answer.is_some()
+        || program.has_typed_lines();
+    let takes_no_lines =
+        program.facts().ignores_standard_input || profile.mode == InputMode::Argument;
+    let answers_sizes = profile.follows_size && reading.has_right_answers;
+    let is_long =
+        runner.earlier(&profile.call(program, FIRST_PROBE)).iter().any(|run| run.is_long());
+    if is_long
+        || is_described
+        || takes_no_lines
+        || reading.is_random
+        || answers_sizes && reading.amount > Amount::None
+    {
+        return Ok(None);
+    }
+    let names = SIZE_FIRST.into_iter().chain(OTHERS.into_iter().filter(|_| !answers_sizes));
+    let contests = names.map(str::parse).collect::<Result<Vec<&Contest>>>()?;
+    let marked = ask(runner, &contests, marked_case, settings)?;
+    if let Some(reply) = marked.iter().find(|reply| reply.is_right) {
+        return Ok(Some(Recognized { contest: reply.contest, is_firm: true }));
+    }
+
+    // A wrong program still shows its format if the blocked squares change its count.
+    let counted: Vec<_> = marked
+        .iter()
+        .filter(|reply| reply.count.is_some() && reply.contest.inputs.marks == Marks::Blocked)
+        .collect();
+    let open = ask(
+        runner,
+        &counted.iter().map(|reply| reply.contest).collect::<Vec<_>>(),
+        open_case,
+        settings,
+    )?;
+    let mut reacting = Vec::new();
+    for (open, marked) in open.iter().zip(&counted) {
+        let has_changed = open.count.is_some() && open.count != marked.count;
+        if has_changed && open.is_steady(runner)? && marked.is_steady(runner)? {
+            reacting.push(open);
+        }
+    }
+    let one_color = settings.answers.count(&Problem::open(SIZE), &settings.context())?;
+    let is_nearer = |reply: &&&Reply| match reply.contest.name {
+        // Both formats are grids of 0 and 1, and a count above 0 shows that the program takes 1 for a free
+        // square. The size of the count tells them apart, since two colors (lanqiao) have many times more
+        // solutions.
+        "lanqiao" => reply.count > Some(4 * one_color),
+        "grid" => (Some(1)..=Some(4 * one_color)).contains(&reply.count),
+        _ => false,
+    };
+    let firm = reacting.iter().find(|reply| reply.is_right).or(reacting.iter().find(is_nearer));
+    // No other task has the two-color count of the open board as its answer, so that count suggests the
+    // format even if the program ignores the grid.
+    let two_colors = open.iter().find(|reply| reply.is_right && reply.contest.inputs.colors == 2);
+    let doubtful = two_colors
+        .or(reacting.first().copied().filter(|_| !answers_sizes && reading.amount == Amount::None));
+    Ok(match (firm, doubtful) {
+        (Some(reply), _) => Some(Recognized { contest: reply.contest, is_firm: true }),
+        (None, reply) => reply.map(|reply| Recognized { contest: reply.contest, is_firm: false }),
+    })
+}
+
+fn open_case(contest: &Contest) -> Result<Case> {
+    let inputs = &contest.inputs;
+    let problem = Problem::open(SIZE.max(*inputs.sizes.start()));
+    let problem = if inputs.colors == 2 { problem.with_two_colors()? } else { problem };
+    Ok(contest.case(problem, inputs.tasks.last().copied().unwrap_or(Task::Count)))
+}
+
+fn marked_case(contest: &Contest) -> Result<Case> {
+    let Case { problem, task, .. } = open_case(contest)?;
+    let problem = match contest.inputs.marks {
+        Marks::None => problem,
+        Marks::Blocked => problem.with_blocked(BLOCKED)?,
+        Marks::Queens => problem.with_queens(QUEENS)?,
+        Marks::OneQueen => problem.with_queens([QUEENS[1]])?,
+    };
+    Ok(contest.case(problem, task))
+}
+
+/// Runs the program on one case in the format of each of `contests`, and returns its replies.
+fn ask(
+    runner: &Runner,
+    contests: &[&'static Contest],
+    case_of: fn(&Contest) -> Result<Case>,
+    settings: &Settings<'_>,
+) -> Result<Vec<Reply>> {
+    let cases = contests.iter().map(|contest| case_of(contest)).collect::<Result<Vec<_>>>()?;
+    let call = |(contest, case): (&&Contest, &Case)| {
+        runner
+            .program
+            .call_with(case.problem.size(), contest.write_input(std::slice::from_ref(case)))
+    };
+    let runs = runner.guess(&contests.iter().zip(&cases).map(call).collect::<Vec<_>>())?;
+    let mut replies = Vec::new();
+    for ((&contest, case), run) in contests.iter().zip(cases).zip(runs) {
+        let claim = claim_in(&run, contest, &case);
+        let expected = settings.answers.get(&case, &settings.context())?;
+        let is_right = claim
+            .as_ref()
+            .is_some_and(|claim| reference::fault_in(&case, claim, &expected).is_none());
+        let count = claim.and_then(|claim| claim.count);
+        replies.push(Reply { contest, case, call: run.call.clone(), count, is_right });
+    }
+    Ok(replies)
+}
+
+fn claim_in(run: &RunOutput, contest: &Contest, case: &Case) -> Option<Claim> {
+    let text = run.text.content();
+    let strict = || contest.parse_output(std::slice::from_ref(case), text).ok()?.pop();
+    // Read leniently, a list for a fixed size could pass for the answer to any input.
+    let lenient = || lenient::claim_in(text, case, None).filter(|_| case.task != Task::List);
+    run.is_orderly().then(|| strict().or_else(lenient)).flatten()
+}
+
+impl Recognized {
+    pub fn examine(&self, program: &Program, settings: &Settings<'_>) -> Result<Examination> {
+        let Contest { name, inputs, .. } = self.contest;
+        if !self.is_firm {
+            let seen = if inputs.colors == 2 {
+                "it seems to count two colors"
+            } else {
+                "it reads a board"
+            };
+            return Ok(Examination::failed(Failure::unreadable(format!(
+                "{seen}, but its answers fit no judge's input; `--format {name}` tests it in the nearest format"
+            ))));
+        }
+        let colors = if inputs.colors == 2 { ", which is for two colors" } else { "" };
+        let understood = Some(format!("it takes the input of the format {name}{colors}"));
+        Ok(Examination { understood, ..super::examine(program, self.contest, true, settings)? })
+    }
+}

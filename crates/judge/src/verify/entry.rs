@@ -1,0 +1,295 @@
+//! Turns a command or a source file into the runnable programs that `verify`, `grade` and `compare` judge.
+
+use queenlab_core::error::Result;
+
+use super::contest::{self, Recognized};
+use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers};
+use crate::check::{Failure, FailureKind};
+use crate::formats::contests::Contest;
+use crate::formats::dimacs::header_in;
+use crate::process::CommandLine;
+use crate::programs::source::{BuildError, Source};
+use crate::programs::{
+    FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, files_of,
+};
+
+/// What the user has handed in to be examined.
+pub enum Subject {
+    Command(CommandLine),
+    /// A source, and the arguments that its `main` gets.
+    Source(Source, Vec<String>),
+}
+
+/// One entry point of a program, and how it is used. An entry point is either the program as it is written,
+/// or a caller: a generated `main` that calls one of the program's functions.
+pub(super) struct Entry {
+    pub runner: Runner,
+    pub usage: Usage,
+    /// Whether its runs leave files in its folder, so that two at once could disturb each other.
+    pub writes_files: bool,
+}
+
+/// What input a program takes and what it prints, which decides how it is tested.
+pub(super) enum Usage {
+    /// The program gets a board size, and prints its answer in a layout of its own.
+    Freeform(Box<ProgramProfile>),
+    /// The user has named the online judge whose input and output format the program keeps to.
+    Contest(&'static Contest),
+    /// The user has named no judge, but trial runs show that the program reads this judge's input format.
+    Recognized(Recognized),
+    /// The program prints a formula in DIMACS, and leaves the solving to a SAT solver.
+    Formula,
+}
+
+/// The builds and runs that `Subject::jobs` made to learn what a program does. They are kept so that the
+/// examination need not repeat them.
+#[derive(Default)]
+pub struct EarlierRuns(Vec<Runner>);
+
+impl EarlierRuns {
+    /// The runner of the build that calls `function`, if it ran within the same `limits`.
+    fn take(&mut self, function: Option<&str>, limits: &Limits) -> Option<Runner> {
+        let place = self.0.iter().position(|runner| {
+            runner.program.called_function() == function
+                && runner.limits.timeout == limits.timeout
+                && runner.limits.memory_bytes == limits.memory_bytes
+        })?;
+        Some(self.0.swap_remove(place).with_new_time())
+    }
+}
+
+impl Subject {
+    /// Examines each entry point in turn. Returns the first examination that fails, or the last one if all
+    /// pass.
+    pub fn examine(&self, settings: &Settings<'_>, earlier: EarlierRuns) -> Result<Examination> {
+        let entries = match self.entries(settings, earlier) {
+            Ok(entries) => entries,
+            Err(BuildError::Stopped(error)) => return Err(error),
+            Err(BuildError::Rejected(said)) => {
+                libraries::missing_in(&said)?;
+                return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, said)));
+            }
+        };
+        let mut examination = Examination::default();
+        for entry in entries {
+            examination = entry.examine(settings)?;
+            if examination.failure.is_some() {
+                break;
+            }
+        }
+        Ok(examination)
+    }
+
+    /// What the program does, as far as a few runs on small boards show.
+    pub fn jobs(&self, settings: &Settings<'_>) -> Result<(Vec<Job>, EarlierRuns)> {
+        let entries = match self.entries(settings, EarlierRuns::default()) {
+            Ok(entries) => entries,
+            Err(BuildError::Rejected(_)) => Vec::new(),
+            Err(BuildError::Stopped(error)) => return Err(error),
+        };
+        let jobs = entries.iter().flat_map(Entry::jobs).collect();
+        // An entry point that wrote files is not reused, since those files would be mistaken for part of the
+        // program.
+        let clean = entries.into_iter().filter(|entry| !entry.writes_files);
+        Ok((jobs, EarlierRuns(clean.map(|entry| entry.runner).collect())))
+    }
+
+    /// Builds the entry points to test, with the program as it is written first. Its LeetCode-style functions
+    /// get generated callers if the program gives no answer by itself, or if it only tries its `Solution`
+    /// class on fixed sizes of its own.
+    pub(super) fn entries(
+        &self,
+        settings: &Settings<'_>,
+        mut earlier: EarlierRuns,
+    ) -> Result<Vec<Entry>, BuildError> {
+        let runner_of = |program: Program| {
+            let program =
+                program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
+            Runner::new(program, settings.limits.clone())
+        };
+        let (source, arguments) = match self {
+            Self::Command(command) => {
+                return Ok(vec![Entry::new(runner_of(Program::new(command.clone())), settings)?]);
+            }
+            Self::Source(source, arguments) => (source, arguments),
+        };
+        let mut build = |function: Option<&str>| -> Result<Entry, BuildError> {
+            let runner = match earlier.take(function, &settings.limits) {
+                Some(runner) => runner,
+                None => runner_of(
+                    source.build(function, settings.limits.bounds())?.with_arguments(arguments),
+                ),
+            };
+            Ok(Entry::new(runner, settings)?)
+        };
+        let wanted = settings.function.as_deref();
+        let mut functions =
+            if arguments.is_empty() { source.functions(wanted) } else { Vec::new() };
+        if let (Some(_), Some(function)) = (wanted, functions.first()) {
+            return Ok(vec![build(Some(function))?]);
+        }
+        // Of LeetCode's two functions, `totalNQueens` counts and `solveNQueens` lists.
+        if let ([_, _], [prints]) = (&functions[..], &settings.overrides.prints[..]) {
+            let counts = |name: &String| name.to_lowercase().starts_with("total");
+            functions.retain(|name| counts(name) == (*prints == Prints::Count));
+        }
+        let is_only_a_library = !source.has_entry_point()
+            || source.has_solution_class() && !source.has_explicit_start();
+        let written =
+            if is_only_a_library && !functions.is_empty() { None } else { Some(build(None)) };
+        let needs_callers = match &written {
+            Some(Ok(entry)) if entry.has_answers() => {
+                entry.has_fixed_size() && source.has_solution_class()
+            }
+            Some(Ok(entry)) => entry.has_ended()? || !source.has_explicit_start(),
+            Some(Err(BuildError::Stopped(_))) => false,
+            _ => true,
+        };
+
+        let mut callers = Vec::new();
+        for function in functions.iter().filter(|_| needs_callers) {
+            match build(Some(function)) {
+                // If a generated caller does not build, the fault may be ours, so the program as written is
+                // judged instead.
+                Err(BuildError::Rejected(_)) if written.is_some() => {}
+                Ok(caller)
+                    if written.is_some()
+                        && source.has_explicit_start()
+                        && !caller.has_answers() => {}
+                caller => callers.push(caller?),
+            }
+        }
+        match written {
+            Some(written) if callers.is_empty() => Ok(vec![written?]),
+            Some(Ok(written)) if written.has_answers() => {
+                Ok([written].into_iter().chain(callers).collect())
+            }
+            _ => Ok(callers),
+        }
+    }
+}
+
+impl Entry {
+    fn new(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
+        // A judge's format does not apply to a generated caller, whose input and output are ours and not the
+        // user's.
+        if let Some(contest) =
+            settings.contest.filter(|_| runner.program.called_function().is_none())
+        {
+            return Ok(Self { runner, usage: Usage::Contest(contest), writes_files: false });
+        }
+        let any_call = runner.program.call(InputMode::Stdin, &[FIRST_PROBE]);
+        let files_before = files_of(&any_call);
+        let entry = Self::discover(runner, settings)?;
+        let entry = Self { writes_files: files_of(&any_call) != files_before, ..entry };
+        if entry.has_right_answers() || !entry.has_ended()? || !entry.writes_files {
+            return Ok(entry);
+        }
+        let mut program = entry.runner.program.clone();
+        program.answers_in_files = true;
+        let in_files = Self::discover(Runner::new(program, settings.limits.clone()), settings)?;
+        // If the written file has a right answer, the standard output may only echo the input or show
+        // progress.
+        let is_better =
+            in_files.has_right_answers() || in_files.has_answers() && !entry.has_answers();
+        Ok(if is_better { in_files } else { entry })
+    }
+
+    fn discover(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
+        let profile = ProgramProfile::discover(&runner, &settings.overrides)?;
+        let usage = if !profile.reading.has_right_answers
+            && runner.has_printed(|text| header_in(text).is_some())
+        {
+            Usage::Formula
+        } else if let Some(recognized) = contest::recognize(&runner, &profile, settings)? {
+            Usage::Recognized(recognized)
+        } else {
+            Usage::Freeform(Box::new(profile))
+        };
+        Ok(Self { writes_files: runner.program.answers_in_files, runner, usage })
+    }
+
+    /// The online judge whose input format this entry point is known to read.
+    pub fn contest(&self) -> Option<&'static Contest> {
+        match &self.usage {
+            Usage::Contest(contest) => Some(contest),
+            Usage::Recognized(recognized) => Some(recognized.contest),
+            _ => None,
+        }
+    }
+
+    fn jobs(&self) -> Vec<Job> {
+        match &self.usage {
+            Usage::Freeform(profile) => Job::all_of(profile),
+            Usage::Formula => vec![Job::Formula],
+            Usage::Recognized(recognized) if !recognized.is_firm => Vec::new(),
+            _ => self
+                .contest()
+                .map(|contest| Job::Contest(contest.name))
+                .into_iter()
+                .collect::<Vec<_>>(),
+        }
+    }
+
+    /// Whether it prints anything that can be judged.
+    fn has_answers(&self) -> bool {
+        match &self.usage {
+            Usage::Freeform(profile) => !profile.reading.finds_nothing(),
+            Usage::Contest(_) => self
+                .runner
+                .program
+                .built
+                .as_ref()
+                .is_none_or(|built| built.source.has_explicit_start()),
+            _ => true,
+        }
+    }
+
+    fn has_right_answers(&self) -> bool {
+        match &self.usage {
+            Usage::Freeform(profile) => profile.reading.has_right_answers,
+            _ => self.has_answers(),
+        }
+    }
+
+    fn has_fixed_size(&self) -> bool {
+        match &self.usage {
+            Usage::Freeform(profile) => !profile.follows_size,
+            _ => self.runner.program.facts().reads_nothing(),
+        }
+    }
+
+    /// Whether the program's first run ended by itself. If it had to be stopped, there is no time for more
+    /// trial runs.
+    fn has_ended(&self) -> Result<bool> {
+        let Usage::Freeform(profile) = &self.usage else { return Ok(true) };
+        Ok(!self.runner.first(&profile.call(&self.runner.program, FIRST_PROBE))?.was_stopped())
+    }
+
+    fn examine(self, settings: &Settings<'_>) -> Result<Examination> {
+        let job = self.jobs().first().copied();
+        let Self { runner, usage, .. } = self;
+        let program = &runner.program;
+        let mut examination = match &usage {
+            Usage::Freeform(profile) => freeform::examine(&runner, profile, settings)?,
+            Usage::Contest(contest) => {
+                contest::examine(program, contest, settings.allows_prompts, settings)?
+            }
+            Usage::Recognized(recognized) => recognized.examine(program, settings)?,
+            Usage::Formula => formula::examine(&runner, settings)?,
+        };
+        if let Some(built) = &program.built {
+            // A script has no build step that would notice a missing library, so that shows only in a run's
+            // errors.
+            let run = examination.failure.as_ref().and_then(|failure| failure.run.as_ref());
+            if let Some(module) = libraries::missing_in(run.map_or("", |run| &run.finished.stderr))?
+            {
+                let cause = format!("it imports {module}, which is not installed");
+                return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, cause)));
+            }
+            examination.notes.extend(built.notes.iter().map(|note| note.to_string()));
+            sanitizers::add_findings(program, &mut examination, settings)?;
+        }
+        Ok(Examination { program: Some(runner.program), job, ..examination })
+    }
+}

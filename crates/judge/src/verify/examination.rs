@@ -1,0 +1,69 @@
+//! The result of examining a program: its verdict, what was tested, and the remarks for its author.
+
+use std::collections::BTreeMap;
+
+use super::Job;
+use super::score::{self, CaseResult, ScoredCase};
+use crate::check::{Failure, FailureKind};
+use crate::formats::contests::Contest;
+use crate::programs::{Call, Program};
+
+#[derive(Default)]
+pub struct Examination {
+    pub program: Option<Program>,
+    /// A description of how the program takes its input and what it prints, if that was found out.
+    pub understood: Option<String>,
+    /// The online judge in whose format the program was tested.
+    pub contest: Option<&'static Contest>,
+    pub failure: Option<Failure>,
+    /// What was tested, for a program that passes. This text is printed after "OK: ".
+    pub coverage: String,
+    /// The text that could be an answer, and was not judged.
+    pub not_judged: Vec<String>,
+    /// The evidence of a bug that does not make any answer wrong.
+    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
+    pub cases: Vec<ScoredCase>,
+    /// What the program was seen to do, such as counting or listing solutions.
+    pub job: Option<Job>,
+    /// The sizes at which every answer was right, each with a call that can be repeated to time the program.
+    pub right_at: BTreeMap<usize, Call>,
+    /// Whether the program counts or lists all solutions, which is work that must grow with n.
+    pub searches_everything: bool,
+    pub has_fixed_size: bool,
+}
+
+impl Examination {
+    pub fn failed(failure: Failure) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+
+    pub fn failure_kind(&self) -> Option<FailureKind> {
+        self.failure.as_ref().map(|failure| failure.kind)
+    }
+
+    /// The share of the points that the program earns, from 0 to 1. It is `None` if the output could not be
+    /// read, because such output may be right or wrong.
+    pub fn share(&self) -> Option<f64> {
+        /// The highest share for a program that fails, so that it loses points even if every single case
+        /// passed.
+        const MOST_WITH_A_FAILURE: f64 = 0.99;
+        let unreadable = CaseResult::Failed(FailureKind::Unreadable);
+        match self.failure_kind() {
+            None => Some(1.0),
+            Some(FailureKind::Unreadable) => None,
+            // An unreadable case leaves the score open only if the program was right at some size. A program
+            // that was never right is at fault whatever else it prints.
+            _ if !self.right_at.is_empty() && self.has_a_case(unreadable) => None,
+            Some(_) => Some(score::share(&self.cases).min(MOST_WITH_A_FAILURE)),
+        }
+    }
+
+    fn has_a_case(&self, result: CaseResult) -> bool {
+        self.cases.iter().any(|case| case.result == result)
+    }
+
+    pub fn sizes(&self) -> Vec<usize> {
+        self.right_at.keys().copied().collect()
+    }
+}

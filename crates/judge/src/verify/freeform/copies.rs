@@ -1,0 +1,50 @@
+//! Tests a program whose size is a constant in its source on other sizes, by building copies with that
+//! constant changed.
+//!
+//! Other code may depend on the size too. So a wrong answer from a copy is only a warning, and a copy that
+//! does not build, or crashes, proves nothing about the program.
+
+use std::ops::RangeInclusive;
+
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::{printable, ranges};
+
+use super::scorecard::Scorecard;
+use super::tester::Tester;
+use crate::check::{FailureKind, Ruling};
+
+const SIZES: RangeInclusive<usize> = 4..=9;
+
+pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
+    let built = tester.runner.program.built.as_ref();
+    let (Some(constant), Some(built)) = (&tester.profile.constant, built) else { return Ok(()) };
+    let mut right = Vec::new();
+    for size in SIZES.filter(|&size| size != constant.value) {
+        let Some(call) = tester.runner.call_of_copy(constant, size)? else { continue };
+        let result = tester.test(&call, size)?;
+        match result.ruling {
+            _ if result.run.was_stopped() => break,
+            Ruling::Right => right.push(size),
+            Ruling::Failed(failure) if failure.kind == FailureKind::Wrong => {
+                let (number, line) = built.source.changed_line(constant, size);
+                card.examination.warnings.push(format!(
+                    "with `{}` in line {number}, {}; that is a bug, unless other code depends on the size",
+                    printable(&line),
+                    failure.cause
+                ));
+                break;
+            }
+            Ruling::GaveUp => break,
+            _ => {}
+        }
+    }
+    if let Some(&last) = right.last() {
+        let (number, line) = built.source.changed_line(constant, last);
+        card.extras.push(format!(
+            "copies with line {number} changed, as in `{}`, are right for n = {}",
+            printable(&line),
+            ranges(&right)
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! Whether a failure is the program's fault, or comes from input that it was not written for.
+
+use std::sync::Arc;
+
+use queenlab_core::board::Problem;
+use queenlab_core::error::Result;
+
+use super::tester::{LARGEST_USUAL, Tester};
+use crate::check::{Failure, FailureKind, reference};
+use crate::formats::contests::{self, Contest, Marks};
+use crate::patterns::pattern;
+use crate::process::Ending;
+use crate::programs::output::{SizedOutput, sections};
+use crate::programs::{Call, InputMode, RunOutput};
+
+/// The lines that are typed after n, to see whether the program reads them.
+const FURTHER_LINES: &str = "2\n2\n2\n2\n2\n2\n";
+
+const WANTS_MORE: &str = "it reads more than n";
+const TYPE_MORE: &str =
+    "It asks for more than n. Give the lines to type with --stdin, as in `--stdin '1,{n},3'`.";
+const OTHER_INPUT: &str =
+    "it may need other input, which --stdin LINES or arguments after `--` can give";
+const WINDOW: &str = "it seems to open a window, but only what it prints can be judged";
+const WAITS: &str =
+    "it has printed an answer by then, so it may only be waiting for a key or a window";
+const LUCK: &str = "a random search may only need a longer --timeout";
+
+/// Returns `failure` unchanged, or downgraded to "unreadable" if the program may not be at fault.
+pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
+    let Some(run) = failure.run.as_ref().map(Arc::clone) else { return Ok(failure) };
+    let (profile, facts) = (tester.profile, tester.runner.program.facts());
+    let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
+    let is_input_unknown = !profile.follows_size && profile.reading.finds_nothing();
+    let lacks_a_file = pattern(r"FileNotFound|No such file|ENOENT").is_match(&run.finished.stderr);
+    // A C program that reads a missing argument crashes without any error message.
+    let is_bad_input = !facts.reads_nothing() && run.chokes_on_its_input()
+        || facts.needs_arguments && run.finished.stderr.is_empty();
+
+    if wants_more_input(tester, &failure, &run)? {
+        let failure = if failure.kind == FailureKind::Unreadable {
+            failure
+        } else {
+            failure.in_doubt(WANTS_MORE)
+        };
+        return Ok(Failure { hint: Some(TYPE_MORE.into()), ..failure });
+    }
+    let doubt = match failure.kind {
+        _ if run.lacks_a_display() || facts.opens_a_window && has_no_answer => WINDOW,
+        FailureKind::TimeOut if has_printed_an_answer(tester, &failure, &run) => WAITS,
+        FailureKind::TimeOut if facts.uses_chance && !profile.reading.has_right_answers => LUCK,
+        FailureKind::Crash if is_input_unknown && (is_bad_input || lacks_a_file) => OTHER_INPUT,
+        FailureKind::Unreadable
+            if is_input_unknown && facts.needs_arguments && !run.shows_usage() =>
+        {
+            OTHER_INPUT
+        }
+        _ => return Ok(failure),
+    };
+    Ok(failure.in_doubt(doubt))
+}
+
+/// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
+/// program has shown no right answer in any other run.
+fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> bool {
+    let usage = run.finished.usage;
+    let was_idle = usage.cpu_time.is_none_or(|busy| busy < usage.wall_time / 4);
+    let size = failure.size.or(tester.profile.own_sizes.first().copied());
+    let text = run.text.content();
+    (was_idle || !tester.profile.reading.has_right_answers)
+        && tester.profile.own_sizes.len() <= 1
+        && size.is_some_and(|size| sections::shows_an_answer(SizedOutput { size, text }))
+}
+
+/// Whether the program asks for more than the size, so that it failed on input that was cut short.
+fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> Result<bool> {
+    let Tester { runner, profile, .. } = *tester;
+    if runner.program.has_typed_lines()
+        || runner.program.called_function().is_some()
+        || runner.program.facts().ignores_standard_input
+    {
+        return Ok(false);
+    }
+    let is_lost = !profile.follows_size || profile.reading.finds_nothing();
+    let start = &run.text.content()[..run.text.content().floor_char_boundary(4096)];
+    let menu = pattern(r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}");
+    if is_lost
+        && !profile.reading.has_right_answers
+        && (run.ran_out_of_input() || menu.is_match(start) && profile.reading.finds_nothing())
+    {
+        return Ok(true);
+    }
+    if !matches!(failure.kind, FailureKind::Wrong | FailureKind::Crash)
+        || failure.size.is_none()
+        || run.was_stopped()
+        || run.is_long()
+    {
+        return Ok(false);
+    }
+    match profile.mode {
+        // If the program does not take several sizes, the 0 that we typed after n did not end its input, but
+        // answered another question.
+        InputMode::UntilZero => {
+            Ok(!profile.takes_several && tester.settings.overrides.mode.is_none())
+        }
+        InputMode::Stdin if !profile.takes_several && !profile.reading.is_random => {
+            let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
+            let longer = runner.guess(&[longer])?.remove(0);
+            let own = first_answers(tester, run);
+            if !longer.is_orderly() || first_answers(tester, &longer) == own {
+                return Ok(false);
+            }
+            if has_lost_the_size(tester, &longer)? {
+                return Ok(false);
+            }
+            // The difference proves nothing if the answer varies by itself.
+            let again = runner.again(&run.call)?;
+            Ok(first_answers(tester, &again) == own && !runner.program.facts().uses_threads)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// Whether the further lines of the `longer` run only spoiled the size. A program that converts all of its
+/// input to one number then prints the same for a large size, and for input that is not a number.
+fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
+    let calls = [format!("{LARGEST_USUAL}\n{FURTHER_LINES}"), "x\n".into()]
+        .map(|input| Call { input, ..longer.call.clone() });
+    // The digits of a time differ from run to run.
+    let printed_by = |run: &RunOutput| (first_answers(tester, run), run.text_without_digits());
+    let printed = printed_by(longer);
+    Ok(tester.runner.guess(&calls)?.iter().all(|other| printed_by(other) == printed))
+}
+
+/// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
+/// program takes extra input lines as further cases, these stay the same.
+fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<> {
+    let mut first = None;
+    let parsed = tester.profile.reading.read(run.sized(run.call.size), &mut |shown| {
+        first.get_or_insert(shown.placement.queens);
+    });
+    let counts: Vec<_> = parsed.counts.iter().map(|count| count.all.first().copied()).collect();
+    (matches!(run.finished.ending, Ending::Exited(_)) && run.is_orderly(), first, counts)
+}
+
+/// The online judge that the program was written for, if that judge never asks for `size`. A failure at such
+/// a size is excused: a table of ten counts is a right answer to a judge whose boards end at n = 10.
+pub(super) fn judge_that_never_asks_for(
+    tester: &Tester<'_>,
+    size: usize,
+) -> Result<Option<&'static Contest>> {
+    let Tester { runner, profile, settings, .. } = *tester;
+    if settings.sizes().is_some() || !profile.follows_size || !profile.reading.has_right_answers {
+        return Ok(None);
+    }
+    if let Some(function) = runner.program.called_function() {
+        let contest: &Contest = "leetcode51".parse()?;
+        return Ok((function.contains("NQueens") && !contest.inputs.sizes.contains(&size))
+            .then_some(contest));
+    }
+    let is_outside = |contest: &&Contest| {
+        let inputs = &contest.inputs;
+        inputs.marks == Marks::None && !inputs.sizes.contains(&size) && inputs.sizes.contains(&6)
+    };
+    for contest in contests::ALL.into_iter().filter(is_outside) {
+        // A single size looks like the input of any counting program. Only a format with several cases, ended
+        // by a 0, can be recognized by its input, so such a format gets two cases.
+        let sizes: &[usize] = if contest.inputs.several_cases { &[6, LARGEST_USUAL] } else { &[6] };
+        let cases: Vec<_> = sizes
+            .iter()
+            .map(|&size| contest.case(Problem::open(size), contest.inputs.tasks[0]))
+            .collect();
+        let run =
+            runner.guess(&[runner.program.call_with(6, contest.write_input(&cases))])?.remove(0);
+        let Ok(claims) = contest.parse_output(&cases, run.text.content()) else { continue };
+        let mut is_right = true;
+        for (case, claim) in cases.iter().zip(&claims) {
+            is_right &=
+                reference::fault_in(case, claim, &*settings.answers.get(case, tester.context)?)
+                    .is_none();
+        }
+        if is_right {
+            return Ok(Some(contest));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,83 @@
+//! What keeps a program from being tested at all.
+
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::published_count;
+use queenlab_core::error::Result;
+
+use super::tester::Tester;
+use crate::check::Failure;
+use crate::process::Ending;
+use crate::programs::{FIRST_PROBE, InputMode, RunOutput};
+
+const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at the end, as in `queenlab verify FILE -- --size '{n}'`";
+
+/// Returns a failure if the program's first runs show that there is no size at which its output could be
+/// judged.
+pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
+    let Tester { runner, profile, settings, .. } = *tester;
+    let is_fixed = profile.mode == InputMode::Nothing;
+    let is_probe_wanted =
+        is_fixed || settings.sizes().is_none_or(|sizes| sizes.contains(&FIRST_PROBE));
+    if profile.follows_size && !is_probe_wanted {
+        return Ok(None);
+    }
+    let run = runner.first(&profile.call(&runner.program, FIRST_PROBE))?;
+    let text = run.text.content();
+    let mut size = None;
+    let failure = if run.was_stopped()
+        && !is_fixed
+        && is_probe_wanted
+        && !profile.reading.has_right_answers
+    {
+        // Every further size would cost the whole time limit again.
+        size = Some(FIRST_PROBE);
+        Failure::of_ending(&run, settings.limits.timeout)
+    } else if profile.follows_size {
+        return Ok(None);
+    } else if run.shows_usage() && (!is_fixed || run.finished.ending != Ending::Exited(0)) {
+        // A usage message is not an answer, even if its examples contain numbers.
+        Failure::unreadable(NEEDS_ARGUMENTS)
+    } else if is_fixed
+        && !run.is_orderly()
+        && (profile.own_sizes.is_empty() || profile.own_sizes.len() > 1 && !run.was_stopped())
+    {
+        Failure::of_ending(&run, settings.limits.timeout)
+    } else if profile.reading.finds_nothing()
+        && run.is_orderly()
+        && (run.is_long() || runner.is_out_of_time())
+    {
+        // The start and the end of the output have been searched for an answer, and there is no time for
+        // more.
+        Failure::unreadable("found no count and no placement")
+    } else if is_fixed && profile.own_sizes.is_empty() && text.trim().is_empty() {
+        Failure::unreadable("it prints nothing")
+    } else if is_fixed && profile.own_sizes.is_empty() {
+        Failure::unreadable("its output does not show which n it solves; --sizes N decides")
+    } else if let Some(count) =
+        count_of_another_size(tester, &run).filter(|_| settings.sizes().is_none())
+    {
+        Failure::unreadable(format!(
+            "it prints the count {count} whatever its input, and does not say for which n; --sizes N decides"
+        ))
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(failure.in_run(&run, size)))
+}
+
+/// The count that a program prints for every input, if it is the published count of a size that the program
+/// does not name. The program may be right for that size, but to assume so would be to choose whichever
+/// interpretation makes it right.
+fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<i128> {
+    let profile = tester.profile;
+    if !profile.reading.has_count() {
+        return None;
+    }
+    let is_named = !run.sections().is_empty() || profile.constant.is_some();
+    let size = profile.own_sizes.first().copied();
+    let output = run.sized(size.unwrap_or(FIRST_PROBE));
+    let count = profile.reading.read(output, &mut |_| {}).counts.first()?.value;
+    let published = |size| published_count(&Problem::open(size)).map(|count| count as i128);
+    let is_published = count > 1 && (1..).map_while(published).any(|published| published == count);
+    (is_published && !is_named && size.and_then(published) != Some(count)).then_some(count)
+}

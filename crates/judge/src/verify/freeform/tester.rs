@@ -1,0 +1,232 @@
+//! Running and judging a program at one size.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::published_solvable;
+use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::ranges;
+
+use crate::check::output::{self, JudgeInputs, Remark};
+use crate::check::{Failure, FailureKind, Ruling};
+use crate::process::Ending;
+use crate::programs::output::sections;
+use crate::programs::source::Built;
+use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
+use crate::verify::Settings;
+
+/// Every program must manage boards up to this size within the time limit.
+const LEAST: usize = 6;
+/// The range of sizes that nearly every assignment covers: many require n to be at least 4, and some end at
+/// 8.
+const SMALLEST_USUAL: usize = 4;
+pub(super) const LARGEST_USUAL: usize = 8;
+
+/// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
+/// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `PATIENCE` is used up. The higher
+/// `_IF_REQUIRED` limits apply to a size that the program must solve.
+const LEAST_TRIES: usize = 5;
+const MOST_TRIES: usize = 50;
+const MOST_TRIES_IF_REQUIRED: usize = 200;
+const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE_IF_REQUIRED: Duration = Duration::from_secs(6);
+/// A data race may not show in every run, so a program with threads is run up to this many times on each
+/// large board, as long as the runs are short.
+const RUNS_WITH_THREADS: usize = 5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tester<'a> {
+    pub runner: &'a Runner,
+    pub profile: &'a ProgramProfile,
+    pub settings: &'a Settings<'a>,
+    pub context: &'a Context,
+}
+
+/// The combined result of all runs at one size.
+pub(super) struct SizeResult {
+    pub size: usize,
+    pub ruling: Ruling,
+    /// The run that the ruling is about.
+    pub run: Arc<RunOutput>,
+    pub remarks: Vec<Remark>,
+    /// The number of different solutions in that run.
+    pub listed: usize,
+    pub tries: usize,
+}
+
+/// Why a size is neither right nor a failure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum LeftOut {
+    Refused,
+    GaveUp,
+    NeverEnds,
+    TooLong,
+    TooMuchOutput,
+}
+
+impl LeftOut {
+    /// Whether to stop testing after `size` was left out for this reason, because larger sizes would fare no
+    /// better.
+    pub fn ends_the_test(self, size: usize) -> bool {
+        matches!(self, Self::TooLong | Self::TooMuchOutput) || size > LARGEST_USUAL
+    }
+}
+
+impl Tester<'_> {
+    pub fn inputs(&self) -> JudgeInputs<'_> {
+        let answers = Some(self.settings.answers);
+        JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
+    }
+
+    /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
+    /// failure decides the result, and one right answer makes up for any number of tries in which a local
+    /// search gave up.
+    pub fn test(&self, call: &Call, size: usize) -> Result<SizeResult> {
+        let start = Instant::now();
+        let (most_tries, patience) = match self.has_optional_sizes() || self.is_of_a_copy(call) {
+            true => (MOST_TRIES, PATIENCE),
+            false => (MOST_TRIES_IF_REQUIRED, PATIENCE_IF_REQUIRED),
+        };
+        let mut earlier = self.runner.earlier(call).into_iter();
+        let first = earlier.next().map_or_else(|| self.runner.again(call), Ok)?;
+        let mut result = self.judge(&first, size)?;
+        for tries in 1.. {
+            result.tries = tries;
+            let wants_more = match result.ruling {
+                Ruling::Failed(_) | Ruling::Refused => break,
+                Ruling::GaveUp if result.run.was_stopped() => false,
+                Ruling::GaveUp => {
+                    tries < LEAST_TRIES || tries < most_tries && start.elapsed() < patience
+                }
+                Ruling::Right => {
+                    self.runner.program.facts().uses_threads
+                        && size > LARGEST_USUAL
+                        && tries < RUNS_WITH_THREADS
+                        && start.elapsed() < PATIENCE / 4
+                }
+            };
+            let run = match earlier.next() {
+                Some(run) => run,
+                None if wants_more => self.runner.again(call)?,
+                None => break,
+            };
+            if run.text.content() == result.run.text.content()
+                && run.finished.ending == result.run.finished.ending
+            {
+                continue;
+            }
+            let next = self.judge(&run, size)?;
+            if matches!(next.ruling, Ruling::Failed(_)) || matches!(result.ruling, Ruling::GaveUp) {
+                result = next;
+            }
+        }
+        Ok(result)
+    }
+
+    fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<SizeResult> {
+        let problem = Problem::open(size);
+        let reading = &self.profile.reading;
+        let result = |ruling, remarks, listed| SizeResult {
+            size,
+            ruling,
+            run: Arc::clone(run),
+            remarks,
+            listed,
+            tries: 1,
+        };
+        let timeout = self.settings.limits.timeout;
+        let own_sizes = &self.profile.own_sizes;
+        let goes_through_sizes = self.profile.mode == InputMode::Nothing
+            && !self.is_of_a_copy(&run.call)
+            && (*own_sizes != [size] || run.sections().len() > 1);
+        let judged = if goes_through_sizes {
+            let outputs = self.profile.own_outputs(run);
+            match outputs.iter().find(|output| output.size == size) {
+                // The section for this size is complete even if the run was stopped at a later size.
+                Some(output) if run.is_orderly() || run.was_stopped() => {
+                    output::judge(&problem, output.text, self.inputs())?
+                }
+                _ if !run.is_orderly() => {
+                    return Ok(result(Failure::of_ending(run, timeout).into(), Vec::new(), 0));
+                }
+                _ if reading.is_local_search && self.profile.own_sizes.contains(&size) => {
+                    return Ok(result(Ruling::GaveUp, Vec::new(), 0));
+                }
+                _ => {
+                    let cause = format!(
+                        "it takes no n, and solves only n = {}",
+                        ranges(&self.profile.own_sizes)
+                    );
+                    return Ok(result(
+                        Failure::new(FailureKind::Wrong, cause).into(),
+                        Vec::new(),
+                        0,
+                    ));
+                }
+            }
+        } else if run.finished.ending == Ending::TimedOut
+            && reading.is_local_search
+            && reading.has_right_answers
+        {
+            // How long a random search takes is a matter of luck.
+            return Ok(result(Ruling::GaveUp, Vec::new(), 0));
+        } else {
+            output::judge_run(&problem, run, run.sized(size).text, timeout, self.inputs())?
+        };
+        Ok(result(judged.ruling, judged.remarks, judged.placements.solutions()))
+    }
+
+    /// Whether `call` runs a copy of the program whose size constant was changed. Each copy has its own
+    /// folder.
+    fn is_of_a_copy(&self, call: &Call) -> bool {
+        call.folder != self.runner.program.built.as_ref().map(Built::folder)
+    }
+
+    /// Whether we chose the sizes, and not the user or the program itself. In that case a size may be left
+    /// out.
+    fn has_optional_sizes(&self) -> bool {
+        self.settings.sizes().is_none() && self.profile.mode != InputMode::Nothing
+    }
+
+    /// The reason why `result` does not count against the program, if there is one.
+    pub fn reason_to_leave_out(&self, result: &SizeResult) -> Result<Option<LeftOut>> {
+        let SizeResult { size, ruling, run, .. } = result;
+        let may_refuse = *size < SMALLEST_USUAL || self.has_optional_sizes();
+        let may_be_too_large = self.has_optional_sizes() && *size > LEAST
+            // A program with a large fixed size is excused too, since copies with smaller sizes can be
+            // judged.
+            || self.settings.sizes().is_none() && self.profile.constant.is_some() && *size > LARGEST_USUAL;
+        let is_a_search_in_vain = self.profile.reading.is_local_search
+            && published_solvable(&Problem::open(*size)) == Some(false);
+        Ok(match (ruling, run.finished.ending) {
+            (Ruling::Refused, _) if may_refuse => Some(LeftOut::Refused),
+            _ if may_refuse && self.asks_again(result)? => Some(LeftOut::Refused),
+            (Ruling::Right, _) => None,
+            (_, Ending::TimedOut | Ending::Flooded) if is_a_search_in_vain => {
+                Some(LeftOut::NeverEnds)
+            }
+            (_, Ending::TimedOut) if may_be_too_large => Some(LeftOut::TooLong),
+            (_, Ending::Flooded) if may_be_too_large => Some(LeftOut::TooMuchOutput),
+            (Ruling::GaveUp, _) if self.settings.sizes().is_none() => Some(LeftOut::GaveUp),
+            _ => None,
+        })
+    }
+
+    /// Whether the program refuses this size by asking for another one, until its input runs out or forever.
+    /// A second run confirms that, by typing an ordinary size next and checking that the program answers it.
+    fn asks_again(&self, result: &SizeResult) -> Result<bool> {
+        let run = &result.run;
+        let is_stuck = run.ran_out_of_input() || run.finished.ending == Ending::Flooded;
+        let is_at_the_edge = !(SMALLEST_USUAL..=LARGEST_USUAL).contains(&result.size);
+        let has_no_answer = result.listed == 0 && !self.profile.takes_several;
+        if !is_stuck || !is_at_the_edge || !has_no_answer || self.profile.mode != InputMode::Stdin {
+            return Ok(false);
+        }
+        let call = self.runner.program.call(InputMode::Stdin, &[result.size, FIRST_PROBE]);
+        let second_try = self.runner.guess(&[call])?.remove(0);
+        let answers_it = |run: &RunOutput| sections::shows_an_answer(run.sized(FIRST_PROBE));
+        Ok(second_try.is_orderly() && answers_it(&second_try) && !answers_it(run))
+    }
+}

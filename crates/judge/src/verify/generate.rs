@@ -1,0 +1,215 @@
+//! Generates test boards from a seed, within the limits of an online judge's format.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use queenlab_core::board::symmetry::Symmetry;
+use queenlab_core::board::{Problem, Square};
+use queenlab_core::contract::{Context, Task};
+use queenlab_core::error::Result;
+use queenlab_core::solvers::default_solver;
+
+use crate::formats::contests::{Case, Inputs, Marks};
+
+/// Up to this size, any program that is fast enough to pass an online judge solves an open board quickly.
+pub(super) const EASY: usize = 8;
+const BOARDS_PER_SIZE: usize = 6;
+/// A format with few sizes gets more random boards of each size, so that there are about this many in all.
+const RANDOM_BOARDS: usize = 30;
+const LARGE_BOARDS_PER_SIZE: usize = 2;
+/// The percentage of blocked squares, and how it rises with each row beyond [`EASY`].
+const BLOCKED_FOR_JUDGES: Range<usize> = 5..25;
+const BLOCKED_PER_ROW: usize = 6;
+const BLOCKED_FOR_SOLVERS: Range<usize> = 3..30;
+/// Programs that construct one solution by a formula distinguish cases by n modulo 6 or 12. So every residue
+/// modulo `RESIDUES` is tried at both ends of a wide range of sizes. In between, every multiple of
+/// `SIZE_STEP` is tried; that step is coprime to 12, so the residues vary.
+const RESIDUES: usize = 12;
+const SIZE_STEP: usize = 37;
+/// The most cases that are put into one input. Judges limit this number, and none has a lower limit.
+const CASES_PER_INPUT: usize = 10;
+const SHUFFLED_INPUTS: usize = 3;
+
+fn one_in(chances: u8, random: &mut Rng) -> bool {
+    random.u8(..chances) == 0
+}
+
+/// Builds a board from its parts. A two-color board cannot have given queens, so `queens` is ignored there.
+pub(super) fn board(
+    size: usize,
+    colors: usize,
+    blocked: impl IntoIterator<Item = Square>,
+    queens: impl IntoIterator<Item = Square>,
+) -> Result<Problem> {
+    let problem = Problem::open(size).with_blocked(blocked)?;
+    if colors == 2 { problem.with_two_colors() } else { problem.with_queens(queens) }
+}
+
+fn some_solution(size: usize, random: &mut Rng) -> Result<Vec<Square>> {
+    let solution =
+        default_solver().first(&Problem::open(size), &Context::new().with_seed(random.u64(..)))?;
+    Ok(solution
+        .iter()
+        .flat_map(|solution| solution.columns().iter().copied().enumerate().map(Square::from))
+        .collect())
+}
+
+/// Blocks about `percent` percent of the squares, but keeps the squares of one solution free, since the
+/// answer 0 is easy to get right by accident.
+fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -> Result<Problem> {
+    let spared = some_solution(size, random)?;
+    board(
+        size,
+        colors,
+        Square::all(size)
+            .filter(|square| random.usize(..100) < percent && !spared.contains(square)),
+        [],
+    )
+}
+
+/// A board with given queens, which are taken from a random solution until only one completion is left.
+fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
+    let mut queens = some_solution(size, random)?;
+    random.shuffle(&mut queens);
+    let mut problem = Problem::open(size);
+    for queen in queens {
+        if default_solver().count(&problem, &Context::new())? > 1 {
+            problem = problem.with_queens([queen])?;
+        }
+    }
+    Ok(problem)
+}
+
+/// A random board for testing solvers. It may or may not be symmetric, have given queens, or have a solution.
+pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<Problem> {
+    let blocked =
+        blocked_board(size, 1, random.usize(BLOCKED_FOR_SOLVERS), random)?.blocked().to_vec();
+    let symmetries: Vec<_> = Symmetry::all().filter(|_| one_in(8, random)).collect();
+    let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
+    // Add the images of the blocked squares. After three rounds, the set is closed under the chosen
+    // symmetries.
+    for symmetry in symmetries.iter().cycle().take(3 * symmetries.len()) {
+        blocked.extend(blocked.clone().into_iter().map(|square| symmetry.apply(square, size)));
+        blocked.sort_unstable();
+        blocked.dedup();
+    }
+    let queens = match random.u8(..6) {
+        0 => some_solution(size, random)?.into_iter().filter(|_| one_in(4, random)).collect(),
+        1 => random.choose_multiple(Square::all(size), 2),
+        _ => Vec::new(),
+    };
+    board(size, colors, blocked, queens)
+}
+
+impl Inputs {
+    /// Whether a judge could give `case`.
+    pub(super) fn admit(&self, case: &Case) -> bool {
+        let problem = &case.problem;
+        let marks_fit = || match self.marks {
+            Marks::None => problem.is_open(),
+            Marks::Blocked => problem.queens().is_empty(),
+            Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
+            Marks::Queens => {
+                problem.blocked().is_empty()
+                    && default_solver()
+                        .count(problem, &Context::new())
+                        .is_ok_and(|count| count == 1)
+            }
+        };
+        self.sizes.contains(&problem.size())
+            && problem.colors() == self.colors
+            && self.tasks.contains(&case.task)
+            && marks_fit()
+    }
+
+    /// The sizes to try, unless the user names some.
+    pub(crate) fn usual_sizes(&self) -> Vec<usize> {
+        let is_near_an_end = |size: usize| {
+            size < self.sizes.start() + 2 * RESIDUES || size + RESIDUES > *self.sizes.end()
+        };
+        self.sizes.clone().filter(|&size| is_near_an_end(size) || size % SIZE_STEP == 0).collect()
+    }
+
+    /// The open boards to try.
+    pub(super) fn open_cases(&self, sizes: &[usize]) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for &size in sizes.iter().filter(|_| matches!(self.marks, Marks::None | Marks::Blocked)) {
+            for &task in self.tasks {
+                cases.push(Case {
+                    problem: board(size, self.colors, [], [])?,
+                    task,
+                    listed: self.listed,
+                });
+            }
+        }
+        Ok(cases)
+    }
+
+    /// The boards with blocked squares or given queens to try, smallest first. The larger a board, the more
+    /// of it is blocked, so that it stays quick to solve.
+    pub(super) fn marked_cases(&self, sizes: &[usize], random: &mut Rng) -> Result<Vec<Case>> {
+        let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
+        let mut problems = Vec::new();
+        for &size in sizes.iter().filter(|_| self.marks != Marks::None) {
+            if self.marks == Marks::OneQueen {
+                for queen in Square::all(size) {
+                    problems.push(board(size, 1, [], [queen])?);
+                }
+                continue;
+            }
+            if self.marks == Marks::Blocked {
+                // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
+                // block the whole board.
+                let telling =
+                    [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)].map(Square::from);
+                for square in telling.into_iter().filter(|_| size <= EASY) {
+                    problems.push(board(size, self.colors, [square], [])?);
+                }
+                problems.push(board(size, self.colors, Square::all(size), [])?);
+            }
+            for _ in 0..if size > EASY { LARGE_BOARDS_PER_SIZE } else { per_size } {
+                problems.push(match self.marks {
+                    Marks::Queens => puzzle(size, random)?,
+                    _ => blocked_board(
+                        size,
+                        self.colors,
+                        random.usize(BLOCKED_FOR_JUDGES)
+                            + BLOCKED_PER_ROW * size.saturating_sub(EASY),
+                        random,
+                    )?,
+                });
+            }
+        }
+        Ok(problems
+            .into_iter()
+            .map(|problem| Case { problem, task: self.tasks[0], listed: self.listed })
+            .collect())
+    }
+
+    /// Inputs that each hold several of the small `cases`: by rising size, by falling size, with each case
+    /// twice, and in random order.
+    pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
+        let is_small = |case: &&Case| {
+            case.problem.size() <= EASY
+                || case.task == Task::First && case.problem.size() <= 2 * EASY
+        };
+        let mut rising: Vec<_> = cases.iter().filter(is_small).cloned().collect();
+        random.shuffle(&mut rising);
+        let shuffled: Vec<_> =
+            rising.chunks(CASES_PER_INPUT).take(SHUFFLED_INPUTS).map(<[Case]>::to_vec).collect();
+        rising.truncate(CASES_PER_INPUT);
+        rising.sort_by_key(|case| case.problem.size());
+        let falling = rising.iter().rev().cloned().collect();
+        let doubled = rising
+            .iter()
+            .rev()
+            .take(CASES_PER_INPUT / 2)
+            .flat_map(|case| [case.clone(), case.clone()])
+            .collect();
+        [rising, falling, doubled]
+            .into_iter()
+            .chain(shuffled)
+            .filter(|input| input.len() > 1)
+            .collect()
+    }
+}

@@ -1,0 +1,258 @@
+//! Guessing a program's mistake. A hint is given only if it predicts every answer that was seen.
+
+use std::collections::BTreeMap;
+
+use queenlab_core::board::{Problem, Solution, Square, validate};
+use queenlab_core::contract::{Context, Task};
+use queenlab_core::solvers::{default_solver, unique};
+
+use super::generate::{EASY, board};
+use super::slips::{self, SLIPS, Slip};
+use crate::formats::contests::{Case, Claim};
+use crate::programs::output::{Amount, Meaning, Reading, Role, SizedOutput};
+
+pub(super) const LEFT_OVER: &str =
+    "Each case alone is answered rightly: is something left over from the case before?";
+pub(super) const STATE_SURVIVES: &str = "Each call alone is answered rightly: does a static or global variable keep its value from one call to the next?";
+
+/// The number of answers that a hint should explain, since fewer could match a mistake by chance.
+const LEAST_OBSERVATIONS: usize = 3;
+
+/// A program's answer to one case that was its whole input.
+pub(super) struct Observation {
+    problem: Problem,
+    /// The count that the program states, or else the number of solutions in what is meant as a full list.
+    count: Option<i128>,
+    /// The program's first placement, if that has one queen in each row.
+    first: Option<Solution>,
+    has_placements: bool,
+}
+
+impl Observation {
+    pub fn of_claim(case: &Case, claim: Claim) -> Self {
+        let listed = (case.task == Task::List).then_some(claim.solutions.len() as i128);
+        let count = claim.count.and_then(|count| count.try_into().ok()).or(listed);
+        let first = claim.solutions.into_iter().next();
+        Self { problem: case.problem.clone(), count, has_placements: first.is_some(), first }
+    }
+
+    /// Reads the answer in the `output` for an open board. Returns `None` if the program refused the size.
+    pub fn of_output(reading: &Reading, output: SizedOutput<'_>) -> Option<Self> {
+        let mut first = None;
+        let mut by_form = BTreeMap::new();
+        let parsed = reading.read(output, &mut |shown| {
+            if shown.role == Role::Answer && !shown.placement.queens[0].is_empty() {
+                *by_form.entry(shown.form).or_insert(0) += 1;
+                first.get_or_insert(shown.placement);
+            }
+        });
+        let listed = by_form.into_values().max().unwrap_or(0);
+        let lists_all = reading.amount == Amount::All || reading.has_count() && listed == 0;
+        let stated = parsed.counts.iter().find(|count| !count.is_up_to_symmetry);
+        parsed.message.is_none_or(|message| message.meaning != Meaning::Refusal).then(|| Self {
+            problem: Problem::open(output.size),
+            count: stated.map(|count| count.value).or(lists_all.then_some(listed)),
+            has_placements: first.is_some(),
+            first: first.and_then(|placement| placement.to_solution(output.size).ok()),
+        })
+    }
+
+    fn fits(&self, slip: Slip) -> bool {
+        let found = slip.search(&self.problem);
+        // Many programs fill the board column by column.
+        let is_the_first = |own: &Solution| {
+            found.first.as_ref().is_some_and(|first| own == first || *own == first.transposed())
+        };
+        match (self.count, &self.first) {
+            (Some(count), _) => count == found.count,
+            (None, Some(own)) => is_the_first(own),
+            (None, None) => self.has_placements == (found.count > 0),
+        }
+    }
+}
+
+/// The count that a program with some mistake would give.
+type Mistake = fn(&Problem) -> Option<u128>;
+
+const MISTAKES: [(&str, Mistake); 7] = [
+    (
+        "These are the counts up to rotation and reflection, but all solutions are wanted.",
+        |problem| unique::classes(count(problem)?, problem, &Context::new()).ok(),
+    ),
+    ("Only n = 1 is wrong. One queen on one square is a solution.", |problem| {
+        if problem.size() == 1 { Some(0) } else { count(problem) }
+    }),
+    ("The counts are exactly double: is a symmetry counted twice?", |problem| {
+        Some(2 * count(problem)?)
+    }),
+    ("The counts are exactly half: is a symmetry used but not made up for?", |problem| {
+        Some(count(problem)? / 2)
+    }),
+    ("The counts are n! times too large: is each order of the same queens counted?", |problem| {
+        Some(
+            count(problem)?
+                * (1..=problem.size() as u128).product::<u128>().pow(problem.colors() as u32),
+        )
+    }),
+    (
+        "On odd boards, the solutions that start in the middle column are doubled, but they have no separate mirror image to make up for.",
+        |problem| Some(2 * starting_left_of(problem, problem.size().div_ceil(2))?),
+    ),
+    ("On odd boards, the solutions that start in the middle column are left out.", |problem| {
+        Some(2 * starting_left_of(problem, problem.size() / 2)?)
+    }),
+];
+
+/// Mistakes that are considered only if some of the tested boards have blocked squares.
+const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
+    (
+        "The program takes the board to be mirror-symmetric, which blocked squares can spoil.",
+        |problem| {
+            Some(
+                starting_left_of(problem, problem.size() / 2)?
+                    + starting_left_of(problem, problem.size().div_ceil(2))?,
+            )
+        },
+    ),
+    ("The answers are right if the symbols for free and blocked squares are swapped.", |problem| {
+        count(
+            &board(
+                problem.size(),
+                problem.colors(),
+                Square::all(problem.size()).filter(|&square| !problem.is_blocked(square)),
+                [],
+            )
+            .ok()?,
+        )
+    }),
+    ("The answers are those of an open board: are the blocked squares ignored?", |problem| {
+        count(&board(problem.size(), problem.colors(), [], []).ok()?)
+    }),
+    ("The answers are those of one color, but this format asks for two.", |problem| {
+        count(&board(problem.size(), 1, problem.blocked().to_vec(), []).ok()?)
+    }),
+];
+
+/// The hint for a mistake that explains all of `observations`, at least one of which is a wrong answer.
+pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
+    narrow_counter(observations)
+        .or_else(|| miscount(observations))
+        .or_else(|| slip(observations))
+        .or_else(|| swapped_axes(observations))
+}
+
+fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
+    observations.iter().filter_map(|seen| Some((&seen.problem, seen.count?))).collect()
+}
+
+fn narrow_counter(observations: &[Observation]) -> Option<&'static str> {
+    let widths = [
+        (
+            8,
+            "The count is right but for its high bits: the counter has only 8 bits. Use a wider type.",
+        ),
+        (
+            16,
+            "The count is right but for its high bits: the counter has only 16 bits. Use a wider type.",
+        ),
+        (
+            32,
+            "The count is right but for its high bits: the counter has only 32 bits. Use a 64-bit type.",
+        ),
+    ];
+    let errors = counts(observations)
+        .into_iter()
+        .map(|(problem, claimed)| Some((count(problem)? as i128).saturating_sub(claimed)));
+    let errors: Vec<_> = errors.collect::<Option<_>>()?;
+    let fits = |bits: u32| errors.iter().all(|&error| error >= 0 && error % (1 << bits) == 0);
+    widths
+        .into_iter()
+        .rfind(|(bits, _)| fits(*bits) && errors.iter().any(|&error| error > 0))
+        .map(|(_, hint)| hint)
+}
+
+fn miscount(observations: &[Observation]) -> Option<&'static str> {
+    let mut counts = counts(observations);
+    // Many programs handle n = 1 as a special case, so a right answer there rules out no mistake.
+    counts.retain(|&(problem, claimed)| problem.size() > 1 || claimed != 1);
+    let predicts = |mistake: Mistake| {
+        counts.iter().all(|&(problem, claimed)| {
+            mistake(problem).is_some_and(|count| count as i128 == claimed)
+        })
+    };
+    if counts.len() < LEAST_OBSERVATIONS || predicts(count) {
+        return None;
+    }
+    let has_a_grid = counts.iter().any(|(problem, _)| !problem.blocked().is_empty());
+    let has_two_colors = counts.iter().all(|(problem, _)| problem.colors() == 2);
+    if has_two_colors && predicts(|problem| Some(count(problem)? / 2)) {
+        return Some("The counts are exactly half: are the two colors not told apart?");
+    }
+    let mut mistakes =
+        MISTAKES.into_iter().chain(MISTAKES_WITH_A_GRID.into_iter().filter(|_| has_a_grid));
+    mistakes.find(|&(_, mistake)| predicts(mistake)).map(|(hint, _)| hint)
+}
+
+fn slip(observations: &[Observation]) -> Option<&'static str> {
+    let is_small =
+        |seen: &&Observation| seen.problem.colors() == 1 && seen.problem.size() <= slips::MAX_SIZE;
+    let small: Vec<_> = observations.iter().filter(is_small).collect();
+    let is_telling = small.len() >= LEAST_OBSERVATIONS
+        || small.iter().any(|seen| seen.first.is_some() || seen.count > Some(1));
+    let no_slip = Slip::Diagonals(|queen, square, _| {
+        queen.column().abs_diff(square.column()) == square.row() - queen.row()
+    });
+    let fits_all = |slip| small.iter().all(|seen| seen.fits(slip));
+    SLIPS
+        .into_iter()
+        .find(|&(_, slip)| is_telling && fits_all(slip) && !fits_all(no_slip))
+        .map(|(hint, _)| hint)
+}
+
+fn swapped_axes(observations: &[Observation]) -> Option<&'static str> {
+    let solves_transposed = |seen: &Observation| {
+        !seen.problem.is_open()
+            && seen
+                .first
+                .as_ref()
+                .is_some_and(|solution| validate(&seen.problem, &solution.transposed()).is_ok())
+    };
+    (observations.len() >= LEAST_OBSERVATIONS && observations.iter().all(solves_transposed))
+        .then_some("The answers are right if rows and columns are swapped.")
+}
+
+/// The hint for a program that fails on an input of several cases, although it answers each one correctly
+/// alone.
+pub(super) fn for_several_cases(cases: &[Case], claims: Option<&[Claim]>) -> &'static str {
+    let mut total = 0;
+    let is_running_total = |(case, claim): (&Case, &Claim)| {
+        total += count(&case.problem).unwrap_or(0);
+        claim.count == Some(total)
+    };
+    match claims {
+        Some(claims) if cases.iter().zip(claims).all(is_running_total) => {
+            "The counts add up from case to case: reset the counter."
+        }
+        Some(_) => LEFT_OVER,
+        None => "Each case alone is answered rightly: does the program go on to the next case?",
+    }
+}
+
+/// The hint for a program whose smallest failing board has this `size`: its arrays may have a fixed length.
+pub(super) fn for_size(size: usize) -> Option<String> {
+    let last = size.checked_sub(1).filter(|&last| last >= EASY)?;
+    Some(format!(
+        "Everything up to n = {last} passes: is an array made for a board of at most {last}x{last}?"
+    ))
+}
+
+fn count(problem: &Problem) -> Option<u128> {
+    default_solver().count(problem, &Context::new()).ok()
+}
+
+/// The number of solutions whose queen in the first row stands left of `column`, or `None` with two colors.
+fn starting_left_of(problem: &Problem, column: usize) -> Option<u128> {
+    let narrowed =
+        problem.clone().with_blocked((column..problem.size()).map(|column| (0, column))).ok()?;
+    count(&narrowed).filter(|_| problem.colors() == 1)
+}

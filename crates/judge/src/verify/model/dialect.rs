@@ -1,0 +1,100 @@
+//! What must be known about a modelling language to run a user's model in it.
+
+use std::ops::Range;
+
+use queenlab_core::board::Square;
+use queenlab_core::contract::Task;
+use queenlab_core::error::Result;
+
+use super::queens::{Queens, QueensLayout};
+use super::values::Values;
+use crate::engines::Reply;
+use crate::engines::languages::Language;
+
+/// The name of the variable or predicate that we add to a copy of the model, to output its queens.
+pub(super) const SHOWN: &str = "queenlab_queens";
+
+/// A name in a model that may stand for the size.
+#[derive(Clone)]
+pub(super) struct Parameter {
+    pub name: String,
+    pub definition: Definition,
+}
+
+#[derive(Clone)]
+pub(super) enum Definition {
+    /// The model assigns `value` to the parameter, and `place` is the byte range of that number in the
+    /// model's text.
+    Assigned { value: usize, place: Range<usize> },
+    /// The model gives the parameter no value. This statement defines it, once `{n}` is replaced by the size.
+    Open(String),
+}
+
+impl Parameter {
+    /// The parameter that gets its value from `digits`, which stand at `offset` in the model.
+    pub fn assigned(name: &str, digits: &str, offset: usize) -> Option<Self> {
+        let definition = Definition::Assigned {
+            value: digits.parse().ok()?,
+            place: offset..offset + digits.len(),
+        };
+        Some(Self { name: name.into(), definition })
+    }
+
+    pub fn value(&self) -> Option<usize> {
+        if let Definition::Assigned { value, .. } = self.definition { Some(value) } else { None }
+    }
+}
+
+pub(super) struct Listing {
+    pub solutions: Vec<Values>,
+    /// Whether the engine has shown that there is no other solution.
+    pub is_complete: bool,
+}
+
+/// Everything that differs between the modelling languages. In these methods, `code` is the model's text with
+/// its comments and strings replaced by spaces.
+pub(super) trait Dialect: Sync {
+    fn language(&self) -> Language;
+    fn default_engine(&self) -> &'static str;
+
+    /// A regular expression for a comment or a string.
+    fn comments_and_strings(&self) -> &'static str;
+    /// A regular expression that matches if the model has an objective to minimize or maximize.
+    fn objective(&self) -> &'static str;
+    /// A regular expression for the statements that would hide the queens from us.
+    fn hiding_statements(&self) -> &'static str;
+    /// A regular expression for the model's own output statements.
+    fn output_statements(&self) -> &'static str;
+
+    /// The arguments with which the engine only checks a model, and says which inputs it needs.
+    fn interface_arguments(&self) -> Option<&'static [&'static str]>;
+    /// The arguments for a second try with the standard library, in case the engine's own library is what
+    /// fails.
+    fn plain_library_arguments(&self) -> Option<&'static [&'static str]>;
+    /// The parameters that are found in `code`, and those that the engine names in `interface`, which is its
+    /// reply to `interface_arguments`.
+    fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter>;
+
+    /// What must stand between `code` and any statements that are added to it.
+    fn separator(&self, code: &str) -> &'static str;
+    /// The statements that make the engine show only `queens`, under the name [`SHOWN`].
+    fn show_only(&self, queens: &Queens, size: usize) -> String;
+    /// The layout in which the statements of `show_only` output the queens.
+    fn shown_layout(&self, queens: &Queens) -> QueensLayout;
+    /// A constraint that forces `square` to have a queen, or to have none. It relies on the statements of
+    /// `show_only`.
+    fn fix(&self, square: Square, has_a_queen: bool) -> String;
+
+    /// The engine's arguments for listing at most `limit` solutions, or for finding the optimum if `limit` is
+    /// `None`. With `is_projected`, an engine that can do so lists solutions with the same queens only once.
+    fn listing_arguments(&self, limit: Option<usize>, is_projected: bool) -> Vec<String>;
+    fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing>;
+
+    /// The arguments for a timed `task`, which leave the engine's statistics readable.
+    fn timed_arguments(&self, task: Task) -> &'static [&'static str];
+    /// Reads the queens from the reply to a timed search for one solution, or returns `None` if there is no
+    /// solution.
+    fn first_in(&self, reply: &Reply<'_>) -> Result<Option<Values>>;
+    /// The number of placements that a timed count has found.
+    fn count_in(&self, reply: &Reply<'_>) -> Result<u128>;
+}

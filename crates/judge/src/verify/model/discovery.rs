@@ -1,0 +1,226 @@
+//! Finding out what sets the size of a model and where its queens are, from its solutions on small boards.
+
+use std::collections::BTreeSet;
+
+use queenlab_core::board::Problem;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
+
+use super::dialect::Parameter;
+use super::queens::{Queens, Sample, shown_name};
+use super::runner::{ModelRunner, Run, rejection};
+use super::user_model::UserModel;
+use super::values::Values;
+use crate::check::{Failure, FailureKind, reference};
+use crate::patterns::pattern;
+use crate::verify::Settings;
+
+/// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.
+const PROBES: [usize; 5] = [5, 6, 4, 7, 8];
+/// The most solutions that are read at a size from `PROBES`, and at the model's own size, which may be large.
+const SOLUTIONS_OF_A_PROBE: usize = 2000;
+const SOLUTIONS_AS_WRITTEN: usize = 200;
+/// The most guesses at which parameters set the size. They are limited because each guess costs several runs.
+const MOST_CHOICES: usize = 6;
+/// The sizes that a model without a parameter may have.
+const WRITTEN_SIZES: std::ops::RangeInclusive<usize> = 4..=200;
+
+/// The names of the size parameters and of the queens' variables, if the user has given them. An empty list
+/// means that the names must be found out.
+#[derive(Default)]
+pub struct Names {
+    pub size: Vec<String>,
+    pub queens: Vec<String>,
+}
+
+pub(super) enum Discovery {
+    Understood(Box<UserModel>),
+    Failed(Box<Failure>),
+}
+
+/// What the runs have shown so far. It is used for the message if the size and the queens cannot be found.
+#[derive(Default)]
+struct Seen {
+    variables: BTreeSet<String>,
+    has_solutions: bool,
+    /// The smallest size at which the engine accepted the model and found no solution.
+    unsolvable_at: Option<usize>,
+    rejection: Option<String>,
+    has_timed_out: bool,
+}
+
+impl Seen {
+    /// Records what `run` shows, and returns its solutions, of which there may be none.
+    fn solutions_of(&mut self, run: Run, size: Option<usize>) -> Vec<Values> {
+        match run {
+            Run::Listed(listing) if listing.solutions.is_empty() => {
+                self.unsolvable_at = self.unsolvable_at.into_iter().chain(size).min();
+            }
+            Run::Listed(listing) => {
+                self.has_solutions = true;
+                self.variables.extend(listing.solutions[0].keys().map(|name| shown_name(name)));
+                return listing.solutions;
+            }
+            Run::Rejected(said) => self.rejection = Some(said),
+            Run::TimedOut => self.has_timed_out = true,
+        }
+        Vec::new()
+    }
+}
+
+pub(super) fn discover(
+    runner: ModelRunner,
+    names: &Names,
+    settings: &Settings<'_>,
+) -> Result<Discovery> {
+    if let Some(said) = &runner.rejection {
+        return Ok(Discovery::Failed(rejection(said).into()));
+    }
+    let (source, context) = (&runner.source, runner.context());
+    let is_hidden = |name: &str| source.leaves_out_of_its_output(name);
+    let mut seen = Seen::default();
+    for parameters in choices_of_size(&runner, names)? {
+        let ends_a_range =
+            |own: &Parameter| pattern(&format!(r"\.\.[\s(]*{}\b", own.name)).is_match(&source.code);
+        let is_surely_the_size = !names.size.is_empty() || parameters.iter().any(ends_a_range);
+        let mut found = Vec::new();
+        for size in PROBES {
+            let run = runner.list(
+                &source.copy(&parameters, size, ""),
+                SOLUTIONS_OF_A_PROBE,
+                false,
+                &context,
+            )?;
+            let is_too_slow = matches!(run, Run::TimedOut);
+            let solutions = seen.solutions_of(run, is_surely_the_size.then_some(size));
+            found.extend((!solutions.is_empty()).then_some((size, solutions)));
+            if found.len() == 2 || is_too_slow {
+                break;
+            }
+        }
+        let samples: Vec<_> =
+            found.iter().map(|(size, solutions)| Sample { size: *size, solutions }).collect();
+        if let Some(queens) =
+            samples.first().and_then(|_| Queens::find(&samples, &names.queens, is_hidden))
+        {
+            let is_cut_off = samples[0].solutions.len() == SOLUTIONS_OF_A_PROBE;
+            return Ok(Discovery::Understood(UserModel::new(
+                runner,
+                parameters,
+                queens,
+                &samples[0],
+                is_cut_off,
+            )));
+        }
+    }
+
+    if runner.parameters.iter().all(|parameter| parameter.value().is_some()) {
+        let only_size = settings.sizes().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0]);
+        let own_value = runner
+            .parameters
+            .first()
+            .filter(|_| seen.unsolvable_at.is_some())
+            .and_then(Parameter::value);
+        let size = only_size
+            .or(own_value)
+            .or(source.written_size())
+            .filter(|size| WRITTEN_SIZES.contains(size));
+        // The result of the model as it is written outweighs the results of the copies with other sizes.
+        (seen.unsolvable_at, seen.rejection) =
+            (seen.unsolvable_at.filter(|_| size.is_some()), None);
+        let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;
+        let solutions = seen.solutions_of(run, size);
+        for size in WRITTEN_SIZES.filter(|_| !solutions.is_empty()) {
+            let sample = [Sample { size, solutions: &solutions }];
+            if let Some(queens) = Queens::find(&sample, &names.queens, is_hidden)
+                .filter(|queens| queens.fills(&sample[0]))
+            {
+                let is_cut_off = solutions.len() == SOLUTIONS_AS_WRITTEN;
+                return Ok(Discovery::Understood(UserModel::new(
+                    runner,
+                    Vec::new(),
+                    queens,
+                    &sample[0],
+                    is_cut_off,
+                )));
+            }
+        }
+    }
+    failure_without_queens(seen, &runner, settings).map(|failure| Discovery::Failed(failure.into()))
+}
+
+/// The sets of parameters that may be the size, the most likely first.
+fn choices_of_size(runner: &ModelRunner, names: &Names) -> Result<Vec<Vec<Parameter>>> {
+    let (all, file) = (&runner.parameters, &runner.source.name);
+    let known: Vec<_> = all.iter().map(|parameter| parameter.name.as_str()).collect();
+    if let Some(unknown) = names.size.iter().find(|name| !known.contains(&name.as_str())) {
+        let known = if known.is_empty() {
+            "it has none".into()
+        } else {
+            format!("it has {}", known.join(", "))
+        };
+        return Err(Error::Input(format!(
+            "--size-name: {file} has no parameter {unknown}; {known}"
+        )));
+    }
+    let those_that = |test: &dyn Fn(&Parameter) -> bool| {
+        all.iter().filter(|own| test(own)).cloned().collect::<Vec<_>>()
+    };
+    let open = those_that(&|parameter| parameter.value().is_none());
+    let unset: Vec<_> =
+        open.iter().map(|own| &own.name).filter(|name| !names.size.contains(name)).collect();
+    if unset.len() > usize::from(names.size.is_empty()) {
+        return Err(Error::Input(format!(
+            "{file} leaves {} open. --size-name NAME says which is the size, and arguments for the engine, such as a file with the others, may follow the model",
+            joined(open.iter().map(|own| &own.name), " and ")
+        )));
+    }
+    if !names.size.is_empty() {
+        return Ok(vec![those_that(&|parameter| names.size.contains(&parameter.name))]);
+    }
+    if !open.is_empty() {
+        return Ok(vec![open]);
+    }
+    // The numbers of rows, of columns and of queens may each have a name of their own.
+    let mut values: Vec<_> = all.iter().map(Parameter::value).collect();
+    values.sort_unstable_by_key(|&value| std::cmp::Reverse(value));
+    values.dedup();
+    let groups = values.iter().map(|&value| those_that(&|parameter| parameter.value() == value));
+    let mut choices: Vec<_> = groups.filter(|group| group.len() > 1).collect();
+    choices.extend(all.iter().map(|parameter| vec![parameter.clone()]));
+    choices.truncate(MOST_CHOICES);
+    Ok(choices)
+}
+
+/// The verdict on a model in which no queens were found, if there is evidence for one.
+fn failure_without_queens(
+    seen: Seen,
+    runner: &ModelRunner,
+    settings: &Settings<'_>,
+) -> Result<Failure> {
+    let file = &runner.source.name;
+    match seen {
+        Seen { has_solutions: true, variables, .. } => Err(Error::Input(format!(
+            "cannot tell the size and the queens of {file}, whose solutions have {}. --size-name NAME and --queens-name NAME say which they are, if they have a form that docs/models.md lists",
+            if variables.is_empty() { "nothing in them".into() } else { joined(variables, ", ") }
+        ))),
+        Seen { rejection: Some(said), .. } => Ok(rejection(&said)),
+        Seen { has_timed_out: true, .. } => Err(Error::Limit(format!(
+            "{file} has shown no solution within {} s; try a longer --timeout, or name its size with --size-name",
+            settings.limits.timeout.as_secs_f64()
+        ))),
+        Seen { unsolvable_at: Some(size), .. } => {
+            let problem = Problem::open(size);
+            let fault = reference::fault_in_denial(&problem, &settings.context())?;
+            let failure = fault.map_or_else(
+                || Failure::new(FailureKind::Wrong, "it has no solution"),
+                |fault| Failure::of_fault(fault, &problem),
+            );
+            let hint = "It has no solution at any size that was tried. A rule about two queens often also matches one queen with itself.";
+            Ok(Failure { size: Some(size), hint: Some(hint.into()), ..failure })
+        }
+        _ => Err(Error::Input(format!(
+            "{file} has no solution as it is written, so its size does not show. --sizes N or --size-name NAME gives it"
+        ))),
+    }
+}

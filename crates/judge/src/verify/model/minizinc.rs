@@ -1,0 +1,170 @@
+//! A user's model in MiniZinc, whose solutions are read as JSON.
+
+use std::collections::HashSet;
+
+use queenlab_core::board::Square;
+use queenlab_core::contract::Task;
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::text::offset_in;
+use queenlab_core::sys::wording::joined;
+use serde_json::Value;
+
+use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN};
+use super::queens::{Queens, QueensLayout};
+use super::values::Values;
+use crate::engines::Reply;
+use crate::engines::languages::Language;
+use crate::patterns::pattern;
+
+const AS_JSON: [&str; 2] = ["--output-mode", "json"];
+const END_OF_SOLUTION: &str = "\n----------\n";
+
+pub(super) struct Minizinc;
+
+impl Dialect for Minizinc {
+    fn language(&self) -> Language {
+        Language::Minizinc
+    }
+
+    fn default_engine(&self) -> &'static str {
+        "gecode"
+    }
+
+    fn comments_and_strings(&self) -> &'static str {
+        r#"(?s)/\*.*?\*/|%[^\n]*|"(?:[^"\\\n]|\\.)*""#
+    }
+
+    fn objective(&self) -> &'static str {
+        r"\b(minimize|maximize)\b"
+    }
+
+    fn hiding_statements(&self) -> &'static str {
+        // One variable with such an annotation leaves all others out of the JSON.
+        r"::\s*(add_to_output|no_output|output)\b"
+    }
+
+    fn output_statements(&self) -> &'static str {
+        r"(^|;)\s*output\b[^;]*"
+    }
+
+    fn interface_arguments(&self) -> Option<&'static [&'static str]> {
+        Some(&["--model-interface-only"])
+    }
+
+    fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
+        // Debian's Gecode has a solver library that is older than Debian's MiniZinc, and that breaks
+        // `globals.mzn`.
+        Some(&["-G", "std"])
+    }
+
+    fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter> {
+        let interface = json_in(interface).unwrap_or_default();
+        let inputs = interface["input"].as_object().into_iter().flatten();
+        let mut parameters: Vec<_> = inputs
+            .map(|(name, _)| Parameter {
+                name: name.clone(),
+                definition: Definition::Open(format!("{name} = {{n}};")),
+            })
+            .collect();
+        let assignment =
+            pattern(r"^\s*(?:(?:par\s+)?(?:int|[\d\s]+\.\.[\d\s]+)\s*:\s*)?(\w+)\s*=\s*(\d+)\s*$");
+        for found in code.split(';').filter_map(|item| assignment.captures(item)) {
+            let (_, [name, digits]) = found.extract();
+            parameters.extend(Parameter::assigned(name, digits, offset_in(code, digits)));
+        }
+        parameters
+    }
+
+    fn separator(&self, code: &str) -> &'static str {
+        // The last item needs no semicolon, and two in a row are an error.
+        if code.trim().is_empty() || code.trim_end().ends_with(';') { "" } else { ";" }
+    }
+
+    fn show_only(&self, queens: &Queens, size: usize) -> String {
+        let values = joined(queens.names.iter().map(|name| format!("array1d({name})")), " ++ ");
+        let value = |index: &str| format!("{SHOWN}[1 + {index}] - {}", queens.origin);
+        let is_taken = match queens.layout {
+            QueensLayout::Columns => format!("{} = column", value("row")),
+            QueensLayout::Board => format!("{SHOWN}[1 + {size} * row + column] = 1"),
+            QueensLayout::SquareNumbers => {
+                format!("exists (k in 0..{size} - 1) ({} = {size} * row + column)", value("k"))
+            }
+            QueensLayout::Tuples { width, row, column } => format!(
+                "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
+                value(&format!("{width} * k + {row}")),
+                value(&format!("{width} * k + {column}"))
+            ),
+            QueensLayout::RowsThenColumns => format!(
+                "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
+                value("k"),
+                value(&format!("{size} + k"))
+            ),
+        };
+        format!(
+            "array [int] of var int: {SHOWN} :: add_to_output = {values};\n\
+            predicate queenlab_taken(int: row, int: column) = {is_taken};"
+        )
+    }
+
+    fn shown_layout(&self, queens: &Queens) -> QueensLayout {
+        queens.layout
+    }
+
+    fn fix(&self, square: Square, has_a_queen: bool) -> String {
+        let sign = if has_a_queen { "" } else { "not " };
+        format!("constraint {sign}queenlab_taken({}, {});", square.row(), square.column())
+    }
+
+    fn listing_arguments(&self, limit: Option<usize>, _is_projected: bool) -> Vec<String> {
+        let limit =
+            limit.into_iter().flat_map(|limit| ["--num-solutions".into(), limit.to_string()]);
+        AS_JSON.map(String::from).into_iter().chain(limit).collect()
+    }
+
+    fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing> {
+        reply.is_satisfiable()?;
+        Ok(Listing {
+            solutions: solutions_in(reply)?,
+            is_complete: reply.require_exhausted().is_ok(),
+        })
+    }
+
+    fn timed_arguments(&self, _task: Task) -> &'static [&'static str] {
+        &AS_JSON
+    }
+
+    fn first_in(&self, reply: &Reply<'_>) -> Result<Option<Values>> {
+        Ok(self.listing_in(reply)?.solutions.pop())
+    }
+
+    fn count_in(&self, reply: &Reply<'_>) -> Result<u128> {
+        reply.require_exhausted()?;
+        Ok(HashSet::<Values>::from_iter(solutions_in(reply)?).len() as u128)
+    }
+}
+
+/// The first JSON object in `text` that starts a line. Statistics may stand before and after it.
+fn json_in(text: &str) -> Option<Value> {
+    let start = offset_in(text, text.lines().find(|line| line.starts_with('{'))?);
+    serde_json::Deserializer::from_str(&text[start..]).into_iter().next()?.ok()
+}
+
+fn solutions_in(reply: &Reply<'_>) -> Result<Vec<Values>> {
+    let solutions =
+        reply.text.split_inclusive(END_OF_SOLUTION).filter(|text| text.ends_with(END_OF_SOLUTION));
+    let values_in = |text: &str| match json_in(text) {
+        Some(Value::Object(variables)) => {
+            Ok(variables.into_iter().map(|(name, value)| (name, integers_in(&value))).collect())
+        }
+        _ => Err(Error::Unreadable("the engine printed a solution that is not JSON".into())),
+    };
+    solutions.map(values_in).collect()
+}
+
+/// The integers and truth values in `value`, row by row. Sets and enumerations give none.
+fn integers_in(value: &Value) -> Vec<i64> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(integers_in).collect(),
+        other => other.as_i64().or(other.as_bool().map(i64::from)).into_iter().collect::<Vec<_>>(),
+    }
+}

@@ -1,0 +1,159 @@
+//! Running copies of a user's model on an engine.
+
+use std::sync::Arc;
+
+use queenlab_core::contract::{Context, Solver, Task};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
+
+use super::dialect::{Listing, Parameter};
+use super::source::ModelSource;
+use crate::check::{Failure, FailureKind};
+use crate::engines::{Engine, Reply};
+use crate::patterns::pattern;
+use crate::programs::Limits;
+
+/// The outcome of a run of the engine, unless the user interrupted it.
+pub(super) enum Run {
+    Listed(Listing),
+    /// The engine rejects the model, with this error message.
+    Rejected(String),
+    TimedOut,
+}
+
+pub(super) struct ModelRunner {
+    pub source: ModelSource,
+    pub engine: Engine,
+    /// The names that may stand for the size.
+    pub parameters: Vec<Parameter>,
+    /// The engine's error message, if it rejects the model whatever the size.
+    pub rejection: Option<String>,
+    /// The arguments that replace the engine's library, if the model compiles only with them.
+    pub library_arguments: &'static [&'static str],
+    limits: Limits,
+}
+
+impl ModelRunner {
+    pub fn new(source: ModelSource, engine: Engine, limits: &Limits) -> Result<Self> {
+        let dialect = source.dialect;
+        let mut runner = Self {
+            source,
+            engine,
+            parameters: Vec::new(),
+            rejection: None,
+            library_arguments: &[],
+            limits: limits.clone(),
+        };
+        let mut interface = runner.interface()?;
+        if let (Err(_), Some(arguments)) = (&interface, dialect.plain_library_arguments()) {
+            runner.library_arguments = arguments;
+            interface = runner.interface()?;
+        }
+        runner.parameters =
+            dialect.parameters(&runner.source.code, interface.as_deref().unwrap_or_default());
+        // A parameter that the user sets with an argument such as `-c n=8` cannot be changed in a copy,
+        // because the argument overrides the model's text.
+        let arguments = runner.source.arguments.join(" ");
+        runner.parameters.retain(|own| {
+            !pattern(&format!(r"\b{}\s*=", regex::escape(&own.name))).is_match(&arguments)
+        });
+        runner.rejection = interface.err();
+        Ok(runner)
+    }
+
+    /// The engine's description of the model's inputs, or, as the inner `Err`, its error message about the
+    /// model.
+    fn interface(&self) -> Result<Result<String, String>> {
+        let Some(arguments) = self.source.dialect.interface_arguments() else {
+            return Ok(Ok(String::new()));
+        };
+        let reply =
+            self.run(&self.source.copy(&[], 0, ""), arguments, Task::First, &self.context())?;
+        Ok(self.complaint_in(&reply).map_or(Ok(reply.text), Err))
+    }
+
+    /// The context of a run that is not timed.
+    pub fn context(&self) -> Context {
+        let Limits { timeout, memory_bytes, cancel } = &self.limits;
+        Context::new()
+            .with_cancel_flag(Arc::clone(cancel))
+            .with_program_limits(*timeout, *memory_bytes)
+    }
+
+    pub fn run(
+        &self,
+        text: &str,
+        arguments: &[impl ToString],
+        task: Task,
+        context: &Context,
+    ) -> Result<Reply<'_>> {
+        let library = self.library_arguments.iter().map(ToString::to_string);
+        let own = arguments.iter().map(ToString::to_string);
+        let arguments: Vec<_> = library.chain(own).chain(self.source.arguments.clone()).collect();
+        let write = |out: &mut dyn std::io::Write| {
+            out.write_all(text.as_bytes())
+                .and_then(|()| out.flush())
+                .map_err(Error::io("write the model"))
+        };
+        self.engine.run(&write, &arguments, task, context)
+    }
+
+    /// Lists at most `limit` solutions of the model `text`, or only its optimal solution if it has an
+    /// objective.
+    pub fn list(
+        &self,
+        text: &str,
+        limit: usize,
+        is_projected: bool,
+        context: &Context,
+    ) -> Result<Run> {
+        let dialect = self.source.dialect;
+        let optimizes = self.source.optimizes();
+        let arguments = dialect.listing_arguments((!optimizes).then_some(limit), is_projected);
+        let reply = match self.run(text, &arguments, Task::First, context) {
+            Err(Error::TimedOut) => return Ok(Run::TimedOut),
+            reply => reply?,
+        };
+        if let Some(said) = self.complaint_in(&reply) {
+            return Ok(Run::Rejected(said));
+        }
+        let mut listing = dialect.listing_in(&reply)?;
+        // An unfinished search proves neither that there is no solution nor that one is optimal. An engine
+        // may stop after one solution, or at a limit of its own.
+        if !listing.is_complete && (optimizes || listing.solutions.is_empty()) {
+            return Err(Error::Limit(format!(
+                "{} gave up on {}",
+                self.engine.name(),
+                self.source.name
+            )));
+        }
+        if optimizes {
+            listing.solutions = listing.solutions.pop().into_iter().collect::<Vec<_>>();
+        }
+        Ok(Run::Listed(listing))
+    }
+
+    /// The engine's error message if it rejected the model, with places in our copy changed to the user's
+    /// files and lines.
+    pub fn complaint_in(&self, reply: &Reply<'_>) -> Option<String> {
+        if reply.has_ended_well() {
+            return None;
+        }
+        let place_in_the_copy = pattern(r"\S*queenlab-\w+[/\\]model\.(?:mzn|lp)(?::(\d+))?");
+        let said =
+            place_in_the_copy.replace_all(&reply.finished.stderr, |found: &regex::Captures<'_>| {
+                self.source
+                    .place_of(found.get(1).and_then(|line| line.as_str().parse().ok()).unwrap_or(0))
+            });
+        let is_about_the_library = |line: &str| line.contains("overrides a global constraint");
+        Some(joined(
+            said.lines().filter(|line| !line.trim().is_empty() && !is_about_the_library(line)),
+            "\n",
+        ))
+    }
+}
+
+/// The failure of a model that its engine rejects, with the error message that the engine `said`.
+pub(super) fn rejection(said: &str) -> Failure {
+    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{said}"))
+}

@@ -1,0 +1,342 @@
+//! Wraps a user's own program as a `Solver`, for `compare`. Its entry points are found, and its output is
+//! read and judged, as in `verify`.
+
+mod reply;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use queenlab_core::board::{Candidates, Problem, Solution, Square};
+use queenlab_core::contract::{
+    Abilities, Context, External, Solver, Task, require_size, require_task,
+};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::grid::{NUMBERS, write_rows};
+use queenlab_core::formats::text;
+use queenlab_core::sys::wording::{joined, ranges};
+
+use super::entry::{Entry, Usage};
+use super::{EarlierRuns, Settings, Subject, contest, freeform};
+use crate::check::Ruling;
+use crate::check::listing::Listing;
+use crate::check::reference::Answers;
+use crate::engines::exit_code;
+use crate::formats::contests::{Contest, Listed};
+use crate::process::{Bounds, CommandLine};
+use crate::programs::source::{self, BuildError, Source, Variables};
+use crate::programs::{Call, InputMode, ProgramProfile, RunOutput, fingerprint, placeholders};
+use reply::{Reply, error_of, read_alone, reply_of};
+
+/// The largest size of a board that is not open, since such a board is sent to the program as a full grid.
+const MAX_GRID: usize = 4096;
+
+pub struct ProgramSolver {
+    name: String,
+    entries: Vec<Entry>,
+    setup: String,
+    lineage: String,
+    fingerprint: String,
+    build: String,
+    /// A program that writes files runs only while this lock is held, so that two runs cannot disturb each
+    /// other.
+    folder: Mutex<()>,
+    /// Whether the program finds a solution whenever there is one. It is `false` if the user declares a local
+    /// search.
+    is_complete: bool,
+}
+
+impl ProgramSolver {
+    /// `command` is a command line, or a source file or folder to build. Variables such as `CC=clang` may
+    /// come before a source, and its arguments after it. The program is run a few times to see how it is
+    /// used. `usage_flags` are the command-line flags that `settings` came from; they are recorded in the
+    /// solver's `setup`.
+    pub fn new(
+        name: String,
+        command: &str,
+        settings: &Settings<'_>,
+        usage_flags: &[String],
+    ) -> Result<Self> {
+        // The name of a source file may have spaces.
+        let mut words = if Path::new(command).exists() {
+            vec![command.into()]
+        } else {
+            CommandLine::split(command)?
+        };
+        let variables = Variables::take_from(&mut words);
+        // A script that can be executed is run as it is. Windows has no such scripts, although any file with
+        // an ending passes for a program there.
+        let is_a_source = words.first().is_some_and(|path| source::is_source(path.as_ref()));
+        let must_be_built = !variables.is_empty() || cfg!(windows) && is_a_source;
+        let (subject, origin, fingerprint) = match (CommandLine::new(words.clone()), &words[..]) {
+            (ran, [path, arguments @ ..])
+                if (ran.is_err() || must_be_built) && (is_a_source || Path::new(path).is_dir()) =>
+            {
+                let mut source = Source::read(path.as_ref())?;
+                source.variables = variables;
+                let fingerprint = source.fingerprint();
+                (Subject::Source(source, arguments.to_vec()), words.join(" "), fingerprint)
+            }
+            _ if !variables.is_empty() => {
+                return Err(Error::Input(format!(
+                    "{name}: expected a source file after the variables in {command:?}"
+                )));
+            }
+            (command, _) => {
+                let command = command?;
+                (Subject::Command(command.clone()), command.to_string(), fingerprint(&command))
+            }
+        };
+        let entries =
+            subject.entries(settings, EarlierRuns::default()).map_err(|error| match error {
+                BuildError::Stopped(error) => error,
+                BuildError::Rejected(said) => Error::Input(format!(
+                    "{origin} does not build: {}",
+                    joined(said.lines().take(4), " ")
+                )),
+            })?;
+        // Solvers of one lineage cannot confirm each other's answers. Two names for one command share a
+        // lineage, and so do names with the same prefix, such as `mine:a` and `mine:b`.
+        let lineage = name.split_once(':').map_or(origin.clone(), |(family, _)| family.into());
+        let format = settings.contest.map(|contest| format!("format {}", contest.name));
+        let flags = (!usage_flags.is_empty()).then(|| usage_flags.join(" "));
+        let setup = joined([Some(origin), format, flags].into_iter().flatten(), ", ");
+        let built = entries[0].runner.program.built.as_ref();
+        let build = built.map(|built| built.toolchain.describe()).transpose()?.unwrap_or_default();
+        Ok(Self {
+            name,
+            entries,
+            setup,
+            lineage,
+            fingerprint,
+            build,
+            folder: Mutex::default(),
+            is_complete: true,
+        })
+    }
+
+    /// Marks the program as a local search, so that a run without a valid placement counts as giving up and
+    /// not as wrong.
+    pub fn incomplete(self) -> Self {
+        Self { is_complete: false, setup: format!("{}, incomplete", self.setup), ..self }
+    }
+
+    /// Chooses the entry point to run. A `main` with a fixed size is used for that size, and a generated
+    /// caller otherwise. If there are two callers, the one that counts solutions is the last.
+    fn entry_for(&self, size: usize, task: Task) -> &Entry {
+        let own_sizes = |entry: &Entry| match &entry.usage {
+            Usage::Freeform(profile) => profile.own_sizes.clone(),
+            _ => Vec::new(),
+        };
+        let mut callers =
+            self.entries.iter().filter(|entry| entry.runner.program.called_function().is_some());
+        let caller = if task == Task::Count { callers.next_back() } else { callers.next() };
+        caller.filter(|_| own_sizes(&self.entries[0]) != [size]).unwrap_or(&self.entries[0])
+    }
+
+    fn solve(&self, problem: &Problem, task: Task, context: &Context) -> Result<Reply> {
+        self.supports(problem, task)?;
+        let entry = self.entry_for(problem.size(), task);
+        let _alone =
+            entry.writes_files.then(|| self.folder.lock().unwrap_or_else(PoisonError::into_inner));
+        match (&entry.usage, entry.contest()) {
+            (_, Some(contest)) if contest.case_for(problem, task).is_ok() => {
+                solve_for_a_judge(entry, contest, problem, task, context)
+            }
+            (Usage::Freeform(profile), _) if problem.is_open() && problem.colors() == 1 => {
+                self.solve_open(entry, profile, problem, task, context)
+            }
+            _ => {
+                let call = entry.runner.program.call_with(problem.size(), grid_for(problem)?);
+                read_alone(problem, task, &*run(entry, call, context)?, context)
+            }
+        }
+    }
+
+    fn solve_open(
+        &self,
+        entry: &Entry,
+        profile: &ProgramProfile,
+        problem: &Problem,
+        task: Task,
+        context: &Context,
+    ) -> Result<Reply> {
+        let size = problem.size();
+        let is_a_copy = profile.mode == InputMode::Nothing && profile.own_sizes != [size];
+        let call = match &profile.constant {
+            _ if !is_a_copy => Some(profile.call(&entry.runner.program, size)),
+            Some(constant) => entry.runner.call_of_copy(constant, size)?,
+            None => None,
+        };
+        let takes_no_size = || {
+            let sizes = ranges(&profile.own_sizes);
+            let solves =
+                if sizes.is_empty() { String::new() } else { format!(", and solves n = {sizes}") };
+            Error::Unsupported(format!("{} takes no n{solves}", self.name))
+        };
+        let run = run(entry, call.ok_or_else(takes_no_size)?, context);
+        let run = run.map_err(|error| {
+            if is_a_copy && matches!(error, Error::Crashed(_)) { takes_no_size() } else { error }
+        })?;
+        if profile.reading.finds_nothing() {
+            return read_alone(problem, task, &run, context);
+        }
+        let answers = Answers::default();
+        let settings = Settings::new(entry.runner.limits.clone(), &answers);
+        let judged = freeform::judge_one_run(&entry.runner, profile, &settings, problem, &run)?;
+        // Other code may depend on the size, so a copy that fails shows nothing about the program.
+        if is_a_copy && matches!(judged.ruling, Ruling::Failed(_)) {
+            return Err(takes_no_size());
+        }
+        reply_of(judged, &profile.reading, task, &run)
+    }
+}
+
+fn run(entry: &Entry, call: Call, context: &Context) -> Result<Arc<RunOutput>> {
+    let call = Call { command: placeholders::filled_in(&call.command, context), ..call };
+    let run = RunOutput::capture(
+        &entry.runner.program,
+        call,
+        Bounds::from_context(context, text::MAX_BYTES as usize),
+    )?;
+    exit_code(&run.finished, context)?;
+    Ok(Arc::new(run))
+}
+
+fn solve_for_a_judge(
+    entry: &Entry,
+    contest: &Contest,
+    problem: &Problem,
+    task: Task,
+    context: &Context,
+) -> Result<Reply> {
+    let case = contest.case_for(problem, task).map_err(Error::Unsupported)?;
+    let cases = std::slice::from_ref(&case);
+    let run = run(
+        entry,
+        entry.runner.program.call_with(problem.size(), contest.write_input(cases)),
+        context,
+    )?;
+    let text = run.text.content();
+    let strict = contest.parse_output(cases, text).ok().and_then(|mut claims| claims.pop());
+    let Some(claim) =
+        strict.or_else(|| contest::claim_in(text, &case, None)).filter(|_| run.is_orderly())
+    else {
+        return read_alone(problem, task, &run, context);
+    };
+    let listing = Listing::from_solutions(problem, &claim.solutions)
+        .map_err(|fault| error_of(&fault, fault.describe(0)))?;
+    let listed = (case.listed != Listed::FirstThree).then_some(listing.len() as u128);
+    Ok(Reply { count: claim.count.or(listed), solution: claim.solutions.into_iter().next() })
+}
+
+/// The input for `problem`: the size, followed by a grid of numbers unless the board is open.
+fn grid_for(problem: &Problem) -> Result<String> {
+    let size = problem.size();
+    if problem.is_open() {
+        return Ok(format!("{size}\n"));
+    }
+    // A grid of numbers cannot express given queens, but blocking the squares that they attack leaves the
+    // same solutions.
+    let candidates = Candidates::from_problem(problem);
+    let ruled_out =
+        Square::all(size).filter(|square| !candidates.allows(square.row(), square.column()));
+    Ok(format!(
+        "{size}\n{}",
+        write_rows(&Problem::open(size).with_blocked(ruled_out)?, &NUMBERS, " ")
+    ))
+}
+
+impl External for ProgramSolver {
+    fn takes_seed(&self) -> bool {
+        self.entries[0].runner.program.command().mentions(placeholders::SEED)
+    }
+
+    fn takes_threads(&self) -> bool {
+        self.entries[0].runner.program.command().mentions(placeholders::THREADS)
+    }
+
+    fn build(&self) -> &str {
+        &self.build
+    }
+}
+
+impl Solver for ProgramSolver {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn abilities(&self) -> Abilities<'_> {
+        let program = Abilities::new().run_by(self);
+        if self.is_complete {
+            program.only(&[Task::Count, Task::First])
+        } else {
+            program.only(&[Task::First]).incomplete()
+        }
+    }
+
+    fn lineage(&self) -> &str {
+        &self.lineage
+    }
+
+    fn setup(&self) -> String {
+        self.setup.clone()
+    }
+
+    fn engine_version(&self) -> String {
+        self.fingerprint.clone()
+    }
+
+    fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_task(self, task)?;
+        require_size(
+            &self.name,
+            problem,
+            task,
+            if problem.is_open() { usize::MAX } else { MAX_GRID },
+        )?;
+        let entry = self.entry_for(problem.size(), task);
+        match (&entry.usage, entry.contest()) {
+            (Usage::Formula, _) => Err(Error::Unsupported(format!(
+                "{} prints a formula, and solves nothing",
+                self.name
+            ))),
+            // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
+            // board is supported.
+            (Usage::Recognized(_), Some(contest)) if contest.name == "grid" => Ok(()),
+            (_, Some(contest)) => contest.case_for(problem, task).map(drop).map_err(|cause| {
+                let lacks_a_color = contest.inputs.colors > problem.colors();
+                Error::Unsupported(if lacks_a_color {
+                    format!("{cause}; it needs --two-color")
+                } else {
+                    cause
+                })
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        let no_count = "it prints no count of all solutions; --task first times one solution";
+        self.solve(problem, Task::Count, context)?
+            .count
+            .ok_or_else(|| Error::Unsupported(no_count.into()))
+    }
+
+    fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
+        let first = |reply: Reply| match reply {
+            Reply { solution: None, count: None | Some(1..) } => Err(Error::Unsupported(
+                "it prints a count and no placement; --task count times that".into(),
+            )),
+            _ => Ok(reply.solution),
+        };
+        match self.solve(problem, Task::First, context).and_then(first) {
+            Ok(None) if !self.is_complete => {
+                Err(Error::Limit("it gave up without a placement".into()))
+            }
+            Err(Error::InvalidPlacement(fault)) if !self.is_complete => {
+                Err(Error::Limit(format!("it gave up: {fault}")))
+            }
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Rebuilds a C or C++ program with sanitizers, which stop it at the first out-of-bounds access and name the
+//! line.
+
+use std::time::{Duration, Instant};
+
+use queenlab_core::error::Result;
+use queenlab_core::sys::wording::joined;
+
+use super::{Examination, Settings};
+use crate::check::FailureKind;
+use crate::patterns::pattern;
+use crate::process::{self, Bounds};
+use crate::programs::source::BuildError;
+use crate::programs::{Call, Program};
+
+/// The total time for the runs with sanitizers. They make a program many times slower, so only the inputs
+/// that fit into this time are tried.
+const TIME: Duration = Duration::from_millis(1500);
+/// The options for AddressSanitizer. It must handle aborts, since that is how a bounds-checked container
+/// reports an error. Stack frames are printed briefly, so that the program's own frames fit into the part of
+/// standard error that we keep.
+const OPTIONS: &str =
+    "detect_leaks=0:handle_abort=1:print_legend=0:print_summary=0:stack_trace_format='at %s:%l'";
+
+/// If the sanitizers find an invalid memory access, adds a warning to an `examination` that passes, or a hint
+/// to one that fails.
+pub(super) fn add_findings(
+    program: &Program,
+    examination: &mut Examination,
+    settings: &Settings<'_>,
+) -> Result<()> {
+    let calls: Vec<&Call> = match &examination.failure {
+        None => examination.right_at.values().collect(),
+        Some(failure) if matches!(failure.kind, FailureKind::Wrong | FailureKind::Crash) => {
+            failure.run.iter().filter(|run| !run.was_stopped()).map(|run| &run.call).collect()
+        }
+        Some(_) => Vec::new(),
+    };
+    let Some(source) = program.built.as_ref().map(|built| &built.source) else { return Ok(()) };
+    if calls.is_empty() || !source.has_sanitizers() {
+        return Ok(());
+    }
+    let checked = match program.with_sanitizers(settings.limits.bounds()) {
+        Ok(checked) => checked,
+        Err(BuildError::Rejected(_)) => return Ok(()),
+        Err(BuildError::Stopped(error)) => return Err(error),
+    };
+
+    let report = pattern(
+        r"AddressSanitizer: (?:[\w-]*(?:overflow|underflow|use-after)|SEGV)|out.of.bounds|attempt to ",
+    );
+    let own_line = pattern(&format!(
+        r"(?:^|[\s/\\])({}):(\d+)",
+        joined(source.file_names().iter().map(|name| regex::escape(name)), "|")
+    ));
+    let start = Instant::now();
+    for call in calls {
+        let Some(timeout) = TIME.checked_sub(start.elapsed()) else { break };
+        let own_call = checked.call_like(call);
+        let mut command = checked.prepare(&own_call);
+        command.env("ASAN_OPTIONS", OPTIONS);
+        // The sanitizers need extra memory, so the limit is doubled.
+        let memory_bytes = settings.limits.memory_bytes.map(|bytes| 2 * bytes);
+        let bounds = Bounds { timeout, memory_bytes, ..settings.limits.bounds() };
+        let said = process::run(command, own_call.input.into(), bounds)?.stderr;
+        let Some(place) = own_line.captures(&said).filter(|_| report.is_match(&said)) else {
+            continue;
+        };
+        let finding =
+            format!("{}:{} reaches outside an array or outside its memory", &place[1], &place[2]);
+        let size = if examination.has_fixed_size {
+            String::new()
+        } else {
+            format!("for n = {}, ", call.size)
+        };
+        match &mut examination.failure {
+            Some(failure) => {
+                let earlier =
+                    failure.hint.take().map(|hint| format!(" {hint}")).unwrap_or_default();
+                failure.hint =
+                    Some(format!("A build with sanitizers shows that {finding}.{earlier}"));
+            }
+            None => examination
+                .warnings
+                .push(format!("{size}{finding}, as a build with sanitizers shows")),
+        }
+        break;
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The cases that a program was given, and the share of the points that they earn.
+
+use std::collections::BTreeMap;
+
+use queenlab_core::board::Problem;
+use queenlab_core::board::published::published_count;
+
+use crate::check::{Failure, FailureKind};
+
+/// All cases that have the same right answer together weigh at most as much as this many single cases.
+/// Otherwise the many boards without a solution would reward a program that always prints 0.
+const MOST_WEIGHT_OF_AN_ANSWER: usize = 2;
+/// The most that a program earns if one constant answer would have passed the same cases.
+const MOST_FOR_A_CONSTANT: f64 = 0.15;
+/// Testing ends once this many runs had to be stopped, because each of them can cost a whole time limit.
+const MOST_STOPPED_RUNS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CaseResult {
+    Passed,
+    Failed(FailureKind),
+    /// The case was skipped because earlier runs had to be stopped. It counts as failed.
+    NotTried,
+}
+
+impl CaseResult {
+    pub(super) fn from_failure(failure: Option<&Failure>) -> Self {
+        failure.map_or(Self::Passed, |failure| Self::Failed(failure.kind))
+    }
+}
+
+/// One input that counts towards a score.
+pub struct ScoredCase {
+    /// The size of its board, or `None` for an input with several boards.
+    pub size: Option<usize>,
+    /// Cases with the same right answer have the same text here.
+    pub answer: String,
+    pub result: CaseResult,
+}
+
+impl ScoredCase {
+    pub(super) fn of_open_board(size: usize, result: CaseResult) -> Self {
+        let is_unsolvable = published_count(&Problem::open(size)) == Some(0);
+        let answer = if is_unsolvable { "none".into() } else { format!("that of n = {size}") };
+        Self { size: Some(size), answer, result }
+    }
+}
+
+/// Decides when to stop testing a program that has failed.
+pub(super) struct Patience {
+    is_scored: bool,
+    stopped_runs: usize,
+}
+
+impl Patience {
+    pub fn new(is_scored: bool) -> Self {
+        Self { is_scored, stopped_runs: 0 }
+    }
+
+    /// Notes a failure, and says whether the test ends with it.
+    pub fn ends_with_failure(&mut self, was_stopped: bool) -> bool {
+        self.stopped_runs += usize::from(was_stopped);
+        !self.is_scored || self.stopped_runs == MOST_STOPPED_RUNS
+    }
+}
+
+/// The share of the points that `cases` earn, from 0 to 1.
+pub(super) fn share(cases: &[ScoredCase]) -> f64 {
+    let mut passed_by_answer: BTreeMap<&str, Vec<bool>> = BTreeMap::new();
+    for case in cases {
+        passed_by_answer.entry(&case.answer).or_default().push(case.result == CaseResult::Passed);
+    }
+    let (mut earned, mut possible, mut right_answers) = (0.0, 0.0, 0);
+    for results in passed_by_answer.values() {
+        let weight = results.len().min(MOST_WEIGHT_OF_AN_ANSWER) as f64;
+        let passed = results.iter().filter(|&&has_passed| has_passed).count();
+        earned += weight * passed as f64 / results.len() as f64;
+        possible += weight;
+        right_answers += usize::from(passed > 0);
+    }
+    match right_answers {
+        0 => 0.0,
+        1 => (earned / possible).min(MOST_FOR_A_CONSTANT),
+        _ => earned / possible,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The share for cases with these `answers`, of which those in `known` pass.
+    fn share_of(answers: &str, known: &str) -> f64 {
+        let case = |answer: char| ScoredCase {
+            size: None,
+            answer: answer.into(),
+            result: if known.contains(answer) { CaseResult::Passed } else { CaseResult::NotTried },
+        };
+        share(&answers.chars().map(case).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_frequent_answer_weighs_little_and_a_constant_earns_little() {
+        assert_eq!(share_of("00000000000000abcdef", "0a"), 3.0 / 8.0);
+        assert_eq!(share_of("00000000000000abcdef", "abcdef"), 6.0 / 8.0);
+        assert_eq!(share_of("000a", "0"), 0.15);
+        assert_eq!(share_of("abcdefghij", "a"), 0.1);
+        assert_eq!(share_of("", ""), 0.0);
+    }
+}

@@ -1,0 +1,150 @@
+//! Shrinks a failing input to the smallest one that can be found on which the failure still occurs.
+
+use std::collections::HashSet;
+
+use queenlab_core::board::{Problem, Square};
+use queenlab_core::contract::Task;
+use queenlab_core::error::Result;
+
+use super::generate::board;
+use crate::formats::contests::Case;
+
+/// Up to this size, every board with a single blocked square or a single given queen is a candidate.
+const EXHAUSTIVE: usize = 5;
+
+/// The result of trying a smaller input.
+pub(super) enum Attempt<Failure> {
+    Fails(Failure),
+    /// The input passes, fails in another way, or is not allowed.
+    Useless,
+    /// The time for shrinking is used up, so the smallest failing input so far is kept.
+    GiveUp,
+}
+
+/// The smallest input found that fails like `input`, with its failure.
+pub(super) fn shrink<Failure>(
+    mut input: Vec<Case>,
+    mut failure: Failure,
+    mut attempt: impl FnMut(&[Case]) -> Result<Attempt<Failure>>,
+) -> Result<(Vec<Case>, Failure)> {
+    let mut tried = HashSet::from([input.clone()]);
+    'smaller: loop {
+        for candidate in smaller_inputs(&input)? {
+            if !tried.insert(candidate.clone()) {
+                continue;
+            }
+            match attempt(&candidate)? {
+                Attempt::Fails(smaller_failure) => {
+                    input = candidate;
+                    failure = smaller_failure;
+                    continue 'smaller;
+                }
+                Attempt::Useless => {}
+                Attempt::GiveUp => break,
+            }
+        }
+        return Ok((input, failure));
+    }
+}
+
+/// The candidates that are one shrinking step from `input`, with the largest reductions first.
+fn smaller_inputs(input: &[Case]) -> Result<Vec<Vec<Case>>> {
+    let mut inputs: Vec<Vec<Case>> = Vec::new();
+    if input.len() > 1 {
+        inputs.extend(input.chunks(1).chain(input.windows(2)).map(<[Case]>::to_vec));
+        inputs.extend(
+            (0..input.len()).map(|dropped| [&input[..dropped], &input[dropped + 1..]].concat()),
+        );
+    }
+    // Some faults need the same case twice, so equal cases also shrink together.
+    for together in [true, false] {
+        for (index, case) in input.iter().enumerate() {
+            for simpler in simpler_cases(case)? {
+                let mut changed = input.to_vec();
+                for (other, old) in changed.iter_mut().enumerate() {
+                    if other == index || together && old == case {
+                        *old = simpler.clone();
+                    }
+                }
+                inputs.push(changed);
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+fn simpler_cases(case: &Case) -> Result<Vec<Case>> {
+    let boards = smaller_boards(&case.problem)?.into_iter();
+    let mut cases: Vec<_> = boards.map(|problem| Case { problem, ..case.clone() }).collect();
+    if case.task == Task::List {
+        cases.push(Case { task: Task::Count, ..case.clone() });
+    }
+    Ok(cases)
+}
+
+fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
+    let size = problem.size();
+    let colors = problem.colors();
+    let blocked = problem.blocked();
+    let queens = problem.queens();
+    let mut boards = Vec::new();
+    for smaller in 0..=size {
+        boards.push(board(smaller, colors, [], [])?);
+        for square in Square::all(smaller).filter(|_| smaller <= EXHAUSTIVE) {
+            if !blocked.is_empty() {
+                boards.push(board(smaller, colors, [square], [])?);
+            }
+            if !queens.is_empty() {
+                boards.push(board(smaller, colors, [], [square])?);
+            }
+        }
+    }
+    if colors == 2 {
+        boards.push(board(size, 1, blocked.to_vec(), [])?);
+    }
+
+    // Remove one row and one column, which cross on one of the two main diagonals.
+    for cut in Square::all(size).filter(|cut| {
+        !problem.is_open() && (cut.row() == cut.column() || cut.row() + cut.column() == size - 1)
+    }) {
+        let close_up =
+            |index: usize, cut: usize| (index != cut).then(|| index - usize::from(index > cut));
+        let moved = |squares: &[Square]| -> Vec<_> {
+            squares
+                .iter()
+                .filter_map(|square| {
+                    Some(Square::new(
+                        close_up(square.row(), cut.row())?,
+                        close_up(square.column(), cut.column())?,
+                    ))
+                })
+                .collect()
+        };
+        boards.push(board(size - 1, colors, moved(blocked), moved(queens))?);
+    }
+    for kept in without_runs(blocked) {
+        boards.push(board(size, colors, kept, queens.to_vec())?);
+    }
+    for kept in without_runs(queens) {
+        boards.push(board(size, colors, blocked.to_vec(), kept)?);
+    }
+
+    let weight = |problem: &Problem| {
+        (problem.size(), problem.colors(), problem.blocked().len() + problem.queens().len())
+    };
+    boards.retain(|smaller| weight(smaller) < weight(problem));
+    Ok(boards)
+}
+
+/// Copies of `squares`, each with one contiguous part removed: each half, each quarter, and so on down to
+/// each single square.
+fn without_runs(squares: &[Square]) -> impl Iterator<Item = Vec<Square>> {
+    let lengths = std::iter::successors(Some(squares.len().div_ceil(2).max(1)), |length| {
+        (*length > 1).then_some(length / 2)
+    });
+    lengths.flat_map(move |length| {
+        (0..squares.len()).step_by(length).map(move |start| {
+            [&squares[..start], &squares[squares.len().min(start + length)..]].concat()
+        })
+    })
+}

@@ -1,0 +1,384 @@
+//! Verifying a [`Solver`] against published counts, the validator and a reference search.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use queenlab_core::board::Problem;
+use queenlab_core::contract::{Context, Solver, Task, list, require_able};
+use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::{default_solver, witness_for};
+use queenlab_core::sys::panics;
+use queenlab_core::sys::wording::joined;
+
+use super::generate::{any_board, board};
+use super::shrink::{Attempt, shrink};
+use crate::check::{Fault, reference};
+use crate::formats::contests::{Case, Claim};
+use crate::formats::diagram;
+
+/// The range of board sizes that is tested for one number of colors.
+struct Series {
+    colors: usize,
+    /// Every solver gets boards up to this size, however slow it is.
+    least: usize,
+    /// A quick solver gets boards up to this size.
+    largest: usize,
+}
+
+const ONE_COLOR: Series = Series { colors: 1, least: 8, largest: 12 };
+const TWO_COLORS: Series = Series { colors: 2, least: 5, largest: 9 };
+
+/// The number of random boards of each size, and the smaller number that a slow solver gets.
+const RANDOM_BOARDS: usize = 12;
+const RANDOM_BOARDS_IF_SLOW: usize = 2;
+/// A solver counts as slow if its search takes longer than this on one board. A slow solver gets no boards
+/// above the `least` size of the series.
+const SLOW: Duration = Duration::from_millis(20);
+/// `PATIENCE` is the time limit for one solve on a board that the solver must answer. On larger boards, the
+/// limit is the solver's start-up time plus `SHORT_PATIENCE`.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+const SHORT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// The largest size at which counts are checked. Lists of solutions are checked only up to
+/// `ONE_COLOR.largest`.
+const LARGEST_COUNTED: usize = 15;
+/// The largest size that a user may ask for.
+const MAX_SIZE: usize = 200;
+
+/// What a user may choose about the check.
+#[derive(Default)]
+pub struct Plan<'a> {
+    pub seed: u64,
+    /// The sizes that a solver must answer, in place of the usual ones.
+    pub sizes: Option<&'a [usize]>,
+    /// The time limit for a board that the solver must answer.
+    pub timeout: Option<Duration>,
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+/// Checks `solver` on open boards and on random boards from `seed`: its counts, its sets of
+/// solutions and its first solutions, as far as it supports them. [`solver_coverage`] also says how far that was.
+///
+/// Every solver is checked to n = 8, or n = 5 in two colors, and a quick one to n = 12 and 9. A slow
+/// start does not count as slowness. A solver that can run for long must call [`Context::check`].
+///
+/// ```
+/// # mod queenlab { pub use {queenlab_core::*, queenlab_judge::verify::verify_solver}; }
+/// let registry = queenlab::Registry::standard();
+/// queenlab::verify_solver(registry.get("permutation")?, 1)?;
+/// # Ok::<(), queenlab::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Check`] with the smallest board found on which the solver is wrong or panics,
+/// [`Error::Unsupported`] if it answered nothing, or [`Error::Limit`] if it needs over a minute for
+/// a board that every solver is checked on.
+pub fn verify_solver(solver: &dyn Solver, seed: u64) -> Result<()> {
+    solver_coverage(solver, seed).map(drop)
+}
+
+/// Checks `solver` as [`verify_solver`] does, and says which boards it is right on.
+///
+/// # Errors
+/// As for [`verify_solver`].
+pub fn solver_coverage(solver: &dyn Solver, seed: u64) -> Result<Coverage> {
+    verify(solver, &Plan { seed, ..Plan::default() })?
+        .map_err(|counterexample| Error::Check(counterexample.to_string()))
+}
+
+/// The boards that a solver got right. It is displayed as one line.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    boards: usize,
+    one_color: Option<usize>,
+    two_colors: Option<usize>,
+}
+
+impl Coverage {
+    /// The size of the largest board with this number of `colors` that the solver got right, if there was
+    /// any.
+    pub fn largest(&self, colors: usize) -> Option<usize> {
+        match colors {
+            1 => self.one_color,
+            2 => self.two_colors,
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, problem: &Problem) {
+        self.boards += 1;
+        let largest =
+            if problem.colors() == 1 { &mut self.one_color } else { &mut self.two_colors };
+        *largest = Some(problem.size());
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reaches = [
+            self.one_color.map(|size| format!("one color to n = {size}")),
+            self.two_colors.map(|size| format!("two colors to n = {size}")),
+        ];
+        write!(
+            f,
+            "right on {:3} boards: {}",
+            self.boards,
+            joined(reaches.into_iter().flatten(), ", ")
+        )
+    }
+}
+
+/// A board on which a solver fails.
+pub struct Counterexample {
+    solver: String,
+    pub problem: Problem,
+    mistake: Mistake,
+}
+
+struct Mistake {
+    task: Task,
+    /// The fault in a wrong answer, or, as `Err`, the message of the solver's error or panic.
+    fault: Result<Fault, String>,
+}
+
+impl Counterexample {
+    pub fn task(&self) -> Task {
+        self.mistake.task
+    }
+
+    /// The arguments of the command that shows the mistake.
+    pub fn replay(&self) -> Vec<String> {
+        let mut words = vec![self.mistake.task.to_string(), self.problem.size().to_string()];
+        for (flag, squares) in
+            [("--block", self.problem.blocked()), ("--queen", self.problem.queens())]
+        {
+            for square in squares {
+                words.extend([flag.into(), format!("{},{}", square.row(), square.column())]);
+            }
+        }
+        if self.problem.colors() == 2 {
+            words.push("--two-color".into());
+        }
+        words.extend(["--solver".into(), self.solver.clone()]);
+        words
+    }
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { solver, problem, mistake } = self;
+        let deed = if mistake.task == Task::First {
+            "find a solution".into()
+        } else {
+            mistake.task.to_string()
+        };
+        let size = problem.size();
+        let colors = if problem.colors() == 2 { " in two colors" } else { "" };
+        write!(f, "{solver} fails to {deed} on this {size}x{size} board{colors}: ")?;
+        match &mistake.fault {
+            Ok(fault) => write!(f, "{}\n{}", fault.describe(0), fault.draw(problem, 0)),
+            Err(breakdown) => write!(f, "{breakdown}\n{}", diagram::draw_problem(problem)),
+        }
+    }
+}
+
+pub fn verify(
+    solver: &dyn Solver,
+    plan: &Plan<'_>,
+) -> Result<Result<Coverage, Box<Counterexample>>> {
+    if let Some(size) = plan.sizes.into_iter().flatten().find(|&&size| size > MAX_SIZE) {
+        return Err(Error::Input(format!(
+            "--sizes has {size}, but a solver is checked up to n = {MAX_SIZE}"
+        )));
+    }
+    let mut examiner =
+        SolverTester { solver, plan, coverage: Coverage::default(), start_up: HashMap::new() };
+    for series in [ONE_COLOR, TWO_COLORS] {
+        if let Some(counterexample) = examiner.run(&series)? {
+            return Ok(Err(Box::new(counterexample)));
+        }
+    }
+    if examiner.coverage.boards == 0 {
+        return Err(Error::Unsupported(format!(
+            "{} answered none of the boards, so nothing was verified",
+            solver.name()
+        )));
+    }
+    Ok(Ok(examiner.coverage))
+}
+
+struct SolverTester<'a> {
+    solver: &'a dyn Solver,
+    plan: &'a Plan<'a>,
+    coverage: Coverage,
+    /// The shortest time of each task so far, which serves as an estimate of the solver's start-up time.
+    start_up: HashMap<Task, Duration>,
+}
+
+enum Examined {
+    /// Every answer was right. The value is the longest time that a task took beyond the start-up time.
+    Right(Duration),
+    Wrong(Mistake),
+    Declined,
+    TimedOut,
+}
+
+impl SolverTester<'_> {
+    fn run(&mut self, series: &Series) -> Result<Option<Counterexample>> {
+        let mut random = Rng::with_seed(self.plan.seed);
+        let mut is_slow = false;
+        let sizes = match self.plan.sizes {
+            None => (0..=series.largest).collect::<Vec<_>>(),
+            // Two colors are far harder, so the larger of the requested sizes are tested with one color only.
+            Some(sizes) => sizes
+                .iter()
+                .copied()
+                .filter(|&size| series.colors == 1 || size <= series.least)
+                .collect(),
+        };
+        for size in sizes {
+            let is_required = size <= series.least || self.plan.sizes.is_some();
+            let mut problems = vec![board(size, series.colors, [], [])?];
+            for _ in 0..RANDOM_BOARDS.min(size * size) {
+                problems.push(any_board(size, series.colors, &mut random)?);
+            }
+            for (index, problem) in problems.into_iter().enumerate() {
+                if is_slow && !is_required {
+                    return Ok(None);
+                }
+                if (is_slow || self.longest_start_up() > SLOW) && index > RANDOM_BOARDS_IF_SLOW {
+                    break;
+                }
+                let timeout = if is_required {
+                    self.patience()
+                } else {
+                    self.longest_start_up() + SHORT_PATIENCE
+                };
+                match self.examine(&problem, timeout)? {
+                    Examined::Wrong(mistake) => return self.minimize(problem, mistake).map(Some),
+                    Examined::Declined => {}
+                    Examined::TimedOut if is_required => return Err(self.too_slow(size, series)),
+                    Examined::TimedOut => return Ok(None),
+                    Examined::Right(search_time) => {
+                        self.coverage.add(&problem);
+                        // Slowness is decided anew for each board, so that one hiccup of the machine on a
+                        // small board does not cancel the larger boards.
+                        is_slow = search_time > SLOW.max(self.longest_start_up());
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn patience(&self) -> Duration {
+        self.plan.timeout.unwrap_or(PATIENCE)
+    }
+
+    fn longest_start_up(&self) -> Duration {
+        self.start_up.values().copied().max().unwrap_or_default()
+    }
+
+    fn too_slow(&self, size: usize, series: &Series) -> Error {
+        Error::Limit(format!(
+            "{} is not verified: it took over {} s at n = {size}, and must reach n = {}",
+            self.solver.name(),
+            self.patience().as_secs_f64(),
+            self.plan.sizes.and_then(|sizes| sizes.last().copied()).unwrap_or(series.least)
+        ))
+    }
+
+    fn minimize(&mut self, problem: Problem, mistake: Mistake) -> Result<Counterexample> {
+        let (mut cases, mistake) =
+            shrink(vec![Case::new(problem, Task::Count)], mistake, |smaller| {
+                Ok(
+                    match self
+                        .examine(&smaller[0].problem, self.longest_start_up() + SHORT_PATIENCE)?
+                    {
+                        Examined::Wrong(mistake) => Attempt::Fails(mistake),
+                        _ => Attempt::Useless,
+                    },
+                )
+            })?;
+        Ok(Counterexample {
+            solver: self.solver.name().into(),
+            problem: cases.swap_remove(0).problem,
+            mistake,
+        })
+    }
+
+    fn examine(&mut self, problem: &Problem, timeout: Duration) -> Result<Examined> {
+        let (hardest, tasks): (_, &[_]) = match problem.size() {
+            size if size <= ONE_COLOR.largest => {
+                (Task::List, &[Task::Count, Task::List, Task::First])
+            }
+            size if size <= LARGEST_COUNTED && self.solver.abilities().does(Task::Count) => {
+                (Task::Count, &[Task::Count, Task::First])
+            }
+            _ => (Task::First, &[Task::First]),
+        };
+        let all = Case::new(problem.clone(), hardest);
+        let witness =
+            if hardest == Task::List { witness_for(self.solver) } else { default_solver() };
+        let mut expected = reference::solve(witness, &all, &Context::new())?;
+        if hardest == Task::Count {
+            expected.solutions.extend(witness.first(problem, &Context::new())?);
+        }
+        let mut longest_search = None;
+        for &task in tasks {
+            let mut context = Context::new().with_threads(2).with_timeout(timeout);
+            if let Some(cancel) = &self.plan.cancel {
+                context = context.with_cancel_flag(Arc::clone(cancel));
+            }
+            let start = Instant::now();
+            let attempted = panics::catch(|| ask(self.solver, problem, task, &expected, &context));
+            let time = start.elapsed();
+            let claim = match attempted {
+                Ok(Ok(claim)) => claim,
+                Ok(Err(Error::Unsupported(_) | Error::Limit(_))) => continue,
+                Ok(Err(Error::TimedOut)) => return Ok(Examined::TimedOut),
+                Ok(Err(Error::Cancelled)) if self.plan.cancel.is_some() => {
+                    return Err(Error::Cancelled);
+                }
+                Ok(Err(error)) => {
+                    return Ok(Examined::Wrong(Mistake { task, fault: Err(error.to_string()) }));
+                }
+                Err(panic) => return Ok(Examined::Wrong(Mistake { task, fault: Err(panic) })),
+            };
+            if let Some(fault) =
+                reference::fault_in(&Case { task, ..all.clone() }, &claim, &expected)
+            {
+                return Ok(Examined::Wrong(Mistake { task, fault: Ok(fault) }));
+            }
+            let start_up = self.start_up.entry(task).or_insert(time);
+            *start_up = time.min(*start_up);
+            longest_search = longest_search.max(Some(time - *start_up));
+        }
+        Ok(longest_search.map_or(Examined::Declined, Examined::Right))
+    }
+}
+
+fn ask(
+    solver: &dyn Solver,
+    problem: &Problem,
+    task: Task,
+    expected: &Claim,
+    context: &Context,
+) -> Result<Claim> {
+    require_able(solver, problem, task)?;
+    let mut claim = Claim::default();
+    match task {
+        Task::Count => claim.count = Some(solver.count(problem, context)?),
+        // Ask for one solution more than exist: if the solver gives that many, one must be invalid or
+        // repeated.
+        Task::List => {
+            claim.solutions = list(solver, problem, expected.solutions.len() + 1, context)?
+        }
+        Task::First => claim.solutions.extend(solver.first(problem, context)?),
+    }
+    Ok(claim)
+}

@@ -1,0 +1,92 @@
+//! A CSV of published answers, with a row for each board.
+
+use std::path::Path;
+
+use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::cells;
+use queenlab_core::formats::records::{Record, Table};
+use queenlab_core::formats::text::Text;
+use queenlab_core::sys::wording::excerpt;
+
+/// The headings that are accepted for each column, in any letter case.
+const BOARD: [&str; 4] = ["file", "problem", "board", "instance"];
+const SIZE: [&str; 2] = ["n", "size"];
+const DIAGONALS: [&str; 1] = ["diagonals"];
+const COUNT: [&str; 2] = ["solutions", "count"];
+const SOLVABLE: [&str; 2] = ["solvable", "satisfiable"];
+const TWO_COLOR_COUNT: [&str; 1] = ["two_color"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    /// The number of solutions. An answer of "no solution" is stored as 0.
+    Count(u128),
+    /// The board has a solution, but the number of solutions is not given.
+    Solvable,
+}
+
+pub(crate) struct ExpectedRow {
+    pub line: usize,
+    /// The name of the board's file, which is empty for an open board.
+    pub board: String,
+    pub size: Option<usize>,
+    /// How many of the file's excluded diagonals the answer is for.
+    pub diagonals: Option<usize>,
+    /// The answer for the board with one color, and the answer with two colors.
+    pub by_colors: [Option<Expected>; 2],
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<ExpectedRow>> {
+    let text = Text::read(path)?;
+    let is_header = |record: &Record| {
+        let has = |headings: &[&str]| place_of(headings, record).is_some();
+        (has(&BOARD) || has(&SIZE)) && (has(&COUNT) || has(&SOLVABLE) || has(&TWO_COLOR_COUNT))
+    };
+    let Table { header, rows, .. } = Table::find(text.content(), is_header).ok_or_else(|| {
+        text.error("expected a header with `file` or `n`, and with `solvable` or `solutions`")
+    })?;
+    let read_row = |record: Record| {
+        row_of(&record, &header)
+            .map_err(|cause| Error::Input(format!("{}:{}: {cause}", text.name(), record.line)))
+    };
+    rows.map(read_row).collect()
+}
+
+fn place_of(headings: &[&str], header: &Record) -> Option<usize> {
+    headings.iter().find_map(|heading| {
+        header.cells().position(|cell| cell.replace([' ', '-'], "_").eq_ignore_ascii_case(heading))
+    })
+}
+
+fn row_of(record: &Record, header: &Record) -> Result<ExpectedRow, String> {
+    let cell =
+        |headings: &[&str]| place_of(headings, header).map_or("", |place| record.cell(place));
+    let number = |headings: &[&str]| {
+        cells::exact::<u128>(cell(headings)).map_err(|cause| format!("`{}` {cause}", headings[0]))
+    };
+    let solvable = match cell(&SOLVABLE).to_lowercase().as_str() {
+        "" | "?" | "unknown" => None,
+        "yes" | "true" | "1" | "sat" | "satisfiable" => Some(Expected::Solvable),
+        "no" | "false" | "0" | "unsat" | "unsatisfiable" => Some(Expected::Count(0)),
+        other => return Err(format!("`solvable` is {}, but should be yes or no", excerpt(other))),
+    };
+    let count = number(&COUNT)?;
+    if count
+        .zip(solvable)
+        .is_some_and(|(count, solvable)| (count > 0) != (solvable == Expected::Solvable))
+    {
+        return Err("`solvable` and `solutions` contradict each other".into());
+    }
+    if place_of(&BOARD, header).is_some() && cell(&BOARD).is_empty() {
+        return Err("it names no board".into());
+    }
+    Ok(ExpectedRow {
+        line: record.line,
+        board: cell(&BOARD).into(),
+        size: number(&SIZE)?.map(|size| size as usize),
+        diagonals: number(&DIAGONALS)?.map(|diagonals| diagonals as usize),
+        by_colors: [
+            count.map(Expected::Count).or(solvable),
+            number(&TWO_COLOR_COUNT)?.map(Expected::Count),
+        ],
+    })
+}

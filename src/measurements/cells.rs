@@ -1,0 +1,62 @@
+//! The kinds of cell in the measurements CSV.
+
+use queenlab_core::contract::Task;
+use queenlab_core::formats::cells::{Read, defuse, exact, restore, unexpected, unquoted};
+use queenlab_core::sys::wording::joined;
+
+use super::{Clock, Status, Verdict};
+
+/// A value that can be written as a cell of the CSV.
+pub(super) trait ToCell {
+    fn to_cell(&self) -> String;
+}
+
+impl ToCell for String {
+    fn to_cell(&self) -> String {
+        defuse(self)
+    }
+}
+
+impl<T: ToCell> ToCell for Option<T> {
+    fn to_cell(&self) -> String {
+        self.as_ref().map(T::to_cell).unwrap_or_default()
+    }
+}
+
+macro_rules! written_as_displayed {
+    ($($type:ty),*) => {$(
+        impl ToCell for $type {
+            fn to_cell(&self) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+written_as_displayed!(u32, u64, u128, usize, Task, Status, Verdict, Clock);
+
+/// Reads free text. Quotes around it are kept, since they may be part of the text.
+pub(super) fn prose(cell: &str) -> Read<String> {
+    Ok(restore(cell).into())
+}
+
+pub(super) fn text(cell: &str) -> Read<String> {
+    prose(unquoted(cell))
+}
+
+pub(super) fn name(cell: &str) -> Read<String> {
+    if unquoted(cell).is_empty() { Err(unexpected(cell, "a name")) } else { text(cell) }
+}
+
+pub(super) fn keyword<T: Copy>(cell: &str, words: &[(&str, T)]) -> Read<T> {
+    match words.iter().find(|(word, _)| word.eq_ignore_ascii_case(unquoted(cell))) {
+        Some((_, value)) => Ok(*value),
+        None => {
+            let words = joined(words.iter().map(|(word, _)| word), ", ");
+            Err(unexpected(cell, &format!("one of {words}")))
+        }
+    }
+}
+
+pub(super) fn number<T: TryFrom<u128>>(cell: &str) -> Read<T> {
+    exact(cell)?.ok_or_else(|| unexpected(cell, "a whole number"))
+}
