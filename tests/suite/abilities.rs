@@ -1,27 +1,8 @@
-//! What a solver declares is what it does.
+//! The commands go by what a solver declares.
 
-use std::ops::ControlFlow;
+use queenlab::Task;
 
-use queenlab::{Context, Error, Problem, Task};
-
-use crate::cli::{Sandbox, assert_has, queenlab};
-use crate::solvers::REGISTRY;
-
-#[test]
-fn a_task_works_if_and_only_if_it_is_declared() {
-    let board = Problem::open(5);
-    let context = Context::new();
-    for solver in REGISTRY.iter() {
-        for (task, outcome) in [
-            (Task::Count, solver.count(&board, &context).map(drop)),
-            (Task::First, solver.first(&board, &context).map(drop)),
-            (Task::List, solver.enumerate(&board, &context, &mut |_| ControlFlow::Continue(()))),
-        ] {
-            let is_refused = matches!(outcome, Err(Error::Unsupported(_)));
-            assert_eq!(is_refused, !solver.abilities().does(task), "{} {task}", solver.name());
-        }
-    }
-}
+use crate::cli::{REGISTRY, Sandbox, assert_has, queenlab};
 
 #[test]
 fn tracing_certificates_and_checkpoints_follow_the_declarations() {
@@ -34,20 +15,6 @@ fn tracing_certificates_and_checkpoints_follow_the_declarations() {
         ] {
             let ran = queenlab(&format!("{line} --solver {}", solver.name()));
             assert_eq!(ran.code, Some(if is_declared { 0 } else { 2 }), "{line}: {ran:?}");
-        }
-    }
-}
-
-#[test]
-fn only_a_complete_solver_says_no_solution() {
-    for solver in crate::solvers::doing(Task::First) {
-        match solver.first(&Problem::open(3), &Context::new()) {
-            Ok(found) => {
-                assert!(found.is_none() && solver.abilities().is_complete(), "{}", solver.name())
-            }
-            Err(error) => {
-                assert!(matches!(error, Error::Limit(_)) && !solver.abilities().is_complete())
-            }
         }
     }
 }

@@ -4,8 +4,13 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use queenlab::Registry;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_queenlab");
+
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::standard);
 
 pub struct Sandbox(tempfile::TempDir);
 
@@ -23,9 +28,25 @@ pub fn queenlab(line: &str) -> Ran {
     Sandbox::new().run(line)
 }
 
+/// What is in `folder`, which is a path from the top of the repository.
+pub fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with copies of the files in `folders`.
+    pub fn with_files_of(folders: &[&str]) -> Self {
+        let sandbox = Self::new();
+        for file in folders.iter().flat_map(|folder| files_in(folder)).filter(|path| path.is_file())
+        {
+            std::fs::copy(&file, sandbox.0.path().join(file.file_name().unwrap())).unwrap();
+        }
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

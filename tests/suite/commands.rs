@@ -15,6 +15,41 @@ fn count_prints_a_number_or_lines_of_size_and_number() {
 }
 
 #[test]
+fn unique_counts_and_lists() {
+    // OEIS A002562, after a 1 for the empty board.
+    const UNIQUE: [u128; 17] =
+        [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053, 1_846_955];
+    let expected: String =
+        UNIQUE.iter().enumerate().map(|(size, count)| format!("{size} {count}\n")).collect();
+    assert_eq!(queenlab("count 0..16 --unique").ok(), expected);
+    for (size, &classes) in UNIQUE.iter().enumerate().take(11) {
+        assert_eq!(
+            queenlab(&format!("list {size} --unique --style columns")).ok().lines().count() as u128,
+            classes
+        );
+    }
+    for board in
+        ["9 --queen 4,4", "8 --block 0,0 --block 0,7 --block 7,0 --block 7,7", "13 --block 6,6"]
+    {
+        let listed =
+            queenlab(&format!("list {board} --unique --style columns --solver permutation"))
+                .ok()
+                .lines()
+                .count();
+        assert_eq!(queenlab(&format!("count {board} --unique")).ok(), format!("{listed}\n"));
+    }
+}
+
+#[test]
+fn the_first_solutions_in_lexicographic_order() {
+    // OEIS A141843.
+    assert_eq!(
+        queenlab("list 8,12 --limit 1 --style columns --one-based").ok(),
+        "1 5 8 6 3 7 2 4\n1 3 5 8 10 12 6 11 2 7 9 4\n"
+    );
+}
+
+#[test]
 fn the_four_styles() {
     assert_eq!(
         queenlab("list 4 --block 0,0").ok(),
@@ -115,8 +150,7 @@ fn a_help_shows_only_what_its_command_can_use() {
 fn solvers_and_help_name_every_solver() {
     for text in [queenlab("solvers").ok(), queenlab("compare --help").ok()] {
         let words: Vec<_> = text.split([' ', ',', ']', '\n']).collect();
-        for solver in crate::solvers::REGISTRY.iter().filter(|solver| !solver.name().contains(':'))
-        {
+        for solver in crate::cli::REGISTRY.iter().filter(|solver| !solver.name().contains(':')) {
             assert!(words.contains(&solver.name()), "{} is not in:\n{text}", solver.name());
         }
     }

@@ -144,7 +144,7 @@ fn bad_judge_input_is_named() {
 #[ignore = "takes most of a minute"]
 fn the_built_in_solvers_verify() {
     let said = queenlab("verify --seed 3").ok();
-    for solver in crate::solvers::REGISTRY.iter() {
+    for solver in crate::cli::REGISTRY.iter() {
         let line = said.lines().find(|line| line.split(' ').next() == Some(solver.name()));
         assert_has(line.unwrap(), &["right on", "one color to n ="]);
     }

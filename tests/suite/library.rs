@@ -8,8 +8,7 @@ use queenlab::{
     Status, Task, Verdict,
 };
 
-use crate::cli::{Sandbox, assert_has};
-use crate::solvers::REGISTRY;
+use crate::cli::{REGISTRY, Sandbox, assert_has};
 
 /// Counts with a function of the size.
 struct Counting(&'static str, fn(usize, &Context) -> Result<u128>);

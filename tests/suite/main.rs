@@ -31,16 +31,14 @@ mod manual;
 mod pages;
 #[cfg(unix)]
 mod programs;
-mod properties;
-mod published;
-mod reference;
 mod reports;
 mod resuming;
 #[cfg(unix)]
 mod sample_programs;
 mod sat;
 mod scores;
-mod solvers;
+#[cfg(unix)]
+mod scripting;
 #[cfg(unix)]
 mod sources;
 mod studies;

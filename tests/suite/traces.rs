@@ -3,8 +3,7 @@
 use queenlab::{Context, Problem, Solution, Task};
 use serde_json::Value;
 
-use crate::cli::{Sandbox, assert_has, queenlab};
-use crate::solvers::{doing, open_board};
+use crate::cli::{REGISTRY, Sandbox, assert_has, queenlab};
 
 #[test]
 fn trace_prints_the_published_depth_profile() {
@@ -73,9 +72,9 @@ fn a_page_has_the_nodes_the_count_and_the_solution_of_the_real_search() {
         Problem::open(5).with_blocked([(0, 0), (2, 3)]).unwrap(),
         Problem::open(5).with_queens([(2, 2)]).unwrap(),
         Problem::open(4).with_queens([(0, 1), (1, 3), (2, 0), (3, 2)]).unwrap(),
-        open_board(4, 2),
+        Problem::open(4).with_two_colors().unwrap(),
     ];
-    for solver in doing(Task::First).filter(|solver| solver.abilities().can_trace()) {
+    for solver in REGISTRY.iter().filter(|solver| solver.abilities().can_trace()) {
         for board in &boards {
             let named = format!("--solver {}", solver.name());
             let [counting, finding] = [(); 2].map(|()| Context::new().with_seed(3));

@@ -4,13 +4,13 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use queenlab::{
+use queenlab_core::{
     Context, Error, Problem, Registry, Solution, Solver, Task, default_solver, validate,
 };
 
-use crate::solvers::can;
+use crate::selection::can;
 
-pub fn seeded(cases: u32) -> ProptestConfig {
+fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1850),

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use queenlab::{Context, Error, Problem, Registry, Task, default_solver, validate};
+use queenlab_core::{Context, Error, Problem, Registry, Task, default_solver, validate};
 
-use crate::cli::queenlab;
-use crate::reference::{SOLUTIONS, TREE_NODES, TWO_COLOR, UNIQUE};
-use crate::solvers::{can, doing, open_board};
+use crate::reference::{SOLUTIONS, TREE_NODES, TWO_COLOR};
+use crate::selection::{can, doing, open_board};
 
 #[test]
 fn counts_on_open_boards() {
@@ -40,29 +39,6 @@ fn the_default_solver_counts_larger_boards() {
 }
 
 #[test]
-fn unique_counts_and_lists() {
-    let expected: String =
-        UNIQUE[..=16].iter().enumerate().map(|(size, count)| format!("{size} {count}\n")).collect();
-    assert_eq!(queenlab("count 0..16 --unique").ok(), expected);
-    for (size, &classes) in UNIQUE.iter().enumerate().take(11) {
-        assert_eq!(
-            queenlab(&format!("list {size} --unique --style columns")).ok().lines().count() as u128,
-            classes
-        );
-    }
-    for board in
-        ["9 --queen 4,4", "8 --block 0,0 --block 0,7 --block 7,0 --block 7,7", "13 --block 6,6"]
-    {
-        let listed =
-            queenlab(&format!("list {board} --unique --style columns --solver permutation"))
-                .ok()
-                .lines()
-                .count();
-        assert_eq!(queenlab(&format!("count {board} --unique")).ok(), format!("{listed}\n"));
-    }
-}
-
-#[test]
 fn row_by_row_searches_visit_the_published_tree() {
     let registry = Registry::standard();
     for name in ["array", "column", "bitmask"] {
@@ -72,15 +48,6 @@ fn row_by_row_searches_visit_the_published_tree() {
             assert_eq!(context.nodes(), Some(nodes), "{name}, n = {size}");
         }
     }
-}
-
-#[test]
-fn the_first_solutions_in_lexicographic_order() {
-    // OEIS A141843.
-    assert_eq!(
-        queenlab("list 8,12 --limit 1 --style columns --one-based").ok(),
-        "1 5 8 6 3 7 2 4\n1 3 5 8 10 12 6 11 2 7 9 4\n"
-    );
 }
 
 #[test]

@@ -24,10 +24,6 @@ pub const SOLUTIONS: [u128; 20] = [
     4_968_057_848,
 ];
 
-/// OEIS A002562, after a 1 for the empty board.
-pub const UNIQUE: [u128; 18] =
-    [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053, 1_846_955, 11_977_939];
-
 /// Nodes of the row-by-row search tree, root and solutions included (OEIS A319283).
 pub const TREE_NODES: [u64; 13] =
     [1, 2, 3, 6, 17, 54, 153, 552, 2057, 8394, 35_539, 166_926, 856_189];

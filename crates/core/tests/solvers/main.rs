@@ -1,0 +1,9 @@
+//! Every built-in solver against the validator, published values and the other solvers. One binary keeps
+//! linking short.
+
+mod abilities;
+mod properties;
+mod published;
+mod reference;
+mod selection;
+mod techniques;
