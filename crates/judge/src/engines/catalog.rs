@@ -31,11 +31,11 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn engines(&self) -> Result<&EngineTable> {
-        match self.engines.get() {
-            Some(table) => Ok(table),
-            None => EngineTable::with_files(&self.engine_files)
-                .map(|table| self.engines.get_or_init(|| table)),
+        if let Some(table) = self.engines.get() {
+            return Ok(table);
         }
+        let table = EngineTable::with_files(&self.engine_files)?;
+        Ok(self.engines.get_or_init(|| table))
     }
 
     /// The solver or engine called `name`. A registered solver takes precedence over an engine of the same
@@ -74,19 +74,15 @@ impl<'a> Catalog<'a> {
             // An engine with variants is skipped, because its variants have rows of their own under shorter
             // names.
             let rows = self.engines()?.rows().iter().filter(|row| !row.has_variants());
-            let unnamed = rows.filter(|row| {
-                !names.iter().any(|name| name.trim().eq_ignore_ascii_case(&row.name))
-            });
-            solvers.extend(
-                unnamed
-                    .filter_map(|row| self.get(&row.name).ok())
-                    .filter(|solver| is_useful(*solver)),
-            );
+            let is_named =
+                |row: &str| names.iter().any(|name| name.trim().eq_ignore_ascii_case(row));
+            let unnamed = rows.filter(|row| !is_named(&row.name));
+            let installed = unnamed.filter_map(|row| self.get(&row.name).ok());
+            solvers.extend(installed.filter(|solver| is_useful(*solver)));
             if solvers.is_empty() && names.len() == 1 {
-                return Err(Error::Unsupported(
-                    "no engine for this is installed; `queenlab solvers` says what to install"
-                        .into(),
-                ));
+                let cause =
+                    "no engine for this is installed; `queenlab solvers` says what to install";
+                return Err(Error::Unsupported(cause.into()));
             }
         }
         Ok(solvers)

@@ -14,11 +14,10 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files;
 use queenlab_core::sys::wording::joined;
 
-use super::exit_code;
 use super::reply::Reply;
 use super::table::EngineRow;
+use super::{exit_code, to_solution};
 use crate::engines::languages::{Formulation, Language, Model};
-use crate::formats::placements::Placement;
 use crate::process::{self, Bounds, CommandLine};
 use crate::programs::placeholders;
 
@@ -50,13 +49,12 @@ impl Engine {
     }
 
     fn model<'a>(&self, problem: &'a Problem, task: Task, seed: Option<u64>) -> Model<'a> {
-        let projection =
-            self.row.projection.filter(|_| task == Task::Count).unwrap_or(Projection::None);
+        let projection = if task == Task::Count { self.row.projection } else { None };
         Model {
             problem,
             language: self.language,
             encoding: self.encoding,
-            projection,
+            projection: projection.unwrap_or(Projection::None),
             seed,
             formulation: self.formulation,
             is_silent: task == Task::Count && self.row.counts_without_output,
@@ -87,18 +85,15 @@ impl Engine {
         let command = command.as_ref().ok_or_else(|| cannot_do(&self.name, task))?;
         let mut command =
             placeholders::filled_in(&self.with_options(command), context).with_arguments(arguments);
-        let scratch = tempfile::Builder::new()
-            .prefix("queenlab-")
-            .tempdir()
+        let scratch = tempfile::TempDir::with_prefix("queenlab-")
             .map_err(Error::io("create a scratch folder"))?;
         let model_path = scratch.path().join(format!("model{}", self.language.file_ending()));
         let output_path = scratch.path().join("answer.txt");
 
         let mut input = Vec::new();
         if Self::takes_a_file(&command) {
-            write(&mut BufWriter::new(
-                File::create(&model_path).map_err(files::unwritable(&model_path))?,
-            ))?;
+            let file = File::create(&model_path).map_err(files::unwritable(&model_path))?;
+            write(&mut BufWriter::new(file))?;
         } else {
             write(&mut input)?;
         }
@@ -116,18 +111,13 @@ impl Engine {
         let mut bytes = std::mem::take(&mut finished.stdout);
         bytes.push(b'\n');
         bytes.extend(files::read(&output_path, OUTPUT_BYTES as u64).unwrap_or_default());
-        let reply = Reply {
-            row: &self.row,
-            text: String::from_utf8_lossy(&bytes).replace("\r\n", "\n"),
-            finished,
-            exit_code,
-        };
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        let reply = Reply { row: &self.row, text, finished, exit_code };
         reply.report_statistics(context);
         Ok(reply)
     }
 
-    /// Whether the engine's command has `placeholder`.
-    fn is_given(&self, placeholder: &str) -> bool {
+    fn has_placeholder(&self, placeholder: &str) -> bool {
         let command = self.first.as_ref().or(self.count.as_ref());
         command.is_some_and(|command| self.with_options(command).mentions(placeholder))
     }
@@ -137,11 +127,11 @@ impl External for Engine {
     fn takes_seed(&self) -> bool {
         // The seed shuffles the CNF formula, so it affects a SAT solver even if the command does not pass it
         // on.
-        self.language == Language::Dimacs || self.is_given(placeholders::SEED)
+        self.language == Language::Dimacs || self.has_placeholder(placeholders::SEED)
     }
 
     fn takes_threads(&self) -> bool {
-        self.is_given(placeholders::THREADS)
+        self.has_placeholder(placeholders::THREADS)
     }
 
     fn build(&self) -> &str {
@@ -179,13 +169,8 @@ impl Solver for Engine {
     }
 
     fn setup(&self) -> String {
-        let commands = joined(
-            [&self.first, &self.count]
-                .into_iter()
-                .flatten()
-                .map(|command| joined(command.words(), " ")),
-            "; ",
-        );
+        let commands = self.first.iter().chain(&self.count);
+        let commands = joined(commands.map(|command| command.words().join(" ")), "; ");
         if self.language == Language::Dimacs {
             format!("{commands}, {}", self.encoding.setup())
         } else if self.formulation != Formulation::default() {
@@ -214,11 +199,7 @@ impl Solver for Engine {
         if !reply.is_satisfiable()? {
             return Ok(None);
         }
-        let placement =
-            Placement { line: 1, queens: model.queens_in(&reply.text).map_err(Error::Unreadable)? };
-        placement
-            .to_solution(problem.size())
-            .map(Some)
-            .map_err(|violation| Error::InvalidPlacement(violation.to_string()))
+        let queens = model.queens_in(&reply.text).map_err(Error::Unreadable)?;
+        to_solution(queens, problem.size()).map(Some)
     }
 }

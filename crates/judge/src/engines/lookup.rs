@@ -60,17 +60,16 @@ impl Engine {
     /// The engine called `name` in `table`, if it is installed.
     pub fn named(name: &str, table: &EngineTable) -> Result<Self> {
         let unknown = |name: &str| Error::Input(format!("there is no engine called {name:?}"));
-        let own_row = table.row_for(name).ok_or_else(|| unknown(name))?;
+        let named_row = table.row_for(name).ok_or_else(|| unknown(name))?;
         let full_name =
-            own_row.like.clone().map_or(name.into(), |like| like + &name[own_row.name.len()..]);
-        let row = table
-            .row_for(&full_name)
-            .filter(|row| row.like.is_none())
-            .ok_or_else(|| unknown(&full_name))?;
-        let Choices { variant, encoding, formulation } = Choices::from_name(&full_name, row)
-            .ok_or_else(|| {
-                Error::Input(format!("{} has no variants, so {name:?} names nothing", own_row.name))
-            })??;
+            named_row.like.clone().map_or(name.into(), |like| like + &name[named_row.name.len()..]);
+        let row = table.row_for(&full_name).filter(|row| row.like.is_none());
+        let row = row.ok_or_else(|| unknown(&full_name))?;
+        let Some(choices) = Choices::from_name(&full_name, row) else {
+            let cause = format!("{} has no variants, so {name:?} names nothing", named_row.name);
+            return Err(Error::Input(cause));
+        };
+        let Choices { variant, encoding, formulation } = choices?;
 
         let missing = |cause: &dyn fmt::Display| {
             let advice =
@@ -78,12 +77,9 @@ impl Engine {
             Error::Unsupported(format!("{name} is not installed{advice}: {cause}"))
         };
         let command = |text: &Option<String>| {
-            let parsed = text
-                .as_deref()
-                .map(CommandLine::parse)
-                .transpose()
-                .map_err(|cause| missing(&cause))?;
-            Ok::<_, Error>(parsed.map(|command| command.filled_in(VARIANT_PLACEHOLDER, &variant)))
+            let Some(text) = text else { return Ok(None) };
+            let command = CommandLine::parse(text).map_err(|cause| missing(&cause))?;
+            Ok::<_, Error>(Some(command.filled_in(VARIANT_PLACEHOLDER, &variant)))
         };
         let (first, count) = (command(&row.first)?, command(&row.count)?);
         let (version, version_line) = match command(&row.version)? {
@@ -96,23 +92,23 @@ impl Engine {
         let projects = row.projection.is_some_and(|projection| projection != Projection::None);
         let can_count = (projects || !encoding.has_auxiliary_variables())
             && !row.cannot_count.as_ref().is_some_and(|pattern| pattern.0.is_match(&version_line));
-        let options = if own_row.options.is_empty() { &row.options } else { &own_row.options };
+        let options = if named_row.options.is_empty() { &row.options } else { &named_row.options };
         let mut words = CommandLine::split(options)?;
         words.extend(first.iter().chain(&count).flat_map(CommandLine::words).cloned());
         Ok(Self {
-            name: own_row.name.clone() + &name[own_row.name.len()..].to_lowercase(),
+            name: named_row.name.clone() + &name[named_row.name.len()..].to_lowercase(),
             build: with_digest_of_files(options, &words),
             row: EngineRow {
-                description: own_row.description.clone(),
+                description: named_row.description.clone(),
                 options: options.clone(),
-                counts_without_output: own_row.counts_without_output || row.counts_without_output,
+                counts_without_output: named_row.counts_without_output || row.counts_without_output,
                 ..row.clone()
             },
             language: row.language.unwrap_or(Language::Dimacs),
             encoding,
             formulation,
             first,
-            count: count.filter(|_| can_count),
+            count: if can_count { count } else { None },
             version,
         })
     }
@@ -120,46 +116,31 @@ impl Engine {
     /// An engine for a SAT solver that is given only by its command, and prints in the SAT competition's
     /// format.
     pub fn of_sat_command(name: String, command: CommandLine, encoding: Encoding) -> Self {
-        let row = EngineRow {
+        let mut row = EngineRow {
             name: name.clone(),
             language: Some(Language::Dimacs),
             ..EngineRow::default()
         };
         // Only a program that is in the table is asked for its version, since another may not understand the
         // option.
-        let table = EngineTable::with_files(&[]).ok();
-        let known = table.as_ref().and_then(|table| {
-            let is_same_program = |row: &&EngineRow| {
-                row.version
-                    .as_ref()
-                    .is_some_and(|version| version.split(' ').next() == Some(&command.words()[0]))
-            };
-            Self::named(&table.rows().iter().find(is_same_program)?.name, table).ok()
-        });
-        match known.filter(|known| known.language == Language::Dimacs) {
-            Some(known) => {
+        let (version, build, formulation) = match Self::that_runs(&command.words()[0]) {
+            Some(known) if known.language == Language::Dimacs => {
                 let EngineRow { seconds, decisions, conflicts, .. } = known.row;
-                Self {
-                    name,
-                    row: EngineRow { seconds, decisions, conflicts, ..row },
-                    encoding,
-                    first: Some(command),
-                    count: None,
-                    ..known
-                }
+                row = EngineRow { seconds, decisions, conflicts, ..row };
+                (known.version, known.build, known.formulation)
             }
-            None => Self {
-                name,
-                row,
-                language: Language::Dimacs,
-                encoding,
-                formulation: Formulation::default(),
-                build: String::new(),
-                version: fingerprint(&command),
-                first: Some(command),
-                count: None,
-            },
-        }
+            _ => (fingerprint(&command), String::new(), Formulation::default()),
+        };
+        let (language, first) = (Language::Dimacs, Some(command));
+        Self { name, row, language, encoding, formulation, first, count: None, version, build }
+    }
+
+    /// The built-in engine whose version command runs `program`, if it is installed.
+    fn that_runs(program: &str) -> Option<Self> {
+        let table = EngineTable::with_files(&[]).ok()?;
+        let runs_it = |command: &str| command.split(' ').next() == Some(program);
+        let row = table.rows().iter().find(|row| row.version.as_deref().is_some_and(runs_it))?;
+        Self::named(&row.name, &table).ok()
     }
 
     /// An engine for a SAT solver or a model counter that is given only by its command. It is run on the
@@ -191,10 +172,8 @@ fn with_digest_of_files(options: &str, words: &[String]) -> String {
     // A word such as `solve` is no file, even if the current folder has one of that name.
     let paths = words.iter().map(|word| word.rsplit('=').next().unwrap_or(word));
     let paths = paths.filter(|path| path.contains('.') || path.contains(std::path::is_separator));
-    let contents: Vec<_> = paths
-        .filter(|path| std::path::Path::new(path).is_file())
-        .filter_map(|path| std::fs::read(path).ok())
-        .collect();
+    let files = paths.filter(|path| std::path::Path::new(path).is_file());
+    let contents: Vec<_> = files.filter_map(|path| std::fs::read(path).ok()).collect();
     if contents.is_empty() {
         return options.into();
     }
@@ -208,20 +187,16 @@ fn version_of(
     variant: &str,
 ) -> Result<Option<(String, String)>> {
     let context = Context::new().with_timeout(VERSION_TIME);
-    let finished = process::run(
-        command.to_command(),
-        Vec::new(),
-        Bounds::from_context(&context, OUTPUT_BYTES),
-    )?;
-    let said = String::from_utf8_lossy(&finished.stdout);
-    let own = row
-        .version_pattern
-        .as_ref()
-        .map(|pattern| pattern.replace(VARIANT_PLACEHOLDER, &regex::escape(variant)));
-    let patterns = own.map_or(VERSION_PATTERNS.map(String::from).into(), |own| vec![own]);
+    let bounds = Bounds::from_context(&context, OUTPUT_BYTES);
+    let finished = process::run(command.to_command(), Vec::new(), bounds)?;
+    let stdout = String::from_utf8_lossy(&finished.stdout);
+    let patterns = match &row.version_pattern {
+        Some(pattern) => vec![pattern.replace(VARIANT_PLACEHOLDER, &regex::escape(variant))],
+        None => VERSION_PATTERNS.map(String::from).into(),
+    };
     Ok(patterns.iter().find_map(|pattern| {
-        let version = line_pattern(pattern).ok()?.captures(&said)?.get(1)?;
-        let line = said.lines().nth(said[..version.end()].matches('\n').count())?;
+        let version = line_pattern(pattern).ok()?.captures(&stdout)?.get(1)?;
+        let line = stdout.lines().nth(stdout[..version.end()].matches('\n').count())?;
         Some((version.as_str().into(), line.into()))
     }))
 }

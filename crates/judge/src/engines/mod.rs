@@ -7,9 +7,11 @@ mod lookup;
 mod reply;
 mod table;
 
+use queenlab_core::board::{Solution, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 
+use crate::formats::placements::Placement;
 use crate::process::{Ending, Finished};
 pub use catalog::Catalog;
 pub use engine::Engine;
@@ -26,4 +28,10 @@ pub(crate) fn exit_code(finished: &Finished, context: &Context) -> Result<i32> {
         Ending::Flooded => Err(Error::Unreadable(finished.ending.to_string())),
         _ => Err(Error::Crashed(finished.error_summary())),
     }
+}
+
+/// The `queens` of each color that an engine has shown, as a solution. They must be one in each row.
+pub(crate) fn to_solution(queens: Vec<Vec<Square>>, size: usize) -> Result<Solution> {
+    let solution = Placement { line: 1, queens }.to_solution(size);
+    solution.map_err(|violation| Error::InvalidPlacement(violation.to_string()))
 }

@@ -53,32 +53,29 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    fn says(&self, pattern: &Option<Pattern>, default: &str) -> bool {
+    fn matches(&self, pattern: &Option<Pattern>, default: &str) -> bool {
         or_default(pattern, default).is_match(&self.text)
     }
 
-    pub fn report_statistics(&self, context: &Context) {
+    pub(super) fn report_statistics(&self, context: &Context) {
         let row = self.row;
         for text in [&self.text, &self.finished.stderr] {
-            let from_milliseconds = row
-                .milliseconds
-                .as_ref()
-                .and_then(|pattern| last::<f64>(&pattern.0, text))
-                .map(|time| time / 1e3);
-            let seconds =
-                from_milliseconds.or_else(|| last(&or_default(&row.seconds, SECONDS), text));
-            let time = seconds
-                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-                .map(nanoseconds);
+            let milliseconds =
+                row.milliseconds.as_ref().and_then(|pattern| last::<f64>(&pattern.0, text));
+            let seconds = match milliseconds {
+                Some(milliseconds) => Some(milliseconds / 1e3),
+                None => last(&or_default(&row.seconds, SECONDS), text),
+            };
+            let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
             let figures = [
-                (Counter::ReportedNs, time),
+                (Counter::ReportedNs, time.map(nanoseconds)),
                 (Counter::Decisions, last(&or_default(&row.decisions, DECISIONS), text)),
                 (Counter::Conflicts, last(&or_default(&row.conflicts, CONFLICTS), text)),
             ];
-            for (counter, value) in
-                figures.iter().filter_map(|(counter, value)| Some((*counter, (*value)?)))
-            {
-                context.add(counter, value);
+            for (counter, value) in figures {
+                if let Some(value) = value {
+                    context.add(counter, value);
+                }
             }
             if figures.iter().any(|(_, value)| value.is_some()) {
                 break;
@@ -92,17 +89,14 @@ impl Reply<'_> {
 
     /// Refuses a reply that gives up, or whose exit code means failure.
     fn require_decided(&self) -> Result<()> {
-        if self.says(&self.row.unknown, UNKNOWN) {
-            return Err(Error::Limit(format!(
-                "{} gave up: its answer is \"unknown\"",
-                self.row.name
-            )));
+        if self.matches(&self.row.unknown, UNKNOWN) {
+            let cause = format!("{} gave up: its answer is \"unknown\"", self.row.name);
+            return Err(Error::Limit(cause));
         }
-        if self.has_ended_well() {
-            Ok(())
-        } else {
-            Err(Error::Crashed(self.finished.error_summary()))
+        if !self.has_ended_well() {
+            return Err(Error::Crashed(self.finished.error_summary()));
         }
+        Ok(())
     }
 
     fn unreadable(&self, missing: &str) -> Error {
@@ -120,10 +114,11 @@ impl Reply<'_> {
     pub fn is_satisfiable(&self) -> Result<bool> {
         self.require_decided()?;
         // A SAT solver also states its answer through its exit code.
-        let code = Some(self.exit_code).filter(|_| self.row.language == Some(Language::Dimacs));
-        let yes = self.says(&self.row.satisfiable, SATISFIABLE) || code == Some(SATISFIABLE_CODE);
+        let exits_with =
+            |code| self.row.language == Some(Language::Dimacs) && self.exit_code == code;
+        let yes = self.matches(&self.row.satisfiable, SATISFIABLE) || exits_with(SATISFIABLE_CODE);
         let no =
-            self.says(&self.row.unsatisfiable, UNSATISFIABLE) || code == Some(UNSATISFIABLE_CODE);
+            self.matches(&self.row.unsatisfiable, UNSATISFIABLE) || exits_with(UNSATISFIABLE_CODE);
         match (yes, no) {
             (true, true) => Err(Error::Unreadable(format!(
                 "it says both satisfiable and unsatisfiable, with exit code {}",

@@ -84,10 +84,10 @@ impl EngineRow {
 
     /// What is wrong with the row, beyond its syntax.
     fn fault(&self) -> Option<String> {
-        let commands = [&self.version, &self.first, &self.count].into_iter().flatten();
-        let unreadable = commands
-            .into_iter()
-            .find(|command| CommandLine::split(command).map_or(true, |words| words.is_empty()));
+        let mut commands = [&self.version, &self.first, &self.count].into_iter().flatten();
+        let has_words =
+            |command: &str| CommandLine::split(command).is_ok_and(|words| !words.is_empty());
+        let unreadable = commands.find(|command| !has_words(command));
         let numbers =
             [&self.solutions, &self.seconds, &self.milliseconds, &self.decisions, &self.conflicts];
         let cause = if self.name.is_empty()
@@ -174,11 +174,11 @@ fn parse(text: &Text) -> Result<Vec<EngineRow>> {
     for spanned in file.engine {
         let start = spanned.span().start;
         let row = spanned.into_inner();
-        let is_repeated = rows.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&row.name));
-        if let Some(cause) =
-            row.fault().or(is_repeated.then(|| format!("{} is here twice", row.name)))
-        {
+        if let Some(cause) = row.fault() {
             return Err(error_at(start, &cause));
+        }
+        if rows.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&row.name)) {
+            return Err(error_at(start, &format!("{} is here twice", row.name)));
         }
         rows.push(row);
     }

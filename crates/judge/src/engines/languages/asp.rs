@@ -27,12 +27,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n% The blocked squares of each row.")?;
     }
     for row in problem.blocked().chunk_by(|a, b| a.row() == b.row()) {
-        writeln!(
-            out,
-            "blocked({},({})).",
-            row[0].row() + 1,
-            joined(row.iter().map(|square| square.column() + 1), ";")
-        )?;
+        let columns = joined(row.iter().map(|square| square.column() + 1), ";");
+        writeln!(out, "blocked({},({columns})).", row[0].row() + 1)?;
     }
     if !problem.queens().is_empty() {
         writeln!(out, "\n% Pre-placed queens.")?;

@@ -44,7 +44,7 @@ impl Language {
 
     /// The lineage of an engine that takes this language, that is, the code on which its answers depend. The
     /// CNF formula and the integer program share one, since both are written from the same
-    /// [`Constraints`](super::Constraints).
+    /// [`Constraints`](queenlab_core::constraints::Constraints).
     pub fn lineage(self) -> &'static str {
         match self {
             Self::Dimacs | Self::Lp => cnf::LINEAGE,

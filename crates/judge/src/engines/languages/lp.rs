@@ -18,12 +18,8 @@ const NOTHING: &str = "nothing";
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let constraints = Constraints::new(problem, None);
     let name_of = |queen: &Queen| {
-        format!(
-            "{}_{}_{}",
-            color_names(problem)[queen.color],
-            queen.square.row() + 1,
-            queen.square.column() + 1
-        )
+        let square = queen.square.counted_from(1);
+        format!("{}_{}_{}", color_names(problem)[queen.color], square.row(), square.column())
     };
     let names: Vec<_> = constraints.queens().iter().map(name_of).collect();
     writeln!(out, "\\ {}", title(problem))?;
@@ -32,17 +28,14 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         "\\ A variable is 1 if its square has a piece. A square that is blocked, or that a"
     )?;
     writeln!(out, "\\ pre-placed queen attacks, has no variable.")?;
-    writeln!(
-        out,
-        "Minimize\n \\ Any solution will do.\n cost: 0 {NOTHING}\nSubject To\n unused: {NOTHING} = 0"
-    )?;
+    writeln!(out, "Minimize\n \\ Any solution will do.\n cost: 0 {NOTHING}")?;
+    writeln!(out, "Subject To\n unused: {NOTHING} = 0")?;
 
     let mut numbers = HashMap::new();
-    for constraint in constraints
-        .all()
-        .iter()
-        .filter(|constraint| constraint.needs_a_queen() || constraint.variables.len() > 1)
-    {
+    for constraint in constraints.all() {
+        if !constraint.needs_a_queen() && constraint.variables.len() <= 1 {
+            continue;
+        }
         let label = match constraint.scope {
             Scope::Row => "row",
             Scope::Column => "column",
@@ -57,11 +50,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         } else {
             joined(terms.chunks(TERMS_PER_LINE).map(|terms| terms.join(" + ")), "\n   + ")
         };
-        writeln!(
-            out,
-            " {label}_{number}: {sum} {} 1",
-            if constraint.needs_a_queen() { "=" } else { "<=" }
-        )?;
+        let relation = if constraint.needs_a_queen() { "=" } else { "<=" };
+        writeln!(out, " {label}_{number}: {sum} {relation} 1")?;
     }
     writeln!(out, "Binary\n {NOTHING}")?;
     for names in names.chunks(TERMS_PER_LINE) {
@@ -73,8 +63,6 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
 /// Reads the queens from an engine's `reply`. A line such as `7 queen_1_2 1 0` has a variable's name and then
 /// its value, which may differ a little from 1 because of floating-point error.
 pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
-    queens_matching(
-        r"\b(queen|white|black)_(\d+)_(\d+)[ \t*]+(?:1(?:\.0\d*)?|0\.99\d*)(?:\s|$)",
-        reply,
-    )
+    let set_to_one = r"\b(queen|white|black)_(\d+)_(\d+)[ \t*]+(?:1(?:\.0\d*)?|0\.99\d*)(?:\s|$)";
+    queens_matching(set_to_one, reply)
 }

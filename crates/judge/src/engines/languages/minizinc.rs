@@ -42,7 +42,7 @@ impl FromStr for Formulation {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL.into_iter().find(|model| model.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| Error::unknown_name("model", name, &Self::ALL.map(Self::name)))
     }
 }
@@ -125,11 +125,10 @@ fn write_board(problem: &Problem, formulation: Formulation, out: &mut dyn Write)
     let colors = color_names(problem);
     let has_squares = formulation == Formulation::Boolean;
     if let [white, black] = colors {
-        let rule = match has_squares {
-            true => format!(
-                "(row, column in 1..n) (not ({white}[row, column] /\\ {black}[row, column]))"
-            ),
-            false => format!("(row in 1..n) ({white}[row] != {black}[row])"),
+        let rule = if has_squares {
+            format!("(row, column in 1..n) (not ({white}[row, column] /\\ {black}[row, column]))")
+        } else {
+            format!("(row in 1..n) ({white}[row] != {black}[row])")
         };
         writeln!(out, "\n% No square has both colors.\nconstraint forall {rule};")?;
     }
@@ -140,15 +139,13 @@ fn write_board(problem: &Problem, formulation: Formulation, out: &mut dyn Write)
         };
         let sets =
             (0..problem.size()).map(|row| format!("  {{{}}}", joined(columns_in(row), ", ")));
-        writeln!(
-            out,
-            "\n% The blocked columns of each row.\narray [1..n] of set of int: blocked = [\n{}\n];",
-            joined(sets, ",\n")
-        )?;
+        writeln!(out, "\n% The blocked columns of each row.")?;
+        writeln!(out, "array [1..n] of set of int: blocked = [\n{}\n];", joined(sets, ",\n"))?;
         for name in colors {
-            let rule = match has_squares {
-                true => format!("(row in 1..n, column in blocked[row]) (not {name}[row, column])"),
-                false => format!("(row in 1..n) ({name}[row] in 1..n diff blocked[row])"),
+            let rule = if has_squares {
+                format!("(row in 1..n, column in blocked[row]) (not {name}[row, column])")
+            } else {
+                format!("(row in 1..n) ({name}[row] in 1..n diff blocked[row])")
             };
             writeln!(out, "constraint forall {rule};")?;
         }
@@ -158,33 +155,32 @@ fn write_board(problem: &Problem, formulation: Formulation, out: &mut dyn Write)
     }
     for queen in problem.queens().iter().map(|queen| queen.counted_from(1)) {
         let (row, column) = (queen.row(), queen.column());
-        match has_squares {
-            true => writeln!(out, "constraint queen[{row}, {column}];")?,
-            false => writeln!(out, "constraint queen[{row}] = {column};")?,
+        if has_squares {
+            writeln!(out, "constraint queen[{row}, {column}];")?;
+        } else {
+            writeln!(out, "constraint queen[{row}] = {column};")?;
         }
     }
     Ok(())
 }
 
 fn search(formulation: Formulation, colors: &[&str]) -> String {
-    let variables = |of: fn(&&str) -> String| joined(colors.iter().map(of), " ++ ");
-    match formulation {
-        Formulation::Alldifferent | Formulation::Binary => format!(
-            "% Fill the row with the fewest columns left first.\n\
-            solve :: int_search({}, first_fail, indomain_min) satisfy;",
-            variables(|name| name.to_string())
-        ),
-        Formulation::Dual => format!(
-            "% Fill the row or the column with the fewest squares left first.\n\
-            solve :: int_search({}, first_fail, indomain_min) satisfy;",
-            variables(|name| format!("{name} ++ {name}_row"))
-        ),
-        Formulation::Boolean => format!(
-            "% Try a queen on each square in reading order.\n\
-            solve :: bool_search({}, input_order, indomain_max) satisfy;",
-            variables(|name| format!("array1d({name})"))
-        ),
-    }
+    let variables_of = |name: &&str| match formulation {
+        Formulation::Alldifferent | Formulation::Binary => name.to_string(),
+        Formulation::Dual => format!("{name} ++ {name}_row"),
+        Formulation::Boolean => format!("array1d({name})"),
+    };
+    let variables = joined(colors.iter().map(variables_of), " ++ ");
+    let comment = match formulation {
+        Formulation::Dual => "Fill the row or the column with the fewest squares left first.",
+        Formulation::Boolean => "Try a queen on each square in reading order.",
+        _ => "Fill the row with the fewest columns left first.",
+    };
+    let search = match formulation {
+        Formulation::Boolean => format!("bool_search({variables}, input_order, indomain_max)"),
+        _ => format!("int_search({variables}, first_fail, indomain_min)"),
+    };
+    format!("% {comment}\nsolve :: {search} satisfy;")
 }
 
 /// Reads the queens from an engine's `reply`, where they are lines such as `queen = [2, 4, 1, 3]`.
@@ -192,11 +188,9 @@ pub(super) fn queens_in(reply: &str) -> Vec<Queen> {
     let mut queens = Vec::new();
     for (name, list) in reply.lines().filter_map(|line| line.split_once(" = [")) {
         let columns = list.trim_end_matches([']', ';']).split(',');
-        queens.extend(
-            columns
-                .zip(1..)
-                .filter_map(|(column, row): (_, usize)| queen_at(name, &row.to_string(), column)),
-        );
+        for (index, column) in columns.enumerate() {
+            queens.extend(queen_at(name, &(index + 1).to_string(), column));
+        }
     }
     queens
 }

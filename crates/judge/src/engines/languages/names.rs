@@ -19,17 +19,13 @@ pub(super) fn color_names(problem: &Problem) -> &'static [&'static str] {
 /// The queens that the regular expression `pattern` finds in `reply`. It must have three groups: one of the
 /// [`color_names`], a row and a column.
 pub(super) fn queens_matching(pattern: &str, reply: &str) -> Vec<Queen> {
-    patterns::pattern(pattern)
-        .captures_iter(reply)
-        .filter_map(|found| queen_at(&found[1], &found[2], &found[3]))
-        .collect()
+    let queen = |found: regex::Captures<'_>| queen_at(&found[1], &found[2], &found[3]);
+    patterns::pattern(pattern).captures_iter(reply).filter_map(queen).collect()
 }
 
 /// The queen that an engine describes by the name of a color, and a row and a column counted from 1.
 pub(super) fn queen_at(color: &str, row: &str, column: &str) -> Option<Queen> {
     let index = |number: &str| (number.trim().parse::<u32>().ok()? as usize).checked_sub(1);
-    Some(Queen {
-        color: usize::from(color == "black"),
-        square: Square::new(index(row)?, index(column)?),
-    })
+    let square = Square::new(index(row)?, index(column)?);
+    Some(Queen { color: usize::from(color == "black"), square })
 }

@@ -20,17 +20,11 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         // `distinct` takes at least two terms.
         if size >= 2 {
             writeln!(out, "; No two share a column, a rising diagonal or a falling one.")?;
-            writeln!(
-                out,
-                "(assert (distinct {}))",
-                joined((1..=size).map(|row| format!("{name}_{row}")), " ")
-            )?;
+            let columns = (1..=size).map(|row| format!("{name}_{row}"));
+            writeln!(out, "(assert (distinct {}))", joined(columns, " "))?;
             for sign in ['+', '-'] {
-                writeln!(
-                    out,
-                    "(assert (distinct {}))",
-                    joined((1..=size).map(|row| format!("({sign} {name}_{row} {row})")), " ")
-                )?;
+                let diagonals = (1..=size).map(|row| format!("({sign} {name}_{row} {row})"));
+                writeln!(out, "(assert (distinct {}))", joined(diagonals, " "))?;
             }
         }
     }
@@ -57,11 +51,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     if size > 0 {
         let variables =
             colors.iter().flat_map(|name| (1..=size).map(move |row| format!("{name}_{row}")));
-        writeln!(
-            out,
-            "; After unsat there are no values, and this gives an error.\n(get-value ({}))",
-            joined(variables, " ")
-        )?;
+        writeln!(out, "; After unsat there are no values, and this gives an error.")?;
+        writeln!(out, "(get-value ({}))", joined(variables, " "))?;
     }
     Ok(())
 }
