@@ -33,6 +33,7 @@ pub enum FailureKind {
 /// Why a program does not pass.
 pub struct Failure {
     pub kind: FailureKind,
+    /// The reason, in one line. For a failed build, the output of the compiler or engine follows that line.
     pub cause: String,
     /// What is wrong with the program's answer, if it gave one.
     pub fault: Option<Fault>,
@@ -65,23 +66,30 @@ impl Failure {
         }
     }
 
+    pub fn wrong(cause: impl Into<String>) -> Self {
+        Self::new(FailureKind::Wrong, cause)
+    }
+
     pub fn unreadable(cause: impl Into<String>) -> Self {
         Self::new(FailureKind::Unreadable, cause)
     }
 
     /// A wrong answer to `problem`.
-    pub fn of_fault(fault: Fault, problem: &Problem) -> Self {
-        let failure = Self::new(FailureKind::Wrong, fault.describe(0));
-        Self { drawing: fault.draw_solution(problem), fault: Some(fault), ..failure }
+    pub fn from_fault(fault: Fault, problem: &Problem) -> Self {
+        let failure = Self::wrong(fault.describe(0));
+        // A wrong count has no solution to show.
+        let is_a_count = matches!(fault, Fault::Count { .. });
+        let drawing = if is_a_count { String::new() } else { fault.draw(problem, 0) };
+        Self { drawing, fault: Some(fault), ..failure }
     }
 
     /// The failure of a run that crashed or was stopped.
-    pub fn of_ending(run: &RunOutput, timeout: Duration) -> Self {
-        let ending = run.finished.ending;
+    pub fn from_ending(run: &RunOutput, timeout: Duration) -> Self {
+        let (ending, seconds) = (run.finished.ending, timeout.as_secs_f64());
         match (ending, run.exception()) {
             (Ending::TimedOut, _) => Self::new(
                 FailureKind::TimeOut,
-                format!("the program did not end within {} s", timeout.as_secs_f64()),
+                format!("the program did not end within {seconds} s"),
             ),
             (Ending::Flooded, _) => Self::unreadable(format!("the program {ending}")),
             (_, Some(exception)) => {
@@ -93,7 +101,7 @@ impl Failure {
 
     /// Downgrades this failure to "unreadable", and adds `doubt` to its cause. The `doubt` says why what was
     /// observed does not prove that the program is wrong.
-    pub fn in_doubt(self, doubt: &str) -> Self {
+    pub fn with_doubt(self, doubt: &str) -> Self {
         Self { kind: FailureKind::Unreadable, cause: format!("{}; {doubt}", self.cause), ..self }
     }
 

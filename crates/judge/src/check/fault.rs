@@ -52,17 +52,19 @@ pub(super) fn describe_violation(
 /// Counts attacking pairs as textbooks do: any two queens on one row, column or diagonal are a pair, even if
 /// a third queen stands between them.
 fn attacking_pairs(queens: &[Square]) -> usize {
-    let mut pairs = 0;
-    let directions: [fn(usize, usize) -> usize; 4] =
+    let directions: [LineNumber; 4] =
         [|row, _| row, |_, column| column, usize::wrapping_add, usize::wrapping_sub];
-    for line_of in directions {
-        let mut lines: Vec<_> =
-            queens.iter().map(|queen| line_of(queen.row(), queen.column())).collect();
-        lines.sort_unstable();
-        pairs +=
-            lines.chunk_by(usize::eq).map(|line| line.len() * (line.len() - 1) / 2).sum::<usize>();
-    }
-    pairs
+    directions.into_iter().map(|line_of| pairs_on_a_line(queens, line_of)).sum()
+}
+
+/// Numbers the lines of one direction: it gives the line through a row and a column.
+pub(crate) type LineNumber = fn(usize, usize) -> usize;
+
+pub(crate) fn pairs_on_a_line(queens: &[Square], line_of: LineNumber) -> usize {
+    let mut lines: Vec<_> =
+        queens.iter().map(|queen| line_of(queen.row(), queen.column())).collect();
+    lines.sort_unstable();
+    lines.chunk_by(usize::eq).map(|line| line.len() * (line.len() - 1) / 2).sum()
 }
 
 impl Fault {
@@ -80,10 +82,8 @@ impl Fault {
                 format!("its count is {claimed}, but the right one is {expected}")
             }
             Self::Invalid { number, violation, queens } => {
-                format!(
-                    "solution {number} is invalid: {}",
-                    describe_violation(violation, queens, origin)
-                )
+                let violation = describe_violation(violation, queens, origin);
+                format!("solution {number} is invalid: {violation}")
             }
             Self::OutOfOrder => "the solutions are right, but not in lexicographic order".into(),
             Self::Repeated { number, earlier, .. } => {
@@ -102,12 +102,6 @@ impl Fault {
                 "these are not the first three solutions in lexicographic order".into()
             }
         }
-    }
-
-    /// Draws the board as `draw` does, but returns an empty string for a wrong count, which has no solution
-    /// to show.
-    pub fn draw_solution(&self, problem: &Problem) -> String {
-        if matches!(self, Self::Count { .. }) { String::new() } else { self.draw(problem, 0) }
     }
 
     /// Draws the board, with the queens of the solution that the fault is about, if there is one.

@@ -34,15 +34,12 @@ impl<'a> Listing<'a> {
 
     /// Adds a placement as the user wrote it, which may not even have exactly one queen in each row.
     pub fn add(&mut self, number: usize, placement: &Placement) -> Result<(), Fault> {
-        match placement.to_solution(self.problem.size()) {
-            Ok(solution) => self.add_solution(number, solution),
-            Err(violation) => {
-                Err(Fault::Invalid { number, queens: placement.queens.clone(), violation })
-            }
-        }
+        let invalid =
+            |violation| Fault::Invalid { number, queens: placement.queens.clone(), violation };
+        self.add_solution(number, placement.to_solution(self.problem.size()).map_err(invalid)?)
     }
 
-    pub fn add_solution(&mut self, number: usize, solution: Solution) -> Result<(), Fault> {
+    fn add_solution(&mut self, number: usize, solution: Solution) -> Result<(), Fault> {
         if let Err(violation) = validate(self.problem, &solution) {
             return Err(Fault::Invalid { number, queens: solution.squares(), violation });
         }
@@ -59,29 +56,23 @@ impl<'a> Listing<'a> {
         self.seen.len()
     }
 
+    fn contains(&self, solution: &Solution) -> bool {
+        self.seen.contains_key(&solution.key())
+    }
+
     /// The first of `expected` that is not in the list.
     pub fn missing_from(&self, expected: &[Solution]) -> Option<Fault> {
-        expected
-            .iter()
-            .find(|solution| !self.seen.contains_key(&solution.key()))
-            .cloned()
-            .map(Fault::Missing)
+        expected.iter().find(|solution| !self.contains(solution)).cloned().map(Fault::Missing)
     }
 
     /// The first solution of the problem that is not in the list.
     pub fn missing(&self, context: &Context) -> Result<Option<Fault>> {
-        self.first_that(context, |solution| !self.seen.contains_key(&solution.key()))
+        self.first_that(context, |solution| !self.contains(solution))
     }
 
     /// The first solution that is not in the list in any rotation or reflection.
     pub fn missing_class(&self, context: &Context) -> Result<Option<Fault>> {
-        self.first_that(context, |solution| {
-            Symmetry::all().all(|symmetry| {
-                let mut image = vec![0; solution.columns().len()];
-                symmetry.apply_to_columns(solution.columns(), &mut image);
-                !self.seen.contains_key(&Solution::new(image).key())
-            })
-        })
+        self.first_that(context, |solution| images_of(solution).all(|image| !self.contains(&image)))
     }
 
     fn first_that(
@@ -91,9 +82,21 @@ impl<'a> Listing<'a> {
     ) -> Result<Option<Fault>> {
         let mut missing = None;
         default_solver().enumerate(self.problem, context, &mut |solution| {
-            missing = is_missing(solution).then(|| Fault::Missing(solution.clone()));
-            if missing.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if !is_missing(solution) {
+                return ControlFlow::Continue(());
+            }
+            missing = Some(Fault::Missing(solution.clone()));
+            ControlFlow::Break(())
         })?;
         Ok(missing)
     }
+}
+
+/// The rotations and reflections of `solution`, including itself.
+pub(crate) fn images_of(solution: &Solution) -> impl Iterator<Item = Solution> {
+    Symmetry::all().map(|symmetry| {
+        let mut image = vec![0; solution.columns().len()];
+        symmetry.apply_to_columns(solution.columns(), &mut image);
+        Solution::new(image)
+    })
 }

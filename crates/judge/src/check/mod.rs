@@ -2,9 +2,9 @@
 //!
 //! | Module | Evidence |
 //! |---|---|
-//! | [`listing`], [`reference`](mod@reference) | A reference solver's own answer |
+//! | `listing`, [`reference`](mod@reference) | A reference solver's own answer |
 //! | [`formula`] | A SAT solver's search for what a formula admits or excludes |
-//! | [`output`], [`placement_file`] | These together, on what a program printed or a file holds |
+//! | `output`, [`placement_file`] | These together, on what a program printed or a file holds |
 
 mod failure;
 mod fault;
@@ -15,4 +15,4 @@ pub mod placement_file;
 pub mod reference;
 
 pub use failure::{Failure, FailureKind, Ruling};
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Fault, LineNumber, pairs_on_a_line};

@@ -9,7 +9,7 @@ use queenlab_core::formats::text::Text;
 use queenlab_core::sys::wording::{counted, excerpt};
 
 use super::fault::describe_violation;
-use super::output::{self, Flaw, JudgeInputs, Judged, Placements, Remark};
+use super::output::{self, Flaw, JudgeInputs, Judged, Placements, Remark, Topic};
 use super::reference::Answers;
 use super::{FailureKind, Fault, Ruling};
 use crate::formats::placements::Placement;
@@ -48,26 +48,21 @@ impl Request<'_> {
     /// Infers from the placements which board they are for. The result is an open board: it has no blocked
     /// squares and no given queens.
     pub fn apparent_problem(&self) -> Result<Problem> {
-        let text = self.text;
-        if models::is_a_reply(text.content()) {
+        let (text, content) = (self.text, self.text.content());
+        if models::is_a_reply(content) {
             let size = self.models()?.first().and_then(Model::board_size);
-            return size
-                .map(Problem::open)
-                .ok_or_else(|| text.error("a model does not show the size of its board; give it"));
+            let cause = "a model does not show the size of its board; give it";
+            return size.map(Problem::open).ok_or_else(|| text.error(cause));
         }
-        let Some(size) = sizes::of_placements(text.content())
-            .or_else(|| sizes::of_tiny_placements(text.content()))
-        else {
-            return Err(text.error(
-                "found no placement; to check that there is none, give the board and --complete",
-            ));
-        };
-        if self.complete && sizes::draws_blocked_squares(text.content(), size) {
-            return Err(
-                text.error("the drawings have blocked squares, so --complete needs the board too")
-            );
+        let size = sizes::of_placements(content).or_else(|| sizes::of_tiny_placements(content));
+        let cause =
+            "found no placement; to check that there is none, give the board and --complete";
+        let size = size.ok_or_else(|| text.error(cause))?;
+        if self.complete && sizes::draws_blocked_squares(content, size) {
+            let cause = "the drawings have blocked squares, so --complete needs the board too";
+            return Err(text.error(cause));
         }
-        let has_two_colors = sizes::shows_two_colors(text.content(), size);
+        let has_two_colors = sizes::shows_two_colors(content, size);
         if has_two_colors { Problem::open(size).with_two_colors() } else { Ok(Problem::open(size)) }
     }
 
@@ -94,22 +89,17 @@ impl Request<'_> {
             output::judge(problem, output.text, inputs)?
         };
         if self.one_based && reading.has_a_zero {
-            return Err(self
-                .text
-                .error("this has a 0, but --one-based says that numbers count from 1"));
+            let cause = "this has a 0, but --one-based says that numbers count from 1";
+            return Err(self.text.error(cause));
         }
         self.require_readable(&judged)?;
 
         let origin = usize::from(self.one_based || reading.counts_from_one());
+        let placements = &judged.placements;
         let mut checked = Checked {
-            placements: judged.placements.answers(),
-            faulty: judged.placements.flawed,
-            shown: judged
-                .placements
-                .flaws
-                .iter()
-                .map(|flaw| describe(flaw, problem, origin))
-                .collect(),
+            placements: placements.answers(),
+            faulty: placements.flawed,
+            shown: placements.flaws.iter().map(|flaw| describe(flaw, problem, origin)).collect(),
             ..Checked::default()
         };
         if origin == 1 && !self.one_based {
@@ -134,32 +124,31 @@ impl Request<'_> {
         match ruling {
             _ if checked.faulty > 0 => {}
             Ruling::Right => {
-                let totals = parsed.counts.iter().filter(|_| remarks.iter().all(|remark| !matches!(remark, Remark::NotJudged { slot, .. } if slot == output::LARGE_COUNT)));
-                checked
-                    .notes
-                    .extend(totals.map(|count| format!("the total of {} is right", count.value)));
+                if !remarks.iter().any(|remark| remark.is_about(&Topic::LargeCount)) {
+                    for count in &parsed.counts {
+                        checked.notes.push(format!("the total of {} is right", count.value));
+                    }
+                }
                 for remark in remarks {
                     if let Remark::NotJudged { what, .. } = remark {
                         checked.not_judged.push(what);
                     }
                 }
             }
-            Ruling::Failed(failure) => {
-                match failure.fault.filter(|_| failure.kind == FailureKind::Wrong) {
-                    Some(fault @ Fault::Count { claimed, .. }) => {
-                        let count = parsed.counts.iter().find(|count| count.value == claimed);
-                        let line = excerpt(count.map_or("", |count| &count.line));
-                        checked.has_wrong_total = true;
-                        checked.shown = format!("{line}: {}\n", fault.describe(origin));
-                    }
-                    Some(fault) => {
-                        checked.lacks_a_solution = true;
-                        checked.shown =
-                            format!("{}\n{}", fault.describe(origin), fault.draw(problem, origin));
-                    }
-                    None => return Err(self.text.error(failure.cause)),
+            Ruling::Failed(failure) => match (failure.kind, failure.fault) {
+                (FailureKind::Wrong, Some(fault @ Fault::Count { claimed, .. })) => {
+                    let count = parsed.counts.iter().find(|count| count.value == claimed);
+                    let line = excerpt(count.map_or("", |count| &count.line));
+                    checked.has_wrong_total = true;
+                    checked.shown = format!("{line}: {}\n", fault.describe(origin));
                 }
-            }
+                (FailureKind::Wrong, Some(fault)) => {
+                    checked.lacks_a_solution = true;
+                    checked.shown =
+                        format!("{}\n{}", fault.describe(origin), fault.draw(problem, origin));
+                }
+                _ => return Err(self.text.error(failure.cause)),
+            },
             Ruling::Refused | Ruling::GaveUp => return Err(self.text.error("found no placement")),
         }
         Ok(checked)
@@ -167,25 +156,22 @@ impl Request<'_> {
 
     /// Refuses a file with something that is nearly a placement, or with nothing to check.
     fn require_readable(&self, judged: &Judged<'_>) -> Result<()> {
-        if let Some(ParseError { line, cause, .. }) = &judged.parsed.unread {
-            return Err(Error::Input(format!("{}:{line}: {cause}", self.text.name())));
+        let (text, parsed) = (self.text, &judged.parsed);
+        if let Some(ParseError { line, cause, .. }) = &parsed.unread {
+            return Err(Error::Input(format!("{}:{line}: {cause}", text.name())));
         }
-        let says_none = judged
-            .parsed
-            .message
-            .as_ref()
-            .is_some_and(|message| message.meaning == Meaning::Denial);
-        if judged.placements.answers() > 0 || says_none {
+        let meaning = parsed.message.as_ref().map(|message| message.meaning);
+        if judged.placements.answers() > 0 || meaning == Some(Meaning::Denial) {
             return Ok(());
         }
-        match self.text.lines().find(|line| !line.trim().is_empty()) {
-            Some(line) => Err(self
-                .text
-                .error_at(line, format_args!("expected a placement, found {}", excerpt(line)))),
+        match text.lines().find(|line| !line.trim().is_empty()) {
+            Some(line) => {
+                Err(text.error_at(line, format!("expected a placement, found {}", excerpt(line))))
+            }
             None if self.complete => Ok(()),
-            None => Err(self
-                .text
-                .error("found no placement; to check that there is none, add --complete")),
+            None => {
+                Err(text.error("found no placement; to check that there is none, add --complete"))
+            }
         }
     }
 
@@ -197,19 +183,13 @@ impl Request<'_> {
         }
         let is_empty = |line: &str| {
             let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            let is_json = matches!(
-                words.collect::<Vec<_>>()[..],
-                ["n", "0", "columns"] | ["n", "0", "white", "black"]
-            );
+            let words: Vec<_> = words.collect();
+            let is_json = words == ["n", "0", "columns"] || words == ["n", "0", "white", "black"];
             is_json || line.chars().all(|c| c.is_whitespace() || "[](){}|".contains(c))
         };
-        match self.text.lines().find(|line| !is_empty(line)) {
-            Some(line) => Err(self.text.error_at(
-                line,
-                format_args!("expected the empty placement for n = 0, found {}", excerpt(line)),
-            )),
-            None => Ok(()),
-        }
+        let Some(line) = self.text.lines().find(|line| !is_empty(line)) else { return Ok(()) };
+        let cause = format!("expected the empty placement for n = 0, found {}", excerpt(line));
+        Err(self.text.error_at(line, cause))
     }
 
     fn models(&self) -> Result<Vec<Model>> {

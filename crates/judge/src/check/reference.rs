@@ -16,7 +16,7 @@ use crate::formats::contests::{Case, Claim, Listed};
 /// The largest board whose solutions, over two million, are all held at once.
 const MAX_LISTED: usize = 15;
 
-/// Refuses a case that [`solve`] could not answer.
+/// Refuses a case that [`solve_for_a_judge`] could not answer.
 pub fn require_answerable(case: &Case) -> Result<()> {
     match (case.task, case.listed) {
         (Task::List, Listed::FirstThree) => default_solver().supports(&case.problem, Task::Count),
@@ -32,7 +32,7 @@ pub(crate) fn solve(solver: &dyn Solver, case: &Case, context: &Context) -> Resu
     let problem = &case.problem;
     let mut solutions = match (case.task, case.listed) {
         (Task::Count, _) => Vec::new(),
-        (Task::First, _) => solver.first(problem, context)?.into_iter().collect::<Vec<_>>(),
+        (Task::First, _) => solver.first(problem, context)?.into_iter().collect(),
         (Task::List, Listed::FirstThree) => list(solver, problem, 3, context)?,
         (Task::List, _) => list(solver, problem, usize::MAX, context)?,
     };
@@ -102,13 +102,11 @@ impl Answers {
 
     /// The right number of solutions: the published count if there is one, or else a computed count.
     pub fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        match published_count(problem) {
-            Some(published) => Ok(published),
-            None => Ok(self
-                .get(&Case::new(problem.clone(), Task::Count), context)?
-                .count
-                .unwrap_or_default()),
+        if let Some(published) = published_count(problem) {
+            return Ok(published);
         }
+        let answer = self.get(&Case::new(problem.clone(), Task::Count), context)?;
+        Ok(answer.count.unwrap_or_default())
     }
 }
 

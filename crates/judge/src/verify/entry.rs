@@ -65,9 +65,9 @@ impl Subject {
         let entries = match self.entries(settings, earlier) {
             Ok(entries) => entries,
             Err(BuildError::Stopped(error)) => return Err(error),
-            Err(BuildError::Rejected(said)) => {
-                libraries::missing_in(&said)?;
-                return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, said)));
+            Err(BuildError::Rejected(output)) => {
+                libraries::missing_in(&output)?;
+                return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, output)));
             }
         };
         let mut examination = Examination::default();
@@ -102,79 +102,79 @@ impl Subject {
         settings: &Settings<'_>,
         mut earlier: EarlierRuns,
     ) -> Result<Vec<Entry>, BuildError> {
-        let runner_of = |program: Program| {
-            let program =
-                program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
-            Runner::new(program, settings.limits.clone())
-        };
         let (source, arguments) = match self {
             Self::Command(command) => {
-                return Ok(vec![Entry::new(runner_of(Program::new(command.clone())), settings)?]);
+                let runner = runner_for(Program::new(command.clone()), settings);
+                return Ok(vec![Entry::new(runner, settings)?]);
             }
             Self::Source(source, arguments) => (source, arguments),
         };
         let mut build = |function: Option<&str>| -> Result<Entry, BuildError> {
-            let runner = match earlier.take(function, &settings.limits) {
-                Some(runner) => runner,
-                None => runner_of(
-                    source.build(function, settings.limits.bounds())?.with_arguments(arguments),
-                ),
-            };
-            Ok(Entry::new(runner, settings)?)
-        };
-        let wanted = settings.function.as_deref();
-        let mut functions =
-            if arguments.is_empty() { source.functions(wanted) } else { Vec::new() };
-        if let (Some(_), Some(function)) = (wanted, functions.first()) {
-            return Ok(vec![build(Some(function))?]);
-        }
-        // Of LeetCode's two functions, `totalNQueens` counts and `solveNQueens` lists.
-        if let ([_, _], [prints]) = (&functions[..], &settings.overrides.prints[..]) {
-            let counts = |name: &String| name.to_lowercase().starts_with("total");
-            functions.retain(|name| counts(name) == (*prints == Prints::Count));
-        }
-        let is_only_a_library = !source.has_entry_point()
-            || source.has_solution_class() && !source.has_explicit_start();
-        let written =
-            if is_only_a_library && !functions.is_empty() { None } else { Some(build(None)) };
-        let needs_callers = match &written {
-            Some(Ok(entry)) if entry.has_answers() => {
-                entry.has_fixed_size() && source.has_solution_class()
+            if let Some(runner) = earlier.take(function, &settings.limits) {
+                return Ok(Entry::new(runner, settings)?);
             }
-            Some(Ok(entry)) => entry.has_ended()? || !source.has_explicit_start(),
-            Some(Err(BuildError::Stopped(_))) => false,
-            _ => true,
+            let program = source.build(function, settings.limits.bounds())?;
+            Ok(Entry::new(runner_for(program.with_arguments(arguments), settings), settings)?)
         };
+        let functions =
+            if arguments.is_empty() { functions_to_call(source, settings) } else { Vec::new() };
+        let is_only_a_class = source.has_solution_class() && !source.has_explicit_start();
+        let is_a_library = is_only_a_class || !source.has_entry_point();
+        if !functions.is_empty() && (is_a_library || settings.function.is_some()) {
+            return functions.iter().map(|function| build(Some(function))).collect();
+        }
 
-        let mut callers = Vec::new();
-        for function in functions.iter().filter(|_| needs_callers) {
+        let as_written = build(None);
+        let needs_callers = match &as_written {
+            Ok(entry) => entry.needs_callers(source)?,
+            Err(BuildError::Rejected(_)) => true,
+            Err(BuildError::Stopped(_)) => false,
+        };
+        if !needs_callers {
+            return Ok(vec![as_written?]);
+        }
+        let mut entries = Vec::new();
+        for function in &functions {
             match build(Some(function)) {
                 // If a generated caller does not build, the fault may be ours, so the program as written is
                 // judged instead.
-                Err(BuildError::Rejected(_)) if written.is_some() => {}
-                Ok(caller)
-                    if written.is_some()
-                        && source.has_explicit_start()
-                        && !caller.has_answers() => {}
-                caller => callers.push(caller?),
+                Err(BuildError::Rejected(_)) => {}
+                Ok(caller) if source.has_explicit_start() && !caller.has_answers() => {}
+                caller => entries.push(caller?),
             }
         }
-        match written {
-            Some(written) if callers.is_empty() => Ok(vec![written?]),
-            Some(Ok(written)) if written.has_answers() => {
-                Ok([written].into_iter().chain(callers).collect())
-            }
-            _ => Ok(callers),
+        if entries.is_empty() || as_written.as_ref().is_ok_and(Entry::has_answers) {
+            entries.insert(0, as_written?);
         }
+        Ok(entries)
     }
+}
+
+fn runner_for(program: Program, settings: &Settings<'_>) -> Runner {
+    let program = program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
+    Runner::new(program, settings.limits.clone())
+}
+
+/// The functions of `source` that may get a generated caller. If the user has named one, it is the only one.
+fn functions_to_call(source: &Source, settings: &Settings<'_>) -> Vec<String> {
+    let mut functions = source.functions(settings.function.as_deref());
+    if settings.function.is_some() {
+        functions.truncate(1);
+    }
+    // Of LeetCode's two functions, `totalNQueens` counts and `solveNQueens` lists.
+    if let ([_, _], [prints]) = (&functions[..], &settings.overrides.prints[..]) {
+        let counts = |name: &String| name.to_lowercase().starts_with("total");
+        functions.retain(|name| counts(name) == (*prints == Prints::Count));
+    }
+    functions
 }
 
 impl Entry {
     fn new(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
         // A judge's format does not apply to a generated caller, whose input and output are ours and not the
         // user's.
-        if let Some(contest) =
-            settings.contest.filter(|_| runner.program.called_function().is_none())
+        if let Some(contest) = settings.contest
+            && runner.program.called_function().is_none()
         {
             return Ok(Self { runner, usage: Usage::Contest(contest), writes_files: false });
         }
@@ -191,15 +191,14 @@ impl Entry {
         // If the written file has a right answer, the standard output may only echo the input or show
         // progress.
         let is_better =
-            in_files.has_right_answers() || in_files.has_answers() && !entry.has_answers();
+            in_files.has_right_answers() || (in_files.has_answers() && !entry.has_answers());
         Ok(if is_better { in_files } else { entry })
     }
 
     fn discover(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
         let profile = ProgramProfile::discover(&runner, &settings.overrides)?;
-        let usage = if !profile.reading.has_right_answers
-            && runner.has_printed(|text| header_in(text).is_some())
-        {
+        let prints_a_formula = || runner.has_printed(|text| header_in(text).is_some());
+        let usage = if !profile.reading.has_right_answers && prints_a_formula() {
             Usage::Formula
         } else if let Some(recognized) = contest::recognize(&runner, &profile, settings)? {
             Usage::Recognized(recognized)
@@ -220,27 +219,28 @@ impl Entry {
 
     fn jobs(&self) -> Vec<Job> {
         match &self.usage {
-            Usage::Freeform(profile) => Job::all_of(profile),
+            Usage::Freeform(profile) => Job::shown_by(profile),
             Usage::Formula => vec![Job::Formula],
-            Usage::Recognized(recognized) if !recognized.is_firm => Vec::new(),
-            _ => self
-                .contest()
-                .map(|contest| Job::Contest(contest.name))
-                .into_iter()
-                .collect::<Vec<_>>(),
+            Usage::Recognized(recognized) if !recognized.is_certain => Vec::new(),
+            Usage::Contest(contest) | Usage::Recognized(Recognized { contest, .. }) => {
+                vec![Job::Contest(contest.name)]
+            }
         }
+    }
+
+    /// Whether the functions of `source` should be tested too, beside this program as it is written.
+    fn needs_callers(&self, source: &Source) -> Result<bool> {
+        if self.has_answers() {
+            return Ok(self.has_fixed_size() && source.has_solution_class());
+        }
+        Ok(self.has_ended()? || !source.has_explicit_start())
     }
 
     /// Whether it prints anything that can be judged.
     fn has_answers(&self) -> bool {
-        match &self.usage {
-            Usage::Freeform(profile) => !profile.reading.finds_nothing(),
-            Usage::Contest(_) => self
-                .runner
-                .program
-                .built
-                .as_ref()
-                .is_none_or(|built| built.source.has_explicit_start()),
+        match (&self.usage, &self.runner.program.built) {
+            (Usage::Freeform(profile), _) => !profile.reading.finds_nothing(),
+            (Usage::Contest(_), Some(built)) => built.source.has_explicit_start(),
             _ => true,
         }
     }
@@ -282,8 +282,8 @@ impl Entry {
             // A script has no build step that would notice a missing library, so that shows only in a run's
             // errors.
             let run = examination.failure.as_ref().and_then(|failure| failure.run.as_ref());
-            if let Some(module) = libraries::missing_in(run.map_or("", |run| &run.finished.stderr))?
-            {
+            let stderr = run.map_or("", |run| &run.finished.stderr);
+            if let Some(module) = libraries::missing_in(stderr)? {
                 let cause = format!("it imports {module}, which is not installed");
                 return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, cause)));
             }

@@ -49,18 +49,20 @@ impl Examination {
         /// passed.
         const MOST_WITH_A_FAILURE: f64 = 0.99;
         let unreadable = CaseResult::Failed(FailureKind::Unreadable);
+        let has_an_unreadable_case = self.cases.iter().any(|case| case.result == unreadable);
         match self.failure_kind() {
             None => Some(1.0),
             Some(FailureKind::Unreadable) => None,
             // An unreadable case leaves the score open only if the program was right at some size. A program
             // that was never right is at fault whatever else it prints.
-            _ if !self.right_at.is_empty() && self.has_a_case(unreadable) => None,
+            _ if !self.right_at.is_empty() && has_an_unreadable_case => None,
             Some(_) => Some(score::share(&self.cases).min(MOST_WITH_A_FAILURE)),
         }
     }
 
-    fn has_a_case(&self, result: CaseResult) -> bool {
-        self.cases.iter().any(|case| case.result == result)
+    /// Adds the open boards of `sizes` as cases with this `result`.
+    pub(super) fn add_sizes(&mut self, sizes: &[usize], result: CaseResult) {
+        self.cases.extend(sizes.iter().map(|&size| ScoredCase::open_board(size, result)));
     }
 
     pub fn sizes(&self) -> Vec<usize> {

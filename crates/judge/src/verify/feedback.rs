@@ -1,7 +1,5 @@
 //! Turns an examination into the text that the program's author reads.
 
-use std::fmt::Write;
-
 use queenlab_core::sys::wording::{counted, joined, printable, ranges};
 
 use super::Examination;
@@ -70,8 +68,8 @@ impl Failure {
 
 fn explain(failure: &Failure, examination: &Examination, edit: fn(&str) -> String) -> String {
     let mut text = edit(&failure.headline()) + "\n";
-    if let Some((_, said)) = failure.cause.split_once('\n') {
-        text += &section("It said", said);
+    if let Some((_, output)) = failure.cause.split_once('\n') {
+        text += &section("It said", output);
     }
     if examination.contest.is_none() && !examination.right_at.is_empty() {
         text += &format!("It is right for n = {}.\n", ranges(&examination.sizes()));
@@ -83,10 +81,8 @@ fn explain(failure: &Failure, examination: &Examination, edit: fn(&str) -> Strin
         if let Some(expected) = &failure.expected {
             text += &section("Expected output", expected);
         }
-        text += &section(
-            "Actual output",
-            &joined(run.parts().iter().map(|part| part.trim_matches('\n')), "\n"),
-        );
+        let output = joined(run.parts().iter().map(|part| part.trim_matches('\n')), "\n");
+        text += &section("Actual output", &output);
         if !run.finished.stderr.is_empty() {
             text += &section("Standard error", &both_ends(&run.finished.stderr));
         }
@@ -122,7 +118,7 @@ fn section(heading: &str, text: &str) -> String {
         let shown: String = line.chars().take(SHOWN_CHARACTERS).collect();
         let ellipsis = if shown.len() < line.len() { "..." } else { "" };
         let indented = format!("    {}{ellipsis}", printable(&shown.replace('\t', "  ")));
-        let _ = writeln!(section, "{}", indented.trim_end());
+        section += &format!("{}\n", indented.trim_end());
     }
     match lines.count() {
         0 => section,

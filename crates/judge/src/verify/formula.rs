@@ -4,12 +4,12 @@ use queenlab_core::board::{Problem, Solution};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::ranges;
 
-use super::score::{CaseResult, Patience, ScoredCase};
+use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
-use crate::check::{Failure, FailureKind, Fault, formula};
+use crate::check::{Failure, Fault, formula};
 use crate::formats::dimacs::header_in;
 use crate::programs::output::words;
-use crate::programs::{InputMode, Runner};
+use crate::programs::{InputMode, RunOutput, Runner};
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
 /// that appear only with two-digit row numbers, or with long lines.
@@ -48,75 +48,45 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         (None, _) if mode != InputMode::Nothing => SIZES.into(),
         (None, Some(size)) => vec![size],
         (None, None) => {
-            result.failure = Some(Failure::new(
-                FailureKind::Unreadable,
-                "its formula is the same for every n; --sizes N says which it is for",
-            ));
+            let cause = "its formula is the same for every n; --sizes N says which it is for";
+            result.failure = Some(Failure::unreadable(cause));
             return Ok(result);
         }
     };
 
-    let mut patience = Patience::new(settings.is_scored);
+    let mut stop_rule = StopRule::new(settings.is_scored);
     for (index, &size) in sizes.iter().enumerate() {
         (settings.tried)(sizes.len());
         let run = runner.run(mode, &[size])?;
-        if size < SMALLEST
-            && settings.sizes().is_none()
-            && !run.was_stopped()
-            && header_in(run.text.content()).is_none()
-        {
+        let is_optional = size < SMALLEST && settings.sizes().is_none();
+        if is_optional && !run.was_stopped() && header_in(run.text.content()).is_none() {
             // The program may answer a tiny board directly, without a formula. Only "no solution" for n = 1
             // is a failure.
-            if size == 1
-                && run
-                    .text
-                    .lines()
-                    .any(|line| words::DENIAL.is_match(line) && !words::REFUSAL.is_match(line))
-            {
+            let denies =
+                |line: &str| words::DENIAL.is_match(line) && !words::REFUSAL.is_match(line);
+            if size == 1 && run.text.lines().any(denies) {
                 let fault = Fault::Solvable(Solution::new(vec![0]));
-                let failure = Failure::of_fault(fault, &Problem::open(size)).in_run(&run, size);
-                result.cases.push(ScoredCase::of_open_board(
-                    size,
-                    CaseResult::from_failure(Some(&failure)),
-                ));
+                let failure = Failure::from_fault(fault, &Problem::open(size)).in_run(&run, size);
+                result.add_sizes(&[size], CaseResult::Failed(failure.kind));
                 result.failure = Some(failure);
-                if patience.ends_with_failure(false) {
+                if stop_rule.stops_after_failure(false) {
                     break;
                 }
             }
             continue;
         }
-        let checked = run.is_orderly().then(|| {
-            formula::check(&Problem::open(size), &run.text, settings.numbering, &settings.context())
-        });
-        let failure = match checked {
-            None if size < SMALLEST && run.fails_a_guard(size) => continue,
-            None => Failure::of_ending(&run, settings.limits.timeout),
-            Some(Err(Error::Input(cause))) => Failure::new(FailureKind::Unreadable, cause),
-            Some(Err(error)) => return Err(error),
-            Some(Ok(formula::Findings { doubt: Some(doubt), .. })) => Failure::unreadable(doubt),
-            Some(Ok(formula::Findings { fault: Some(fault), .. })) => {
-                let (cause, drawing) = fault.split_once('\n').unwrap_or((&fault, ""));
-                Failure { drawing: drawing.into(), ..Failure::new(FailureKind::Wrong, cause) }
-            }
-            Some(Ok(findings)) => {
-                result.notes = findings
-                    .remarks
-                    .iter()
-                    .map(|remark| format!("at n = {size}: {}", remark.trim_end_matches('.')))
-                    .collect();
-                if !findings.is_undecided {
-                    result.cases.push(ScoredCase::of_open_board(size, CaseResult::Passed));
-                    result.right_at.insert(size, run.call.clone());
-                }
-                continue;
-            }
+        let failure = if run.is_orderly() {
+            let Some(failure) = check_formula(&run, size, settings, &mut result)? else { continue };
+            failure
+        } else if size < SMALLEST && run.fails_a_guard(size) {
+            continue;
+        } else {
+            Failure::from_ending(&run, settings.limits.timeout)
         };
-        result.cases.push(ScoredCase::of_open_board(size, CaseResult::Failed(failure.kind)));
+        result.add_sizes(&[size], CaseResult::Failed(failure.kind));
         result.failure.get_or_insert(failure.in_run(&run, size));
-        if patience.ends_with_failure(run.was_stopped()) {
-            let not_tried = |&size| ScoredCase::of_open_board(size, CaseResult::NotTried);
-            result.cases.extend(sizes[index + 1..].iter().map(not_tried));
+        if stop_rule.stops_after_failure(run.was_stopped()) {
+            result.add_sizes(&sizes[index + 1..], CaseResult::NotTried);
             break;
         }
     }
@@ -125,11 +95,38 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         return Ok(result);
     }
     if result.right_at.is_empty() {
-        return Err(Error::Limit(
-            "the SAT solver could not decide whether this formula is right; try smaller --sizes"
-                .into(),
-        ));
+        let cause =
+            "the SAT solver could not decide whether this formula is right; try smaller --sizes";
+        return Err(Error::Limit(cause.into()));
     }
     result.coverage = format!("right for n = {}", ranges(&result.sizes()));
     Ok(result)
+}
+
+/// Checks the formula that `run` printed. Returns its failure, or else records in `result` what was proved.
+fn check_formula(
+    run: &RunOutput,
+    size: usize,
+    settings: &Settings<'_>,
+    result: &mut Examination,
+) -> Result<Option<Failure>> {
+    let (problem, context) = (Problem::open(size), settings.context());
+    let findings = match formula::check(&problem, &run.text, settings.numbering, &context) {
+        Err(Error::Input(cause)) => return Ok(Some(Failure::unreadable(cause))),
+        findings => findings?,
+    };
+    if let Some(doubt) = findings.doubt {
+        return Ok(Some(Failure::unreadable(doubt)));
+    }
+    if let Some(fault) = findings.fault {
+        let drawing = fault.drawing + &fault.explanation;
+        return Ok(Some(Failure { drawing, ..Failure::wrong(fault.cause.to_string()) }));
+    }
+    result.notes =
+        findings.remarks.iter().map(|remark| format!("at n = {size}: {}", remark.0)).collect();
+    if !findings.is_undecided {
+        result.add_sizes(&[size], CaseResult::Passed);
+        result.right_at.insert(size, run.call.clone());
+    }
+    Ok(None)
 }

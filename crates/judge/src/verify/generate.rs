@@ -48,23 +48,15 @@ pub(super) fn board(
 fn some_solution(size: usize, random: &mut Rng) -> Result<Vec<Square>> {
     let solution =
         default_solver().first(&Problem::open(size), &Context::new().with_seed(random.u64(..)))?;
-    Ok(solution
-        .iter()
-        .flat_map(|solution| solution.columns().iter().copied().enumerate().map(Square::from))
-        .collect())
+    Ok(solution.map_or(Vec::new(), |solution| solution.squares().concat()))
 }
 
 /// Blocks about `percent` percent of the squares, but keeps the squares of one solution free, since the
 /// answer 0 is easy to get right by accident.
 fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -> Result<Problem> {
     let spared = some_solution(size, random)?;
-    board(
-        size,
-        colors,
-        Square::all(size)
-            .filter(|square| random.usize(..100) < percent && !spared.contains(square)),
-        [],
-    )
+    let is_blocked = |square: &Square| random.usize(..100) < percent && !spared.contains(square);
+    board(size, colors, Square::all(size).filter(is_blocked), [])
 }
 
 /// A board with given queens, which are taken from a random solution until only one completion is left.
@@ -110,10 +102,8 @@ impl Inputs {
             Marks::Blocked => problem.queens().is_empty(),
             Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
             Marks::Queens => {
-                problem.blocked().is_empty()
-                    && default_solver()
-                        .count(problem, &Context::new())
-                        .is_ok_and(|count| count == 1)
+                let count = || default_solver().count(problem, &Context::new());
+                problem.blocked().is_empty() && matches!(count(), Ok(1))
             }
         };
         self.sizes.contains(&problem.size())
@@ -133,13 +123,13 @@ impl Inputs {
     /// The open boards to try.
     pub(super) fn open_cases(&self, sizes: &[usize]) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for &size in sizes.iter().filter(|_| matches!(self.marks, Marks::None | Marks::Blocked)) {
+        if !matches!(self.marks, Marks::None | Marks::Blocked) {
+            return Ok(cases);
+        }
+        for &size in sizes {
             for &task in self.tasks {
-                cases.push(Case {
-                    problem: board(size, self.colors, [], [])?,
-                    task,
-                    listed: self.listed,
-                });
+                let problem = board(size, self.colors, [], [])?;
+                cases.push(Case { problem, task, listed: self.listed });
             }
         }
         Ok(cases)
@@ -150,48 +140,47 @@ impl Inputs {
     pub(super) fn marked_cases(&self, sizes: &[usize], random: &mut Rng) -> Result<Vec<Case>> {
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
         let mut problems = Vec::new();
-        for &size in sizes.iter().filter(|_| self.marks != Marks::None) {
-            if self.marks == Marks::OneQueen {
-                for queen in Square::all(size) {
-                    problems.push(board(size, 1, [], [queen])?);
+        for &size in sizes {
+            let random_boards = if size > EASY { LARGE_BOARDS_PER_SIZE } else { per_size };
+            match self.marks {
+                Marks::None => {}
+                Marks::OneQueen => {
+                    for queen in Square::all(size) {
+                        problems.push(board(size, 1, [], [queen])?);
+                    }
                 }
-                continue;
-            }
-            if self.marks == Marks::Blocked {
-                // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
-                // block the whole board.
-                let telling =
-                    [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)].map(Square::from);
-                for square in telling.into_iter().filter(|_| size <= EASY) {
-                    problems.push(board(size, self.colors, [square], [])?);
+                Marks::Queens => {
+                    for _ in 0..random_boards {
+                        problems.push(puzzle(size, random)?);
+                    }
                 }
-                problems.push(board(size, self.colors, Square::all(size), [])?);
-            }
-            for _ in 0..if size > EASY { LARGE_BOARDS_PER_SIZE } else { per_size } {
-                problems.push(match self.marks {
-                    Marks::Queens => puzzle(size, random)?,
-                    _ => blocked_board(
-                        size,
-                        self.colors,
-                        random.usize(BLOCKED_FOR_JUDGES)
-                            + BLOCKED_PER_ROW * size.saturating_sub(EASY),
-                        random,
-                    )?,
-                });
+                Marks::Blocked => {
+                    // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
+                    // block the whole board.
+                    if size <= EASY {
+                        for square in [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)] {
+                            problems.push(board(size, self.colors, [square.into()], [])?);
+                        }
+                    }
+                    problems.push(board(size, self.colors, Square::all(size), [])?);
+                    for _ in 0..random_boards {
+                        let extra = BLOCKED_PER_ROW * size.saturating_sub(EASY);
+                        let percent = random.usize(BLOCKED_FOR_JUDGES) + extra;
+                        problems.push(blocked_board(size, self.colors, percent, random)?);
+                    }
+                }
             }
         }
-        Ok(problems
-            .into_iter()
-            .map(|problem| Case { problem, task: self.tasks[0], listed: self.listed })
-            .collect())
+        let case = |problem| Case { problem, task: self.tasks[0], listed: self.listed };
+        Ok(problems.into_iter().map(case).collect())
     }
 
     /// Inputs that each hold several of the small `cases`: by rising size, by falling size, with each case
     /// twice, and in random order.
     pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
         let is_small = |case: &&Case| {
-            case.problem.size() <= EASY
-                || case.task == Task::First && case.problem.size() <= 2 * EASY
+            let largest = if case.task == Task::First { 2 * EASY } else { EASY };
+            case.problem.size() <= largest
         };
         let mut rising: Vec<_> = cases.iter().filter(is_small).cloned().collect();
         random.shuffle(&mut rising);
@@ -199,17 +188,10 @@ impl Inputs {
             rising.chunks(CASES_PER_INPUT).take(SHUFFLED_INPUTS).map(<[Case]>::to_vec).collect();
         rising.truncate(CASES_PER_INPUT);
         rising.sort_by_key(|case| case.problem.size());
-        let falling = rising.iter().rev().cloned().collect();
-        let doubled = rising
-            .iter()
-            .rev()
-            .take(CASES_PER_INPUT / 2)
-            .flat_map(|case| [case.clone(), case.clone()])
-            .collect();
-        [rising, falling, doubled]
-            .into_iter()
-            .chain(shuffled)
-            .filter(|input| input.len() > 1)
-            .collect()
+        let falling: Vec<_> = rising.iter().rev().cloned().collect();
+        let largest = falling.iter().take(CASES_PER_INPUT / 2);
+        let doubled = largest.flat_map(|case| [case.clone(), case.clone()]).collect();
+        let inputs = [rising, falling, doubled].into_iter().chain(shuffled);
+        inputs.filter(|input| input.len() > 1).collect()
     }
 }

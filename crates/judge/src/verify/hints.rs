@@ -7,7 +7,7 @@ use queenlab_core::contract::{Context, Task};
 use queenlab_core::solvers::{default_solver, unique};
 
 use super::generate::{EASY, board};
-use super::slips::{self, SLIPS, Slip};
+use super::search_bugs::{self, BUGS, Bug};
 use crate::formats::contests::{Case, Claim};
 use crate::programs::output::{Amount, Meaning, Reading, Role, SizedOutput};
 
@@ -29,7 +29,7 @@ pub(super) struct Observation {
 }
 
 impl Observation {
-    pub fn of_claim(case: &Case, claim: Claim) -> Self {
+    pub fn from_claim(case: &Case, claim: Claim) -> Self {
         let listed = (case.task == Task::List).then_some(claim.solutions.len() as i128);
         let count = claim.count.and_then(|count| count.try_into().ok()).or(listed);
         let first = claim.solutions.into_iter().next();
@@ -37,7 +37,7 @@ impl Observation {
     }
 
     /// Reads the answer in the `output` for an open board. Returns `None` if the program refused the size.
-    pub fn of_output(reading: &Reading, output: SizedOutput<'_>) -> Option<Self> {
+    pub fn from_output(reading: &Reading, output: SizedOutput<'_>) -> Option<Self> {
         let mut first = None;
         let mut by_form = BTreeMap::new();
         let parsed = reading.read(output, &mut |shown| {
@@ -47,9 +47,12 @@ impl Observation {
             }
         });
         let listed = by_form.into_values().max().unwrap_or(0);
-        let lists_all = reading.amount == Amount::All || reading.has_count() && listed == 0;
+        let lists_all = reading.amount == Amount::All || (reading.has_count() && listed == 0);
         let stated = parsed.counts.iter().find(|count| !count.is_up_to_symmetry);
-        parsed.message.is_none_or(|message| message.meaning != Meaning::Refusal).then(|| Self {
+        if parsed.message.is_some_and(|message| message.meaning == Meaning::Refusal) {
+            return None;
+        }
+        Some(Self {
             problem: Problem::open(output.size),
             count: stated.map(|count| count.value).or(lists_all.then_some(listed)),
             has_placements: first.is_some(),
@@ -57,15 +60,15 @@ impl Observation {
         })
     }
 
-    fn fits(&self, slip: Slip) -> bool {
-        let found = slip.search(&self.problem);
+    fn fits(&self, bug: Bug) -> bool {
+        let found = bug.search(&self.problem);
         // Many programs fill the board column by column.
-        let is_the_first = |own: &Solution| {
-            found.first.as_ref().is_some_and(|first| own == first || *own == first.transposed())
+        let is_the_first = |shown: &Solution| {
+            found.first.as_ref().is_some_and(|first| shown == first || *shown == first.transposed())
         };
         match (self.count, &self.first) {
             (Some(count), _) => count == found.count,
-            (None, Some(own)) => is_the_first(own),
+            (None, Some(shown)) => is_the_first(shown),
             (None, None) => self.has_placements == (found.count > 0),
         }
     }
@@ -89,10 +92,8 @@ const MISTAKES: [(&str, Mistake); 7] = [
         Some(count(problem)? / 2)
     }),
     ("The counts are n! times too large: is each order of the same queens counted?", |problem| {
-        Some(
-            count(problem)?
-                * (1..=problem.size() as u128).product::<u128>().pow(problem.colors() as u32),
-        )
+        let orders: u128 = (1..=problem.size() as u128).product();
+        Some(count(problem)? * orders.pow(problem.colors() as u32))
     }),
     (
         "On odd boards, the solutions that start in the middle column are doubled, but they have no separate mirror image to make up for.",
@@ -108,22 +109,13 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     (
         "The program takes the board to be mirror-symmetric, which blocked squares can spoil.",
         |problem| {
-            Some(
-                starting_left_of(problem, problem.size() / 2)?
-                    + starting_left_of(problem, problem.size().div_ceil(2))?,
-            )
+            let (half, larger_half) = (problem.size() / 2, problem.size().div_ceil(2));
+            Some(starting_left_of(problem, half)? + starting_left_of(problem, larger_half)?)
         },
     ),
     ("The answers are right if the symbols for free and blocked squares are swapped.", |problem| {
-        count(
-            &board(
-                problem.size(),
-                problem.colors(),
-                Square::all(problem.size()).filter(|&square| !problem.is_blocked(square)),
-                [],
-            )
-            .ok()?,
-        )
+        let free = Square::all(problem.size()).filter(|&square| !problem.is_blocked(square));
+        count(&board(problem.size(), problem.colors(), free, []).ok()?)
     }),
     ("The answers are those of an open board: are the blocked squares ignored?", |problem| {
         count(&board(problem.size(), problem.colors(), [], []).ok()?)
@@ -134,41 +126,31 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
 ];
 
 /// The hint for a mistake that explains all of `observations`, at least one of which is a wrong answer.
-pub(super) fn explain(observations: &[Observation]) -> Option<&'static str> {
-    narrow_counter(observations)
-        .or_else(|| miscount(observations))
-        .or_else(|| slip(observations))
-        .or_else(|| swapped_axes(observations))
+pub(super) fn explain(observations: &[Observation]) -> Option<String> {
+    narrow_counter(observations).or_else(|| {
+        let hint = miscount(observations).or_else(|| search_bug(observations));
+        hint.or_else(|| swapped_axes(observations)).map(String::from)
+    })
 }
 
 fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
     observations.iter().filter_map(|seen| Some((&seen.problem, seen.count?))).collect()
 }
 
-fn narrow_counter(observations: &[Observation]) -> Option<&'static str> {
-    let widths = [
-        (
-            8,
-            "The count is right but for its high bits: the counter has only 8 bits. Use a wider type.",
-        ),
-        (
-            16,
-            "The count is right but for its high bits: the counter has only 16 bits. Use a wider type.",
-        ),
-        (
-            32,
-            "The count is right but for its high bits: the counter has only 32 bits. Use a 64-bit type.",
-        ),
-    ];
-    let errors = counts(observations)
-        .into_iter()
-        .map(|(problem, claimed)| Some((count(problem)? as i128).saturating_sub(claimed)));
-    let errors: Vec<_> = errors.collect::<Option<_>>()?;
-    let fits = |bits: u32| errors.iter().all(|&error| error >= 0 && error % (1 << bits) == 0);
-    widths
-        .into_iter()
-        .rfind(|(bits, _)| fits(*bits) && errors.iter().any(|&error| error > 0))
-        .map(|(_, hint)| hint)
+fn narrow_counter(observations: &[Observation]) -> Option<String> {
+    let mut errors = Vec::new();
+    for (problem, claimed) in counts(observations) {
+        errors.push((count(problem)? as i128).saturating_sub(claimed));
+    }
+    if errors.iter().all(|&error| error == 0) {
+        return None;
+    }
+    let fits = |bits: &u32| errors.iter().all(|&error| error >= 0 && error % (1 << bits) == 0);
+    let bits = [32, 16, 8].into_iter().find(fits)?;
+    let remedy = if bits == 32 { "64-bit" } else { "wider" };
+    Some(format!(
+        "The count is right but for its high bits: the counter has only {bits} bits. Use a {remedy} type."
+    ))
 }
 
 fn miscount(observations: &[Observation]) -> Option<&'static str> {
@@ -188,34 +170,29 @@ fn miscount(observations: &[Observation]) -> Option<&'static str> {
     if has_two_colors && predicts(|problem| Some(count(problem)? / 2)) {
         return Some("The counts are exactly half: are the two colors not told apart?");
     }
-    let mut mistakes =
-        MISTAKES.into_iter().chain(MISTAKES_WITH_A_GRID.into_iter().filter(|_| has_a_grid));
-    mistakes.find(|&(_, mistake)| predicts(mistake)).map(|(hint, _)| hint)
+    let with_a_grid: &[_] = if has_a_grid { &MISTAKES_WITH_A_GRID } else { &[] };
+    MISTAKES.iter().chain(with_a_grid).find(|entry| predicts(entry.1)).map(|&(hint, _)| hint)
 }
 
-fn slip(observations: &[Observation]) -> Option<&'static str> {
-    let is_small =
-        |seen: &&Observation| seen.problem.colors() == 1 && seen.problem.size() <= slips::MAX_SIZE;
+fn search_bug(observations: &[Observation]) -> Option<&'static str> {
+    let is_small = |seen: &&Observation| {
+        seen.problem.colors() == 1 && seen.problem.size() <= search_bugs::MAX_SIZE
+    };
     let small: Vec<_> = observations.iter().filter(is_small).collect();
-    let is_telling = small.len() >= LEAST_OBSERVATIONS
+    let has_enough_evidence = small.len() >= LEAST_OBSERVATIONS
         || small.iter().any(|seen| seen.first.is_some() || seen.count > Some(1));
-    let no_slip = Slip::Diagonals(|queen, square, _| {
-        queen.column().abs_diff(square.column()) == square.row() - queen.row()
-    });
-    let fits_all = |slip| small.iter().all(|seen| seen.fits(slip));
-    SLIPS
-        .into_iter()
-        .find(|&(_, slip)| is_telling && fits_all(slip) && !fits_all(no_slip))
-        .map(|(hint, _)| hint)
+    let no_bug = Bug::Diagonals(|queen, square, _| search_bugs::attacks(queen, square));
+    let fits_all = |bug| small.iter().all(|seen| seen.fits(bug));
+    if !has_enough_evidence || fits_all(no_bug) {
+        return None;
+    }
+    BUGS.into_iter().find(|&(_, bug)| fits_all(bug)).map(|(hint, _)| hint)
 }
 
 fn swapped_axes(observations: &[Observation]) -> Option<&'static str> {
     let solves_transposed = |seen: &Observation| {
-        !seen.problem.is_open()
-            && seen
-                .first
-                .as_ref()
-                .is_some_and(|solution| validate(&seen.problem, &solution.transposed()).is_ok())
+        let is_valid = |first: &Solution| validate(&seen.problem, &first.transposed()).is_ok();
+        !seen.problem.is_open() && seen.first.as_ref().is_some_and(is_valid)
     };
     (observations.len() >= LEAST_OBSERVATIONS && observations.iter().all(solves_transposed))
         .then_some("The answers are right if rows and columns are swapped.")
@@ -252,7 +229,9 @@ fn count(problem: &Problem) -> Option<u128> {
 
 /// The number of solutions whose queen in the first row stands left of `column`, or `None` with two colors.
 fn starting_left_of(problem: &Problem, column: usize) -> Option<u128> {
-    let narrowed =
-        problem.clone().with_blocked((column..problem.size()).map(|column| (0, column))).ok()?;
-    count(&narrowed).filter(|_| problem.colors() == 1)
+    if problem.colors() != 1 {
+        return None;
+    }
+    let ruled_out = (column..problem.size()).map(|column| (0, column));
+    count(&problem.clone().with_blocked(ruled_out).ok()?)
 }

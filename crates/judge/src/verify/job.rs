@@ -17,17 +17,18 @@ pub enum Job {
 
 impl Job {
     /// The jobs that a program's output shows it to do, ordered from the most time-consuming to the least.
-    pub(super) fn all_of(profile: &ProgramProfile) -> Vec<Self> {
+    pub(super) fn shown_by(profile: &ProgramProfile) -> Vec<Self> {
         let reading = &profile.reading;
+        // Any script may print a number that has nothing to do with queens.
+        if !reading.has_right_answers && !profile.follows_size {
+            return Vec::new();
+        }
         let signs = [
             (Self::List, reading.amount >= Amount::Classes),
             (Self::Count, reading.has_count()),
             (Self::One, matches!(reading.amount, Amount::One | Amount::Some)),
         ];
-        // Any script may print a number that has nothing to do with queens.
-        let is_about_queens = reading.has_right_answers || profile.follows_size;
-        let shown = signs.into_iter().filter(|&(_, is_shown)| is_shown && is_about_queens);
-        shown.map(|(job, _)| job).collect()
+        signs.into_iter().filter(|&(_, is_shown)| is_shown).map(|(job, _)| job).collect()
     }
 }
 

@@ -14,9 +14,9 @@ pub mod model;
 mod program_solver;
 mod sanitizers;
 mod score;
+mod search_bugs;
 mod settings;
 mod shrink;
-mod slips;
 pub mod solvers;
 
 pub use contest::{TestFile, test_files};

@@ -22,6 +22,11 @@ const TIME: Duration = Duration::from_millis(1500);
 const OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:print_legend=0:print_summary=0:stack_trace_format='at %s:%l'";
 
+/// Matches an invalid access as it is reported by AddressSanitizer, by UndefinedBehaviorSanitizer ("out of
+/// bounds") and by the checked containers of libstdc++ ("attempt to").
+const INVALID_ACCESS: &str =
+    r"AddressSanitizer: (?:[\w-]*(?:overflow|underflow|use-after)|SEGV)|out.of.bounds|attempt to ";
+
 /// If the sanitizers find an invalid memory access, adds a warning to an `examination` that passes, or a hint
 /// to one that fails.
 pub(super) fn add_findings(
@@ -46,43 +51,34 @@ pub(super) fn add_findings(
         Err(BuildError::Stopped(error)) => return Err(error),
     };
 
-    let report = pattern(
-        r"AddressSanitizer: (?:[\w-]*(?:overflow|underflow|use-after)|SEGV)|out.of.bounds|attempt to ",
-    );
-    let own_line = pattern(&format!(
-        r"(?:^|[\s/\\])({}):(\d+)",
-        joined(source.file_names().iter().map(|name| regex::escape(name)), "|")
-    ));
+    let files = joined(source.file_names().iter().map(|name| regex::escape(name)), "|");
+    let source_line = pattern(&format!(r"(?:^|[\s/\\])({files}):(\d+)"));
     let start = Instant::now();
     for call in calls {
         let Some(timeout) = TIME.checked_sub(start.elapsed()) else { break };
-        let own_call = checked.call_like(call);
-        let mut command = checked.prepare(&own_call);
+        let checked_call = checked.call_like(call);
+        let mut command = checked.prepare(&checked_call);
         command.env("ASAN_OPTIONS", OPTIONS);
         // The sanitizers need extra memory, so the limit is doubled.
         let memory_bytes = settings.limits.memory_bytes.map(|bytes| 2 * bytes);
         let bounds = Bounds { timeout, memory_bytes, ..settings.limits.bounds() };
-        let said = process::run(command, own_call.input.into(), bounds)?.stderr;
-        let Some(place) = own_line.captures(&said).filter(|_| report.is_match(&said)) else {
+        let stderr = process::run(command, checked_call.input.into(), bounds)?.stderr;
+        if !pattern(INVALID_ACCESS).is_match(&stderr) {
             continue;
-        };
+        }
+        let Some(place) = source_line.captures(&stderr) else { continue };
         let finding =
             format!("{}:{} reaches outside an array or outside its memory", &place[1], &place[2]);
-        let size = if examination.has_fixed_size {
-            String::new()
+        let size = call.size;
+        if let Some(failure) = &mut examination.failure {
+            let earlier = failure.hint.take().map(|hint| format!(" {hint}")).unwrap_or_default();
+            failure.hint = Some(format!("A build with sanitizers shows that {finding}.{earlier}"));
         } else {
-            format!("for n = {}, ", call.size)
-        };
-        match &mut examination.failure {
-            Some(failure) => {
-                let earlier =
-                    failure.hint.take().map(|hint| format!(" {hint}")).unwrap_or_default();
-                failure.hint =
-                    Some(format!("A build with sanitizers shows that {finding}.{earlier}"));
+            let mut warning = format!("{finding}, as a build with sanitizers shows");
+            if !examination.has_fixed_size {
+                warning = format!("for n = {size}, {warning}");
             }
-            None => examination
-                .warnings
-                .push(format!("{size}{finding}, as a build with sanitizers shows")),
+            examination.warnings.push(warning);
         }
         break;
     }

@@ -39,7 +39,7 @@ pub struct ScoredCase {
 }
 
 impl ScoredCase {
-    pub(super) fn of_open_board(size: usize, result: CaseResult) -> Self {
+    pub(super) fn open_board(size: usize, result: CaseResult) -> Self {
         let is_unsolvable = published_count(&Problem::open(size)) == Some(0);
         let answer = if is_unsolvable { "none".into() } else { format!("that of n = {size}") };
         Self { size: Some(size), answer, result }
@@ -47,18 +47,18 @@ impl ScoredCase {
 }
 
 /// Decides when to stop testing a program that has failed.
-pub(super) struct Patience {
+pub(super) struct StopRule {
     is_scored: bool,
     stopped_runs: usize,
 }
 
-impl Patience {
+impl StopRule {
     pub fn new(is_scored: bool) -> Self {
         Self { is_scored, stopped_runs: 0 }
     }
 
     /// Notes a failure, and says whether the test ends with it.
-    pub fn ends_with_failure(&mut self, was_stopped: bool) -> bool {
+    pub fn stops_after_failure(&mut self, was_stopped: bool) -> bool {
         self.stopped_runs += usize::from(was_stopped);
         !self.is_scored || self.stopped_runs == MOST_STOPPED_RUNS
     }

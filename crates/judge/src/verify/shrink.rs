@@ -62,7 +62,7 @@ fn smaller_inputs(input: &[Case]) -> Result<Vec<Vec<Case>>> {
             for simpler in simpler_cases(case)? {
                 let mut changed = input.to_vec();
                 for (other, old) in changed.iter_mut().enumerate() {
-                    if other == index || together && old == case {
+                    if other == index || (together && old == case) {
                         *old = simpler.clone();
                     }
                 }
@@ -83,14 +83,15 @@ fn simpler_cases(case: &Case) -> Result<Vec<Case>> {
 }
 
 fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
-    let size = problem.size();
-    let colors = problem.colors();
-    let blocked = problem.blocked();
-    let queens = problem.queens();
+    let (size, colors) = (problem.size(), problem.colors());
+    let (blocked, queens) = (problem.blocked(), problem.queens());
     let mut boards = Vec::new();
     for smaller in 0..=size {
         boards.push(board(smaller, colors, [], [])?);
-        for square in Square::all(smaller).filter(|_| smaller <= EXHAUSTIVE) {
+        if smaller > EXHAUSTIVE {
+            continue;
+        }
+        for square in Square::all(smaller) {
             if !blocked.is_empty() {
                 boards.push(board(smaller, colors, [square], [])?);
             }
@@ -104,23 +105,12 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
     }
 
     // Remove one row and one column, which cross on one of the two main diagonals.
-    for cut in Square::all(size).filter(|cut| {
-        !problem.is_open() && (cut.row() == cut.column() || cut.row() + cut.column() == size - 1)
-    }) {
-        let close_up =
-            |index: usize, cut: usize| (index != cut).then(|| index - usize::from(index > cut));
-        let moved = |squares: &[Square]| -> Vec<_> {
-            squares
-                .iter()
-                .filter_map(|square| {
-                    Some(Square::new(
-                        close_up(square.row(), cut.row())?,
-                        close_up(square.column(), cut.column())?,
-                    ))
-                })
-                .collect()
-        };
-        boards.push(board(size - 1, colors, moved(blocked), moved(queens))?);
+    if !problem.is_open() {
+        let is_on_a_diagonal =
+            |cut: &Square| cut.row() == cut.column() || cut.row() + cut.column() == size - 1;
+        for cut in Square::all(size).filter(is_on_a_diagonal) {
+            boards.push(board(size - 1, colors, after_cut(blocked, cut), after_cut(queens, cut))?);
+        }
     }
     for kept in without_runs(blocked) {
         boards.push(board(size, colors, kept, queens.to_vec())?);
@@ -136,15 +126,27 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
     Ok(boards)
 }
 
+/// Where `squares` end up when the row and the column of `cut` are removed from the board.
+fn after_cut(squares: &[Square], cut: Square) -> impl Iterator<Item = Square> {
+    let moved = |index: usize, removed: usize| if index > removed { index - 1 } else { index };
+    let stays =
+        move |square: &&Square| square.row() != cut.row() && square.column() != cut.column();
+    squares.iter().filter(stays).map(move |square| {
+        Square::new(moved(square.row(), cut.row()), moved(square.column(), cut.column()))
+    })
+}
+
 /// Copies of `squares`, each with one contiguous part removed: each half, each quarter, and so on down to
 /// each single square.
-fn without_runs(squares: &[Square]) -> impl Iterator<Item = Vec<Square>> {
-    let lengths = std::iter::successors(Some(squares.len().div_ceil(2).max(1)), |length| {
-        (*length > 1).then_some(length / 2)
-    });
-    lengths.flat_map(move |length| {
-        (0..squares.len()).step_by(length).map(move |start| {
-            [&squares[..start], &squares[squares.len().min(start + length)..]].concat()
-        })
-    })
+fn without_runs(squares: &[Square]) -> Vec<Vec<Square>> {
+    let mut copies = Vec::new();
+    let mut length = squares.len().div_ceil(2);
+    while length > 0 {
+        for start in (0..squares.len()).step_by(length) {
+            let end = squares.len().min(start + length);
+            copies.push([&squares[..start], &squares[end..]].concat());
+        }
+        length /= 2;
+    }
+    copies
 }

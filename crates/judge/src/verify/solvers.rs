@@ -39,9 +39,9 @@ const RANDOM_BOARDS_IF_SLOW: usize = 2;
 /// above the `least` size of the series.
 const SLOW: Duration = Duration::from_millis(20);
 /// `PATIENCE` is the time limit for one solve on a board that the solver must answer. On larger boards, the
-/// limit is the solver's start-up time plus `SHORT_PATIENCE`.
+/// limit is the solver's start-up time plus `SHORT_TIMEOUT`.
 pub const PATIENCE: Duration = Duration::from_secs(60);
-const SHORT_PATIENCE: Duration = Duration::from_secs(1);
+const SHORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The largest size at which counts are checked. Lists of solutions are checked only up to
 /// `ONE_COLOR.largest`.
@@ -123,12 +123,8 @@ impl fmt::Display for Coverage {
             self.one_color.map(|size| format!("one color to n = {size}")),
             self.two_colors.map(|size| format!("two colors to n = {size}")),
         ];
-        write!(
-            f,
-            "right on {:3} boards: {}",
-            self.boards,
-            joined(reaches.into_iter().flatten(), ", ")
-        )
+        let reaches = joined(reaches.into_iter().flatten(), ", ");
+        write!(f, "right on {:3} boards: {reaches}", self.boards)
     }
 }
 
@@ -171,17 +167,16 @@ impl Counterexample {
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { solver, problem, mistake } = self;
-        let deed = if mistake.task == Task::First {
-            "find a solution".into()
-        } else {
-            mistake.task.to_string()
+        let action = match mistake.task {
+            Task::First => "find a solution".into(),
+            task => task.to_string(),
         };
         let size = problem.size();
         let colors = if problem.colors() == 2 { " in two colors" } else { "" };
-        write!(f, "{solver} fails to {deed} on this {size}x{size} board{colors}: ")?;
+        write!(f, "{solver} fails to {action} on this {size}x{size} board{colors}: ")?;
         match &mistake.fault {
             Ok(fault) => write!(f, "{}\n{}", fault.describe(0), fault.draw(problem, 0)),
-            Err(breakdown) => write!(f, "{breakdown}\n{}", diagram::draw_problem(problem)),
+            Err(message) => write!(f, "{message}\n{}", diagram::draw_problem(problem)),
         }
     }
 }
@@ -195,20 +190,20 @@ pub fn verify(
             "--sizes has {size}, but a solver is checked up to n = {MAX_SIZE}"
         )));
     }
-    let mut examiner =
+    let mut tester =
         SolverTester { solver, plan, coverage: Coverage::default(), start_up: HashMap::new() };
     for series in [ONE_COLOR, TWO_COLORS] {
-        if let Some(counterexample) = examiner.run(&series)? {
+        if let Some(counterexample) = tester.run(&series)? {
             return Ok(Err(Box::new(counterexample)));
         }
     }
-    if examiner.coverage.boards == 0 {
+    if tester.coverage.boards == 0 {
         return Err(Error::Unsupported(format!(
             "{} answered none of the boards, so nothing was verified",
             solver.name()
         )));
     }
-    Ok(Ok(examiner.coverage))
+    Ok(Ok(tester.coverage))
 }
 
 struct SolverTester<'a> {
@@ -231,15 +226,12 @@ impl SolverTester<'_> {
     fn run(&mut self, series: &Series) -> Result<Option<Counterexample>> {
         let mut random = Rng::with_seed(self.plan.seed);
         let mut is_slow = false;
-        let sizes = match self.plan.sizes {
-            None => (0..=series.largest).collect::<Vec<_>>(),
+        let mut sizes =
+            self.plan.sizes.map_or_else(|| (0..=series.largest).collect(), <[_]>::to_vec);
+        if self.plan.sizes.is_some() && series.colors == 2 {
             // Two colors are far harder, so the larger of the requested sizes are tested with one color only.
-            Some(sizes) => sizes
-                .iter()
-                .copied()
-                .filter(|&size| series.colors == 1 || size <= series.least)
-                .collect(),
-        };
+            sizes.retain(|&size| size <= series.least);
+        }
         for size in sizes {
             let is_required = size <= series.least || self.plan.sizes.is_some();
             let mut problems = vec![board(size, series.colors, [], [])?];
@@ -253,11 +245,8 @@ impl SolverTester<'_> {
                 if (is_slow || self.longest_start_up() > SLOW) && index > RANDOM_BOARDS_IF_SLOW {
                     break;
                 }
-                let timeout = if is_required {
-                    self.patience()
-                } else {
-                    self.longest_start_up() + SHORT_PATIENCE
-                };
+                let timeout =
+                    if is_required { self.required_timeout() } else { self.short_timeout() };
                 match self.examine(&problem, timeout)? {
                     Examined::Wrong(mistake) => return self.minimize(problem, mistake).map(Some),
                     Examined::Declined => {}
@@ -275,8 +264,12 @@ impl SolverTester<'_> {
         Ok(None)
     }
 
-    fn patience(&self) -> Duration {
+    fn required_timeout(&self) -> Duration {
         self.plan.timeout.unwrap_or(PATIENCE)
+    }
+
+    fn short_timeout(&self) -> Duration {
+        self.longest_start_up() + SHORT_TIMEOUT
     }
 
     fn longest_start_up(&self) -> Duration {
@@ -287,28 +280,21 @@ impl SolverTester<'_> {
         Error::Limit(format!(
             "{} is not verified: it took over {} s at n = {size}, and must reach n = {}",
             self.solver.name(),
-            self.patience().as_secs_f64(),
+            self.required_timeout().as_secs_f64(),
             self.plan.sizes.and_then(|sizes| sizes.last().copied()).unwrap_or(series.least)
         ))
     }
 
     fn minimize(&mut self, problem: Problem, mistake: Mistake) -> Result<Counterexample> {
-        let (mut cases, mistake) =
-            shrink(vec![Case::new(problem, Task::Count)], mistake, |smaller| {
-                Ok(
-                    match self
-                        .examine(&smaller[0].problem, self.longest_start_up() + SHORT_PATIENCE)?
-                    {
-                        Examined::Wrong(mistake) => Attempt::Fails(mistake),
-                        _ => Attempt::Useless,
-                    },
-                )
-            })?;
-        Ok(Counterexample {
-            solver: self.solver.name().into(),
-            problem: cases.swap_remove(0).problem,
-            mistake,
-        })
+        let cases = vec![Case::new(problem, Task::Count)];
+        let (mut cases, mistake) = shrink(cases, mistake, |smaller| {
+            match self.examine(&smaller[0].problem, self.short_timeout())? {
+                Examined::Wrong(mistake) => Ok(Attempt::Fails(mistake)),
+                _ => Ok(Attempt::Useless),
+            }
+        })?;
+        let problem = cases.swap_remove(0).problem;
+        Ok(Counterexample { solver: self.solver.name().into(), problem, mistake })
     }
 
     fn examine(&mut self, problem: &Problem, timeout: Duration) -> Result<Examined> {
@@ -349,9 +335,8 @@ impl SolverTester<'_> {
                 }
                 Err(panic) => return Ok(Examined::Wrong(Mistake { task, fault: Err(panic) })),
             };
-            if let Some(fault) =
-                reference::fault_in(&Case { task, ..all.clone() }, &claim, &expected)
-            {
+            let case = Case { task, ..all.clone() };
+            if let Some(fault) = reference::fault_in(&case, &claim, &expected) {
                 return Ok(Examined::Wrong(Mistake { task, fault: Ok(fault) }));
             }
             let start_up = self.start_up.entry(task).or_insert(time);

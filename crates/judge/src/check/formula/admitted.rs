@@ -7,20 +7,19 @@ use queenlab_core::board::{Square, Violation, validate};
 use queenlab_core::cnf::Literal;
 use queenlab_core::error::Result;
 
-use super::findings::Findings;
-use super::subject::Subject;
-use crate::check::fault::describe_violation;
+use super::findings::{Cause, Findings, FormulaFault, Remark};
+use super::user_formula::UserFormula;
 use crate::formats::diagram;
 use crate::formats::placements::Placement;
 
 /// The SAT solver's budget of restarts for one question, in each of two rounds: a few at first, and many for
 /// the rules that the first round left undecided.
-const EFFORTS: [u64; 2] = [3, 1000];
+const RESTARTS: [u64; 2] = [3, 1000];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rule {
     /// Blocked squares are empty, given queens are present, and no square holds queens of both colors.
-    Marks,
+    Squares,
     Diagonals,
     NoTwoInARow,
     NoTwoInAColumn,
@@ -38,31 +37,33 @@ struct Question {
     choices: Option<Vec<Literal>>,
 }
 
-pub(super) fn check(subject: &mut Subject<'_>, findings: &mut Findings) -> Result<()> {
+pub(super) fn check(formula: &mut UserFormula<'_>, findings: &mut Findings) -> Result<()> {
     let mut open: BTreeSet<_> =
-        LINE_RULES.into_iter().chain([Rule::Marks, Rule::Diagonals]).collect();
-    for effort in EFFORTS {
+        LINE_RULES.into_iter().chain([Rule::Squares, Rule::Diagonals]).collect();
+    for restarts in RESTARTS {
         for rule in open.clone() {
             if follows_by_counting(rule, &open) {
                 continue;
             }
-            match can_be_broken(subject, rule, effort)? {
+            match can_be_broken(formula, rule, restarts)? {
                 Some(true) => {
-                    findings.fault = Some(describe_model(subject));
+                    findings.fault = Some(fault_in_model(formula));
                     return Ok(());
                 }
-                Some(false) => drop(open.remove(&rule)),
+                Some(false) => {
+                    open.remove(&rule);
+                }
                 None => {}
             }
         }
     }
-    findings.is_undecided |= open.iter().any(|&rule| !follows_by_counting(rule, &open));
-    findings.remarks.push(match open.iter().all(|&rule| follows_by_counting(rule, &open)) {
-        true => "It admits no invalid placement: that is proved for every rule.".into(),
-        false => {
-            "No invalid placement was found, but the SAT solver could not decide every rule.".into()
-        }
-    });
+    findings.is_undecided = open.iter().any(|&rule| !follows_by_counting(rule, &open));
+    let remark = if findings.is_undecided {
+        "No invalid placement was found, but the SAT solver could not decide every rule"
+    } else {
+        "It admits no invalid placement: that is proved for every rule"
+    };
+    findings.remarks.push(Remark(remark.into()));
     Ok(())
 }
 
@@ -78,14 +79,14 @@ fn follows_by_counting(rule: Rule, open: &BTreeSet<Rule>) -> bool {
             || are_proved(&[Rule::OneInEachColumn, Rule::NoTwoInARow]))
 }
 
-/// Whether the formula has a model that breaks `rule`, or `None` as soon as one question is too hard for the
-/// `effort`. After `Some(true)`, the solver still holds that model.
-fn can_be_broken(subject: &mut Subject<'_>, rule: Rule, effort: u64) -> Result<Option<bool>> {
-    for color in 0..subject.problem.colors() {
-        for Question { assumptions, choices } in questions(subject, rule, color) {
+/// Whether the formula has a model that breaks `rule`, or `None` as soon as one question is too hard for
+/// that many `restarts`. After `Some(true)`, the solver still holds that model.
+fn can_be_broken(formula: &mut UserFormula<'_>, rule: Rule, restarts: u64) -> Result<Option<bool>> {
+    for color in 0..formula.problem.colors() {
+        for Question { assumptions, choices } in questions(formula, rule, color) {
             let answer = match choices {
-                Some(choices) => subject.try_with_one_of(&assumptions, &choices, effort)?,
-                None => subject.solver.try_to_solve(&assumptions, effort)?,
+                Some(choices) => formula.try_with_one_of(&assumptions, &choices, restarts)?,
+                None => formula.solver.try_to_solve(&assumptions, restarts)?,
             };
             if answer != Some(false) {
                 return Ok(answer);
@@ -95,10 +96,10 @@ fn can_be_broken(subject: &mut Subject<'_>, rule: Rule, effort: u64) -> Result<O
     Ok(Some(false))
 }
 
-fn questions(subject: &Subject<'_>, rule: Rule, color: usize) -> Vec<Question> {
-    let problem = subject.problem;
+fn questions(formula: &UserFormula<'_>, rule: Rule, color: usize) -> Vec<Question> {
+    let problem = formula.problem;
     let size = problem.size();
-    let literal = |square| subject.literal(color, square);
+    let literal = |square| formula.literal(color, square);
     let plain = |assumptions| Question { assumptions, choices: None };
     let empty_lines = |square_at: fn(usize, usize) -> Square| {
         (0..size)
@@ -106,18 +107,13 @@ fn questions(subject: &Subject<'_>, rule: Rule, color: usize) -> Vec<Question> {
             .collect()
     };
     let two_queens = |attacks: fn(Square, Square) -> bool| {
-        let attacked = |queen| {
-            Square::all(size)
-                .filter(|&other| other > queen && attacks(queen, other))
-                .map(literal)
-                .collect()
+        let question = |queen| {
+            let attacked =
+                Square::all(size).filter(|&other| other > queen && attacks(queen, other));
+            let choices = Some(attacked.map(literal).collect());
+            Question { assumptions: vec![literal(queen)], choices }
         };
-        Square::all(size)
-            .map(|queen| Question {
-                assumptions: vec![literal(queen)],
-                choices: Some(attacked(queen)),
-            })
-            .collect()
+        Square::all(size).map(question).collect()
     };
     match rule {
         Rule::OneInEachRow => empty_lines(Square::new),
@@ -127,52 +123,40 @@ fn questions(subject: &Subject<'_>, rule: Rule, color: usize) -> Vec<Question> {
         Rule::Diagonals => {
             two_queens(|a, b| a.row().abs_diff(b.row()) == a.column().abs_diff(b.column()))
         }
-        Rule::Marks => {
+        Rule::Squares => {
             let blocked = problem.blocked().iter().map(|&square| vec![literal(square)]);
             let missing = problem.queens().iter().map(|&square| vec![!literal(square)]);
-            let shared = Square::all(size)
-                .filter(|_| color == 1)
-                .map(|square| vec![literal(square), subject.literal(0, square)]);
-            blocked.chain(missing).chain(shared).map(plain).collect()
+            let mut questions: Vec<_> = blocked.chain(missing).map(plain).collect();
+            if color == 1 {
+                let shared = |square| plain(vec![literal(square), formula.literal(0, square)]);
+                questions.extend(Square::all(size).map(shared));
+            }
+            questions
         }
     }
 }
 
 /// Describes the invalid placement in the solver's last model. As a cross-check, the validator must reject
 /// that placement too.
-fn describe_model(subject: &Subject<'_>) -> String {
-    let problem = subject.problem;
-    let of_color = |color| {
-        Square::all(problem.size())
-            .filter(|&square| subject.solver.is_true(subject.literal(color, square).variable()))
-            .collect()
+fn fault_in_model(formula: &UserFormula<'_>) -> FormulaFault {
+    let (problem, size) = (formula.problem, formula.problem.size());
+    let has_a_queen =
+        |color, square| formula.solver.is_true(formula.literal(color, square).variable());
+    let queens_of =
+        |color| Square::all(size).filter(|&square| has_a_queen(color, square)).collect();
+    let placement = Placement { line: 1, queens: (0..problem.colors()).map(queens_of).collect() };
+    let validated = placement.to_solution(size).and_then(|solution| validate(problem, &solution));
+    let mut explanation = String::new();
+    let Err(violation) = validated else {
+        return FormulaFault { cause: Cause::DisputedModel, drawing: String::new(), explanation };
     };
-    let placement = Placement { line: 1, queens: (0..problem.colors()).map(of_color).collect() };
-    let Some(violation) = placement
-        .to_solution(problem.size())
-        .and_then(|solution| validate(problem, &solution))
-        .err()
-    else {
-        return "it has a model that breaks a rule, although the validator accepts it\n".into();
-    };
-    let advice = match violation {
-        Violation::Attack(first, second) => {
-            let color = placement
-                .queens
-                .iter()
-                .position(|queens| queens.contains(&first) && queens.contains(&second))
-                .unwrap_or(0);
-            format!(
-                "A clause such as `{} {} 0` is missing.\n",
-                !subject.literal(color, first),
-                !subject.literal(color, second)
-            )
-        }
-        _ => String::new(),
-    };
-    let drawing = diagram::draw(problem, &placement.queens, Some(&violation), 0);
-    format!(
-        "it admits an invalid placement: {}\n{drawing}{advice}",
-        describe_violation(&violation, &placement.queens, 0)
-    )
+    let queens = placement.queens;
+    if let Violation::Attack(first, second) = violation {
+        let has_both = |squares: &Vec<_>| squares.contains(&first) && squares.contains(&second);
+        let color = queens.iter().position(has_both).unwrap_or(0);
+        let (first, second) = (!formula.literal(color, first), !formula.literal(color, second));
+        explanation = format!("A clause such as `{first} {second} 0` is missing.\n");
+    }
+    let drawing = diagram::draw(problem, &queens, Some(&violation), 0);
+    FormulaFault { cause: Cause::AdmitsInvalid { queens, violation }, drawing, explanation }
 }

@@ -10,8 +10,8 @@ use queenlab_core::solvers::default_solver;
 use queenlab_core::solvers::sat::incremental::Incremental;
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::findings::Findings;
-use super::subject::Subject;
+use super::findings::{Cause, Findings, FormulaFault, Remark};
+use super::user_formula::UserFormula;
 use crate::formats::diagram;
 use crate::formats::dimacs::Clause;
 
@@ -21,42 +21,45 @@ const MAX_LISTED_SIZE: usize = 14;
 const MAX_LISTED: usize = 15_000;
 const SAMPLED: u64 = 300;
 /// The SAT solver's budget of restarts for deciding whether some solution makes one given clause false.
-const EFFORT: u64 = 200;
+const RESTARTS: u64 = 200;
 /// When the set of clauses to blame is minimized, at most `MAX_MINIMIZED` clauses are tested for removal. The
 /// message shows at most `SHOWN` clauses.
 const MAX_MINIMIZED: usize = 300;
 const SHOWN: usize = 8;
 
 /// Records in `findings` whether the formula excludes a solution, and returns the solutions that were tried.
-pub(super) fn check(subject: &mut Subject<'_>, findings: &mut Findings) -> Result<Vec<Solution>> {
-    let Solutions { solutions, are_all } = solutions_of(subject.problem, subject.context)?;
+pub(super) fn check(
+    formula: &mut UserFormula<'_>,
+    findings: &mut Findings,
+) -> Result<Vec<Solution>> {
+    let Solutions { solutions, are_all } = solutions_of(formula.problem, formula.context)?;
     for solution in &solutions {
-        if !subject.solver.solve(&subject.assumptions(solution))? {
-            findings.fault = Some(describe(subject, solution)?);
+        if !formula.solver.solve(&formula.assumptions(solution))? {
+            findings.fault = Some(exclusion_of(formula, solution)?);
             return Ok(solutions);
         }
     }
     let tried = counted(solutions.len(), "solution");
     let remark = if are_all {
-        format!("It excludes no solution: all were tried ({tried}).")
+        format!("It excludes no solution: all were tried ({tried})")
     } else {
-        match breaker_of_a_clause(subject)? {
+        match solution_against_a_clause(formula)? {
             Search::Found(solution) => {
-                findings.fault = Some(describe(subject, &solution)?);
+                findings.fault = Some(exclusion_of(formula, &solution)?);
                 return Ok(solutions);
             }
-            Search::Proved if subject.auxiliaries().is_empty() => {
-                "It excludes no solution: that is proved for every clause.".into()
+            Search::Proved if formula.auxiliaries().is_empty() => {
+                "It excludes no solution: that is proved for every clause".into()
             }
             Search::Proved => format!(
-                "It excludes none of {tried} at random. That is a sample, and no proof, for its clauses with auxiliary variables."
+                "It excludes none of {tried} at random. That is a sample, and no proof, for its clauses with auxiliary variables"
             ),
             Search::Undecided => {
-                format!("It excludes none of {tried} at random. That is a sample, and no proof.")
+                format!("It excludes none of {tried} at random. That is a sample, and no proof")
             }
         }
     };
-    findings.remarks.push(remark);
+    findings.remarks.push(Remark(remark));
     Ok(solutions)
 }
 
@@ -74,10 +77,10 @@ fn solutions_of(problem: &Problem, context: &Context) -> Result<Solutions> {
     }
     let mut solutions = BTreeSet::new();
     for seed in 0..SAMPLED {
-        match default_solver().first(problem, &context.reseeded(seed))? {
-            Some(solution) => solutions.insert(solution),
-            None => return Ok(Solutions { solutions: Vec::new(), are_all: true }),
+        let Some(solution) = default_solver().first(problem, &context.reseeded(seed))? else {
+            return Ok(Solutions { solutions: Vec::new(), are_all: true });
         };
+        solutions.insert(solution);
     }
     Ok(Solutions { solutions: solutions.into_iter().collect(), are_all: false })
 }
@@ -90,74 +93,67 @@ enum Search {
 
 /// Looks for a solution that makes some clause of the user's formula false. For each clause without auxiliary
 /// variables, our own formula is solved under the assumption that this clause is false.
-fn breaker_of_a_clause(subject: &Subject<'_>) -> Result<Search> {
-    let ours = Formula::new(subject.problem, Encoding::PAIRWISE, None);
-    let mut solver = Incremental::new(subject.context);
-    ours.emit(subject.context, &mut |clause| solver.add(clause))?;
+fn solution_against_a_clause(formula: &UserFormula<'_>) -> Result<Search> {
+    let ours = Formula::new(formula.problem, Encoding::PAIRWISE, None);
+    let mut solver = Incremental::new(formula.context);
+    ours.emit(formula.context, &mut |clause| solver.add(clause))?;
     // Map the user's variable for each square to ours. A square that has no variable in our formula can never
     // hold a queen, so it maps to a literal that is always false.
     let never = Literal::positive(ours.queens().len());
     solver.add(&[!never]);
     let mut as_ours: HashMap<_, _> =
-        subject.squares.iter().map(|literal| (literal.variable(), never)).collect();
+        formula.squares.iter().map(|literal| (literal.variable(), never)).collect();
     for (variable, queen) in ours.queens().iter().enumerate() {
-        as_ours.insert(
-            subject.literal(queen.color, queen.square).variable(),
-            Literal::positive(variable),
-        );
+        let theirs = formula.literal(queen.color, queen.square).variable();
+        as_ours.insert(theirs, Literal::positive(variable));
     }
 
     // If the user's formula has no variable for a square, that acts like a clause that forbids a queen there.
-    let unnamed = subject
-        .squares
-        .iter()
-        .filter(|literal| literal.variable() >= subject.cnf.variables)
-        .map(|&literal| vec![!literal]);
+    let unnamed = formula.squares.iter().filter(|&&literal| formula.is_added(literal));
+    let unnamed = unnamed.map(|&literal| vec![!literal]);
     let mut outcome = Search::Proved;
-    for clause in subject.cnf.clauses.iter().map(|clause| clause.literals.clone()).chain(unnamed) {
+    for clause in formula.cnf.clauses.iter().map(|clause| clause.literals.clone()).chain(unnamed) {
         let negated = |literal: &Literal| {
-            as_ours
-                .get(&literal.variable())
-                .map(|&own| if literal.is_positive() { !own } else { own })
+            let &ours = as_ours.get(&literal.variable())?;
+            Some(if literal.is_positive() { !ours } else { ours })
         };
         let Some(assumptions) = clause.iter().map(negated).collect::<Option<Vec<_>>>() else {
             continue;
         };
-        match solver.try_to_solve(&assumptions, EFFORT)? {
+        match solver.try_to_solve(&assumptions, RESTARTS)? {
             Some(false) => {}
             None => outcome = Search::Undecided,
             Some(true) => {
-                let queens = (0..ours.queens().len())
-                    .filter(|&variable| solver.is_true(variable))
-                    .map(Literal::positive);
-                return Ok(ours
-                    .decode(&queens.collect::<Vec<_>>())
-                    .map_or(Search::Undecided, Search::Found));
+                let taken = (0..ours.queens().len()).filter(|&variable| solver.is_true(variable));
+                let queens: Vec<_> = taken.map(Literal::positive).collect();
+                return Ok(ours.decode(&queens).map_or(Search::Undecided, Search::Found));
             }
         }
     }
     Ok(outcome)
 }
 
-fn describe(subject: &Subject<'_>, solution: &Solution) -> Result<String> {
-    let drawing = diagram::draw(subject.problem, &solution.squares(), None, 0);
-    let mut text = format!("it excludes the solution with the columns {solution}\n{drawing}");
-    let is_unnamed =
-        |literal: &Literal| literal.is_positive() && literal.variable() >= subject.cnf.variables;
-    if subject.assumptions(solution).iter().any(is_unnamed) {
-        return Ok(text + "One of its queens is on a square that has no variable.\n");
+fn exclusion_of(formula: &UserFormula<'_>, solution: &Solution) -> Result<FormulaFault> {
+    Ok(FormulaFault {
+        cause: Cause::Excludes(solution.clone()),
+        drawing: diagram::draw(formula.problem, &solution.squares(), None, 0),
+        explanation: explain_exclusion(formula, solution)?,
+    })
+}
+
+fn explain_exclusion(formula: &UserFormula<'_>, solution: &Solution) -> Result<String> {
+    let is_unnamed_queen = |&literal: &Literal| literal.is_positive() && formula.is_added(literal);
+    if formula.assumptions(solution).iter().any(is_unnamed_queen) {
+        return Ok("One of its queens is on a square that has no variable.\n".into());
     }
-    let blamed = blame(subject, solution)?;
-    text += match blamed.len() {
+    let blamed = blame(formula, solution)?;
+    let mut text = String::from(match blamed.len() {
         1 => "This clause is false there:\n",
         _ => "No values of the auxiliary variables make all of these clauses true there:\n",
-    };
+    });
     for clause in blamed.iter().take(SHOWN) {
-        text += &format!(
-            "    line {}: {}\n",
-            clause.line,
-            joined(clause.literals.iter().map(Literal::to_string).chain(["0".into()]), " ")
-        );
+        let words = clause.literals.iter().map(Literal::to_string).chain(["0".into()]);
+        text += &format!("    line {}: {}\n", clause.line, joined(words, " "));
     }
     if blamed.len() > SHOWN {
         text += &format!("    and {} more\n", blamed.len() - SHOWN);
@@ -167,26 +163,21 @@ fn describe(subject: &Subject<'_>, solution: &Solution) -> Result<String> {
 
 /// A set of clauses that cannot all be true for `solution` (an unsatisfiable core). None of them can be left
 /// out, unless the set is too large to minimize.
-fn blame<'a>(subject: &Subject<'a>, solution: &Solution) -> Result<Vec<&'a Clause>> {
-    let facts: HashSet<_> = subject.assumptions(solution).into_iter().collect();
-    let mut suspects: Vec<_> = subject
-        .cnf
-        .clauses
-        .iter()
-        .filter(|clause| !clause.literals.iter().any(|literal| facts.contains(literal)))
-        .collect();
-    if let Some(plainly_false) = suspects
-        .iter()
-        .find(|clause| clause.literals.iter().all(|&literal| facts.contains(&!literal)))
-    {
+fn blame<'a>(formula: &UserFormula<'a>, solution: &Solution) -> Result<Vec<&'a Clause>> {
+    let facts: HashSet<_> = formula.assumptions(solution).into_iter().collect();
+    let is_true = |clause: &Clause| clause.literals.iter().any(|literal| facts.contains(literal));
+    let is_false =
+        |clause: &Clause| clause.literals.iter().all(|&literal| facts.contains(&!literal));
+    let suspects: Vec<_> = formula.cnf.clauses.iter().filter(|clause| !is_true(clause)).collect();
+    if let Some(plainly_false) = suspects.iter().find(|clause| is_false(clause)) {
         return Ok(vec![plainly_false]);
     }
 
     // Each clause gets a selector variable that switches it on, so that the solver can report which clauses
     // it needed to prove unsatisfiability.
-    let mut solver = Incremental::new(subject.context);
+    let mut solver = Incremental::new(formula.context);
     facts.iter().for_each(|&fact| solver.add(&[fact]));
-    let switch = |index: usize| Literal::positive(subject.next_variable + index);
+    let switch = |index: usize| Literal::positive(formula.next_variable + index);
     for (index, clause) in suspects.iter().enumerate() {
         solver.add(&[&clause.literals[..], &[!switch(index)]].concat());
     }
@@ -199,7 +190,5 @@ fn blame<'a>(subject: &Subject<'a>, solution: &Solution) -> Result<Vec<&'a Claus
             needed = others;
         }
     }
-    suspects =
-        needed.iter().map(|switch| suspects[switch.variable() - subject.next_variable]).collect();
-    Ok(suspects)
+    Ok(needed.iter().map(|switch| suspects[switch.variable() - formula.next_variable]).collect())
 }

@@ -5,7 +5,7 @@ mod admitted;
 mod excluded;
 mod findings;
 mod numbering;
-mod subject;
+mod user_formula;
 
 use queenlab_core::board::Problem;
 use queenlab_core::cnf::Literal;
@@ -16,8 +16,8 @@ use queenlab_core::solvers::sat::incremental::Incremental;
 use queenlab_core::sys::machine::require_memory;
 
 use crate::formats::dimacs::{Cnf, Numbering};
-pub(crate) use findings::Findings;
-use subject::Subject;
+use findings::{Findings, Remark};
+use user_formula::UserFormula;
 
 /// The largest board whose formula is checked, since the checks take about n³ steps.
 const MAX_SIZE: usize = 100;
@@ -37,7 +37,7 @@ pub fn check(
         format!("a formula with {} variables", cnf.variables)
     })?;
     let variables = cnf.squares(problem, numbering).map_err(|cause| text.error(cause))?;
-    let mut subject = Subject {
+    let mut formula = UserFormula {
         problem,
         cnf: &cnf,
         squares: Vec::new(),
@@ -46,24 +46,24 @@ pub fn check(
         context,
     };
     for clause in &cnf.clauses {
-        subject.solver.add(&clause.literals);
+        formula.solver.add(&clause.literals);
     }
     for variable in variables {
-        let literal = variable.map_or_else(|| subject.new_literal(), Literal::positive);
-        subject.solver.add(&[!literal, if variable.is_some() { literal } else { !literal }]);
-        subject.squares.push(literal);
+        let literal = variable.map_or_else(|| formula.new_literal(), Literal::positive);
+        // "Not x or x" only makes a variable known to the solver. "Not x or not x" keeps a square empty.
+        formula.solver.add(&[!literal, if variable.is_some() { literal } else { !literal }]);
+        formula.squares.push(literal);
     }
 
-    let mut findings =
-        Findings { fault: None, doubt: None, remarks: Vec::new(), is_undecided: false };
+    let mut findings = Findings::default();
     // Look for excluded solutions first. A formula that excludes too much is often unsatisfiable, which is
     // quick to notice by trying known solutions, but can be very hard for a SAT solver to prove.
-    let solutions = excluded::check(&mut subject, &mut findings)?;
+    let solutions = excluded::check(&mut formula, &mut findings)?;
     if findings.fault.is_none() {
-        admitted::check(&mut subject, &mut findings)?;
+        admitted::check(&mut formula, &mut findings)?;
     }
     if findings.fault.is_none() {
-        findings.remarks.push(subject.inflation(&solutions)?);
+        findings.remarks.push(Remark(formula.inflation(&solutions)?));
     } else if numbering.is_none()
         && !cnf.names_its_variables()
         && numbering::is_doubtful(problem, &cnf)

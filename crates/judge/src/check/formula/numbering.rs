@@ -28,15 +28,19 @@ pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
             let is_a_line = squares.is_some_and(|squares| {
                 squares.iter().all(|square| *square == squares[0] || square.attacks(squares[0]))
             });
-            *if is_a_line { &mut lines } else { &mut other_lines } += 1;
+            if is_a_line {
+                lines += 1;
+            } else {
+                other_lines += 1;
+            }
         } else if let Some([first, second]) = squares.as_deref()
             && clause.iter().all(|literal| !literal.is_positive())
         {
-            *if first == second || first.attacks(*second) {
-                &mut attacks
+            if first == second || first.attacks(*second) {
+                attacks += 1;
             } else {
-                &mut other_pairs
-            } += 1;
+                other_pairs += 1;
+            }
         }
     }
     let has_evidence = lines + attacks > 0 || cnf.variables == problem.colors() * size * size;

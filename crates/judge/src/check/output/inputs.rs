@@ -5,12 +5,6 @@ use queenlab_core::contract::Context;
 use crate::check::reference::Answers;
 use crate::programs::output::Reading;
 
-/// Two slot names for `Remark::NotJudged`: one for a message that was taken as a refusal of the board size,
-/// and one for a count on a board that is too large to check.
-pub(crate) const REFUSAL: &str = "refusal";
-
-pub(crate) const LARGE_COUNT: &str = "large count";
-
 /// What a ruling rests on, besides the output.
 #[derive(Clone, Copy)]
 pub(crate) struct JudgeInputs<'a> {
@@ -24,11 +18,31 @@ pub(crate) struct JudgeInputs<'a> {
 /// A note for the user about an answer that does not fail.
 #[derive(Clone)]
 pub(crate) enum Remark {
-    /// Text that could be an answer, but was not judged. `slot` names its place in the output and is the same
-    /// at every board size, so that the remark can be reported only once.
-    NotJudged { slot: String, what: String },
+    /// Text that could be an answer, but was not judged.
+    NotJudged { topic: Topic, what: String },
     /// The answer passes, but the output shows signs of a bug.
     Warning(String),
     /// The program lists only some of the solutions, and any total that it states is right.
     Shortened,
+}
+
+/// What a piece of unjudged text is. A topic is the same at every board size, so that it can be reported only
+/// once.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// A message that was taken as a refusal of the board size.
+    Refusal,
+    /// A count on a board that is too large to check.
+    LargeCount,
+    PossibleDenial,
+    UnreadText,
+    /// The placements, or the number, in this slot of the output.
+    Placements(usize),
+    Number(String),
+}
+
+impl Remark {
+    pub fn is_about(&self, wanted: &Topic) -> bool {
+        matches!(self, Self::NotJudged { topic, .. } if topic == wanted)
+    }
 }

@@ -21,7 +21,7 @@ use queenlab_core::error::Result;
 use super::{Failure, Ruling};
 use crate::programs::RunOutput;
 use crate::programs::output::{Meaning, ParsedOutput, SizedOutput, words};
-pub(crate) use inputs::{JudgeInputs, LARGE_COUNT, REFUSAL, Remark};
+pub(crate) use inputs::{JudgeInputs, Remark, Topic};
 pub(crate) use placements::{Flaw, Placements};
 use rules::Judge;
 
@@ -53,14 +53,9 @@ pub(crate) fn judge_parsed<'a>(
     parsed: ParsedOutput,
     inputs: JudgeInputs<'_>,
 ) -> Result<Judged<'a>> {
-    let mut judge = Judge {
-        problem,
-        text,
-        placements: &placements,
-        parsed: &parsed,
-        inputs,
-        remarks: Vec::new(),
-    };
+    let remarks = Vec::new();
+    let mut judge =
+        Judge { problem, text, placements: &placements, parsed: &parsed, inputs, remarks };
     let ruling = judge.rule()?;
     let remarks = judge.remarks;
     Ok(Judged { ruling, remarks, placements, parsed })
@@ -76,20 +71,20 @@ pub(crate) fn judge_run<'a>(
 ) -> Result<Judged<'a>> {
     // What a program prints as it dies, such as a dump of its memory, is no answer.
     let mut judged = judge(problem, if run.is_orderly() { text } else { "" }, inputs)?;
-    let has_said_anything = judged.placements.answers() > 0
+    let has_an_answer_or_message = judged.placements.answers() > 0
         || !judged.parsed.counts.is_empty()
         || judged.parsed.message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
-    if run.is_orderly() && (has_said_anything || !run.has_failed_quietly()) {
+    if run.is_orderly() && (has_an_answer_or_message || !run.has_failed_quietly()) {
         return Ok(judged);
     }
 
     // A program may also say on standard error, or with an exception, that it has no answer.
-    let complaint = run.complaint();
-    let denies = words::DENIAL.is_match(complaint) || words::SURRENDER.is_match(complaint);
+    let message = run.complaint();
+    let denies = words::DENIAL.is_match(message) || words::SURRENDER.is_match(message);
     let is_unsolvable = published_solvable(problem) == Some(false);
     judged.ruling = if run.was_stopped() {
-        Failure::of_ending(run, timeout).into()
-    } else if words::REFUSAL.is_match(complaint) || run.fails_a_guard(problem.size()) {
+        Failure::from_ending(run, timeout).into()
+    } else if words::REFUSAL.is_match(message) || run.fails_a_guard(problem.size()) {
         Ruling::Refused
     } else if is_unsolvable && (denies || run.is_orderly()) {
         Ruling::Right
@@ -100,7 +95,7 @@ pub(crate) fn judge_run<'a>(
         // leaves.
         judged.ruling
     } else {
-        Failure::of_ending(run, timeout).into()
+        Failure::from_ending(run, timeout).into()
     };
     Ok(judged)
 }

@@ -6,7 +6,7 @@ use queenlab_core::board::published::{published_count, published_solvable};
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{counted, quoted};
 
-use super::inputs::{REFUSAL, Remark};
+use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::listing::Listing;
 use crate::check::{Failure, Fault, Ruling};
@@ -22,11 +22,9 @@ impl Judge<'_> {
         let reading = self.inputs.reading;
         let listed = self.placements.solutions() as u128;
         let Some(count) = published_count(self.problem) else { return false };
-        let is_round = listed > 0 && listed.is_multiple_of(50) || listed == 20;
-        let are_examples = reading.sizes_seen == 1
-            && listed > 0
-            && (listed <= 5 || listed == 10)
-            && 2 * listed < count;
+        let is_round = listed == 20 || (listed > 0 && listed.is_multiple_of(50));
+        let are_examples =
+            reading.sizes_seen == 1 && matches!(listed, 1..=5 | 10) && 2 * listed < count;
         reading.declared.amount.is_none() && listed < count && (is_round || are_examples)
     }
 
@@ -39,11 +37,8 @@ impl Judge<'_> {
         // A wrong total would already have failed in `wrong_count`, so `total` can be trusted here.
         let is_complete = published_count(self.problem) == Some(listed as u128)
             || total.is_some_and(|total| total.value == listed as i128);
-        if reading.has_count()
-            && self.parsed.counts.is_empty()
-            && reading.amount < Amount::Classes
-            && !is_complete
-        {
+        let lacks_its_count = reading.has_count() && self.parsed.counts.is_empty();
+        if lacks_its_count && reading.amount < Amount::Classes && !is_complete {
             let cause = "the count is not where it is for other sizes; --answer REGEX finds it";
             return Ok(Some(Failure::unreadable(cause)));
         }
@@ -56,14 +51,16 @@ impl Judge<'_> {
         let has_a_limit = reading.amount == Amount::Some
             && !reading.is_local_search
             && reading.declared.amount.is_none();
-        if has_a_limit || total.is_some() && reading.declared.amount != Some(Amount::All) {
-            let is_cut_short = reading.amount > Amount::One || listed == 0;
-            self.remarks.extend(is_cut_short.then_some(Remark::Shortened));
+        let total_suffices = total.is_some() && reading.declared.amount != Some(Amount::All);
+        if has_a_limit || total_suffices {
+            if reading.amount > Amount::One || listed == 0 {
+                self.remarks.push(Remark::Shortened);
+            }
             return Ok(None);
         }
         if reading.amount < Amount::Classes
             && reading.declared.amount.is_none()
-            && let Some(line) = self.says(&words::ALL_SOLUTIONS)
+            && let Some(line) = self.line_matching(&words::ALL_SOLUTIONS)
         {
             let warning =
                 format!("it prints only {} under {}", counted(listed, "solution"), quoted(line));
@@ -79,7 +76,7 @@ impl Judge<'_> {
         };
         Ok(missing.map(|missing| match &self.parsed.unread {
             Some(unread) => Failure::unreadable(unread.to_string()),
-            None if self.may_stop_on_purpose() => self.wrong(missing).in_doubt(&format!(
+            None if self.may_stop_on_purpose() => self.wrong(missing).with_doubt(&format!(
                 "it lists {listed}, and `--prints some` or `--prints all` says whether that is meant"
             )),
             None => self.wrong(missing),
@@ -87,10 +84,8 @@ impl Judge<'_> {
     }
 
     fn no_answer(&self, fault: Fault) -> Failure {
-        Failure {
-            cause: "it prints no answer, but there is a solution".into(),
-            ..self.wrong(fault)
-        }
+        let cause = "it prints no answer, but there is a solution".into();
+        Failure { cause, ..self.wrong(fault) }
     }
 
     /// The ruling on an output with neither a solution nor a count.
@@ -104,9 +99,9 @@ impl Judge<'_> {
         let says_nothing = meaning < Some(Meaning::Denial) || is_a_stray_word;
         // If we cannot read any placement of a local search, its output is unreadable; we cannot say that it
         // gave up.
-        let finds_nothing =
-            reading.finds_nothing() || reading.is_local_search && !reading.has_placements();
-        if finds_nothing && says_nothing || self.is_nonsense() {
+        let is_unread_search = reading.is_local_search && !reading.has_placements();
+        let finds_nothing = reading.finds_nothing() || is_unread_search;
+        if (finds_nothing && says_nothing) || self.is_nonsense() {
             let cause = match &parsed.unread {
                 _ if self.text.trim().is_empty() => "it prints nothing".into(),
                 Some(unread) => unread.to_string(),
@@ -120,49 +115,46 @@ impl Judge<'_> {
         // If the user has declared that the program prints one solution, a message such as "stuck" can only
         // mean that its search gave up.
         let is_asked_for_one = reading.declared.amount == Some(Amount::One);
-        if reading.is_local_search || is_asked_for_one && meaning == Some(Meaning::Surrender) {
+        let gives_up = meaning == Some(Meaning::Surrender);
+        if reading.is_local_search || (is_asked_for_one && gives_up) {
             return Ok(Ruling::GaveUp);
         }
-        if meaning == Some(Meaning::Surrender) {
-            return Ok(Failure::unreadable(format!(
-                "it says {}, but is not seen to be random; `--prints states` says that it is a local search",
-                quoted(line)
-            ))
-            .into());
+        if gives_up {
+            let advice = "`--prints states` says that it is a local search";
+            let cause = format!("it says {}, but is not seen to be random; {advice}", quoted(line));
+            return Ok(Failure::unreadable(cause).into());
         }
-        if let Some(unread) = parsed.unread.as_ref().filter(|_| meaning != Some(Meaning::Denial)) {
+        if let Some(unread) = &parsed.unread
+            && meaning != Some(Meaning::Denial)
+        {
             return Ok(Failure::unreadable(unread.to_string()).into());
         }
 
-        let numbers: HashSet<usize> = line
-            .split(|c: char| !c.is_ascii_digit())
-            .filter_map(|digits| digits.parse().ok())
-            .collect();
+        let pieces = line.split(|c: char| !c.is_ascii_digit());
+        let numbers: HashSet<usize> = pieces.filter_map(|digits| digits.parse().ok()).collect();
         let is_at_the_edge = size == 1 || size > LARGEST_USUAL;
-        let is_firm = match meaning {
+        let denies_a_solution = match meaning {
             Some(Meaning::AsWithoutSolution) => !is_at_the_edge,
             Some(Meaning::Unknown) => false,
             _ => true,
         };
-        if is_firm {
+        if denies_a_solution {
             let failure =
                 |fault| if meaning.is_some() { self.wrong(fault) } else { self.no_answer(fault) };
             return Ok(self.fault_in_denial()?.map(failure).map_or(Ruling::Right, Ruling::from));
         }
         // For n = 1, a singular such as "There is 1 way" is worded unlike the counts of other sizes, so it is
         // not recognized as the count. It is still a right answer.
-        if size == 1
-            && reading.has_count()
-            && numbers == [1].into()
-            && meaning == Some(Meaning::Unknown)
-        {
+        let is_a_count_of_one = reading.has_count() && numbers == [1].into();
+        if size == 1 && is_a_count_of_one && meaning == Some(Meaning::Unknown) {
             return Ok(Ruling::Right);
         }
         // A message that mentions n - 1 states the program's size limit, unless it is an exception, such as
         // one about an index that is out of bounds.
         let states_a_limit = numbers.contains(&(size - 1)) && !words::EXCEPTION.is_match(line);
-        if size == 1 || is_at_the_edge && states_a_limit {
-            self.not_judged(REFUSAL, format!("{}, which was taken for a refusal", quoted(line)));
+        if size == 1 || (is_at_the_edge && states_a_limit) {
+            let what = format!("{}, which was taken for a refusal", quoted(line));
+            self.not_judged(Topic::Refusal, what);
             return Ok(Ruling::Refused);
         }
         Ok(Failure::unreadable(format!("it prints {} in place of an answer", quoted(line))).into())

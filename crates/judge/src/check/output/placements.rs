@@ -66,7 +66,7 @@ impl<'a> Placements<'a> {
 
     pub fn add(&mut self, Shown { role, form, slot, placement }: Shown) {
         if role == Role::Side {
-            return self.pass_over(slot, placement.line);
+            return self.leave_unjudged(slot, placement.line);
         }
         let list = self.lists.entry(form).or_insert_with(|| List {
             listing: Listing::new(self.problem),
@@ -95,22 +95,23 @@ impl<'a> Placements<'a> {
                 // A board with too few queens is an unfinished step and not a final board, unless it has some
                 // queens and no unjudged placement came before it.
                 let queens = placement.queens[0].len();
-                let is_whole = queens >= self.problem.size() || queens > 0 && self.unjudged == 0;
+                let is_whole = queens >= self.problem.size() || (queens > 0 && self.unjudged == 0);
                 self.last_state = is_whole.then(|| flaw(fault, 0));
-                return self.pass_over(slot, placement.line);
+                return self.leave_unjudged(slot, placement.line);
             }
             (Err(fault), _) => Some(flaw(fault, 0)),
         };
         list.places.push((slot, placement.line));
-        self.flawed += usize::from(flaw.is_some());
+        let Some(flaw) = flaw else { return };
+        self.flawed += 1;
         // An invalid answer is kept even after many repeats, which may be harmless.
-        let has_invalid = self.invalid().is_some();
-        self.flaws.extend(
-            flaw.filter(|flaw| self.flawed <= MOST_KEPT || !has_invalid && flaw.is_invalid()),
-        );
+        let is_the_first_invalid = flaw.is_invalid() && self.invalid().is_none();
+        if self.flawed <= MOST_KEPT || is_the_first_invalid {
+            self.flaws.push(flaw);
+        }
     }
 
-    fn pass_over(&mut self, slot: usize, line: usize) {
+    fn leave_unjudged(&mut self, slot: usize, line: usize) {
         self.unjudged += 1;
         if self.unjudged_lines.len() < MOST_KEPT {
             self.unjudged_lines.entry(slot).or_insert(line);

@@ -6,7 +6,7 @@ use queenlab_core::board::published::published_solvable;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::quoted;
 
-use super::inputs::{JudgeInputs, Remark};
+use super::inputs::{JudgeInputs, Remark, Topic};
 use super::{Flaw, Placements};
 use crate::check::{Failure, Fault, Ruling, reference};
 use crate::programs::output::{Meaning, ParsedOutput};
@@ -62,21 +62,21 @@ impl Judge<'_> {
     }
 
     pub(super) fn wrong(&self, fault: Fault) -> Failure {
-        Failure::of_fault(fault, self.problem)
+        Failure::from_fault(fault, self.problem)
     }
 
-    pub(super) fn says(&self, words: &regex::Regex) -> Option<&String> {
+    pub(super) fn line_matching(&self, words: &regex::Regex) -> Option<&String> {
         self.parsed.lines.iter().find(|line| words.is_match(line))
     }
 
-    pub(super) fn not_judged(&mut self, slot: impl Into<String>, what: String) {
-        self.remarks.push(Remark::NotJudged { slot: slot.into(), what });
+    pub(super) fn not_judged(&mut self, topic: Topic, what: String) {
+        self.remarks.push(Remark::NotJudged { topic, what });
     }
 
     pub(super) fn quote_placement(&mut self, slot: usize, line: usize) {
         let start = quoted(self.text.lines().nth(line - 1).unwrap_or_default().trim());
         let what = format!("a placement in line {line} that was not taken for an answer: {start}");
-        self.not_judged(format!("placements {slot}"), what);
+        self.not_judged(Topic::Placements(slot), what);
     }
 
     fn quote_what_is_not_judged(&mut self) {
@@ -84,10 +84,10 @@ impl Judge<'_> {
             self.quote_placement(slot, line);
         }
         if let Some(unread) = &self.parsed.unread {
-            self.not_judged("unread", unread.to_string());
+            self.not_judged(Topic::UnreadText, unread.to_string());
         }
         for (slot, line) in &self.parsed.other_numbers {
-            self.not_judged(slot, format!("the number in {}", quoted(line)));
+            self.not_judged(Topic::Number(slot.clone()), format!("the number in {}", quoted(line)));
         }
     }
 

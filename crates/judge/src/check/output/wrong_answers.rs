@@ -5,10 +5,10 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::{excerpt, quoted};
 
 use super::Flaw;
-use super::inputs::{LARGE_COUNT, Remark};
+use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::{Failure, Fault};
-use crate::programs::output::{Amount, CountClaim, Form, Meaning, Message, words};
+use crate::programs::output::{Amount, CountClaim, Form, Meaning, words};
 
 impl Judge<'_> {
     /// The failure of an invalid placement that is given as an answer, or that is the last state of a search
@@ -17,17 +17,19 @@ impl Judge<'_> {
         let (placements, parsed, reading) = (self.placements, self.parsed, self.inputs.reading);
         let has_solution = placements.solutions() > 0;
         let Flaw { fault, form, line, .. } = match placements.invalid() {
-            None if !has_solution => placements.last_state.as_ref()?,
-            invalid => invalid?,
+            Some(invalid) => invalid,
+            None if has_solution => return None,
+            None => placements.last_state.as_ref()?,
         };
         let queens = placements.invalid().and_then(Flaw::queens).unwrap_or(self.problem.size());
         let is_unsolvable = published_solvable(self.problem) == Some(false);
-        let claims_success = self.says(&words::SUCCESS).is_some();
+        let claims_success = self.line_matching(&words::SUCCESS).is_some();
 
         // A program that found no solution may print its best attempt, if its text shows that this is not
         // meant as a solution.
-        let admits_failure = self.meaning() > Some(Meaning::Unknown)
-            || parsed.differs_from_answers && (reading.is_local_search || is_unsolvable);
+        let may_fail = reading.is_local_search || is_unsolvable;
+        let admits_failure =
+            self.meaning() > Some(Meaning::Unknown) || (may_fail && parsed.differs_from_answers);
         let means_none = queens == 0 && is_unsolvable && !claims_success;
         // A local search that was never seen to succeed may be reporting its failure in words that we do not
         // know.
@@ -43,22 +45,27 @@ impl Judge<'_> {
         }
 
         let failure = self.wrong(fault.clone());
-        Some(match (form, &parsed.unread) {
-            (Form::Literals, _) if !reading.has_right_answers => failure.in_doubt(
-                "that holds if variables 1 to n² are the squares, row by row, so print the placement too",
-            ),
-            // The invalid placement may be our own misreading: a stray row shifts the rows of all later
-            // drawings, and text that we could not read may be the real answer.
-            (_, Some(unread)) if *form == Form::Drawing && unread.is_a_partial_board || !reading.has_right_answers => {
-                Failure::unreadable(unread.to_string())
+        if *form == Form::Literals && !reading.has_right_answers {
+            let doubt = "that holds if variables 1 to n² are the squares, row by row, so print the placement too";
+            return Some(failure.with_doubt(doubt));
+        }
+        // The invalid placement may be our own misreading: a stray row shifts the rows of all later
+        // drawings, and text that we could not read may be the real answer.
+        if let Some(unread) = &parsed.unread {
+            let has_a_stray_row = *form == Form::Drawing && unread.is_a_partial_board;
+            if has_a_stray_row || !reading.has_right_answers {
+                return Some(Failure::unreadable(unread.to_string()));
             }
-            // If only one size was seen, there is no other output from which to learn what an empty or short
-            // placement means.
-            _ if reading.sizes_seen == 1 && queens == 0 && !reading.has_right_answers => {
-                failure.in_doubt("an empty board may be only the start of its search")
+        }
+        // If only one size was seen, there is no other output from which to learn what an empty or short
+        // placement means.
+        let is_a_short_list = *form == Form::Columns && queens < self.problem.size();
+        Some(match reading.sizes_seen {
+            1 if queens == 0 && !reading.has_right_answers => {
+                failure.with_doubt("an empty board may be only the start of its search")
             }
-            (Form::Columns, _) if reading.sizes_seen == 1 && has_solution && queens < self.problem.size() => {
-                failure.in_doubt("so short a list may be its answer for another n")
+            1 if is_a_short_list && has_solution => {
+                failure.with_doubt("so short a list may be its answer for another n")
             }
             _ => failure,
         })
@@ -66,7 +73,10 @@ impl Judge<'_> {
 
     pub(super) fn repeated_placement(&mut self) -> Option<Failure> {
         let placements = self.placements;
-        let repeat = placements.flaws.first().filter(|_| placements.invalid().is_none())?;
+        if placements.invalid().is_some() {
+            return None;
+        }
+        let repeat = placements.flaws.first()?;
         let reading = self.inputs.reading;
         let failure = self.wrong(repeat.fault.clone());
         match (reading.declared.amount, reading.amount) {
@@ -75,7 +85,7 @@ impl Judge<'_> {
             // caller.
             (None, Amount::One) if placements.answers() == 2 && placements.solutions() == 1 => None,
             (None, Amount::One) => Some(
-                failure.in_doubt("if it is meant to find one solution, `--prints one` says so"),
+                failure.with_doubt("if it is meant to find one solution, `--prints one` says so"),
             ),
             (None, _) if placements.solutions() > 1 && placements.repeats_only_whole_lists() => {
                 let warning = "it prints its whole list more than once";
@@ -99,33 +109,34 @@ impl Judge<'_> {
         let mut right: Option<&CountClaim> = None;
         let mut wrong = Vec::new();
         for count in &self.parsed.counts {
-            let expected = match count.is_up_to_symmetry {
-                true => published_classes(self.problem),
-                false => self.right_count()?,
+            let expected = if count.is_up_to_symmetry {
+                published_classes(self.problem)
+            } else {
+                self.right_count()?
             };
-            match expected.map(|expected| Fault::in_count(count.value, expected)) {
-                None => self.not_judged(
-                    LARGE_COUNT,
-                    format!("the total of {}, for this board is too large to count", count.value),
-                ),
-                Some(None) => {
-                    right = right.or(Some(count).filter(|count| !count.is_up_to_symmetry))
-                }
-                Some(Some(fault)) => wrong.push((count, fault)),
+            let Some(expected) = expected else {
+                let what =
+                    format!("the total of {}, for this board is too large to count", count.value);
+                self.not_judged(Topic::LargeCount, what);
+                continue;
+            };
+            match Fault::in_count(count.value, expected) {
+                Some(fault) => wrong.push((count, fault)),
+                None if count.is_up_to_symmetry => {}
+                None => right = right.or(Some(count)),
             }
         }
         // A number such as that in "Showing 100" equals the count on small boards, but stops growing once the
         // list is cut short. Beside a right total, a number that equals the length of the list is not a wrong
         // count.
-        wrong.retain(|(count, _)| {
-            right.is_none() || count.value != self.placements.answers() as i128
-        });
+        let listed = self.placements.answers() as i128;
+        wrong.retain(|(count, _)| right.is_none() || count.value != listed);
         let Some((count, fault)) = wrong.into_iter().next() else { return Ok(None) };
         let is_in_doubt = self.parsed.are_counts_rivals && !count.is_up_to_symmetry;
         let rival = right.or(self.parsed.counts.iter().find(|other| other.value != count.value));
         let failure = self.wrong(fault);
-        Ok(Some(match rival.filter(|_| is_in_doubt) {
-            Some(rival) => Failure::unreadable(format!(
+        Ok(Some(match rival {
+            Some(rival) if is_in_doubt => Failure::unreadable(format!(
                 "the count could be {} (in {}), which is {}, or {} (in {}), which is wrong; --answer REGEX decides",
                 rival.value,
                 excerpt(&rival.line),
@@ -133,15 +144,13 @@ impl Judge<'_> {
                 count.value,
                 excerpt(&count.line)
             )),
-            None if count.is_up_to_symmetry => {
+            _ if count.is_up_to_symmetry => {
                 Failure { cause: format!("up to symmetry, {}", failure.cause), ..failure }
             }
-            None if count.value == self.placements.answers() as i128
-                && self.may_stop_on_purpose() =>
-            {
-                failure.in_doubt("if it stops there on purpose, `--prints some` says so")
+            _ if count.value == listed && self.may_stop_on_purpose() => {
+                failure.with_doubt("if it stops there on purpose, `--prints some` says so")
             }
-            None => failure,
+            _ => failure,
         }))
     }
 
@@ -152,15 +161,19 @@ impl Judge<'_> {
         if self.inputs.reading.is_local_search {
             return Ok(None);
         }
-        if self.says(&words::FLAT_DENIAL).is_some() {
+        if self.line_matching(&words::FLAT_DENIAL).is_some() {
             return Ok(self.fault_in_denial()?.map(|fault| self.wrong(fault)));
         }
-        let denies = |message: &&Message| {
-            matches!(message.meaning, Meaning::AsWithoutSolution | Meaning::Denial)
+        let denies = |meaning| matches!(meaning, Meaning::AsWithoutSolution | Meaning::Denial);
+        let line = match &self.parsed.message {
+            Some(message) if denies(message.meaning) => Some(&message.line),
+            _ => self.line_matching(&words::DENIAL),
         };
-        let line = self.parsed.message.as_ref().filter(denies).map(|message| &message.line);
-        if let Some(line) = line.or(self.says(&words::DENIAL)).filter(|_| self.problem.size() > 1) {
-            self.not_judged("denial", format!("{}, which may deny its answer", quoted(line)));
+        if let Some(line) = line
+            && self.problem.size() > 1
+        {
+            let what = format!("{}, which may deny its answer", quoted(line));
+            self.not_judged(Topic::PossibleDenial, what);
         }
         Ok(None)
     }

@@ -26,11 +26,8 @@ pub(super) fn single_cases(
     let allowed = &contest.inputs;
     let is_fixed = allowed.sizes.start() == allowed.sizes.end();
     if let Some(size) = sizes.iter().find(|size| is_fixed && !allowed.sizes.contains(size)) {
-        return Err(Error::Input(format!(
-            "the {} format has only n = {}, not {size}",
-            contest.name,
-            allowed.sizes.start()
-        )));
+        let (name, only) = (contest.name, allowed.sizes.start());
+        return Err(Error::Input(format!("the {name} format has only n = {only}, not {size}")));
     }
     let mut singles = [allowed.open_cases(sizes)?, allowed.marked_cases(sizes, random)?].concat();
     singles.sort_by_key(|case| case.problem.size());
@@ -44,12 +41,12 @@ pub(super) fn right_answers(
     known: &Answers,
     context: &Context,
 ) -> Result<(Vec<Arc<Claim>>, String)> {
-    let answers = input.iter().map(|case| known.get(case, context));
-    let answers = answers.collect::<Result<Vec<_>>>()?;
-    let numbered = (1..).zip(input.iter().zip(&answers));
-    let output =
-        numbered.map(|(number, (case, answer))| contest.print_answer(number, case, answer));
-    let output = output.collect();
+    let (mut answers, mut output) = (Vec::new(), String::new());
+    for (case, number) in input.iter().zip(1..) {
+        let answer = known.get(case, context)?;
+        output += &contest.print_answer(number, case, &answer);
+        answers.push(answer);
+    }
     Ok((answers, output))
 }
 
@@ -86,7 +83,10 @@ pub fn test_files(
         if contest.inputs.several_cases {
             round.extend(Inputs::combinations(&singles, &mut random));
         }
-        for cases in round.iter().filter(|cases| inputs.insert(contest.write_input(cases))) {
+        for cases in &round {
+            if !inputs.insert(contest.write_input(cases)) {
+                continue;
+            }
             let file = TestFile::new(contest, cases, &known)?;
             if file.is_zero {
                 zeros.push(file);

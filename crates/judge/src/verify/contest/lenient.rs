@@ -42,8 +42,8 @@ fn answer_in<'a>(output: SizedOutput<'a>, case: &Case) -> SizedOutput<'a> {
         let rest = text[first.start()..].strip_prefix(&joined(origin..origin + size, between))?;
         // Also skip the text that ends the last prompt, such as `: `, which is the same as in the other
         // prompts.
-        let ending = between.chars().zip(rest.chars()).take_while(|(own, other)| own == other);
-        let rest = &rest[ending.map(|(own, _)| own.len_utf8()).sum()..];
+        let ending = between.chars().zip(rest.chars()).take_while(|(a, b)| a == b);
+        let rest = &rest[ending.map(|(character, _)| character.len_utf8()).sum()..];
         let has_a_number = rest.contains(|character: char| character.is_ascii_digit());
         (between.contains(char::is_alphabetic) && has_a_number).then_some(rest)
     };
@@ -65,10 +65,13 @@ pub(in crate::verify) fn claim_in(
     reading: Option<&Reading>,
 ) -> Option<Claim> {
     let output = SizedOutput { size: case.problem.size(), text };
-    let own_reading = reading.is_none().then(|| reading_of(case, &[output]));
+    let reading = match reading {
+        Some(reading) => reading,
+        None => &reading_of(case, &[output]),
+    };
     let output = answer_in(output, case);
     let mut solutions = Vec::new();
-    let parsed = reading.or(own_reading.as_ref())?.read(output, &mut |shown| {
+    let parsed = reading.read(output, &mut |shown| {
         if shown.role != Role::Side {
             solutions.push(shown.placement.to_solution(output.size).ok());
         }

@@ -16,7 +16,7 @@ use queenlab_core::sys::wording::counted;
 
 use super::generate::EASY;
 use super::hints::{self, Observation};
-use super::score::{CaseResult, Patience, ScoredCase};
+use super::score::{CaseResult, ScoredCase, StopRule};
 use super::shrink::{Attempt, shrink};
 use super::{Examination, Settings};
 use crate::check::{Failure, FailureKind, reference};
@@ -53,19 +53,14 @@ pub(super) fn examine(
 ) -> Result<Examination> {
     let takes_sizes_alone = contest.inputs.marks == Marks::None
         && contest.write_input(&[contest.case(Problem::open(8), Task::Count)]) == "8\n";
-    if program.has_placeholder()
-        && (!takes_sizes_alone || settings.input.as_ref().is_some_and(|cases| cases.len() != 1))
-    {
-        return Err(Error::Input("{n} passes one size, so it works only with a plain format of sizes and one case at a time".into()));
+    let has_several_cases = settings.input.as_ref().is_some_and(|cases| cases.len() != 1);
+    if program.has_placeholder() && (!takes_sizes_alone || has_several_cases) {
+        let cause = "{n} passes one size, so it works only with a plain format of sizes and one case at a time";
+        return Err(Error::Input(cause.into()));
     }
-    let mut tester = ContestTester {
-        program,
-        contest,
-        settings,
-        context: settings.context(),
-        is_lenient,
-        reading: None,
-    };
+    let context = settings.context();
+    let mut tester =
+        ContestTester { program, contest, settings, context, is_lenient, reading: None };
     if is_lenient {
         tester.reading =
             tester.lenient_reading(&tester.singles(&mut Rng::with_seed(settings.seed))?)?;
@@ -111,26 +106,27 @@ impl ContestTester<'_> {
     fn run(&self, input: &[Case]) -> Result<JudgedRun> {
         let (answers, expected) =
             right_answers(self.contest, input, self.settings.answers, &self.context)?;
-        let call = self.program.call_with(
-            input.first().map_or(0, |case| case.problem.size()),
-            self.contest.write_input(input),
-        );
-        let bounds = Bounds {
-            output_bytes: OUTPUT_BYTES + 2 * expected.len(),
-            ..self.settings.limits.bounds()
-        };
+        let size = input.first().map_or(0, |case| case.problem.size());
+        let call = self.program.call_with(size, self.contest.write_input(input));
+        let output_bytes = OUTPUT_BYTES + 2 * expected.len();
+        let bounds = Bounds { output_bytes, ..self.settings.limits.bounds() };
         let run = Arc::new(RunOutput::keeping_bytes(self.program, call, bounds)?);
 
-        let mut claims = None;
         let has_ended_well =
-            run.finished.ending == Ending::Exited(0) || self.is_lenient && run.is_orderly();
-        let mut failure = match has_ended_well.then(|| self.parse(input, &run)) {
-            Some(Ok(parsed)) => first_wrong_case(input, claims.insert(parsed), &answers),
-            Some(Err(cause)) => Some(Failure::unreadable(cause)),
-            None => Some(Failure::of_ending(&run, self.settings.limits.timeout)),
+            run.finished.ending == Ending::Exited(0) || (self.is_lenient && run.is_orderly());
+        let parsed = if has_ended_well {
+            self.parse(input, &run).map_err(Failure::unreadable)
+        } else {
+            Err(Failure::from_ending(&run, self.settings.limits.timeout))
+        };
+        let (mut failure, claims) = match parsed {
+            Ok(claims) => (first_wrong_case(input, &claims, &answers), Some(claims)),
+            Err(failure) => (Some(failure), None),
         };
         if let Some(failure) = &mut failure {
-            if let Some(last) = input.last().filter(|_| failure.kind != FailureKind::Wrong) {
+            if failure.kind != FailureKind::Wrong
+                && let Some(last) = input.last()
+            {
                 failure.drawing = diagram::draw_problem(&last.problem);
             }
             failure.run = Some(Arc::clone(&run));
@@ -139,17 +135,19 @@ impl ContestTester<'_> {
         Ok(JudgedRun { failure, output: run, claims })
     }
 
+    fn run_one(&self, case: &Case) -> Result<JudgedRun> {
+        self.run(std::slice::from_ref(case))
+    }
+
     fn parse(&self, input: &[Case], run: &RunOutput) -> Result<Vec<Claim>, String> {
         let strict =
             self.contest.parse_output(input, &String::from_utf8_lossy(&run.finished.stdout));
-        match (strict, input, &self.reading) {
-            (Err(cause), [case], Some(reading)) => {
-                claim_in(run.text.content(), case, Some(reading))
-                    .map(|claim| vec![claim])
-                    .ok_or(cause)
-            }
-            (strict, ..) => strict,
+        if let (Err(_), [case], Some(reading)) = (&strict, input, &self.reading)
+            && let Some(claim) = claim_in(run.text.content(), case, Some(reading))
+        {
+            return Ok(vec![claim]);
         }
+        strict
     }
 
     /// Learns how to read a program whose outputs for small boards are not in the judge's wording. Returns
@@ -163,19 +161,19 @@ impl ContestTester<'_> {
         cases.dedup_by_key(|case| case.problem.size());
         let mut runs = Vec::new();
         for case in &cases {
-            let judged = self.run(std::slice::from_ref(case))?;
-            if judged.failure_kind() != Some(FailureKind::Unreadable) && runs.is_empty()
-                || !judged.output.is_orderly()
-            {
+            let judged = self.run_one(case)?;
+            let keeps_to_the_wording =
+                runs.is_empty() && judged.failure_kind() != Some(FailureKind::Unreadable);
+            if keeps_to_the_wording || !judged.output.is_orderly() {
                 break;
             }
             runs.push(judged.output);
         }
+        if runs.is_empty() {
+            return Ok(None);
+        }
         let outputs: Vec<_> = runs.iter().map(|run| run.sized(run.call.size)).collect();
-        Ok(cases
-            .first()
-            .filter(|_| !runs.is_empty())
-            .map(|case| lenient::reading_of(case, &outputs)))
+        Ok(Some(lenient::reading_of(cases[0], &outputs)))
     }
 
     /// The cases that are each given to the program as an input of their own, smallest first.
@@ -183,11 +181,12 @@ impl ContestTester<'_> {
         let allowed = &self.contest.inputs;
         // In lenient mode, a format with only one board size is tested at that size, whatever sizes were
         // asked for.
-        let asked = self
-            .settings
-            .sizes()
-            .filter(|_| !self.is_lenient || allowed.sizes.start() < allowed.sizes.end());
-        let sizes = asked.map_or_else(|| allowed.usual_sizes(), <[_]>::to_vec);
+        let sizes = match self.settings.sizes() {
+            Some(sizes) if !self.is_lenient || allowed.sizes.start() < allowed.sizes.end() => {
+                sizes.to_vec()
+            }
+            _ => allowed.usual_sizes(),
+        };
         single_cases(self.contest, &sizes, random)
     }
 
@@ -195,10 +194,11 @@ impl ContestTester<'_> {
     /// the count, and returns a note that says so.
     fn leave_out_unreadable_sizes(&self, singles: &mut Vec<Case>) -> Result<Option<String>> {
         let tiny = singles.partition_point(|case| case.problem.size() < FEWEST_ROW_PROMPTS);
-        let Some(case) = singles.get(tiny).filter(|_| tiny > 0 && self.reading.is_some()) else {
+        if tiny == 0 || tiny == singles.len() || self.reading.is_none() {
             return Ok(None);
-        };
-        let run = self.run(std::slice::from_ref(case))?.output;
+        }
+        let case = &singles[tiny];
+        let run = self.run_one(case)?.output;
         if !lenient::has_row_prompts(run.sized(case.problem.size()), case) {
             return Ok(None);
         }
@@ -216,21 +216,19 @@ impl ContestTester<'_> {
         let note = self.leave_out_unreadable_sizes(&mut singles)?;
         let mut inputs: Vec<_> = singles.iter().map(|case| vec![case.clone()]).collect();
         // Without the judge's wording, the answers to several cases cannot be told apart.
-        if self.contest.inputs.several_cases
-            && !self.program.has_placeholder()
-            && self.reading.is_none()
-        {
+        let can_tell_cases_apart = self.reading.is_none() && !self.program.has_placeholder();
+        if self.contest.inputs.several_cases && can_tell_cases_apart {
             inputs.extend(Inputs::combinations(&singles, &mut random));
         }
 
         let mut result = Examination {
             searches_everything: !self.contest.inputs.tasks.contains(&Task::First),
-            notes: note.into_iter().collect::<Vec<_>>(),
+            notes: note.into_iter().collect(),
             ..Examination::default()
         };
         let mut cases = 0;
         let mut too_slow_from = None;
-        let mut patience = Patience::new(self.settings.is_scored);
+        let mut stop_rule = StopRule::new(self.settings.is_scored);
         let mut wrong_at = BTreeSet::new();
         for (index, input) in inputs.iter().enumerate() {
             (self.settings.tried)(inputs.len());
@@ -241,11 +239,8 @@ impl ContestTester<'_> {
                 continue;
             }
             let run = self.run(input)?;
-            if run.failure_kind() == Some(FailureKind::TimeOut)
-                && is_long_search
-                && size > EASY
-                && self.settings.sizes().is_none()
-            {
+            let may_be_slow = is_long_search && size > EASY && self.settings.sizes().is_none();
+            if may_be_slow && run.failure_kind() == Some(FailureKind::TimeOut) {
                 too_slow_from = Some(size);
                 continue;
             }
@@ -257,16 +252,20 @@ impl ContestTester<'_> {
                 }
                 continue;
             }
-            wrong_at.extend((input.len() == 1).then_some(size));
-            let is_the_end = patience.ends_with_failure(run.output.was_stopped());
+            if input.len() == 1 {
+                wrong_at.insert(size);
+            }
+            let is_the_end = stop_rule.stops_after_failure(run.output.was_stopped());
             if result.failure.is_none() {
                 result.failure = self.investigate(input.clone(), run, &singles)?;
             }
             if is_the_end {
                 // The remaining inputs are recorded only for a score, because their right answers take time
                 // to compute.
-                for input in inputs[index + 1..].iter().filter(|_| self.settings.is_scored) {
-                    result.cases.push(self.scored(input, CaseResult::NotTried)?);
+                if self.settings.is_scored {
+                    for input in &inputs[index + 1..] {
+                        result.cases.push(self.scored(input, CaseResult::NotTried)?);
+                    }
                 }
                 break;
             }
@@ -289,11 +288,8 @@ impl ContestTester<'_> {
 
     fn scored(&self, input: &[Case], result: CaseResult) -> Result<ScoredCase> {
         let size = (input.len() == 1).then(|| input[0].problem.size());
-        Ok(ScoredCase {
-            size,
-            answer: right_answers(self.contest, input, self.settings.answers, &self.context)?.1,
-            result,
-        })
+        let (_, answer) = right_answers(self.contest, input, self.settings.answers, &self.context)?;
+        Ok(ScoredCase { size, answer, result })
     }
 
     /// Shrinks a failing `input`, and looks for a hint about the cause by running the program on some of
@@ -306,12 +302,8 @@ impl ContestTester<'_> {
     ) -> Result<Option<Failure>> {
         let kind = run.failure_kind();
         let start = Instant::now();
-        let budget = self
-            .settings
-            .limits
-            .timeout
-            .saturating_mul(SHRINKING_TIMEOUTS)
-            .max(LEAST_SHRINKING_TIME);
+        let timeout = self.settings.limits.timeout;
+        let budget = timeout.saturating_mul(SHRINKING_TIMEOUTS).max(LEAST_SHRINKING_TIME);
         let (input, run) = shrink(input, run, |smaller| {
             if start.elapsed() > budget {
                 return Ok(Attempt::GiveUp);
@@ -330,11 +322,11 @@ impl ContestTester<'_> {
             _ if run.output.was_stopped() => None,
             ([_, _, ..], _) => Some(hints::for_several_cases(&input, run.claims.as_deref()).into()),
             ([_], Some(FailureKind::Unreadable)) if !self.is_lenient => {
-                self.judge_freely(singles)?
+                self.hint_on_wording(singles)?
             }
             ([case], Some(FailureKind::Wrong)) => {
                 let explanation = hints::explain(&self.observe(case, singles)?);
-                explanation.map(String::from).or_else(|| hints::for_size(case.problem.size()))
+                explanation.or_else(|| hints::for_size(case.problem.size()))
             }
             ([case], _) => hints::for_size(case.problem.size()),
             _ => None,
@@ -357,24 +349,21 @@ impl ContestTester<'_> {
         for case in std::iter::once(failing).chain(Self::probes(singles)) {
             // If a run has no readable answer, as after a crash or a hang, no single mistake explains the
             // program.
-            let Some(claim) =
-                self.run(std::slice::from_ref(case))?.claims.and_then(|mut claims| claims.pop())
-            else {
-                return Ok(Vec::new());
-            };
-            observations.push(Observation::of_claim(case, claim));
+            let claim = self.run_one(case)?.claims.and_then(|mut claims| claims.pop());
+            let Some(claim) = claim else { return Ok(Vec::new()) };
+            observations.push(Observation::from_claim(case, claim));
         }
         Ok(observations)
     }
 
     /// A hint that says whether the answers would be right if the judge were not strict about wording.
-    fn judge_freely(&self, singles: &[Case]) -> Result<Option<String>> {
+    fn hint_on_wording(&self, singles: &[Case]) -> Result<Option<String>> {
         let Some(reading) = self.lenient_reading(singles)? else { return Ok(None) };
         let lenient = Self { context: self.settings.context(), reading: Some(reading), ..*self };
         let task = self.contest.inputs.tasks[0];
         let cases: Vec<_> = Self::probes(singles).filter(|case| case.task == task).collect();
         for case in &cases {
-            if let Some(failure) = lenient.run(std::slice::from_ref(case))?.failure {
+            if let Some(failure) = lenient.run_one(case)?.failure {
                 let (size, cause) = (case.problem.size(), failure.cause);
                 let is_wrong = failure.kind == FailureKind::Wrong;
                 return Ok(is_wrong.then(|| {
@@ -394,9 +383,7 @@ fn first_wrong_case(input: &[Case], claims: &[Claim], answers: &[Arc<Claim>]) ->
         let fault = reference::fault_in(case, &claims[index], &answers[index])?;
         let place =
             if input.len() > 1 { format!("in case {}, ", index + 1) } else { String::new() };
-        Some(Failure {
-            drawing: fault.draw(&case.problem, 0),
-            ..Failure::new(FailureKind::Wrong, place + &fault.describe(0))
-        })
+        let failure = Failure::wrong(place + &fault.describe(0));
+        Some(Failure { drawing: fault.draw(&case.problem, 0), ..failure })
     })
 }

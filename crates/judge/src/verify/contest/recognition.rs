@@ -29,7 +29,7 @@ pub(in crate::verify) struct Recognized {
     pub contest: &'static Contest,
     /// Whether the answers identify this format: one was right, or near enough to tell the format from the
     /// others. If not, the program was only seen to read the board or to count two colors.
-    pub is_firm: bool,
+    pub is_certain: bool,
 }
 
 /// What a program answered to one case in one format.
@@ -43,7 +43,7 @@ struct Reply {
 
 impl Reply {
     /// Whether a second run gives the same count. If it does not, the number may be a time or a random value.
-    fn is_steady(&self, runner: &Runner) -> Result<bool> {
+    fn is_repeatable(&self, runner: &Runner) -> Result<bool> {
         let run = runner.again(&self.call)?;
         Ok(claim_in(&run, self.contest, &self.case).and_then(|claim| claim.count) == self.count)
     }
@@ -65,19 +65,16 @@ pub(in crate::verify) fn recognize(
     let answers_sizes = profile.follows_size && reading.has_right_answers;
     let is_long =
         runner.earlier(&profile.call(program, FIRST_PROBE)).iter().any(|run| run.is_long());
-    if is_long
-        || is_described
-        || takes_no_lines
-        || reading.is_random
-        || answers_sizes && reading.amount > Amount::None
-    {
+    let lists_for_a_size = answers_sizes && reading.amount > Amount::None;
+    if is_long || is_described || takes_no_lines || reading.is_random || lists_for_a_size {
         return Ok(None);
     }
-    let names = SIZE_FIRST.into_iter().chain(OTHERS.into_iter().filter(|_| !answers_sizes));
-    let contests = names.map(str::parse).collect::<Result<Vec<&Contest>>>()?;
+    let others: &[&str] = if answers_sizes { &[] } else { &OTHERS };
+    let contests = SIZE_FIRST.iter().chain(others).map(|name| name.parse());
+    let contests = contests.collect::<Result<Vec<&Contest>>>()?;
     let marked = ask(runner, &contests, marked_case, settings)?;
     if let Some(reply) = marked.iter().find(|reply| reply.is_right) {
-        return Ok(Some(Recognized { contest: reply.contest, is_firm: true }));
+        return Ok(Some(Recognized { contest: reply.contest, is_certain: true }));
     }
 
     // A wrong program still shows its format if the blocked squares change its count.
@@ -85,16 +82,12 @@ pub(in crate::verify) fn recognize(
         .iter()
         .filter(|reply| reply.count.is_some() && reply.contest.inputs.marks == Marks::Blocked)
         .collect();
-    let open = ask(
-        runner,
-        &counted.iter().map(|reply| reply.contest).collect::<Vec<_>>(),
-        open_case,
-        settings,
-    )?;
+    let contests: Vec<_> = counted.iter().map(|reply| reply.contest).collect();
+    let open = ask(runner, &contests, open_case, settings)?;
     let mut reacting = Vec::new();
     for (open, marked) in open.iter().zip(&counted) {
         let has_changed = open.count.is_some() && open.count != marked.count;
-        if has_changed && open.is_steady(runner)? && marked.is_steady(runner)? {
+        if has_changed && open.is_repeatable(runner)? && marked.is_repeatable(runner)? {
             reacting.push(open);
         }
     }
@@ -107,16 +100,17 @@ pub(in crate::verify) fn recognize(
         "grid" => (Some(1)..=Some(4 * one_color)).contains(&reply.count),
         _ => false,
     };
-    let firm = reacting.iter().find(|reply| reply.is_right).or(reacting.iter().find(is_nearer));
+    let certain = reacting.iter().find(|reply| reply.is_right).or(reacting.iter().find(is_nearer));
+    if let Some(reply) = certain {
+        return Ok(Some(Recognized { contest: reply.contest, is_certain: true }));
+    }
     // No other task has the two-color count of the open board as its answer, so that count suggests the
     // format even if the program ignores the grid.
-    let two_colors = open.iter().find(|reply| reply.is_right && reply.contest.inputs.colors == 2);
-    let doubtful = two_colors
-        .or(reacting.first().copied().filter(|_| !answers_sizes && reading.amount == Amount::None));
-    Ok(match (firm, doubtful) {
-        (Some(reply), _) => Some(Recognized { contest: reply.contest, is_firm: true }),
-        (None, reply) => reply.map(|reply| Recognized { contest: reply.contest, is_firm: false }),
-    })
+    let mut doubtful = open.iter().find(|reply| reply.is_right && reply.contest.inputs.colors == 2);
+    if !answers_sizes && reading.amount == Amount::None {
+        doubtful = doubtful.or(reacting.first().copied());
+    }
+    Ok(doubtful.map(|reply| Recognized { contest: reply.contest, is_certain: false }))
 }
 
 fn open_case(contest: &Contest) -> Result<Case> {
@@ -146,9 +140,8 @@ fn ask(
 ) -> Result<Vec<Reply>> {
     let cases = contests.iter().map(|contest| case_of(contest)).collect::<Result<Vec<_>>>()?;
     let call = |(contest, case): (&&Contest, &Case)| {
-        runner
-            .program
-            .call_with(case.problem.size(), contest.write_input(std::slice::from_ref(case)))
+        let input = contest.write_input(std::slice::from_ref(case));
+        runner.program.call_with(case.problem.size(), input)
     };
     let runs = runner.guess(&contests.iter().zip(&cases).map(call).collect::<Vec<_>>())?;
     let mut replies = Vec::new();
@@ -165,27 +158,30 @@ fn ask(
 }
 
 fn claim_in(run: &RunOutput, contest: &Contest, case: &Case) -> Option<Claim> {
+    if !run.is_orderly() {
+        return None;
+    }
     let text = run.text.content();
-    let strict = || contest.parse_output(std::slice::from_ref(case), text).ok()?.pop();
-    // Read leniently, a list for a fixed size could pass for the answer to any input.
-    let lenient = || lenient::claim_in(text, case, None).filter(|_| case.task != Task::List);
-    run.is_orderly().then(|| strict().or_else(lenient)).flatten()
+    let strict = contest.parse_output(std::slice::from_ref(case), text).ok();
+    match strict.and_then(|mut claims| claims.pop()) {
+        // Read leniently, a list for a fixed size could pass for the answer to any input.
+        None if case.task != Task::List => lenient::claim_in(text, case, None),
+        claim => claim,
+    }
 }
 
 impl Recognized {
     pub fn examine(&self, program: &Program, settings: &Settings<'_>) -> Result<Examination> {
         let Contest { name, inputs, .. } = self.contest;
-        if !self.is_firm {
-            let seen = if inputs.colors == 2 {
-                "it seems to count two colors"
-            } else {
-                "it reads a board"
-            };
+        let has_two_colors = inputs.colors == 2;
+        if !self.is_certain {
+            let seen =
+                if has_two_colors { "it seems to count two colors" } else { "it reads a board" };
             return Ok(Examination::failed(Failure::unreadable(format!(
                 "{seen}, but its answers fit no judge's input; `--format {name}` tests it in the nearest format"
             ))));
         }
-        let colors = if inputs.colors == 2 { ", which is for two colors" } else { "" };
+        let colors = if has_two_colors { ", which is for two colors" } else { "" };
         let understood = Some(format!("it takes the input of the format {name}{colors}"));
         Ok(Examination { understood, ..super::examine(program, self.contest, true, settings)? })
     }

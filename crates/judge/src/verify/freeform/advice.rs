@@ -27,17 +27,17 @@ pub(super) fn hint(
 ) -> Result<Option<String>> {
     let Some(run) = &failure.run else { return Ok(None) };
     let source = tester.runner.program.built.as_ref().map(|built| &built.source);
-    if run.is_orderly()
-        && run.text.content().trim().is_empty()
-        && source.is_some_and(|source| !source.has_explicit_start())
-    {
+    let prints_nothing = run.is_orderly() && run.text.content().trim().is_empty();
+    if prints_nothing && source.is_some_and(|source| !source.has_explicit_start()) {
         return Ok(Some(NO_CALL.into()));
     }
-    let Some(size) = failure.size.filter(|_| !run.was_stopped() && !run.is_long()) else {
+    let Some(size) = failure.size else { return Ok(None) };
+    if run.was_stopped() || run.is_long() {
         return Ok(None);
-    };
-    let by_size = hints::for_size(size)
-        .filter(|_| examination.right_at.contains_key(&(size - 1)) && !examination.has_fixed_size);
+    }
+    let is_right_below = size > 0 && examination.right_at.contains_key(&(size - 1));
+    let by_size =
+        if is_right_below && !examination.has_fixed_size { hints::for_size(size) } else { None };
     match failure.kind {
         FailureKind::Crash => return Ok(by_size),
         FailureKind::Wrong if tester.profile.own_sizes.len() <= 1 => {}
@@ -48,12 +48,16 @@ pub(super) fn hint(
     }
 
     let mut observations = Vec::new();
-    let small = (1..=LARGEST_USUAL).filter(|_| !examination.has_fixed_size);
-    for size in small.chain([size]).collect::<BTreeSet<_>>() {
+    let mut sizes = BTreeSet::from([size]);
+    if !examination.has_fixed_size {
+        sizes.extend(1..=LARGEST_USUAL);
+    }
+    for size in sizes {
         let call = tester.profile.call(&tester.runner.program, size);
-        let known = tester.runner.earlier(&call).into_iter().next();
-        let run = known
-            .map_or_else(|| tester.runner.guess(&[call]).map(|mut runs| runs.remove(0)), Ok)?;
+        let run = match tester.runner.earlier(&call).into_iter().next() {
+            Some(run) => run,
+            None => tester.guess(call)?,
+        };
         if run.was_stopped() {
             break;
         }
@@ -61,22 +65,17 @@ pub(super) fn hint(
             if stores_a_reference(tester, &run, size)? {
                 return Ok(Some(STORED_REFERENCE.into()));
             }
-            observations.extend(Observation::of_output(&tester.profile.reading, run.sized(size)));
+            observations.extend(Observation::from_output(&tester.profile.reading, run.sized(size)));
         }
     }
-    let by_size = by_size.filter(|_| examination.searches_everything);
-    Ok(hints::explain(&observations).map(String::from).or(by_size))
+    let by_size = if examination.searches_everything { by_size } else { None };
+    Ok(hints::explain(&observations).or(by_size))
 }
 
 fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
     let count = |run: &RunOutput| {
-        tester
-            .profile
-            .reading
-            .read(run.sized(size), &mut |_| {})
-            .counts
-            .first()
-            .map(|count| count.value)
+        let parsed = tester.profile.reading.read(run.sized(size), &mut |_| {});
+        parsed.counts.first().map(|count| count.value)
     };
     let reruns = if tester.runner.program.facts().uses_threads { RERUNS } else { 1 };
     for _ in 0..reruns {
@@ -92,12 +91,10 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
 /// program that stores a reference to its board instead of a copy.
 fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
     let problem = Problem::open(size);
-    let mut different = BTreeSet::new();
-    tester
-        .profile
-        .reading
-        .read(run.sized(size), &mut |shown| different.extend([shown.placement.queens]));
-    let answers =
-        output::judge(&problem, run.sized(size).text, tester.inputs())?.placements.answers();
+    let (output, mut different) = (run.sized(size), BTreeSet::new());
+    tester.profile.reading.read(output, &mut |shown| {
+        different.insert(shown.placement.queens);
+    });
+    let answers = output::judge(&problem, output.text, tester.inputs())?.placements.answers();
     Ok(different.len() == 1 && answers > 1 && published_count(&problem) == Some(answers as u128))
 }

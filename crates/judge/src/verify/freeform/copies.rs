@@ -40,10 +40,9 @@ pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
     }
     if let Some(&last) = right.last() {
         let (number, line) = built.source.changed_line(constant, last);
+        let (line, sizes) = (printable(&line), ranges(&right));
         card.extras.push(format!(
-            "copies with line {number} changed, as in `{}`, are right for n = {}",
-            printable(&line),
-            ranges(&right)
+            "copies with line {number} changed, as in `{line}`, are right for n = {sizes}"
         ));
     }
     Ok(())

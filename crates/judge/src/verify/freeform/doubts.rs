@@ -13,6 +13,11 @@ use crate::process::Ending;
 use crate::programs::output::{SizedOutput, sections};
 use crate::programs::{Call, InputMode, RunOutput};
 
+/// How a missing file is reported by Java and Python, by the C library, and by Node.
+const MISSING_FILE: &str = r"FileNotFound|No such file|ENOENT";
+/// Two lines of a menu, such as `1. Solve` and `2. Quit`.
+const MENU: &str = r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}";
+
 /// The lines that are typed after n, to see whether the program reads them.
 const FURTHER_LINES: &str = "2\n2\n2\n2\n2\n2\n";
 
@@ -32,24 +37,22 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     let (profile, facts) = (tester.profile, tester.runner.program.facts());
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
     let is_input_unknown = !profile.follows_size && profile.reading.finds_nothing();
-    let lacks_a_file = pattern(r"FileNotFound|No such file|ENOENT").is_match(&run.finished.stderr);
+    let lacks_a_file = pattern(MISSING_FILE).is_match(&run.finished.stderr);
+    let rejects_its_input = !facts.reads_nothing() && run.chokes_on_its_input();
     // A C program that reads a missing argument crashes without any error message.
-    let is_bad_input = !facts.reads_nothing() && run.chokes_on_its_input()
-        || facts.needs_arguments && run.finished.stderr.is_empty();
+    let lacks_an_argument = facts.needs_arguments && run.finished.stderr.is_empty();
+    let needs_other_input = rejects_its_input || lacks_an_argument || lacks_a_file;
 
     if wants_more_input(tester, &failure, &run)? {
-        let failure = if failure.kind == FailureKind::Unreadable {
-            failure
-        } else {
-            failure.in_doubt(WANTS_MORE)
-        };
+        let is_unreadable = failure.kind == FailureKind::Unreadable;
+        let failure = if is_unreadable { failure } else { failure.with_doubt(WANTS_MORE) };
         return Ok(Failure { hint: Some(TYPE_MORE.into()), ..failure });
     }
     let doubt = match failure.kind {
-        _ if run.lacks_a_display() || facts.opens_a_window && has_no_answer => WINDOW,
+        _ if run.lacks_a_display() || (facts.opens_a_window && has_no_answer) => WINDOW,
         FailureKind::TimeOut if has_printed_an_answer(tester, &failure, &run) => WAITS,
         FailureKind::TimeOut if facts.uses_chance && !profile.reading.has_right_answers => LUCK,
-        FailureKind::Crash if is_input_unknown && (is_bad_input || lacks_a_file) => OTHER_INPUT,
+        FailureKind::Crash if is_input_unknown && needs_other_input => OTHER_INPUT,
         FailureKind::Unreadable
             if is_input_unknown && facts.needs_arguments && !run.shows_usage() =>
         {
@@ -57,7 +60,7 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
         }
         _ => return Ok(failure),
     };
-    Ok(failure.in_doubt(doubt))
+    Ok(failure.with_doubt(doubt))
 }
 
 /// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
@@ -81,20 +84,17 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
     {
         return Ok(false);
     }
-    let is_lost = !profile.follows_size || profile.reading.finds_nothing();
+    let is_not_understood = !profile.follows_size || profile.reading.finds_nothing();
     let start = &run.text.content()[..run.text.content().floor_char_boundary(4096)];
-    let menu = pattern(r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}");
-    if is_lost
+    let shows_a_menu = profile.reading.finds_nothing() && pattern(MENU).is_match(start);
+    if is_not_understood
         && !profile.reading.has_right_answers
-        && (run.ran_out_of_input() || menu.is_match(start) && profile.reading.finds_nothing())
+        && (run.ran_out_of_input() || shows_a_menu)
     {
         return Ok(true);
     }
-    if !matches!(failure.kind, FailureKind::Wrong | FailureKind::Crash)
-        || failure.size.is_none()
-        || run.was_stopped()
-        || run.is_long()
-    {
+    let is_wrong_or_a_crash = matches!(failure.kind, FailureKind::Wrong | FailureKind::Crash);
+    if !is_wrong_or_a_crash || failure.size.is_none() || run.was_stopped() || run.is_long() {
         return Ok(false);
     }
     match profile.mode {
@@ -105,17 +105,15 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         }
         InputMode::Stdin if !profile.takes_several && !profile.reading.is_random => {
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
-            let longer = runner.guess(&[longer])?.remove(0);
-            let own = first_answers(tester, run);
-            if !longer.is_orderly() || first_answers(tester, &longer) == own {
-                return Ok(false);
-            }
-            if has_lost_the_size(tester, &longer)? {
+            let longer = tester.guess(longer)?;
+            let answers = first_answers(tester, run);
+            let has_changed = longer.is_orderly() && first_answers(tester, &longer) != answers;
+            if !has_changed || has_lost_the_size(tester, &longer)? {
                 return Ok(false);
             }
             // The difference proves nothing if the answer varies by itself.
             let again = runner.again(&run.call)?;
-            Ok(first_answers(tester, &again) == own && !runner.program.facts().uses_threads)
+            Ok(first_answers(tester, &again) == answers && !runner.program.facts().uses_threads)
         }
         _ => Ok(false),
     }
@@ -166,18 +164,14 @@ pub(super) fn judge_that_never_asks_for(
         // A single size looks like the input of any counting program. Only a format with several cases, ended
         // by a 0, can be recognized by its input, so such a format gets two cases.
         let sizes: &[usize] = if contest.inputs.several_cases { &[6, LARGEST_USUAL] } else { &[6] };
-        let cases: Vec<_> = sizes
-            .iter()
-            .map(|&size| contest.case(Problem::open(size), contest.inputs.tasks[0]))
-            .collect();
-        let run =
-            runner.guess(&[runner.program.call_with(6, contest.write_input(&cases))])?.remove(0);
+        let case = |&size: &usize| contest.case(Problem::open(size), contest.inputs.tasks[0]);
+        let cases: Vec<_> = sizes.iter().map(case).collect();
+        let run = tester.guess(runner.program.call_with(6, contest.write_input(&cases)))?;
         let Ok(claims) = contest.parse_output(&cases, run.text.content()) else { continue };
         let mut is_right = true;
         for (case, claim) in cases.iter().zip(&claims) {
-            is_right &=
-                reference::fault_in(case, claim, &*settings.answers.get(case, tester.context)?)
-                    .is_none();
+            let expected = settings.answers.get(case, tester.context)?;
+            is_right &= reference::fault_in(case, claim, &expected).is_none();
         }
         if is_right {
             return Ok(Some(contest));

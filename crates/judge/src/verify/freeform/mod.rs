@@ -22,7 +22,7 @@ use std::sync::Arc;
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 
-use super::score::{CaseResult, Patience, ScoredCase};
+use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::Ruling;
 use crate::check::output::{self, Judged};
@@ -92,7 +92,7 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
         None if profile.reading.amount == Amount::All => (1..=LARGEST_LISTED).collect(),
         None => (1..=LARGEST).collect(),
     };
-    let mut patience = Patience::new(settings.is_scored);
+    let mut stop_rule = StopRule::new(settings.is_scored);
     for (index, &size) in sizes.iter().enumerate() {
         (settings.tried)(sizes.len());
         let result = tester.test(&profile.call(&tester.runner.program, size), size)?;
@@ -116,9 +116,8 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
             continue;
         }
         let was_stopped = result.run.was_stopped();
-        if !card.record(result) && patience.ends_with_failure(was_stopped) {
-            let not_tried = |&size| ScoredCase::of_open_board(size, CaseResult::NotTried);
-            card.examination.cases.extend(sizes[index + 1..].iter().map(not_tried));
+        if !card.record(result) && stop_rule.stops_after_failure(was_stopped) {
+            card.examination.add_sizes(&sizes[index + 1..], CaseResult::NotTried);
             break;
         }
     }

@@ -22,39 +22,32 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
         return Ok(None);
     }
     let run = runner.first(&profile.call(&runner.program, FIRST_PROBE))?;
-    let text = run.text.content();
-    let mut size = None;
-    let failure = if run.was_stopped()
-        && !is_fixed
-        && is_probe_wanted
-        && !profile.reading.has_right_answers
-    {
+    let ending = || Failure::from_ending(&run, settings.limits.timeout);
+    if run.was_stopped() && !is_fixed && is_probe_wanted && !profile.reading.has_right_answers {
         // Every further size would cost the whole time limit again.
-        size = Some(FIRST_PROBE);
-        Failure::of_ending(&run, settings.limits.timeout)
-    } else if profile.follows_size {
+        return Ok(Some(ending().in_run(&run, FIRST_PROBE)));
+    }
+    if profile.follows_size {
         return Ok(None);
-    } else if run.shows_usage() && (!is_fixed || run.finished.ending != Ending::Exited(0)) {
+    }
+    let shows_no_size = is_fixed && profile.own_sizes.is_empty();
+    let ends_its_own_loop = is_fixed && profile.own_sizes.len() > 1 && !run.was_stopped();
+    let shows_no_answer = profile.reading.finds_nothing() && run.is_orderly();
+    let failure = if run.shows_usage() && (!is_fixed || run.finished.ending != Ending::Exited(0)) {
         // A usage message is not an answer, even if its examples contain numbers.
         Failure::unreadable(NEEDS_ARGUMENTS)
-    } else if is_fixed
-        && !run.is_orderly()
-        && (profile.own_sizes.is_empty() || profile.own_sizes.len() > 1 && !run.was_stopped())
-    {
-        Failure::of_ending(&run, settings.limits.timeout)
-    } else if profile.reading.finds_nothing()
-        && run.is_orderly()
-        && (run.is_long() || runner.is_out_of_time())
-    {
+    } else if !run.is_orderly() && (shows_no_size || ends_its_own_loop) {
+        ending()
+    } else if shows_no_answer && (run.is_long() || runner.is_out_of_time()) {
         // The start and the end of the output have been searched for an answer, and there is no time for
         // more.
         Failure::unreadable("found no count and no placement")
-    } else if is_fixed && profile.own_sizes.is_empty() && text.trim().is_empty() {
+    } else if shows_no_size && run.text.content().trim().is_empty() {
         Failure::unreadable("it prints nothing")
-    } else if is_fixed && profile.own_sizes.is_empty() {
+    } else if shows_no_size {
         Failure::unreadable("its output does not show which n it solves; --sizes N decides")
-    } else if let Some(count) =
-        count_of_another_size(tester, &run).filter(|_| settings.sizes().is_none())
+    } else if settings.sizes().is_none()
+        && let Some(count) = count_of_another_size(tester, &run)
     {
         Failure::unreadable(format!(
             "it prints the count {count} whatever its input, and does not say for which n; --sizes N decides"
@@ -62,7 +55,7 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     } else {
         return Ok(None);
     };
-    Ok(Some(failure.in_run(&run, size)))
+    Ok(Some(failure.in_run(&run, None)))
 }
 
 /// The count that a program prints for every input, if it is the published count of a size that the program

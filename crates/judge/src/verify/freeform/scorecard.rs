@@ -8,19 +8,19 @@ use queenlab_core::board::published::published_count;
 use queenlab_core::sys::wording::{counted, ranges};
 
 use super::tester::{LARGEST_USUAL, LeftOut, SizeResult};
-use crate::check::output::{self, Remark};
+use crate::check::output::{Remark, Topic};
 use crate::check::{Failure, FailureKind, Ruling};
 use crate::process::Ending;
 use crate::programs::output::Amount;
 use crate::programs::{InputMode, Program, ProgramProfile};
 use crate::verify::Examination;
-use crate::verify::score::{CaseResult, ScoredCase};
+use crate::verify::score::CaseResult;
 
 /// The most pieces of unjudged output that are quoted. Of any further ones, only the number is given.
 const MOST_QUOTED: usize = 5;
 /// The smallest size that says much about a program. Output for a smaller board also makes a poor example to
 /// quote.
-const TELLING_SIZE: usize = 5;
+const SIGNIFICANT_SIZE: usize = 5;
 /// If a local search fails this many times on a small board, that is more than bad luck and earns a warning.
 const MANY_TRIES: usize = 40;
 
@@ -31,19 +31,19 @@ const ONE_PLACEMENT: &str =
     "one placement can be valid by luck; a program that reads n is tried on every size";
 const ONLY_CLASSES: &str = "it leaves out rotations and reflections; `--prints count` or `--prints all` holds it to all solutions";
 
+#[derive(Default)]
 pub(super) struct Scorecard {
     pub examination: Examination,
     /// What else was covered, such as copies with other sizes.
     pub extras: Vec<String>,
     left_out: BTreeMap<LeftOut, Vec<usize>>,
-    /// For each slot (place in the output) that is not judged, one example and the board size that it comes
-    /// from.
-    not_judged: BTreeMap<String, (usize, String)>,
+    /// For each topic that is not judged, one example and the board size that it comes from.
+    not_judged: BTreeMap<Topic, (usize, String)>,
     /// For each size at which the program lists only some solutions, the number that it lists.
     shortened: BTreeMap<usize, usize>,
     /// The most solutions that the program listed at any size where it was right.
     longest_list: usize,
-    has_a_warning_of_the_judge: bool,
+    has_warned_about_output: bool,
     exits_arbitrarily: bool,
     /// Whether the program asks a question after its answer, which may lead to more answers.
     asks_more: bool,
@@ -62,15 +62,8 @@ impl Scorecard {
                 has_fixed_size: profile.mode == InputMode::Nothing,
                 ..Examination::default()
             },
-            extras: Vec::new(),
-            left_out: BTreeMap::new(),
-            not_judged: BTreeMap::new(),
-            shortened: BTreeMap::new(),
-            longest_list: 0,
-            has_a_warning_of_the_judge: false,
-            exits_arbitrarily: false,
             asks_more: profile.mode == InputMode::UntilZero && !profile.takes_several,
-            stopped_after: None,
+            ..Self::default()
         }
     }
 
@@ -78,13 +71,13 @@ impl Scorecard {
         let size = result.size;
         self.left_out.entry(reason).or_default().push(size);
         if reason == LeftOut::GaveUp && size <= LARGEST_USUAL && result.tries >= MANY_TRIES {
-            self.examination
-                .warnings
-                .push(format!("it did not solve n = {size} in {} tries", result.tries));
+            let warning = format!("it did not solve n = {size} in {} tries", result.tries);
+            self.examination.warnings.push(warning);
         }
         if reason == LeftOut::Refused {
-            let is_the_refusal = |remark: &&Remark| matches!(remark, Remark::NotJudged { slot, .. } if slot == output::REFUSAL);
-            self.take_remarks(result, result.remarks.iter().filter(is_the_refusal));
+            for remark in result.remarks.iter().filter(|remark| remark.is_about(&Topic::Refusal)) {
+                self.take_remark(result, remark);
+            }
         }
     }
 
@@ -93,54 +86,49 @@ impl Scorecard {
         let (size, run, tries) = (result.size, &Arc::clone(&result.run), result.tries);
         let failure = match result.ruling {
             Ruling::Right => {
-                self.examination.cases.push(ScoredCase::of_open_board(size, CaseResult::Passed));
+                self.examination.add_sizes(&[size], CaseResult::Passed);
                 self.examination.right_at.insert(size, run.call.clone());
                 self.exits_arbitrarily |=
                     run.has_failed_quietly() && published_count(&Problem::open(size)) != Some(0);
                 self.stopped_after = run.was_stopped().then_some(size);
                 self.longest_list = self.longest_list.max(result.listed);
                 self.asks_more |= run.ran_out_of_input();
-                self.take_remarks(&result, &result.remarks);
+                for remark in &result.remarks {
+                    self.take_remark(&result, remark);
+                }
                 return true;
             }
             Ruling::Failed(failure) => *failure,
             Ruling::Refused if self.examination.has_fixed_size => {
                 Failure::unreadable("it takes no n, and yet seems to refuse one")
             }
-            Ruling::Refused => Failure::new(FailureKind::Wrong, "it refuses this size"),
+            Ruling::Refused => Failure::wrong("it refuses this size"),
             Ruling::GaveUp if run.finished.ending == Ending::TimedOut => {
                 Failure::new(FailureKind::TimeOut, "its search did not end in time")
             }
-            Ruling::GaveUp => {
-                Failure::new(FailureKind::Wrong, format!("it gave up in each of {tries} tries"))
-            }
+            Ruling::GaveUp => Failure::wrong(format!("it gave up in each of {tries} tries")),
         };
-        let result = CaseResult::Failed(failure.kind);
-        self.examination.cases.push(ScoredCase::of_open_board(size, result));
+        self.examination.add_sizes(&[size], CaseResult::Failed(failure.kind));
         self.examination.failure.get_or_insert(failure.in_run(run, size));
         false
     }
 
-    fn take_remarks<'r>(
-        &mut self,
-        result: &SizeResult,
-        remarks: impl IntoIterator<Item = &'r Remark>,
-    ) {
+    fn take_remark(&mut self, result: &SizeResult, remark: &Remark) {
         let size = result.size;
-        for remark in remarks {
-            match remark {
-                Remark::NotJudged { slot, what } => {
-                    if self.not_judged.get(slot).is_none_or(|(earlier, _)| *earlier < TELLING_SIZE)
-                    {
-                        self.not_judged.insert(slot.clone(), (size, what.clone()));
-                    }
+        match remark {
+            Remark::NotJudged { topic, what } => {
+                let earlier_size = self.not_judged.get(topic).map_or(0, |(size, _)| *size);
+                if earlier_size < SIGNIFICANT_SIZE {
+                    self.not_judged.insert(topic.clone(), (size, what.clone()));
                 }
-                Remark::Warning(_) if self.has_a_warning_of_the_judge => {}
-                Remark::Warning(warning) => {
-                    self.has_a_warning_of_the_judge = true;
-                    self.examination.warnings.push(format!("for n = {size}, {warning}"));
-                }
-                Remark::Shortened => drop(self.shortened.insert(size, result.listed)),
+            }
+            Remark::Warning(_) if self.has_warned_about_output => {}
+            Remark::Warning(warning) => {
+                self.has_warned_about_output = true;
+                self.examination.warnings.push(format!("for n = {size}, {warning}"));
+            }
+            Remark::Shortened => {
+                self.shortened.insert(size, result.listed);
             }
         }
     }
@@ -158,18 +146,14 @@ impl Scorecard {
             (true, _) => ", the only sizes that it solves",
         };
         if !self.shortened.is_empty() {
-            covered.push(format!(
-                "its list is shortened for n = {}",
-                ranges(&self.shortened.keys().copied().collect::<Vec<_>>())
-            ));
+            let shortened: Vec<_> = self.shortened.keys().copied().collect();
+            covered.push(format!("its list is shortened for n = {}", ranges(&shortened)));
         }
-        let right = (!sizes.is_empty()).then(|| format!("right for n = {}{only}", ranges(&sizes)));
-        self.examination.coverage = right
-            .into_iter()
-            .chain(covered)
-            .chain(self.extras.clone())
-            .collect::<Vec<_>>()
-            .join("; ");
+        if !sizes.is_empty() {
+            covered.insert(0, format!("right for n = {}{only}", ranges(&sizes)));
+        }
+        covered.append(&mut self.extras);
+        self.examination.coverage = covered.join("; ");
         if self.examination.failure.is_none() {
             self.add_remarks(profile);
         }
@@ -197,7 +181,7 @@ impl Scorecard {
 
     /// A failure that shows only in the results as a whole, although each size was either right or left out.
     fn failure_of_the_whole(&self, sizes: &[usize], omissions: &[String]) -> Option<Failure> {
-        let least = if self.examination.has_fixed_size { 1 } else { TELLING_SIZE };
+        let least = if self.examination.has_fixed_size { 1 } else { SIGNIFICANT_SIZE };
         let has_solved_one = sizes.last() >= Some(&least) || !self.extras.is_empty();
         if !has_solved_one && self.left_out.values().flatten().any(|&size| size >= least) {
             let omissions = omissions.join("; ");
@@ -211,10 +195,7 @@ impl Scorecard {
             sizes.iter().any(|smaller| (4..**size).contains(smaller)) && sizes.last() > Some(size)
         };
         let refused = self.left_out.get(&LeftOut::Refused)?.iter().find(is_inside)?;
-        let failure = Failure::new(
-            FailureKind::Wrong,
-            "it refuses this size, and takes smaller and larger ones",
-        );
+        let failure = Failure::wrong("it refuses this size, and takes smaller and larger ones");
         Some(Failure { size: Some(*refused), ..failure })
     }
 
@@ -223,13 +204,15 @@ impl Scorecard {
         let mut quoted: Vec<_> = self.not_judged.values().collect();
         quoted.sort();
         let more = quoted.len().saturating_sub(MOST_QUOTED);
-        examination.not_judged.extend(
-            quoted.iter().take(MOST_QUOTED).map(|(size, what)| format!("for n = {size}, {what}")),
-        );
-        examination.not_judged.extend((more > 0).then(|| counted(more, "more such line")));
-        examination
-            .not_judged
-            .extend((self.asks_more && !profile.takes_several).then(|| ASKS_MORE.into()));
+        for (size, what) in quoted.iter().take(MOST_QUOTED) {
+            examination.not_judged.push(format!("for n = {size}, {what}"));
+        }
+        if more > 0 {
+            examination.not_judged.push(counted(more, "more such line"));
+        }
+        if self.asks_more && !profile.takes_several {
+            examination.not_judged.push(ASKS_MORE.into());
+        }
 
         // A list that is shortened on purpose has the same length at every size, or omits most solutions. A
         // list that lacks only a few of them suggests a bug.
@@ -249,13 +232,14 @@ impl Scorecard {
             && !reading.is_random
             && !examination.searches_everything
             && reading.amount == Amount::One;
-        let notes = [
-            (self.exits_arbitrarily, ARBITRARY_EXIT),
-            (shows_one_placement, ONE_PLACEMENT),
-            (reading.counts_only_classes(), ONLY_CLASSES),
-        ];
-        examination
-            .notes
-            .extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
+        if self.exits_arbitrarily {
+            examination.notes.push(ARBITRARY_EXIT.into());
+        }
+        if shows_one_placement {
+            examination.notes.push(ONE_PLACEMENT.into());
+        }
+        if reading.counts_only_classes() {
+            examination.notes.push(ONLY_CLASSES.into());
+        }
     }
 }

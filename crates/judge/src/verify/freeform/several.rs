@@ -45,7 +45,7 @@ pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
 
 fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<Option<Failure>> {
     if !run.is_orderly() {
-        return Ok(Some(Failure::of_ending(run, tester.settings.limits.timeout)));
+        return Ok(Some(Failure::from_ending(run, tester.settings.limits.timeout)));
     }
     let parts = run.parts();
     for (index, &size) in sizes.iter().enumerate() {
@@ -57,12 +57,8 @@ fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<O
             None => judge_case(tester, &problem, parts[0], index, sizes.len())?,
         };
         if let Ruling::Failed(failure) = ruling {
-            let cause = format!(
-                "given n = {} in one run, in case {}, {}",
-                joined(sizes, ", "),
-                index + 1,
-                failure.cause
-            );
+            let (sizes, case) = (joined(sizes, ", "), index + 1);
+            let cause = format!("given n = {sizes} in one run, in case {case}, {}", failure.cause);
             return Ok(Some(Failure { cause, ..*failure }));
         }
     }
@@ -93,9 +89,9 @@ fn judge_case(
     for count in &mut parsed.counts {
         // A count that does not appear exactly once per case cannot be divided among the cases, so it is
         // replaced by the right value and passes.
-        let own = count.all.get(index).copied().flatten().filter(|_| count.all.len() == cases);
-        count.is_up_to_symmetry &= own.is_some();
-        count.value = own.unwrap_or(published_count(problem).unwrap_or_default() as i128);
+        let value = if count.all.len() == cases { count.all[index] } else { None };
+        count.is_up_to_symmetry &= value.is_some();
+        count.value = value.unwrap_or(published_count(problem).unwrap_or_default() as i128);
     }
     Ok(output::judge_parsed(problem, text, placements, parsed, tester.inputs())?.ruling)
 }

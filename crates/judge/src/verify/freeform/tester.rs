@@ -10,7 +10,7 @@ use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
 
 use crate::check::output::{self, JudgeInputs, Remark};
-use crate::check::{Failure, FailureKind, Ruling};
+use crate::check::{Failure, Ruling};
 use crate::process::Ending;
 use crate::programs::output::sections;
 use crate::programs::source::Built;
@@ -18,20 +18,20 @@ use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, R
 use crate::verify::Settings;
 
 /// Every program must manage boards up to this size within the time limit.
-const LEAST: usize = 6;
+const LARGEST_REQUIRED: usize = 6;
 /// The range of sizes that nearly every assignment covers: many require n to be at least 4, and some end at
 /// 8.
 const SMALLEST_USUAL: usize = 4;
 pub(super) const LARGEST_USUAL: usize = 8;
 
 /// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
-/// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `PATIENCE` is used up. The higher
+/// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `RETRY_TIME` is used up. The higher
 /// `_IF_REQUIRED` limits apply to a size that the program must solve.
 const LEAST_TRIES: usize = 5;
 const MOST_TRIES: usize = 50;
 const MOST_TRIES_IF_REQUIRED: usize = 200;
-const PATIENCE: Duration = Duration::from_secs(2);
-const PATIENCE_IF_REQUIRED: Duration = Duration::from_secs(6);
+const RETRY_TIME: Duration = Duration::from_secs(2);
+const RETRY_TIME_IF_REQUIRED: Duration = Duration::from_secs(6);
 /// A data race may not show in every run, so a program with threads is run up to this many times on each
 /// large board, as long as the runs are short.
 const RUNS_WITH_THREADS: usize = 5;
@@ -54,6 +54,12 @@ pub(super) struct SizeResult {
     /// The number of different solutions in that run.
     pub listed: usize,
     pub tries: usize,
+}
+
+impl SizeResult {
+    fn new(size: usize, run: &Arc<RunOutput>, ruling: Ruling) -> Self {
+        Self { size, ruling, run: Arc::clone(run), remarks: Vec::new(), listed: 0, tries: 1 }
+    }
 }
 
 /// Why a size is neither right nor a failure.
@@ -80,15 +86,19 @@ impl Tester<'_> {
         JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
     }
 
+    /// Runs a `call` that the program may not understand, within a short time limit.
+    pub fn guess(&self, call: Call) -> Result<Arc<RunOutput>> {
+        Ok(self.runner.guess(&[call])?.remove(0))
+    }
+
     /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
     /// failure decides the result, and one right answer makes up for any number of tries in which a local
     /// search gave up.
     pub fn test(&self, call: &Call, size: usize) -> Result<SizeResult> {
         let start = Instant::now();
-        let (most_tries, patience) = match self.has_optional_sizes() || self.is_of_a_copy(call) {
-            true => (MOST_TRIES, PATIENCE),
-            false => (MOST_TRIES_IF_REQUIRED, PATIENCE_IF_REQUIRED),
-        };
+        let is_optional = self.has_optional_sizes() || self.is_of_a_copy(call);
+        let most_tries = if is_optional { MOST_TRIES } else { MOST_TRIES_IF_REQUIRED };
+        let retry_time = if is_optional { RETRY_TIME } else { RETRY_TIME_IF_REQUIRED };
         let mut earlier = self.runner.earlier(call).into_iter();
         let first = earlier.next().map_or_else(|| self.runner.again(call), Ok)?;
         let mut result = self.judge(&first, size)?;
@@ -98,13 +108,13 @@ impl Tester<'_> {
                 Ruling::Failed(_) | Ruling::Refused => break,
                 Ruling::GaveUp if result.run.was_stopped() => false,
                 Ruling::GaveUp => {
-                    tries < LEAST_TRIES || tries < most_tries && start.elapsed() < patience
+                    tries < LEAST_TRIES || (tries < most_tries && start.elapsed() < retry_time)
                 }
                 Ruling::Right => {
                     self.runner.program.facts().uses_threads
                         && size > LARGEST_USUAL
                         && tries < RUNS_WITH_THREADS
-                        && start.elapsed() < PATIENCE / 4
+                        && start.elapsed() < RETRY_TIME / 4
                 }
             };
             let run = match earlier.next() {
@@ -128,54 +138,43 @@ impl Tester<'_> {
     fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<SizeResult> {
         let problem = Problem::open(size);
         let reading = &self.profile.reading;
-        let result = |ruling, remarks, listed| SizeResult {
-            size,
-            ruling,
-            run: Arc::clone(run),
-            remarks,
-            listed,
-            tries: 1,
-        };
-        let timeout = self.settings.limits.timeout;
-        let own_sizes = &self.profile.own_sizes;
-        let goes_through_sizes = self.profile.mode == InputMode::Nothing
-            && !self.is_of_a_copy(&run.call)
-            && (*own_sizes != [size] || run.sections().len() > 1);
-        let judged = if goes_through_sizes {
-            let outputs = self.profile.own_outputs(run);
-            match outputs.iter().find(|output| output.size == size) {
+        let is_a_working_search = reading.is_local_search && reading.has_right_answers;
+        let judged = if self.loops_over_sizes(run, size) {
+            match self.profile.own_outputs(run).iter().find(|section| section.size == size) {
                 // The section for this size is complete even if the run was stopped at a later size.
-                Some(output) if run.is_orderly() || run.was_stopped() => {
-                    output::judge(&problem, output.text, self.inputs())?
+                Some(section) if run.is_orderly() || run.was_stopped() => {
+                    output::judge(&problem, section.text, self.inputs())?
                 }
-                _ if !run.is_orderly() => {
-                    return Ok(result(Failure::of_ending(run, timeout).into(), Vec::new(), 0));
-                }
-                _ if reading.is_local_search && self.profile.own_sizes.contains(&size) => {
-                    return Ok(result(Ruling::GaveUp, Vec::new(), 0));
-                }
-                _ => {
-                    let cause = format!(
-                        "it takes no n, and solves only n = {}",
-                        ranges(&self.profile.own_sizes)
-                    );
-                    return Ok(result(
-                        Failure::new(FailureKind::Wrong, cause).into(),
-                        Vec::new(),
-                        0,
-                    ));
-                }
+                _ => return Ok(SizeResult::new(size, run, self.rule_without_a_section(run, size))),
             }
-        } else if run.finished.ending == Ending::TimedOut
-            && reading.is_local_search
-            && reading.has_right_answers
-        {
+        } else if is_a_working_search && run.finished.ending == Ending::TimedOut {
             // How long a random search takes is a matter of luck.
-            return Ok(result(Ruling::GaveUp, Vec::new(), 0));
+            return Ok(SizeResult::new(size, run, Ruling::GaveUp));
         } else {
+            let timeout = self.settings.limits.timeout;
             output::judge_run(&problem, run, run.sized(size).text, timeout, self.inputs())?
         };
-        Ok(result(judged.ruling, judged.remarks, judged.placements.solutions()))
+        let (remarks, listed) = (judged.remarks, judged.placements.solutions());
+        Ok(SizeResult { remarks, listed, ..SizeResult::new(size, run, judged.ruling) })
+    }
+
+    /// Whether the program takes no n, and its output is about more than this `size` or about another.
+    fn loops_over_sizes(&self, run: &RunOutput, size: usize) -> bool {
+        let takes_no_size =
+            self.profile.mode == InputMode::Nothing && !self.is_of_a_copy(&run.call);
+        takes_no_size && (self.profile.own_sizes != [size] || run.sections().len() > 1)
+    }
+
+    /// The ruling on a program that takes no n, if its output has no complete section for `size`.
+    fn rule_without_a_section(&self, run: &RunOutput, size: usize) -> Ruling {
+        let sizes = &self.profile.own_sizes;
+        if !run.is_orderly() {
+            Failure::from_ending(run, self.settings.limits.timeout).into()
+        } else if self.profile.reading.is_local_search && sizes.contains(&size) {
+            Ruling::GaveUp
+        } else {
+            Failure::wrong(format!("it takes no n, and solves only n = {}", ranges(sizes))).into()
+        }
     }
 
     /// Whether `call` runs a copy of the program whose size constant was changed. Each copy has its own
@@ -194,17 +193,17 @@ impl Tester<'_> {
     pub fn reason_to_leave_out(&self, result: &SizeResult) -> Result<Option<LeftOut>> {
         let SizeResult { size, ruling, run, .. } = result;
         let may_refuse = *size < SMALLEST_USUAL || self.has_optional_sizes();
-        let may_be_too_large = self.has_optional_sizes() && *size > LEAST
-            // A program with a large fixed size is excused too, since copies with smaller sizes can be
-            // judged.
-            || self.settings.sizes().is_none() && self.profile.constant.is_some() && *size > LARGEST_USUAL;
-        let is_a_search_in_vain = self.profile.reading.is_local_search
+        let is_optional = self.has_optional_sizes() && *size > LARGEST_REQUIRED;
+        // A program with a large fixed size is excused too, since copies with smaller sizes can be judged.
+        let has_copies = self.settings.sizes().is_none() && self.profile.constant.is_some();
+        let may_be_too_large = is_optional || (has_copies && *size > LARGEST_USUAL);
+        let searches_without_a_solution = self.profile.reading.is_local_search
             && published_solvable(&Problem::open(*size)) == Some(false);
         Ok(match (ruling, run.finished.ending) {
             (Ruling::Refused, _) if may_refuse => Some(LeftOut::Refused),
             _ if may_refuse && self.asks_again(result)? => Some(LeftOut::Refused),
             (Ruling::Right, _) => None,
-            (_, Ending::TimedOut | Ending::Flooded) if is_a_search_in_vain => {
+            (_, Ending::TimedOut | Ending::Flooded) if searches_without_a_solution => {
                 Some(LeftOut::NeverEnds)
             }
             (_, Ending::TimedOut) if may_be_too_large => Some(LeftOut::TooLong),
@@ -225,7 +224,7 @@ impl Tester<'_> {
             return Ok(false);
         }
         let call = self.runner.program.call(InputMode::Stdin, &[result.size, FIRST_PROBE]);
-        let second_try = self.runner.guess(&[call])?.remove(0);
+        let second_try = self.guess(call)?;
         let answers_it = |run: &RunOutput| sections::shows_an_answer(run.sized(FIRST_PROBE));
         Ok(second_try.is_orderly() && answers_it(&second_try) && !answers_it(run))
     }

@@ -9,9 +9,8 @@ use queenlab_core::formats::text::offset_in;
 use regex::Regex;
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN};
+use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, SLOT, Values};
 use super::queens::{Queens, QueensLayout};
-use super::values::{SLOT, Values};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
 use crate::patterns::pattern;
@@ -43,16 +42,8 @@ impl Dialect for Asp {
         r"#show\b(\.\.|[^.])*\."
     }
 
-    fn interface_arguments(&self) -> Option<&'static [&'static str]> {
-        None
-    }
-
-    fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
-        None
-    }
-
     fn parameters(&self, code: &str, _interface: &str) -> Vec<Parameter> {
-        let mut parameters = Vec::new();
+        let mut parameters: Vec<Parameter> = Vec::new();
         // The size is a constant, or a fact such as `size(8).`
         let assignment =
             pattern(r"(?m)#const\s+(\w+)\s*=\s*(\d+)\s*\.|^\s*([a-z]\w*)\(\s*(\d+)\s*\)\s*\.");
@@ -61,20 +52,22 @@ impl Dialect for Asp {
             parameters.extend(Parameter::assigned(name, digits, offset_in(code, digits)));
         }
         // A predicate with several facts, such as `row(1). row(2).`, is a list and cannot be the size.
-        let names: Vec<_> = parameters.iter().map(|own: &Parameter| own.name.clone()).collect();
-        parameters.retain(|own| names.iter().filter(|name| **name == own.name).count() == 1);
+        let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
+        let is_unique = |name: &String| names.iter().filter(|other| *other == name).count() == 1;
+        parameters.retain(|parameter| is_unique(&parameter.name));
         // A name that is the upper bound of a range, as in `1..n`, and is defined nowhere must be a parameter
         // that comes from the command line or from another file.
         for found in pattern(r"\.\.[\s(]*([A-Za-z]\w*)").captures_iter(code) {
             let end = &found[1];
-            let (name, definition) =
-                match pattern(&format!(r"\b([a-z]\w*)\(\s*{end}\s*\)")).captures(code) {
-                    _ if end.starts_with(char::is_lowercase) => {
-                        (end.to_string(), format!("#const {end} = {{n}}."))
-                    }
-                    Some(fact) => (fact[1].to_string(), format!("{}({{n}}).", &fact[1])),
-                    None => continue,
-                };
+            // A bound in lower case is a constant. One in upper case is a variable, which a fact such as
+            // `size(N)` must bind.
+            let (name, definition) = if end.starts_with(char::is_lowercase) {
+                (end.to_string(), format!("#const {end} = {{n}}."))
+            } else {
+                let binding = pattern(&format!(r"\b([a-z]\w*)\(\s*{end}\s*\)"));
+                let Some(fact) = binding.captures(code) else { continue };
+                (fact[1].to_string(), format!("{}({{n}}).", &fact[1]))
+            };
             let defining =
                 pattern(&format!(r"(?m)#const\s+{name}\b|(^|\.)\s*{name}\([^)]*\)\s*(\.|:-)"));
             if !defining.is_match(code) && parameters.iter().all(|known| known.name != name) {
@@ -121,7 +114,9 @@ impl Dialect for Asp {
         let mut arguments = vec!["--outf=2".into(), format!("--models={}", limit.unwrap_or(0))];
         // Projection is left off when optimizing (there is no limit then), since clingo cannot do both
         // reliably.
-        arguments.extend((is_projected && limit.is_some()).then(|| "--project".into()));
+        if is_projected && limit.is_some() {
+            arguments.push("--project".into());
+        }
         arguments
     }
 

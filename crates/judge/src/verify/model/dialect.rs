@@ -1,5 +1,6 @@
 //! What must be known about a modelling language to run a user's model in it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use queenlab_core::board::Square;
@@ -7,12 +8,17 @@ use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
 
 use super::queens::{Queens, QueensLayout};
-use super::values::Values;
 use crate::engines::Reply;
 use crate::engines::languages::Language;
 
 /// The name of the variable or predicate that we add to a copy of the model, to output its queens.
 pub(super) const SHOWN: &str = "queenlab_queens";
+
+/// In the pattern of an atom, this stands for an integer.
+pub(super) const SLOT: char = '#';
+
+/// One solution: the integers in each variable, or in all atoms of each pattern such as `queen(#,#)`.
+pub(super) type Values = BTreeMap<String, Vec<i64>>;
 
 /// A name in a model that may stand for the size.
 #[derive(Clone)]
@@ -33,11 +39,8 @@ pub(super) enum Definition {
 impl Parameter {
     /// The parameter that gets its value from `digits`, which stand at `offset` in the model.
     pub fn assigned(name: &str, digits: &str, offset: usize) -> Option<Self> {
-        let definition = Definition::Assigned {
-            value: digits.parse().ok()?,
-            place: offset..offset + digits.len(),
-        };
-        Some(Self { name: name.into(), definition })
+        let (value, place) = (digits.parse().ok()?, offset..offset + digits.len());
+        Some(Self { name: name.into(), definition: Definition::Assigned { value, place } })
     }
 
     pub fn value(&self) -> Option<usize> {
@@ -67,10 +70,14 @@ pub(super) trait Dialect: Sync {
     fn output_statements(&self) -> &'static str;
 
     /// The arguments with which the engine only checks a model, and says which inputs it needs.
-    fn interface_arguments(&self) -> Option<&'static [&'static str]>;
+    fn interface_arguments(&self) -> Option<&'static [&'static str]> {
+        None
+    }
     /// The arguments for a second try with the standard library, in case the engine's own library is what
     /// fails.
-    fn plain_library_arguments(&self) -> Option<&'static [&'static str]>;
+    fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
+        None
+    }
     /// The parameters that are found in `code`, and those that the engine names in `interface`, which is its
     /// reply to `interface_arguments`.
     fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter>;

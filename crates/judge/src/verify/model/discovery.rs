@@ -6,12 +6,11 @@ use queenlab_core::board::Problem;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
-use super::dialect::Parameter;
+use super::dialect::{Parameter, Values};
 use super::queens::{Queens, Sample, shown_name};
 use super::runner::{ModelRunner, Run, rejection};
 use super::user_model::UserModel;
-use super::values::Values;
-use crate::check::{Failure, FailureKind, reference};
+use crate::check::{Failure, reference};
 use crate::patterns::pattern;
 use crate::verify::Settings;
 
@@ -40,7 +39,7 @@ pub(super) enum Discovery {
 
 /// What the runs have shown so far. It is used for the message if the size and the queens cannot be found.
 #[derive(Default)]
-struct Seen {
+struct Evidence {
     variables: BTreeSet<String>,
     has_solutions: bool,
     /// The smallest size at which the engine accepted the model and found no solution.
@@ -49,7 +48,7 @@ struct Seen {
     has_timed_out: bool,
 }
 
-impl Seen {
+impl Evidence {
     /// Records what `run` shows, and returns its solutions, of which there may be none.
     fn solutions_of(&mut self, run: Run, size: Option<usize>) -> Vec<Values> {
         match run {
@@ -61,7 +60,7 @@ impl Seen {
                 self.variables.extend(listing.solutions[0].keys().map(|name| shown_name(name)));
                 return listing.solutions;
             }
-            Run::Rejected(said) => self.rejection = Some(said),
+            Run::Rejected(message) => self.rejection = Some(message),
             Run::TimedOut => self.has_timed_out = true,
         }
         Vec::new()
@@ -73,80 +72,67 @@ pub(super) fn discover(
     names: &Names,
     settings: &Settings<'_>,
 ) -> Result<Discovery> {
-    if let Some(said) = &runner.rejection {
-        return Ok(Discovery::Failed(rejection(said).into()));
+    if let Some(message) = &runner.rejection {
+        return Ok(Discovery::Failed(rejection(message).into()));
     }
     let (source, context) = (&runner.source, runner.context());
     let is_hidden = |name: &str| source.leaves_out_of_its_output(name);
-    let mut seen = Seen::default();
+    let mut evidence = Evidence::default();
     for parameters in choices_of_size(&runner, names)? {
-        let ends_a_range =
-            |own: &Parameter| pattern(&format!(r"\.\.[\s(]*{}\b", own.name)).is_match(&source.code);
+        let ends_a_range = |parameter: &Parameter| {
+            pattern(&format!(r"\.\.[\s(]*{}\b", parameter.name)).is_match(&source.code)
+        };
         let is_surely_the_size = !names.size.is_empty() || parameters.iter().any(ends_a_range);
         let mut found = Vec::new();
         for size in PROBES {
-            let run = runner.list(
-                &source.copy(&parameters, size, ""),
-                SOLUTIONS_OF_A_PROBE,
-                false,
-                &context,
-            )?;
+            let copy = source.copy(&parameters, size, "");
+            let run = runner.list(&copy, SOLUTIONS_OF_A_PROBE, false, &context)?;
             let is_too_slow = matches!(run, Run::TimedOut);
-            let solutions = seen.solutions_of(run, is_surely_the_size.then_some(size));
-            found.extend((!solutions.is_empty()).then_some((size, solutions)));
+            let solutions = evidence.solutions_of(run, is_surely_the_size.then_some(size));
+            if !solutions.is_empty() {
+                found.push((size, solutions));
+            }
             if found.len() == 2 || is_too_slow {
                 break;
             }
         }
         let samples: Vec<_> =
             found.iter().map(|(size, solutions)| Sample { size: *size, solutions }).collect();
-        if let Some(queens) =
-            samples.first().and_then(|_| Queens::find(&samples, &names.queens, is_hidden))
+        if let Some(first) = samples.first()
+            && let Some(queens) = Queens::find(&samples, &names.queens, is_hidden)
         {
-            let is_cut_off = samples[0].solutions.len() == SOLUTIONS_OF_A_PROBE;
-            return Ok(Discovery::Understood(UserModel::new(
-                runner,
-                parameters,
-                queens,
-                &samples[0],
-                is_cut_off,
-            )));
+            let model = UserModel::new(runner, parameters, queens, first, SOLUTIONS_OF_A_PROBE);
+            return Ok(Discovery::Understood(model));
         }
     }
 
     if runner.parameters.iter().all(|parameter| parameter.value().is_some()) {
         let only_size = settings.sizes().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0]);
-        let own_value = runner
-            .parameters
-            .first()
-            .filter(|_| seen.unsolvable_at.is_some())
-            .and_then(Parameter::value);
-        let size = only_size
-            .or(own_value)
-            .or(source.written_size())
-            .filter(|size| WRITTEN_SIZES.contains(size));
+        let assigned =
+            evidence.unsolvable_at.and(runner.parameters.first()).and_then(Parameter::value);
+        let size = only_size.or(assigned).or(source.written_size());
+        let size = size.filter(|size| WRITTEN_SIZES.contains(size));
         // The result of the model as it is written outweighs the results of the copies with other sizes.
-        (seen.unsolvable_at, seen.rejection) =
-            (seen.unsolvable_at.filter(|_| size.is_some()), None);
+        evidence.rejection = None;
+        if size.is_none() {
+            evidence.unsolvable_at = None;
+        }
         let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;
-        let solutions = seen.solutions_of(run, size);
-        for size in WRITTEN_SIZES.filter(|_| !solutions.is_empty()) {
-            let sample = [Sample { size, solutions: &solutions }];
-            if let Some(queens) = Queens::find(&sample, &names.queens, is_hidden)
-                .filter(|queens| queens.fills(&sample[0]))
+        let solutions = evidence.solutions_of(run, size);
+        let has_solutions = !solutions.is_empty();
+        for size in WRITTEN_SIZES {
+            let samples = [Sample { size, solutions: &solutions }];
+            if has_solutions
+                && let Some(queens) = Queens::find(&samples, &names.queens, is_hidden)
+                && queens.fills(&samples[0])
             {
-                let is_cut_off = solutions.len() == SOLUTIONS_AS_WRITTEN;
-                return Ok(Discovery::Understood(UserModel::new(
-                    runner,
-                    Vec::new(),
-                    queens,
-                    &sample[0],
-                    is_cut_off,
-                )));
+                let model =
+                    UserModel::new(runner, Vec::new(), queens, &samples[0], SOLUTIONS_AS_WRITTEN);
+                return Ok(Discovery::Understood(model));
             }
         }
     }
-    failure_without_queens(seen, &runner, settings).map(|failure| Discovery::Failed(failure.into()))
+    Ok(Discovery::Failed(failure_without_queens(evidence, &runner, settings)?.into()))
 }
 
 /// The sets of parameters that may be the size, the most likely first.
@@ -154,25 +140,21 @@ fn choices_of_size(runner: &ModelRunner, names: &Names) -> Result<Vec<Vec<Parame
     let (all, file) = (&runner.parameters, &runner.source.name);
     let known: Vec<_> = all.iter().map(|parameter| parameter.name.as_str()).collect();
     if let Some(unknown) = names.size.iter().find(|name| !known.contains(&name.as_str())) {
-        let known = if known.is_empty() {
-            "it has none".into()
-        } else {
-            format!("it has {}", known.join(", "))
-        };
-        return Err(Error::Input(format!(
-            "--size-name: {file} has no parameter {unknown}; {known}"
-        )));
+        let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+        let cause = format!("--size-name: {file} has no parameter {unknown}; it has {known}");
+        return Err(Error::Input(cause));
     }
     let those_that = |test: &dyn Fn(&Parameter) -> bool| {
-        all.iter().filter(|own| test(own)).cloned().collect::<Vec<_>>()
+        all.iter().filter(|parameter| test(parameter)).cloned().collect::<Vec<_>>()
     };
     let open = those_that(&|parameter| parameter.value().is_none());
-    let unset: Vec<_> =
-        open.iter().map(|own| &own.name).filter(|name| !names.size.contains(name)).collect();
-    if unset.len() > usize::from(names.size.is_empty()) {
+    let unset = open.iter().filter(|parameter| !names.size.contains(&parameter.name)).count();
+    // Unless the user names the size, one open parameter is taken for it.
+    let most_unset = if names.size.is_empty() { 1 } else { 0 };
+    if unset > most_unset {
         return Err(Error::Input(format!(
             "{file} leaves {} open. --size-name NAME says which is the size, and arguments for the engine, such as a file with the others, may follow the model",
-            joined(open.iter().map(|own| &own.name), " and ")
+            joined(open.iter().map(|parameter| &parameter.name), " and ")
         )));
     }
     if !names.size.is_empty() {
@@ -194,28 +176,27 @@ fn choices_of_size(runner: &ModelRunner, names: &Names) -> Result<Vec<Vec<Parame
 
 /// The verdict on a model in which no queens were found, if there is evidence for one.
 fn failure_without_queens(
-    seen: Seen,
+    evidence: Evidence,
     runner: &ModelRunner,
     settings: &Settings<'_>,
 ) -> Result<Failure> {
     let file = &runner.source.name;
-    match seen {
-        Seen { has_solutions: true, variables, .. } => Err(Error::Input(format!(
+    match evidence {
+        Evidence { has_solutions: true, variables, .. } => Err(Error::Input(format!(
             "cannot tell the size and the queens of {file}, whose solutions have {}. --size-name NAME and --queens-name NAME say which they are, if they have a form that docs/models.md lists",
             if variables.is_empty() { "nothing in them".into() } else { joined(variables, ", ") }
         ))),
-        Seen { rejection: Some(said), .. } => Ok(rejection(&said)),
-        Seen { has_timed_out: true, .. } => Err(Error::Limit(format!(
+        Evidence { rejection: Some(message), .. } => Ok(rejection(&message)),
+        Evidence { has_timed_out: true, .. } => Err(Error::Limit(format!(
             "{file} has shown no solution within {} s; try a longer --timeout, or name its size with --size-name",
             settings.limits.timeout.as_secs_f64()
         ))),
-        Seen { unsolvable_at: Some(size), .. } => {
+        Evidence { unsolvable_at: Some(size), .. } => {
             let problem = Problem::open(size);
-            let fault = reference::fault_in_denial(&problem, &settings.context())?;
-            let failure = fault.map_or_else(
-                || Failure::new(FailureKind::Wrong, "it has no solution"),
-                |fault| Failure::of_fault(fault, &problem),
-            );
+            let failure = match reference::fault_in_denial(&problem, &settings.context())? {
+                Some(fault) => Failure::from_fault(fault, &problem),
+                None => Failure::wrong("it has no solution"),
+            };
             let hint = "It has no solution at any size that was tried. A rule about two queens often also matches one queen with itself.";
             Ok(Failure { size: Some(size), hint: Some(hint.into()), ..failure })
         }

@@ -9,9 +9,8 @@ use queenlab_core::formats::text::offset_in;
 use queenlab_core::sys::wording::joined;
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN};
+use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
 use super::queens::{Queens, QueensLayout};
-use super::values::Values;
 use crate::engines::Reply;
 use crate::engines::languages::Language;
 use crate::patterns::pattern;
@@ -60,12 +59,11 @@ impl Dialect for Minizinc {
     fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter> {
         let interface = json_in(interface).unwrap_or_default();
         let inputs = interface["input"].as_object().into_iter().flatten();
-        let mut parameters: Vec<_> = inputs
-            .map(|(name, _)| Parameter {
-                name: name.clone(),
-                definition: Definition::Open(format!("{name} = {{n}};")),
-            })
-            .collect();
+        let mut parameters = Vec::new();
+        for (name, _) in inputs {
+            let definition = Definition::Open(format!("{name} = {{n}};"));
+            parameters.push(Parameter { name: name.clone(), definition });
+        }
         let assignment =
             pattern(r"^\s*(?:(?:par\s+)?(?:int|[\d\s]+\.\.[\d\s]+)\s*:\s*)?(\w+)\s*=\s*(\d+)\s*$");
         for found in code.split(';').filter_map(|item| assignment.captures(item)) {
@@ -83,22 +81,20 @@ impl Dialect for Minizinc {
     fn show_only(&self, queens: &Queens, size: usize) -> String {
         let values = joined(queens.names.iter().map(|name| format!("array1d({name})")), " ++ ");
         let value = |index: &str| format!("{SHOWN}[1 + {index}] - {}", queens.origin);
+        let some_queen = |row: &str, column: &str| {
+            let (row, column) = (value(row), value(column));
+            format!("exists (k in 0..{size} - 1) ({row} = row /\\ {column} = column)")
+        };
         let is_taken = match queens.layout {
             QueensLayout::Columns => format!("{} = column", value("row")),
             QueensLayout::Board => format!("{SHOWN}[1 + {size} * row + column] = 1"),
             QueensLayout::SquareNumbers => {
                 format!("exists (k in 0..{size} - 1) ({} = {size} * row + column)", value("k"))
             }
-            QueensLayout::Tuples { width, row, column } => format!(
-                "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
-                value(&format!("{width} * k + {row}")),
-                value(&format!("{width} * k + {column}"))
-            ),
-            QueensLayout::RowsThenColumns => format!(
-                "exists (k in 0..{size} - 1) ({} = row /\\ {} = column)",
-                value("k"),
-                value(&format!("{size} + k"))
-            ),
+            QueensLayout::Tuples { width, row, column } => {
+                some_queen(&format!("{width} * k + {row}"), &format!("{width} * k + {column}"))
+            }
+            QueensLayout::RowsThenColumns => some_queen("k", &format!("{size} + k")),
         };
         format!(
             "array [int] of var int: {SHOWN} :: add_to_output = {values};\n\
@@ -116,17 +112,17 @@ impl Dialect for Minizinc {
     }
 
     fn listing_arguments(&self, limit: Option<usize>, _is_projected: bool) -> Vec<String> {
-        let limit =
-            limit.into_iter().flat_map(|limit| ["--num-solutions".into(), limit.to_string()]);
-        AS_JSON.map(String::from).into_iter().chain(limit).collect()
+        let mut arguments = AS_JSON.map(String::from).to_vec();
+        if let Some(limit) = limit {
+            arguments.extend(["--num-solutions".into(), limit.to_string()]);
+        }
+        arguments
     }
 
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing> {
         reply.is_satisfiable()?;
-        Ok(Listing {
-            solutions: solutions_in(reply)?,
-            is_complete: reply.require_exhausted().is_ok(),
-        })
+        let solutions = solutions_in(reply)?;
+        Ok(Listing { solutions, is_complete: reply.require_exhausted().is_ok() })
     }
 
     fn timed_arguments(&self, _task: Task) -> &'static [&'static str] {
@@ -139,7 +135,7 @@ impl Dialect for Minizinc {
 
     fn count_in(&self, reply: &Reply<'_>) -> Result<u128> {
         reply.require_exhausted()?;
-        Ok(HashSet::<Values>::from_iter(solutions_in(reply)?).len() as u128)
+        Ok(solutions_in(reply)?.into_iter().collect::<HashSet<_>>().len() as u128)
     }
 }
 
@@ -165,6 +161,6 @@ fn solutions_in(reply: &Reply<'_>) -> Result<Vec<Values>> {
 fn integers_in(value: &Value) -> Vec<i64> {
     match value {
         Value::Array(items) => items.iter().flat_map(integers_in).collect(),
-        other => other.as_i64().or(other.as_bool().map(i64::from)).into_iter().collect::<Vec<_>>(),
+        other => other.as_i64().or(other.as_bool().map(i64::from)).into_iter().collect(),
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Read the file, and change its size in a copy | [`source`] |
-//! | Run a copy on an engine | [`runner`] |
-//! | Find out what sets its size, and where its queens are | [`discovery`], [`queens`], [`user_model`] |
-//! | Compare its solutions with the true ones | [`verdict`] |
-//! | Time it in a comparison | [`solver`] |
+//! | Read the file, and change its size in a copy | `source` |
+//! | Run a copy on an engine | `runner` |
+//! | Find out what sets its size, and where its queens are | `discovery`, `queens`, `user_model` |
+//! | Compare its solutions with the true ones | `verdict` |
+//! | Time it in a comparison | `solver` |
 //!
-//! All that differs between the two languages is behind [`dialect::Dialect`].
+//! All that differs between the two languages is behind `dialect::Dialect`.
 
 mod asp;
 mod dialect;
@@ -19,7 +19,6 @@ mod runner;
 mod solver;
 mod source;
 mod user_model;
-mod values;
 mod verdict;
 
 use queenlab_core::error::Result;

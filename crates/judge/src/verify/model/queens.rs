@@ -9,7 +9,7 @@ use std::fmt;
 use queenlab_core::board::{Problem, Solution, Square, Violation, validate};
 use queenlab_core::sys::wording::joined;
 
-use super::values::{SLOT, Values};
+use super::dialect::{SLOT, Values};
 use crate::formats::placements::Placement;
 
 /// How a list of integers stands for queens.
@@ -55,21 +55,15 @@ impl QueensLayout {
             Some(Square::new(row?, column?))
                 .filter(|square| square.row().max(square.column()) <= size)
         };
+        let is_a_bit = |value: &i64| (0..=1).contains(value);
         let numbered = |number: Option<usize>| square(Some(number? / size), Some(number? % size));
         let squares: Option<Vec<_>> = match self {
-            Self::Columns if values.len() == size => values
-                .iter()
-                .enumerate()
-                .map(|(row, &column)| square(Some(row), from_zero(column)))
-                .collect(),
-            Self::Board
-                if values.len() == size * size
-                    && values.iter().all(|value| (0..=1).contains(value)) =>
-            {
-                (0..values.len())
-                    .filter(|&number| values[number] == 1)
-                    .map(|number| numbered(Some(number)))
-                    .collect()
+            Self::Columns if values.len() == size => {
+                (0..size).map(|row| square(Some(row), from_zero(values[row]))).collect()
+            }
+            Self::Board if values.len() == size * size && values.iter().all(is_a_bit) => {
+                let taken = (0..values.len()).filter(|&number| values[number] == 1);
+                taken.map(|number| numbered(Some(number))).collect()
             }
             Self::SquareNumbers => {
                 values.iter().map(|&number| numbered(from_zero(number))).collect()
@@ -83,10 +77,9 @@ impl QueensLayout {
                 .collect(),
             _ => None,
         };
-        squares.map(|mut squares| {
-            squares.sort_unstable();
-            squares
-        })
+        let mut squares = squares?;
+        squares.sort_unstable();
+        Some(squares)
     }
 }
 
@@ -129,28 +122,25 @@ impl Queens {
         // Among equally good fits, take the first. The order prefers variables that the model itself outputs,
         // and then simpler layouts.
         let best = fits.iter().rev().max_by(|a, b| {
-            a.valid_share
-                .total_cmp(&b.valid_share)
-                .then(a.valid_placements.cmp(&b.valid_placements))
+            let by_share = a.valid_share.total_cmp(&b.valid_share);
+            by_share.then(a.valid_placements.cmp(&b.valid_placements))
         })?;
         if best.valid_placements > 0 {
             return Some(best.queens.clone());
         }
         // No interpretation gives a valid placement. One is still chosen, so that the model is reported as
         // wrong, but only if it is the only plausible one or the user has named the variables.
-        let is_usual = |fit: &&Fit| {
-            fit.has_enough_queens
-                && [QueensLayout::Columns, QueensLayout::Board, QueensLayout::PAIRS]
-                    .contains(&fit.queens.layout)
-        };
+        let usual = [QueensLayout::Columns, QueensLayout::Board, QueensLayout::PAIRS];
+        let is_usual = |fit: &&Fit| fit.has_enough_queens && usual.contains(&fit.queens.layout);
         match &fits.iter().filter(is_usual).collect::<Vec<_>>()[..] {
             [only] => Some(only.queens.clone()),
             _ if names.is_empty() => None,
             // Almost any numbers could be read as square numbers, so that layout is not accepted here.
-            _ => fits
-                .into_iter()
-                .map(|fit| fit.queens)
-                .find(|queens| queens.layout != QueensLayout::SquareNumbers),
+            _ => {
+                let fit =
+                    fits.iter().find(|fit| fit.queens.layout != QueensLayout::SquareNumbers)?;
+                Some(fit.queens.clone())
+            }
         }
     }
 
@@ -161,31 +151,31 @@ impl Queens {
         let length = |name: &String| samples[0].solutions[0].get(name).map_or(0, Vec::len);
         let (size, mut readings) = (samples[0].size, Vec::new());
         for &name in &names {
-            let layouts = match name.matches(SLOT).count() {
+            let mut add = |layout| readings.push((vec![name.clone()], layout));
+            match name.matches(SLOT).count() {
                 0 if length(name) == size => {
-                    vec![QueensLayout::Columns, QueensLayout::SquareNumbers]
+                    add(QueensLayout::Columns);
+                    add(QueensLayout::SquareNumbers);
                 }
-                0 if length(name) == 2 * size => vec![QueensLayout::PAIRS],
-                0 => vec![QueensLayout::Board],
-                1 => vec![QueensLayout::SquareNumbers],
+                0 if length(name) == 2 * size => add(QueensLayout::PAIRS),
+                0 => add(QueensLayout::Board),
+                1 => add(QueensLayout::SquareNumbers),
                 width => {
-                    let places = (0..width)
-                        .flat_map(|row| (row + 1..width).map(move |column| (row, column)));
-                    places
-                        .map(|(row, column)| QueensLayout::Tuples { width, row, column })
-                        .collect()
+                    for row in 0..width {
+                        for column in row + 1..width {
+                            add(QueensLayout::Tuples { width, row, column });
+                        }
+                    }
                 }
-            };
-            readings.extend(layouts.into_iter().map(|layout| (vec![name.clone()], layout)));
+            }
         }
         let lists: Vec<_> =
             names.iter().filter(|name| !name.contains(SLOT) && length(name) == size).collect();
-        for (rows, columns) in
-            lists.iter().flat_map(|rows| lists.iter().map(move |columns| (rows, columns)))
-        {
-            readings.extend((rows != columns).then(|| {
-                (vec![rows.to_string(), columns.to_string()], QueensLayout::RowsThenColumns)
-            }));
+        for rows in &lists {
+            for columns in lists.iter().filter(|&columns| columns != rows) {
+                let names = vec![rows.to_string(), columns.to_string()];
+                readings.push((names, QueensLayout::RowsThenColumns));
+            }
         }
         let with_origins = |(names, layout): (Vec<String>, QueensLayout)| {
             [1, 0].map(|origin| Self { names: names.clone(), layout, origin })
@@ -219,7 +209,7 @@ impl Queens {
         (overhangs.len() == 1).then(|| Fit {
             queens: self,
             valid_share: valid.len() as f64 / all as f64,
-            valid_placements: HashSet::<Solution>::from_iter(valid).len(),
+            valid_placements: valid.iter().collect::<HashSet<_>>().len(),
             has_enough_queens,
         })
     }
@@ -239,11 +229,8 @@ impl Queens {
 
     /// Whether each solution in `sample` stays on the board, and some queen reaches the last row or column.
     pub fn fills(&self, sample: &Sample<'_>) -> bool {
-        let squares = sample
-            .solutions
-            .iter()
-            .filter_map(|values| self.squares_in(values, sample.size))
-            .flatten();
+        let placements = sample.solutions.iter().map(|values| self.squares_in(values, sample.size));
+        let squares = placements.flatten().flatten();
         squares.flat_map(|square| self.lines_of(square)).max() == Some(sample.size - 1)
     }
 

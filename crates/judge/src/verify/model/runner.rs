@@ -13,6 +13,9 @@ use crate::engines::{Engine, Reply};
 use crate::patterns::pattern;
 use crate::programs::Limits;
 
+/// Part of MiniZinc's warning about a solver's own library, which says nothing about the user's model.
+const LIBRARY_WARNING: &str = "overrides a global constraint";
+
 /// The outcome of a run of the engine, unless the user interrupted it.
 pub(super) enum Run {
     Listed(Listing),
@@ -54,8 +57,8 @@ impl ModelRunner {
         // A parameter that the user sets with an argument such as `-c n=8` cannot be changed in a copy,
         // because the argument overrides the model's text.
         let arguments = runner.source.arguments.join(" ");
-        runner.parameters.retain(|own| {
-            !pattern(&format!(r"\b{}\s*=", regex::escape(&own.name))).is_match(&arguments)
+        runner.parameters.retain(|parameter| {
+            !pattern(&format!(r"\b{}\s*=", regex::escape(&parameter.name))).is_match(&arguments)
         });
         runner.rejection = interface.err();
         Ok(runner)
@@ -69,7 +72,7 @@ impl ModelRunner {
         };
         let reply =
             self.run(&self.source.copy(&[], 0, ""), arguments, Task::First, &self.context())?;
-        Ok(self.complaint_in(&reply).map_or(Ok(reply.text), Err))
+        Ok(self.error_in(&reply).map_or(Ok(reply.text), Err))
     }
 
     /// The context of a run that is not timed.
@@ -88,12 +91,11 @@ impl ModelRunner {
         context: &Context,
     ) -> Result<Reply<'_>> {
         let library = self.library_arguments.iter().map(ToString::to_string);
-        let own = arguments.iter().map(ToString::to_string);
-        let arguments: Vec<_> = library.chain(own).chain(self.source.arguments.clone()).collect();
+        let given = arguments.iter().map(ToString::to_string);
+        let arguments: Vec<_> = library.chain(given).chain(self.source.arguments.clone()).collect();
         let write = |out: &mut dyn std::io::Write| {
-            out.write_all(text.as_bytes())
-                .and_then(|()| out.flush())
-                .map_err(Error::io("write the model"))
+            let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+            written.map_err(Error::io("write the model"))
         };
         self.engine.run(&write, &arguments, task, context)
     }
@@ -114,46 +116,40 @@ impl ModelRunner {
             Err(Error::TimedOut) => return Ok(Run::TimedOut),
             reply => reply?,
         };
-        if let Some(said) = self.complaint_in(&reply) {
-            return Ok(Run::Rejected(said));
+        if let Some(message) = self.error_in(&reply) {
+            return Ok(Run::Rejected(message));
         }
         let mut listing = dialect.listing_in(&reply)?;
         // An unfinished search proves neither that there is no solution nor that one is optimal. An engine
         // may stop after one solution, or at a limit of its own.
         if !listing.is_complete && (optimizes || listing.solutions.is_empty()) {
-            return Err(Error::Limit(format!(
-                "{} gave up on {}",
-                self.engine.name(),
-                self.source.name
-            )));
+            let cause = format!("{} gave up on {}", self.engine.name(), self.source.name);
+            return Err(Error::Limit(cause));
         }
         if optimizes {
-            listing.solutions = listing.solutions.pop().into_iter().collect::<Vec<_>>();
+            listing.solutions = listing.solutions.pop().into_iter().collect();
         }
         Ok(Run::Listed(listing))
     }
 
     /// The engine's error message if it rejected the model, with places in our copy changed to the user's
     /// files and lines.
-    pub fn complaint_in(&self, reply: &Reply<'_>) -> Option<String> {
+    pub fn error_in(&self, reply: &Reply<'_>) -> Option<String> {
         if reply.has_ended_well() {
             return None;
         }
         let place_in_the_copy = pattern(r"\S*queenlab-\w+[/\\]model\.(?:mzn|lp)(?::(\d+))?");
-        let said =
-            place_in_the_copy.replace_all(&reply.finished.stderr, |found: &regex::Captures<'_>| {
-                self.source
-                    .place_of(found.get(1).and_then(|line| line.as_str().parse().ok()).unwrap_or(0))
-            });
-        let is_about_the_library = |line: &str| line.contains("overrides a global constraint");
-        Some(joined(
-            said.lines().filter(|line| !line.trim().is_empty() && !is_about_the_library(line)),
-            "\n",
-        ))
+        let place_in_the_source = |found: &regex::Captures<'_>| {
+            let line = found.get(1).and_then(|line| line.as_str().parse().ok());
+            self.source.place_of(line.unwrap_or(0))
+        };
+        let stderr = place_in_the_copy.replace_all(&reply.finished.stderr, place_in_the_source);
+        let is_relevant = |line: &&str| !line.trim().is_empty() && !line.contains(LIBRARY_WARNING);
+        Some(joined(stderr.lines().filter(is_relevant), "\n"))
     }
 }
 
-/// The failure of a model that its engine rejects, with the error message that the engine `said`.
-pub(super) fn rejection(said: &str) -> Failure {
-    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{said}"))
+/// The failure of a model that its engine rejects, with the engine's error `message`.
+pub(super) fn rejection(message: &str) -> Failure {
+    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{message}"))
 }

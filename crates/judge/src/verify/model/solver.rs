@@ -14,8 +14,7 @@ use super::user_model::UserModel;
 use super::verdict::{self, Findings};
 use crate::check::{Failure, FailureKind};
 use crate::engines::languages::MAX_SIZE;
-use crate::engines::{Engine, Reply};
-use crate::formats::placements::Placement;
+use crate::engines::{Engine, Reply, to_solution};
 use crate::verify::Settings;
 
 pub struct ModelSolver {
@@ -52,25 +51,16 @@ impl ModelSolver {
         };
         let findings = verdict::judge(&model, settings)?;
         // A wrong model is timed, and its wrong answers are marked as any solver's are.
-        if let Some(failure) = findings
-            .examination
-            .failure
-            .as_ref()
-            .filter(|failure| failure.kind != FailureKind::Wrong)
+        if let Some(failure) = &findings.examination.failure
+            && failure.kind != FailureKind::Wrong
         {
             return Err(refusal(failure));
         }
         model.runner = timed_runner.unwrap_or(model.runner);
 
         let ModelRunner { engine, library_arguments, .. } = &model.runner;
-        let arguments = source.arguments.iter().map(|argument| format!(" {argument}"));
-        let setup = format!(
-            "{}{} on {}, {}",
-            source.name,
-            joined(arguments, ""),
-            engine.name(),
-            source.digest
-        );
+        let command = joined([&source.name].into_iter().chain(&source.arguments), " ");
+        let setup = format!("{command} on {}, {}", engine.name(), source.digest);
         let build = joined([engine.build()].iter().chain(*library_arguments), " ");
         Ok(Self { name, model, findings, setup, build })
     }
@@ -78,18 +68,16 @@ impl ModelSolver {
     /// Notes that the user needs in order to interpret this model's times and answers.
     pub fn notes(&self) -> Vec<String> {
         let ModelRunner { engine, library_arguments, .. } = &self.model.runner;
-        let library = (!library_arguments.is_empty()).then(|| {
-            format!(
-                "{} does not compile with the library of {}, so its global constraints are decomposed, which may be slower",
-                self.name,
-                engine.name()
-            )
-        });
-        let failure = self.findings.examination.failure.as_ref();
-        let fault = failure.map(|failure| {
-            format!("`queenlab verify` finds a fault in {}: {}", self.name, failure.headline())
-        });
-        library.into_iter().chain(fault).collect()
+        let (name, engine) = (&self.name, engine.name());
+        let mut notes = Vec::new();
+        if !library_arguments.is_empty() {
+            notes.push(format!("{name} does not compile with the library of {engine}, so its global constraints are decomposed, which may be slower"));
+        }
+        if let Some(failure) = &self.findings.examination.failure {
+            let headline = failure.headline();
+            notes.push(format!("`queenlab verify` finds a fault in {name}: {headline}"));
+        }
+        notes
     }
 
     fn timed_run(&self, problem: &Problem, task: Task, context: &Context) -> Result<Reply<'_>> {
@@ -97,17 +85,15 @@ impl ModelSolver {
         let runner = &self.model.runner;
         let arguments = runner.source.dialect.timed_arguments(task);
         let reply = runner.run(&self.model.copy_for(problem), arguments, task, context)?;
-        runner.complaint_in(&reply).map_or(Ok(reply), |said| Err(rejected(&said)))
+        runner.error_in(&reply).map_or(Ok(reply), |message| Err(rejected(&message)))
     }
 }
 
 /// The error for a board on which the engine rejects the model. The model has compiled for other sizes, so
 /// the board counts as unsupported.
-fn rejected(said: &str) -> Error {
-    Error::Unsupported(format!(
-        "the engine rejects the model for this board: {}",
-        joined(said.lines().take(4), " ")
-    ))
+fn rejected(message: &str) -> Error {
+    let start = joined(message.lines().take(4), " ");
+    Error::Unsupported(format!("the engine rejects the model for this board: {start}"))
 }
 
 impl External for ModelSolver {
@@ -154,7 +140,7 @@ impl Solver for ModelSolver {
         let needs_all_solutions = task == Task::Count || !problem.is_open();
         let reason = match only_size {
             _ if problem.colors() == 2 => "is a model of one color".into(),
-            Some(own) if *own != size => format!("is written for n = {own}"),
+            Some(only) if *only != size => format!("is written for n = {only}"),
             _ if needs_all_solutions && *breaks_symmetry => {
                 "breaks symmetry, so it is timed only with --task first on open boards".into()
             }
@@ -177,7 +163,7 @@ impl Solver for ModelSolver {
             self.supports(problem, Task::First)?;
             match runner.list(&self.model.copy_for(problem), 1, true, context)? {
                 Run::Listed(mut listing) => listing.solutions.pop(),
-                Run::Rejected(said) => return Err(rejected(&said)),
+                Run::Rejected(message) => return Err(rejected(&message)),
                 Run::TimedOut => return Err(Error::TimedOut),
             }
         } else {
@@ -187,7 +173,6 @@ impl Solver for ModelSolver {
         let squares = self.model.squares_in(&values, problem.size());
         let squares = squares
             .ok_or_else(|| Error::Unreadable("its variables do not fit this board".into()))?;
-        let solution = Placement { line: 1, queens: vec![squares] }.to_solution(problem.size());
-        solution.map(Some).map_err(|violation| Error::InvalidPlacement(violation.to_string()))
+        to_solution(vec![squares], problem.size()).map(Some)
     }
 }

@@ -78,11 +78,8 @@ impl ModelSource {
                 paths.extend(source.append(&path)?);
             }
         }
-        let others = source
-            .arguments
-            .iter()
-            .filter(|word| Path::new(word).is_file())
-            .filter_map(|word| std::fs::read(word).ok());
+        let others = source.arguments.iter().filter(|word| Path::new(word).is_file());
+        let others = others.filter_map(|word| std::fs::read(word).ok());
         source.digest =
             format!("sha256:{:.12}", sha256_hex(others.chain([source.text.clone().into()])));
         Ok(source)
@@ -150,10 +147,8 @@ impl ModelSource {
     /// its end. Statements that would hide the queens from us are blanked out.
     pub(super) fn copy(&self, parameters: &[Parameter], size: usize, added: &str) -> String {
         let hiding = pattern(self.dialect.hiding_statements());
-        let mut edits: Vec<_> = hiding
-            .find_iter(&self.code)
-            .map(|found| (found.range(), blank(found.as_str())))
-            .collect();
+        let blank_out = |found: regex::Match<'_>| (found.range(), blank(found.as_str()));
+        let mut edits: Vec<_> = hiding.find_iter(&self.code).map(blank_out).collect();
         let mut definitions = String::new();
         for parameter in parameters {
             match &parameter.definition {
@@ -189,16 +184,18 @@ impl ModelSource {
                 || [size / 2, size.saturating_mul(size)].contains(&number)
         };
         let is_a_definition = |start: usize| {
-            parameters.iter().any(|own| matches!(&own.definition, Definition::Assigned { place, .. } if place.start == start))
+            parameters.iter().any(|parameter| match &parameter.definition {
+                Definition::Assigned { place, .. } => place.start == start,
+                Definition::Open(_) => false,
+            })
         };
         pattern(r"\b\d+\b").find_iter(&self.code).find_map(|found| {
-            let number = found
-                .as_str()
-                .parse()
-                .ok()
-                .filter(|&number| number >= SMALLEST && is_related(number))?;
+            let number = found.as_str().parse().ok()?;
+            if number < SMALLEST || !is_related(number) || is_a_definition(found.start()) {
+                return None;
+            }
             let line = 1 + self.code[..found.start()].matches('\n').count();
-            (!is_a_definition(found.start())).then(|| (number, self.place_of(line)))
+            Some((number, self.place_of(line)))
         })
     }
 
@@ -208,12 +205,10 @@ impl ModelSource {
         let length = |found: Captures<'_>| {
             Some(found[2].parse::<usize>().ok()? + usize::from(&found[1] == "0"))
         };
-        let lengths: Vec<_> = ranges
-            .captures_iter(&self.code)
-            .filter_map(length)
-            .filter(|&length| length > 2)
-            .collect();
-        lengths.first().copied().filter(|first| lengths.iter().all(|length| length == first))
+        let mut lengths =
+            ranges.captures_iter(&self.code).filter_map(length).filter(|&length| length > 2);
+        let first = lengths.next()?;
+        lengths.all(|length| length == first).then_some(first)
     }
 }
 

@@ -3,10 +3,9 @@
 use queenlab_core::board::{Problem, Square};
 use queenlab_core::sys::wording::joined;
 
-use super::dialect::{Parameter, SHOWN};
+use super::dialect::{Parameter, SHOWN, Values};
 use super::queens::{Queens, Sample};
 use super::runner::ModelRunner;
-use super::values::Values;
 
 pub(super) struct UserModel {
     pub runner: ModelRunner,
@@ -21,14 +20,14 @@ pub(super) struct UserModel {
 }
 
 impl UserModel {
-    /// `sample` holds the solutions in which the `queens` were found. `is_cut_off` says that the sample
-    /// reached its limit, so that the model may have more solutions.
+    /// `sample` holds the solutions in which the `queens` were found. If it has reached the `limit` on their
+    /// number, the model may have more.
     pub fn new(
         runner: ModelRunner,
         size_parameters: Vec<Parameter>,
         queens: Queens,
         sample: &Sample<'_>,
-        is_cut_off: bool,
+        limit: usize,
     ) -> Box<Self> {
         let (times, names) = queens.repeats_in(sample);
         let repetition = (times > 1).then(|| {
@@ -40,7 +39,7 @@ impl UserModel {
                 "for n = {}, a placement comes {}{times} times, because the queens do not determine {cause}. \
                 The engine's own count of solutions is too high",
                 sample.size,
-                if is_cut_off { "at least " } else { "" }
+                if sample.solutions.len() == limit { "at least " } else { "" }
             )
         });
         let own_size = size_parameters.first().map_or(Some(sample.size), Parameter::value);
@@ -51,7 +50,8 @@ impl UserModel {
         let size = match (&self.size_parameters[..], self.own_size) {
             ([], Some(size)) => format!("it is written for n = {size}"),
             (parameters, _) => {
-                format!("its size is {}", joined(parameters.iter().map(|own| &own.name), " and "))
+                let names = parameters.iter().map(|parameter| &parameter.name);
+                format!("its size is {}", joined(names, " and "))
             }
         };
         format!("{size}; {}", self.queens)
@@ -70,10 +70,7 @@ impl UserModel {
     pub fn squares_in(&self, solution: &Values, size: usize) -> Option<Vec<Square>> {
         let layout = self.runner.source.dialect.shown_layout(&self.queens);
         let ours = solution.iter().filter(|(name, _)| name.starts_with(SHOWN));
-        layout.squares(
-            &ours.flat_map(|(_, values)| values).copied().collect::<Vec<_>>(),
-            self.queens.origin,
-            size,
-        )
+        let values: Vec<_> = ours.flat_map(|(_, values)| values).copied().collect();
+        layout.squares(&values, self.queens.origin, size)
     }
 }

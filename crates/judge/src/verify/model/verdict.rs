@@ -3,9 +3,8 @@
 //! A model is right if it admits only valid placements, and keeps at least one solution of each class
 //! under rotation and reflection. One that keeps fewer than all solutions breaks symmetry.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use queenlab_core::board::symmetry::Symmetry;
 use queenlab_core::board::{Problem, Solution, Square};
 use queenlab_core::contract::list;
 use queenlab_core::error::{Error, Result};
@@ -15,7 +14,8 @@ use queenlab_core::sys::wording::{counted, joined, ranges};
 use super::queens::solution_of;
 use super::runner::{Run, rejection};
 use super::user_model::UserModel;
-use crate::check::{Failure, FailureKind, Fault};
+use crate::check::listing::images_of;
+use crate::check::{Failure, FailureKind, Fault, LineNumber, pairs_on_a_line};
 use crate::verify::{Examination, Settings};
 
 const USUAL_SIZES: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
@@ -43,9 +43,28 @@ enum SizeResult {
     },
     /// The placements that were seen are valid, but others may be missing.
     ValidSoFar,
-    /// This size says nothing about the model, for the reason given.
-    LeftOut(&'static str),
+    LeftOut(LeftOut),
     Failed(Box<Failure>),
+}
+
+/// Why a size says nothing about the model.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum LeftOut {
+    SingleSquare,
+    DoesNotFit,
+    Unsolvable,
+    Rejected,
+}
+
+impl LeftOut {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::SingleSquare => "it has no solution there, as is usual if symmetry is broken",
+            Self::DoesNotFit => "its variables do not fit the board there",
+            Self::Unsolvable => "the best placement is no solution there",
+            Self::Rejected => "the engine rejects the model there",
+        }
+    }
 }
 
 #[derive(Default)]
@@ -63,40 +82,36 @@ pub(super) struct Findings {
 /// The verdict on the sizes in `settings`, or else on as many of the usual ones as time allows.
 pub(super) fn judge(model: &UserModel, settings: &Settings<'_>) -> Result<Findings> {
     let source = &model.runner.source;
-    if let ([], Some(own)) = (&model.size_parameters[..], model.own_size) {
-        if settings.sizes().is_some_and(|sizes| sizes != [own]) {
+    if let ([], Some(written)) = (&model.size_parameters[..], model.own_size) {
+        if settings.sizes().is_some_and(|sizes| sizes != [written]) {
             return Err(Error::Input(format!(
-                "{} runs only at n = {own}: no parameter was found that changes its whole board, so --sizes cannot be met",
+                "{} runs only at n = {written}: no parameter was found that changes its whole board, so --sizes cannot be met",
                 source.name
             )));
         }
-        return Ok(Findings { only_size: Some(own), ..judge_sizes(model, &[own], settings)? });
+        return judge_as_written(model, written, settings);
     }
-    let findings = judge_sizes(model, settings.sizes().unwrap_or(&USUAL_SIZES), settings)?;
+    let mut findings = judge_sizes(model, settings.sizes().unwrap_or(&USUAL_SIZES), settings)?;
 
     // If other numbers in the model depend on the size, the failure of a copy with another size proves
     // nothing.
     let doubt = source.number_that_may_follow(&model.size_parameters);
-    let (Some(failure), Some(own), Some((number, place))) =
+    let (Some(failure), Some(written), Some((number, place))) =
         (&findings.examination.failure, model.own_size, doubt)
     else {
         return Ok(findings);
     };
-    if failure.kind != FailureKind::Wrong || failure.size == Some(own) {
+    if failure.kind != FailureKind::Wrong || failure.size == Some(written) {
         return Ok(findings);
     }
     let dependence = format!("The {number} at {place} may depend on the size");
     if settings.sizes().is_some() {
-        let mut findings = findings;
         findings.examination.notes.push(dependence);
         return Ok(findings);
     }
-    let remark = format!(
-        "with its size changed to {}, {}. {dependence}",
-        failure.size.unwrap_or_default(),
-        failure.cause
-    );
-    let mut as_written = Findings { only_size: Some(own), ..judge_sizes(model, &[own], settings)? };
+    let (size, cause) = (failure.size.unwrap_or_default(), &failure.cause);
+    let remark = format!("with its size changed to {size}, {cause}. {dependence}");
+    let mut as_written = judge_as_written(model, written, settings)?;
     match as_written.examination.failure_kind() {
         None => as_written.examination.warnings.push(remark),
         Some(FailureKind::Wrong) => as_written.only_size = None,
@@ -110,10 +125,16 @@ pub(super) fn judge(model: &UserModel, settings: &Settings<'_>) -> Result<Findin
     Ok(as_written)
 }
 
+fn judge_as_written(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<Findings> {
+    Ok(Findings { only_size: Some(size), ..judge_sizes(model, &[size], settings)? })
+}
+
 fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> Result<Findings> {
     let mut findings = Findings::default();
     let examination = &mut findings.examination;
-    let (mut right, mut sampled, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+    let source = &model.runner.source;
+    let (mut right, mut sampled) = (Vec::new(), Vec::new());
+    let mut left_out: BTreeMap<LeftOut, Vec<usize>> = BTreeMap::new();
     let mut symmetry = None;
     for &size in sizes {
         (settings.tried)(sizes.len());
@@ -125,12 +146,12 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
                 symmetry = Some(format!("for n = {size} it keeps {kept} of the {all} solutions"));
             }
             SizeResult::ValidSoFar => sampled.push(size),
-            SizeResult::LeftOut(reason) => left_out.push((reason, size)),
+            SizeResult::LeftOut(reason) => left_out.entry(reason).or_default().push(size),
             SizeResult::Failed(failure)
                 if failure.kind == FailureKind::BuildFailed
                     && (may_be_left_out || size < SMALLEST_WITH_SOLUTIONS) =>
             {
-                left_out.push(("the engine rejects the model there", size));
+                left_out.entry(LeftOut::Rejected).or_default().push(size);
             }
             SizeResult::Failed(failure)
                 if failure.kind == FailureKind::TimeOut && may_be_left_out && size > 6 =>
@@ -146,74 +167,69 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
             }
         }
     }
-    for reason in left_out.iter().map(|(reason, _)| *reason).collect::<BTreeSet<_>>() {
-        let sizes: Vec<_> =
-            left_out.iter().filter(|(own, _)| *own == reason).map(|(_, size)| *size).collect();
-        examination.notes.push(format!("n = {} was left out, since {reason}", ranges(&sizes)));
+    for (why, sizes) in &left_out {
+        let note = format!("n = {} was left out, since {}", ranges(sizes), why.reason());
+        examination.notes.push(note);
     }
-    examination.coverage = coverage(&right, &sampled, symmetry.as_deref()).ok_or_else(|| {
-        Error::Input(format!(
-            "{} is not judged: {}",
-            model.runner.source.name,
-            joined(&examination.notes, "; ")
-        ))
-    })?;
+    if right.is_empty() && sampled.is_empty() {
+        let notes = examination.notes.join("; ");
+        return Err(Error::Input(format!("{} is not judged: {notes}", source.name)));
+    }
+    examination.coverage = coverage(&right, &sampled, symmetry.as_deref());
     if !sampled.is_empty() {
-        let cause = if model.runner.source.optimizes() {
-            "it has an objective"
-        } else {
-            "there are too many to list"
-        };
-        examination.not_judged.push(format!(
-            "whether it excludes a solution for n = {}, since {cause}",
-            ranges(&sampled)
-        ));
+        let cause =
+            if source.optimizes() { "it has an objective" } else { "there are too many to list" };
+        let what =
+            format!("whether it excludes a solution for n = {}, since {cause}", ranges(&sampled));
+        examination.not_judged.push(what);
     }
-    if model.runner.source.leaves_out_of_its_output(&model.queens.names[0]) {
-        examination.not_judged.push("what the model itself shows, which is not these queens; --queens-name NAME judges others".into());
+    if source.leaves_out_of_its_output(&model.queens.names[0]) {
+        let what = "what the model itself shows, which is not these queens; --queens-name NAME judges others";
+        examination.not_judged.push(what.into());
     }
     examination.warnings.extend(model.repetition.clone());
     findings.breaks_symmetry = symmetry.is_some();
     findings.may_break_symmetry = right.iter().all(|&size| size < SMALLEST_WITH_SOLUTIONS);
-    findings.left_out = left_out.iter().map(|(_, size)| *size).collect();
+    findings.left_out = left_out.into_values().flatten().collect();
     Ok(findings)
 }
 
-/// The text that is printed after "OK: ", or `None` if no size was judged.
-fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Option<String> {
-    let whole = (!right.is_empty()).then(|| match symmetry {
-        Some(example) => format!(
+/// The text that is printed after "OK: ".
+fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> String {
+    let mut phrases = Vec::new();
+    if let Some(example) = symmetry {
+        phrases.push(format!(
             "right for n = {}, and it breaks symmetry: {example}, with at least one of each class under rotation and reflection",
             ranges(right)
-        ),
-        None => format!("it has exactly the right solutions for n = {}", ranges(right)),
-    });
-    let partial = (!sampled.is_empty())
-        .then(|| format!("the placements that it gives for n = {} are valid", ranges(sampled)));
-    Some(joined(whole.into_iter().chain(partial), "; ")).filter(|text| !text.is_empty())
+        ));
+    } else if !right.is_empty() {
+        phrases.push(format!("it has exactly the right solutions for n = {}", ranges(right)));
+    }
+    if !sampled.is_empty() {
+        phrases.push(format!("the placements that it gives for n = {} are valid", ranges(sampled)));
+    }
+    phrases.join("; ")
 }
 
 fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<SizeResult> {
     let (runner, problem) = (&model.runner, Problem::open(size));
     let optimizes = runner.source.optimizes();
     if optimizes && (2..=3).contains(&size) {
-        return Ok(SizeResult::LeftOut("the best placement is no solution there"));
+        return Ok(SizeResult::LeftOut(LeftOut::Unsolvable));
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
     let listing = match runner.list(&model.copy_for(&problem), limit, true, &runner.context())? {
         Run::Listed(listing) => listing,
-        Run::Rejected(said) => return Ok(SizeResult::Failed(rejection(&said).into())),
+        Run::Rejected(message) => return Ok(SizeResult::Failed(rejection(&message).into())),
         Run::TimedOut => {
-            let cause = format!(
-                "the engine did not end within {} s",
-                settings.limits.timeout.as_secs_f64()
-            );
+            let seconds = settings.limits.timeout.as_secs_f64();
+            let cause = format!("the engine did not end within {seconds} s");
             return Ok(SizeResult::Failed(Failure::new(FailureKind::TimeOut, cause).into()));
         }
     };
     let placements = listing.solutions.iter().map(|values| model.squares_in(values, size));
     let Some(placements) = placements.collect::<Option<BTreeSet<_>>>() else {
-        return Ok(SizeResult::LeftOut("its variables do not fit the board there"));
+        return Ok(SizeResult::LeftOut(LeftOut::DoesNotFit));
     };
     let mut kept = HashSet::new();
     for squares in &placements {
@@ -222,11 +238,8 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
             Err(violation) => {
                 let cause = format!("it admits an invalid placement: {violation}");
                 let fault = Fault::Invalid { number: 1, queens: vec![squares.clone()], violation };
-                let failure = Failure {
-                    cause,
-                    hint: missing_rules(&placements, size),
-                    ..Failure::of_fault(fault, &problem)
-                };
+                let hint = missing_rules(&placements, size);
+                let failure = Failure { cause, hint, ..Failure::from_fault(fault, &problem) };
                 return Ok(SizeResult::Failed(failure.into()));
             }
         };
@@ -234,67 +247,40 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
     if !kept.is_empty() && (optimizes || !listing.is_complete || size > LARGEST_LISTED) {
         return Ok(SizeResult::ValidSoFar);
     }
-    let all = list(
-        default_solver(),
-        &problem,
-        if kept.is_empty() { 1 } else { usize::MAX },
-        &settings.context(),
-    )?;
-    Ok(match all.iter().find(|solution| class_of(solution).all(|image| !kept.contains(&image))) {
+    let wanted = if kept.is_empty() { 1 } else { usize::MAX };
+    let all = list(default_solver(), &problem, wanted, &settings.context())?;
+    Ok(match all.iter().find(|solution| images_of(solution).all(|image| !kept.contains(&image))) {
         None if kept.len() == all.len() => SizeResult::Exact,
         None => SizeResult::Classes { kept: kept.len(), all: all.len() },
-        Some(_) if size == SINGLE_SQUARE => {
-            SizeResult::LeftOut("it has no solution there, as is usual if symmetry is broken")
-        }
+        Some(_) if size == SINGLE_SQUARE => SizeResult::LeftOut(LeftOut::SingleSquare),
         Some(lost) => SizeResult::Failed(lost_class(lost, kept.len(), &problem).into()),
-    })
-}
-
-/// The rotations and reflections of `solution`, with itself.
-fn class_of(solution: &Solution) -> impl Iterator<Item = Solution> {
-    Symmetry::all().map(|symmetry| {
-        let mut image = solution.columns().to_vec();
-        symmetry.apply_to_columns(solution.columns(), &mut image);
-        Solution::new(image)
     })
 }
 
 fn lost_class(lost: &Solution, kept: usize, problem: &Problem) -> Failure {
     let cause = format!(
-        "it excludes the solution with the columns {}, and all its rotations and reflections",
-        lost.describe(0)
+        "it excludes the solution with the columns {lost}, and all its rotations and reflections"
     );
     let hint = format!(
         "A constraint is too strong. It leaves {}, and rules that break symmetry must together keep one solution of each class.",
         counted(kept, "solution")
     );
-    Failure { cause, hint: Some(hint), ..Failure::of_fault(Fault::Missing(lost.clone()), problem) }
+    let failure = Failure::from_fault(Fault::Missing(lost.clone()), problem);
+    Failure { cause, hint: Some(hint), ..failure }
 }
 
 /// A hint that names each rule of the puzzle that some of `placements` break.
 fn missing_rules(placements: &BTreeSet<Vec<Square>>, size: usize) -> Option<String> {
-    let share = |line_of: fn(usize, usize) -> usize| {
-        placements.iter().any(|squares| {
-            squares
-                .iter()
-                .map(|square| line_of(square.row(), square.column()))
-                .collect::<BTreeSet<_>>()
-                .len()
-                < squares.len()
-        })
+    let share = |line_of: LineNumber| {
+        placements.iter().any(|squares| pairs_on_a_line(squares, line_of) > 0)
     };
+    let (rising, falling) = (share(usize::wrapping_add), share(usize::wrapping_sub));
     let rules = [
         (placements.iter().any(|squares| squares.len() != size), "fewer or more than n queens"),
         (share(|row, _| row), "two queens in a row"),
         (share(|_, column| column), "two queens in a column"),
-        (
-            share(usize::wrapping_add),
-            "two queens on a diagonal along which row + column is the same",
-        ),
-        (
-            share(usize::wrapping_sub),
-            "two queens on a diagonal along which row - column is the same",
-        ),
+        (rising, "two queens on a diagonal along which row + column is the same"),
+        (falling, "two queens on a diagonal along which row - column is the same"),
     ];
     let broken =
         joined(rules.iter().filter(|(is_broken, _)| *is_broken).map(|(_, rule)| rule), ", and ");

@@ -66,10 +66,11 @@ impl ProgramSolver {
         // A script that can be executed is run as it is. Windows has no such scripts, although any file with
         // an ending passes for a program there.
         let is_a_source = words.first().is_some_and(|path| source::is_source(path.as_ref()));
-        let must_be_built = !variables.is_empty() || cfg!(windows) && is_a_source;
+        let must_be_built = !variables.is_empty() || (cfg!(windows) && is_a_source);
         let (subject, origin, fingerprint) = match (CommandLine::new(words.clone()), &words[..]) {
-            (ran, [path, arguments @ ..])
-                if (ran.is_err() || must_be_built) && (is_a_source || Path::new(path).is_dir()) =>
+            (parsed, [path, arguments @ ..])
+                if (parsed.is_err() || must_be_built)
+                    && (is_a_source || Path::new(path).is_dir()) =>
             {
                 let mut source = Source::read(path.as_ref())?;
                 source.variables = variables;
@@ -86,14 +87,14 @@ impl ProgramSolver {
                 (Subject::Command(command.clone()), command.to_string(), fingerprint(&command))
             }
         };
-        let entries =
-            subject.entries(settings, EarlierRuns::default()).map_err(|error| match error {
-                BuildError::Stopped(error) => error,
-                BuildError::Rejected(said) => Error::Input(format!(
-                    "{origin} does not build: {}",
-                    joined(said.lines().take(4), " ")
-                )),
-            })?;
+        let entries = match subject.entries(settings, EarlierRuns::default()) {
+            Ok(entries) => entries,
+            Err(BuildError::Stopped(error)) => return Err(error),
+            Err(BuildError::Rejected(output)) => {
+                let start = joined(output.lines().take(4), " ");
+                return Err(Error::Input(format!("{origin} does not build: {start}")));
+            }
+        };
         // Solvers of one lineage cannot confirm each other's answers. Two names for one command share a
         // lineage, and so do names with the same prefix, such as `mine:a` and `mine:b`.
         let lineage = name.split_once(':').map_or(origin.clone(), |(family, _)| family.into());
@@ -102,16 +103,8 @@ impl ProgramSolver {
         let setup = joined([Some(origin), format, flags].into_iter().flatten(), ", ");
         let built = entries[0].runner.program.built.as_ref();
         let build = built.map(|built| built.toolchain.describe()).transpose()?.unwrap_or_default();
-        Ok(Self {
-            name,
-            entries,
-            setup,
-            lineage,
-            fingerprint,
-            build,
-            folder: Mutex::default(),
-            is_complete: true,
-        })
+        let folder = Mutex::default();
+        Ok(Self { name, entries, setup, lineage, fingerprint, build, folder, is_complete: true })
     }
 
     /// Marks the program as a local search, so that a run without a valid placement counts as giving up and
@@ -123,20 +116,20 @@ impl ProgramSolver {
     /// Chooses the entry point to run. A `main` with a fixed size is used for that size, and a generated
     /// caller otherwise. If there are two callers, the one that counts solutions is the last.
     fn entry_for(&self, size: usize, task: Task) -> &Entry {
-        let own_sizes = |entry: &Entry| match &entry.usage {
-            Usage::Freeform(profile) => profile.own_sizes.clone(),
-            _ => Vec::new(),
-        };
+        let main = &self.entries[0];
+        if matches!(&main.usage, Usage::Freeform(profile) if profile.own_sizes == [size]) {
+            return main;
+        }
         let mut callers =
             self.entries.iter().filter(|entry| entry.runner.program.called_function().is_some());
         let caller = if task == Task::Count { callers.next_back() } else { callers.next() };
-        caller.filter(|_| own_sizes(&self.entries[0]) != [size]).unwrap_or(&self.entries[0])
+        caller.unwrap_or(main)
     }
 
     fn solve(&self, problem: &Problem, task: Task, context: &Context) -> Result<Reply> {
         self.supports(problem, task)?;
         let entry = self.entry_for(problem.size(), task);
-        let _alone =
+        let _guard =
             entry.writes_files.then(|| self.folder.lock().unwrap_or_else(PoisonError::into_inner));
         match (&entry.usage, entry.contest()) {
             (_, Some(contest)) if contest.case_for(problem, task).is_ok() => {
@@ -193,11 +186,8 @@ impl ProgramSolver {
 
 fn run(entry: &Entry, call: Call, context: &Context) -> Result<Arc<RunOutput>> {
     let call = Call { command: placeholders::filled_in(&call.command, context), ..call };
-    let run = RunOutput::capture(
-        &entry.runner.program,
-        call,
-        Bounds::from_context(context, text::MAX_BYTES as usize),
-    )?;
+    let bounds = Bounds::from_context(context, text::MAX_BYTES as usize);
+    let run = RunOutput::capture(&entry.runner.program, call, bounds)?;
     exit_code(&run.finished, context)?;
     Ok(Arc::new(run))
 }
@@ -211,17 +201,13 @@ fn solve_for_a_judge(
 ) -> Result<Reply> {
     let case = contest.case_for(problem, task).map_err(Error::Unsupported)?;
     let cases = std::slice::from_ref(&case);
-    let run = run(
-        entry,
-        entry.runner.program.call_with(problem.size(), contest.write_input(cases)),
-        context,
-    )?;
+    let call = entry.runner.program.call_with(problem.size(), contest.write_input(cases));
+    let run = run(entry, call, context)?;
     let text = run.text.content();
     let strict = contest.parse_output(cases, text).ok().and_then(|mut claims| claims.pop());
-    let Some(claim) =
-        strict.or_else(|| contest::claim_in(text, &case, None)).filter(|_| run.is_orderly())
-    else {
-        return read_alone(problem, task, &run, context);
+    let claim = match strict.or_else(|| contest::claim_in(text, &case, None)) {
+        Some(claim) if run.is_orderly() => claim,
+        _ => return read_alone(problem, task, &run, context),
     };
     let listing = Listing::from_solutions(problem, &claim.solutions)
         .map_err(|fault| error_of(&fault, fault.describe(0)))?;
@@ -240,10 +226,8 @@ fn grid_for(problem: &Problem) -> Result<String> {
     let candidates = Candidates::from_problem(problem);
     let ruled_out =
         Square::all(size).filter(|square| !candidates.allows(square.row(), square.column()));
-    Ok(format!(
-        "{size}\n{}",
-        write_rows(&Problem::open(size).with_blocked(ruled_out)?, &NUMBERS, " ")
-    ))
+    let rows = write_rows(&Problem::open(size).with_blocked(ruled_out)?, &NUMBERS, " ");
+    Ok(format!("{size}\n{rows}"))
 }
 
 impl External for ProgramSolver {
@@ -288,38 +272,32 @@ impl Solver for ProgramSolver {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
-        require_size(
-            &self.name,
-            problem,
-            task,
-            if problem.is_open() { usize::MAX } else { MAX_GRID },
-        )?;
+        let largest = if problem.is_open() { usize::MAX } else { MAX_GRID };
+        require_size(&self.name, problem, task, largest)?;
         let entry = self.entry_for(problem.size(), task);
         match (&entry.usage, entry.contest()) {
-            (Usage::Formula, _) => Err(Error::Unsupported(format!(
-                "{} prints a formula, and solves nothing",
-                self.name
-            ))),
+            (Usage::Formula, _) => {
+                let name = &self.name;
+                Err(Error::Unsupported(format!("{name} prints a formula, and solves nothing")))
+            }
             // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
             // board is supported.
             (Usage::Recognized(_), Some(contest)) if contest.name == "grid" => Ok(()),
-            (_, Some(contest)) => contest.case_for(problem, task).map(drop).map_err(|cause| {
-                let lacks_a_color = contest.inputs.colors > problem.colors();
-                Error::Unsupported(if lacks_a_color {
-                    format!("{cause}; it needs --two-color")
-                } else {
-                    cause
-                })
-            }),
+            (_, Some(contest)) => match contest.case_for(problem, task) {
+                Ok(_) => Ok(()),
+                Err(cause) if contest.inputs.colors > problem.colors() => {
+                    Err(Error::Unsupported(format!("{cause}; it needs --two-color")))
+                }
+                Err(cause) => Err(Error::Unsupported(cause)),
+            },
             _ => Ok(()),
         }
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         let no_count = "it prints no count of all solutions; --task first times one solution";
-        self.solve(problem, Task::Count, context)?
-            .count
-            .ok_or_else(|| Error::Unsupported(no_count.into()))
+        let reply = self.solve(problem, Task::Count, context)?;
+        reply.count.ok_or_else(|| Error::Unsupported(no_count.into()))
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {

@@ -36,12 +36,8 @@ pub(super) fn read_alone(
     let reading = Reading::build(&[output], &declared);
     let inputs = JudgeInputs { reading: &reading, answers: None, context };
     // The time limit is only used in the message for a time-out, and a run that timed out never gets here.
-    reply_of(
-        output::judge_run(problem, run, output.text, Duration::ZERO, inputs)?,
-        &reading,
-        task,
-        run,
-    )
+    let judged = output::judge_run(problem, run, output.text, Duration::ZERO, inputs)?;
+    reply_of(judged, &reading, task, run)
 }
 
 /// Converts a judged output into a reply. A wrong count or a wrong "no solution" is passed on as an answer,

@@ -12,50 +12,52 @@ use queenlab_core::sys::wording::counted;
 use crate::formats::dimacs::Cnf;
 
 /// The number of solutions that are tested for having more than one model, which would inflate a model count.
-pub(super) const TRIED_FOR_INFLATION: usize = 20;
+const TRIED_FOR_INFLATION: usize = 20;
 
 /// A formula, with the meaning of its variables and a solver that holds it.
-pub(super) struct Subject<'a> {
-    pub(super) problem: &'a Problem,
-    pub(super) cnf: &'a Cnf,
+pub(super) struct UserFormula<'a> {
+    pub problem: &'a Problem,
+    pub cnf: &'a Cnf,
     /// The literal of each square, by color and then row by row. A square that has no variable in the formula
     /// gets a new literal that is always false.
-    pub(super) squares: Vec<Literal>,
-    pub(super) solver: Incremental<'a>,
+    pub squares: Vec<Literal>,
+    pub solver: Incremental<'a>,
     /// The first variable that nothing uses yet.
-    pub(super) next_variable: usize,
-    pub(super) context: &'a Context,
+    pub next_variable: usize,
+    pub context: &'a Context,
 }
 
-impl Subject<'_> {
-    pub(super) fn new_literal(&mut self) -> Literal {
+impl UserFormula<'_> {
+    pub fn new_literal(&mut self) -> Literal {
         self.next_variable += 1;
         Literal::positive(self.next_variable - 1)
     }
 
-    pub(super) fn literal(&self, color: usize, square: Square) -> Literal {
+    pub fn literal(&self, color: usize, square: Square) -> Literal {
         let size = self.problem.size();
         self.squares[(color * size + square.row()) * size + square.column()]
     }
 
+    /// Whether the variable of `literal` is one that we added, and not one of the formula's.
+    pub fn is_added(&self, literal: Literal) -> bool {
+        literal.variable() >= self.cnf.variables
+    }
+
     /// The variables of the formula that are not squares.
-    pub(super) fn auxiliaries(&self) -> Vec<usize> {
+    pub fn auxiliaries(&self) -> Vec<usize> {
         let squares: HashSet<_> = self.squares.iter().map(|literal| literal.variable()).collect();
         (0..self.cnf.variables).filter(|variable| !squares.contains(variable)).collect()
     }
 
     /// The literals that describe `solution`: a positive one for each square with a queen, and a negative one
     /// for every other square.
-    pub(super) fn assumptions(&self, solution: &Solution) -> Vec<Literal> {
+    pub fn assumptions(&self, solution: &Solution) -> Vec<Literal> {
         let mut literals = Vec::new();
         for (color, columns) in solution.by_color().enumerate() {
             for square in Square::all(self.problem.size()) {
                 let literal = self.literal(color, square);
-                literals.push(if columns[square.row()] == square.column() {
-                    literal
-                } else {
-                    !literal
-                });
+                let has_a_queen = columns[square.row()] == square.column();
+                literals.push(if has_a_queen { literal } else { !literal });
             }
         }
         literals
@@ -63,7 +65,7 @@ impl Subject<'_> {
 
     /// Whether there is a model in which all `assumptions` and at least one of `choices` are true, or `None`
     /// if the solver cannot decide that within the given number of `restarts`.
-    pub(super) fn try_with_one_of(
+    pub fn try_with_one_of(
         &mut self,
         assumptions: &[Literal],
         choices: &[Literal],
@@ -83,13 +85,12 @@ impl Subject<'_> {
 
     /// A remark on whether the auxiliary variables give one solution several models, in which case a model
     /// counter would report more than the number of solutions.
-    pub(super) fn inflation(&mut self, solutions: &[Solution]) -> Result<String> {
+    pub fn inflation(&mut self, solutions: &[Solution]) -> Result<String> {
         let auxiliaries = self.auxiliaries();
         if auxiliaries.is_empty() {
-            return Ok(
-                "It has no auxiliary variables, so it has as many models as there are solutions."
-                    .into(),
-            );
+            let remark =
+                "It has no auxiliary variables, so it has as many models as there are solutions";
+            return Ok(remark.into());
         }
         let named = counted(auxiliaries.len(), "auxiliary variable");
         let tried = &solutions[..solutions.len().min(TRIED_FOR_INFLATION)];
@@ -97,22 +98,17 @@ impl Subject<'_> {
             let assumptions = self.assumptions(solution);
             self.solver.solve(&assumptions)?;
             let other_value = |&variable: &usize| {
-                if self.solver.is_true(variable) {
-                    !Literal::positive(variable)
-                } else {
-                    Literal::positive(variable)
-                }
+                let literal = Literal::positive(variable);
+                if self.solver.is_true(variable) { !literal } else { literal }
             };
             let other_values: Vec<_> = auxiliaries.iter().map(other_value).collect();
             if self.try_with_one_of(&assumptions, &other_values, u64::MAX)? == Some(true) {
                 return Ok(format!(
-                    "Its {named} would inflate a count: one solution has several models. Count only the squares, with `c p show` or `c ind`."
+                    "Its {named} would inflate a count: one solution has several models. Count only the squares, with `c p show` or `c ind`"
                 ));
             }
         }
-        Ok(format!(
-            "Its {named} did not inflate the count of the {} tried for that.",
-            counted(tried.len(), "solution")
-        ))
+        let tried = counted(tried.len(), "solution");
+        Ok(format!("Its {named} did not inflate the count of the {tried} tried for that"))
     }
 }

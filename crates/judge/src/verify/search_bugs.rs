@@ -1,4 +1,4 @@
-//! Simulates backtracking with the bugs ("slips") that real programs have, to see whether one of them
+//! Simulates backtracking with the bugs that real programs have, to see whether one of them
 //! reproduces a program's wrong answers.
 
 use std::collections::HashSet;
@@ -11,12 +11,12 @@ pub(super) const MAX_SIZE: usize = 8;
 
 /// Whether a program notices that a queen on the first square attacks the second square, which is in a later
 /// row. The third argument is the board size.
-type Sees = fn(Square, Square, usize) -> bool;
+type NoticesAttack = fn(Square, Square, usize) -> bool;
 
 #[derive(Clone, Copy)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     /// The search notices only the diagonal attacks for which this function returns true.
-    Diagonals(Sees),
+    Diagonals(NoticesAttack),
     /// Attacked squares are flagged on the board, and removing a queen clears the flags of all squares that
     /// it attacks, even those that another queen still attacks.
     CarelessUndo,
@@ -33,47 +33,47 @@ const WRONG_RANGE: &str = "The answers are those of a diagonal check that stops 
 
 const NO_UNDO: &str = "The answers are those of a search that forgets to undo a move. When it comes back from a queen, it must take that queen and all its marks away.";
 
-pub(super) const SLIPS: [(&str, Slip); 18] = [
+pub(super) const BUGS: [(&str, Bug); 18] = [
     (
         "The answers are those of rooks: are the diagonals checked at all?",
-        Slip::Diagonals(|_, _, _| false),
+        Bug::Diagonals(|_, _, _| false),
     ),
-    (ONE_DIRECTION, Slip::Diagonals(|queen, square, _| falls(queen, square))),
-    (ONE_DIRECTION, Slip::Diagonals(|queen, square, _| rises(queen, square))),
+    (ONE_DIRECTION, Bug::Diagonals(|queen, square, _| falls(queen, square))),
+    (ONE_DIRECTION, Bug::Diagonals(|queen, square, _| rises(queen, square))),
     (
         "The counts are right if diagonals are checked against the previous row only. Check every earlier row.",
-        Slip::Diagonals(|queen, square, _| {
+        Bug::Diagonals(|queen, square, _| {
             attacks(queen, square) && square.row() == queen.row() + 1
         }),
     ),
-    (WRONG_RANGE, Slip::Diagonals(|queen, square, _| attacks(queen, square) && queen.row() > 0)),
-    (WRONG_RANGE, Slip::Diagonals(|queen, square, _| attacks(queen, square) && queen.column() > 0)),
+    (WRONG_RANGE, Bug::Diagonals(|queen, square, _| attacks(queen, square) && queen.row() > 0)),
+    (WRONG_RANGE, Bug::Diagonals(|queen, square, _| attacks(queen, square) && queen.column() > 0)),
     (
         WRONG_RANGE,
-        Slip::Diagonals(|queen, square, size| attacks(queen, square) && queen.column() < size - 1),
+        Bug::Diagonals(|queen, square, size| attacks(queen, square) && queen.column() < size - 1),
     ),
     (
         WRONG_RANGE,
-        Slip::Diagonals(|queen, square, _| {
-            rises(queen, square) || falls(queen, square) && queen.row() > 0 && queen.column() > 0
+        Bug::Diagonals(|queen, square, _| {
+            rises(queen, square) || (falls(queen, square) && queen.row() > 0 && queen.column() > 0)
         }),
     ),
     (
         WRONG_RANGE,
-        Slip::Diagonals(|queen, square, size| {
+        Bug::Diagonals(|queen, square, size| {
             attacks(queen, square) && square.row() - queen.row() < size - 1
         }),
     ),
     (
         "The answers are those of a search that numbers a diagonal by |row - column|, which gives two diagonals one number.",
-        Slip::Diagonals(|queen, square, _| {
+        Bug::Diagonals(|queen, square, _| {
             rises(queen, square)
                 || queen.row().abs_diff(queen.column()) == square.row().abs_diff(square.column())
         }),
     ),
     (
         "The answers are those of a search that keeps row + column and row - column in one set. Each direction needs its own.",
-        Slip::Diagonals(|queen, square, _| {
+        Bug::Diagonals(|queen, square, _| {
             let numbers = |square: Square| {
                 [square.row() + square.column(), square.row().wrapping_sub(square.column())]
             };
@@ -82,14 +82,14 @@ pub(super) const SLIPS: [(&str, Slip); 18] = [
     ),
     (
         "The answers are those of a search whose undo also clears the marks of other queens. Count the attacks on a square, or copy the board.",
-        Slip::CarelessUndo,
+        Bug::CarelessUndo,
     ),
-    (NO_UNDO, Slip::MarksStay([true, true, true])),
-    (NO_UNDO, Slip::MarksStay([false, true, true])),
-    (NO_UNDO, Slip::MarksStay([true, false, false])),
-    (NO_UNDO, Slip::MarksStay([false, true, false])),
-    (NO_UNDO, Slip::MarksStay([false, false, true])),
-    (NO_UNDO, Slip::QueensStay),
+    (NO_UNDO, Bug::MarksStay([true, true, true])),
+    (NO_UNDO, Bug::MarksStay([false, true, true])),
+    (NO_UNDO, Bug::MarksStay([true, false, false])),
+    (NO_UNDO, Bug::MarksStay([false, true, false])),
+    (NO_UNDO, Bug::MarksStay([false, false, true])),
+    (NO_UNDO, Bug::QueensStay),
 ];
 
 fn rises(queen: Square, square: Square) -> bool {
@@ -100,7 +100,8 @@ fn falls(queen: Square, square: Square) -> bool {
     queen.row() + square.column() == square.row() + queen.column()
 }
 
-fn attacks(queen: Square, square: Square) -> bool {
+/// Whether the two squares share a diagonal.
+pub(super) fn attacks(queen: Square, square: Square) -> bool {
     rises(queen, square) || falls(queen, square)
 }
 
@@ -111,12 +112,12 @@ pub(super) struct Found {
     pub first: Option<Solution>,
 }
 
-impl Slip {
+impl Bug {
     /// Searches `problem`, which has one color and at most [`MAX_SIZE`] rows.
     pub fn search(self, problem: &Problem) -> Found {
         let board = Candidates::from_problem(problem);
         let mut search = Search {
-            slip: self,
+            bug: self,
             board,
             queens: Vec::new(),
             marked: HashSet::new(),
@@ -129,7 +130,7 @@ impl Slip {
 }
 
 struct Search {
-    slip: Slip,
+    bug: Bug,
     board: Candidates,
     queens: Vec<Square>,
     marked: HashSet<Square>,
@@ -163,29 +164,26 @@ impl Search {
     }
 
     fn seems_safe(&self, square: Square) -> bool {
-        match self.slip {
-            Slip::Diagonals(sees) => !self.queens.iter().any(|&queen| {
-                queen.column() == square.column() || sees(queen, square, self.board.size())
+        match self.bug {
+            Bug::Diagonals(notices) => !self.queens.iter().any(|&queen| {
+                queen.column() == square.column() || notices(queen, square, self.board.size())
             }),
-            Slip::CarelessUndo => !self.marked.contains(&square),
-            Slip::MarksStay(stay) => !self.ever_placed.iter().any(|&queen| {
+            Bug::CarelessUndo => !self.marked.contains(&square),
+            Bug::MarksStay(stay) => !self.ever_placed.iter().any(|&queen| {
                 let shared =
                     [queen.column() == square.column(), rises(queen, square), falls(queen, square)];
                 let is_standing = self.queens.contains(&queen);
-                shared
-                    .into_iter()
-                    .zip(stay)
-                    .any(|(is_shared, stays)| is_shared && (stays || is_standing))
+                (0..3).any(|line| shared[line] && (stay[line] || is_standing))
             }),
-            Slip::QueensStay => !self
-                .ever_placed
-                .iter()
-                .any(|&queen| queen.row() < square.row() && queen.attacks(square)),
+            Bug::QueensStay => {
+                let mut above = self.ever_placed.iter().filter(|queen| queen.row() < square.row());
+                !above.any(|queen| queen.attacks(square))
+            }
         }
     }
 
     fn marks_of(&self, queen: Square) -> Vec<Square> {
-        let Slip::CarelessUndo = self.slip else { return Vec::new() };
+        let Bug::CarelessUndo = self.bug else { return Vec::new() };
         let is_attacked = |square: &Square| {
             square.row() > queen.row()
                 && (square.column() == queen.column() || attacks(queen, *square))
