@@ -11,22 +11,34 @@ use regex::Regex;
 /// Compiling takes milliseconds, and the same patterns are used on every student's files, so the first
 /// patterns are cached. Some contain a name from a user's file, so the cache needs a limit.
 pub(crate) fn pattern(source: &str) -> Regex {
-    const MOST_KEPT: usize = 100;
-    static KEPT: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(pattern) = kept.get(source) {
+    const MAX_CACHED: usize = 100;
+    static CACHE: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(pattern) = cache.get(source) {
         return pattern.clone();
     }
     let pattern = Regex::new(source).expect("the patterns in this crate are valid");
-    if kept.len() < MOST_KEPT {
-        kept.insert(source.into(), pattern.clone());
+    if cache.len() < MAX_CACHED {
+        cache.insert(source.into(), pattern.clone());
     }
     pattern
 }
 
+/// Defines static regular expressions. Each starts with `flags`, and matches any of the alternatives that are
+/// listed for it.
+macro_rules! static_patterns {
+    (flags = $flags:literal; $($(#[$doc:meta])* $name:ident = $($part:literal)+;)*) => {$(
+        $(#[$doc])*
+        pub(crate) static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            $crate::patterns::pattern(&format!("{}{}", $flags, [$($part),+].join("|")))
+        });
+    )*};
+}
+pub(crate) use static_patterns;
+
 /// Compiles a user's regular expression, in which `^` and `$` match at the ends of each line. The error says
 /// in a few words what is wrong with it.
-pub fn line_pattern(source: &str) -> std::result::Result<Regex, String> {
+pub fn line_pattern(source: &str) -> Result<Regex, String> {
     let pattern = regex::RegexBuilder::new(source).multi_line(true).crlf(true).build();
     // The last line of the message is the cause.
     pattern.map_err(|error| {

@@ -8,6 +8,7 @@ pub(crate) mod placeholders;
 mod probes;
 mod profile;
 mod program;
+pub(crate) mod ranking;
 mod run_output;
 mod runner;
 pub mod source;

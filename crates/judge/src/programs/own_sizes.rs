@@ -35,15 +35,13 @@ pub(super) fn find(
         shown.len() > 1 && !run.sections().into_iter().any(sections::shows_an_answer);
     let may_be_the_input = shown.iter().all(|size| [FIRST_PROBE, SECOND_PROBE].contains(size));
     if !takes_none && (may_be_the_input || is_unconfirmed) {
-        if !run.is_orderly() || runner.is_out_of_time() && only_size.is_none() {
+        if !run.is_orderly() || (runner.is_out_of_time() && only_size.is_none()) {
             return Ok(None);
         }
         // The same output for the two sizes tried so far may just be a wrong answer for each, so a third size
         // is tried to make sure that the input is ignored.
-        let other = runner.run(
-            InputMode::Stdin,
-            &[only_size.filter(|&size| size > SECOND_PROBE).unwrap_or(THIRD_PROBE)],
-        )?;
+        let size = only_size.filter(|&size| size > SECOND_PROBE).unwrap_or(THIRD_PROBE);
+        let other = runner.run(InputMode::Stdin, &[size])?;
         let is_alike = if shown.is_empty() {
             run.text_without_digits() == other.text_without_digits()
         } else {
@@ -55,19 +53,18 @@ pub(super) fn find(
     }
     if shown.len() > 1 {
         let all = runner.earlier(&call).into_iter().flat_map(|run| shown_by(&run));
-        return Ok(Some(all.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()));
+        return Ok(Some(all.collect::<BTreeSet<_>>().into_iter().collect()));
     }
-    let in_source =
-        || program.size_constant(None).filter(|_| takes_none).map(|constant| constant.value);
+    let in_source = || if takes_none { Some(program.size_constant(None)?.value) } else { None };
+    let has_an_answer = |&size: &usize| sections::shows_an_answer(run.sized(size));
     // A source without a size constant has the size written into an array or a loop. Then a published count
     // in the output, such as 92, reveals the size.
-    let counted = || {
-        let mut sizes = (LARGEST_PROBE..=LARGEST_COUNTED).filter(|_| program.built.is_some());
-        sizes.find(|&size| sections::shows_an_answer(run.sized(size)))
-    };
+    let has_source = program.built.is_some();
+    let counted =
+        || if has_source { (LARGEST_PROBE..=LARGEST_COUNTED).find(has_an_answer) } else { None };
     // The size that is inferred from an invalid placement may be wrong. So unless the output has a right
     // answer for that size, the constant in the source is trusted more.
-    let solved = shown.first().copied().filter(|&size| sections::shows_an_answer(run.sized(size)));
+    let solved = shown.first().copied().filter(has_an_answer);
     let size = only_size.or(solved).or_else(in_source).or(shown.first().copied()).or_else(counted);
-    Ok((takes_none || size.is_some()).then(|| size.into_iter().collect::<Vec<_>>()))
+    Ok((takes_none || size.is_some()).then(|| size.into_iter().collect()))
 }

@@ -13,11 +13,11 @@ pub(crate) const FIRST_PROBE: usize = 5;
 pub(super) const SECOND_PROBE: usize = FIRST_PROBE + 1;
 
 /// A call that gives no answer is run up to this many times, in case the program is a local search, but only
-/// until `PATIENCE` has passed. If there is a sign that it is one, the two limits for a search apply instead.
+/// until `RETRY_TIME` has passed. If there is a sign that it is one, the two limits for a search apply instead.
 const TRIES: usize = 4;
-const TRIES_OF_A_SEARCH: usize = 30;
-const PATIENCE: Duration = Duration::from_millis(400);
-const PATIENCE_WITH_A_SEARCH: Duration = Duration::from_millis(1500);
+const SEARCH_TRIES: usize = 30;
+const RETRY_TIME: Duration = Duration::from_millis(400);
+const SEARCH_RETRY_TIME: Duration = Duration::from_millis(1500);
 /// The number of bytes at the end of an output that are searched for a message of failure.
 const END_BYTES: usize = 4096;
 
@@ -62,14 +62,12 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
     let mut is_a_search = uses_chance || ends_in_failure(&first);
     let may_do_better = first.is_orderly() && (!first.ran_out_of_input() || is_a_search);
     // If more than one run is remembered, the call has had its retries already.
-    for tries in (1..).take_while(|_| may_do_better && runs.len() == 1) {
-        let (most, patience) = if is_a_search {
-            (TRIES_OF_A_SEARCH, PATIENCE_WITH_A_SEARCH)
-        } else {
-            (TRIES, PATIENCE)
-        };
-        if tries >= most || start.elapsed() > patience || first.is_long() || runner.is_out_of_time()
-        {
+    let should_retry = may_do_better && runs.len() == 1 && !first.is_long();
+    let mut tries = 1;
+    while should_retry && !runner.is_out_of_time() {
+        let (max_tries, max_time) =
+            if is_a_search { (SEARCH_TRIES, SEARCH_RETRY_TIME) } else { (TRIES, RETRY_TIME) };
+        if tries >= max_tries || start.elapsed() > max_time {
             break;
         }
         let run = runner.again(call)?;
@@ -78,17 +76,16 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
         }
         is_a_search |=
             tries == 1 && run.text.content() != first.text.content() && run.placed_size().is_some();
+        tries += 1;
     }
     Ok(runs.into_iter().find(|run| run.is_orderly()).unwrap_or(first))
 }
 
 /// Whether `run` has an answer for the size that it was given, or a solution of another size.
 fn is_a_success(run: &RunOutput) -> bool {
-    let given = run.sized(run.call.size);
     let has_a_solution = |size| sections::shows_a_solution(run.sized(size));
-    run.is_orderly()
-        && (run.placed_size().is_some_and(has_a_solution)
-            || sections::shows_an_answer(given) && !ends_in_failure(run))
+    let answers = || sections::shows_an_answer(run.sized(run.call.size)) && !ends_in_failure(run);
+    run.is_orderly() && (run.placed_size().is_some_and(has_a_solution) || answers())
 }
 
 fn ends_in_failure(run: &RunOutput) -> bool {
@@ -112,14 +109,9 @@ pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
             if differ || runner.program.facts().uses_chance { RUNS_IF_THEY_DIFFER } else { RUNS };
         let is_slow =
             runs.iter().any(|run| run.finished.usage.wall_time > runner.limits.timeout / 2);
-        if runs.is_empty()
-            || runs.len() >= wanted
-            || !first.is_orderly()
-            || is_slow
-            || first.is_long()
-            || runner.is_out_of_time()
-            || start.elapsed() > TIME_FOR_RERUNS
-        {
+        let is_costly = is_slow || first.is_long();
+        let is_late = runner.is_out_of_time() || start.elapsed() > TIME_FOR_RERUNS;
+        if runs.is_empty() || runs.len() >= wanted || !first.is_orderly() || is_costly || is_late {
             return Ok(if runs.is_empty() { vec![first] } else { runs });
         }
         runner.again(call)?;
@@ -137,18 +129,23 @@ pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> 
     let asked = asked.iter().copied().filter(|size| *size > LARGEST_PROBE).take(3);
     for size in PROBES.into_iter().chain([LAST_RESORT]).chain(asked) {
         let is_new = runner.earlier(&call(size)).is_empty();
-        if !PROBES.contains(&size) && shows_anything || is_new && runner.is_out_of_time() {
+        let is_needless = shows_anything && !PROBES.contains(&size);
+        if is_needless || (is_new && runner.is_out_of_time()) {
             break;
         }
         let run = probe(runner, &call(size))?;
         if run.was_stopped() {
             break;
         }
-        sizes.extend(run.is_orderly().then_some(size));
+        if run.is_orderly() {
+            sizes.push(size);
+        }
         shows_anything |=
             sections::shows_an_answer(run.sized(size)) || run.placed_size() == Some(size);
     }
-    if let Some(&largest) = sizes.iter().max().filter(|_| !runner.is_out_of_time()) {
+    if let Some(&largest) = sizes.iter().max()
+        && !runner.is_out_of_time()
+    {
         repeat(runner, &call(largest))?;
         runner.guess(&[call(UNSOLVABLE)])?;
         sizes.push(UNSOLVABLE);

@@ -87,11 +87,8 @@ impl ProgramProfile {
             }
             _ => None,
         };
-        let mode = if own_sizes.is_some() {
-            InputMode::Nothing
-        } else {
-            found.unwrap_or(InputMode::Stdin)
-        };
+        let mode = if own_sizes.is_some() { Some(InputMode::Nothing) } else { found };
+        let mode = mode.unwrap_or(InputMode::Stdin);
         let mut profile = Self {
             mode,
             reading: Reading::default(),
@@ -101,10 +98,8 @@ impl ProgramProfile {
             takes_several: false,
         };
         let (runs, probes) = if mode == InputMode::Nothing {
-            (
-                repeat(runner, &profile.call(&runner.program, FIRST_PROBE))?,
-                profile.probe_copies(runner)?,
-            )
+            let runs = repeat(runner, &profile.call(&runner.program, FIRST_PROBE))?;
+            (runs, profile.probe_copies(runner)?)
         } else {
             (Vec::new(), probe_sizes(runner, mode, overrides.sizes.as_deref().unwrap_or_default())?)
         };
@@ -118,9 +113,8 @@ impl ProgramProfile {
             declared.amount.get_or_insert(Amount::All);
         }
         profile.reading = Reading::build(&samples, &declared);
-        profile.follows_size |= mode != InputMode::Nothing
-            && profile.reading.has_right_answers
-            && profile.reading.sizes_seen > 1;
+        let Reading { has_right_answers, sizes_seen, .. } = profile.reading;
+        profile.follows_size |= mode != InputMode::Nothing && has_right_answers && sizes_seen > 1;
         profile.takes_several =
             overrides.takes_several.map_or_else(|| profile.answers_twice(runner), Ok)?;
         Ok(profile)
@@ -137,7 +131,11 @@ impl ProgramProfile {
             [] => Vec::new(),
             // A random search that goes through several sizes may have shown only one so far.
             [size] if run.sections().len() <= 1 => {
-                run.is_orderly().then(|| run.sized(size)).into_iter().collect::<Vec<_>>()
+                if run.is_orderly() {
+                    vec![run.sized(size)]
+                } else {
+                    Vec::new()
+                }
             }
             _ => run.sections(),
         }
@@ -185,11 +183,8 @@ impl ProgramProfile {
         }
         let reads_lines =
             matches!(self.mode, InputMode::Stdin | InputMode::UntilZero | InputMode::Cases);
-        if !self.follows_size
-            || !reads_lines
-            || self.reading.is_local_search
-            || runner.program.has_typed_lines()
-        {
+        let takes_our_input = self.follows_size && reads_lines && !runner.program.has_typed_lines();
+        if !takes_our_input || self.reading.is_local_search {
             return Ok(false);
         }
         let answers = |run: Arc<RunOutput>| {

@@ -16,7 +16,7 @@ use crate::process::{Bounds, CommandLine};
 /// gives.
 const SIZE_PLACEHOLDER: &str = "{n}";
 
-/// An argument with one of these endings is part of the program, not of its data.
+/// An argument with one of these extensions is part of the program, not of its data.
 const CODE_EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "sh", "rb", "pl", "jar", "java"];
 const MAX_CODE_BYTES: u64 = 256 << 20;
 
@@ -99,7 +99,7 @@ impl Program {
         }
     }
 
-    pub(super) fn of_build(command: CommandLine, built: Built) -> Self {
+    pub(super) fn from_build(command: CommandLine, built: Built) -> Self {
         Self { built: Some(built), ..Self::new(command) }
     }
 
@@ -190,12 +190,10 @@ impl Program {
         };
         let mut call = self.call_with(sizes[0], input);
         if mode == InputMode::Argument && !self.has_placeholder() {
-            let option =
-                self.facts().size_option.as_ref().filter(|_| self.called_function().is_none());
-            call.command = call
-                .command
-                .with_arguments(option)
-                .with_arguments(sizes.iter().map(usize::to_string));
+            if self.called_function().is_none() {
+                call.command = call.command.with_arguments(&self.facts().size_option);
+            }
+            call.command = call.command.with_arguments(sizes.iter().map(usize::to_string));
         }
         call
     }
@@ -208,9 +206,9 @@ impl Program {
 
     /// Adapts `call`, which was made for another build of the same source, so that it runs this build.
     pub fn call_like(&self, call: &Call) -> Call {
-        let own = self.call_with(call.size, call.input.clone());
-        let added = call.command.words().iter().skip(own.command.words().len());
-        Call { command: own.command.clone().with_arguments(added), ..own }
+        let plain = self.call_with(call.size, call.input.clone());
+        let added = call.command.words().iter().skip(plain.command.words().len());
+        Call { command: plain.command.clone().with_arguments(added), ..plain }
     }
 
     /// The command of `call`, inside any wrapper.
@@ -237,9 +235,8 @@ pub fn fingerprint(command: &CommandLine) -> String {
     let words = command.words();
     let program = words.first().filter(|word| word.contains(std::path::is_separator));
     let scripts = words[1..].iter().filter(|word| {
-        Path::new(word)
-            .extension()
-            .is_some_and(|ending| CODE_EXTENSIONS.iter().any(|code| ending == *code))
+        let extension = Path::new(word).extension().unwrap_or_default();
+        CODE_EXTENSIONS.iter().any(|code| extension == *code)
     });
     let paths = program.into_iter().chain(scripts).map(Path::new).filter(|path| path.is_file());
     let contents: Vec<_> =

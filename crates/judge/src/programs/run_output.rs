@@ -4,43 +4,40 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::{self, Text, offset_in};
 use queenlab_core::sys::files;
-use regex::Regex;
 
 use super::output::{self, SizedOutput, sections, sizes, words};
 use super::source::callers;
 use super::{Call, Program};
-use crate::patterns::pattern;
+use crate::patterns::static_patterns;
 use crate::process::{self, Bounds, Ending, Finished};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;
 const LONG_BYTES: usize = 4 << 20;
+/// A usage message is looked for in this many bytes at the start of the output.
+const USAGE_BYTES: usize = 4096;
 
-// What the run-time systems of the supported languages write to standard error.
-static RUNTIME_ERROR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"Traceback|Exception|Error\b|(?i)panic|fatal|terminate called"));
-static END_OF_INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"EOFError|NoSuchElementException(: No line|\s+at java.base/java.util.Scanner)|Cannot parse null string",
-    )
-});
-static NO_DISPLAY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)no display|\$DISPLAY|X11 DISPLAY|HeadlessException|no available video|open display",
-    )
-});
-static BAD_INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"ValueError|argv|NumberFormat|InputMismatch|ParseIntError|(length|len is) [01]\b|`None` value",
-    )
-});
-static GUARD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)assert\w*\W[^\n]*[<>]=? ?\w"));
+// These patterns match what the run-time systems of the supported languages write to standard error.
+static_patterns! {
+    flags = "";
+    RUNTIME_ERROR = r"Traceback|Exception|Error\b|(?i)panic|fatal|terminate called";
+    /// Python's `input`, Java's `Scanner` and Java's `parseInt(readLine())` at the end of the input.
+    END_OF_INPUT = r"EOFError|NoSuchElementException(: No line|\s+at java.base/java.util.Scanner)|Cannot parse null string";
+    NO_DISPLAY = r"(?i)no display|\$DISPLAY|X11 DISPLAY|HeadlessException|no available video|open display";
+    BAD_INPUT = r"ValueError|argv|NumberFormat|InputMismatch|ParseIntError|(length|len is) [01]\b|`None` value";
+    /// "Assertion" in C, C++, Python and Java, and "assertion" in Rust.
+    FAILED_ASSERTION = "[Aa]ssertion";
+    /// An assertion that compares something, as `assert n >= 4` does.
+    ASSERTED_COMPARISON = r"(?i)assert\w*\W[^\n]*[<>]=? ?\w";
+    /// The assertion `__n < this->size()` of GCC's C++ library, which fails on an index out of bounds.
+    LIBRARY_BOUNDS_CHECK = "__n <";
+}
 
 pub struct RunOutput {
     pub call: Call,
@@ -64,8 +61,8 @@ impl RunOutput {
     pub fn keeping_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
         let before = program.answers_in_files.then(|| files_of(&call));
         let mut finished = process::run(program.prepare(&call), call.input.clone().into(), bounds)?;
-        if let Some(written) =
-            before.map(|before| take_written_file(&call, &before)).transpose()?.flatten()
+        if let Some(before) = before
+            && let Some(written) = take_written_file(&call, &before)?
         {
             finished.stdout = written;
         }
@@ -83,10 +80,11 @@ impl RunOutput {
     /// screen.
     pub fn is_orderly(&self) -> bool {
         let Ending::Exited(code) = self.finished.ending else { return false };
-        code == 0
-            || !RUNTIME_ERROR.is_match(&self.finished.stderr)
-            || self.ran_out_of_input()
-            || self.lacks_a_display()
+        code == 0 || !RUNTIME_ERROR.is_match(&self.finished.stderr) || self.has_a_harmless_error()
+    }
+
+    fn has_a_harmless_error(&self) -> bool {
+        self.ran_out_of_input() || self.lacks_a_display()
     }
 
     /// Whether the run is orderly, but has a nonzero exit code that nothing explains and that could mean a
@@ -94,8 +92,7 @@ impl RunOutput {
     pub fn has_failed_quietly(&self) -> bool {
         self.is_orderly()
             && self.finished.ending != Ending::Exited(0)
-            && !self.ran_out_of_input()
-            && !self.lacks_a_display()
+            && !self.has_a_harmless_error()
     }
 
     /// Whether the output is so long, and so slow to read, that optional further runs should be skipped.
@@ -129,8 +126,10 @@ impl RunOutput {
     /// Whether the program failed an assertion that checks the size. Below n = 4, any failed assertion is
     /// taken for such a check.
     pub fn fails_a_guard(&self, size: usize) -> bool {
-        let said = &self.finished.stderr;
-        (said.contains("ssertion") && (size < 4 || GUARD.is_match(said))) && !said.contains("__n <")
+        let stderr = &self.finished.stderr;
+        let is_the_authors =
+            FAILED_ASSERTION.is_match(stderr) && !LIBRARY_BOUNDS_CHECK.is_match(stderr);
+        is_the_authors && (size < 4 || ASSERTED_COMPARISON.is_match(stderr))
     }
 
     /// The line of standard error that names the exception. Java prints it before the stack trace, and Python
@@ -138,7 +137,8 @@ impl RunOutput {
     pub fn exception(&self) -> Option<&str> {
         self.finished.stderr.lines().rfind(|line| {
             let name = line.split(':').next().unwrap_or_default();
-            line.starts_with("Exception") || name.ends_with("Error") && !name.contains(' ')
+            let is_pythons = name.ends_with("Error") && !name.contains(' ');
+            is_pythons || line.starts_with("Exception")
         })
     }
 
@@ -150,7 +150,7 @@ impl RunOutput {
 
     /// Whether the program printed a usage message, as programs do when their arguments are missing.
     pub fn shows_usage(&self) -> bool {
-        let start = &self.text.content()[..self.text.content().floor_char_boundary(4096)];
+        let start = &self.text.content()[..self.text.content().floor_char_boundary(USAGE_BYTES)];
         words::USAGE.is_match(start) || words::USAGE.is_match(&self.finished.stderr)
     }
 
@@ -165,7 +165,7 @@ impl RunOutput {
     }
 
     /// The board size of the placements in the output, if it has any.
-    pub fn placed_size(&self) -> Option<usize> {
+    pub(super) fn placed_size(&self) -> Option<usize> {
         *self.placed_size.get_or_init(|| sizes::of_placements(self.text.content()))
     }
 
@@ -173,28 +173,28 @@ impl RunOutput {
     /// several parts may be unfinished, and is left out unless it is one whole line.
     pub fn sections(&self) -> Vec<SizedOutput<'_>> {
         let whole = self.text.content();
-        let places = self.sections.get_or_init(|| {
+        let ranges = self.sections.get_or_init(|| {
             let mut parts = sections::split(whole, self.placed_size());
             let is_a_row = |text: &str| text.ends_with('\n') && text.lines().count() == 1;
             if self.was_stopped() && parts.len() > 1 {
                 parts.pop_if(|last| !is_a_row(last.text));
             }
-            let start = |text| offset_in(whole, text);
-            parts
-                .iter()
-                .map(|part| (part.size, start(part.text)..start(part.text) + part.text.len()))
-                .collect()
+            let with_range = |part: SizedOutput<'_>| {
+                let start = offset_in(whole, part.text);
+                (part.size, start..start + part.text.len())
+            };
+            parts.into_iter().map(with_range).collect()
         });
-        places
-            .iter()
-            .map(|(size, place)| SizedOutput { size: *size, text: &whole[place.clone()] })
-            .collect()
+        let part = |(size, range): (usize, Range<usize>)| SizedOutput { size, text: &whole[range] };
+        ranges.iter().cloned().map(part).collect()
     }
 }
 
+type FileStamps = BTreeMap<PathBuf, (SystemTime, u64)>;
+
 /// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
 /// scratch folder, only `.cnf` files are looked at.
-pub(crate) fn files_of(call: &Call) -> BTreeMap<PathBuf, (SystemTime, u64)> {
+pub(crate) fn files_of(call: &Call) -> FileStamps {
     let entries = files::visible_entries(call.folder.as_deref().unwrap_or(Path::new(".")));
     let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
     let stamped = |path: PathBuf| {
@@ -206,10 +206,7 @@ pub(crate) fn files_of(call: &Call) -> BTreeMap<PathBuf, (SystemTime, u64)> {
 }
 
 /// The content of the largest file that has changed since `before`.
-fn take_written_file(
-    call: &Call,
-    before: &BTreeMap<PathBuf, (SystemTime, u64)>,
-) -> Result<Option<Vec<u8>>> {
+fn take_written_file(call: &Call, before: &FileStamps) -> Result<Option<Vec<u8>>> {
     let changed =
         files_of(call).into_iter().filter(|(path, stamp)| before.get(path) != Some(stamp));
     let Some((path, _)) = changed.max_by_key(|(_, (_, bytes))| *bytes) else {

@@ -1,6 +1,7 @@
 //! Running one program again and again.
 
 use std::collections::{BTreeMap, HashMap};
+use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -18,7 +19,7 @@ const OUTPUT_BYTES: usize = 64 << 20;
 /// guess is about a small board, so it needs less room.
 const GUESS_BYTES: usize = 4 << 20;
 /// Once a program has used up its time limit without an answer, a round of guesses gets only this long.
-const LEAST_GUESS_TIME: Duration = Duration::from_millis(300);
+const MIN_GUESS_TIME: Duration = Duration::from_millis(300);
 /// Once a program has given an answer, a round of guesses gets this long, on top of an allowance that is
 /// based on its longest run.
 const GUESS_TIME: Duration = Duration::from_secs(1);
@@ -106,9 +107,8 @@ impl Runner {
         let asked = Instant::now();
         let is_a_repeat = !self.earlier(call).is_empty();
         let last_start = self.history().last_start;
-        if let Some(last_start) =
-            last_start.filter(|_| is_a_repeat && self.program.facts().is_seeded_by_the_second)
-        {
+        let needs_a_new_seed = is_a_repeat && self.program.facts().is_seeded_by_the_second;
+        if needs_a_new_seed && let Some(last_start) = last_start {
             thread::sleep(SECOND.saturating_sub(last_start.elapsed()));
         }
         let start = Instant::now();
@@ -128,14 +128,14 @@ impl Runner {
             let history = self.history();
             (history.has_answered, history.longest_time)
         };
-        let timeout = match has_answered {
-            true => GUESS_TIME + 2 * longest * calls.len() as u32,
+        let timeout = if has_answered {
+            GUESS_TIME + 2 * longest * calls.len() as u32
+        } else if longest < self.limits.timeout / 10 {
             // Even with a language runtime that is slow to start, all guesses running at once must have time
             // to finish.
-            false if longest < self.limits.timeout / 10 => {
-                self.time_left().max(LEAST_GUESS_TIME + longest * calls.len() as u32)
-            }
-            false => self.time_left().max(LEAST_GUESS_TIME),
+            self.time_left().max(MIN_GUESS_TIME + longest * calls.len() as u32)
+        } else {
+            self.time_left().max(MIN_GUESS_TIME)
         };
         let timeout = timeout.min(self.limits.timeout);
         let bounds = Bounds { timeout, output_bytes: GUESS_BYTES, ..self.limits.bounds() };
@@ -147,10 +147,9 @@ impl Runner {
         for batch in calls.chunks(at_once) {
             thread::scope(|scope| {
                 let threads: Vec<_> = batch.iter().map(|call| scope.spawn(|| run(call))).collect();
-                let joined = threads.into_iter().map(|thread| thread.join());
-                runs.extend(
-                    joined.map(|run| run.unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-                );
+                for thread in threads {
+                    runs.push(thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+                }
             });
         }
         let runs: Vec<_> = runs.into_iter().collect::<Result<_>>()?;
@@ -185,16 +184,14 @@ impl Runner {
     }
 
     /// Notes that a run has shown an answer, so that the program is worth more time.
-    pub fn note_an_answer(&self) {
+    pub(super) fn note_an_answer(&self) {
         self.history().has_answered = true;
     }
 
     /// What is left of the one time limit that a program gets to show any answer.
     fn time_left(&self) -> Duration {
-        self.limits
-            .timeout
-            .saturating_add(self.history().time_in_repeats)
-            .saturating_sub(self.start.elapsed())
+        let allowed = self.limits.timeout.saturating_add(self.history().time_in_repeats);
+        allowed.saturating_sub(self.start.elapsed())
     }
 
     /// Whether the program has shown no answer, and another run would not fit in its time.

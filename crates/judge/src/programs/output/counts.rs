@@ -5,15 +5,17 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use super::lines::Line;
-use super::numbers::{Behavior, Label, MOST_TURNS, Series, Slot, classes_of, count_of, label};
+use super::numbers::{
+    Behavior, Label, MAX_OCCURRENCES, Observation, Series, Slot, classes_of, count_of, label,
+};
 use super::survey::{Numbers, Survey};
 use super::tokens::tokens;
 use super::{Amount, Declared, words};
+use crate::programs::ranking::prefer;
 
 /// An output with more slots for numbers than this is taken for a log. In a log some number is 0 by chance,
 /// so such a value is no sign of a wrong count.
-const SLOTS_OF_A_REPORT: usize = 12;
+const MAX_REPORT_SLOTS: usize = 12;
 
 /// What the samples show apart from their numbers. The more other answers a program prints, the stronger the
 /// evidence must be before a number is taken for its count.
@@ -73,23 +75,21 @@ impl Counting {
         let has_right_count = all.iter().any(Series::is_right_count);
         let (mut classes, rest): (Vec<_>, Vec<_>) =
             all.iter().partition(|series| counts_classes(series, has_right_count));
-        let is_the_only_answer = declared.has_count == Some(true)
-            || others.amount == Amount::None && classes.is_empty() && !others.has_unread_shapes;
+        let must_count = declared.has_count == Some(true);
+        let has_no_other_answer =
+            others.amount == Amount::None && classes.is_empty() && !others.has_unread_shapes;
+        let is_the_only_answer = must_count || has_no_other_answer;
         let evidence = |series| evidence(series, others, is_the_only_answer, all.len());
         let best = rest.iter().filter_map(|&series| evidence(series)).max();
         let mut totals = rest;
         totals.retain(|&series| best.is_some() && evidence(series) == best);
         // Unless the published counts decide, prefer a line that is printed once to one that is printed
         // several times, because the single line is likely to be the sum of the others.
-        if best < Some(Evidence::NearThePublished)
-            && totals.iter().any(|series| series.slot.turn.is_none())
-        {
-            totals.retain(|series| series.slot.turn.is_none());
+        let is_uncertain = best < Some(Evidence::NearThePublished);
+        if is_uncertain {
+            prefer(&mut totals, |series| series.slot.occurrence.is_none());
         }
-        if declared.has_count == Some(true)
-            && best < Some(Evidence::CalledATotal)
-            && !classes.is_empty()
-        {
+        if must_count && best < Some(Evidence::CalledATotal) && !classes.is_empty() {
             // The user asks for the number of all solutions, so a count up to symmetry is judged as that
             // number, and will be found wrong.
             totals = std::mem::take(&mut classes);
@@ -108,7 +108,7 @@ impl Counting {
         let slots =
             |chosen: &[&Series<'_>]| chosen.iter().map(|series| series.slot.clone()).collect();
         Self {
-            are_rivals: totals.len() > 1 && best < Some(Evidence::NearThePublished),
+            are_rivals: totals.len() > 1 && is_uncertain,
             totals: slots(&totals),
             classes: slots(&classes),
             pattern: declared.count_pattern.clone(),
@@ -134,7 +134,7 @@ impl Counting {
                 1 => numbers.values.iter().copied().max()??,
                 _ => slot.value_in(numbers)?,
             };
-            let all = if slot.turn.is_none() { numbers.values.clone() } else { Vec::new() };
+            let all = if slot.occurrence.is_none() { numbers.values.clone() } else { Vec::new() };
             Some(CountClaim { value, all, line: numbers.line.text.into(), is_up_to_symmetry })
         };
         let totals = self.totals.iter().filter_map(|slot| claim(slot, false));
@@ -144,18 +144,18 @@ impl Counting {
     }
 
     /// The lines with a number that could be an answer and is not judged, each with its key.
-    pub fn unexplained<'s>(&self, survey: &'s Survey<'_>) -> Vec<(&'s String, Line<'s>)> {
+    pub fn unexplained(&self, survey: &Survey<'_>) -> Vec<(String, String)> {
         let could_be_an_answer = |key: &String, numbers: &Numbers<'_>| {
             !self.explained.contains(key)
                 && numbers.last.is_some_and(|value| value != survey.size as i128 && value != -1)
-                && !self.pattern.as_ref().is_some_and(|own| own.is_match(numbers.line.text))
+                && !self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(numbers.line.text))
                 && label(numbers, survey.size) != Label::NoCount
         };
         let found = survey.numbers.iter().filter(|(key, numbers)| could_be_an_answer(key, numbers));
         let mut lines: Vec<_> = found.map(|(key, numbers)| (key, numbers.line)).collect();
         lines.sort_by_key(|&(key, line)| (line.number, key));
         lines.dedup_by_key(|(_, line)| line.number);
-        lines
+        lines.into_iter().map(|(key, line)| (key.clone(), line.text.into())).collect()
     }
 }
 
@@ -168,33 +168,26 @@ fn evidence(
     slots: usize,
 ) -> Option<Evidence> {
     let is_ordinal = series.behavior == Behavior::Ordinal;
-    if series.behavior == Behavior::Count
-        || is_ordinal && is_the_only_answer && series.equals_the_count()
-    {
+    let is_a_final_ordinal = is_ordinal && is_the_only_answer && series.equals_the_count();
+    if series.behavior == Behavior::Count || is_a_final_ordinal {
         return Some(Evidence::Published);
     }
-    let is_one_number = series.always(|_, seen| seen.numbers.times <= MOST_TURNS);
-    let is_called_the_total = words::TOTAL_OF_SOLUTIONS.is_match(series.seen[0].numbers.before);
+    let is_one_number = series.always(|_, seen| seen.numbers.times <= MAX_OCCURRENCES);
+    if is_ordinal || !is_one_number || !series.is_usual || series.label == Label::NoCount {
+        return None;
+    }
     // A local search cannot know the count, though it prints numbers of all kinds.
-    if others.is_local_search
-        && !(is_the_only_answer && matches!(series.label, Label::Solutions | Label::Bare))
-        || is_ordinal
-        || !is_one_number
-        || !series.is_usual
-        || series.label == Label::NoCount
-        || is_about_the_list(series, others) && !series.equals_the_count() && !is_called_the_total
-    {
+    let is_offered = is_the_only_answer && matches!(series.label, Label::Solutions | Label::Bare);
+    let is_a_search_statistic = others.is_local_search && !is_offered;
+    let is_called_the_total = words::TOTAL_OF_SOLUTIONS.is_match(series.seen[0].numbers.before);
+    let only_describes_the_list =
+        is_about_the_list(series, others) && !series.equals_the_count() && !is_called_the_total;
+    if is_a_search_statistic || only_describes_the_list {
         return None;
     }
     let has_one_size = series.always(|_, seen| seen.size == series.seen[0].size);
-    let is_a_slip = slots <= SLOTS_OF_A_REPORT
-        && series.always(|value, seen| {
-            // A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
-            count_of(seen.size)
-                .filter(|_| value != 1)
-                .is_some_and(|c| [0, c / 2, c - 1, c, c + 1, 2 * c].contains(&value))
-        });
-    let is_alone = series.label == Label::Bare && slots == 1 || series.label == Label::Solutions;
+    let is_a_miscount = slots <= MAX_REPORT_SLOTS && series.always(is_a_typical_miscount);
+    let is_alone = series.label == Label::Solutions || (series.label == Label::Bare && slots == 1);
     let is_followed_by_words = series.seen[0].numbers.after.contains(char::is_alphabetic);
     let (evidence, holds) = match (series.behavior, series.label) {
         (Behavior::NearCount, _) => (Evidence::NearThePublished, true),
@@ -207,7 +200,7 @@ fn evidence(
             (Evidence::LastResort, is_the_only_answer && is_alone && has_one_size)
         }
         (Behavior::Constant, Label::Solutions | Label::Total)
-            if is_a_slip || is_called_the_total =>
+            if is_a_miscount || is_called_the_total =>
         {
             (Evidence::CalledATotal, is_the_only_answer || series.is_stated())
         }
@@ -216,21 +209,25 @@ fn evidence(
         // If a number changes from run to run, the words after it probably name some statistic, even if they
         // are in no word list. So it is taken for the count only if it is a typical miscount.
         (Behavior::Varying, Label::Total) if is_followed_by_words => {
-            (Evidence::CalledATotal, is_a_slip)
+            (Evidence::CalledATotal, is_a_miscount)
         }
-        (_, Label::Total) => (Evidence::CalledATotal, is_the_only_answer || is_a_slip),
+        (_, Label::Total) => (Evidence::CalledATotal, is_the_only_answer || is_a_miscount),
         (behavior, _) => {
             let ends_a_list = others.amount > Amount::One && series.equals_the_count();
-            let is_partly_right = !has_one_size
-                && series
-                    .seen
-                    .iter()
-                    .any(|seen| seen.size > 4 && seen.value == count_of(seen.size));
+            let is_right =
+                |seen: &Observation<'_>| seen.size > 4 && seen.value == count_of(seen.size);
+            let is_partly_right = !has_one_size && series.seen.iter().any(is_right);
             let evidence = if is_partly_right { Evidence::PartlyRight } else { Evidence::LeftOver };
-            (evidence, ends_a_list || is_the_only_answer && behavior == Behavior::Other)
+            (evidence, ends_a_list || (is_the_only_answer && behavior == Behavior::Other))
         }
     };
     holds.then_some(evidence)
+}
+
+/// A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
+fn is_a_typical_miscount(value: i128, seen: &Observation<'_>) -> bool {
+    let Some(count) = count_of(seen.size) else { return false };
+    value != 1 && [0, count / 2, count - 1, count, count + 1, 2 * count].contains(&value)
 }
 
 /// Whether `series` is the count up to rotation and reflection. If too few sizes prove that, the words around
@@ -241,20 +238,17 @@ fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
     // The word "fundamental" has only this meaning, so such a number is judged even if it is wrong.
     let is_fundamental = words::FUNDAMENTAL.is_match(series.seen[0].numbers.before)
         && series.behavior == Behavior::Other;
-    series.behavior == Behavior::Classes
-        || !series.equals_the_count()
-            && (is_fundamental
-                || equals_classes
-                    && (is_called_so || is_beside_the_count && series.label == Label::Solutions))
+    let is_a_second_count = is_beside_the_count && series.label == Label::Solutions;
+    let is_suggested = is_fundamental || (equals_classes && (is_called_so || is_a_second_count));
+    series.behavior == Behavior::Classes || (is_suggested && !series.equals_the_count())
 }
 
 /// Whether `series` says how many placements are shown, or how many are left out.
 fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     series.always(|value, seen| {
         let shown = others.shown[seen.sample] as i128;
-        shown > 0
-            && value > 0
-            && (value == shown || value.checked_add(shown) == count_of(seen.size))
+        let is_the_rest = value.checked_add(shown) == count_of(seen.size);
+        shown > 0 && value > 0 && (value == shown || is_the_rest)
     })
 }
 

@@ -8,7 +8,7 @@ use queenlab_core::formats::text::offset_in;
 
 use super::drawings::Symbols;
 use super::lines::lines;
-use super::notation::{Form, LEAST_TELLING_SIZE, Notation, Written};
+use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation, RawPlacement};
 use super::scanner::{self, Item};
 use super::tokens::has_a_digit;
 use super::{SizedOutput, queen_lines};
@@ -19,7 +19,7 @@ const MAX_START_BYTES: usize = 1 << 22;
 /// With this many bytes per queen, a sample holds one placement of a huge board, in any form but a drawing.
 const BYTES_PER_QUEEN: usize = 32;
 /// From this board size on, hardly any number is by chance a solution written without spaces.
-const LEAST_SIZE_BEYOND_CHANCE: usize = 7;
+const MIN_SIZE_BEYOND_CHANCE: usize = 7;
 
 /// The start and the end of `text`, which are enough to learn its notation from.
 pub(super) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
@@ -32,11 +32,11 @@ pub(super) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
 pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str> {
     // The start must hold two drawn boards of several bytes per square.
     let wanted = size.saturating_mul(size).saturating_mul(8).clamp(bytes, MAX_START_BYTES);
-    let most = 2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN));
-    if text.len() <= most {
+    let limit = 2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN));
+    if text.len() <= limit {
         return text.into();
     }
-    let start = &text[..text.floor_char_boundary(most)];
+    let start = &text[..text.floor_char_boundary(limit)];
     let mut line_starts = lines(start).map(|line| offset_in(text, line.text));
     let start = line_starts.find(|&offset| offset > wanted).map_or(start, |end| &text[..end]);
     let end = &text[text.floor_char_boundary(text.len() - bytes / 4)..];
@@ -47,33 +47,33 @@ pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str>
 
 /// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
 pub(super) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
-    let mut telling: Vec<_> = samples
+    let mut usable: Vec<_> = samples
         .iter()
-        .filter(|sample| sample.size >= LEAST_TELLING_SIZE)
+        .filter(|sample| sample.size >= MIN_LEARNABLE_SIZE)
         .map(|sample| (sample.size, abridged(sample.text, sample.size)))
         .collect();
     // The larger the board, the less other text looks like a placement.
-    telling.sort_by_key(|(size, _)| Reverse(*size));
-    telling.dedup();
+    usable.sort_by_key(|(size, _)| Reverse(*size));
+    usable.dedup();
     let mut best = None;
-    for (size, text) in &telling {
+    for (size, text) in &usable {
         let mut notation = guess(text, *size);
         // A time of 13524 microseconds reads as a solution for n = 5, so such a solution must not be the only
         // one in several outputs.
-        if notation.has_digit_strings && *size < LEAST_SIZE_BEYOND_CHANCE && telling.len() > 1 {
-            let solutions = telling.iter().map(|(size, text)| solutions_in(&notation, text, *size));
+        if notation.has_digit_strings && *size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1 {
+            let solutions = usable.iter().map(|(size, text)| solutions_in(&notation, text, *size));
             notation.has_digit_strings = solutions.sum::<usize>() > 1;
         }
-        let solves = solutions_in(&notation, text, *size) > 0;
-        if solves || best.is_none() && !forms_in(&notation, text, *size).is_empty() {
+        if solutions_in(&notation, text, *size) > 0 {
             best = Some(notation);
-        }
-        if solves {
             break;
+        }
+        if best.is_none() && !forms_in(&notation, text, *size).is_empty() {
+            best = Some(notation);
         }
     }
     let best = best.unwrap_or_default();
-    let forms = telling.iter().flat_map(|(size, text)| forms_in(&best, text, *size)).collect();
+    let forms = usable.iter().flat_map(|(size, text)| forms_in(&best, text, *size)).collect();
     Notation { forms, ..best }
 }
 
@@ -82,8 +82,8 @@ pub(super) fn guess(text: &str, size: usize) -> Notation {
     let plain = Notation {
         forms: Form::ALL.into(),
         symbols: Symbols::learn(text, size),
-        queen_line: queen_lines::of_squares(text, size),
-        column_line: queen_lines::of_columns(text, size),
+        queen_line: queen_lines::square_skeleton(text, size),
+        column_line: queen_lines::column_skeleton(text, size),
         ..Notation::default()
     };
     // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
@@ -100,13 +100,14 @@ pub(super) fn guess(text: &str, size: usize) -> Notation {
 
 /// The notation of `queenlab list`, for a board that is too small to learn from.
 pub(super) fn usual_notation(text: &str) -> Notation {
-    let is_drawn = !has_a_digit(text) || text.contains(['Q', '.']) && !text.contains('{');
-    let form = match (is_drawn, text.contains('(')) {
-        (true, _) => Form::Drawing,
-        (false, true) => Form::Pairs,
-        (false, false) => Form::Columns,
+    let is_json = text.contains('{');
+    let (form, symbols) = if !has_a_digit(text) || (text.contains(['Q', '.']) && !is_json) {
+        (Form::Drawing, Some(Symbols::usual(text)))
+    } else if text.contains('(') {
+        (Form::Pairs, None)
+    } else {
+        (Form::Columns, None)
     };
-    let symbols = is_drawn.then(|| Symbols::usual(text));
     Notation { forms: [form].into(), symbols, ..Notation::default() }
 }
 
@@ -115,7 +116,7 @@ pub(super) fn sum_over(
     notation: &Notation,
     text: &str,
     size: usize,
-    value: impl Fn(&Written) -> usize,
+    value: impl Fn(&RawPlacement) -> usize,
 ) -> usize {
     let mut sum = 0;
     scanner::scan(text, size, notation, &mut |item| {
@@ -134,17 +135,18 @@ pub(super) fn solutions_in(notation: &Notation, text: &str, size: usize) -> usiz
 /// as the board has rows, since "4 2 0" may be a size, a count and a time.
 fn forms_in(notation: &Notation, text: &str, size: usize) -> BTreeSet<Form> {
     let mut forms = BTreeSet::new();
-    let slack = usize::from(size > LEAST_TELLING_SIZE);
-    scanner::scan(text, size, notation, &mut |item| match item {
-        Item::Placement(Written { form, queens, .. }) => {
-            forms.extend(
-                (form != Form::Columns || queens[0].len().abs_diff(size) <= slack).then_some(form),
-            );
-        }
-        Item::Unread(error) => {
-            forms.extend((error.is_a_partial_board && text.contains('Q')).then_some(Form::Drawing))
-        }
-        Item::Text { .. } => {}
+    let slack = usize::from(size > MIN_LEARNABLE_SIZE);
+    scanner::scan(text, size, notation, &mut |item| {
+        forms.insert(match item {
+            Item::Placement(RawPlacement { form: Form::Columns, queens, .. })
+                if queens[0].len().abs_diff(size) > slack =>
+            {
+                return;
+            }
+            Item::Placement(written) => written.form,
+            Item::Unread(error) if error.is_a_partial_board && text.contains('Q') => Form::Drawing,
+            _ => return,
+        });
     });
     forms
 }

@@ -3,7 +3,7 @@
 
 /// Once a line has this many bytes, it is split between two inner lists, so that no huge line has to be held
 /// in memory as tokens.
-const LONG: usize = 1 << 16;
+const LONG_LINE_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -41,13 +41,13 @@ fn length_of_first(text: &str) -> usize {
                 is_numeric = byte == b'[';
             }
             b']' | b')' | b'}' => is_in_list = false,
-            b',' if index > LONG && b"])}".contains(&last_visible) => return index + 1,
+            b',' if index > LONG_LINE_BYTES && b"])}".contains(&last_visible) => return index + 1,
             b'\n' => {
                 let next = bytes[index + 1..].iter().find(|&&byte| byte != b' ' && byte != b'\t');
-                let goes_on = is_numeric
+                let continues = is_numeric
                     || b",[{".contains(&last_visible)
                     || next.is_some_and(|next| b"])}".contains(next));
-                if !is_in_list || !goes_on || next == Some(&b'\n') {
+                if !is_in_list || !continues || next == Some(&b'\n') {
                     return index + 1;
                 }
             }

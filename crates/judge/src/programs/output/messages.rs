@@ -50,12 +50,13 @@ fn has_score(survey: &Survey<'_>, key: &str, score: Score) -> bool {
     survey.numbers.get(key).is_some_and(|numbers| numbers.last == Some(score(survey.size as i128)))
 }
 
+fn skeletons(survey: &Survey<'_>) -> impl Iterator<Item = String> {
+    survey.lines.keys().cloned()
+}
+
 impl UsualText {
-    pub fn learn(answered: &[&Survey<'_>], unsolvable: &[&Survey<'_>]) -> Self {
+    pub fn learn(answered: &[&Survey<'_>], unsolvable: &[Survey<'_>]) -> Self {
         let Some(first) = answered.first() else { return Self::default() };
-        let lines_of = |surveys: &[&Survey<'_>]| -> HashSet<_> {
-            surveys.iter().flat_map(|survey| survey.lines.keys().cloned()).collect()
-        };
         let is_in_every_answer =
             |line: &String| answered.iter().all(|survey| survey.lines.contains_key(line));
         let score = |key: &String| {
@@ -63,14 +64,9 @@ impl UsualText {
             Some((key.clone(), SCORES.into_iter().find(fits)?))
         };
         Self {
-            with_any_answer: lines_of(answered),
-            with_every_answer: first
-                .lines
-                .keys()
-                .filter(|line| is_in_every_answer(line))
-                .cloned()
-                .collect(),
-            without_solution: lines_of(unsolvable),
+            with_any_answer: answered.iter().flat_map(|survey| skeletons(survey)).collect(),
+            with_every_answer: skeletons(first).filter(is_in_every_answer).collect(),
+            without_solution: unsolvable.iter().flat_map(skeletons).collect(),
             scores: first.numbers.keys().filter_map(score).collect(),
         }
     }
@@ -84,7 +80,7 @@ impl UsualText {
 
     /// The most informative of the lines in `survey` that do not normally come with an answer.
     pub fn message_in(&self, survey: &Survey<'_>) -> Option<Message> {
-        let mut lines: Vec<_> = (&survey.lines).into_iter().collect();
+        let mut lines: Vec<_> = survey.lines.iter().collect();
         lines.sort_by_key(|&(skeleton, line)| (Reverse(line.number), skeleton));
         let mut best: Option<Message> = None;
         for (skeleton, line) in lines {
@@ -93,6 +89,7 @@ impl UsualText {
             let has_conflicts = conflicts.map(|number| number.contains(|digit| digit != '0'));
             let claims_success =
                 words::SUCCESS.is_match(line.text) && !words::DENIAL.is_match(line.text);
+            let has_words = skeleton.contains(char::is_alphabetic);
             let meaning = if claims_success {
                 Meaning::Unknown
             } else if words::REFUSAL.is_match(line.text) {
@@ -101,18 +98,13 @@ impl UsualText {
                 Meaning::Surrender
             } else if words::DENIAL.is_match(line.text) {
                 Meaning::Denial
-            } else if self.without_solution.contains(skeleton)
-                && skeleton.contains(char::is_alphabetic)
-            {
+            } else if self.without_solution.contains(skeleton) && has_words {
                 Meaning::AsWithoutSolution
             } else {
                 Meaning::Unknown
             };
-            let is_usual = self.with_any_answer.contains(skeleton);
-            if !is_usual
-                && !skeleton.is_empty()
-                && best.as_ref().is_none_or(|best| meaning > best.meaning)
-            {
+            let is_unusual = !skeleton.is_empty() && !self.with_any_answer.contains(skeleton);
+            if is_unusual && best.as_ref().is_none_or(|best| meaning > best.meaning) {
                 best = Some(Message { line: line.text.into(), meaning });
             }
             // The lines are visited last first. Once a line reports success, earlier ones such as "stuck" no

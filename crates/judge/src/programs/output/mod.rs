@@ -9,13 +9,13 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Cut the text into lines and tokens | [`lines`], [`tokens`] |
-//! | Find the placements in a known [`notation`] | [`scanner`], [`drawings`], [`sequences`] |
-//! | Learn a program's notation | [`learn`], [`queen_lines`] |
-//! | Sort one output into slots | [`survey`] |
-//! | Decide what each slot is | [`numbers`] and [`counts`], [`roles`], [`messages`], with [`words`] on a tie |
-//! | Keep these decisions for every size | [`reading`] |
-//! | Find the sizes, if nobody gave them | [`sizes`], [`sections`] |
+//! | Cut the text into lines and tokens | `lines`, `tokens` |
+//! | Find the placements in a known `notation` | `scanner`, `drawings`, `sequences` |
+//! | Learn a program's notation | `learn`, `queen_lines` |
+//! | Sort one output into slots | `survey` |
+//! | Decide what each slot is | `numbers` and `counts`, `roles`, `messages`, with `words` on a tie |
+//! | Keep these decisions for every size | `reading` |
+//! | Find the sizes, if nobody gave them | `sizes`, `sections` |
 
 mod counts;
 mod drawings;
@@ -79,15 +79,15 @@ pub struct Declared {
 impl Declared {
     /// Checks whether `samples` use only the fixed output format (the "contract") of docs/verify.md. Returns
     /// these declarations with what that format implies added, and the result of the check.
-    fn with_the_contract(&self, samples: &[SizedOutput<'_>]) -> (Self, bool) {
+    fn with_contract(&self, samples: &[SizedOutput<'_>]) -> (Self, bool) {
         let lines = || samples.iter().flat_map(|sample| sample.text.lines());
-        let keeps_the_contract = lines().all(|line| words::CONTRACT.is_match(line.trim_end()));
+        let follows_contract = lines().all(|line| words::CONTRACT.is_match(line.trim_end()));
         let mut declared = self.clone();
-        if keeps_the_contract && lines().any(|line| words::CONTRACT_COUNT.is_match(line)) {
+        if follows_contract && lines().any(|line| words::CONTRACT_COUNT.is_match(line)) {
             declared.count_pattern.get_or_insert(words::CONTRACT_COUNT.clone());
         }
-        declared.is_local_search |= keeps_the_contract && lines().any(|line| line == "gave up");
-        (declared, keeps_the_contract)
+        declared.is_local_search |= follows_contract && lines().any(|line| line == "gave up");
+        (declared, follows_contract)
     }
 }
 

@@ -10,7 +10,7 @@ use super::sequences::Pair;
 use crate::formats::placements::Placement;
 
 /// Below this size, any few words or numbers look like a placement, so nothing can be learned.
-pub(super) const LEAST_TELLING_SIZE: usize = 4;
+pub(super) const MIN_LEARNABLE_SIZE: usize = 4;
 
 /// A way to write a placement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,7 +28,7 @@ impl Form {
         [Self::Drawing, Self::Columns, Self::Pairs, Self::Chess, Self::Literals];
 
     /// Whether this form writes rows or columns as numbers, which the program may count from 0 or from 1.
-    pub(super) fn has_own_numbers(self) -> bool {
+    pub(super) fn uses_numbers(self) -> bool {
         matches!(self, Self::Columns | Self::Pairs)
     }
 }
@@ -51,8 +51,15 @@ pub(super) struct Notation {
     pub has_two_colors: bool,
 }
 
+impl Notation {
+    /// The symbols of the program's drawings, if drawings are looked for.
+    pub fn drawing_symbols(&self) -> Option<&Symbols> {
+        if self.forms.contains(&Form::Drawing) { self.symbols.as_ref() } else { None }
+    }
+}
+
 /// A placement with its rows and columns as the program wrote them, whether they count from 0 or from 1.
-pub(super) struct Written {
+pub(super) struct RawPlacement {
     pub form: Form,
     pub line: usize,
     /// The queens of each color.
@@ -61,7 +68,7 @@ pub(super) struct Written {
     pub label: String,
 }
 
-impl Written {
+impl RawPlacement {
     pub fn new(form: Form, line: usize, queens: Vec<Pair>) -> Self {
         Self { form, line, queens: vec![queens], label: String::new() }
     }
@@ -83,7 +90,7 @@ impl Written {
     /// tried.
     pub fn origin_as_solution(&self, size: usize) -> Option<Pair> {
         let starts_at_one = |axis: usize| self.queens[0].iter().all(|queen| queen[axis] > 0);
-        let origin = [0, 1].map(|axis| (self.form.has_own_numbers() && starts_at_one(axis)).into());
+        let origin = [0, 1].map(|axis| (self.form.uses_numbers() && starts_at_one(axis)).into());
         let is_valid = |queens: Vec<Square>| {
             let solution = Placement { line: self.line, queens: vec![queens] }.to_solution(size);
             solution.is_ok_and(|solution| validate(&Problem::open(size), &solution).is_ok())

@@ -5,20 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use queenlab_core::board::Problem;
 use queenlab_core::board::published::{published_classes, published_count};
+use queenlab_core::sys::wording::joined;
 use regex::Regex;
 
 use super::survey::{Numbers, Survey};
 use super::words;
 
 /// The counts of smaller boards are 0, 1 and 2, which any number may equal by chance.
-const LEAST_PROVING_SIZE: usize = 5;
+const MIN_PROVING_SIZE: usize = 5;
 /// A slot that has the predicted value at this many sizes does not have it by chance. One size fewer is
 /// enough if one of the values is at least `PROVING_VALUE`.
 const PROVING_SIZES: usize = 3;
 const PROVING_VALUE: i128 = 40;
 /// If the same words come with a number equally often in every output, and at most this many times, each
-/// occurrence (a "turn") is a slot of its own.
-pub(super) const MOST_TURNS: usize = 8;
+/// occurrence is a slot of its own.
+pub(super) const MAX_OCCURRENCES: usize = 8;
 /// These marks end a clause. Words on the far side of one say nothing about a number.
 const CLAUSE_ENDS: [char; 7] = [',', ';', '.', '!', '?', '|', '。'];
 
@@ -28,7 +29,7 @@ pub(super) struct Slot {
     /// The key of [`Survey::numbers`].
     pub key: String,
     /// The index among the numbers with that key in one output, or `None` for the last of them.
-    pub turn: Option<usize>,
+    pub occurrence: Option<usize>,
 }
 
 /// How the values of a slot behave across sizes and repeated runs.
@@ -64,7 +65,8 @@ pub(super) enum Label {
 }
 
 /// The value of a slot in one output.
-pub(super) struct Sighting<'a> {
+#[derive(Clone)]
+pub(super) struct Observation<'a> {
     /// The index of the output among the samples.
     pub sample: usize,
     pub size: usize,
@@ -75,7 +77,7 @@ pub(super) struct Sighting<'a> {
 /// The values of one slot, across all the samples that have that slot.
 pub(super) struct Series<'a> {
     pub slot: Slot,
-    pub seen: Vec<Sighting<'a>>,
+    pub seen: Vec<Observation<'a>>,
     pub behavior: Behavior,
     pub label: Label,
     /// Whether at least half of the samples have this slot, as they must if it holds the count.
@@ -91,30 +93,26 @@ pub(super) fn classes_of(size: usize) -> Option<i128> {
 }
 
 /// The slots of `surveys`, each with its behavior.
-pub(super) fn series_of<'a>(surveys: &[&'a Survey<'a>]) -> Vec<Series<'a>> {
+pub(super) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
     let mut by_key: BTreeMap<&String, Vec<_>> = BTreeMap::new();
     for (sample, survey) in surveys.iter().enumerate() {
         for (key, numbers) in &survey.numbers {
-            by_key.entry(key).or_default().push((sample, survey.size, numbers));
+            let seen = Observation { sample, size: survey.size, value: numbers.last, numbers };
+            by_key.entry(key).or_default().push(seen);
         }
     }
     let sizes = surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len();
     let mut all = Vec::new();
     for (key, found) in by_key {
-        let times = found[0].2.times;
-        let is_regular = found.iter().all(|(.., numbers)| numbers.times == times)
-            && (2..=MOST_TURNS).contains(&times)
-            && found.iter().any(|(.., numbers)| !numbers.count_up);
-        let turns = if is_regular { (0..times).map(Some).collect() } else { vec![None] };
-        for turn in turns {
-            let slot = Slot { key: key.clone(), turn };
-            let sighting = |&(sample, size, numbers): &(_, _, &'a Numbers<'a>)| Sighting {
-                sample,
-                size,
-                value: slot.value_in(numbers),
-                numbers,
-            };
-            let seen: Vec<_> = found.iter().map(sighting).collect();
+        let times = found[0].numbers.times;
+        let is_regular = (2..=MAX_OCCURRENCES).contains(&times)
+            && found.iter().all(|seen| seen.numbers.times == times)
+            && found.iter().any(|seen| !seen.numbers.count_up);
+        let occurrences = if is_regular { (0..times).map(Some).collect() } else { vec![None] };
+        for occurrence in occurrences {
+            let slot = Slot { key: key.clone(), occurrence };
+            let mut seen = found.clone();
+            seen.iter_mut().for_each(|seen| seen.value = slot.value_in(seen.numbers));
             let largest = seen.iter().max_by_key(|seen| seen.size);
             let label = largest.map_or(Label::NoCount, |seen| label(seen.numbers, seen.size));
             let is_usual = 2 * seen.len() >= surveys.len();
@@ -126,27 +124,28 @@ pub(super) fn series_of<'a>(surveys: &[&'a Survey<'a>]) -> Vec<Series<'a>> {
 
 impl Slot {
     pub fn value_in(&self, numbers: &Numbers<'_>) -> Option<i128> {
-        self.turn.map_or(numbers.last, |turn| *numbers.values.get(turn).unwrap_or(&numbers.last))
+        *self.occurrence.and_then(|index| numbers.values.get(index)).unwrap_or(&numbers.last)
     }
 }
 
 /// Classifies the values `seen` in one slot. `sizes` is the number of different sizes among all samples.
-fn behavior(seen: &[Sighting<'_>], sizes: usize) -> Behavior {
+fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
     let always = |predicted: &dyn Fn(i128) -> i128| {
         seen.iter().all(|seen| seen.value == Some(predicted(seen.size as i128)))
     };
     let follows = |predicted: &dyn Fn(usize) -> Option<i128>| follows(seen, sizes, predicted);
     let differs_at_one_size =
-        |a: &Sighting<'_>| seen.iter().any(|b| a.size == b.size && a.value != b.value);
+        |a: &Observation<'_>| seen.iter().any(|b| a.size == b.size && a.value != b.value);
     let near_counts: [fn(i128) -> i128; 4] = [|c| 2 * c, |c| c / 2, |c| c - 1, |c| c + 1];
     let running_sum = |from: usize| follows(&|size| (from..=size).map(count_of).sum());
     let echoes: [fn(i128) -> i128; 5] =
         [|n| n, |n| n * n, |n| n - 1, |n| n + 1, |n| n * (n - 1) / 2];
+    // At a single size, only n and n * n are unlikely to match by chance.
+    let echoes = if sizes > 1 { &echoes[..] } else { &echoes[..2] };
     let first = seen[0].value.unwrap_or_default();
+    let is_repeated = seen.iter().any(|seen| seen.numbers.times > 1);
 
-    if seen.iter().all(|seen| seen.numbers.count_up)
-        && seen.iter().any(|seen| seen.numbers.times > 1)
-    {
+    if is_repeated && seen.iter().all(|seen| seen.numbers.count_up) {
         Behavior::Ordinal
     } else if follows(&count_of) {
         Behavior::Count
@@ -154,12 +153,12 @@ fn behavior(seen: &[Sighting<'_>], sizes: usize) -> Behavior {
         Behavior::Classes
     } else if seen.iter().any(|seen| seen.value.is_none() || differs_at_one_size(seen)) {
         Behavior::Varying
-    } else if echoes[..if sizes > 1 { 5 } else { 2 }].iter().any(|echo| always(echo)) {
+    } else if echoes.iter().any(|echo| always(echo)) {
         Behavior::Echo
     } else if seen.iter().any(|other| other.size != seen[0].size) && always(&|_| first) {
         Behavior::Constant
     } else if near_counts.iter().any(|near| follows(&|size| count_of(size).map(near)))
-        || (1..=LEAST_PROVING_SIZE).any(running_sum)
+        || (1..=MIN_PROVING_SIZE).any(running_sum)
     {
         Behavior::NearCount
     } else {
@@ -169,44 +168,50 @@ fn behavior(seen: &[Sighting<'_>], sizes: usize) -> Behavior {
 
 /// Whether `seen` has the `predicted` values at enough sizes to rule out chance. `sizes` is the number of
 /// different sizes among all samples.
-fn follows(seen: &[Sighting<'_>], sizes: usize, predicted: &dyn Fn(usize) -> Option<i128>) -> bool {
+fn follows(
+    seen: &[Observation<'_>],
+    sizes: usize,
+    predicted: &dyn Fn(usize) -> Option<i128>,
+) -> bool {
     // A number that varies may equal the prediction in one of many runs, so a size counts only if most of its
     // runs have the predicted value.
     let is_hit = |size: &usize| {
         let runs = seen.iter().filter(|seen| seen.size == *size);
         let hits =
             runs.clone().filter(|seen| seen.value.is_some() && seen.value == predicted(*size));
-        *size >= LEAST_PROVING_SIZE && 2 * hits.count() > runs.count()
+        *size >= MIN_PROVING_SIZE && 2 * hits.count() > runs.count()
     };
     let hits: BTreeSet<_> = seen.iter().map(|seen| seen.size).filter(is_hit).collect();
     let has_a_large_value = hits.iter().any(|&size| predicted(size) >= Some(PROVING_VALUE));
-    hits.len() >= PROVING_SIZES
-        || hits.len() == PROVING_SIZES - 1 && (has_a_large_value || hits.len() == sizes)
+    let needs_one_fewer = has_a_large_value || hits.len() == sizes;
+    hits.len() >= if needs_one_fewer { PROVING_SIZES - 1 } else { PROVING_SIZES }
 }
 
 /// The label of the first of `numbers`, in the output for a board of `size`.
 pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
     let before = numbers.before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
     // In `nodes: 5 solutions: 92`, the words after a number belong to the next one.
-    let owns_what_follows =
-        !before.trim_end().ends_with([':', '=']) && !numbers.after.trim_end().ends_with([':', '=']);
-    let after = numbers.after.split(CLAUSE_ENDS).next().filter(|_| owns_what_follows);
-    let after = after.unwrap_or_default().split_whitespace().take(2).collect::<Vec<_>>().join(" ");
+    let ends_in_a_label = |text: &str| text.trim_end().ends_with([':', '=']);
+    let after = if ends_in_a_label(before) || ends_in_a_label(numbers.after) {
+        String::new()
+    } else {
+        let clause = numbers.after.split(CLAUSE_ENDS).next().unwrap_or_default();
+        joined(clause.split_whitespace().take(2), " ")
+    };
     let side = size as i128;
     // In "Solutions for n = 8: 92", the words that matter stand before the size.
     let follows_the_size = numbers.previous == Some(side);
     let is_near = |words: &Regex| words.is_match(before) || words.is_match(&after);
     let is_on_the_line = |words: &Regex| {
-        follows_the_size
-            && words.is_match(numbers.line.text)
-            && !words::STATISTIC.is_match(numbers.line.text)
+        let line = numbers.line.text;
+        follows_the_size && words.is_match(line) && !words::STATISTIC.is_match(line)
     };
     // "Solutions: 8" is a count even at n = 8, and "Solutions for 8:" is not.
-    let is_stated = before.trim_end().ends_with([':', '=']) || words::SOLUTIONS.is_match(&after);
+    let is_stated = ends_in_a_label(before) || words::SOLUTIONS.is_match(&after);
     let is_named_the_size =
-        words::BEFORE_SIZE.is_match(before) || !is_stated && before.contains(char::is_alphabetic);
+        words::BEFORE_SIZE.is_match(before) || (!is_stated && before.contains(char::is_alphabetic));
     let stands_as_the_size =
-        words::BEFORE_SIDE.is_match(before) || is_named_the_size && !follows_the_size;
+        words::BEFORE_SIDE.is_match(before) || (is_named_the_size && !follows_the_size);
     let is_the_size = numbers.last == Some(side)
         && (stands_as_the_size || words::AFTER_SIZE.is_match(numbers.after));
     let is_in_a_path =
@@ -230,7 +235,7 @@ pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
 }
 
 impl Series<'_> {
-    pub fn always(&self, test: impl Fn(i128, &Sighting<'_>) -> bool) -> bool {
+    pub fn always(&self, test: impl Fn(i128, &Observation<'_>) -> bool) -> bool {
         self.seen.iter().all(|seen| seen.value.is_some_and(|value| test(value, seen)))
     }
 
@@ -251,12 +256,13 @@ impl Series<'_> {
 
     /// Whether this slot holds the right count, and is unlikely to do so by chance.
     pub fn is_right_count(&self) -> bool {
-        let is_telling = self.label >= Label::Total
-            || self.label != Label::NoCount && self.always(|value, _| value >= PROVING_VALUE);
-        self.behavior == Behavior::Count
-            || self.behavior != Behavior::Ordinal
-                && self.is_usual
-                && is_telling
-                && self.equals_the_count()
+        let is_large =
+            self.label != Label::NoCount && self.always(|value, _| value >= PROVING_VALUE);
+        let is_convincing = self.is_usual && (self.label >= Label::Total || is_large);
+        match self.behavior {
+            Behavior::Count => true,
+            Behavior::Ordinal => false,
+            _ => is_convincing && self.equals_the_count(),
+        }
     }
 }

@@ -1,15 +1,13 @@
 //! Recognizing placements that are printed with one line for each queen, such as `Queen 1: row 0, column 1`.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use super::lines::{Line, lines};
 use super::sequences::{self, Pair};
 use super::tokens::{Token, has_a_digit, skeleton, tokens};
 use super::words;
+use crate::programs::ranking::commonest_first;
 
 /// A line of more bytes than this is not taken to describe a single queen.
-const LONGEST: usize = 1 << 10;
+const MAX_LINE_BYTES: usize = 1 << 10;
 /// The number of different skeletons that are tried as the line of a queen, the commonest first.
 const KINDS_TRIED: usize = 8;
 const PLACEMENTS_TRIED: usize = 20;
@@ -21,8 +19,8 @@ struct Entry<T> {
 }
 
 impl<T> Entry<T> {
-    fn on(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
-        if line.text.len() > LONGEST || !has_a_digit(line.text) {
+    fn read(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
+        if line.text.len() > MAX_LINE_BYTES || !has_a_digit(line.text) {
             return None;
         }
         let tokens: Vec<_> = tokens(line.text, size).collect();
@@ -38,9 +36,9 @@ impl<T> Entry<T> {
 
 /// The skeleton of the lines that each give the column of one queen, if `sample` has such lines. They must
 /// come in unbroken runs, with one line for each row of the board.
-pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
+pub(super) fn column_skeleton(sample: &str, size: usize) -> Option<String> {
     let entries: Vec<_> =
-        lines(sample).map(|line| Entry::on(line, size, sequences::lone_number)).collect();
+        lines(sample).map(|line| Entry::read(line, size, sequences::lone_number)).collect();
     let mut runs = entries.chunk_by(|earlier, later| match (earlier, later) {
         (Some(earlier), Some(later)) => earlier.is_like(&later.skeleton),
         _ => false,
@@ -55,25 +53,21 @@ pub(super) fn of_columns(sample: &str, size: usize) -> Option<String> {
 
 /// The skeleton of the lines that each give the row and the column of one queen, if `sample` has such lines.
 /// A trace of the search has similar lines, but those do not come in runs of one for each row.
-pub(super) fn of_squares(sample: &str, size: usize) -> Option<String> {
+pub(super) fn square_skeleton(sample: &str, size: usize) -> Option<String> {
     let entries =
-        |read| lines(sample).filter_map(|line| Entry::on(line, size, read)).collect::<Vec<_>>();
+        |read| lines(sample).filter_map(|line| Entry::read(line, size, read)).collect::<Vec<_>>();
     let plain_entries = entries(|tokens| sequences::lone_pair(tokens, false));
     let entries = entries(|tokens| sequences::lone_pair(tokens, true));
-    let mut tally = BTreeMap::new();
-    for entry in &plain_entries {
-        *tally.entry(&entry.skeleton).or_insert(0) += 1;
-    }
+    let mut kinds = commonest_first(plain_entries.iter().map(|entry| &entry.skeleton));
     // Allow two lines fewer than the board has rows: a placement may lack a queen, and its first line may
     // have a different skeleton because it follows a prompt.
-    let mut kinds: Vec<_> = tally.into_iter().filter(|(_, lines)| lines + 2 >= size).collect();
+    kinds.retain(|(_, lines)| lines + 2 >= size);
     // A line such as "n = 4: 2 solutions" has two numbers too, but is a row of a table and not a queen.
     kinds.retain(|(skeleton, _)| !words::SOLUTIONS.is_match(skeleton));
-    kinds.sort_by_key(|&(_, lines)| Reverse(lines));
     let fits = |skeleton: &&String| {
-        let own = entries.iter().filter(|entry| entry.is_like(skeleton));
+        let alike = entries.iter().filter(|entry| entry.is_like(skeleton));
         // A long sample is cut in the middle, so only its first placements are whole.
-        let first = own.map(|entry| entry.numbers).take(PLACEMENTS_TRIED * size);
+        let first = alike.map(|entry| entry.numbers).take(PLACEMENTS_TRIED * size);
         are_placements(&first.collect::<Vec<_>>(), size)
     };
     kinds.into_iter().take(KINDS_TRIED).map(|(skeleton, _)| skeleton).find(fits).cloned()

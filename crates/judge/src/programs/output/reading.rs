@@ -1,15 +1,16 @@
 //! How to interpret one program's output. This is learned once from samples, and then applied at every size.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
+use std::iter::zip;
 
 use queenlab_core::board::Square;
 
 use super::counts::{CountClaim, Counting, OtherAnswers};
 use super::messages::{Meaning, Message, UsualText};
-use super::notation::{Form, LEAST_TELLING_SIZE, Notation};
+use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation};
 use super::numbers::{self, Series, count_of};
-use super::roles::{Habits, Role, Roles, Tallies};
+use super::roles::{ProgramTraits, Role, Roles, Tallies};
 use super::survey::Survey;
 use super::tokens::tokens;
 use super::{Amount, Declared, ParseError, SizedOutput, learn};
@@ -73,50 +74,45 @@ pub struct ParsedOutput {
 
 impl Reading {
     /// The reading of a program that printed `samples`. Several samples of one size are repeated runs.
-    pub fn build(samples: &[SizedOutput<'_>], declared: &Declared) -> Self {
-        let texts =
-            samples.iter().map(|sample| learn::abridged_to(SAMPLE_BYTES, sample.text, sample.size));
-        let texts: Vec<_> = texts.collect();
-        let abridged = samples
-            .iter()
-            .zip(&texts)
-            .map(|(sample, text)| SizedOutput { size: sample.size, text });
-        let samples = &abridged.collect::<Vec<_>>()[..];
-        let (declared, keeps_the_contract) = declared.with_the_contract(samples);
-        let mut notation = match samples {
-            [tiny] if tiny.size < LEAST_TELLING_SIZE && declared.amount > Some(Amount::None) => {
-                learn::usual_notation(tiny.text)
-            }
-            _ => learn::notation_of(samples),
-        };
-        notation.has_two_colors = declared.has_two_colors;
-        let prompt =
-            if notation.forms.is_empty() || samples.len() == 1 { "" } else { prompt_of(samples) };
-        let (mut solvable, mut unsolvable) = (Vec::new(), Vec::new());
-        for sample in samples {
-            let mut tallies = Tallies { size: sample.size, slots: [].into() };
-            let survey = Survey::new(*sample, &notation, prompt, &mut |heading, _, written| {
-                tallies.add(heading, &written);
-            });
-            let is_telling = count_of(sample.size) != Some(0) || samples.len() == 1;
-            if is_telling { &mut solvable } else { &mut unsolvable }.push((survey, tallies));
-        }
-        let (surveys, tallies): (Vec<_>, Vec<_>) = solvable.iter().map(|(a, b)| (a, b)).unzip();
+    pub fn build<'a>(samples: &[SizedOutput<'a>], declared: &Declared) -> Self {
+        let abridge =
+            |sample: &SizedOutput<'a>| learn::abridged_to(SAMPLE_BYTES, sample.text, sample.size);
+        let texts: Vec<_> = samples.iter().map(abridge).collect();
+        let samples: Vec<_> = zip(samples, &texts)
+            .map(|(sample, text)| SizedOutput { size: sample.size, text })
+            .collect();
+        let (declared, follows_contract) = declared.with_contract(&samples);
+        let notation = notation_of(&samples, &declared);
+        let has_a_prompt = !notation.forms.is_empty() && samples.len() > 1;
+        let prompt = if has_a_prompt { prompt_of(&samples) } else { "" };
 
+        // A board without a solution shows only how the program says so, unless it is the only sample.
+        let (mut surveys, mut tallies, mut unsolvable) = (Vec::new(), Vec::new(), Vec::new());
+        for &sample in &samples {
+            let mut placements = Tallies { size: sample.size, slots: BTreeMap::new() };
+            let survey = Survey::new(sample, &notation, prompt, &mut |heading, _, written| {
+                placements.add(heading, &written);
+            });
+            if count_of(sample.size) == Some(0) && samples.len() > 1 {
+                unsolvable.push(survey);
+            } else {
+                surveys.push(survey);
+                tallies.push(placements);
+            }
+        }
+
+        // The roles of the placements come first, because they limit which number can be the count.
         let series = numbers::series_of(&surveys);
         let has_right_count = series.iter().any(Series::is_right_count);
         let is_random = placements_vary(&tallies);
-        let is_a_list = declared.amount > Some(Amount::One);
-        let is_local_search = (is_random || declared.is_local_search)
-            && !is_a_list
-            && !tallies.iter().any(|sample| sample.is_a_long_list());
-        let is_a_list = is_a_list || keeps_the_contract;
-        let habits = Habits { is_local_search, has_right_count, is_a_list };
-        let mut roles = Roles::decide(&tallies, habits);
-        for (heading, (_, origin)) in &mut roles.slots {
-            if declared.counts_from_one && heading.form.has_own_numbers() {
-                *origin = [(heading.form == Form::Pairs).into(), 1];
-            }
+        let must_list = declared.amount > Some(Amount::One);
+        let lists_many = must_list || tallies.iter().any(Tallies::is_a_long_list);
+        let is_local_search = (is_random || declared.is_local_search) && !lists_many;
+        let is_a_list = must_list || follows_contract;
+        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list };
+        let mut roles = Roles::decide(&tallies, traits);
+        if declared.counts_from_one {
+            roles.count_from_one();
         }
         let amount = declared.amount.unwrap_or_else(|| roles.amount(&tallies, is_local_search));
         let others = OtherAnswers {
@@ -127,21 +123,19 @@ impl Reading {
         };
         let counting = Counting::choose(&series, &others, &declared);
 
-        let has_an_answer = |(survey, tallies): &&(Survey<'_>, Tallies)| {
-            tallies.solutions() > 0 || counting.claims(survey).iter().any(|count| count.value > 0)
-        };
-        let answered: Vec<_> =
-            solvable.iter().filter(has_an_answer).map(|(survey, _)| survey).collect();
-        let unsolvable: Vec<_> = unsolvable.iter().map(|(survey, _)| survey).collect();
+        let has_a_count = |survey| counting.claims(survey).iter().any(|count| count.value > 0);
+        let answered: Vec<_> = zip(&surveys, &tallies)
+            .filter(|(survey, tallies)| tallies.solutions() > 0 || has_a_count(survey))
+            .map(|(survey, _)| survey)
+            .collect();
+        let has_solutions = tallies.iter().any(|sample| sample.solutions() > 0);
         Self {
             usual_text: UsualText::learn(&answered, &unsolvable),
             prompt: prompt.into(),
             declared,
-            has_right_answers: has_right_count
-                || counting.has_classes()
-                || tallies.iter().any(|sample| sample.solutions() > 0),
+            has_right_answers: has_right_count || counting.has_classes() || has_solutions,
             sizes_seen: surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len(),
-            has_a_zero: tallies.iter().any(|sample| sample.has_a_zero()),
+            has_a_zero: tallies.iter().any(Tallies::has_a_zero),
             notation,
             roles,
             counting,
@@ -152,9 +146,11 @@ impl Reading {
     }
 
     pub fn has_count(&self) -> bool {
-        self.counting.has_total()
-            || self.counting.has_classes()
-            || self.declared.has_count == Some(true)
+        self.has_total() || self.counting.has_classes()
+    }
+
+    fn has_total(&self) -> bool {
+        self.counting.has_total() || self.declared.has_count == Some(true)
     }
 
     pub fn counts_only_classes(&self) -> bool {
@@ -182,7 +178,7 @@ impl Reading {
         let no_notation = Notation::default();
         let notation = if output.size == 1 { &no_notation } else { &self.notation };
         let survey = Survey::new(output, notation, &self.prompt, &mut |heading, slot, written| {
-            let (role, origin) = self.roles.of(heading, &written, output.size);
+            let (role, origin) = self.roles.role_and_origin(heading, &written, output.size);
             let role = if self.amount == Amount::None { Role::Side } else { role };
             let placement = written.counted_from(origin);
             found(Shown { role, form: heading.form, slot, placement });
@@ -193,23 +189,19 @@ impl Reading {
         if let Some(none) = counts.extract_if(.., |count| count.value == -1).last() {
             message = Some(Message { line: none.line, meaning: Meaning::Denial });
         }
-        let says_no = message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
-        if output.size == 1
-            && self.amount > Amount::None
-            && !says_no
-            && self.shows_one_queen(output.text)
-        {
+        let denies = message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
+        let may_show_a_queen = output.size == 1 && self.amount > Amount::None && !denies;
+        if may_show_a_queen && self.shows_one_queen(output.text) {
             let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
             found(Shown { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
         }
-        let unexplained =
-            self.counting.unexplained(&survey).into_iter().filter(|_| output.size > 1);
+        let others = if output.size > 1 { self.counting.unexplained(&survey) } else { Vec::new() };
         let mut lines: Vec<_> = survey.lines.values().collect();
         lines.sort_by_key(|line| (line.number, line.text));
         ParsedOutput {
             counts,
             are_counts_rivals: self.counting.are_rivals,
-            other_numbers: unexplained.map(|(key, line)| (key.clone(), line.text.into())).collect(),
+            other_numbers: others,
             message,
             differs_from_answers: self.has_right_answers && self.usual_text.differs_from(&survey),
             lines: lines.into_iter().map(|line| line.text.into()).collect(),
@@ -222,8 +214,10 @@ impl Reading {
     /// nothing more needs to be read.
     fn shows_one_queen(&self, text: &str) -> bool {
         let has_numbers = self.notation.forms.iter().any(|form| *form != Form::Drawing);
-        self.notation.symbols.as_ref().is_some_and(|symbols| symbols.has_a_queen(text))
-            || has_numbers && tokens(text, 1).any(|token| matches!(token.integer(), Some(0 | 1)))
+        let is_written =
+            has_numbers && tokens(text, 1).any(|token| matches!(token.integer(), Some(0 | 1)));
+        is_written
+            || self.notation.symbols.as_ref().is_some_and(|symbols| symbols.has_a_queen(text))
     }
 }
 
@@ -237,7 +231,8 @@ impl fmt::Display for Reading {
             Amount::All => "all solutions",
         };
         let mut parts = Vec::new();
-        for form in Form::ALL.into_iter().filter(|_| self.amount > Amount::None) {
+        let forms: &[Form] = if self.amount == Amount::None { &[] } else { &Form::ALL };
+        for &form in forms {
             let Some([_, first_column]) = self.roles.usual_origin(form) else { continue };
             let how = match form {
                 Form::Drawing => "drawn as a board",
@@ -249,7 +244,7 @@ impl fmt::Display for Reading {
             };
             parts.push(format!("{amount} {how}{}", if first_column == 1 { " from 1" } else { "" }));
         }
-        if self.counting.has_total() || self.declared.has_count == Some(true) {
+        if self.has_total() {
             parts.push("the count".into());
         }
         if self.counting.has_classes() {
@@ -262,8 +257,18 @@ impl fmt::Display for Reading {
     }
 }
 
+fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> Notation {
+    let notation = match samples {
+        [tiny] if tiny.size < MIN_LEARNABLE_SIZE && declared.amount > Some(Amount::None) => {
+            learn::usual_notation(tiny.text)
+        }
+        _ => learn::notation_of(samples),
+    };
+    Notation { has_two_colors: declared.has_two_colors, ..notation }
+}
+
 /// Whether two runs at one size have different placements, in whatever order they come.
-fn placements_vary(samples: &[&Tallies]) -> bool {
+fn placements_vary(samples: &[Tallies]) -> bool {
     let digests = |sample: &Tallies| -> HashSet<u64> {
         sample.slots.values().flat_map(|tally| tally.digests.iter().copied()).collect()
     };
@@ -277,9 +282,8 @@ fn placements_vary(samples: &[&Tallies]) -> bool {
 /// prints it again. One sample must be for a board without a solution, because otherwise the heading of the
 /// first placement would be taken for a part of the prompt.
 fn prompt_of<'a>(samples: &[SizedOutput<'a>]) -> &'a str {
-    let Some(unsolvable) = samples.iter().find(|sample| count_of(sample.size) == Some(0)) else {
-        return "";
-    };
+    let unsolvable = samples.iter().find(|sample| count_of(sample.size) == Some(0));
+    let Some(unsolvable) = unsolvable else { return "" };
     let line = unsolvable.text.lines().next().unwrap_or_default();
     let ends = tokens(line, 0).take(100).map(|token| token.end);
     let is_shared =

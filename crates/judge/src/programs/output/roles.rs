@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::notation::{Form, Written};
+use super::notation::{Form, RawPlacement};
 use super::numbers::{classes_of, count_of};
 use super::sequences::Pair;
 use super::survey::Heading;
@@ -30,7 +30,7 @@ pub(super) struct Tally {
     valid: usize,
     ends_with_a_solution: bool,
     /// The hashes of the valid placements, and (in `digests`) of all placements.
-    pub solutions: HashSet<u64>,
+    solutions: HashSet<u64>,
     pub digests: HashSet<u64>,
     /// The different numbers of queens on the unfinished placements.
     stages: BTreeSet<usize>,
@@ -48,18 +48,20 @@ pub(super) struct Tallies {
 }
 
 impl Tallies {
-    pub fn add(&mut self, heading: &Heading, written: &Written) {
+    pub fn add(&mut self, heading: &Heading, written: &RawPlacement) {
         let tally = self.slots.entry(heading.clone()).or_default();
         let origin = written.origin_as_solution(self.size);
         tally.total += 1;
-        tally.valid += usize::from(origin.is_some());
         tally.ends_with_a_solution = origin.is_some();
         tally.origin = tally.origin.into_iter().chain(origin).min();
         tally.digests.insert(written.digest());
-        tally.solutions.extend(origin.map(|_| written.digest()));
-        tally
-            .stages
-            .extend(Some(written.placed()).filter(|placed| (1..self.size).contains(placed)));
+        if origin.is_some() {
+            tally.valid += 1;
+            tally.solutions.insert(written.digest());
+        }
+        if (1..self.size).contains(&written.placed()) {
+            tally.stages.insert(written.placed());
+        }
         for &[_, column] in written.queens.iter().flatten() {
             let [least, greatest] = tally.columns.unwrap_or([column; 2]);
             tally.columns = Some([least.min(column), greatest.max(column)]);
@@ -70,13 +72,13 @@ impl Tallies {
     pub fn solutions(&self) -> usize {
         let in_form = |form| {
             let slots = self.slots.iter().filter(move |(heading, _)| heading.form == form);
-            HashSet::<_>::from_iter(slots.flat_map(|(_, tally)| &tally.solutions)).len()
+            slots.flat_map(|(_, tally)| &tally.solutions).collect::<HashSet<_>>().len()
         };
         Form::ALL.map(in_form).into_iter().max().unwrap_or(0)
     }
 
     pub fn has_a_zero(&self) -> bool {
-        let mut numbered = self.slots.iter().filter(|(heading, _)| heading.form.has_own_numbers());
+        let mut numbered = self.slots.iter().filter(|(heading, _)| heading.form.uses_numbers());
         numbered.any(|(_, tally)| matches!(tally.columns, Some([0, _])))
     }
 
@@ -90,7 +92,7 @@ impl Tallies {
 
 /// What is known about the program as a whole.
 #[derive(Clone, Copy)]
-pub(super) struct Habits {
+pub(super) struct ProgramTraits {
     pub is_local_search: bool,
     pub has_right_count: bool,
     /// Whether the program is known to print a list of solutions, from the user's flags or from its use of
@@ -101,11 +103,11 @@ pub(super) struct Habits {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roles {
     /// The role of each slot, and what its rows and columns count from.
-    pub slots: BTreeMap<Heading, (Role, Pair)>,
+    slots: BTreeMap<Heading, (Role, Pair)>,
 }
 
 impl Roles {
-    pub fn decide(samples: &[&Tallies], habits: Habits) -> Self {
+    pub fn decide(samples: &[Tallies], traits: ProgramTraits) -> Self {
         let mut by_slot: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for sample in samples {
             for (heading, tally) in &sample.slots {
@@ -114,16 +116,32 @@ impl Roles {
         }
         let has_solutions = samples.iter().any(|sample| sample.solutions() > 0);
         let decided = by_slot.iter().map(|(&heading, seen)| {
-            let role = role(heading, seen, has_solutions, habits);
+            let role = role(heading, seen, has_solutions, traits);
             (heading.clone(), (role, origin(heading.form, seen)))
         });
         Self { slots: decided.collect() }
     }
 
+    /// Overrides the learned origins. A list of columns does not write its rows, so those still count from 0.
+    pub fn count_from_one(&mut self) {
+        for (heading, (_, origin)) in &mut self.slots {
+            match heading.form {
+                Form::Columns => *origin = [0, 1],
+                Form::Pairs => *origin = [1, 1],
+                _ => {}
+            }
+        }
+    }
+
     /// The role and the origin of a placement under `heading`. A slot that the samples did not have is taken
     /// for steps of a search. Unless the placement is a solution, it gets the origin that is usual for its
     /// form.
-    pub fn of(&self, heading: &Heading, written: &Written, size: usize) -> (Role, Pair) {
+    pub fn role_and_origin(
+        &self,
+        heading: &Heading,
+        written: &RawPlacement,
+        size: usize,
+    ) -> (Role, Pair) {
         self.slots.get(heading).copied().unwrap_or_else(|| {
             let origin = written.origin_as_solution(size).or(self.usual_origin(heading.form));
             (Role::Step, origin.unwrap_or_default())
@@ -135,10 +153,6 @@ impl Roles {
     pub fn usual_origin(&self, form: Form) -> Option<Pair> {
         let mut slots = self.slots.iter().filter(|(heading, _)| heading.form == form);
         slots.find(|(_, (role, _))| *role != Role::Side).map(|(_, (_, origin))| *origin)
-    }
-
-    pub fn has(&self, wanted: Role) -> bool {
-        self.slots.values().any(|(role, _)| *role == wanted)
     }
 
     /// The number of placements that `sample` gives as answers, valid or not.
@@ -153,28 +167,26 @@ impl Roles {
     }
 
     /// How many solutions the program means to print.
-    pub fn amount(&self, samples: &[&Tallies], is_local_search: bool) -> Amount {
+    pub fn amount(&self, samples: &[Tallies], is_local_search: bool) -> Amount {
         // A program that repeats one solution is taken to list all solutions only if it prints as many
         // placements as there are solutions.
+        let lists_all = |run: &Tallies| count_of(run.size) == Some(self.answers_in(run) as i128);
         let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
-            && samples
-                .iter()
-                .all(|sample| count_of(sample.size) == Some(self.answers_in(sample) as i128));
+            && samples.iter().all(lists_all);
         let listed = |sample: &Tallies| {
             if sample.solutions() == 1 && !has_one_for_each { 1 } else { self.answers_in(sample) }
         };
         let listed: BTreeMap<_, _> =
             samples.iter().map(|sample| (sample.size, listed(sample))).collect();
         let most = listed.values().copied().max().unwrap_or(0);
-        if !self.has(Role::Answer) && !self.has(Role::Step) {
+        let lists_classes = listed.iter().all(|(&size, &n)| classes_of(size) == Some(n as i128));
+        if self.slots.values().all(|(role, _)| *role == Role::Side) {
             Amount::None
         } else if most <= 1 {
             Amount::One
         } else if is_local_search {
             Amount::Some
-        } else if most > 2
-            && listed.iter().all(|(&size, &listed)| classes_of(size) == Some(listed as i128))
-        {
+        } else if most > 2 && lists_classes {
             Amount::Classes
         } else if listed.values().rev().take(2).filter(|&&listed| listed == most).count() == 2 {
             // No two boards have equally many solutions, so equally long lists at the two largest sizes mean
@@ -188,7 +200,12 @@ impl Roles {
 
 /// Decides the role of the slot under `heading`. `seen` has the size and the tally of each sample with that
 /// slot.
-fn role(heading: &Heading, seen: &[(usize, &Tally)], has_solutions: bool, habits: Habits) -> Role {
+fn role(
+    heading: &Heading,
+    seen: &[(usize, &Tally)],
+    has_solutions: bool,
+    traits: ProgramTraits,
+) -> Role {
     let tallies = || seen.iter().map(|(_, tally)| tally);
     let valid: usize = tallies().map(|tally| tally.valid).sum();
     let invalid = tallies().map(|tally| tally.total).sum::<usize>() - valid;
@@ -201,23 +218,22 @@ fn role(heading: &Heading, seen: &[(usize, &Tally)], has_solutions: bool, habits
     let words = format!("{} {}", heading.above, heading.beside);
     let is_called_unfinished = words::UNFINISHED.is_match(&words);
     let is_called_a_solution = words::SOLVED.is_match(&words) && !is_called_unfinished;
+    let is_mostly_invalid = traits.has_right_count && invalid > valid;
+    let leads_to_a_solution = !traits.is_a_list && (ends_at_its_solution || is_mostly_invalid);
 
     if has_one_for_each_solution && (valid > 0 || !has_solutions || heading.form == Form::Drawing) {
         Role::Answer
     } else if is_a_trace {
         Role::Step
-    } else if valid == 0 && (has_solutions || habits.has_right_count) {
+    } else if valid == 0 && (has_solutions || traits.has_right_count) {
         let has_queens = tallies().all(|tally| tally.columns.is_some());
-        let is_offered = is_called_a_solution && has_queens && !habits.is_local_search;
+        let is_offered = is_called_a_solution && has_queens && !traits.is_local_search;
         if is_offered { Role::Answer } else { Role::Side }
-    } else if habits.is_local_search {
+    } else if traits.is_local_search {
         Role::Step
     } else if invalid > 0 && is_called_unfinished {
         if valid == 0 { Role::Side } else { Role::Step }
-    } else if invalid > 0
-        && !habits.is_a_list
-        && (ends_at_its_solution || habits.has_right_count && invalid > valid)
-    {
+    } else if invalid > 0 && leads_to_a_solution {
         Role::Step
     } else {
         Role::Answer

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, has_words};
 
 /// A row and a column as they are written, whatever they count from.
 pub(super) type Pair = [i128; 2];
@@ -43,9 +43,9 @@ pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
     let mut is_open = false;
     for (index, token) in tokens.iter().enumerate() {
         // NumPy prints `[1. 3. 0. 2.]`, but in `1. 2 4 1 3` the dot ends a label.
-        let is_float_dot = token.is_mark(".")
-            && tokens.get(index + 2).is_some_and(|next| next.is_mark("."))
-            || token.is_mark(".") && is_open && runs.last().is_some_and(|run| run.value.len() > 1);
+        let has_another_dot = tokens.get(index + 2).is_some_and(|next| next.is_mark("."));
+        let ends_several = is_open && runs.last().is_some_and(|run| run.value.len() > 1);
+        let is_float_dot = token.is_mark(".") && (has_another_dot || ends_several);
         match (token.whole_value(), runs.last_mut()) {
             (Some(value), Some(run)) if is_open => {
                 run.value.push(value);
@@ -91,18 +91,15 @@ pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Ve
 pub(super) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Spanned<Pair>> {
     let mut squares = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
-        let word = &line[pair[0].start..pair[0].end];
         if pair[0].kind == Kind::Word
             && pair[0].end == pair[1].start
-            && let [file] | [b'Q', file] = word.as_bytes()
+            && let [file] | [b'Q', file] = pair[0].text(line).as_bytes()
             && let Some(rank) = pair[1].integer()
         {
             let column = i128::from(file.to_ascii_lowercase() - b'a');
             if column <= size as i128 && is_small(rank, size + 1) {
-                squares.push(Spanned {
-                    value: [size as i128 - rank, column],
-                    tokens: index..index + 2,
-                });
+                let value = [size as i128 - rank, column];
+                squares.push(Spanned { value, tokens: index..index + 2 });
             }
         }
     }
@@ -111,37 +108,36 @@ pub(super) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Sp
 
 /// Whether the rows or the columns of `pairs` all differ, as those from a loop over the queens do.
 pub(super) fn is_indexed(pairs: &[Pair]) -> bool {
-    [0, 1].into_iter().any(|axis| {
-        pairs.iter().map(|pair| pair[axis]).collect::<HashSet<_>>().len() == pairs.len()
-    })
+    [0, 1].into_iter().any(|axis| are_distinct(pairs.iter().map(|pair| &pair[axis])))
+}
+
+pub(super) fn are_distinct<'a>(mut values: impl Iterator<Item = &'a i128>) -> bool {
+    let mut seen = HashSet::new();
+    values.all(|value| seen.insert(value))
 }
 
 /// A map from row to column in any punctuation: `{0: 1, 1: 3}`, `x[1]=2 x[2]=4`. A label may come first.
 pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spanned<Vec<Pair>>> {
     // A log may put a time before the map.
     let start = tokens.iter().position(|token| token.is_mark("{")).unwrap_or(0);
-    let places: Vec<_> = (start..tokens.len()).filter(|&index| tokens[index].is_number()).collect();
-    let places = &places[places.len() % 2..];
+    let indices: Vec<_> =
+        (start..tokens.len()).filter(|&index| tokens[index].is_number()).collect();
+    let indices = &indices[indices.len() % 2..];
     let values: Vec<_> =
-        places.iter().map(|&index| tokens[index].integer()).collect::<Option<_>>()?;
+        indices.iter().map(|&index| tokens[index].integer()).collect::<Option<_>>()?;
     let pairs = values.as_chunks::<2>().0.to_vec();
     let is_plain_list = runs.iter().any(|run| run.value.len() > 2 && run.tokens.start >= start);
     let rows_are_in_order =
         |placement: &[Pair]| is_ruler(&placement.iter().map(|pair| pair[0]).collect::<Vec<_>>());
-    let are_whole = pairs.len().is_multiple_of(size)
-        && pairs.chunks(size).all(|placement| {
-            if is_plain_list { rows_are_in_order(placement) } else { is_indexed(placement) }
-        });
+    let is_a_map = |part| if is_plain_list { rows_are_in_order(part) } else { is_indexed(part) };
+    let are_whole = pairs.len().is_multiple_of(size) && pairs.chunks(size).all(is_a_map);
     // A program whose loop is off by one prints a queen too many or too few. Such a placement must be
     // recognized, so that it can be judged.
-    let is_off_by_one = pairs.len() > 2
-        && pairs.len().abs_diff(size) == 1
-        && !is_plain_list
-        && rows_are_in_order(&pairs);
-    let fits = !pairs.is_empty()
-        && values.iter().all(|&value| is_small(value, size))
-        && (are_whole || is_off_by_one);
-    fits.then(|| Spanned { value: pairs, tokens: places[0]..places[places.len() - 1] + 1 })
+    let is_nearly_whole = pairs.len() > 2 && pairs.len().abs_diff(size) == 1;
+    let is_off_by_one = is_nearly_whole && !is_plain_list && rows_are_in_order(&pairs);
+    let are_small = values.iter().all(|&value| is_small(value, size));
+    let fits = !pairs.is_empty() && are_small && (are_whole || is_off_by_one);
+    fits.then(|| Spanned { value: pairs, tokens: indices[0]..indices[indices.len() - 1] + 1 })
 }
 
 /// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`. The line of the
@@ -149,21 +145,23 @@ pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
 pub(super) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
     let numbers = tokens.iter().filter(|token| token.is_number()).map(|token| token.integer());
     let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
-    numbers.last_chunk().copied().filter(|_| numbers.len() <= 3 || may_follow_a_prompt)
+    if numbers.len() <= 3 || may_follow_a_prompt { numbers.last_chunk().copied() } else { None }
 }
 
 /// The number on a line that has words and exactly one number, such as `Queen in column 3`.
 pub(super) fn lone_number(tokens: &[Token]) -> Option<i128> {
     let mut numbers = tokens.iter().filter(|token| token.is_number());
-    let first = numbers.next()?.integer();
-    first.filter(|_| numbers.next().is_none() && tokens.iter().any(|token| token.is_prose()))
+    let first = numbers.next()?;
+    if numbers.next().is_none() && has_words(tokens) { first.integer() } else { None }
 }
 
 /// Reads columns that are written without spaces, such as `15863724`. This cannot be the count of solutions,
 /// which never has as many digits as the board has rows.
 pub(super) fn digit_string(line: &str, token: Token, size: usize) -> Option<Vec<i128>> {
-    let digits = &line[token.start..token.end];
-    token.integer().filter(|_| digits.len() == size && !digits.starts_with('-'))?;
+    let digits = token.text(line);
+    if token.integer().is_none() || digits.len() != size || digits.starts_with('-') {
+        return None;
+    }
     let columns: Vec<_> = digits.bytes().map(|digit| i128::from(digit - b'0')).collect();
     columns.iter().all(|&column| is_small(column, size)).then_some(columns)
 }

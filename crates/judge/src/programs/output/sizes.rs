@@ -1,14 +1,15 @@
 //! Inferring the board size from the placements in an output, when the size is not given.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::iter::repeat_n;
 
 use super::learn::{self, abridged};
 use super::lines::lines;
-use super::notation::{Form, LEAST_TELLING_SIZE, Written};
+use super::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
 use super::scanner::{self, Item};
 use super::tokens::{skeleton, tokens};
 use super::{drawings, sequences};
+use crate::programs::ranking::commonest_first;
 
 /// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
 /// tried.
@@ -25,55 +26,45 @@ const SOLUTION_WEIGHT: usize = 1000;
 /// The size under which most of `text` reads as whole placements.
 pub(crate) fn of_placements(text: &str) -> Option<usize> {
     let huge_line = lines(text).take(LINES_LOOKED_AT).find(|line| line.text.len() > HUGE_LINE);
-    if let Some(size) = huge_line.and_then(|line| of_huge_list(line.text)) {
+    if let Some(size) = huge_line.and_then(|line| estimate_from_huge_list(line.text)) {
         return Some(size);
     }
-    let merit = |size: usize| {
+    let score = |size: usize| {
         let sample = abridged(text, size);
-        learn::sum_over(&learn::guess(&sample, size), &sample, size, |found| merit_of(found, size))
+        learn::sum_over(&learn::guess(&sample, size), &sample, size, |found| score_of(found, size))
     };
     let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
-    let (best, size) = sizes.into_iter().map(|size| (merit(size), size)).max()?;
+    let (best, size) = sizes.into_iter().map(|size| (score(size), size)).max()?;
     (best > 0).then_some(size)
 }
 
 /// A score for how much of the text `written` explains, if the board has that `size`.
-fn merit_of(written: &Written, size: usize) -> usize {
+fn score_of(written: &RawPlacement, size: usize) -> usize {
     let queens = &written.queens[0];
     let weight = if written.origin_as_solution(size).is_some() { SOLUTION_WEIGHT } else { 1 };
     // A list of 8 columns could also be read as two lists of 4, but then some queens would be off the board.
     let is_whole = queens.len() == size
         && queens.iter().flatten().all(|&value| sequences::is_small(value, size));
     match written.form {
-        Form::Drawing | Form::Literals => weight * size * size * (1 + usize::from(is_whole)),
-        _ => weight * size * usize::from(is_whole),
+        Form::Drawing | Form::Literals if is_whole => 2 * weight * size * size,
+        Form::Drawing | Form::Literals => weight * size * size,
+        _ if is_whole => weight * size,
+        _ => 0,
     }
 }
 
 /// The sizes up to `largest` that the most lines of `sample` suggest.
 fn likeliest_sizes(sample: &str, largest: usize) -> Vec<usize> {
-    let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-    let first = lines(sample).take(LINES_LOOKED_AT).map(|line| line.text);
-    for line in first.chain(sample.lines().rev().take(LINES_LOOKED_AT)) {
-        for size in suggested_by(line) {
-            *votes.entry(size).or_default() += 1;
-        }
-    }
+    let first = || lines(sample).take(LINES_LOOKED_AT).map(|line| line.text);
+    let last = sample.lines().rev().take(LINES_LOOKED_AT);
+    let mut votes: Vec<_> = first().chain(last).flat_map(suggested_by).collect();
     // With one queen on each line, the size is the number of lines of that kind.
-    let mut kinds: BTreeMap<String, usize> = BTreeMap::new();
-    for line in lines(sample).take(LINES_LOOKED_AT) {
-        *kinds
-            .entry(skeleton(line.text, &tokens(line.text, 0).collect::<Vec<_>>()))
-            .or_default() += 1;
+    let skeletons = first().map(|line| skeleton(line, &tokens(line, 0).collect::<Vec<_>>()));
+    for (_, lines) in commonest_first(skeletons) {
+        votes.extend(repeat_n(lines, lines));
     }
-    for lines in kinds.into_values() {
-        *votes.entry(lines).or_default() += lines;
-    }
-    votes.retain(|size, _| (LEAST_TELLING_SIZE..=largest).contains(size));
-    let mut sizes: Vec<_> = votes.keys().copied().collect();
-    sizes.sort_by_key(|size| Reverse(votes[size]));
-    sizes.truncate(SIZES_TRIED);
-    sizes
+    votes.retain(|size| (MIN_LEARNABLE_SIZE..=largest).contains(size));
+    commonest_first(votes).into_iter().map(|(size, _)| size).take(SIZES_TRIED).collect()
 }
 
 fn suggested_by(line: &str) -> BTreeSet<usize> {
@@ -96,7 +87,7 @@ fn suggested_by(line: &str) -> BTreeSet<usize> {
 
 /// Estimates the size of a board with thousands of queens on `line`, from how many numbers it has and from
 /// the largest. Parsing the line for several sizes would take too long.
-fn of_huge_list(line: &str) -> Option<usize> {
+fn estimate_from_huge_list(line: &str) -> Option<usize> {
     let mut numbers: usize = 0;
     let mut largest = 0;
     for value in tokens(line, usize::MAX).filter_map(|token| token.integer()) {
@@ -115,14 +106,17 @@ fn of_huge_list(line: &str) -> Option<usize> {
 /// The size of placements that are too small to be told from other text, if `text` has nothing else.
 pub(crate) fn of_tiny_placements(text: &str) -> Option<usize> {
     let text = abridged(text, 0);
-    (1..LEAST_TELLING_SIZE).rev().find(|&size| {
-        let mut verdicts = BTreeSet::new();
-        scanner::scan(&text, size, &learn::usual_notation(&text), &mut |item| match item {
-            Item::Placement(written) => drop(verdicts.insert(merit_of(&written, size) > 0)),
-            _ if text.contains('{') => {}
-            _ => drop(verdicts.insert(false)),
+    let notation = learn::usual_notation(&text);
+    // In JSON, the keys and the size always stand beside the placements.
+    let is_json = text.contains('{');
+    (1..MIN_LEARNABLE_SIZE).rev().find(|&size| {
+        let (mut has_a_placement, mut has_anything_else) = (false, false);
+        scanner::scan(&text, size, &notation, &mut |item| match item {
+            Item::Placement(written) if score_of(&written, size) > 0 => has_a_placement = true,
+            Item::Text { .. } | Item::Unread(_) if is_json => {}
+            _ => has_anything_else = true,
         });
-        verdicts == [true].into()
+        has_a_placement && !has_anything_else
     })
 }
 
@@ -134,7 +128,7 @@ pub(crate) fn draws_blocked_squares(text: &str, size: usize) -> bool {
 /// Whether the first placement has queens of two colors, as `queenlab list` writes them.
 pub(crate) fn shows_two_colors(text: &str, size: usize) -> bool {
     let notation = match size {
-        LEAST_TELLING_SIZE.. => learn::guess(&abridged(text, size), size),
+        MIN_LEARNABLE_SIZE.. => learn::guess(&abridged(text, size), size),
         _ => learn::usual_notation(text),
     };
     if notation.symbols.is_some_and(|symbols| symbols.has_two_colors) {
@@ -146,5 +140,6 @@ pub(crate) fn shows_two_colors(text: &str, size: usize) -> bool {
         return false;
     };
     let parts: Vec<_> = line.split('|').collect();
-    line.contains("\"black\"") || parts.len() == 2 && parts.iter().all(|part| numbers(part) >= size)
+    let has_two_lists = parts.len() == 2 && parts.iter().all(|part| numbers(part) >= size);
+    has_two_lists || line.contains("\"black\"")
 }

@@ -1,14 +1,15 @@
 //! One output, sorted into its slots. Nothing is decided here about what a slot is.
 
 use std::collections::HashMap;
+use std::mem::take;
 
 use queenlab_core::formats::text::offset_in;
 
 use super::SizedOutput;
 use super::lines::Line;
-use super::notation::{Form, Notation, Written};
+use super::notation::{Form, Notation, RawPlacement};
 use super::scanner::{self, Item, ParseError};
-use super::tokens::{Kind, Token, extend_skeleton};
+use super::tokens::{Kind, Token, extend_skeleton, has_words};
 
 /// If an output keeps producing new kinds of line, this many of the first and of the latest kinds are kept.
 const MAX_KINDS: usize = 1024;
@@ -68,7 +69,7 @@ impl<'a> Survey<'a> {
         output: SizedOutput<'a>,
         notation: &Notation,
         prompt: &str,
-        found: &mut dyn FnMut(&Heading, usize, Written),
+        found: &mut dyn FnMut(&Heading, usize, RawPlacement),
     ) -> Self {
         let mut surveyor = Surveyor {
             survey: Self { size: output.size, text: output.text, ..Self::default() },
@@ -82,19 +83,20 @@ impl<'a> Survey<'a> {
             Item::Text { line, tokens, is_on_the_right } => {
                 surveyor.add_text(line, tokens, is_on_the_right);
             }
-            Item::Unread(error) => drop(surveyor.survey.unread.get_or_insert(error)),
+            Item::Unread(error) if surveyor.survey.unread.is_none() => {
+                surveyor.survey.unread = Some(error)
+            }
+            Item::Unread(_) => {}
             Item::Placement(mut written) => {
                 surveyor.caption = None;
                 // The first heading may start with a prompt that was not recognized, so a later heading that
                 // matches its end is treated as the same heading.
-                let own = &surveyor.heading;
-                let first: &String = first_heading.get_or_insert_with(|| own.clone());
-                let is_like_the_first = !own.is_empty() && first.ends_with(own);
-                let heading = Heading {
-                    form: written.form,
-                    above: if is_like_the_first { first } else { own }.clone(),
-                    beside: std::mem::take(&mut written.label),
-                };
+                let current = &surveyor.heading;
+                let first: &String = first_heading.get_or_insert_with(|| current.clone());
+                let is_like_the_first = !current.is_empty() && first.ends_with(current);
+                let above = if is_like_the_first { first.clone() } else { current.clone() };
+                let heading =
+                    Heading { form: written.form, above, beside: take(&mut written.label) };
                 let next = slots.len();
                 found(&heading.clone(), *slots.entry(heading).or_insert(next), written);
             }
@@ -117,13 +119,11 @@ impl<'a> Surveyor<'a> {
         let tokens = &tokens[..tokens.len().min(MAX_TOKENS)];
         let whole = self.survey.text;
         let offset = offset_in(whole, line.text);
-        let between = |start: usize, end: usize| kept(&whole[offset + start..offset + end]);
+        let between = |start: usize, end: usize| truncated(&whole[offset + start..offset + end]);
         let end = tokens[tokens.len() - 1].end;
-        let shown = Line {
-            number: line.number,
-            text: between(tokens[0].start, end).trim_start_matches([']', ')', ' ']),
-        };
-        let has_words = tokens.iter().any(|token| token.is_prose());
+        let text = between(tokens[0].start, end).trim_start_matches([']', ')', ' ']);
+        let shown = Line { number: line.number, text };
+        let has_words = has_words(tokens);
 
         let mut skeleton = String::new();
         let mut previous: Option<Token> = None;
@@ -137,12 +137,12 @@ impl<'a> Surveyor<'a> {
             }
             let later = &tokens[index + 1..];
             let next_word = later.first().filter(|next| next.kind == Kind::Word);
-            let letters = next_word.map_or("", |word| &line.text[word.start..word.end]).chars();
+            let letters = next_word.map_or("", |word| word.text(line.text)).chars();
             let key: String = skeleton.chars().chain(letters.take(LETTERS_AFTER)).collect();
             let numbers = self.survey.numbers.entry(key).or_insert_with(|| {
                 let start = previous.map_or(tokens[0].start, |previous| previous.end);
                 let next = later.iter().find(|next| next.is_number());
-                let caption = self.caption.filter(|_| !has_words && previous.is_none());
+                let caption = if has_words || previous.is_some() { None } else { self.caption };
                 Numbers {
                     values: Vec::new(),
                     last: None,
@@ -164,8 +164,8 @@ impl<'a> Surveyor<'a> {
         }
         self.survey.lines_with_words += usize::from(has_words);
         self.survey.lines.insert(skeleton, shown);
-        forget_the_middle(&mut self.survey.lines, |line| line.number);
-        forget_the_middle(&mut self.survey.numbers, |numbers| numbers.line.number);
+        drop_middle_entries(&mut self.survey.lines, |line| line.number);
+        drop_middle_entries(&mut self.survey.numbers, |numbers| numbers.line.number);
     }
 }
 
@@ -184,13 +184,13 @@ impl Numbers<'_> {
     }
 }
 
-fn kept(text: &str) -> &str {
+fn truncated(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_KEPT)]
 }
 
 /// Keeps `entries` small by dropping those from the middle of the output. In a long log, the answer is at the
 /// start or at the end.
-fn forget_the_middle<T>(entries: &mut HashMap<String, T>, line_of: impl Fn(&T) -> usize) {
+fn drop_middle_entries<T>(entries: &mut HashMap<String, T>, line_of: impl Fn(&T) -> usize) {
     if entries.len() > 4 * MAX_KINDS {
         let mut by_line: Vec<_> = entries.drain().collect();
         by_line.sort_unstable_by_key(|(_, entry)| line_of(entry));

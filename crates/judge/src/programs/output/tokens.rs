@@ -2,7 +2,7 @@
 
 /// From this board size on, `1,103` could be two columns, so no mark is read as a thousands separator.
 const FIRST_WIDE_SIZE: usize = 100;
-const SHORT_TIMES: [&str; 6] = ["ns", "µs", "μs", "us", "ms", "s"];
+const TIME_UNITS: [&str; 6] = ["ns", "µs", "μs", "us", "ms", "s"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -23,6 +23,11 @@ pub(super) struct Token {
 }
 
 impl Token {
+    /// The text of this token, which must come from `line`.
+    pub fn text(self, line: &str) -> &str {
+        &line[self.start..self.end]
+    }
+
     pub fn is_number(self) -> bool {
         !matches!(self.kind, Kind::Word | Kind::Mark(_))
     }
@@ -64,6 +69,10 @@ pub(super) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
         start += length;
         Some(Token { kind, start: start - length, end: start })
     })
+}
+
+pub(super) fn has_words(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.is_prose())
 }
 
 pub(super) fn has_a_digit(text: &str) -> bool {
@@ -126,9 +135,9 @@ pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
 }
 
 pub(super) fn extend_skeleton(skeleton: &mut String, line: &str, token: Token) {
-    let text = &line[token.start..token.end];
+    let text = token.text(line);
     // Go and Rust print a duration in whichever unit suits it, so the unit must not change the skeleton.
-    let is_a_unit = skeleton.ends_with('#') && SHORT_TIMES.contains(&text);
+    let is_a_unit = skeleton.ends_with('#') && TIME_UNITS.contains(&text);
     if !is_a_unit && !token.is_mark(",[](){}") {
         skeleton.push_str(if skeleton.is_empty() { "" } else { " " });
         skeleton.push_str(if token.is_number() { "#" } else { text });

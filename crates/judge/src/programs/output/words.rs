@@ -3,23 +3,10 @@
 //! The lists hold the stems that course work uses, in the languages that it is mostly written in.
 //! An unknown word is neutral. Before adding a word, look for a behavior that would decide.
 
-use std::sync::LazyLock;
+use crate::patterns::static_patterns;
 
-use regex::Regex;
-
-use crate::patterns::pattern;
-
-/// Defines static regular expressions. Each matches any of the alternatives listed for it, in any letter
-/// case.
-macro_rules! patterns {
-    ($($(#[$doc:meta])* $name:ident = $($part:literal)+;)*) => {$(
-        $(#[$doc])*
-        pub(crate) static $name: LazyLock<Regex> =
-            LazyLock::new(|| pattern(&format!("(?i){}", [$($part),+].join("|"))));
-    )*};
-}
-
-patterns! {
+static_patterns! {
+    flags = "(?i)";
     /// Words for solutions in the plural, as they appear beside a count.
     SOLUTIONS = r"solu(tions|tion\(s\)|tion count|ciones|ções|zioni)|\bways\b|answers|l[öo]e?sungen|решений|способов|种|通り";
     /// Words for a solution or for a total of something. A number beside them may be the count.

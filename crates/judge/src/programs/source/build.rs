@@ -5,13 +5,13 @@ use std::sync::Arc;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
-use super::built::{BuildError, Built};
+use super::built::{BuildError, Built, Toolchain};
 use super::compilers::Builder;
 use super::language::Language;
-use super::toolchain::Toolchain;
-use super::{Facts, Source, SourceFile, facts, functions};
+use super::{Facts, Source, SourceFile, facts, functions, scratch_folder};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::Program;
+use crate::programs::ranking::prefer;
 
 impl Source {
     /// The functions that a generated caller could call. A `wanted` name is matched without regard to case
@@ -25,13 +25,11 @@ impl Source {
         let named = self.code_files().find(|file| self.named.as_ref() == Some(&file.path));
         let code = named.map_or_else(|| self.all_code(), |file| self.code(file));
         let Some(wanted) = wanted else {
-            return functions::callable_functions(&code, self.language)
-                .into_iter()
-                .collect::<Vec<_>>();
+            return functions::callable_functions(&code, self.language).into_iter().collect();
         };
-        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let normalized = |name: &str| name.replace('_', "").to_lowercase();
         let all = functions::with_one_argument(&code).into_iter();
-        all.filter(|name| plain(name) == plain(wanted)).collect()
+        all.filter(|name| normalized(name) == normalized(wanted)).collect()
     }
 
     pub fn has_solution_class(&self) -> bool {
@@ -64,30 +62,23 @@ impl Source {
             // The source is at fault only if the same tool builds a program that is known to be right.
             let (name, text) = self.language.smallest_program();
             let files = vec![SourceFile { path: name.into(), content: text.into() }];
-            let smallest = Self {
-                language: self.language,
-                files,
-                named: None,
-                variables: self.variables.clone(),
-            };
+            let smallest = Self { files, named: None, ..self.clone() };
             match smallest.build_with(&tool, None, false, bounds) {
                 Ok(_) => return Err(failure),
-                Err(BuildError::Rejected(said) | BuildError::Stopped(Error::Input(said))) => {
-                    broken.push(joined(said.lines().take(2), ": "));
+                Err(BuildError::Rejected(message) | BuildError::Stopped(Error::Input(message))) => {
+                    broken.push(joined(message.lines().take(2), ": "));
                 }
                 Err(stopped) => return Err(stopped),
             }
         }
-        let language = self.language;
-        Err(Error::Input(format!(
-            "no toolchain for {language} works, even on an empty program: {}",
-            broken.join("; ")
-        ))
-        .into())
+        let (language, errors) = (self.language, broken.join("; "));
+        let cause =
+            format!("no toolchain for {language} works, even on an empty program: {errors}");
+        Err(Error::Input(cause).into())
     }
 
     /// Builds the program with sanitizers, which check every access to an array. Not every compiler has them.
-    pub fn build_with_sanitizers(
+    pub(crate) fn build_with_sanitizers(
         &self,
         function: Option<&str>,
         bounds: Bounds<'_>,
@@ -102,25 +93,18 @@ impl Source {
         sanitizes: bool,
         bounds: Bounds<'_>,
     ) -> Result<Program, BuildError> {
-        let scratch = tempfile::Builder::new()
-            .prefix("queenlab-")
-            .tempdir()
-            .map_err(Error::io("create a scratch folder"))?;
+        let text = joined(self.code_files().map(SourceFile::text), "\n");
         let built = Built {
-            scratch: Arc::new(scratch),
+            scratch: Arc::new(scratch_folder()?),
             source: Arc::new(self.clone()),
             called_function: function.map(Into::into),
-            facts: Facts::new(
-                &joined(self.code_files().map(SourceFile::text), "\n"),
-                &self.all_code(),
-                self.language,
-            ),
+            facts: Facts::new(&text, &self.all_code(), self.language),
             toolchain: Toolchain { language: self.language, tool: tool.clone(), flags: Vec::new() },
             notes: Vec::new(),
         };
         let mut builder = Builder { source: self, tool: tool.clone(), built, sanitizes, bounds };
         let command = builder.build(self.start_file(function)?, function)?;
-        Ok(Program::of_build(command, builder.built))
+        Ok(Program::from_build(command, builder.built))
     }
 
     fn has_main(&self, file: &SourceFile) -> bool {
@@ -128,7 +112,7 @@ impl Source {
     }
 
     /// Whether another file imports `file`, as far as its name shows.
-    fn is_named_by_another(&self, file: &SourceFile) -> bool {
+    fn is_imported(&self, file: &SourceFile) -> bool {
         let mut others = self.code_files().filter(|other| other.path != file.path);
         others.any(|other| facts::imports(&other.text(), &file.stem()))
     }
@@ -137,26 +121,19 @@ impl Source {
     fn start_file(&self, function: Option<&str>) -> Result<&SourceFile, BuildError> {
         let mut candidates: Vec<_> = self.code_files().collect();
         if function.is_none() && !self.has_entry_point() {
-            return Err(BuildError::Rejected(
-                "there is no main function, and no solveNQueens(n) or totalNQueens(n) to call"
-                    .into(),
-            ));
+            let cause =
+                "there is no main function, and no solveNQueens(n) or totalNQueens(n) to call";
+            return Err(BuildError::Rejected(cause.into()));
         }
-        // Each `prefer` keeps only the candidates that pass its test, unless none of them passes.
-        let mut prefer = |test: &dyn Fn(&SourceFile) -> bool| {
-            if candidates.iter().any(|file| test(file)) {
-                candidates.retain(|file| test(file));
-            }
-        };
-        prefer(&|file| self.named.as_ref() == Some(&file.path));
+        prefer(&mut candidates, |file| self.named.as_ref() == Some(&file.path));
         if let Some(function) = function {
-            prefer(&|file| {
+            prefer(&mut candidates, |file| {
                 functions::callable_functions(&self.code(file), self.language).contains(function)
             });
         }
-        prefer(&|file| self.has_main(file));
-        prefer(&|file| ["main", "index"].contains(&file.stem().to_lowercase().as_str()));
-        prefer(&|file| !self.is_named_by_another(file));
+        prefer(&mut candidates, |file| self.has_main(file));
+        prefer(&mut candidates, |file| matches!(&*file.stem().to_lowercase(), "main" | "index"));
+        prefer(&mut candidates, |file| !self.is_imported(file));
         match candidates[..] {
             [file] => Ok(file),
             _ => Err(BuildError::Rejected(format!(

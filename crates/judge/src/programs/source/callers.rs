@@ -17,7 +17,11 @@ pub(super) const PYTHON_FILE: &str = "queenlab_caller.py";
 pub(super) const GO_FILE: &str = "queenlab_caller.go";
 pub(super) const JAVASCRIPT_FILE: &str = "queenlab_caller.cjs";
 
-fn with_markers(template: &str) -> String {
+pub(super) const JAVA: &str = include_str!("callers/Caller.java");
+pub(super) const PYTHON: &str = include_str!("callers/caller.py");
+pub(super) const JAVASCRIPT: &str = include_str!("callers/caller.js");
+
+pub(super) fn with_markers(template: &str) -> String {
     template.replace("@CALL@", CALL).replace("@RESULT@", RESULT)
 }
 
@@ -27,18 +31,6 @@ pub(super) fn cpp(file: &str, function: &str, in_class: bool) -> String {
         .replace("@LIBRARY@", include_str!("callers/standard_library.h"))
         .replace("@CALLEE@", &callee)
         .replace("@FILE@", file)
-}
-
-pub(super) fn java() -> String {
-    with_markers(include_str!("callers/Caller.java"))
-}
-
-pub(super) fn python() -> String {
-    with_markers(include_str!("callers/caller.py"))
-}
-
-pub(super) fn javascript() -> String {
-    with_markers(include_str!("callers/caller.js"))
 }
 
 /// The ES module `source` with one more export, for the JavaScript caller.
@@ -100,7 +92,7 @@ pub(super) fn with_java_imports(source: &str) -> String {
 /// For each call in `output`, what the function returned, or what it printed if it returned no answer. Output
 /// that does not come from a generated caller is returned as a single part.
 pub(crate) fn results(output: &str) -> Vec<&str> {
-    let calls = output.split(CALL).skip(usize::from(output.contains(CALL)));
+    let calls = output.split_once(CALL).map_or(output, |(_, calls)| calls).split(CALL);
     calls.map(|call| call.rsplit(RESULT).next().unwrap_or(call)).collect()
 }
 

@@ -10,14 +10,16 @@ use queenlab_core::sys::files;
 
 use super::language::Language;
 use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
+use crate::patterns::static_patterns;
 use crate::process::{self, Bounds, CommandLine, Ending};
+use crate::programs::ranking::prefer;
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;
 const BUILD_OUTPUT_BYTES: usize = 16 << 20;
 /// The folder of substitute headers, which the compiler uses only if the system has no header of the same
 /// name.
-const STAND_INS: &str = "queenlab-headers";
+const SUBSTITUTE_HEADERS: &str = "queenlab-headers";
 /// Course work from DOS and Visual Studio includes these, mostly to clear and hold the screen.
 const WINDOWS_HEADERS: [&str; 5] = ["conio.h", "windows.h", "Windows.h", "stdafx.h", "pch.h"];
 /// Flags that let the C compiler accept outdated code, which is common in course work but which recent
@@ -51,10 +53,18 @@ const UNOPTIMIZED: &str =
 const VOID_MAIN: &str = "`void main` is not standard C++, so it was built as `int main`";
 const NO_OPENMP: &str = "the compiler has no OpenMP, so the program ran on one thread";
 
-/// Whether a compiler's `complaint` says that it has no OpenMP. Apple's compiler refuses the flag, and other
-/// builds of Clang may lack the library.
-fn lacks_openmp(complaint: &str) -> bool {
-    ["unsupported option '-fopenmp'", "-lomp", "libomp"].iter().any(|sign| complaint.contains(sign))
+// These patterns match the messages of C and C++ compilers.
+static_patterns! {
+    flags = "";
+    /// Apple's compiler refuses the flag for OpenMP, and other builds of Clang may lack its library.
+    LACKS_OPENMP = "unsupported option '-fopenmp'" "-lomp" "libomp";
+    /// GCC and Clang name the flag `-Wreturn-type` in their error about a missing `return`.
+    MISSING_RETURN = "return-type";
+}
+
+/// Whether `line` is GCC's remark that it does not know a flag that starts with `flag`.
+fn is_about_an_unknown(flag: &str, line: &str) -> bool {
+    line.contains("unrecognized") && line.contains(flag)
 }
 
 /// A program that was compiled to an executable.
@@ -122,11 +132,8 @@ impl Builder<'_> {
                 |line: &str| line.trim_start().starts_with("#include") && line.contains(&directive);
             self.source.code_files().any(|other| other.text().lines().any(includes))
         };
-        self.source
-            .code_files()
-            .filter(|file| !is_included(file))
-            .map(SourceFile::as_argument)
-            .collect()
+        let units = self.source.code_files().filter(|file| !is_included(file));
+        units.map(SourceFile::as_argument).collect()
     }
 
     pub(super) fn run_tool(
@@ -153,12 +160,11 @@ impl Builder<'_> {
         if finished.ending == Ending::Exited(0) {
             return Ok(());
         }
-        let said = format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr);
+        let message = format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr);
         // GCC adds a remark on each flag of ours that it does not know, which would only puzzle the author.
-        let is_on_our_flags = |line: &str| line.contains("unrecognized") && line.contains("-Wno-");
-        let said: String =
-            said.split_inclusive('\n').filter(|line| !is_on_our_flags(line)).collect();
-        Err(BuildError::Rejected(format!("{tool} {}\n{said}", finished.ending)))
+        let lines = message.split_inclusive('\n');
+        let message: String = lines.filter(|line| !is_about_an_unknown("-Wno-", line)).collect();
+        Err(BuildError::Rejected(format!("{tool} {}\n{message}", finished.ending)))
     }
 
     /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
@@ -168,16 +174,15 @@ impl Builder<'_> {
         versions: impl IntoIterator<Item = V>,
         build: impl Fn(V) -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        let mut complaints = Vec::new();
+        let mut messages = Vec::new();
         for version in versions {
             match build(version) {
-                Err(BuildError::Rejected(said)) => complaints.push(said),
+                Err(BuildError::Rejected(message)) => messages.push(message),
                 built => return built,
             }
         }
-        let is_unknown = |line: &str| line.contains("unrecognized") && line.contains("-std=");
-        let complaint = complaints.into_iter().min_by_key(|said| said.lines().any(is_unknown));
-        Err(BuildError::Rejected(complaint.unwrap_or_default()))
+        prefer(&mut messages, |text| !text.lines().any(|line| is_about_an_unknown("-std=", line)));
+        Err(BuildError::Rejected(messages.into_iter().next().unwrap_or_default()))
     }
 
     /// Compiles `inputs` to one executable.
@@ -186,37 +191,30 @@ impl Builder<'_> {
         let words = |flags: &[&str]| flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>();
         // The user's flags come last, so that they override ours and can name libraries to link. But a build
         // that needs to be unoptimized must stay so.
-        let mut last = self.source.variables.flags(self.source.language)?;
-        if flags.contains(&"-O0") && !last.is_empty() {
-            last.push("-O0".into());
+        let mut user_flags = self.source.variables.flags(self.source.language)?;
+        if flags.contains(&"-O0") && !user_flags.is_empty() {
+            user_flags.push("-O0".into());
         }
         let mut flags = words(flags);
         // If the user sets an optimization level, drop ours, because rustc refuses to be given two.
-        if last.iter().any(|flag| flag.starts_with("-O") || flag.contains("opt-level")) {
+        if user_flags.iter().any(|flag| flag.starts_with("-O") || flag.contains("opt-level")) {
             flags.retain(|flag| !flag.starts_with("-O"));
         }
-        self.run_tool([flags.clone(), words(&["-o", &name]), inputs, last.clone()].concat())?;
+        self.run_tool([flags.clone(), words(&["-o", &name]), inputs, user_flags.clone()].concat())?;
 
         flags.retain(|flag| ["-O", "-std", "-f"].iter().any(|start| flag.starts_with(start)));
-        Ok(Compiled {
-            command: CommandLine::from_parts(
-                self.built.folder().join(name).to_string_lossy(),
-                [""; 0],
-            ),
-            flags: [flags, last].concat(),
-            notes: Vec::new(),
-        })
+        let path = self.built.folder().join(name);
+        let command = CommandLine::from_parts(path.to_string_lossy(), [""; 0]);
+        Ok(Compiled { command, flags: [flags, user_flags].concat(), notes: Vec::new() })
     }
 
     /// Compiles C or C++, with stand-ins for headers that only some compilers have.
     fn c_family(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
+        let substitutes = Path::new(SUBSTITUTE_HEADERS);
         for header in WINDOWS_HEADERS {
-            self.write(Path::new(STAND_INS).join(header), include_str!("callers/stand_in.h"))?;
+            self.write(substitutes.join(header), include_str!("callers/stand_in.h"))?;
         }
-        self.write(
-            Path::new(STAND_INS).join("bits/stdc++.h"),
-            include_str!("callers/standard_library.h"),
-        )?;
+        self.write(substitutes.join("bits/stdc++.h"), include_str!("callers/standard_library.h"))?;
         // A project may keep its headers in folders such as `include`.
         let headers = self.source.files.iter().filter(|file| file.is_header());
         let folders = headers.flat_map(|header| header.path.ancestors().skip(1));
@@ -224,14 +222,14 @@ impl Builder<'_> {
             folders.map(|folder| format!("-idirafter./{}", folder.display())).collect();
         let inputs: Vec<_> = searched.into_iter().chain(inputs).collect();
         let sanitizers = if self.sanitizes { &SANITIZERS[..] } else { &[] };
-        let flags =
-            [flags, sanitizers, &["-pthread", "-idirafter", STAND_INS, "-Dscanf_s=scanf"]].concat();
+        let common = ["-pthread", "-idirafter", SUBSTITUTE_HEADERS, "-Dscanf_s=scanf"];
+        let flags = [flags, sanitizers, &common].concat();
         if !facts::uses_openmp(&self.source.all_code()) {
             return self.native(&flags, inputs);
         }
         // Without `-fopenmp`, the parallel loops would run on one thread, and a data race could never show.
         match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
-            Err(BuildError::Rejected(said)) if lacks_openmp(&said) => {
+            Err(BuildError::Rejected(message)) if LACKS_OPENMP.is_match(&message) => {
                 Ok(self.native(&flags, inputs)?.with_note(NO_OPENMP))
             }
             built => built,
@@ -265,15 +263,12 @@ impl Builder<'_> {
             .filter(|version| function.is_none() || *version != "-std=gnu++14");
         self.first_that_builds(versions, |version| {
             let build = |flags: [&str; 2]| {
-                self.c_family(
-                    &[version].into_iter().chain(lenient).chain(flags).collect::<Vec<_>>(),
-                    inputs.clone(),
-                )
+                self.c_family(&[&[version], lenient.as_slice(), &flags].concat(), inputs.clone())
             };
             // If a function can end without returning its value, the optimizer treats that end as unreachable
             // and the program misbehaves. Such a source is built without optimization.
             match build(["-O2", "-Werror=return-type"]) {
-                Err(BuildError::Rejected(said)) if said.contains("return-type") => {
+                Err(BuildError::Rejected(message)) if MISSING_RETURN.is_match(&message) => {
                     build(["-O0", "-w"]).map(|compiled| compiled.with_note(UNOPTIMIZED))
                 }
                 built => built,
@@ -283,10 +278,8 @@ impl Builder<'_> {
 
     fn rust(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
         if let Some(function) = function {
-            self.write(
-                &start.path,
-                callers::rust(&start.text(), &self.source.code(start), function),
-            )?;
+            let with_caller = callers::rust(&start.text(), &self.source.code(start), function);
+            self.write(&start.path, with_caller)?;
         }
         self.first_that_builds(RUST_EDITIONS, |edition| {
             let flags = ["--edition", edition, "-O", "--crate-name", "program", "-A", "warnings"];
@@ -299,18 +292,12 @@ impl Builder<'_> {
         let is_in_the_package = |file: &&SourceFile| {
             file.path.parent() == start.path.parent() && !file.stem().ends_with("_test")
         };
-        let mut inputs: Vec<_> = self
-            .source
-            .code_files()
-            .filter(is_in_the_package)
-            .map(SourceFile::as_argument)
-            .collect();
+        let package = self.source.code_files().filter(is_in_the_package);
+        let mut inputs: Vec<_> = package.map(SourceFile::as_argument).collect();
         if let Some(function) = function {
             let caller = start.path.with_file_name(callers::GO_FILE);
-            self.write(
-                &start.path,
-                callers::as_go_library(&start.text(), &self.source.code(start)),
-            )?;
+            let library = callers::as_go_library(&start.text(), &self.source.code(start));
+            self.write(&start.path, library)?;
             self.write(&caller, callers::go(function))?;
             inputs.push(caller.to_string_lossy().into());
         }

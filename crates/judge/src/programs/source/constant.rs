@@ -26,7 +26,7 @@ impl Source {
     pub(in crate::programs) fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
         let mut constants = Vec::new();
         for (index, file) in self.files.iter().enumerate() {
-            if is_source(&file.path) || file.has_ending("h") || file.has_ending("hpp") {
+            if is_source(&file.path) || file.is_header() {
                 constants.extend(constants_in(&self.code(file), index));
             }
         }
@@ -36,9 +36,9 @@ impl Source {
         }
         // Several constants with the same value still tell the size, but changing only one of them would not
         // resize the board. So they are accepted only when the size is not yet known.
-        let is_one = constants.len() == 1
-            || known.is_none() && constants.iter().all(|other| other.value == constants[0].value);
-        constants.pop().filter(|_| is_one)
+        let constant = constants.pop()?;
+        let all_agree = constants.iter().all(|other| other.value == constant.value);
+        (constants.is_empty() || (known.is_none() && all_agree)).then_some(constant)
     }
 
     /// A copy of the source in which `constant` has the value `size`.
@@ -69,6 +69,7 @@ fn constants_in(code: &str, file: usize) -> Vec<SizeConstant> {
         r"(?m)(?:#\s*define\s+(\w+)\s|\b(\w+)(?:\s*:\s*\w+| u?int\d*)?\s*:?=|\b((?i:\w*(?:queen|solve)\w*))\s*\()\s*(\d{1,4})\s*(?:[;,)]|$)",
     );
     let usual_name = pattern(r"(?i)^(n|num|dim\w*|\w*size|\w*queen\w*|\w*solve\w*)$");
+    // A name with "pop" in it, such as `population_size`, belongs to a genetic algorithm.
     let constant = |found: regex::Captures<'_>| {
         let (_, [name, _]) = found.extract();
         let digits = found.get(4)?;

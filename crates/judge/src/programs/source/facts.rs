@@ -107,9 +107,8 @@ fn has_stored_solutions(text: &str) -> bool {
         let numbers: Vec<_> = numbers.filter_map(|number| number.parse::<usize>().ok()).collect();
         let origin = *numbers.iter().min()?;
         let columns = numbers.iter().map(|number| number - origin).collect();
-        validate(&Problem::open(numbers.len()), &Solution::new(columns))
-            .ok()
-            .map(|()| numbers.len())
+        let size = numbers.len();
+        validate(&Problem::open(size), &Solution::new(columns)).is_ok().then_some(size)
     };
     let lists = pattern(r"\d+(?:[,\s]+\d+){3,}");
     lists.find_iter(text).filter_map(size_solved_by).collect::<BTreeSet<_>>().len() >= 3
@@ -126,14 +125,10 @@ fn comments_and_strings(language: Language) -> Regex {
 /// `text` with its comments and strings replaced by spaces, so that the remaining code keeps its byte
 /// offsets.
 pub(super) fn code_of(text: &str, language: Language) -> String {
-    let blank = |found: &regex::Captures<'_>| " ".repeat(found[0].len());
-    // The braces of a Python f-string hold code, which may read the input.
     let blank_or_code = |found: &regex::Captures<'_>| {
-        if found[0].contains("input(") && found[0].starts_with(['"', '\'']) {
-            found[0].into()
-        } else {
-            blank(found)
-        }
+        // The braces of a Python f-string hold code, which may read the input.
+        let reads_input = found[0].contains("input(") && found[0].starts_with(['"', '\'']);
+        if reads_input { found[0].into() } else { " ".repeat(found[0].len()) }
     };
     comments_and_strings(language).replace_all(text, blank_or_code).into_owned()
 }
@@ -141,7 +136,7 @@ pub(super) fn code_of(text: &str, language: Language) -> String {
 /// Whether `code` has a `main` function or, in a script, a sign that it runs by itself, such as a top-level
 /// print.
 pub(super) fn has_main(code: &str, language: Language) -> bool {
-    let sign = match language {
+    let entry_point = match language {
         Language::C | Language::Cpp => r"\bmain\s*\(",
         Language::Java => r"\bvoid\s+main\s*\(",
         Language::Rust => r"\bfn\s+main\b",
@@ -149,7 +144,7 @@ pub(super) fn has_main(code: &str, language: Language) -> bool {
         Language::Python => r"__main__|\binput\(|(?m)^(print|main)\(",
         Language::JavaScript => r"require\.main|(?m)^(console\.log|main)\(",
     };
-    pattern(sign).is_match(code)
+    pattern(entry_point).is_match(code)
 }
 
 /// The C++ source `text` with `int main` for its `void main`, if it has one.

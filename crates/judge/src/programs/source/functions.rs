@@ -14,9 +14,10 @@ pub(super) fn has_solution_class(code: &str) -> bool {
 /// The functions that take a board size and are meant to be called from outside: those of LeetCode's problems
 /// 51 and 52, or else the only function that is named after queens, needs one argument and is never called.
 pub(super) fn callable_functions(code: &str, language: Language) -> BTreeSet<String> {
-    let of_leetcode = defined_functions(code, r"(?i:(?:solve|total)_?n_?queens?)", r"[A-Za-z_]\w*");
-    if !of_leetcode.is_empty() || facts::has_main(code, language) {
-        return of_leetcode;
+    let leetcode_functions =
+        defined_functions(code, r"(?i:(?:solve|total)_?n_?queens?)", r"[A-Za-z_]\w*");
+    if !leetcode_functions.is_empty() || facts::has_main(code, language) {
+        return leetcode_functions;
     }
     let size = r"(?i:n|a|k|num\w*|\w*size|tam\w*|dim\w*|queens)";
     let mut unused = defined_functions(code, r"(?i:\w*(?:queen|reina|rainha)\w*)", size);

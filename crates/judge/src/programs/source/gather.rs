@@ -34,18 +34,16 @@ pub(crate) fn is_tool_folder(name: &str) -> bool {
 impl Source {
     /// Reads a folder with the files of one program, or a source file with the files that it names.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut files = Vec::new();
-        let mut named = None;
-        if path.is_dir() {
-            files = read_files(path, &files_below(path)?)?;
+        let (files, named) = if path.is_dir() {
+            (read_files(path, &files_below(path)?)?, None)
         } else {
             let name = Path::new(path.file_name().unwrap_or_default());
-            files.push(read_file(path, name)?);
-            named = Some(name.into());
+            let mut files = vec![read_file(path, name)?];
             if let Some(language) = Language::from_path(path) {
                 add_named_files(files::folder_of(path), language, &mut files)?;
             }
-        }
+            (files, Some(name.into()))
+        };
         let mut languages: BTreeSet<_> =
             files.iter().filter_map(|file| Language::from_path(&file.path)).collect();
         if languages.contains(&Language::Cpp) {
@@ -67,9 +65,9 @@ impl Source {
 
 /// Reads the file at `path`, whose relative path within its program is `inner`. Of a notebook, only the code
 /// is kept.
-pub(super) fn read_file(path: &Path, inner: &Path) -> Result<SourceFile> {
+fn read_file(path: &Path, inner: &Path) -> Result<SourceFile> {
     let mut file = SourceFile { path: inner.into(), content: files::read(path, MAX_FILE_BYTES)? };
-    if file.has_ending(notebook::ENDING) {
+    if file.has_extension(notebook::EXTENSION) {
         let code = notebook::code_of(&file.text());
         file.content =
             code.map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?.into();
@@ -77,8 +75,8 @@ pub(super) fn read_file(path: &Path, inner: &Path) -> Result<SourceFile> {
     Ok(file)
 }
 
-fn read_files(root: &Path, places: &[PathBuf]) -> Result<Vec<SourceFile>> {
-    places.iter().map(|inner| read_file(&root.join(inner), inner)).collect()
+pub(super) fn read_files(root: &Path, paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
+    paths.iter().map(|inner| read_file(&root.join(inner), inner)).collect()
 }
 
 /// The paths of the files below `root`, relative to `root`.
@@ -100,10 +98,8 @@ fn gather(root: &Path, folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
 fn add(root: &Path, inner: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
     let path = root.join(inner);
     let metadata = path.symlink_metadata().map_err(files::unreadable(&path))?;
-    if metadata.is_dir()
-        && !is_tool_folder(&inner.file_name().unwrap_or_default().to_string_lossy())
-        && inner.iter().count() < MAX_DEPTH
-    {
+    let name = inner.file_name().unwrap_or_default().to_string_lossy();
+    if metadata.is_dir() && !is_tool_folder(&name) && inner.iter().count() < MAX_DEPTH {
         gather(root, inner, found)?;
     } else if metadata.is_file() && (is_source(&path) || metadata.len() <= MAX_FILE_BYTES) {
         found.push(inner.into());
@@ -130,12 +126,12 @@ fn add_named_files(folder: &Path, language: Language, found: &mut Vec<SourceFile
         }
         let text = file.text();
         let code = facts::code_of(&text, language);
-        let is_wanted = |name: &mut &Path| names(&text, &code, language, folder, name);
+        let is_wanted = |name: &mut &Path| refers_to(&text, &code, language, folder, name);
         for name in others.extract_if(.., is_wanted).collect::<Vec<_>>() {
-            let mut places = Vec::new();
+            let mut paths = Vec::new();
             // What cannot be read, or is too large, is most likely no part of the program.
             if let Ok(added) =
-                add(folder, name, &mut places).and_then(|()| read_files(folder, &places))
+                add(folder, name, &mut paths).and_then(|()| read_files(folder, &paths))
             {
                 found.extend(added.into_iter().filter(|file| is_a_part(file, language)));
             }
@@ -146,7 +142,7 @@ fn add_named_files(folder: &Path, language: Language, found: &mut Vec<SourceFile
 
 /// Whether the source `text` refers to the file or folder `name`. `code` is `text` without comments and
 /// strings.
-fn names(text: &str, code: &str, language: Language, folder: &Path, name: &Path) -> bool {
+fn refers_to(text: &str, code: &str, language: Language, folder: &Path, name: &Path) -> bool {
     let whole = name.to_string_lossy();
     let stem = name.file_stem().unwrap_or_default().to_string_lossy();
     if language != Language::Go && !text.contains(&*stem) {
@@ -156,8 +152,8 @@ fn names(text: &str, code: &str, language: Language, folder: &Path, name: &Path)
         pattern(&format!("{before}{}{after}", regex::escape(word))).is_match(text)
     };
     let is_quoted = has(text, r#"["'/]"#, &whole, r#"["'/]"#);
-    if Language::from_path(name).is_none() && !folder.join(name).is_dir() {
-        return is_quoted || language == Language::Go && whole == "go.mod";
+    if !is_source(name) && !folder.join(name).is_dir() {
+        return is_quoted || (language == Language::Go && whole == "go.mod");
     }
     match language {
         // Including `board.h` also brings in `board.c`. A source file may also be included directly.
@@ -169,22 +165,18 @@ fn names(text: &str, code: &str, language: Language, folder: &Path, name: &Path)
         Language::Python | Language::JavaScript => is_quoted || facts::imports(text, &stem),
         Language::Rust => is_quoted || has(code, r"\bmod\s+", &stem, r"\s*;"),
         // The files of a Go package see each other without an import.
-        Language::Go => {
-            is_quoted || Language::from_path(name).is_some() && folder.join("go.mod").exists()
-        }
+        Language::Go => is_quoted || (is_source(name) && folder.join("go.mod").exists()),
     }
 }
 
 /// Whether `file` could belong to a program in `language` that starts in another file. A program in C, C++ or
 /// Go has only one `main`, so a file with a second one cannot.
 fn is_a_part(file: &SourceFile, language: Language) -> bool {
-    let is_c_family = |language| matches!(language, Language::C | Language::Cpp);
-    Language::from_path(&file.path).is_none_or(|own| {
-        let starts = facts::has_main(&facts::code_of(&file.text(), own), own);
-        match own {
-            Language::C | Language::Cpp => is_c_family(language) && !starts,
-            Language::Go => own == language && !starts,
-            _ => own == language && !file.has_ending(notebook::ENDING),
-        }
-    })
+    let Some(other) = Language::from_path(&file.path) else { return true };
+    let has_main = facts::has_main(&facts::code_of(&file.text(), other), other);
+    match other {
+        Language::C | Language::Cpp => matches!(language, Language::C | Language::Cpp) && !has_main,
+        Language::Go => other == language && !has_main,
+        _ => other == language && !file.has_extension(notebook::EXTENSION),
+    }
 }

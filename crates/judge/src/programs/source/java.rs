@@ -13,12 +13,17 @@ const CLASSES: &str = "classes";
 /// A flag that limits the JIT compilation of javac. javac is itself a Java program, and ends too soon for
 /// full optimization to pay off.
 const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
+const COMPILER_FLAGS: [&str; 6] = ["-nowarn", "-encoding", "UTF-8", "-d", CLASSES, QUICK_START];
+const RUNTIME_FLAGS: [&str; 5] =
+    ["-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-cp", CLASSES];
 /// The share of the memory limit that Java's heap gets, in percent. Without a maximum, the heap grows far
 /// past a small limit.
 const HEAP_PERCENT: u64 = 60;
 /// In these Java releases, a `main` without a class is a preview feature, which must be enabled together with
 /// the release's number.
 const PREVIEW_RELEASES: [&str; 4] = ["21", "22", "23", "24"];
+/// Before Java 21, javac prints this for a method outside any class.
+const CLASS_EXPECTED: &str = "error: class, interface";
 
 impl Builder<'_> {
     pub(super) fn java(
@@ -35,10 +40,9 @@ impl Builder<'_> {
             let name = public_class(&self.source.code(file)).unwrap_or(format!("Source{number}"));
             let path = format!("sources/{number}/{name}.java");
             let text = file.text();
-            self.write(
-                &path,
-                if function.is_some() { callers::with_java_imports(&text) } else { text.into() },
-            )?;
+            let text =
+                if function.is_some() { callers::with_java_imports(&text) } else { text.into() };
+            self.write(&path, text)?;
             inputs.push(path);
             if file.path == start.path {
                 start_name = name;
@@ -52,49 +56,34 @@ impl Builder<'_> {
         let is_classless = class.is_none();
         let mut launch = vec![class.unwrap_or(start_name)];
         if let Some(function) = function {
-            self.write(callers::JAVA_FILE, callers::java())?;
+            self.write(callers::JAVA_FILE, callers::with_markers(callers::JAVA))?;
             inputs.push(callers::JAVA_FILE.into());
             launch = [vec![callers::JAVA_CLASS.into()], launch, vec![function.into()]].concat();
         }
 
-        let previews = PREVIEW_RELEASES.iter().filter(|_| is_classless);
-        let versions = previews.map(|release| vec!["--enable-preview", "--release", release]);
-        let version = self.first_that_builds([Vec::new()].into_iter().chain(versions), |version| {
-            let flags =
-                [&["-nowarn", "-encoding", "UTF-8", "-d", CLASSES, QUICK_START], &version[..]]
-                    .concat();
-            self.run_tool(flags.into_iter().map(String::from).chain(inputs.clone()))
-                .map(|()| version)
+        let mut versions = vec![Vec::new()];
+        if is_classless {
+            let preview = |release| vec!["--enable-preview", "--release", release];
+            versions.extend(PREVIEW_RELEASES.map(preview));
+        }
+        let version = self.first_that_builds(versions, |version| {
+            let flags = COMPILER_FLAGS.iter().chain(&version).map(|flag| flag.to_string());
+            self.run_tool(flags.chain(inputs.clone()))?;
+            Ok(version)
         });
-        let version = match version {
-            Err(BuildError::Rejected(said))
-                if said.contains("error: class, interface")
-                    && !self.source.code(start).contains("class") =>
-            {
-                let cause = format!(
-                    "a `main` without a class needs Java 21 or later, and {} is older",
-                    self.tool
-                );
-                return Err(Error::Input(cause).into());
-            }
-            version => version?,
-        };
-        let heap = self
-            .bounds
-            .memory_bytes
-            .map(|bytes| format!("-Xmx{}k", bytes / 1024 * HEAP_PERCENT / 100));
-        Ok(self
-            .runtime()?
-            .with_arguments(heap)
-            .with_arguments(version.first().copied())
-            .with_arguments([
-                "-XX:+UseSerialGC",
-                "-Dfile.encoding=UTF-8",
-                "-Dstdout.encoding=UTF-8",
-                "-cp",
-                CLASSES,
-            ])
-            .with_arguments(launch))
+        if let Err(BuildError::Rejected(message)) = &version
+            && message.contains(CLASS_EXPECTED)
+            && !self.source.code(start).contains("class")
+        {
+            let tool = &self.tool;
+            let cause =
+                format!("a `main` without a class needs Java 21 or later, and {tool} is older");
+            return Err(Error::Input(cause).into());
+        }
+        let enable_preview = version?.first().copied();
+        let heap_flag = |bytes| format!("-Xmx{}k", bytes / 1024 * HEAP_PERCENT / 100);
+        let java = self.runtime()?.with_arguments(self.bounds.memory_bytes.map(heap_flag));
+        Ok(java.with_arguments(enable_preview).with_arguments(RUNTIME_FLAGS).with_arguments(launch))
     }
 
     /// The `java` launcher beside the compiler, or else the one on the PATH. The former is preferred, since
@@ -110,43 +99,37 @@ impl Builder<'_> {
                 return Ok(java);
             }
         }
-        Err(Error::Input(format!(
-            "Java source needs a working java, beside {} or on the PATH",
-            self.tool
-        )))
+        let cause =
+            format!("Java source needs a working java, beside {} or on the PATH", self.tool);
+        Err(Error::Input(cause))
     }
-}
-
-fn package(code: &str) -> Option<String> {
-    Some(pattern(r"\bpackage\s+([\w.]+)\s*;").captures(code)?[1].into())
 }
 
 /// The outermost Java class that is public.
 fn public_class(code: &str) -> Option<String> {
     let classes =
         pattern(r"\bpublic\s+(?:final\s+|abstract\s+)*(?:class|interface|enum|record)\s+(\w+)");
-    classes
-        .captures_iter(code)
-        .find(|found| depth_at(code, found.get_match().start()) == 0)
-        .map(|found| found[1].into())
+    let is_outermost = |class: &regex::Captures<'_>| depth_at(code, class.get_match().start()) == 0;
+    Some(classes.captures_iter(code).find(is_outermost)?[1].into())
 }
 
 /// The binary name of the Java class that holds the first match of `member`, such as `a.Outer$Inner`.
 fn class_with(code: &str, member: &str) -> Option<String> {
-    let place = pattern(member).find(code)?.start();
+    let offset = pattern(member).find(code)?.start();
     let mut enclosing: Vec<&str> = Vec::new();
-    for class in pattern(r"\b(?:class|enum|interface)\s+(\w+)").captures_iter(&code[..place]) {
+    for class in pattern(r"\b(?:class|enum|interface)\s+(\w+)").captures_iter(&code[..offset]) {
         enclosing.truncate(depth_at(code, class.get_match().start()));
         enclosing.push(class.get(1)?.as_str());
     }
-    enclosing.truncate(depth_at(code, place));
-    let package = self::package(code).map(|package| package + ".").unwrap_or_default();
+    enclosing.truncate(depth_at(code, offset));
+    let package = pattern(r"\bpackage\s+([\w.]+)\s*;").captures(code);
+    let package = package.map(|found| format!("{}.", &found[1])).unwrap_or_default();
     (!enclosing.is_empty()).then(|| package + &enclosing.join("$"))
 }
 
-/// How many braces are open at `place`.
-fn depth_at(code: &str, place: usize) -> usize {
-    code[..place].matches('{').count().saturating_sub(code[..place].matches('}').count())
+/// How many braces are open at `offset`.
+fn depth_at(code: &str, offset: usize) -> usize {
+    code[..offset].matches('{').count().saturating_sub(code[..offset].matches('}').count())
 }
 
 #[cfg(test)]

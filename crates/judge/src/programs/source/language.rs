@@ -20,7 +20,7 @@ pub(super) enum Language {
 }
 
 impl Language {
-    pub const ALL: [Self; 7] =
+    const ALL: [Self; 7] =
         [Self::C, Self::Cpp, Self::Java, Self::Python, Self::JavaScript, Self::Rust, Self::Go];
 
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -36,21 +36,23 @@ impl Language {
         })
     }
 
-    /// The environment variable that names the language's compiler or interpreter.
-    pub fn tool_variable(self) -> &'static str {
+    /// The environment variable that names the language's compiler or interpreter, and the usual commands.
+    fn tool_names(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::C => "CC",
-            Self::Cpp => "CXX",
-            Self::Java => "JAVAC",
-            Self::Python => "PYTHON",
-            Self::JavaScript => "NODE",
-            Self::Rust => "RUSTC",
-            Self::Go => "GO",
+            Self::C => ("CC", &["cc", "gcc", "clang"]),
+            Self::Cpp => ("CXX", &["c++", "g++", "clang++"]),
+            Self::Java => ("JAVAC", &["javac"]),
+            // On Windows, python3 is often a stub that only opens the app store.
+            Self::Python if cfg!(windows) => ("PYTHON", &["py", "python", "python3"]),
+            Self::Python => ("PYTHON", &["python3", "python", "py"]),
+            Self::JavaScript => ("NODE", &["node", "nodejs"]),
+            Self::Rust => ("RUSTC", &["rustc"]),
+            Self::Go => ("GO", &["go"]),
         }
     }
 
     /// The environment variable with flags for the language's compiler.
-    pub fn flags_variable(self) -> Option<&'static str> {
+    fn flags_variable(self) -> Option<&'static str> {
         match self {
             Self::C => Some("CFLAGS"),
             Self::Cpp => Some("CXXFLAGS"),
@@ -61,28 +63,18 @@ impl Language {
 
     /// The compilers or interpreters to try: the one that its variable names, or those that are installed.
     pub fn tools(self, variables: &Variables) -> Result<Vec<CommandLine>> {
-        let names: &[&str] = match self {
-            Self::C => &["cc", "gcc", "clang"],
-            Self::Cpp => &["c++", "g++", "clang++"],
-            Self::Java => &["javac"],
-            // On Windows, python3 is often a stub that only opens the app store.
-            Self::Python if cfg!(windows) => &["py", "python", "python3"],
-            Self::Python => &["python3", "python", "py"],
-            Self::JavaScript => &["node", "nodejs"],
-            Self::Rust => &["rustc"],
-            Self::Go => &["go"],
-        };
-        if let Some(command) = variables.get(self.tool_variable()) {
+        let (variable, names) = self.tool_names();
+        if let Some(command) = variables.get(variable) {
             return Ok(vec![CommandLine::parse(&command)?.anchored()]);
         }
-        let installed =
-            names.iter().filter_map(|name| CommandLine::new(vec![name.to_string()]).ok());
-        Some(installed.collect::<Vec<_>>()).filter(|tools| !tools.is_empty()).ok_or_else(|| {
-            Error::Input(format!(
-                "{self} source needs {}, and that is not on the PATH",
-                names.join(" or ")
-            ))
-        })
+        let find = |name: &&str| CommandLine::new(vec![name.to_string()]).ok();
+        let installed: Vec<_> = names.iter().filter_map(find).collect();
+        if installed.is_empty() {
+            let cause =
+                format!("{self} source needs {}, and that is not on the PATH", names.join(" or "));
+            return Err(Error::Input(cause));
+        }
+        Ok(installed)
     }
 
     /// The name and the text of a program that every working toolchain builds.
@@ -116,12 +108,11 @@ impl Variables {
     /// Removes the settings from the start of `words`, where they would stand in a shell command, and returns
     /// them.
     pub fn take_from(words: &mut Vec<String>) -> Self {
-        let is_known = |name: &str| {
-            let names = Language::ALL.map(|own| [Some(own.tool_variable()), own.flags_variable()]);
-            names.as_flattened().contains(&Some(name))
-        };
+        let variables =
+            |language: Language| [Some(language.tool_names().0), language.flags_variable()];
+        let known: Vec<_> = Language::ALL.into_iter().flat_map(variables).flatten().collect();
         let settings = words.iter().map_while(|word| word.split_once('='));
-        let settings = settings.take_while(|(name, _)| is_known(name));
+        let settings = settings.take_while(|(name, _)| known.contains(name));
         let settings: Vec<_> = settings.map(|(name, value)| (name.into(), value.into())).collect();
         words.drain(..settings.len());
         Self(settings.into_iter().collect())
@@ -131,7 +122,7 @@ impl Variables {
         self.0.is_empty()
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<String> {
+    fn get(&self, name: &str) -> Option<String> {
         let value = self.0.get(name).cloned().or_else(|| std::env::var(name).ok());
         value.filter(|value| !value.is_empty())
     }

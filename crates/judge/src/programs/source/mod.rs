@@ -13,7 +13,6 @@ mod language;
 mod notebook;
 mod project;
 mod scripts;
-mod toolchain;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -25,6 +24,7 @@ pub(crate) use gather::is_tool_folder;
 use language::Language;
 pub(crate) use language::Variables;
 pub(crate) use project::{Candidate, candidates_in};
+use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::decode;
 use queenlab_core::sys::digest::sha256_hex;
 use queenlab_core::sys::wording::joined;
@@ -49,12 +49,12 @@ impl SourceFile {
         self.path.to_string_lossy().into_owned()
     }
 
-    fn has_ending(&self, ending: &str) -> bool {
-        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+    fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
     }
 
     fn is_header(&self) -> bool {
-        self.has_ending("h") || self.has_ending("hpp")
+        self.has_extension("h") || self.has_extension("hpp")
     }
 
     /// The file's name as an argument for a tool, with `./` in front if it could be taken for a flag.
@@ -74,9 +74,15 @@ pub struct Source {
     pub variables: Variables,
 }
 
-/// Whether `path` has the ending of a language that can be built.
+/// Whether `path` has the extension of a language that can be built.
 pub fn is_source(path: &Path) -> bool {
     Language::from_path(path).is_some()
+}
+
+/// A new temporary folder, which is removed when the result is dropped.
+pub(crate) fn scratch_folder() -> Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("queenlab-").tempdir();
+    folder.map_err(Error::io("create a scratch folder"))
 }
 
 impl Source {

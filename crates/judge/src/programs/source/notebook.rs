@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::patterns::pattern;
 
-pub(super) const ENDING: &str = "ipynb";
+pub(super) const EXTENSION: &str = "ipynb";
 /// The line between two cells. callers/notebook.py cuts the source at it.
 const CELL_MARK: &str = "# %% cell\n";
 

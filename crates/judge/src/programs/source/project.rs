@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use queenlab_core::error::Result;
 
-use super::gather::{files_below, read_file};
+use super::gather::{files_below, read_files};
 use super::language::Language;
 use super::{Source, SourceFile, facts, functions};
 use crate::patterns::pattern;
 
 /// A file or folder with one of these words in its name is seldom the program that is meant.
-const SIDE_WORDS: &str = r"(?x)\b(
+const SECONDARY_WORDS: &str = r"(?x)\b(
     tests?|testing|tester|conftest|spec|checker|setup|init|
     plot\w*|graphs?|charts?|visuali\w+|gui|bench\w*|timings?|experiments?|analy\w+|
     old|backup|bak|copy|drafts?|scratch|unused|broken|buggy|
@@ -31,10 +31,8 @@ pub(crate) struct Candidate {
 
 /// The files below `folder` that could start a program, those with the shortest path first.
 pub(crate) fn candidates_in(folder: &Path) -> Result<Vec<Candidate>> {
-    let mut files = Vec::new();
-    for path in files_below(folder)? {
-        files.push(ProjectFile::new(read_file(&folder.join(&path), &path)?));
-    }
+    let files = read_files(folder, &files_below(folder)?)?;
+    let mut files: Vec<_> = files.into_iter().map(ProjectFile::new).collect();
     files.sort_by_key(|file| (file.path().iter().count(), file.path().as_os_str().len()));
     let mut candidates = Vec::new();
     for file in files.iter().filter(|file| file.could_start()) {
@@ -43,20 +41,18 @@ pub(crate) fn candidates_in(folder: &Path) -> Result<Vec<Candidate>> {
         let is_imported = |other: &ProjectFile| {
             other.is_script()
                 && other.path() != file.path()
-                && !has_a_side_name(other.path())
+                && !has_a_secondary_name(other.path())
                 && facts::imports(&other.file.text(), &file.file.stem())
         };
         let is_a_module = !file.has_main && file.is_script() && files.iter().any(is_imported);
-        candidates.push(Candidate {
-            path: file.path().into(),
-            whole_project: (project.len() > source.files.len()).then(|| Source {
-                files: project,
-                named: Some(file.path().into()),
-                ..source.clone()
-            }),
-            source,
-            is_secondary: is_a_module || has_a_side_name(file.path()),
+        let is_secondary = is_a_module || has_a_secondary_name(file.path());
+        let path = file.path().to_path_buf();
+        let whole_project = (project.len() > source.files.len()).then(|| Source {
+            files: project,
+            named: Some(path.clone()),
+            ..source.clone()
         });
+        candidates.push(Candidate { path, source, whole_project, is_secondary });
     }
     Ok(candidates)
 }
@@ -72,7 +68,8 @@ struct ProjectFile {
 impl ProjectFile {
     fn new(file: SourceFile) -> Self {
         let language = Language::from_path(&file.path);
-        let code = language.map(|own| facts::code_of(&file.text(), own)).unwrap_or_default();
+        let code =
+            language.map(|language| facts::code_of(&file.text(), language)).unwrap_or_default();
         let has_main = language.is_some_and(|language| facts::has_main(&code, language));
         Self { file, language, code, has_main }
     }
@@ -88,8 +85,9 @@ impl ProjectFile {
     /// Whether a program could start in this file. A file of a compiled language without a `main` counts if
     /// it has a function that takes one argument, since an assignment may ask for just such a function.
     fn could_start(&self) -> bool {
+        let is_a_script_with_code = self.is_script() && !self.code.trim().is_empty();
         self.has_main
-            || self.is_script() && !self.code.trim().is_empty()
+            || is_a_script_with_code
             || !functions::with_one_argument(&self.code).is_empty()
     }
 }
@@ -99,7 +97,7 @@ fn project_of(start: &ProjectFile, files: &[ProjectFile]) -> Vec<SourceFile> {
     let is_c_family = |language| matches!(language, Some(Language::C | Language::Cpp));
     let is_a_part = |other: &ProjectFile| match other.language {
         None => true,
-        _ if has_a_side_name(other.path()) && !has_a_side_name(start.path()) => false,
+        _ if has_a_secondary_name(other.path()) && !has_a_secondary_name(start.path()) => false,
         language if is_c_family(language) => is_c_family(start.language) && !other.has_main,
         // A Java class may have a `main` of its own and still be used by another.
         Some(Language::Java) if other.has_main => {
@@ -120,12 +118,12 @@ fn project_of(start: &ProjectFile, files: &[ProjectFile]) -> Vec<SourceFile> {
     project
 }
 
-fn has_a_side_name(path: &Path) -> bool {
+fn has_a_secondary_name(path: &Path) -> bool {
     // Java packages such as `com/example` are conventional, and do not mean that the file is an example.
     let path = path.to_string_lossy();
     let path = pattern(r"(com|org)[/\\]example[/\\](demo[/\\])?").replace(&path, "");
     let words = pattern(r"([a-z])([A-Z])|[_\d]").replace_all(&path, "$1 $2");
-    pattern(SIDE_WORDS).is_match(&words.to_lowercase())
+    pattern(SECONDARY_WORDS).is_match(&words.to_lowercase())
 }
 
 #[cfg(test)]
@@ -133,12 +131,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn side_names_are_whole_words() {
+    fn secondary_names_are_whole_words() {
         for path in ["test_queens.py", "src/test/java/A.java", "QueensTest.java", "old2/main.c"] {
-            assert!(has_a_side_name(Path::new(path)), "{path}");
+            assert!(has_a_secondary_name(Path::new(path)), "{path}");
         }
         for path in ["contest.cpp", "fastest.py", "golden.c", "src/main/java/org/example/A.java"] {
-            assert!(!has_a_side_name(Path::new(path)), "{path}");
+            assert!(!has_a_secondary_name(Path::new(path)), "{path}");
         }
     }
 }

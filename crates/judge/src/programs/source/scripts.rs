@@ -8,7 +8,7 @@ use crate::process::CommandLine;
 
 const NOTEBOOK_RUNNER: &str = "queenlab_notebook.py";
 /// What Python 3 says about the `print` statement of Python 2.
-const PYTHON_2_SIGN: &str = "Missing parentheses in call to";
+const PYTHON_2_PRINT: &str = "Missing parentheses in call to";
 
 impl Builder<'_> {
     pub(super) fn python(
@@ -18,22 +18,22 @@ impl Builder<'_> {
     ) -> Result<CommandLine, BuildError> {
         let file = start.as_argument();
         let python = match self.run_tool(["-m", "py_compile", &file]) {
-            Err(BuildError::Rejected(said)) if said.contains(PYTHON_2_SIGN) => {
+            Err(BuildError::Rejected(message)) if message.contains(PYTHON_2_PRINT) => {
                 let python = CommandLine::from_parts("python2", [""; 0]);
-                self.run(&python, ["-c", "pass"]).map_err(|_| {
-                    Error::Input(format!(
-                        "{file} has the `print` of Python 2, and no python2 works here"
-                    ))
-                })?;
+                if self.run(&python, ["-c", "pass"]).is_err() {
+                    let cause =
+                        format!("{file} has the `print` of Python 2, and no python2 works here");
+                    return Err(Error::Input(cause).into());
+                }
                 self.run(&python, ["-m", "py_compile", &file])?;
                 python
             }
             checked => checked.map(|()| self.tool.clone().with_arguments(["-X", "utf8"]))?,
         };
         if let Some(function) = function {
-            self.write(callers::PYTHON_FILE, callers::python())?;
+            self.write(callers::PYTHON_FILE, callers::with_markers(callers::PYTHON))?;
             Ok(python.with_arguments([callers::PYTHON_FILE, &file, function]))
-        } else if start.has_ending(notebook::ENDING) {
+        } else if start.has_extension(notebook::EXTENSION) {
             self.write(NOTEBOOK_RUNNER, include_str!("callers/notebook.py"))?;
             Ok(python.with_arguments([NOTEBOOK_RUNNER, &file]))
         } else {
@@ -55,10 +55,10 @@ impl Builder<'_> {
         self.run_tool(["--check", &file.as_argument()])?;
         let node = self.tool.clone();
         let Some(function) = function else { return Ok(node.with_arguments([file.as_argument()])) };
-        if file.has_ending("mjs") {
+        if file.has_extension("mjs") {
             self.write(&file.path, callers::exporting(&file.text(), function))?;
         }
-        self.write(callers::JAVASCRIPT_FILE, callers::javascript())?;
+        self.write(callers::JAVASCRIPT_FILE, callers::with_markers(callers::JAVASCRIPT))?;
         Ok(node.with_arguments([callers::JAVASCRIPT_FILE, &file.as_argument(), function]))
     }
 }

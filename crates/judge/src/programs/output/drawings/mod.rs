@@ -15,6 +15,7 @@ const BLACK: [&str; 2] = ["B", "b"];
 const BLANKS: [&str; 4] = [".", "_", "-", "0"];
 /// A line that repeats just one of these characters is more likely a separator between boards than a row.
 const RULES: &str = "-_=*#~+─━═";
+
 /// What a square holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
@@ -33,7 +34,7 @@ pub(super) struct Symbols {
     numbers_queens: bool,
     pub has_two_colors: bool,
     /// Whether each row is followed by its number. This matters if that number could be taken for a square.
-    has_names_on_the_right: bool,
+    has_labels_on_the_right: bool,
 }
 
 /// The squares that are drawn on one line. They always make up one or more whole rows.
@@ -62,7 +63,7 @@ impl Symbols {
             queens: owned(queens),
             numbers_queens: false,
             has_two_colors: false,
-            has_names_on_the_right: false,
+            has_labels_on_the_right: false,
         }
     }
 
@@ -84,7 +85,7 @@ impl Symbols {
         let is_in = |symbols: &[String]| symbols.iter().any(|symbol| symbol == square);
         if self.has_two_colors && BLACK.contains(&square) {
             Some(Content::Black)
-        } else if is_in(&self.queens) || self.has_two_colors && WHITE.contains(&square) {
+        } else if is_in(&self.queens) || (self.has_two_colors && WHITE.contains(&square)) {
             Some(Content::White)
         } else if is_in(&self.blanks) {
             Some(Content::Blank)
@@ -147,14 +148,13 @@ impl Symbols {
     /// `first` is the text of its first square, and `before` the text before that.
     fn trim_to_rows(&self, run: &mut Vec<Content>, size: usize, first: &str, before: &str) -> bool {
         let excess = run.len().saturating_sub(size);
-        let starts_with_a_name = is_number(first) || first.is_empty();
-        if excess == 1 && self.has_names_on_the_right {
+        let starts_with_a_label = is_number(first) || first.is_empty();
+        let follows_a_prompt = before.ends_with(char::is_alphabetic) && excess < size;
+        if excess == 1 && self.has_labels_on_the_right {
             run.pop();
-        } else if excess == 1 && starts_with_a_name
-            || before.ends_with(char::is_alphabetic) && excess < size
-        {
+        } else if follows_a_prompt || (excess == 1 && starts_with_a_label) {
             run.drain(..excess);
-        } else if excess == 2 && starts_with_a_name && size > 2 {
+        } else if excess == 2 && starts_with_a_label && size > 2 {
             run.pop();
             run.remove(0);
         }

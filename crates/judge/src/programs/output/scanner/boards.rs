@@ -1,16 +1,48 @@
 //! Putting drawn rows together into boards.
 
-use super::partial_board::PartialBoard;
 use super::{Item, ParseError, Scanner};
+use crate::programs::output::drawings::Content;
 use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, LEAST_TELLING_SIZE};
-use crate::programs::output::tokens::tokens;
+use crate::programs::output::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
+use crate::programs::output::sequences::Pair;
+use crate::programs::output::tokens::{has_words, tokens};
+
+/// A drawing whose rows are still being read.
+#[derive(Default)]
+pub(super) struct PartialBoard {
+    line: usize,
+    rows: usize,
+    white: Vec<Pair>,
+    black: Vec<Pair>,
+    starts_in_prose: bool,
+}
+
+impl PartialBoard {
+    fn add(&mut self, row: &[Content]) {
+        for (column, content) in row.iter().enumerate() {
+            let square = [self.rows as i128, column as i128];
+            match content {
+                Content::Blank => {}
+                Content::White => self.white.push(square),
+                Content::Black => self.black.push(square),
+            }
+        }
+        self.rows += 1;
+    }
+
+    fn into_written(self) -> RawPlacement {
+        let mut written = RawPlacement::new(Form::Drawing, self.line, self.white);
+        if !self.black.is_empty() {
+            written.queens.push(self.black);
+        }
+        written
+    }
+}
 
 impl Scanner<'_> {
     /// Reads the rows that are drawn on `line`, and says whether it has any.
     pub(super) fn read_rows(&mut self, line: Line<'_>) -> bool {
-        let symbols = self.notation.symbols.as_ref().filter(|_| self.expects(Form::Drawing));
-        let Some(symbols) = symbols else { return false };
+        let Some(symbols) = self.notation.drawing_symbols() else { return false };
         let Some(drawn) = symbols.rows_on(line.text, self.size, self.board.is_some()) else {
             return false;
         };
@@ -19,7 +51,7 @@ impl Scanner<'_> {
             return true;
         }
         self.ruler = None;
-        self.strange_rows = 0;
+        self.unknown_rows = 0;
         self.end_squares();
         let starts_in_prose = self.read_margin(Line { text: drawn.before, ..line }, false);
         for row in drawn.squares.chunks(self.size) {
@@ -38,7 +70,7 @@ impl Scanner<'_> {
     /// it did.
     fn read_margin(&mut self, margin: Line<'_>, is_on_the_right: bool) -> bool {
         let tokens: Vec<_> = tokens(margin.text, self.size).collect();
-        let has_words = tokens.iter().any(|token| token.is_prose());
+        let has_words = has_words(&tokens);
         if has_words {
             self.pass_text(margin, &tokens, is_on_the_right);
         }
@@ -51,13 +83,10 @@ impl Scanner<'_> {
         // A single row within a sentence is a chance match, such as the decimals of a time, and is not
         // reported.
         let is_an_accident = board.rows == 1 && board.starts_in_prose;
-        if !is_an_accident && self.size >= LEAST_TELLING_SIZE {
+        if !is_an_accident && self.size >= MIN_LEARNABLE_SIZE {
             let cause = format!("expected {} rows in this board, found {}", self.size, board.rows);
-            (self.found)(Item::Unread(ParseError {
-                line: board.line,
-                cause,
-                is_a_partial_board: true,
-            }));
+            let error = ParseError { line: board.line, cause, is_a_partial_board: true };
+            (self.found)(Item::Unread(error));
         }
     }
 }

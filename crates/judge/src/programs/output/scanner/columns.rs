@@ -2,7 +2,7 @@
 
 use super::{SHORTEST_LIST, Scanner, label_of};
 use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, Written};
+use crate::programs::output::notation::{Form, RawPlacement};
 use crate::programs::output::sequences::{self, Run, Spanned};
 use crate::programs::output::tokens::Token;
 
@@ -33,7 +33,7 @@ impl Scanner<'_> {
 
     fn lists_among(&self, runs: Vec<Run>, line: &str, tokens: &[Token]) -> Vec<Run> {
         let mut lists = Vec::new();
-        for mut run in runs.into_iter().filter(|_| self.expects(Form::Columns)) {
+        for mut run in runs {
             if self.notation.numbers_its_squares && run.value.len() == self.size {
                 run.value = sequences::within_their_rows(&run.value);
             }
@@ -77,13 +77,11 @@ impl Scanner<'_> {
         let values = self.without_ordinal(values);
         let written = |columns: &[i128]| {
             let pairs = (0..).zip(columns).map(|(row, &column)| [row, column]).collect();
-            Written { label: label.into(), ..Written::new(Form::Columns, line, pairs) }
+            RawPlacement { label: label.into(), ..RawPlacement::new(Form::Columns, line, pairs) }
         };
         // A list that is longer than the board is read as several placements if one of them uses every
         // column. Otherwise it is more likely an array of flags.
-        let uses_every_column = |columns: &[i128]| {
-            sequences::is_indexed(&columns.iter().map(|&column| [column; 2]).collect::<Vec<_>>())
-        };
+        let uses_every_column = |columns: &[i128]| sequences::are_distinct(columns.iter());
         let are_several = values.len().is_multiple_of(size)
             && (values.len() == size || values.chunks(size).any(uses_every_column));
         if !are_several && values.len() > size + 1 {

@@ -4,21 +4,20 @@
 
 mod boards;
 mod columns;
-mod partial_board;
 mod squares;
 
 use queenlab_core::sys::wording::excerpt;
 
 use super::drawings;
 use super::lines::{Line, lines};
-use super::notation::{Form, LEAST_TELLING_SIZE, Notation, Written};
+use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation, RawPlacement};
 use super::sequences::{self, Pair};
-use super::tokens::{Token, skeleton, tokens};
-use partial_board::PartialBoard;
+use super::tokens::{Token, has_words, skeleton, tokens};
+use boards::PartialBoard;
 
 /// The longest line that is read, in bytes. All tokens of a line are held in memory, and a line without
 /// brackets cannot be split into shorter ones.
-const MAX_LINE: usize = 4 << 20;
+const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_BYTES_PER_QUEEN: usize = 64;
 /// A sequence of fewer numbers or squares than this is not taken for a placement, unless the board is that
 /// small.
@@ -35,7 +34,7 @@ pub struct ParseError {
 }
 
 pub(super) enum Item<'a> {
-    Placement(Written),
+    Placement(RawPlacement),
     /// Tokens of `line` that are no part of a placement. They may be a label on the right of one.
     Text {
         line: Line<'a>,
@@ -53,12 +52,13 @@ pub(super) fn scan(text: &str, size: usize, notation: &Notation, found: &mut dyn
         found,
         board: None,
         squares: None,
-        model: (0, Vec::new()),
+        literals_read: 0,
+        true_squares: Vec::new(),
         ruler: None,
         white: None,
         placements: 0,
         follows_a_drawing: false,
-        strange_rows: 0,
+        unknown_rows: 0,
     };
     for line in lines(text).filter(|line| !line.text.trim().is_empty()) {
         scanner.read(line);
@@ -77,43 +77,45 @@ struct Scanner<'a> {
     found: &'a mut dyn FnMut(Item<'_>),
     board: Option<PartialBoard>,
     /// A placement whose squares go on in the next line.
-    squares: Option<Written>,
-    /// How many literals of a SAT solver's model have been read so far, and the queens among them.
-    model: (usize, Vec<Pair>),
+    squares: Option<RawPlacement>,
+    /// How many literals of a SAT solver's model have been read so far.
+    literals_read: usize,
+    /// The squares whose variables are true among those literals.
+    true_squares: Vec<Pair>,
     /// A list such as `1 2 3 4`, which is held back. If a drawing follows, it only numbers that drawing's
     /// columns; otherwise it is a placement.
-    ruler: Option<Written>,
+    ruler: Option<RawPlacement>,
     /// The white queens of a placement with two colors, held until the black ones have been read.
-    white: Option<Written>,
+    white: Option<RawPlacement>,
     placements: usize,
     follows_a_drawing: bool,
     /// The number of consecutive lines that looked like rows of a drawing in unknown symbols.
-    strange_rows: usize,
+    unknown_rows: usize,
 }
 
 impl Scanner<'_> {
     fn read(&mut self, line: Line<'_>) {
-        if line.text.len() > MAX_LINE.max(self.size.saturating_mul(MAX_BYTES_PER_QUEEN)) {
+        if line.text.len() > MAX_LINE_BYTES.max(self.size.saturating_mul(MAX_BYTES_PER_QUEEN)) {
             return self.report(line.number, "the line is too long to be read".into());
         }
         if self.read_rows(line) {
             return;
         }
         let tokens: Vec<_> = tokens(line.text, self.size).collect();
-        let has_words = tokens.iter().any(|token| token.is_prose());
+        let has_words = has_words(&tokens);
         if !has_words && !tokens.iter().any(|token| token.is_number()) {
             // This is a border or a separator line, which may stand between the rows of a board.
-            self.suspect(line, &tokens);
+            self.report_if_garbled(line, &tokens);
             return;
         }
         self.end_board();
         self.end_ruler();
         let runs = sequences::runs(&tokens);
-        if !self.read_literals(line, &tokens, &runs) && !self.read_squares(line, &tokens, &runs) {
+        let has_literals = self.expects(Form::Literals) && self.read_literals(line, &tokens, &runs);
+        if !has_literals && !self.read_squares(line, &tokens, &runs) {
             self.end_squares();
-            if !self.read_columns(line, &tokens, runs)
-                && (has_words || !self.suspect(line, &tokens))
-            {
+            let has_columns = self.expects(Form::Columns) && self.read_columns(line, &tokens, runs);
+            if !has_columns && (has_words || !self.report_if_garbled(line, &tokens)) {
                 self.pass_text(line, &tokens, false);
             }
         }
@@ -131,17 +133,17 @@ impl Scanner<'_> {
     }
 
     /// Reports a line without words as unreadable if it is nearly a row or a list. Returns whether it did.
-    fn suspect(&mut self, line: Line<'_>, tokens: &[Token]) -> bool {
+    fn report_if_garbled(&mut self, line: Line<'_>, tokens: &[Token]) -> bool {
         let size = self.size;
-        if size < LEAST_TELLING_SIZE {
+        if size < MIN_LEARNABLE_SIZE {
             return false;
         }
-        self.strange_rows =
-            if drawings::could_be_a_row(line.text, size) { self.strange_rows + 1 } else { 0 };
-        let symbols = self.notation.symbols.as_ref().filter(|_| self.expects(Form::Drawing));
+        self.unknown_rows =
+            if drawings::could_be_a_row(line.text, size) { self.unknown_rows + 1 } else { 0 };
+        let symbols = self.notation.drawing_symbols();
         let expected = if self.is_nearly_a_list(tokens) {
             format!("{size} columns or squares")
-        } else if self.strange_rows >= size
+        } else if self.unknown_rows >= size
             || symbols.is_some_and(|symbols| symbols.nearly_fits(line.text, size))
         {
             format!("a row of {size} squares")
@@ -163,7 +165,7 @@ impl Scanner<'_> {
         self.notation.forms.contains(&form)
     }
 
-    fn emit(&mut self, mut written: Written) {
+    fn emit(&mut self, mut written: RawPlacement) {
         if self.notation.has_two_colors && written.form != Form::Drawing {
             let Some(mut white) = self.white.take() else {
                 self.white = Some(written);
@@ -179,6 +181,5 @@ impl Scanner<'_> {
 
 /// The skeleton of `tokens`, which stand on the right of a placement, if they have a word.
 fn label_of(line: Line<'_>, tokens: &[Token]) -> String {
-    let has_words = tokens.iter().any(|token| token.is_prose());
-    if has_words { skeleton(line.text, tokens) } else { String::new() }
+    if has_words(tokens) { skeleton(line.text, tokens) } else { String::new() }
 }

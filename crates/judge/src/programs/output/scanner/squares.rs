@@ -2,15 +2,15 @@
 
 use super::{SHORTEST_LIST, Scanner, label_of};
 use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, Written};
-use crate::programs::output::sequences::{self, Pair, Run, Spanned};
+use crate::programs::output::notation::{Form, RawPlacement};
+use crate::programs::output::sequences::{self, Pair, Run, Spanned, is_small};
 use crate::programs::output::tokens::{Token, skeleton};
 
 impl Scanner<'_> {
     /// Reads the squares on `line`, and says whether it has any.
     pub(super) fn read_squares(&mut self, line: Line<'_>, tokens: &[Token], runs: &[Run]) -> bool {
         if let Some((form, pair)) = self.lone_queen(line.text, tokens) {
-            self.add_squares(Written::new(form, line.number, vec![pair]));
+            self.add_squares(RawPlacement::new(form, line.number, vec![pair]));
             return true;
         }
         let Some((form, squares)) = self.squares_on(line.text, tokens, runs) else { return false };
@@ -18,11 +18,11 @@ impl Scanner<'_> {
         let rest = &tokens[squares.tokens.end..];
         let is_wrapped = line.text.trim_end().ends_with(',');
         let is_one_placement = squares.value.len() == self.size
-            || !is_wrapped && !squares.value.len().is_multiple_of(self.size);
-        let written = Written::new(form, line.number, squares.value);
+            || (!is_wrapped && !squares.value.len().is_multiple_of(self.size));
+        let written = RawPlacement::new(form, line.number, squares.value);
         if self.squares.is_none() && is_one_placement {
             // A list with too few or too many squares is still a placement, and is judged as one.
-            self.emit(Written { label: label_of(line, rest), ..written });
+            self.emit(RawPlacement { label: label_of(line, rest), ..written });
         } else {
             self.add_squares(written);
         }
@@ -34,35 +34,31 @@ impl Scanner<'_> {
     /// names the variables in order, and the first of them are the squares, row by row.
     pub(super) fn read_literals(&mut self, line: Line<'_>, tokens: &[Token], runs: &[Run]) -> bool {
         let size = self.size as i128;
-        let goes_on_from = |run: &Run, earlier: usize| {
-            let literals = run.value.strip_suffix(&[0]).unwrap_or(&run.value);
-            let is_long = earlier > 0 || literals.len() > SHORTEST_LIST;
-            let variables = (earlier as u128 + 1..).zip(literals);
-            is_long
-                && (earlier > 0 || literals.iter().any(|&literal| literal < 0))
-                && variables
-                    .into_iter()
-                    .all(|(variable, literal)| literal.unsigned_abs() == variable)
-        };
         let mut has_literals = false;
-        for run in runs.iter().filter(|_| self.notation.forms.contains(&Form::Literals)) {
-            if goes_on_from(run, 0) {
-                self.model = (0, Vec::new());
+        for run in runs {
+            // A model may end with a 0, as a clause does.
+            let literals = run.value.strip_suffix(&[0]).unwrap_or(&run.value);
+            let variables = || literals.iter().map(|literal| literal.unsigned_abs());
+            let start_at = |first: usize| variables().eq((first as u128..).take(literals.len()));
+            let has_a_negation = literals.iter().any(|&literal| literal < 0);
+            if literals.len() > SHORTEST_LIST && has_a_negation && start_at(1) {
+                self.literals_read = 0;
+                self.true_squares.clear();
                 let start = if has_literals { run.tokens.start } else { 0 };
                 self.pass_text(line, &tokens[start..run.tokens.start], false);
-            } else if self.model.0 == 0 || !goes_on_from(run, self.model.0) {
-                self.model.0 = 0;
+            } else if self.literals_read == 0 || !start_at(self.literals_read + 1) {
+                self.literals_read = 0;
                 continue;
             }
             has_literals = true;
             for &literal in run.value.iter().filter(|&&literal| literal != 0) {
-                self.model.0 += 1;
+                self.literals_read += 1;
                 if (1..=size * size).contains(&literal) {
-                    self.model.1.push([(literal - 1) / size, (literal - 1) % size]);
+                    self.true_squares.push([(literal - 1) / size, (literal - 1) % size]);
                 }
-                if self.model.0 as i128 == size * size {
-                    let queens = std::mem::take(&mut self.model.1);
-                    self.emit(Written::new(Form::Literals, line.number, queens));
+                if self.literals_read as i128 == size * size {
+                    let queens = std::mem::take(&mut self.true_squares);
+                    self.emit(RawPlacement::new(Form::Literals, line.number, queens));
                 }
             }
         }
@@ -94,10 +90,10 @@ impl Scanner<'_> {
         tokens: &[Token],
         runs: &[Run],
     ) -> Option<(Form, Spanned<Vec<Pair>>)> {
-        let least = if self.squares.is_some() { 1 } else { SHORTEST_LIST.min(self.size) };
+        let min_squares = if self.squares.is_some() { 1 } else { SHORTEST_LIST.min(self.size) };
         if self.expects(Form::Pairs) {
             let pairs = sequences::bracketed_pairs(tokens, runs, self.size);
-            if pairs.len() >= least {
+            if pairs.len() >= min_squares {
                 return Some((Form::Pairs, Spanned::joined(pairs)));
             }
         }
@@ -107,14 +103,13 @@ impl Scanner<'_> {
             // notation.
             let is_one_name =
                 chess.len() > 1 && chess.iter().all(|square| square.value[1] == chess[0].value[1]);
-            if chess.len() >= least && !is_one_name {
+            if chess.len() >= min_squares && !is_one_name {
                 return Some((Form::Chess, Spanned::joined(chess)));
             }
         }
-        let has_columns = self.size > 2
-            && runs.iter().any(|run| {
-                run.value.len() == self.size && sequences::is_small(run.value[0], self.size)
-            });
+        let is_a_list =
+            |run: &Run| run.value.len() == self.size && is_small(run.value[0], self.size);
+        let has_columns = self.size > 2 && runs.iter().any(is_a_list);
         if has_columns || !self.expects(Form::Pairs) {
             return None;
         }
@@ -123,9 +118,9 @@ impl Scanner<'_> {
 
     /// Adds the squares of `part` to the unfinished placement. Each placement is emitted as soon as it has a
     /// queen for every row, and the remaining squares start the next one.
-    fn add_squares(&mut self, part: Written) {
+    fn add_squares(&mut self, part: RawPlacement) {
         for &pair in &part.queens[0] {
-            let empty = || Written::new(part.form, part.line, Vec::new());
+            let empty = || RawPlacement::new(part.form, part.line, Vec::new());
             let mut written = self.squares.take().unwrap_or_else(empty);
             written.queens[0].push(pair);
             if written.queens[0].len() == self.size {
