@@ -16,11 +16,10 @@ pub(crate) fn draw(
     violation: Option<&Violation>,
     origin: usize,
 ) -> String {
+    use Violation::{Attack, Blocked, Missing, Shared};
     let marked = match violation {
-        Some(&Violation::Attack(first, second)) => vec![first, second],
-        Some(
-            &(Violation::Blocked(square) | Violation::Missing(square) | Violation::Shared(square)),
-        ) => vec![square],
+        Some(&Attack(first, second)) => vec![first, second],
+        Some(&(Blocked(square) | Missing(square) | Shared(square))) => vec![square],
         _ => Vec::new(),
     };
     let size = problem.size();
@@ -30,8 +29,8 @@ pub(crate) fn draw(
     let letters: &[char] = if queens.len() == 2 { &['W', 'B'] } else { &['Q'] };
     numbered_grid(size, origin, |square| {
         let queen = queens.iter().zip(letters).find(|(queens, _)| queens.contains(&square));
-        let symbol =
-            queen.map_or(if problem.is_blocked(square) { 'x' } else { '.' }, |(_, letter)| *letter);
+        let empty = if problem.is_blocked(square) { 'x' } else { '.' };
+        let symbol = queen.map_or(empty, |(_, letter)| *letter);
         if marked.contains(&square) { format!("[{symbol}]") } else { format!(" {symbol} ") }
     })
 }

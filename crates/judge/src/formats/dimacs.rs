@@ -9,7 +9,8 @@ use queenlab_core::board::{Problem, Square};
 use queenlab_core::cnf::Literal;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::Text;
-use queenlab_core::sys::wording::excerpt;
+
+use super::unexpected;
 
 /// More variables than this would not fit in a SAT solver's memory.
 const MAX_VARIABLES: usize = 20_000_000;
@@ -36,36 +37,52 @@ pub enum Numbering {
     Linear { per_row: i64, per_column: i64, first: i64 },
 }
 
+impl Numbering {
+    /// The variable, counted from 1, for a queen of `color` on `square`.
+    fn variable(self, size: usize, color: usize, square: Square) -> i64 {
+        let [size, color, row, column] =
+            [size, color, square.row(), square.column()].map(|number| number as i64);
+        let within_its_color = match self {
+            Self::Rows => size * row + column + 1,
+            Self::Columns => row + size * column + 1,
+            Self::Linear { per_row, per_column, first } => {
+                per_row * row + per_column * column + first
+            }
+        };
+        color * size * size + within_its_color
+    }
+}
+
 impl FromStr for Numbering {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.to_lowercase().replace(' ', "");
         let malformed = || "expected rows, columns, or a sum such as 10*row+column+11".to_string();
-        let mut factors = [0i64; 3];
         match text.as_str() {
             "rows" => return Ok(Self::Rows),
             "columns" => return Ok(Self::Columns),
             _ => {}
         }
+        // These are the factor of the row, the factor of the column, and the constant term.
+        let mut factors = [0i64; 3];
         for term in text.replace('-', "+-").split('+').filter(|term| !term.is_empty()) {
-            let named = ["row", "column"]
-                .iter()
-                .enumerate()
-                .find_map(|(index, name)| Some((index, term.strip_suffix(name)?)));
-            let (index, factor) = named.unwrap_or((2, term));
+            let (index, factor) = match (term.strip_suffix("row"), term.strip_suffix("column")) {
+                (Some(factor), _) => (0, factor),
+                (_, Some(factor)) => (1, factor),
+                _ => (2, term),
+            };
             factors[index] += match factor.trim_end_matches('*') {
                 "" => 1,
-                "-" if named.is_some() => -1,
+                "-" if index < 2 => -1,
                 number => i64::from(number.parse::<i32>().map_err(|_| malformed())?),
             };
         }
         let [per_row, per_column, first] = factors;
         if per_row == 0 || per_column == 0 {
-            Err(malformed())
-        } else {
-            Ok(Self::Linear { per_row, per_column, first })
+            return Err(malformed());
         }
+        Ok(Self::Linear { per_row, per_column, first })
     }
 }
 
@@ -91,7 +108,7 @@ impl Cnf {
     pub fn read(text: &Text) -> Result<Self> {
         let mut cnf = Self { variables: 0, clauses: Vec::new(), named: HashMap::new() };
         let mut header = None;
-        let mut open: Option<Clause> = None;
+        let mut unfinished: Option<Clause> = None;
         // SATLIB's files end with a percent sign and a stray 0.
         for (line, number) in text.lines().take_while(|line| line.trim() != "%").zip(1..) {
             let words: Vec<_> = line.split_whitespace().collect();
@@ -107,66 +124,50 @@ impl Cnf {
                 }
                 [first, ..] if first.starts_with('c') => {}
                 [.., "p", "cnf", variables, clauses] if header.is_none() => {
-                    cnf.variables = number_in(
-                        text,
-                        variables,
-                        0..=MAX_VARIABLES,
-                        "a number of variables up to 20 million",
-                    )?;
-                    header = Some((
-                        clauses,
-                        number_in(text, clauses, 0..=usize::MAX, "a number of clauses")?,
-                    ));
+                    let expected = "a number of variables up to 20 million";
+                    cnf.variables = number_in(text, variables, 0..=MAX_VARIABLES, expected)?;
+                    let stated = number_in(text, clauses, 0..=usize::MAX, "a number of clauses")?;
+                    header = Some((clauses, stated));
                 }
+                // Other text may come before the header, such as a program's prompt.
                 _ if header.is_none() && line.contains(char::is_alphabetic) && words[0] != "p" => {}
                 _ if header.is_none() => {
-                    return Err(text.error_at(
-                        line,
-                        "expected a header such as `p cnf 64 744` before the clauses",
-                    ));
+                    let cause = "expected a header such as `p cnf 64 744` before the clauses";
+                    return Err(text.error_at(line, cause));
                 }
                 _ => {
                     for word in words {
                         let clause =
-                            open.get_or_insert(Clause { line: number, literals: Vec::new() });
+                            unfinished.get_or_insert(Clause { line: number, literals: Vec::new() });
                         match cnf.literal(text, word)? {
                             Some(literal) => clause.literals.push(literal),
-                            None => cnf.clauses.extend(open.take()),
+                            None => cnf.clauses.extend(unfinished.take()),
                         }
                     }
                 }
             }
         }
-        match header {
-            None => Err(text.error("expected a header such as `p cnf 64 744`")),
-            Some(_) if open.is_some() => {
-                Err(text.error_at(text.end(), "expected the 0 that ends the last clause"))
-            }
-            Some((place, stated)) if stated != cnf.clauses.len() => Err(text.error_at(
-                place,
-                format_args!(
-                    "the header says {stated} clauses, but there are {}",
-                    cnf.clauses.len()
-                ),
-            )),
-            Some(_) => Ok(cnf),
+        let Some((stated_at, stated)) = header else {
+            return Err(text.error("expected a header such as `p cnf 64 744`"));
+        };
+        if unfinished.is_some() {
+            return Err(text.error_at(text.end(), "expected the 0 that ends the last clause"));
         }
+        let found = cnf.clauses.len();
+        if found != stated {
+            let cause = format!("the header says {stated} clauses, but there are {found}");
+            return Err(text.error_at(stated_at, cause));
+        }
+        Ok(cnf)
     }
 
+    /// The literal that `word` stands for, or `None` for the 0 that ends a clause.
     fn literal(&self, text: &Text, word: &str) -> Result<Option<Literal>> {
-        let Ok(number) = word.parse::<i32>() else {
-            return Err(
-                text.error_at(word, format_args!("expected a literal, found {}", excerpt(word)))
-            );
-        };
-        if number.unsigned_abs() as usize > self.variables {
-            return Err(text.error_at(
-                word,
-                format_args!(
-                    "the header allows variables up to {}, but this is {word}",
-                    self.variables
-                ),
-            ));
+        let number: i32 = word.parse().map_err(|_| unexpected(text, word, "a literal"))?;
+        let last = self.variables;
+        if number.unsigned_abs() as usize > last {
+            let cause = format!("the header allows variables up to {last}, but this is {word}");
+            return Err(text.error_at(word, cause));
         }
         Ok(Literal::from_dimacs(number))
     }
@@ -180,10 +181,8 @@ impl Cnf {
     ) -> Result<()> {
         let index = |word| number_in(text, word, 0..=MAX_VARIABLES, "a row or a column from 0");
         let queen = (usize::from(is_black), Square::new(index(row)?, index(column)?));
-        match self
-            .named
-            .insert(queen, number_in(text, variable, 1..=MAX_VARIABLES, "a variable")? - 1)
-        {
+        let variable = number_in(text, variable, 1..=MAX_VARIABLES, "a variable")?;
+        match self.named.insert(queen, variable - 1) {
             Some(_) => Err(text.error_at(line, "this square has a variable already")),
             None => Ok(()),
         }
@@ -202,41 +201,24 @@ impl Cnf {
         numbering: Option<Numbering>,
     ) -> Result<Vec<Option<usize>>, String> {
         let size = problem.size();
-        let queens = || {
-            (0..problem.colors())
-                .flat_map(|color| Square::all(size).map(move |square| (color, square)))
-        };
-        let variables: Vec<_> = if numbering.is_none()
-            && (!self.named.is_empty() || self.variables == 0)
-        {
-            if let Some((_, square)) = self
-                .named
-                .keys()
-                .filter(|(color, square)| {
-                    *color >= problem.colors() || square.row().max(square.column()) >= size
-                })
-                .max()
-            {
+        let colors = 0..problem.colors();
+        let queens = colors.flat_map(|color| Square::all(size).map(move |square| (color, square)));
+        let uses_names = numbering.is_none() && (self.names_its_variables() || self.variables == 0);
+        let variables: Vec<_> = if uses_names {
+            let is_off_the_board = |(color, square): &&(usize, Square)| {
+                *color >= problem.colors() || square.row().max(square.column()) >= size
+            };
+            if let Some((_, square)) = self.named.keys().filter(is_off_the_board).max() {
                 return Err(format!(
                     "a `c var` line names the square {square}, which this board does not have in that color; they count from 0"
                 ));
             }
-            queens().map(|queen| self.named.get(&queen).map(|&variable| variable as i64)).collect()
+            queens.map(|queen| self.named.get(&queen).map(|&variable| variable as i64)).collect()
         } else {
-            let side = size as i64;
-            let [per_row, per_column, first] = match numbering.unwrap_or(Numbering::Rows) {
-                Numbering::Rows => [side, 1, 1],
-                Numbering::Columns => [1, side, 1],
-                Numbering::Linear { per_row, per_column, first } => [per_row, per_column, first],
-            };
-            let variable = |(color, square): (usize, Square)| {
-                per_row * square.row() as i64
-                    + per_column * square.column() as i64
-                    + first
-                    + color as i64 * side * side
-                    - 1
-            };
-            queens().map(|queen| Some(variable(queen))).collect()
+            let numbering = numbering.unwrap_or(Numbering::Rows);
+            queens
+                .map(|(color, square)| Some(numbering.variable(size, color, square) - 1))
+                .collect()
         };
         let mut used = HashSet::new();
         for variable in variables.iter().flatten() {
@@ -257,7 +239,5 @@ impl Cnf {
 
 fn number_in(text: &Text, word: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize> {
     let number = word.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| {
-        text.error_at(word, format_args!("expected {what}, found {}", excerpt(word)))
-    })
+    number.ok_or_else(|| unexpected(text, word, what))
 }

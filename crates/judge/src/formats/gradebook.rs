@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use queenlab_core::error::{Error, Result};
-use queenlab_core::formats::cells;
-use queenlab_core::formats::cells::{defuse, restore};
+use queenlab_core::formats::cells::{self, defuse, restore};
 use queenlab_core::formats::records::{Record, Table, to_csv};
 use queenlab_core::formats::text::{MAX_BYTES, decode};
 use queenlab_core::sys::files;
@@ -67,15 +66,26 @@ impl GradeRow {
     /// Updates this row with the cells of a `new` grade. If a teacher has edited the score, the score and the
     /// points are kept, as long as the submitted files and the assignment are the same.
     pub fn update(&mut self, mut new: Self) {
-        let is_edited = !self.get("score").is_empty()
-            && self
-                .number("score")
-                .is_none_or(|score| Some(score) != self.number("computed_score"));
         let is_same_work =
             ["digest", "assignment"].iter().all(|column| new.get(column) == self.get(column));
-        let outdated = if is_edited && is_same_work { &mut new } else { &mut *self };
-        outdated.0.retain(|column, _| column != "score" && !column.starts_with(POINTS));
+        if self.has_an_edited_score() && is_same_work {
+            new.remove_score_and_points();
+        } else {
+            self.remove_score_and_points();
+        }
         self.0.extend(new.0);
+    }
+
+    fn has_an_edited_score(&self) -> bool {
+        match self.number("score") {
+            Some(score) => Some(score) != self.number("computed_score"),
+            // Only a teacher writes a score that is no number, such as "excused".
+            None => !self.get("score").is_empty(),
+        }
+    }
+
+    fn remove_score_and_points(&mut self) {
+        self.0.retain(|column, _| column != "score" && !column.starts_with(POINTS));
     }
 }
 
@@ -84,12 +94,18 @@ pub struct Gradebook {
     pub rows: Vec<GradeRow>,
 }
 
-impl Gradebook {
-    pub fn new() -> Self {
+impl Default for Gradebook {
+    fn default() -> Self {
         Self { columns: COLUMNS.map(String::from).into(), rows: Vec::new() }
     }
+}
 
-    pub fn add_column(&mut self, name: &str) {
+impl Gradebook {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn add_column(&mut self, name: &str) {
         if !self.columns.iter().any(|column| column == name) {
             self.columns.push(name.into());
         }
@@ -104,9 +120,8 @@ impl Gradebook {
             Error::Input(format!("{name} {cause}, so it is not replaced without --force"))
         };
         let is_our_header = |header: &Record| {
-            REQUIRED
-                .iter()
-                .all(|column| header.cells().any(|cell| cell.eq_ignore_ascii_case(column)))
+            let has = |column: &str| header.cells().any(|cell| cell.eq_ignore_ascii_case(column));
+            REQUIRED.into_iter().all(has)
         };
         let mut book = Self::new();
         if text.trim().is_empty() {
@@ -119,20 +134,20 @@ impl Gradebook {
             return Err(error("has text above its header, which would be lost".into()));
         }
         let column_name = |cell: &str| {
-            let own = COLUMNS.iter().find(|column| column.eq_ignore_ascii_case(cell));
-            own.map_or(restore(cell), |column| *column).to_string()
+            let known = COLUMNS.iter().find(|column| column.eq_ignore_ascii_case(cell));
+            known.map_or(restore(cell), |column| *column).to_string()
         };
         let header: Vec<_> = table.header.cells().map(column_name).collect();
-        for (place, column) in header.iter().enumerate().filter(|(_, column)| !column.is_empty()) {
-            if header[..place].contains(column) {
+        for (index, column) in header.iter().enumerate().filter(|(_, column)| !column.is_empty()) {
+            if header[..index].contains(column) {
                 return Err(error(format!("has the column {column} twice")));
             }
             book.add_column(column);
         }
         for record in table.rows {
             let mut row = GradeRow::default();
-            for (place, cell) in record.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-                let Some(column) = header.get(place).filter(|column| !column.is_empty()) else {
+            for (index, cell) in record.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+                let Some(column) = header.get(index).filter(|column| !column.is_empty()) else {
                     let line = record.line;
                     return Err(error(format!("has a cell without a heading in line {line}")));
                 };

@@ -16,15 +16,12 @@ impl Placement {
         for queens in &self.queens {
             let mut columns = vec![None; queens.len()];
             for &queen in queens {
-                match columns.get_mut(queen.row()).and_then(|column| column.replace(queen.column()))
-                {
-                    Some(other) => {
+                if let Some(column) = columns.get_mut(queen.row()) {
+                    if let Some(other) = column.replace(queen.column()) {
                         return Err(Violation::Attack(Square::new(queen.row(), other), queen));
                     }
-                    None if queens.len() == size && queen.row() >= size => {
-                        return Err(Violation::OffBoard(queen));
-                    }
-                    None => {}
+                } else if queens.len() == size {
+                    return Err(Violation::OffBoard(queen));
                 }
             }
             if queens.len() != size {

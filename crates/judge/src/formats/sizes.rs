@@ -1,6 +1,6 @@
 //! Lists of board sizes as people type them, such as `4,6,8..10`.
 
-use queenlab_core::sys::wording::ranges;
+use queenlab_core::sys::wording::joined;
 
 /// The most sizes in one list.
 const MAX_SIZES: usize = 10_000;
@@ -12,16 +12,19 @@ pub struct Sizes(pub Vec<usize>);
 /// Writes the sizes in the form in which they are typed, such as `4,6,8..10`.
 impl std::fmt::Display for Sizes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&ranges(&self.0).replace(" to ", "..").replace(' ', ""))
+        let range = |run: &[usize]| match run {
+            [first, _, .., last] => format!("{first}..{last}"),
+            short => joined(short, ","),
+        };
+        f.write_str(&joined(self.0.chunk_by(|a, b| a + 1 == *b).map(range), ","))
     }
 }
 
 pub fn parse_sizes(text: &str) -> Result<Sizes, String> {
     let size = |word: &str| match word.trim().parse::<i128>() {
         Ok(..0) => Err("a size cannot be negative".to_string()),
-        Ok(size) => u32::try_from(size)
-            .map(|size| size as usize)
-            .map_err(|_| format!("the size {size} is too large")),
+        Ok(size) if size > u32::MAX.into() => Err(format!("the size {size} is too large")),
+        Ok(size) => Ok(size as usize),
         Err(_) => Err(format!("expected a size such as 8, 4..12 or 4,6,8..10, found {word:?}")),
     };
     let mut sizes = Vec::new();

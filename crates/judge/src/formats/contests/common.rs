@@ -1,7 +1,6 @@
 //! The pieces of input and output that several judges have in common.
 
-use super::case::{Case, Claim};
-use super::output::Output;
+use super::case::Case;
 
 /// Each of `items` on a line of its own.
 pub(super) fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -14,12 +13,4 @@ pub(super) fn write_sizes(cases: &[Case]) -> String {
 
 pub(super) fn write_sizes_and_zero(cases: &[Case]) -> String {
     write_sizes(cases) + "0\n"
-}
-
-pub(super) fn print_count(_: usize, _: &Case, claim: &Claim) -> String {
-    lines(claim.count)
-}
-
-pub(super) fn parse_count(_: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, String> {
-    Ok(Claim { count: Some(output.count_after("")?), solutions: Vec::new() })
 }

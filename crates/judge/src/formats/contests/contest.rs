@@ -111,11 +111,10 @@ impl Contest {
     /// What a program's `output` says about each of `cases`, or why that cannot be read.
     pub fn parse_output(&self, cases: &[Case], output: &str) -> Result<Vec<Claim>, String> {
         let mut output = Output::new(output);
-        let claims = cases
-            .iter()
-            .zip(1..)
-            .map(|(case, number)| (self.parse)(number, case, &mut output))
-            .collect::<Result<_, _>>()?;
+        let mut claims = Vec::new();
+        for (case, number) in cases.iter().zip(1..) {
+            claims.push((self.parse)(number, case, &mut output)?);
+        }
         output.finish()?;
         Ok(claims)
     }

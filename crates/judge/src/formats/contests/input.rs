@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use queenlab_core::board::Problem;
-use queenlab_core::error::{Error, Result};
+use queenlab_core::error::Result;
 use queenlab_core::formats::grid::{Alphabet, filled_lines, is_caption, words};
 use queenlab_core::formats::text::{Text, offset_in};
-use queenlab_core::sys::wording::excerpt;
 
 use super::case::Case;
+use crate::formats::unexpected;
 
 pub(super) struct Input<'a> {
     text: &'a Text,
@@ -24,12 +24,8 @@ impl<'a> Input<'a> {
         // Title lines are skipped only if something else follows them, so that a file with nothing but words
         // is an error.
         let titles = filled_lines(text).position(|line| !is_caption(line)).unwrap_or(0);
-        Self {
-            text,
-            lines: Box::new(filled_lines(text).skip(titles)),
-            rest: text.end(),
-            last: text.end(),
-        }
+        let lines = Box::new(filled_lines(text).skip(titles));
+        Self { text, lines, rest: text.end(), last: text.end() }
     }
 
     fn next_word(&mut self) -> Option<&'a str> {
@@ -45,7 +41,8 @@ impl<'a> Input<'a> {
     pub fn next_number(&mut self, what: &str) -> Result<Option<usize>> {
         let Some(word) = self.next_word() else { return Ok(None) };
         self.last = word;
-        word.parse::<u32>().map(|number| Some(number as usize)).map_err(|_| self.unexpected(what))
+        let number: u32 = word.parse().map_err(|_| unexpected(self.text, word, what))?;
+        Ok(Some(number as usize))
     }
 
     pub fn number(&mut self, what: &str) -> Result<usize> {
@@ -55,28 +52,12 @@ impl<'a> Input<'a> {
     pub fn number_in(&mut self, range: RangeInclusive<usize>, what: &str) -> Result<usize> {
         match self.next_number(what)? {
             Some(number) if range.contains(&number) => Ok(number),
-            Some(_) => Err(self.unexpected(what)),
-            None => Err(self.text.error_at(
-                self.text.end(),
-                format_args!("expected {what}, found the end of the input"),
-            )),
+            Some(_) => Err(unexpected(self.text, self.last, what)),
+            None => {
+                let cause = format!("expected {what}, found the end of the input");
+                Err(self.text.error_at(self.text.end(), cause))
+            }
         }
-    }
-
-    fn unexpected(&self, what: &str) -> Error {
-        self.text.error_at(self.last, format_args!("expected {what}, found {}", excerpt(self.last)))
-    }
-
-    /// One case for each size, until the end of the input.
-    pub fn cases(
-        &mut self,
-        mut case: impl FnMut(&mut Self, usize) -> Result<Case>,
-    ) -> Result<Vec<Case>> {
-        let mut cases = Vec::new();
-        while let Some(size) = self.next_number("a size")? {
-            cases.push(case(self, size)?);
-        }
-        Ok(cases)
     }
 
     /// One case for each size, until the size 0.
@@ -96,18 +77,15 @@ impl<'a> Input<'a> {
 
     pub fn grid(&mut self, alphabet: &Alphabet, size: usize) -> Result<Problem> {
         if let Some(word) = words(self.rest).next() {
-            return Err(self.text.error_at(
-                word,
-                format_args!("expected the end of the line, found {}", excerpt(word)),
-            ));
+            return Err(unexpected(self.text, word, "the end of the line"));
         }
         alphabet.read_board(self.text, &mut self.lines, size)
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.next_word().map_or(Ok(()), |word| {
-            self.last = word;
-            Err(self.unexpected("the end of the input"))
-        })
+        match self.next_word() {
+            Some(word) => Err(unexpected(self.text, word, "the end of the input")),
+            None => Ok(()),
+        }
     }
 }

@@ -8,6 +8,7 @@ use queenlab_core::sys::wording::joined;
 use super::case::{Case, Claim, Listed, open_case};
 use super::common::{lines, write_sizes, write_sizes_and_zero};
 use super::contest::{Contest, Inputs, Marks};
+use super::input::Input;
 use super::output::queen_in_row;
 
 /// The input is the number of cases, then for each a size and a 0 or 1 that says whether to list the
@@ -25,10 +26,9 @@ pub(super) static BATCH: Contest = Contest {
         Ok(cases)
     },
     write: |cases| {
-        lines([cases.len()])
-            + &lines(cases.iter().map(|case| {
-                format!("{} {}", case.problem.size(), u8::from(case.task != Task::Count))
-            }))
+        let line =
+            |case: &Case| format!("{} {}", case.problem.size(), u8::from(case.task != Task::Count));
+        lines([cases.len()]) + &lines(cases.iter().map(line))
     },
     print: |_, _, claim| {
         let coords = |solution: &Solution| joined(&solution.squares()[0], " ");
@@ -48,7 +48,7 @@ pub(super) static BATCH: Contest = Contest {
 pub(super) static P1219: Contest = Contest {
     name: "p1219",
     inputs: Inputs { listed: Listed::FirstThree, ..Inputs::open(6..=13, &[Task::List]) },
-    read: |input| Ok(vec![open_case(input.number("a size")?, Task::List)]),
+    read: read_one_size,
     write: write_sizes,
     print: |_, _, claim| lines(claim.solutions.iter().map(columns_from_one)) + &lines(claim.count),
     parse: |_, case, output| {
@@ -87,7 +87,7 @@ pub(super) static AOJ: Contest = Contest {
 pub(super) static ACWING843: Contest = Contest {
     name: "acwing843",
     inputs: Inputs::open(1..=9, &[Task::List]),
-    read: |input| Ok(vec![open_case(input.number("a size")?, Task::List)]),
+    read: read_one_size,
     write: write_sizes,
     print: |_, _, claim| lines(claim.solutions.iter().map(|solution| lines(rows(solution)))),
     parse: |_, case, output| {
@@ -107,16 +107,12 @@ pub(super) static ACWING843: Contest = Contest {
 pub(super) static LEETCODE51: Contest = Contest {
     name: "leetcode51",
     inputs: Inputs::open(1..=9, &[Task::List]),
-    read: |input| Ok(vec![open_case(input.number("a size")?, Task::List)]),
+    read: read_one_size,
     write: write_sizes,
     print: |_, _, claim| {
-        let board = |solution| {
-            format!(
-                "[{}]",
-                rows(solution).map(|row| format!("\"{row}\"")).collect::<Vec<_>>().join(",")
-            )
-        };
-        format!("[{}]\n", claim.solutions.iter().map(board).collect::<Vec<_>>().join(","))
+        let boards: Vec<Vec<String>> =
+            claim.solutions.iter().map(|solution| rows(solution).collect()).collect();
+        lines([serde_json::json!(boards)])
     },
     parse: |_, case, output| {
         let size = case.problem.size();
@@ -157,6 +153,10 @@ fn pairs_in_order(line: &str) -> Option<Solution> {
 
 fn listed(solutions: Vec<Solution>) -> Claim {
     Claim { count: None, solutions }
+}
+
+fn read_one_size(input: &mut Input<'_>) -> Result<Vec<Case>> {
+    Ok(vec![open_case(input.number("a size")?, Task::List)])
 }
 
 fn columns_from_one(solution: &Solution) -> String {

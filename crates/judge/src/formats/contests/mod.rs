@@ -7,7 +7,6 @@ mod case;
 mod common;
 mod contest;
 mod counting;
-mod grids;
 mod input;
 mod listing;
 mod output;
@@ -22,18 +21,18 @@ use queenlab_core::error::{Error, Result};
 pub(crate) static ALL: [&Contest; 14] = [
     &counting::PLAIN,
     &listing::BATCH,
-    &grids::LANQIAO,
+    &counting::LANQIAO,
     &counting::HDU2553,
     &listing::P1219,
-    &grids::P1562,
-    &grids::CSES1624,
-    &grids::UVA11195,
+    &counting::P1562,
+    &counting::CSES1624,
+    &counting::UVA11195,
     &listing::AOJ,
     &listing::ACWING843,
     &listing::LEETCODE51,
     &listing::POJ3239,
     &uva750::UVA750,
-    &grids::GRID,
+    &counting::GRID,
 ];
 
 /// The names of all formats, separated by commas, for help texts.

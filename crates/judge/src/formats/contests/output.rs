@@ -5,19 +5,15 @@ use queenlab_core::board::Solution;
 use queenlab_core::sys::wording::excerpt;
 
 pub(super) struct Output<'a> {
-    /// `raw_lines` are the lines as they were printed, and `lines` are the same without trailing white space.
-    raw_lines: Vec<&'a str>,
+    raw: &'a str,
+    /// The lines of `raw` without trailing white space.
     lines: Vec<&'a str>,
     next: usize,
 }
 
 impl<'a> Output<'a> {
     pub fn new(output: &'a str) -> Self {
-        Self {
-            raw_lines: output.lines().collect(),
-            lines: output.trim_end().lines().map(str::trim_end).collect(),
-            next: 0,
-        }
+        Self { raw: output, lines: output.trim_end().lines().map(str::trim_end).collect(), next: 0 }
     }
 
     pub fn peek(&self) -> Option<&'a str> {
@@ -25,7 +21,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn lines_left(&self) -> usize {
-        self.lines.len().saturating_sub(self.next)
+        self.lines.len() - self.next
     }
 
     /// Reads the next line with `parse`. `expected` describes a valid line, for the error message.
@@ -34,31 +30,28 @@ impl<'a> Output<'a> {
         expected: &str,
         parse: impl FnOnce(&'a str) -> Option<T>,
     ) -> Result<T, String> {
+        let number = self.next + 1;
         let Some(line) = self.peek() else {
-            return Err(format!(
-                "the output ends where line {} should be {expected}",
-                self.next + 1
-            ));
+            return Err(format!("the output ends where line {number} should be {expected}"));
         };
         self.next += 1;
-        parse(line).ok_or_else(|| {
-            format!("line {} should be {expected}, but is {}", self.next, excerpt(line))
-        })
+        parse(line)
+            .ok_or_else(|| format!("line {number} should be {expected}, but is {}", excerpt(line)))
     }
 
     /// Fails if a line ends with a space or a tab. Most judges ignore that, but a strict one does not.
     pub fn forbid_trailing_spaces(&self) -> Result<(), String> {
-        match self.raw_lines.iter().position(|line| line.ends_with([' ', '\t'])) {
-            Some(index) => {
-                Err(format!("line {} ends with a space, which this judge forbids", index + 1))
+        match self.raw.lines().zip(1..).find(|(line, _)| line.ends_with([' ', '\t'])) {
+            Some((_, line)) => {
+                Err(format!("line {line} ends with a space, which this judge forbids"))
             }
             None => Ok(()),
         }
     }
 
-    /// All remaining lines, joined.
+    /// Reads all remaining lines as one text.
     pub fn rest(&mut self) -> String {
-        self.lines[std::mem::replace(&mut self.next, usize::MAX).min(self.lines.len())..].join("\n")
+        self.lines.split_off(self.next).join("\n")
     }
 
     /// Reads a line that consists of `prefix` and a count.
@@ -66,19 +59,16 @@ impl<'a> Output<'a> {
         let expected =
             if prefix.is_empty() { "a count".into() } else { format!("\"{prefix}COUNT\"") };
         self.line(&expected, |line| {
-            line.strip_prefix(prefix).and_then(|digits| {
-                digits.parse().ok().filter(|count: &u128| count.to_string() == digits)
-            })
+            let digits = line.strip_prefix(prefix)?;
+            digits.parse().ok().filter(|count: &u128| count.to_string() == digits)
         })
     }
 
     /// Reads a line with the column of each row's queen, counted from 1.
     pub fn columns(&mut self, size: usize) -> Result<Solution, String> {
         self.line(&format!("{size} columns, counted from 1"), |line| {
-            let columns: Option<Vec<_>> = line
-                .split_whitespace()
-                .map(|word| word.parse::<u32>().ok()?.checked_sub(1).map(|column| column as usize))
-                .collect();
+            let column = |word: &str| (word.parse::<u32>().ok()? as usize).checked_sub(1);
+            let columns: Option<Vec<_>> = line.split_whitespace().map(column).collect();
             columns.filter(|columns| columns.len() == size).map(Solution::new)
         })
     }
@@ -86,10 +76,8 @@ impl<'a> Output<'a> {
     /// Reads a board that is drawn with `.` and `Q`, one row per line.
     pub fn board(&mut self, size: usize) -> Result<Solution, String> {
         let expected = format!("{size} of . and Q, with one Q");
-        (0..size)
-            .map(|_| self.line(&expected, |line| queen_in_row(line, size)))
-            .collect::<Result<_, _>>()
-            .map(Solution::new)
+        let columns = (0..size).map(|_| self.line(&expected, |line| queen_in_row(line, size)));
+        Ok(Solution::new(columns.collect::<Result<_, _>>()?))
     }
 
     pub fn finish(mut self) -> Result<(), String> {
@@ -99,5 +87,6 @@ impl<'a> Output<'a> {
 
 /// The column of the one `Q` in a row of `size` squares.
 pub(super) fn queen_in_row(row: &str, size: usize) -> Option<usize> {
-    row.find('Q').filter(|_| row.len() == size && row.matches('.').count() + 1 == size)
+    let has_one_piece = row.len() == size && row.matches('.').count() + 1 == size;
+    if has_one_piece { row.find('Q') } else { None }
 }

@@ -29,14 +29,7 @@ pub(super) static UVA750: Contest = Contest {
         lines([cases.len()])
             + &lines(queens.map(|queen| format!("\n{} {}", queen.row(), queen.column())))
     },
-    print: |number, _, claim| {
-        let solutions = claim
-            .solutions
-            .iter()
-            .zip(1..)
-            .map(|(solution, place)| label(place) + &solution.transposed().describe(1));
-        format!("{}{}{}", if number > 1 { "\n" } else { "" }, lines(HEADING), lines(solutions))
-    },
+    print,
     parse,
 };
 
@@ -45,18 +38,28 @@ fn read(input: &mut Input<'_>) -> Result<Vec<Case>> {
     for _ in 0..input.number("the number of cases")? {
         let row = input.number_in(1..=SIZE, "a row from 1 to 8")?;
         let column = input.number_in(1..=SIZE, "a column from 1 to 8")?;
-        cases
-            .push(Case::new(Problem::open(SIZE).with_queens([(row - 1, column - 1)])?, Task::List));
+        let problem = Problem::open(SIZE).with_queens([(row - 1, column - 1)])?;
+        cases.push(Case::new(problem, Task::List));
     }
     Ok(cases)
 }
 
-fn label(place: usize) -> String {
-    format!("{place:2}      ")
+fn label(position: usize) -> String {
+    format!("{position:2}      ")
+}
+
+/// The lines before the solutions of case `number`. A blank line separates it from the previous case.
+fn heading(number: usize) -> Vec<&'static str> {
+    if number > 1 { [&[""][..], &HEADING].concat() } else { HEADING.to_vec() }
+}
+
+fn print(number: usize, _: &Case, claim: &Claim) -> String {
+    let rows = claim.solutions.iter().map(|solution| solution.transposed().describe(1));
+    lines(heading(number)) + &lines(rows.zip(1..).map(|(rows, position)| label(position) + &rows))
 }
 
 fn parse(number: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, String> {
-    for expected in (number > 1).then_some("").into_iter().chain(HEADING) {
+    for expected in heading(number) {
         // Blank lines at the end of the output have been trimmed, so an expected blank line may be missing
         // there.
         if output.lines_left() > 0 || !expected.is_empty() {
@@ -66,18 +69,14 @@ fn parse(number: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, Stri
     let mut solutions = Vec::new();
     while output.peek().is_some_and(|line| !line.is_empty()) {
         let label = label(solutions.len() + 1);
-        solutions.push(output.line(
-            &format!("{label:?} and the row of each column, from 1 to 8"),
-            |line| {
-                let rows = line
-                    .strip_prefix(&label)?
-                    .split(' ')
-                    .map(|word| word.parse::<usize>().ok()?.checked_sub(1));
-                let rows: Vec<_> = rows.collect::<Option<_>>()?;
-                (rows.len() == SIZE && rows.iter().all(|&row| row < SIZE))
-                    .then(|| Solution::new(rows).transposed())
-            },
-        )?);
+        let expected = format!("{label:?} and the row of each column, from 1 to 8");
+        solutions.push(output.line(&expected, |line| parse_rows(line.strip_prefix(&label)?))?);
     }
     Ok(Claim { count: None, solutions })
+}
+
+fn parse_rows(text: &str) -> Option<Solution> {
+    let row = |word: &str| word.parse::<usize>().ok()?.checked_sub(1).filter(|&row| row < SIZE);
+    let rows: Vec<_> = text.split(' ').map(row).collect::<Option<_>>()?;
+    (rows.len() == SIZE).then(|| Solution::new(rows).transposed())
 }
