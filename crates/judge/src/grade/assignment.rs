@@ -1,6 +1,5 @@
 //! What a class is asked to do: the parts, and for each its task, sizes, limits and points.
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::time::Duration;
@@ -14,14 +13,14 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::formats::contests::Contest;
-use crate::formats::sizes::parse_sizes;
+use crate::formats::sizes::{Sizes, parse_sizes};
 use crate::patterns::pattern;
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
 
 const DEFAULT_MEMORY_BYTES: u64 = 1_000_000_000;
-const MOST_SECONDS: f64 = 3600.0;
-const MOST_POINTS: f64 = 1e6;
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_POINTS: f64 = 1e6;
 
 pub struct Assignment<'a> {
     pub title: Option<String>,
@@ -48,15 +47,11 @@ impl<'a> Assignment<'a> {
             Some(contest) => Some(Job::Contest(contest.name)),
             None if asks_for(Prints::All) => Some(Job::List),
             None if asks_for(Prints::Count) => Some(Job::Count),
-            None => (!settings.overrides.prints.is_empty()).then_some(Job::One),
+            None if settings.overrides.prints.is_empty() => None,
+            None => Some(Job::One),
         };
-        let part = Part {
-            name: String::new(),
-            task,
-            points: 100.0,
-            settings: scored(settings),
-            files: None,
-        };
+        let settings = scored(settings);
+        let part = Part { name: String::new(), task, points: 100.0, settings, files: None };
         Self { title: None, digest: None, parts: vec![part] }
     }
 
@@ -64,7 +59,7 @@ impl<'a> Assignment<'a> {
     pub fn read(path: &Path, common: Settings<'a>) -> Result<Self> {
         let text = Text::read(path)?;
         let content = text.content();
-        let error_at = |(span, cause): Mistake| {
+        let error_at = |(span, cause): FileError| {
             text.error_at(&content[content.floor_char_boundary(span.start)..], cause)
         };
         let file: AssignmentFile = toml::from_str(content)
@@ -91,7 +86,7 @@ impl<'a> Assignment<'a> {
         })
     }
 
-    pub fn is_from_a_file(&self) -> bool {
+    pub(super) fn is_from_a_file(&self) -> bool {
         self.digest.is_some()
     }
 
@@ -129,10 +124,10 @@ impl Part<'_> {
 }
 
 /// An error in the assignment file: its range of bytes, and the message.
-type Mistake = (Range<usize>, String);
+type FileError = (Range<usize>, String);
 
-fn mistake<T>(value: &Spanned<T>, cause: impl Into<String>) -> Mistake {
-    (value.span(), cause.into())
+fn invalid<T, U>(value: &Spanned<T>, cause: impl Into<String>) -> Result<U, FileError> {
+    Err((value.span(), cause.into()))
 }
 
 #[derive(Deserialize)]
@@ -173,7 +168,11 @@ enum TaskName {
 }
 
 impl PartTable {
-    fn to_part<'a>(&self, number: usize, mut settings: Settings<'a>) -> Result<Part<'a>, Mistake> {
+    fn to_part<'a>(
+        &self,
+        number: usize,
+        mut settings: Settings<'a>,
+    ) -> Result<Part<'a>, FileError> {
         let name = *self.task.get_ref();
         settings.contest = self.contest()?;
         settings.allows_prompts = name == TaskName::Grid;
@@ -186,110 +185,100 @@ impl PartTable {
             (TaskName::One, _) => (Job::One, Some(Prints::One), 1..=1_000_000),
             _ => (Job::Formula, None, 1..=50),
         };
-        settings.overrides.prints = prints.into_iter().collect::<Vec<_>>();
+        settings.overrides.prints = prints.into_iter().collect();
         settings.overrides.sizes = match (&self.sizes, settings.contest) {
             (Some(sizes), _) => Some(read_sizes(sizes, allowed_sizes)?),
             (None, Some(contest)) => Some(contest.inputs.usual_sizes()),
             (None, None) => {
-                return Err(mistake(
-                    &self.task,
-                    r#"this part needs sizes, such as sizes = "4..10""#,
-                ));
+                return invalid(&self.task, r#"this part needs sizes, such as sizes = "4..10""#);
             }
         };
         if let Some(timeout) = &self.timeout {
             settings.limits.timeout =
-                Duration::from_secs_f64(positive(timeout, "timeout", MOST_SECONDS)?);
+                Duration::from_secs_f64(positive(timeout, "timeout", MAX_SECONDS)?);
         }
         if let Some(memory) = &self.memory {
             if *memory.get_ref() == 0 {
-                return Err(mistake(memory, "memory is in megabytes, and must be above 0"));
+                return invalid(memory, "memory is in megabytes, and must be above 0");
             }
             settings.limits.memory_bytes = Some(u64::from(*memory.get_ref()) * 1_000_000);
         }
         if let Some(function) = &self.function {
             if prints.is_none() {
-                return Err(mistake(
-                    function,
-                    "a function gets only n, so its task must be count, list or one",
-                ));
+                let cause = "a function gets only n, so its task must be count, list or one";
+                return invalid(function, cause);
             }
             if !pattern(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(function.get_ref()) {
-                return Err(mistake(
-                    function,
-                    "expected only the name of a function, such as count_queens",
-                ));
+                let cause = "expected only the name of a function, such as count_queens";
+                return invalid(function, cause);
             }
             settings.function = Some(function.get_ref().clone());
         }
         let read_pattern = |files: &Spanned<String>| {
             Pattern::new(files.get_ref())
-                .map_err(|error| mistake(files, format!("this is no file pattern: {}", error.msg)))
+                .or_else(|error| invalid(files, format!("this is no file pattern: {}", error.msg)))
         };
         Ok(Part {
             name: self.name.as_deref().map_or(format!("Part {number}"), printable),
             task: Some(task),
-            points: positive(&self.points, "points", MOST_POINTS)?,
+            points: positive(&self.points, "points", MAX_POINTS)?,
             settings,
             files: self.files.as_ref().map(read_pattern).transpose()?,
         })
     }
 
     /// The online judge whose input format the part uses. `None` if the program's input is only the size n.
-    fn contest(&self) -> Result<Option<&'static Contest>, Mistake> {
+    fn contest(&self) -> Result<Option<&'static Contest>, FileError> {
         let name = match (*self.task.get_ref(), &self.colors, &self.format) {
             (TaskName::Judge, None, Some(format)) => format.get_ref(),
             (TaskName::Judge, None, None) => {
-                return Err(mistake(
-                    &self.task,
-                    r#"this part needs a format, such as format = "uva11195""#,
-                ));
+                let cause = r#"this part needs a format, such as format = "uva11195""#;
+                return invalid(&self.task, cause);
             }
             (TaskName::Grid, None, None) => "grid",
             (TaskName::Grid, Some(colors), None) => match colors.get_ref() {
                 1 => "grid",
                 2 => "lanqiao",
-                _ => return Err(mistake(colors, "colors must be 1 or 2")),
+                _ => return invalid(colors, "colors must be 1 or 2"),
             },
             (TaskName::Grid, _, Some(format)) | (_, None, Some(format)) => {
-                return Err(mistake(format, r#"format goes only with task = "judge""#));
+                return invalid(format, r#"format goes only with task = "judge""#);
             }
             (_, Some(colors), _) => {
-                return Err(mistake(colors, r#"colors goes only with task = "grid""#));
+                return invalid(colors, r#"colors goes only with task = "grid""#);
             }
             (_, None, None) => return Ok(None),
         };
-        let place = self.format.as_ref().map_or(self.task.span(), Spanned::span);
-        name.parse().map(Some).map_err(|error: Error| (place, error.to_string()))
+        let span = self.format.as_ref().map_or(self.task.span(), Spanned::span);
+        name.parse().map(Some).map_err(|error: Error| (span, error.to_string()))
     }
 }
 
-fn positive(value: &Spanned<f64>, key: &str, most: f64) -> Result<f64, Mistake> {
+fn positive(value: &Spanned<f64>, key: &str, max: f64) -> Result<f64, FileError> {
     let number = *value.get_ref();
-    let is_allowed = (0.01..=most).contains(&number);
-    is_allowed
-        .then_some(number)
-        .ok_or_else(|| mistake(value, format!("{key} must be from 0.01 to {most}")))
+    if !(0.01..=max).contains(&number) {
+        return invalid(value, format!("{key} must be from 0.01 to {max}"));
+    }
+    Ok(number)
 }
 
 /// Reads `"4..10"`, `[8, 50]` or `8`, and returns the sizes in rising order.
 fn read_sizes(
     value: &Spanned<toml::Value>,
     allowed: RangeInclusive<usize>,
-) -> Result<Vec<usize>, Mistake> {
+) -> Result<Vec<usize>, FileError> {
     let as_text =
         |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let typed = match value.get_ref() {
         toml::Value::Array(items) => joined(items.iter().map(as_text), ","),
         other => as_text(other),
     };
-    let sizes: BTreeSet<_> =
-        parse_sizes(&typed).map_err(|cause| mistake(value, cause))?.0.into_iter().collect();
-    match sizes.iter().find(|size| !allowed.contains(size)) {
-        Some(size) => {
-            let (least, most) = allowed.into_inner();
-            Err(mistake(value, format!("this task takes n = {least} to {most}, not {size}")))
-        }
-        None => Ok(sizes.into_iter().collect::<Vec<_>>()),
+    let Sizes(mut sizes) = parse_sizes(&typed).or_else(|cause| invalid(value, cause))?;
+    sizes.sort_unstable();
+    sizes.dedup();
+    if let Some(size) = sizes.iter().find(|size| !allowed.contains(size)) {
+        let (min, max) = allowed.into_inner();
+        return invalid(value, format!("this task takes n = {min} to {max}, not {size}"));
     }
+    Ok(sizes)
 }

@@ -36,30 +36,25 @@ impl<'a> Program<'a> {
     /// The tasks that the program is seen to do when it is run without being asked for a particular one. The
     /// list is empty if the runs do not show any.
     pub fn jobs(&self, part: &Part<'_>) -> Result<&[Job]> {
-        if self.jobs.get().is_none() {
-            let overrides =
-                Overrides { prints: Vec::new(), sizes: None, ..part.settings.overrides.clone() };
-            let settings =
-                Settings { contest: None, function: None, overrides, ..part.settings.clone() };
-            let mut jobs = Vec::new();
-            for source in self.sources() {
-                match Subject::Source(source.clone(), Vec::new()).jobs(&settings) {
-                    Ok((found, runs)) => {
-                        jobs = found;
-                        if std::ptr::eq(source, &self.candidate.source) {
-                            self.earlier.set(runs);
-                        }
-                    }
-                    Err(Error::Input(_)) => {}
-                    Err(error) => return Err(error),
-                }
-                if !jobs.is_empty() {
-                    break;
-                }
-            }
-            let _ = self.jobs.set(jobs);
+        if let Some(jobs) = self.jobs.get() {
+            return Ok(jobs);
         }
-        Ok(self.jobs.get().map_or(&[], Vec::as_slice))
+        let overrides =
+            Overrides { prints: Vec::new(), sizes: None, ..part.settings.overrides.clone() };
+        let settings =
+            Settings { contest: None, function: None, overrides, ..part.settings.clone() };
+        let jobs_of = |source: &Source| match subject(source).jobs(&settings) {
+            Err(Error::Input(_)) => Ok(Default::default()),
+            result => result,
+        };
+        let (mut jobs, runs) = jobs_of(&self.candidate.source)?;
+        self.earlier.set(runs);
+        if jobs.is_empty()
+            && let Some(project) = &self.candidate.whole_project
+        {
+            (jobs, _) = jobs_of(project)?;
+        }
+        Ok(self.jobs.get_or_init(|| jobs))
     }
 
     pub fn does_the_task(&self, part: &Part<'_>) -> Result<bool> {
@@ -70,14 +65,10 @@ impl<'a> Program<'a> {
         Ok(part.task.map_or(!jobs.is_empty(), |task| jobs.contains(&task)))
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        [&self.candidate.source].into_iter().chain(&self.candidate.whole_project)
-    }
-
     pub fn examine(&self, part: &Part<'_>) -> Result<PartMark> {
         let mut result = examine(&self.candidate.source, part, self.earlier.take())?;
-        if let Some(project) =
-            self.candidate.whole_project.as_ref().filter(|_| result.may_lack_a_file())
+        if result.may_lack_a_file()
+            && let Some(project) = &self.candidate.whole_project
         {
             let as_a_project = examine(project, part, EarlierRuns::default())?;
             // Use the result for the whole project if it gets further. Also use it if the single source does
@@ -92,14 +83,17 @@ impl<'a> Program<'a> {
     }
 }
 
+fn subject(source: &Source) -> Subject {
+    Subject::Source(source.clone(), Vec::new())
+}
+
 fn examine(source: &Source, part: &Part<'_>, earlier: EarlierRuns) -> Result<PartResult> {
-    let examination =
-        match Subject::Source(source.clone(), Vec::new()).examine(&part.settings, earlier) {
-            Ok(examination) => examination,
-            Err(Error::Input(cause)) => return Ok(PartResult::NoTool(cause)),
-            Err(Error::Limit(cause)) => return Ok(PartResult::NeedsALook(cause)),
-            Err(error) => return Err(error),
-        };
+    let examination = match subject(source).examine(&part.settings, earlier) {
+        Ok(examination) => examination,
+        Err(Error::Input(cause)) => return Ok(PartResult::NoTool(cause)),
+        Err(Error::Limit(cause)) => return Ok(PartResult::NeedsALook(cause)),
+        Err(error) => return Err(error),
+    };
     let Examination { job, failure, has_fixed_size, program, .. } = &examination;
     let is_a_formula = |job: Job| job == Job::Formula;
     let has_no_search = program.as_ref().is_some_and(|program| program.facts().has_no_search);

@@ -4,7 +4,7 @@
 //! taking the best program would let a correct example file make up for a wrong solution. So if one program
 //! for a task is right and another is wrong, a person must choose.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{counted, joined};
@@ -14,12 +14,13 @@ use super::candidate::Program;
 use super::download::{Unpacked, display_name};
 use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
+use crate::programs::ranking::prefer;
 use crate::programs::source::{self, Candidate};
 
 /// The most programs that are tried for one part, since each costs a build and some runs.
 const MAX_PROGRAMS: usize = 30;
 /// The most file names that a remark lists.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 /// A project with one of these files has its own build, which may work where ours fails.
 const BUILD_FILES: [&str; 7] = [
     "Makefile",
@@ -32,7 +33,7 @@ const BUILD_FILES: [&str; 7] = [
 ];
 /// The extensions of archives that we cannot open and of languages that we cannot build. Such a file may hold
 /// the program for a part that otherwise seems to be missing.
-const OPAQUE_ENDINGS: [&str; 14] =
+const UNSUPPORTED_EXTENSIONS: [&str; 14] =
     ["rar", "7z", "gz", "tar", "jar", "cs", "kt", "m", "hs", "pl", "rb", "ts", "jl", "r"];
 
 /// The mark for each part of `assignment`.
@@ -42,22 +43,20 @@ pub(super) fn mark_parts(
 ) -> Result<Vec<PartMark>> {
     let programs: Vec<_> = unpacked.candidates.iter().map(Program::new).collect();
     let chooser = Chooser { programs: &programs, unpacked, assignment };
-    let mut marks = Vec::new();
-    for part in &assignment.parts {
-        marks.push(chooser.mark_by_task(part)?);
-    }
+    let marks = assignment.parts.iter().map(|part| chooser.mark_by_task(part));
+    let marks = marks.collect::<Result<Vec<_>>>()?;
     let used: Vec<_> = marks.iter().flatten().filter_map(|mark| mark.program.clone()).collect();
     let menu = marks.iter().flatten().find(|mark| mark.result.may_have_a_menu());
     let menu = menu.and_then(|mark| mark.program.clone());
     let mut all_marks = Vec::new();
     for (part, mark) in assignment.parts.iter().zip(marks) {
-        let mut mark = mark.map_or_else(|| chooser.mark_without_a_fit(part, &used), Ok)?;
+        let mut mark = mark.map_or_else(|| chooser.mark_as_fallback(part, &used), Ok)?;
         if let (PartResult::Missing, Some(menu)) = (&mark.result, &menu) {
-            mark = PartMark::needing_a_look(format!(
-                "{menu} may do this task too, after a question or with an argument"
-            ));
+            let cause =
+                format!("{menu} may do this task too, after a question or with an argument");
+            mark = PartMark::needing_a_look(cause);
         }
-        all_marks.push(chooser.with_doubt_about_the_build(mark));
+        all_marks.push(chooser.excuse_failed_build(mark));
     }
     Ok(all_marks)
 }
@@ -70,8 +69,8 @@ struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     /// The programs that may be meant for `part`. Of several programs with identical code, only one is kept.
-    fn pool(&self, part: &Part<'_>) -> Vec<&'a Program<'a>> {
-        let mut pool: Vec<&Program<'a>> = Vec::new();
+    fn eligible(&self, part: &Part<'_>) -> Vec<&'a Program<'a>> {
+        let mut eligible: Vec<&Program<'a>> = Vec::new();
         let (secondary, primary): (Vec<_>, Vec<_>) =
             self.programs.iter().partition(|program| program.candidate.is_secondary);
         for program in primary.into_iter().chain(secondary) {
@@ -83,55 +82,52 @@ impl<'a> Chooser<'a> {
                 None => {
                     source.has_entry_point()
                         || !source.functions(None).is_empty()
-                        || self.unpacked.places.len() == 1
+                        || self.unpacked.paths.len() == 1
                 }
             };
-            let is_new = || !pool.iter().any(|earlier| earlier.is_a_copy_of(program));
+            let is_new = || !eligible.iter().any(|earlier| earlier.is_a_copy_of(program));
             if can_start && part.admits(path) && is_new() {
-                pool.push(program);
+                eligible.push(program);
             }
         }
-        pool
+        eligible
     }
 
     /// The mark of the program that does the task of `part`. `None` if no program is seen to do that task.
     fn mark_by_task(&self, part: &Part<'_>) -> Result<Option<PartMark>> {
-        let pool = self.pool(part);
-        if pool.len() > MAX_PROGRAMS {
-            return Ok(Some(PartMark::needing_a_look(format!(
-                "it has more than {MAX_PROGRAMS} programs"
-            ))));
+        let eligible = self.eligible(part);
+        if eligible.len() > MAX_PROGRAMS {
+            let cause = format!("it has more than {MAX_PROGRAMS} programs");
+            return Ok(Some(PartMark::needing_a_look(cause)));
         }
         let (secondary, primary): (Vec<_>, Vec<_>) =
-            pool.iter().partition(|program| program.candidate.is_secondary);
+            eligible.iter().partition(|program| program.candidate.is_secondary);
         let is_wanted_elsewhere = |program: &Program<'_>| {
-            let mut others = self.assignment.parts.iter().filter(|other| other.name != part.name);
-            others.any(|other| self.pool(other).iter().any(|own| std::ptr::eq(*own, program)))
+            let others = self.assignment.parts.iter().filter(|other| other.name != part.name);
+            others.flat_map(|other| self.eligible(other)).any(|other| std::ptr::eq(other, program))
         };
-        if let [only] = pool[..]
+        if let [only] = eligible[..]
             && secondary.is_empty()
             && !is_wanted_elsewhere(only)
         {
             return only.examine(part).map(Some);
         }
-        let marks = marks_of_those_that_fit(&primary, part)?;
+        let marks = examine_matching(&primary, part)?;
         if !marks.is_empty() {
             return Ok(Some(self.choose(marks, part)));
         }
-        let marks = marks_of_those_that_fit(&secondary, part)?;
+        let marks = examine_matching(&secondary, part)?;
         if marks.is_empty() {
             return Ok(None);
         }
         // Only secondary programs, such as an example or an old version, do the task. They must not earn the
         // points in place of a main program that is broken.
-        let mut mark = self.choose(marks, part);
+        let mark = self.choose(marks, part);
         for program in primary {
             if program.jobs(part)?.is_empty() && program.examine(part)?.result.is_at_fault() {
                 let (broken, other) = (program.name(), mark.program.unwrap_or_default());
-                mark = PartMark::needing_a_look(format!(
-                    "{broken} fails, and {other} may not be meant for grading"
-                ));
-                break;
+                let cause = format!("{broken} fails, and {other} may not be meant for grading");
+                return Ok(Some(PartMark::needing_a_look(cause)));
             }
         }
         Ok(Some(mark))
@@ -139,17 +135,16 @@ impl<'a> Chooser<'a> {
 
     /// The mark for a `part` whose task no program is seen to do. `used` names the programs that were graded
     /// for other parts.
-    fn mark_without_a_fit(&self, part: &Part<'_>, used: &[String]) -> Result<PartMark> {
-        let mut pool = self.pool(part);
-        let has_a_primary = narrow(&mut pool, |program| !program.candidate.is_secondary);
-        narrow(&mut pool, |program| {
-            program.name().to_lowercase().contains(&part.name.to_lowercase())
-        });
+    fn mark_as_fallback(&self, part: &Part<'_>, used: &[String]) -> Result<PartMark> {
+        let mut eligible = self.eligible(part);
+        let has_a_primary = prefer(&mut eligible, |program| !program.candidate.is_secondary);
+        let part_name = part.name.to_lowercase();
+        prefer(&mut eligible, |program| program.name().to_lowercase().contains(&part_name));
         let mut marks = Vec::new();
-        for program in pool {
+        for program in eligible {
             let mark = program.examine(part)?;
             let is_meant = !used.contains(&program.name())
-                && (has_a_primary || self.unpacked.places.len() == 1);
+                && (has_a_primary || self.unpacked.paths.len() == 1);
             let is_unknown = !has_a_primary && matches!(mark.result, PartResult::NoTool(_));
             if is_meant || is_unknown || mark.result.is_right() {
                 marks.push(mark);
@@ -161,19 +156,19 @@ impl<'a> Chooser<'a> {
         if !used.is_empty() && self.has_nothing_but(used) {
             return Ok(PartMark { program: None, result: PartResult::Missing });
         }
-        let names = some_names(self.unpacked.places.iter().map(|place| display_name(place)));
-        Ok(PartMark::needing_a_look(match names.as_str() {
-            "" => "nothing was handed in".into(),
-            names => format!("found no {} in {names}", part.describe_program()),
-        }))
+        if self.unpacked.paths.is_empty() {
+            return Ok(PartMark::needing_a_look("nothing was handed in".into()));
+        }
+        let names = some_names(&self.unpacked.paths);
+        Ok(PartMark::needing_a_look(format!("found no {} in {names}", part.describe_program())))
     }
 
     /// Whether the `used` programs are all that the hand-in has, so that no other file could hold a program
     /// for another part.
     fn has_nothing_but(&self, used: &[String]) -> bool {
-        let is_opaque = |place: &Path| {
-            let own = place.extension().unwrap_or_default();
-            OPAQUE_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending))
+        let is_unsupported = |path: &Path| {
+            let extension = path.extension().unwrap_or_default();
+            UNSUPPORTED_EXTENSIONS.iter().any(|listed| extension.eq_ignore_ascii_case(listed))
         };
         let is_explained = |program: &Program<'a>| {
             let Candidate { source, is_secondary, .. } = program.candidate;
@@ -182,7 +177,7 @@ impl<'a> Chooser<'a> {
             *is_secondary || !source.has_entry_point() || self.programs.iter().any(stands_for_it)
         };
         self.programs.iter().all(is_explained)
-            && !self.unpacked.places.iter().any(|place| is_opaque(place))
+            && !self.unpacked.paths.iter().any(|path| is_unsupported(path))
     }
 
     /// The best of `marks`, which must not be empty. If another mark casts doubt on the best one, the result
@@ -216,34 +211,23 @@ impl<'a> Chooser<'a> {
 
     /// Leaves a failed build to a person if the hand-in has several sources and its own build file, such as a
     /// Makefile. The project may well build in its own way.
-    fn with_doubt_about_the_build(&self, mark: PartMark) -> PartMark {
-        let places = &self.unpacked.places;
+    fn excuse_failed_build(&self, mark: PartMark) -> PartMark {
+        let paths = &self.unpacked.paths;
         let build_file =
-            BUILD_FILES.iter().find(|name| places.iter().any(|place| place.ends_with(name)));
-        let has_several_sources =
-            places.iter().filter(|place| source::is_source(place)).count() > 1;
-        match (&mark.result, build_file) {
-            (PartResult::Examined(examination), Some(build_file))
-                if has_several_sources
-                    && examination.failure_kind() == Some(FailureKind::BuildFailed) =>
-            {
-                let cause = format!("it may need its own {build_file}: {}", mark.result.remark());
-                PartMark { result: PartResult::NeedsALook(cause), ..mark }
-            }
-            _ => mark,
+            BUILD_FILES.iter().find(|name| paths.iter().any(|path| path.ends_with(name)));
+        let has_several_sources = paths.iter().filter(|path| source::is_source(path)).count() > 1;
+        if has_several_sources
+            && mark.result.failure_kind() == Some(FailureKind::BuildFailed)
+            && let Some(build_file) = build_file
+        {
+            let cause = format!("it may need its own {build_file}: {}", mark.result.remark());
+            return PartMark { result: PartResult::NeedsALook(cause), ..mark };
         }
+        mark
     }
 }
 
-/// Keeps only the programs of `pool` that pass `test`, and returns true. If none passes, it leaves `pool`
-/// unchanged and returns false.
-fn narrow(pool: &mut Vec<&Program<'_>>, test: impl Fn(&Program<'_>) -> bool) -> bool {
-    let any_passes = pool.iter().any(|program| test(program));
-    pool.retain(|program| !any_passes || test(program));
-    any_passes
-}
-
-fn marks_of_those_that_fit(programs: &[&Program<'_>], part: &Part<'_>) -> Result<Vec<PartMark>> {
+fn examine_matching(programs: &[&Program<'_>], part: &Part<'_>) -> Result<Vec<PartMark>> {
     let mut marks = Vec::new();
     for program in programs {
         if program.does_the_task(part)? {
@@ -253,8 +237,8 @@ fn marks_of_those_that_fit(programs: &[&Program<'_>], part: &Part<'_>) -> Result
     Ok(marks)
 }
 
-fn some_names(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(MOST_NAMED);
-    let named = joined(names.take(MOST_NAMED), ", ");
+fn some_names(paths: &[PathBuf]) -> String {
+    let more = paths.len().saturating_sub(MAX_NAMED);
+    let named = joined(paths.iter().take(MAX_NAMED).map(|path| display_name(path)), ", ");
     if more == 0 { named } else { format!("{named} and {}", counted(more, "more file")) }
 }

@@ -17,14 +17,15 @@ impl Marks<'_> {
     pub fn feedback(&self, command: &str) -> String {
         let mut sections = Vec::new();
         for (number, part) in self.assignment.parts.iter().enumerate() {
-            let points = self
-                .points_of(number)
-                .map_or("no score".into(), |points| format!("{points} of {} points", part.points));
-            let heading = self
-                .assignment
-                .is_from_a_file()
-                .then(|| format!("== {}: {points} ==\n", part.name));
-            sections.push(heading.unwrap_or_default() + &self.feedback_on_part(number));
+            let mut section = self.feedback_on_part(number);
+            if self.assignment.is_from_a_file() {
+                let points = match self.points_of(number) {
+                    Some(points) => format!("{points} of {} points", part.points),
+                    None => "no score".into(),
+                };
+                section = format!("== {}: {points} ==\n{section}", part.name);
+            }
+            sections.push(section);
         }
         sections.push(self.evidence(command));
         sections.join("\n")
@@ -36,28 +37,24 @@ impl Marks<'_> {
             PartResult::Examined(examination) => verify::feedback::for_a_student(examination),
             other => format!("{}.\n", verify::feedback::without_flags(&other.remark())),
         };
-        let mut facts = Vec::new();
+        let mut facts = String::new();
         if let Some(program) = &mark.program {
-            let others = if self.programs > 1 {
-                format!(", of {} with code", counted(self.programs, "file"))
-            } else {
-                String::new()
-            };
-            facts.push(format!("Program: {}{others}.\n", printable(program)));
+            facts += &format!("Program: {}", printable(program));
+            if self.programs > 1 {
+                facts += &format!(", of {} with code", counted(self.programs, "file"));
+            }
+            facts += ".\n";
         }
-        if let Some(examination) =
-            mark.result.examination().filter(|examination| !examination.cases.is_empty())
+        if let Some(examination) = mark.result.examination()
+            && !examination.cases.is_empty()
         {
-            let limits = &part.settings.limits;
-            let megabytes = limits.memory_bytes.unwrap_or_default() / 1_000_000;
-            facts.push(format!(
-                "Limits: {} s and {megabytes} MB for each run.\n",
-                limits.timeout.as_secs_f64()
-            ));
-            facts.push(describe_cases(examination));
+            let seconds = part.settings.limits.timeout.as_secs_f64();
+            let megabytes = part.settings.limits.memory_bytes.unwrap_or_default() / 1_000_000;
+            facts += &format!("Limits: {seconds} s and {megabytes} MB for each run.\n");
+            facts += &describe_cases(examination);
         }
         if !facts.is_empty() {
-            text += &format!("\n{}", facts.concat());
+            text += &format!("\n{facts}");
         }
         without_local_paths(&text)
     }
@@ -82,10 +79,8 @@ impl Marks<'_> {
         if let Some(digest) = &self.assignment.digest {
             text += &format!(" The assignment: {digest}.");
         }
-        format!(
-            "{text}\nTo repeat the test in the folder with your files:\n    {}\n",
-            printable(command)
-        )
+        let command = printable(command);
+        format!("{text}\nTo repeat the test in the folder with your files:\n    {command}\n")
     }
 }
 
@@ -93,6 +88,7 @@ impl Marks<'_> {
 fn describe_cases(examination: &Examination) -> String {
     let mut by_result: BTreeMap<(usize, &str), Vec<Option<usize>>> = BTreeMap::new();
     for case in &examination.cases {
+        // The number gives the order in which the results are listed.
         let result = match case.result {
             CaseResult::Passed => (0, "passed"),
             CaseResult::Failed(FailureKind::TimeOut) => (2, "out of time"),
@@ -108,13 +104,14 @@ fn describe_cases(examination: &Examination) -> String {
         let mut sizes: Vec<_> = cases.iter().flatten().copied().collect();
         sizes.sort_unstable();
         sizes.dedup();
-        let single = (!sizes.is_empty()).then(|| format!("n = {}", ranges(&sizes)));
-        let several = cases.contains(&None).then(|| "several boards in one run".to_string());
-        text += &format!(
-            "    {} {result}: {}\n",
-            cases.len(),
-            joined(single.into_iter().chain(several), "; ")
-        );
+        let mut boards = Vec::new();
+        if !sizes.is_empty() {
+            boards.push(format!("n = {}", ranges(&sizes)));
+        }
+        if cases.contains(&None) {
+            boards.push("several boards in one run".into());
+        }
+        text += &format!("    {} {result}: {}\n", cases.len(), boards.join("; "));
     }
     text
 }

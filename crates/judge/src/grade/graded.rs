@@ -1,24 +1,18 @@
 //! The result for one student: the marks, and what the timed part cost.
 
-use std::time::Duration;
+use queenlab_core::formats::cells::or_empty;
 
 use super::download::Student;
 use super::marks::Marks;
+use super::meter::Measurement;
 use crate::verify::Examination;
-
-/// The time and the memory of one run of a program, on the board with n = `size`.
-#[derive(Clone, Copy)]
-pub(super) struct Cost {
-    pub(super) size: usize,
-    pub(super) time: Duration,
-    pub(super) peak_memory: Option<u64>,
-}
 
 /// The result for one student.
 pub struct Grade<'a> {
     pub student: &'a Student,
     pub marks: Marks<'a>,
-    pub(super) cost: Option<Cost>,
+    /// The board size at which the program was timed, and its best run there.
+    pub(super) cost: Option<(usize, Measurement)>,
 }
 
 impl Grade<'_> {
@@ -31,9 +25,7 @@ impl Grade<'_> {
     /// The name of the first part's task or, if the assignment sets none, of the task that the program was
     /// seen to do.
     pub(super) fn task(&self) -> String {
-        let task = self.marks.assignment.parts[0]
-            .task
-            .or(self.timed_part().and_then(|examination| examination.job));
-        task.map(|task| task.to_string()).unwrap_or_default()
+        let observed = self.timed_part().and_then(|examination| examination.job);
+        or_empty(self.marks.assignment.parts[0].task.or(observed))
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use queenlab_core::error::Result;
 
-use super::graded::{Cost, Grade};
-use super::meter;
+use super::graded::Grade;
+use super::meter::{self, Measurement};
 use super::part_mark::RIGHT;
 use crate::formats::gradebook::Gradebook;
 use crate::verify::Examination;
@@ -16,11 +16,11 @@ const FLAT_TIME: &str = "time does not grow with n";
 const RUNS: usize = 3;
 const SHORT: Duration = Duration::from_millis(500);
 /// From this board size on, every real search takes measurably longer than it does on the smallest board.
-const TELLING_SIZE: usize = 13;
+const LARGE_SIZE: usize = 13;
 /// A time counts as grown if it exceeds the time on the smallest board both by this duration and by
-/// `LEAST_GROWTH_SHARE` of that time.
-const LEAST_GROWTH: Duration = Duration::from_millis(3);
-const LEAST_GROWTH_SHARE: f64 = 0.25;
+/// `MIN_GROWTH_SHARE` of that time.
+const MIN_GROWTH: Duration = Duration::from_millis(3);
+const MIN_GROWTH_SHARE: f64 = 0.25;
 
 /// Times the first part of each correct submission, and flags those whose time does not grow with n. If rows
 /// of `earlier` with the same task stay in the table, the new submissions are timed at the same board size as
@@ -30,14 +30,16 @@ pub(super) fn measure(grades: &mut [Grade<'_>], earlier: &Gradebook) -> Result<(
     for grade in grades.iter_mut().filter(|grade| grade.marks.verdict() == RIGHT) {
         by_task.entry(grade.task()).or_default().push(grade);
     }
-    for (task, rivals) in by_task {
-        let is_replaced = |row| rivals.iter().any(|grade| grade.student.has_the_row(row));
-        let kept = earlier.rows.iter().filter(|row| row.get("task") == task && !is_replaced(row));
-        let earlier_size =
-            kept.filter_map(|row| row.measurement("n")).next().map(|size| size as usize);
-        let size = earlier_size.or_else(|| common_size(&rivals));
-        for grade in rivals {
-            grade.cost = size.map(|size| grade.cost_at(size)).transpose()?.flatten();
+    for (task, group) in by_task {
+        let is_replaced = |row| group.iter().any(|grade| grade.student.owns(row));
+        let mut kept =
+            earlier.rows.iter().filter(|row| row.get("task") == task && !is_replaced(row));
+        let earlier_size = kept.find_map(|row| row.measurement("n")).map(|size| size as usize);
+        let size = earlier_size.or_else(|| common_size(&group));
+        for grade in group {
+            if let Some(size) = size {
+                grade.cost = grade.cost_at(size)?.map(|cost| (size, cost));
+            }
             if grade.is_flat()? {
                 grade.marks.flags.push(FLAT_TIME);
             }
@@ -46,11 +48,11 @@ pub(super) fn measure(grades: &mut [Grade<'_>], earlier: &Gradebook) -> Result<(
     Ok(())
 }
 
-/// The board size at which most of the `rivals` are right, and the largest such size if there is a tie. A
+/// The board size at which most of the `group` is right, and the largest such size if there is a tie. A
 /// program with a hard-coded size has no vote, so that it does not force a small size on the others.
-fn common_size(rivals: &[&mut Grade<'_>]) -> Option<usize> {
+fn common_size(group: &[&mut Grade<'_>]) -> Option<usize> {
     let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-    for examination in rivals.iter().filter_map(|grade| grade.timed_part()) {
+    for examination in group.iter().filter_map(|grade| grade.timed_part()) {
         for &size in examination.right_at.keys() {
             *votes.entry(size).or_default() += usize::from(!examination.has_fixed_size);
         }
@@ -59,23 +61,21 @@ fn common_size(rivals: &[&mut Grade<'_>]) -> Option<usize> {
 }
 
 impl Grade<'_> {
-    fn cost_at(&self, size: usize) -> Result<Option<Cost>> {
+    fn cost_at(&self, size: usize) -> Result<Option<Measurement>> {
         let Some(Examination { program: Some(program), right_at, .. }) = self.timed_part() else {
             return Ok(None);
         };
         let Some(call) = right_at.get(&size) else { return Ok(None) };
         let bounds = self.marks.assignment.parts[0].settings.limits.bounds();
-        let mut best: Option<Cost> = None;
+        let mut runs = Vec::new();
         for _ in 0..RUNS {
-            let Some(reading) = meter::measure(program, call, bounds)? else { break };
-            if best.is_none_or(|best| reading.time < best.time) {
-                best = Some(Cost { size, time: reading.time, peak_memory: reading.peak_memory });
-            }
-            if reading.time > SHORT {
+            let Some(run) = meter::measure(program, call, bounds)? else { break };
+            runs.push(run);
+            if run.time > SHORT {
                 break;
             }
         }
-        Ok(best)
+        Ok(runs.into_iter().min_by_key(|run| run.time))
     }
 
     /// Whether a program that counts or lists all solutions takes no longer on large boards than on the
@@ -83,21 +83,15 @@ impl Grade<'_> {
     fn is_flat(&self) -> Result<bool> {
         let Some(examination) = self.timed_part() else { return Ok(false) };
         let sizes = examination.sizes();
-        let (Some(&smallest), Some(&telling)) =
-            (sizes.first(), sizes.iter().find(|&&size| size >= TELLING_SIZE))
-        else {
-            return Ok(false);
-        };
-        if !examination.searches_everything
-            || examination.has_fixed_size
-            || smallest >= TELLING_SIZE
-        {
+        let Some(&large) = sizes.iter().find(|&&size| size >= LARGE_SIZE) else { return Ok(false) };
+        let smallest = sizes[0];
+        if !examination.searches_everything || examination.has_fixed_size || smallest == large {
             return Ok(false);
         }
         let Some(start_up) = self.cost_at(smallest)? else { return Ok(false) };
 
         // The smaller size is tried first, since it is quicker and already shows growth for most programs.
-        for size in BTreeSet::from([telling, sizes[sizes.len() - 1]]) {
+        for size in BTreeSet::from([large, sizes[sizes.len() - 1]]) {
             if self.cost_at(size)?.is_none_or(|cost| has_grown(start_up.time, cost.time)) {
                 return Ok(false);
             }
@@ -107,7 +101,7 @@ impl Grade<'_> {
 }
 
 fn has_grown(start_up: Duration, time: Duration) -> bool {
-    time > start_up + LEAST_GROWTH.max(start_up.mul_f64(LEAST_GROWTH_SHARE))
+    time > start_up + MIN_GROWTH.max(start_up.mul_f64(MIN_GROWTH_SHARE))
 }
 
 #[cfg(test)]

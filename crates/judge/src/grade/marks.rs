@@ -7,6 +7,7 @@ use super::assignment::Assignment;
 use super::choice;
 use super::download::{Download, HandIn};
 use super::part_mark::{PartMark, PartResult, RIGHT};
+
 /// A bound on the floating-point error in points. It is added before rounding down, so that the error cannot
 /// cost a whole point.
 const ROUNDING_ERROR: f64 = 1e-9;
@@ -31,24 +32,22 @@ impl<'a> Marks<'a> {
         download: &Download,
         assignment: &'a Assignment<'a>,
     ) -> Result<Self> {
-        let (parts, digest, programs): (Vec<PartMark>, _, _) = match download.unpack(hand_in) {
-            Ok(unpacked) => (
-                choice::mark_parts(&unpacked, assignment)?,
-                unpacked.digest,
-                unpacked.candidates.len(),
-            ),
+        let unpacked = match download.unpack(hand_in) {
             // What is wrong with one hand-in must not stop the others.
             Err(Error::Input(cause)) => {
                 let parts =
                     assignment.parts.iter().map(|_| PartMark::needing_a_look(cause.clone()));
-                (parts.collect(), String::new(), 0)
+                let (parts, digest) = (parts.collect(), String::new());
+                return Ok(Self { assignment, parts, digest, flags: Vec::new(), programs: 0 });
             }
-            Err(error) => return Err(error),
+            result => result?,
         };
+        let parts = choice::mark_parts(&unpacked, assignment)?;
         let mut flags: Vec<_> = parts.iter().filter_map(|part| part.result.flag()).collect();
         flags.sort_unstable();
         flags.dedup();
-        Ok(Self { assignment, parts, digest, flags, programs })
+        let programs = unpacked.candidates.len();
+        Ok(Self { assignment, parts, digest: unpacked.digest, flags, programs })
     }
 
     /// The index of the part whose verdict is that of the whole hand-in: the first part without a score, or
@@ -68,11 +67,11 @@ impl<'a> Marks<'a> {
         if remarks.iter().all(|remark| *remark == remarks[0]) {
             return remarks[0].clone();
         }
-        let is_worth_saying =
+        let is_relevant =
             |part: &usize| self.verdict() == RIGHT || !self.parts[*part].result.is_right();
         let with_name =
             |part: usize| format!("{}: {}", self.assignment.parts[part].name, remarks[part]);
-        joined((0..remarks.len()).filter(is_worth_saying).map(with_name), ". ")
+        joined((0..remarks.len()).filter(is_relevant).map(with_name), ". ")
     }
 
     /// The points for part number `part`, rounded down to hundredths.

@@ -20,7 +20,7 @@ const GRACE: Duration = Duration::from_secs(2);
 
 /// The run that the meter is asked to measure. `words` is the command line.
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct Request {
     words: Vec<String>,
     input: String,
     timeout: Duration,
@@ -28,8 +28,8 @@ struct Order {
     memory_bytes: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Metered {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Measurement {
     pub time: Duration,
     pub peak_memory: Option<u64>,
 }
@@ -39,38 +39,30 @@ pub(super) fn measure(
     program: &Program,
     call: &Call,
     bounds: Bounds<'_>,
-) -> Result<Option<Metered>> {
+) -> Result<Option<Measurement>> {
     let Bounds { timeout, output_bytes, memory_bytes, .. } = bounds;
-    let order = Order {
-        words: program.wrapped(call).words().to_vec(),
-        input: call.input.clone(),
-        timeout,
-        output_bytes,
-        memory_bytes,
-    };
+    let (words, input) = (program.wrapped(call).words().to_vec(), call.input.clone());
+    let request = Request { words, input, timeout, output_bytes, memory_bytes };
     let mut command = process::own_command(ARGUMENT)?;
     call.move_to_folder(&mut command);
-    let input = serde_json::to_vec(&order)
-        .map_err(io::Error::from)
-        .map_err(Error::io("describe the run"))?;
-    let finished = process::run(
-        command,
-        input,
-        Bounds { timeout: timeout.saturating_add(GRACE), memory_bytes: None, ..bounds },
-    )?;
-    let metered = serde_json::from_slice::<Metered>(&finished.stdout).ok();
-    Ok(metered.map(|metered| Metered {
-        // A sandbox may hide its children, and the peak memory is then that of the sandbox. So the figure is
-        // dropped for a program that runs in a wrapper.
-        peak_memory: metered.peak_memory.filter(|_| !program.is_wrapped()),
-        ..metered
-    }))
+    let request = serde_json::to_vec(&request).map_err(io::Error::from);
+    let request = request.map_err(Error::io("describe the run"))?;
+    let bounds = Bounds { timeout: timeout.saturating_add(GRACE), memory_bytes: None, ..bounds };
+    let finished = process::run(command, request, bounds)?;
+    let Ok(mut measured) = serde_json::from_slice::<Measurement>(&finished.stdout) else {
+        return Ok(None);
+    };
+    // A sandbox may hide its children, and the peak memory is then that of the sandbox.
+    if program.is_wrapped() {
+        measured.peak_memory = None;
+    }
+    Ok(Some(measured))
 }
 
-/// Runs in the meter process: reads the order from standard input, runs the program, and prints the
+/// Runs in the meter process: reads the request from standard input, runs the program, and prints the
 /// measurement.
 pub fn serve() -> Result<()> {
-    let Order { words, input, timeout, output_bytes, memory_bytes } =
+    let Request { words, input, timeout, output_bytes, memory_bytes } =
         serde_json::from_reader(io::stdin().lock())
             .map_err(|cause| Error::Input(format!("cannot read the order: {cause}")))?;
     let bounds = Bounds { timeout, output_bytes, memory_bytes, cancel: &AtomicBool::new(false) };
@@ -78,11 +70,9 @@ pub fn serve() -> Result<()> {
     if !matches!(finished.ending, Ending::Exited(_)) {
         return Ok(());
     }
-    let metered = Metered {
-        time: finished.usage.wall_time,
-        peak_memory: finished.usage.peak_memory_or_parents,
-    };
-    let line = serde_json::to_string(&metered).map_err(io::Error::from);
+    let usage = finished.usage;
+    let measured = Measurement { time: usage.wall_time, peak_memory: usage.peak_memory_or_parents };
+    let line = serde_json::to_string(&measured).map_err(io::Error::from);
     line.and_then(|line| writeln!(io::stdout(), "{line}"))
         .map_err(Error::io("report the measurement"))
 }

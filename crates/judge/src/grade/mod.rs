@@ -2,12 +2,12 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Read what is asked for | [`assignment`] |
-//! | Find each student's files | [`download`] |
-//! | Find and examine the program for each part | [`choice`], [`candidate`] |
-//! | Add up the parts, and explain them | [`part_mark`], [`marks`], [`feedback`] |
-//! | Time the right programs | [`leaderboard`], [`meter`] |
-//! | Merge the grades into earlier ones | [`rows`] |
+//! | Read what is asked for | `assignment` |
+//! | Find each student's files | `download` |
+//! | Find and examine the program for each part | `choice`, `candidate` |
+//! | Add up the parts, and explain them | `part_mark`, `marks`, `feedback` |
+//! | Time the right programs | `leaderboard`, `meter` |
+//! | Merge the grades into earlier ones | `rows` |
 
 mod assignment;
 mod candidate;
@@ -46,16 +46,12 @@ pub fn grade_class<'a>(
 ) -> Result<Vec<Grade<'a>>> {
     let cancel = Arc::clone(&assignment.parts[0].settings.limits.cancel);
     let context = Context::new().with_threads(jobs).with_cancel_flag(cancel);
-    let all_marks = parallel::map(&context, &download.hand_ins, |hand_in| {
+    let hand_ins: Vec<_> = download.hand_ins.iter().collect();
+    let mut grades = parallel::map(&context, &hand_ins, |&hand_in| {
         let marks = Marks::award(hand_in, download, assignment)?;
         finished(&hand_in.student.name);
-        Ok(marks)
+        Ok(Grade { student: &hand_in.student, marks, cost: None })
     })?;
-    let students = download.hand_ins.iter().map(|hand_in| &hand_in.student);
-    let mut grades: Vec<_> = students
-        .zip(all_marks)
-        .map(|(student, marks)| Grade { student, marks, cost: None })
-        .collect();
     leaderboard::measure(&mut grades, earlier)?;
     Ok(grades)
 }

@@ -8,8 +8,6 @@ use crate::verify::{Examination, Job};
 
 pub const RIGHT: &str = "right";
 
-pub(super) const NEEDS_A_LOOK: &str = "needs-a-look";
-
 pub enum PartResult {
     Examined(Box<Examination>),
     /// The part was not handed in: every program of the hand-in is for another part.
@@ -66,7 +64,7 @@ impl PartResult {
 
     pub fn verdict(&self) -> &'static str {
         match (self, self.failure_kind()) {
-            (Self::NeedsALook(_), _) => NEEDS_A_LOOK,
+            (Self::NeedsALook(_), _) => "needs-a-look",
             (Self::Missing, _) => "incomplete",
             _ if self.share().is_none() => "unreadable",
             (_, None) => RIGHT,
@@ -90,8 +88,8 @@ impl PartResult {
             return examination.coverage.replace('\n', " ");
         };
         match (failure.kind, failure.cause.split_once('\n')) {
-            (FailureKind::BuildFailed, Some((_, said))) => {
-                format!("BUILD FAILED: {}", printable(&first_error(said)))
+            (FailureKind::BuildFailed, Some((_, output))) => {
+                format!("BUILD FAILED: {}", printable(&first_error(output)))
             }
             (FailureKind::Unreadable, _) => failure.headline(),
             _ if self.share().is_none() => {
@@ -120,21 +118,23 @@ impl PartResult {
             return false;
         };
         let facts = program.facts();
-        !not_judged.is_empty() || !facts.ignores_arguments && !facts.ignores_standard_input
+        let reads_both = !facts.ignores_arguments && !facts.ignores_standard_input;
+        !not_judged.is_empty() || reads_both
     }
 }
 
-/// The line of the compiler's output `said` that names the cause of the error. Python prints the file and the
+/// The line of the compiler's `output` that names the cause of the error. Python prints the file and the
 /// line number on a separate line, so those are put in front.
-pub(super) fn first_error(said: &str) -> String {
-    let lines = || said.lines().map(str::trim).filter(|line| !line.is_empty());
-    let sign = pattern(r"(?i:error)\b|undefined reference|multiple definition|\.go:\d+");
+fn first_error(output: &str) -> String {
+    let lines = || output.lines().map(str::trim).filter(|line| !line.is_empty());
+    // A linker's errors and those of Go's compiler lack the word "error".
+    let error_line = pattern(r"(?i:error)\b|undefined reference|multiple definition|\.go:\d+");
     let cause =
-        lines().find(|line| sign.is_match(line)).or(lines().next_back()).unwrap_or_default();
-    let place = pattern(r#"File "([^"]+)", line (\d+)"#)
-        .captures(said)
-        .map(|found| format!("{}:{}: ", &found[1], &found[2]));
-    place.unwrap_or_default() + cause
+        lines().find(|line| error_line.is_match(line)).or(lines().next_back()).unwrap_or_default();
+    match pattern(r#"File "([^"]+)", line (\d+)"#).captures(output) {
+        Some(found) => format!("{}:{}: {cause}", &found[1], &found[2]),
+        None => cause.into(),
+    }
 }
 
 pub struct PartMark {

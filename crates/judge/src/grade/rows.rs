@@ -14,30 +14,27 @@ use crate::formats::gradebook::{GradeRow, Gradebook, POINTS};
 
 impl Student {
     /// Whether `row` is this student's. Two students may share a name, but not an id.
-    pub(super) fn has_the_row(&self, row: &GradeRow) -> bool {
+    pub(super) fn owns(&self, row: &GradeRow) -> bool {
         // Leading zeros are ignored, since a spreadsheet that saves the gradebook drops them.
-        let is_own_id = |id: &str| id.trim_start_matches('0') == self.id.trim_start_matches('0');
+        let is_same_id = |id: &str| id.trim_start_matches('0') == self.id.trim_start_matches('0');
         match (self.id.as_str(), row.get("id")) {
             ("", "") => row.get("name") == self.name,
             ("", _) => false,
             (_, "") => {
                 row.get("name") == self.name
-                    || download::id_in(row.get("name")).is_some_and(|id| is_own_id(&id))
+                    || download::id_in(row.get("name")).is_some_and(|id| is_same_id(&id))
             }
-            (_, id) => is_own_id(id),
+            (_, id) => is_same_id(id),
         }
     }
 
     pub fn is_called(&self, name_or_id: &str) -> bool {
-        [&self.name, &self.id].iter().any(|own| own.to_lowercase() == name_or_id.to_lowercase())
+        [&self.name, &self.id].iter().any(|key| key.to_lowercase() == name_or_id.to_lowercase())
     }
 
     pub fn of_row(row: &GradeRow) -> Self {
-        Self {
-            name: row.get("name").into(),
-            id: row.get("id").into(),
-            is_late: !row.get("late").is_empty(),
-        }
+        let is_late = !row.get("late").is_empty();
+        Self { name: row.get("name").into(), id: row.get("id").into(), is_late }
     }
 }
 
@@ -45,15 +42,12 @@ impl Student {
 /// that ignores case, and none is that of another student in `earlier`.
 pub fn feedback_names(students: &[&Student], earlier: &Gradebook) -> Vec<String> {
     let others =
-        earlier.rows.iter().filter(|row| !students.iter().any(|student| student.has_the_row(row)));
+        earlier.rows.iter().filter(|row| !students.iter().any(|student| student.owns(row)));
     let mut taken: HashSet<_> = others.map(|row| row.get("feedback").to_lowercase()).collect();
     let name_for = |student: &&Student| {
         let Student { name, id, .. } = student;
-        let stem = files::safe_name(&if name.ends_with(id) {
-            name.clone()
-        } else {
-            format!("{name}_{id}")
-        });
+        let stem = if name.ends_with(id) { name.clone() } else { format!("{name}_{id}") };
+        let stem = files::safe_name(&stem);
         let mut file_name = format!("{stem}.txt");
         for number in 2.. {
             if taken.insert(file_name.to_lowercase()) {
@@ -77,8 +71,8 @@ pub fn merge(book: &mut Gradebook, grades: &[Grade<'_>], feedback_names: &[Strin
             book.add_column(&column);
             new.set(&column, or_empty(points));
         }
-        let place = earlier.iter().position(|row| grade.student.has_the_row(row));
-        let mut row = place.map(|place| earlier.remove(place)).unwrap_or_default();
+        let index = earlier.iter().position(|row| grade.student.owns(row));
+        let mut row = index.map(|index| earlier.remove(index)).unwrap_or_default();
         row.update(new);
         book.rows.push(row);
     }
@@ -99,7 +93,7 @@ pub fn merge(book: &mut Gradebook, grades: &[Grade<'_>], feedback_names: &[Strin
 
 impl Grade<'_> {
     fn to_row(&self) -> GradeRow {
-        let (marks, cost) = (&self.marks, self.cost);
+        let (marks, (size, cost)) = (&self.marks, self.cost.unzip());
         let mut programs: Vec<_> =
             marks.parts.iter().filter_map(|part| part.program.as_ref()).collect();
         programs.dedup();
@@ -108,11 +102,9 @@ impl Grade<'_> {
         row.set("verdict", marks.verdict());
         row.set("score", or_empty(marks.score()));
         row.set("computed_score", or_empty(marks.score()));
-        row.set(
-            "sizes",
-            or_empty(self.timed_part().map(|examination| ranges(&examination.sizes()))),
-        );
-        row.set("n", or_empty(cost.map(|cost| cost.size)));
+        let sizes = self.timed_part().map(|examination| ranges(&examination.sizes()));
+        row.set("sizes", or_empty(sizes));
+        row.set("n", or_empty(size));
         row.set("time_ns", or_empty(cost.map(|cost| cost.time.as_nanos())));
         row.set("peak_rss_bytes", or_empty(cost.and_then(|cost| cost.peak_memory)));
         row.set("flag", joined(&marks.flags, "; "));
@@ -130,11 +122,13 @@ impl Grade<'_> {
     /// are none without an assignment file.
     fn points_by_column(&self) -> Vec<(String, Option<f64>)> {
         let assignment = self.marks.assignment;
-        let parts = assignment.parts.iter().enumerate();
-        let of_parts = parts.map(|(number, part)| {
-            (format!("{POINTS}: {}", part.name), self.marks.points_of(number))
-        });
-        let all = [(POINTS.to_string(), self.marks.points())].into_iter().chain(of_parts);
-        all.filter(|_| assignment.is_from_a_file()).collect()
+        let mut columns = Vec::new();
+        if assignment.is_from_a_file() {
+            columns.push((POINTS.to_string(), self.marks.points()));
+            for (number, part) in assignment.parts.iter().enumerate() {
+                columns.push((format!("{POINTS}: {}", part.name), self.marks.points_of(number)));
+            }
+        }
+        columns
     }
 }

@@ -3,7 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`store`] | Lists and reads the files of a folder or a zip |
-//! | [`naming`] | Reads a student and a file's own name from the name that a system gave it |
+//! | [`naming`] | Reads a student and a file's original name from the name that a system gave it |
 //! | [`unpack`] | Copies one student's files to a scratch folder, within limits |
 
 mod naming;
@@ -21,9 +21,8 @@ use queenlab_core::sys::wording::printable;
 use crate::programs::source;
 pub(super) use naming::id_in;
 use naming::{System, Upload};
-use store::TopLevel;
 pub use store::name_of;
-use store::{Store, StoredFile};
+use store::{Store, StoredFile, TopLevel};
 pub use student::Student;
 pub(super) use unpack::{Unpacked, display_name};
 
@@ -53,67 +52,51 @@ pub struct Download {
 }
 
 impl Download {
-    /// Finds the hand-ins in the folder or zip at `path`. The paths in `own`, such as the gradebook and the
+    /// Finds the hand-ins in the folder or zip at `path`. The `excluded` paths, such as the gradebook and the
     /// assignment file, are left out.
-    pub fn of_class(path: &Path, own: &[&Path]) -> Result<Self> {
+    pub fn of_class(path: &Path, excluded: &[&Path]) -> Result<Self> {
         let mut folder_name = store::name_of(path);
-        let is_one_hand_in = naming::upload_of(&folder_name).is_some()
-            || path.is_file() && !store::is_zip(&folder_name);
-        let (store, files) = match is_one_hand_in {
-            true => Store::of_one(path)?,
-            false => Store::of_content(path, own)?,
+        let is_a_plain_file = path.is_file() && !store::is_zip(&folder_name);
+        let is_one_hand_in = is_a_plain_file || naming::upload_of(&folder_name).is_some();
+        let (store, files) = if is_one_hand_in {
+            Store::from_entry(path)?
+        } else {
+            Store::from_contents(path, excluded)?
         };
         let mut top_level = top_level_of(files);
         while let Some((name, inner)) = wrapped_content(&top_level, store.is_an_archive()) {
             (folder_name, top_level) = (name, inner);
         }
         let system = naming::system_of(&folder_name, &top_level);
-        let mut download = Self {
-            store,
-            system: system.map(System::name),
-            hand_ins: Vec::new(),
-            strays: Vec::new(),
-        };
-        download.sort_out(top_level, system, &folder_name);
-        let could_hold_a_program = |file: &StoredFile| {
-            file.path.len() > 1
-                || file.is_folder()
-                || store::is_zip(file.name())
-                || source::is_source(&file.place())
-        };
-        if system.is_none()
-            && !download
-                .hand_ins
-                .iter()
-                .flat_map(|hand_in| &hand_in.files)
-                .any(could_hold_a_program)
-        {
-            return Err(Error::Input(format!(
-                "{} has no source file and no sub-folder",
-                path.display()
-            )));
+        let mut download =
+            Self { store, system: system.map(System::name), hand_ins: vec![], strays: vec![] };
+        download.group_by_student(top_level, system, &folder_name);
+        let mut files = download.hand_ins.iter().flat_map(|hand_in| &hand_in.files);
+        if system.is_none() && !files.any(StoredFile::could_hold_a_program) {
+            let cause = format!("{} has no source file and no sub-folder", path.display());
+            return Err(Error::Input(cause));
         }
         Ok(download)
     }
 
     /// The file, folder or zip at `path` as the hand-in of one `student`.
-    pub fn of_student(path: &Path, student: Student, own: &[&Path]) -> Result<Self> {
-        let (store, files) =
-            if path.is_dir() { Store::of_content(path, own)? } else { Store::of_one(path)? };
-        let hand_ins = vec![HandIn::of_plain_files(student, files)];
+    pub fn of_student(path: &Path, student: Student, excluded: &[&Path]) -> Result<Self> {
+        let (store, files) = if path.is_dir() {
+            Store::from_contents(path, excluded)?
+        } else {
+            Store::from_entry(path)?
+        };
+        let hand_ins = vec![HandIn::from_files(student, files)];
         Ok(Self { store, system: None, hand_ins, strays: Vec::new() })
     }
 
     /// Divides the entries at the top of the download into one hand-in for each student, and the stray files.
-    fn sort_out(&mut self, top_level: TopLevel, system: Option<System>, folder_name: &str) {
+    fn group_by_student(&mut self, top_level: TopLevel, system: Option<System>, folder_name: &str) {
         let repositories = naming::logins(folder_name, &top_level);
         let mut uploads: BTreeMap<String, Vec<(Upload, Vec<StoredFile>)>> = BTreeMap::new();
         for (name, files) in top_level {
-            let is_a_file = files.iter().all(|file| file.path.len() == 1 && !file.is_folder());
-            let is_a_stray = system.is_some()
-                && is_a_file
-                && !store::is_zip(&name)
-                && !source::is_source(&files[0].place());
+            let is_a_file = files.iter().all(StoredFile::is_a_top_level_file);
+            let is_a_stray = system.is_some() && is_a_file && !files[0].could_hold_a_program();
             match naming::upload_of(&name).filter(|upload| Some(upload.system) == system) {
                 Some(upload) => {
                     uploads.entry(upload.owner.clone()).or_default().push((upload, files))
@@ -124,15 +107,14 @@ impl Download {
                     let student =
                         Student { name: printable(&name), id: printable(&id), is_late: false };
                     let files = if is_a_file { files } else { renamed(files, None) };
-                    self.hand_ins.push(HandIn::of_plain_files(student, files));
+                    self.hand_ins.push(HandIn::from_files(student, files));
                 }
             }
         }
         let owners: Vec<_> = uploads.keys().cloned().collect();
         let title = naming::shared_start(&owners, '_');
-        for own_uploads in uploads.into_values() {
-            let hand_in = self.hand_in_of(own_uploads, title);
-            self.hand_ins.push(hand_in);
+        for student_uploads in uploads.into_values() {
+            self.hand_ins.push(self.hand_in_of(student_uploads, title));
         }
     }
 
@@ -141,33 +123,25 @@ impl Download {
     fn hand_in_of(&self, mut uploads: Vec<(Upload, Vec<StoredFile>)>, title: &str) -> HandIn {
         let mut student = uploads[0].0.student.clone();
         if uploads[0].0.system == System::Blackboard {
-            let (receipts, attached): (Vec<_>, Vec<_>) =
-                uploads.into_iter().partition(|(upload, _)| upload.file_name.is_none());
-            let receipt = receipts
-                .last()
-                .and_then(|(_, files)| self.store.read(&files[0], MAX_RECEIPT_BYTES).ok());
-            student = naming::blackboard_student(
-                &student.id,
-                title,
-                &decode(&receipt.unwrap_or_default()),
-            );
-            let last_attempt = attached.iter().map(|(upload, _)| upload.order).max();
-            uploads = attached
-                .into_iter()
-                .filter(|(upload, _)| Some(upload.order) == last_attempt)
-                .collect::<Vec<_>>();
+            let receipts = uploads.extract_if(.., |(upload, _)| upload.file_name.is_none());
+            let read = |files: &[StoredFile]| self.store.read(&files[0], MAX_RECEIPT_BYTES).ok();
+            let receipt = receipts.last().and_then(|(_, files)| read(&files)).unwrap_or_default();
+            student = naming::blackboard_student(&student.id, title, &decode(&receipt));
+            let last_attempt = uploads.iter().map(|(upload, _)| upload.order).max();
+            uploads.retain(|(upload, _)| Some(upload.order) == last_attempt);
         }
         let mut hand_in = HandIn { student, ..HandIn::default() };
         uploads.sort_by_key(|(upload, _)| std::cmp::Reverse(upload.order));
         let mut names_taken = Vec::new();
         for (upload, files) in uploads {
-            let (mut name, original) = (upload.file_name.clone(), upload.name_before_numbering());
-            if let Some(original) = original {
+            let mut name = upload.file_name.clone();
+            if let Some(original) = upload.name_before_numbering() {
                 if names_taken.contains(&original) {
                     // A newer upload has replaced this file and taken its name. If this file has no number to
                     // tell it apart, it gets a prefix.
-                    name = name
-                        .map(|name| if name == original { format!("older-{name}") } else { name });
+                    if name.as_ref() == Some(&original) {
+                        name = Some(format!("older-{original}"));
+                    }
                     hand_in.superseded.extend(name.clone().map(PathBuf::from));
                 } else if name.as_ref() != Some(&original) && !store::is_zip(&original) {
                     // A suffix such as `-2` may come from Canvas or from the student, so the file is added
@@ -183,17 +157,13 @@ impl Download {
 }
 
 impl HandIn {
-    fn of_plain_files(student: Student, files: Vec<StoredFile>) -> Self {
+    fn from_files(student: Student, files: Vec<StoredFile>) -> Self {
         let loose_source = match &files[..] {
             [file] if file.path.len() == 1 => file.on_disk().filter(|path| source::is_source(path)),
             _ => None,
         };
-        Self {
-            student,
-            loose_source: loose_source.map(PathBuf::from),
-            files,
-            superseded: Vec::new(),
-        }
+        let loose_source = loose_source.map(PathBuf::from);
+        Self { student, files, superseded: Vec::new(), loose_source }
     }
 }
 
@@ -217,7 +187,10 @@ fn renamed(mut files: Vec<StoredFile>, name: Option<&str>) -> Vec<StoredFile> {
 /// If `top_level` is a single folder that wraps the whole class, returns its name and its content. Outside a
 /// zip, a single folder is taken to be one student, unless the names in it are those of a course system.
 fn wrapped_content(top_level: &TopLevel, is_an_archive: bool) -> Option<(String, TopLevel)> {
-    let (name, files) = top_level.first_key_value().filter(|_| top_level.len() == 1)?;
+    if top_level.len() > 1 {
+        return None;
+    }
+    let (name, files) = top_level.first_key_value()?;
     let inner = top_level_of(renamed(files.clone(), None));
     let is_a_class = is_an_archive || naming::system_of(name, &inner).is_some();
     let is_a_student = naming::upload_of(name).is_some() || naming::is_a_repository(files);

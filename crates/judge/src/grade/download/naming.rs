@@ -5,27 +5,22 @@
 //! public scripts that read its downloads.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use queenlab_core::sys::wording::printable;
-use regex::Regex;
 
 use super::store::{StoredFile, TopLevel};
 use super::student::Student;
-use crate::patterns::pattern;
+use crate::patterns::static_patterns;
 
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z0-9]+_?(?<file>.+)?$")
-});
-static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x)^(?:(?<name>[^\p{Lu}]*?)_)??(?<late>LATE_|late_)?(?<id>\d+|anon_[[:alnum:]]{5})_
-        (?:(?<order>\d{2,})_(?<file>.+)|(?<page>(?:text|link)\.html))$",
-    )
-});
-static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$")
-});
+static_patterns! {
+    flags = "";
+    MOODLE = r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z0-9]+_?(?<file>.+)?$";
+    CANVAS = r"(?x)^(?:(?<name>[^\p{Lu}]*?)_)??(?<late>LATE_|late_)?(?<id>\d+|anon_[[:alnum:]]{5})_
+        (?:(?<order>\d{2,})_(?<file>.+)|(?<page>(?:text|link)\.html))$";
+    CANVAS_SUFFIX = r"-\d+((?:\.\w+){1,2})$";
+    BLACKBOARD = r"^(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$";
+    BLACKBOARD_NAME_LINE = r"^[^:\n]+: *(.+?) *\(([^()\n]+)\)";
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum System {
@@ -64,9 +59,8 @@ impl Upload {
     /// The file name without the suffix, such as `-2`, that Canvas adds to a name that has been uploaded
     /// before. `None` for other systems.
     pub fn name_before_numbering(&self) -> Option<String> {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+((?:\.\w+){1,2})$"));
-        let name = self.file_name.as_ref().filter(|_| self.system == System::Canvas)?;
-        Some(NUMBER.replace(name, "$1").into())
+        let name = self.file_name.as_ref()?;
+        (self.system == System::Canvas).then(|| CANVAS_SUFFIX.replace(name, "$1").into())
     }
 }
 
@@ -107,25 +101,22 @@ pub(super) fn system_of(folder_name: &str, top_level: &TopLevel) -> Option<Syste
     // different number, so a repeated number rules Canvas out.
     let numbers: Vec<_> =
         uploads.iter().map(|upload| upload.order).filter(|&order| order > 0).collect();
-    if 2 * uploads.len() > top_level.len()
-        && (&numbers).into_iter().collect::<BTreeSet<_>>().len() == numbers.len()
-    {
+    let are_distinct = numbers.iter().collect::<BTreeSet<_>>().len() == numbers.len();
+    if 2 * uploads.len() > top_level.len() && are_distinct {
         return Some(System::Canvas);
     }
     (!logins(folder_name, top_level).is_empty()).then_some(System::GitHubClassroom)
 }
 
 pub(super) fn is_a_repository(files: &[StoredFile]) -> bool {
-    files
-        .iter()
-        .any(|file| file.path.get(1).is_some_and(|name| name == ".git" || name == ".github"))
+    let mut entries = files.iter().filter_map(|file| file.path.get(1));
+    entries.any(|name| name == ".git" || name == ".github")
 }
 
 /// Maps the name of each GitHub Classroom repository, which has the form `SLUG-LOGIN`, to the student's
 /// login.
 pub(super) fn logins(folder_name: &str, top_level: &TopLevel) -> BTreeMap<String, String> {
-    let is_a_folder =
-        |files: &[StoredFile]| files.iter().any(|file| file.path.len() > 1 || file.is_folder());
+    let is_a_folder = |files: &[StoredFile]| !files.iter().all(StoredFile::is_a_top_level_file);
     let folders: Vec<_> = top_level.iter().filter(|(_, files)| is_a_folder(files)).collect();
     let names: Vec<_> = folders.iter().map(|(name, _)| name.to_string()).collect();
     let slug = match folder_name.strip_suffix("submissions") {
@@ -135,14 +126,17 @@ pub(super) fn logins(folder_name: &str, top_level: &TopLevel) -> BTreeMap<String
         }
         _ => "",
     };
+    if slug.is_empty() {
+        return BTreeMap::new();
+    }
     let with_login = |name: &String| Some((name.clone(), name.strip_prefix(slug)?.to_string()));
-    names.iter().filter(|_| !slug.is_empty()).filter_map(with_login).collect()
+    names.iter().filter_map(with_login).collect()
 }
 
 /// The longest prefix that all `names` share and that ends in `separator`.
 pub(super) fn shared_start(names: &[String], separator: char) -> &str {
     let Some(first) = names.first() else { return "" };
-    let mut starts = first.rmatch_indices(separator).map(|(place, _)| &first[..=place]);
+    let mut starts = first.rmatch_indices(separator).map(|(index, _)| &first[..=index]);
     starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or("")
 }
 
@@ -150,9 +144,7 @@ pub(super) fn shared_start(names: &[String], separator: char) -> &str {
 /// name. Both may contain `_`, so the split is ambiguous, and the line `Name: Full Name (user)` in the
 /// `receipt` is preferred if it is there.
 pub(super) fn blackboard_student(owner: &str, title: &str, receipt: &str) -> Student {
-    static NAME_LINE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[^:\n]+: *(.+?) *\(([^()\n]+)\)"));
-    let stated = NAME_LINE.captures(receipt).map(|found| found.extract().1);
+    let stated = BLACKBOARD_NAME_LINE.captures(receipt).map(|found| found.extract().1);
     let user = owner.strip_prefix(title).unwrap_or(owner);
     let [name, id] = stated.filter(|[_, id]| owner.ends_with(id)).unwrap_or([user; 2]);
     Student { name: printable(name), id: printable(id), is_late: false }

@@ -1,6 +1,6 @@
 //! The files of a folder or a zip, as one list.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -46,21 +46,26 @@ impl StoredFile {
         matches!(self.location, Location::Folder)
     }
 
+    pub fn is_a_top_level_file(&self) -> bool {
+        self.path.len() == 1 && !self.is_folder()
+    }
+
+    pub fn could_hold_a_program(&self) -> bool {
+        !self.is_a_top_level_file() || is_zip(self.name()) || source::is_source(&self.safe_path())
+    }
+
     pub fn on_disk(&self) -> Option<&Path> {
         if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 
     /// The relative path to unpack the file to. Its names are valid on every file system, and cannot lead out
     /// of the target folder.
-    pub fn place(&self) -> PathBuf {
-        let mut place = PathBuf::from_iter(self.path.iter().map(|name| files::safe_name(name)));
+    pub fn safe_path(&self) -> PathBuf {
+        let path: PathBuf = self.path.iter().map(|name| files::safe_name(name)).collect();
         // Some systems and editors add `.txt` to a source file.
-        if self.name().to_lowercase().ends_with(".txt")
-            && source::is_source(&place.with_extension(""))
-        {
-            place.set_extension("");
-        }
-        place
+        let is_text = self.name().to_lowercase().ends_with(".txt");
+        let shortened = path.with_extension("");
+        if is_text && source::is_source(&shortened) { shortened } else { path }
     }
 }
 
@@ -69,11 +74,11 @@ pub(super) fn is_zip(name: &str) -> bool {
 }
 
 pub(super) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') && name != ".." || name == "__MACOSX"
+    (name.starts_with('.') && name != "..") || name == "__MACOSX"
 }
 
 /// Whether a folder of this name, within a hand-in, holds nothing that the student wrote.
-pub(super) fn is_passed_over(name: &str) -> bool {
+pub(super) fn is_ignored(name: &str) -> bool {
     is_hidden(name) || source::is_tool_folder(name)
 }
 
@@ -89,32 +94,32 @@ pub fn name_of(path: &Path) -> String {
 pub(super) struct Store(Option<Mutex<ZipArchive<File>>>);
 
 impl Store {
-    /// Lists the content of the folder or zip at `path`. The paths in `own`, such as the gradebook and the
+    /// Lists the content of the folder or zip at `path`. The `excluded` paths, such as the gradebook and the
     /// assignment file, are left out.
-    pub fn of_content(path: &Path, own: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
+    pub fn from_contents(path: &Path, excluded: &[&Path]) -> Result<(Self, Vec<StoredFile>)> {
         let mut lister = Lister::default();
         if path.is_dir() {
-            lister.own = own.iter().filter_map(|path| path.canonicalize().ok()).collect();
+            lister.excluded = excluded.iter().filter_map(|path| path.canonicalize().ok()).collect();
             for entry in fs::read_dir(path).map_err(files::unreadable(path))? {
                 lister.add_from_disk(&entry.map_err(files::unreadable(path))?.path(), &[]);
             }
             return Ok((Self(None), lister.into_sorted()));
         }
         let file = File::open(path).map_err(files::unreadable(path))?;
-        Self::of_archive(file).map_err(|cause| {
+        Self::from_archive(file).map_err(|cause| {
             Error::Input(format!("cannot read {} as a zip: {cause}", path.display()))
         })
     }
 
     /// Lists the file or folder at `path` as a single top-level entry. A zip is not opened.
-    pub fn of_one(path: &Path) -> Result<(Self, Vec<StoredFile>)> {
+    pub fn from_entry(path: &Path) -> Result<(Self, Vec<StoredFile>)> {
         path.metadata().map_err(files::unreadable(path))?;
         let mut lister = Lister::default();
         lister.add_from_disk(path, &[]);
         Ok((Self(None), lister.into_sorted()))
     }
 
-    pub fn of_archive(file: File) -> io::Result<(Self, Vec<StoredFile>)> {
+    pub fn from_archive(file: File) -> io::Result<(Self, Vec<StoredFile>)> {
         let archive = ZipArchive::new(file)?;
         let mut lister = Lister::default();
         for index in 0..archive.len() {
@@ -157,7 +162,7 @@ impl Store {
 #[derive(Default)]
 struct Lister {
     files: Vec<StoredFile>,
-    own: Vec<PathBuf>,
+    excluded: Vec<PathBuf>,
     /// For each decoded name, the different byte strings that have been decoded to it.
     spellings: HashMap<String, Vec<Vec<u8>>>,
 }
@@ -168,45 +173,38 @@ impl Lister {
     fn decode(&mut self, raw: &[u8]) -> String {
         let name = decode(raw).into_owned();
         let spellings = self.spellings.entry(name.clone()).or_default();
-        if !spellings.iter().any(|spelling| spelling == raw) {
+        let earlier = spellings.iter().take_while(|spelling| *spelling != raw).count();
+        if earlier == spellings.len() {
             spellings.push(raw.into());
         }
-        match spellings.iter().position(|spelling| spelling == raw) {
-            Some(earlier @ 1..) => format!("({}) {name}", earlier + 1),
-            _ => name,
-        }
+        if earlier == 0 { name } else { format!("({}) {name}", earlier + 1) }
     }
 
     /// Adds the file or folder at `path`, whose parent folders within the download are `folders`. Symbolic
     /// links are followed only at the top level, where they are the teacher's, since a student's link could
     /// lead anywhere.
     fn add_from_disk(&mut self, path: &Path, folders: &[String]) {
-        let is_own = || path.canonicalize().is_ok_and(|path| self.own.contains(&path));
+        let is_excluded = || path.canonicalize().is_ok_and(|path| self.excluded.contains(&path));
         let metadata = if folders.is_empty() { path.metadata() } else { path.symlink_metadata() };
-        let Some(metadata) = metadata.ok().filter(|_| folders.len() > 1 || !is_own()) else {
+        let Ok(metadata) = metadata else { return };
+        if folders.len() <= 1 && is_excluded() {
             return;
-        };
+        }
         let name = self.decode(path.file_name().unwrap_or_default().as_encoded_bytes());
-        let is_opened = !is_hidden(&name) && (folders.is_empty() || !is_passed_over(&name));
+        let is_opened = !is_hidden(&name) && (folders.is_empty() || !is_ignored(&name));
         let inner = [folders, &[name]].concat();
         // Feedback from an earlier run has a name such as `queens.c.txt`, and is no program.
         if metadata.is_file() && !FEEDBACK.describes(path) {
-            self.files.push(StoredFile {
-                path: inner,
-                bytes: metadata.len(),
-                location: Location::Disk(path.into()),
-            });
+            let location = Location::Disk(path.into());
+            self.files.push(StoredFile { path: inner, bytes: metadata.len(), location });
         } else if metadata.is_dir() {
-            let entries = (is_opened && inner.len() < MAX_DEPTH).then(|| fs::read_dir(path));
-            let mut paths: Vec<_> = entries
-                .into_iter()
-                .flatten()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path())
-                .collect();
-            paths.sort();
-            paths.iter().for_each(|path| self.add_from_disk(path, &inner));
+            if is_opened
+                && inner.len() < MAX_DEPTH
+                && let Ok(entries) = fs::read_dir(path)
+            {
+                let paths: BTreeSet<_> = entries.flatten().map(|entry| entry.path()).collect();
+                paths.iter().for_each(|path| self.add_from_disk(path, &inner));
+            }
             self.files.push(StoredFile { path: inner, bytes: 0, location: Location::Folder });
         }
     }

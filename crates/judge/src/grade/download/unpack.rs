@@ -21,7 +21,7 @@ const MAX_NESTED_ZIPS: usize = 3;
 pub(in crate::grade) struct Unpacked {
     pub candidates: Vec<Candidate>,
     /// The paths of all files, relative to the hand-in.
-    pub places: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// A hash of the source code, which does not depend on the file names. If there is no code, it is a hash
     /// of all files.
     pub digest: String,
@@ -36,8 +36,8 @@ impl Download {
             Some(path) => {
                 let without_folder = |error| without_path(error, path.parent().unwrap_or(path));
                 let source = Source::read(path).map_err(without_folder)?;
-                unpacker.places.push(hand_in.files[0].place());
-                let path = hand_in.files[0].place();
+                let path = hand_in.files[0].safe_path();
+                unpacker.paths.push(path.clone());
                 vec![Candidate { path, source, whole_project: None, is_secondary: false }]
             }
             None => {
@@ -51,23 +51,20 @@ impl Download {
                 hand_in.superseded.iter().any(|older| candidate.path.starts_with(older));
         }
         let sources =
-            candidates.iter().flat_map(|own| own.whole_project.iter().chain([&own.source]));
-        let of_code: Vec<_> =
+            candidates.iter().flat_map(|found| found.whole_project.iter().chain([&found.source]));
+        let code_digests: Vec<_> =
             sources.flat_map(Source::code_contents).map(|code| sha256_hex([code])).collect();
-        let mut digests = if of_code.is_empty() { unpacker.digests } else { of_code };
+        let mut digests = if code_digests.is_empty() { unpacker.digests } else { code_digests };
         digests.sort();
         digests.dedup();
-        Ok(Unpacked {
-            candidates,
-            places: unpacker.places,
-            digest: format!("sha256:{:.12}", sha256_hex(digests)),
-        })
+        let digest = format!("sha256:{:.12}", sha256_hex(digests));
+        Ok(Unpacked { candidates, paths: unpacker.paths, digest })
     }
 }
 
 /// A path within a hand-in, written with `/` on every operating system.
-pub(in crate::grade) fn display_name(place: &Path) -> String {
-    joined(place.iter().map(|name| name.to_string_lossy()), "/")
+pub(in crate::grade) fn display_name(relative: &Path) -> String {
+    joined(relative.iter().map(|name| name.to_string_lossy()), "/")
 }
 
 /// `error` with the path of `folder` removed from its message, since a path on the grader's computer means
@@ -79,16 +76,15 @@ fn without_path(error: Error, folder: &Path) -> Error {
         return Error::Input(cause);
     }
     let cause = cause.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "");
-    Error::Input(
-        cause
-            .strip_prefix(&format!("{folder} "))
-            .map_or(cause.clone(), |rest| format!("it {rest}")),
-    )
+    match cause.strip_prefix(&format!("{folder} ")) {
+        Some(rest) => Error::Input(format!("it {rest}")),
+        None => Error::Input(cause),
+    }
 }
 
 struct Unpacker {
     scratch: tempfile::TempDir,
-    places: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     digests: Vec<String>,
     /// The number of files so far, and the sum of their declared sizes, including those in nested zips.
     files: usize,
@@ -97,9 +93,8 @@ struct Unpacker {
 
 impl Unpacker {
     fn new() -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("queenlab-").tempdir();
-        let scratch = scratch.map_err(Error::io("create a scratch folder"))?;
-        Ok(Self { scratch, places: Vec::new(), digests: Vec::new(), files: 0, bytes: 0 })
+        let scratch = source::scratch_folder()?;
+        Ok(Self { scratch, paths: Vec::new(), digests: Vec::new(), files: 0, bytes: 0 })
     }
 
     /// Writes `files` of `store` into `folder`, and unpacks the zips among them. `zips` is the number of
@@ -113,13 +108,11 @@ impl Unpacker {
     ) -> Result<()> {
         let refuse = |cause: String| Err(Error::Input(cause));
         if let Some(file) = files.iter().find(|file| file.path.iter().any(|name| name == "..")) {
-            return refuse(format!(
-                "the entry {} would leave its folder",
-                quoted(&file.path.join("/"))
-            ));
+            let entry = quoted(&file.path.join("/"));
+            return refuse(format!("the entry {entry} would leave its folder"));
         }
         let is_wanted = |file: &&StoredFile| {
-            !file.is_folder() && !file.path.iter().any(|name| store::is_passed_over(name))
+            !file.is_folder() && !file.path.iter().any(|name| store::is_ignored(name))
         };
         let wanted: Vec<_> = files.iter().filter(is_wanted).collect();
         // The limits are checked before anything is unpacked, so that a refusal is quick.
@@ -132,37 +125,37 @@ impl Unpacker {
             return refuse(format!("its files have more than {} MB", MAX_BYTES / 1_000_000));
         }
         for file in wanted {
-            let place = folder.join(file.place());
-            let unreadable = |cause: io::Error| {
-                Error::Input(format!("cannot unpack {}: {cause}", place.display()))
-            };
+            let relative = folder.join(file.safe_path());
+            let name = relative.display();
+            let unreadable =
+                |cause: io::Error| Error::Input(format!("cannot unpack {name}: {cause}"));
             let content = store.read(file, file.bytes + 1).map_err(unreadable)?;
             if content.len() as u64 > file.bytes {
-                return refuse(format!("{} is larger than its archive says", place.display()));
+                return refuse(format!("{name} is larger than its archive says"));
             }
             if !store::is_zip(file.name()) {
-                self.write(&place, &content).map_err(unreadable)?;
+                self.write(&relative, &content).map_err(unreadable)?;
             } else if zips == MAX_NESTED_ZIPS {
                 return refuse(format!("its zips are nested more than {MAX_NESTED_ZIPS} deep"));
             } else {
                 let mut copy = tempfile::tempfile().map_err(Error::io("create a scratch file"))?;
                 copy.write_all(&content).map_err(Error::io("write a scratch file"))?;
-                let (inner, files) = Store::of_archive(copy).map_err(unreadable)?;
-                self.add(&inner, &files, &place, zips + 1)?;
+                let (inner, files) = Store::from_archive(copy).map_err(unreadable)?;
+                self.add(&inner, &files, &relative, zips + 1)?;
             }
         }
         Ok(())
     }
 
-    fn write(&mut self, place: &Path, content: &[u8]) -> io::Result<()> {
-        let path = self.scratch.path().join(place);
+    fn write(&mut self, relative: &Path, content: &[u8]) -> io::Result<()> {
+        let path = self.scratch.path().join(relative);
         // `queens.py.txt` is unpacked as `queens.py`. It must not overwrite a real `queens.py`, which sorts
         // before it and so is written first.
         if path.exists() {
             return Ok(());
         }
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        self.places.push(place.into());
+        self.paths.push(relative.into());
         self.digests.push(sha256_hex([content]));
         fs::write(path, content)
     }
