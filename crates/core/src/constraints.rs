@@ -11,15 +11,20 @@ use crate::board::{Candidates, Problem, Solution, Square};
 /// What a variable stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Queen {
+    /// 0 for a white queen, and 1 for a black one.
     pub color: usize,
+    /// The square on which the queen stands if the variable is true.
     pub square: Square,
 }
 
 /// The squares that a constraint is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
+    /// One row, for one color.
     Row,
+    /// One column, for one color.
     Column,
+    /// One diagonal, for one color.
     Diagonal,
     /// One square, for which two colors compete.
     Square,
@@ -27,6 +32,7 @@ pub enum Scope {
 
 /// At most one of some variables is true.
 pub struct Constraint {
+    /// The kind of line, or the square, that the variables share.
     pub scope: Scope,
     /// Indices into [`Constraints::queens`], in reading order. There may be none.
     pub variables: Vec<usize>,
@@ -66,10 +72,12 @@ impl Constraints {
         Self { size: boards[0].size(), colors: boards.len(), seed, queens }
     }
 
+    /// The number of rows of the board.
     pub fn size(&self) -> usize {
         self.size
     }
 
+    /// The number of colors: 1 or 2.
     pub fn colors(&self) -> usize {
         self.colors
     }
@@ -81,10 +89,11 @@ impl Constraints {
 
     /// An upper bound on the numbers that `lines_through` gives to lines. The rows come first, then the
     /// columns, and then the diagonals of both directions.
-    pub fn line_count(size: usize) -> usize {
+    pub(crate) fn line_count(size: usize) -> usize {
         6 * size
     }
 
+    /// Every constraint. Without a seed, those of the lines come first, and then those of the squares.
     pub fn all(&self) -> Vec<Constraint> {
         let lines = Self::line_count(self.size);
         let mut constraints = Vec::new();

@@ -58,12 +58,12 @@ impl Error {
     /// The error for a name that is not among `known`, with the nearest one as a suggestion.
     pub fn unknown_name(kind: &str, name: &str, known: &[&str]) -> Self {
         /// A name that is less alike than this, from 0 to 1, would be a misleading suggestion.
-        const LEAST_SIMILARITY: f64 = 0.8;
+        const MIN_SIMILARITY: f64 = 0.8;
         let typed = name.to_lowercase();
         let nearest = known
             .iter()
             .map(|known| (strsim::jaro_winkler(&typed, &known.to_lowercase()), known))
-            .filter(|(similarity, _)| *similarity > LEAST_SIMILARITY)
+            .filter(|(similarity, _)| *similarity > MIN_SIMILARITY)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         Self::Input(match nearest {
             Some((_, nearest)) => format!("unknown {kind} {name:?}; did you mean {nearest:?}?"),

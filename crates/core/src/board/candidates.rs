@@ -22,10 +22,12 @@ impl Candidates {
         board
     }
 
+    /// The number of rows, and of columns.
     pub fn size(&self) -> usize {
         self.size
     }
 
+    /// Whether a queen may stand in `row` and `column`.
     #[inline]
     pub fn allows(&self, row: usize, column: usize) -> bool {
         self.allowed[row * self.size + column]
@@ -43,12 +45,13 @@ impl Candidates {
     }
 
     /// The allowed columns of each row as bits, for a board of at most 64 columns.
-    pub fn row_masks(&self) -> Vec<u64> {
+    pub(crate) fn row_masks(&self) -> Vec<u64> {
         let mask =
             |row| (0..self.size).map(|column| u64::from(self.allows(row, column)) << column).sum();
         (0..self.size).map(mask).collect()
     }
 
+    /// Rules out `square`.
     pub fn block(&mut self, square: Square) {
         self.allowed[square.row() * self.size + square.column()] = false;
     }

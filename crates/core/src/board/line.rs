@@ -5,7 +5,9 @@ use super::Square;
 /// A row or a column, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Line {
+    /// The row with this number, from the top.
     Row(usize),
+    /// The column with this number, from the left.
     Column(usize),
 }
 
@@ -15,6 +17,7 @@ impl Line {
         (0..size).map(Self::Row).chain((0..size).map(Self::Column))
     }
 
+    /// The squares of this line, on a board of `size` rows.
     pub fn squares(self, size: usize) -> impl Iterator<Item = Square> {
         (0..size).map(move |along| match self {
             Self::Row(row) => Square::new(row, along),

@@ -127,13 +127,12 @@ impl Problem {
     }
 
     fn refuse_queens_of_unknown_color(self) -> Result<Self> {
-        match self.queens.first() {
-            Some(_) if self.two_colors => Err(Error::Input(
-                "pre-placed queens have no color, so they cannot be combined with two colors"
-                    .into(),
-            )),
-            _ => Ok(self),
+        if self.two_colors && !self.queens.is_empty() {
+            let message =
+                "pre-placed queens have no color, so they cannot be combined with two colors";
+            return Err(Error::Input(message.into()));
         }
+        Ok(self)
     }
 
     /// The number of rows, which is also the number of columns and of queens per color.
@@ -168,7 +167,8 @@ impl Problem {
 
     /// Why the pre-placed queens alone rule out every solution, if they do.
     pub fn contradiction(&self, origin: usize) -> Option<String> {
-        let mut holders = HashMap::new();
+        // The key is the direction of a line and its number in that direction.
+        let mut queen_on_line = HashMap::new();
         for &queen in &self.queens {
             let shown = queen.counted_from(origin);
             if self.is_blocked(queen) {
@@ -177,7 +177,7 @@ impl Problem {
             let Square { row, column } = queen;
             let lines = [row, column, row.wrapping_add(column), row.wrapping_sub(column)];
             for line in lines.into_iter().enumerate() {
-                if let Some(other) = holders.insert(line, shown) {
+                if let Some(other) = queen_on_line.insert(line, shown) {
                     return Some(format!(
                         "the pre-placed queens {other} and {shown} attack each other"
                     ));
@@ -209,9 +209,8 @@ fn add_squares(
 ) -> Result<()> {
     for square in squares.into_iter().map(Into::into) {
         if square.row >= size || square.column >= size {
-            return Err(Error::Input(format!(
-                "the {kind} {square} is off the {size}x{size} board"
-            )));
+            let message = format!("the {kind} {square} is off the {size}x{size} board");
+            return Err(Error::Input(message));
         }
         list.push(square);
     }

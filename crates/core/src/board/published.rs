@@ -68,22 +68,25 @@ const CLASSES: [u128; 28] = [
     29_363_495_934_315_694,
 ];
 
+/// Whether `problem` is the classic puzzle, which is the only one that the tables are about.
+fn is_classic(problem: &Problem) -> bool {
+    problem.is_open() && problem.colors() == 1
+}
+
 /// The published number of solutions of `problem`, if there is one.
 pub fn published_count(problem: &Problem) -> Option<u128> {
-    let classic = problem.is_open() && problem.colors() == 1;
-    SOLUTIONS.get(problem.size()).copied().filter(|_| classic)
+    if is_classic(problem) { SOLUTIONS.get(problem.size()).copied() } else { None }
 }
 
 /// The published number of solutions of `problem` up to rotation and reflection, if there is one.
 pub fn published_classes(problem: &Problem) -> Option<u128> {
-    published_count(problem).map(|_| CLASSES[problem.size()])
+    if is_classic(problem) { CLASSES.get(problem.size()).copied() } else { None }
 }
 
 /// Whether `problem` has a solution, if that is published. Every open board that is too large for the table
 /// has one.
 pub fn published_solvable(problem: &Problem) -> Option<bool> {
-    let classic = problem.is_open() && problem.colors() == 1;
-    classic.then(|| published_count(problem) != Some(0))
+    if is_classic(problem) { Some(published_count(problem) != Some(0)) } else { None }
 }
 
 /// Returns an error if `count` contradicts the published count, so that it is never passed on as an answer.

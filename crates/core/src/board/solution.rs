@@ -41,7 +41,7 @@ impl Solution {
     /// Makes a placement from one list: the columns of all the white queens, followed by those of the black
     /// ones, if any.
     pub fn from_sequence(mut columns: Vec<usize>, colors: usize) -> Self {
-        let black = (colors == 2).then(|| columns.split_off(columns.len() / 2));
+        let black = if colors == 2 { Some(columns.split_off(columns.len() / 2)) } else { None };
         Self { white: columns, black }
     }
 
@@ -65,10 +65,8 @@ impl Solution {
     /// returned unchanged.
     pub fn transposed(&self) -> Self {
         let row_of = |column| self.white.iter().position(|&other| other == column);
-        (0..self.white.len())
-            .map(row_of)
-            .collect::<Option<_>>()
-            .map_or_else(|| self.clone(), Self::new)
+        let rows: Option<Vec<_>> = (0..self.white.len()).map(row_of).collect();
+        rows.map_or_else(|| self.clone(), Self::new)
     }
 
     /// A 16-byte key that tells the valid solutions of one problem apart, so that a set of millions fits in
@@ -119,15 +117,9 @@ fn columns_in(list: &str) -> Result<Vec<usize>> {
     let inner = list.trim().trim_start_matches('[').trim_end_matches(']');
     let words =
         inner.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    let mut columns = Vec::new();
-    for (row, word) in words.enumerate() {
-        let Ok(column) = word.parse::<u32>() else {
-            return Err(Error::Input(format!(
-                "expected the column of row {row}, found {}",
-                excerpt(word)
-            )));
-        };
-        columns.push(column as usize);
-    }
-    Ok(columns)
+    let parse = |(row, word): (usize, &str)| {
+        let message = || format!("expected the column of row {row}, found {}", excerpt(word));
+        word.parse::<u32>().map(|column| column as usize).map_err(|_| Error::Input(message()))
+    };
+    words.enumerate().map(parse).collect()
 }

@@ -14,9 +14,9 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    pub const MIRROR: Self = Self { transposes: false, flips: false, mirrors: true };
-    pub const HALF_TURN: Self = Self { transposes: false, flips: true, mirrors: true };
-    pub const QUARTER_TURN: Self = Self { transposes: true, flips: false, mirrors: true };
+    pub(crate) const MIRROR: Self = Self { transposes: false, flips: false, mirrors: true };
+    pub(crate) const HALF_TURN: Self = Self { transposes: false, flips: true, mirrors: true };
+    pub(crate) const QUARTER_TURN: Self = Self { transposes: true, flips: false, mirrors: true };
 
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -29,17 +29,15 @@ impl Symmetry {
 
     /// The symmetries that leave the blocked squares and the pre-placed queens of `problem` unchanged, the
     /// identity first.
-    pub fn group_of(problem: &Problem) -> Vec<Self> {
+    pub(crate) fn group_of(problem: &Problem) -> Vec<Self> {
         Self::all().filter(|symmetry| symmetry.preserves(problem)).collect()
     }
 
     /// Whether this maps blocked squares to blocked squares, and queens to queens.
-    pub fn preserves(self, problem: &Problem) -> bool {
-        [problem.blocked(), problem.queens()].into_iter().all(|squares| {
-            squares
-                .iter()
-                .all(|&square| squares.binary_search(&self.apply(square, problem.size())).is_ok())
-        })
+    pub(crate) fn preserves(self, problem: &Problem) -> bool {
+        let image = |square: &Square| self.apply(*square, problem.size());
+        let keeps = |set: &[Square]| set.iter().all(|one| set.binary_search(&image(one)).is_ok());
+        keeps(problem.blocked()) && keeps(problem.queens())
     }
 
     /// Where `square` of a board of `size` rows goes.

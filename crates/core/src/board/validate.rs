@@ -69,7 +69,7 @@ pub fn validate(problem: &Problem, solution: &Solution) -> Result<(), Violation>
         return Err(Violation::Colors(colors));
     }
     for columns in solution.by_color() {
-        check_peace(problem.size(), columns)?;
+        check_no_attacks(problem.size(), columns)?;
         if let Some(&square) = problem.blocked().iter().find(|s| columns[s.row()] == s.column()) {
             return Err(Violation::Blocked(square));
         }
@@ -86,7 +86,7 @@ pub fn validate(problem: &Problem, solution: &Solution) -> Result<(), Violation>
 }
 
 /// Checks that `columns` puts one queen in each of `size` rows, and that no two attack.
-fn check_peace(size: usize, columns: &[usize]) -> Result<(), Violation> {
+fn check_no_attacks(size: usize, columns: &[usize]) -> Result<(), Violation> {
     if columns.len() != size {
         return Err(Violation::Queens(columns.len()));
     }

@@ -32,13 +32,12 @@ pub fn write(
 ) -> Result<FormulaSize> {
     // The header comes first and needs the totals, so the clauses are produced twice.
     let size = formula.emit(context, &mut |_| {})?;
+    // The sink of `emit` cannot fail, so the first error is kept here.
     let mut written = write_header(formula, projection, size, out);
     formula.emit(context, &mut |clause| {
         if written.is_ok() {
-            written = clause
-                .iter()
-                .try_for_each(|literal| write!(out, "{literal} "))
-                .and_then(|()| out.write_all(b"0\n"));
+            let literals = clause.iter().try_for_each(|literal| write!(out, "{literal} "));
+            written = literals.and_then(|()| out.write_all(b"0\n"));
         }
     })?;
     written.map_err(Error::io("write the formula"))?;
@@ -51,28 +50,17 @@ fn write_header(
     size: FormulaSize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let constraints = &formula.constraints;
-    writeln!(
-        out,
-        "c N-Queens: n = {}, colors = {}, encoding = {}",
-        constraints.size(),
-        constraints.colors(),
-        formula.encoding.name()
-    )?;
-    let colors: &[&str] = if constraints.colors() == 1 { &[""] } else { &[" white", " black"] };
+    let (n, colors) = (formula.constraints.size(), formula.constraints.colors());
+    let encoding = formula.encoding.name();
+    writeln!(out, "c N-Queens: n = {n}, colors = {colors}, encoding = {encoding}")?;
+    let color_names: &[&str] = if colors == 1 { &[""] } else { &[" white", " black"] };
     writeln!(
         out,
         "c Each \"c var\" line gives a variable, then the row and column of its queen, from 0."
     )?;
     for (index, Queen { color, square }) in formula.queens().iter().enumerate() {
-        writeln!(
-            out,
-            "c var {} {} {}{}",
-            index + 1,
-            square.row(),
-            square.column(),
-            colors[*color]
-        )?;
+        let (row, column) = (square.row(), square.column());
+        writeln!(out, "c var {} {row} {column}{}", index + 1, color_names[*color])?;
     }
 
     let queens: String =
@@ -110,13 +98,11 @@ mod tests {
     fn a_model_is_read_and_anything_else_is_named() {
         let formula = Formula::new(&Problem::open(2), Encoding::PAIRWISE, None);
         let squares = |reply| {
-            queens_in(&formula, reply)
-                .map(|queens| joined(queens.iter().map(|queen| queen.square), " "))
+            let queens = queens_in(&formula, reply);
+            queens.map(|queens| joined(queens.iter().map(|queen| queen.square), " "))
         };
-        assert_eq!(
-            squares("c hello\r\ns SATISFIABLE\r\nv 1 -2\r\nv 3 9 0\r\n").unwrap(),
-            "(0,0) (1,0)"
-        );
+        let on_two_lines = "c hello\r\ns SATISFIABLE\r\nv 1 -2\r\nv 3 9 0\r\n";
+        assert_eq!(squares(on_two_lines).unwrap(), "(0,0) (1,0)");
         assert_eq!(squares("SAT\n-1 2 -3 -4 0\n").unwrap(), "(0,1)");
         assert!(squares("v 1 2\n").unwrap_err().contains("end in 0"));
         assert!(squares("v 99999999999 0\n").unwrap_err().contains("not a literal"));

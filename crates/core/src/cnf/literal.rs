@@ -16,7 +16,7 @@ impl Literal {
     /// The literal that DIMACS writes as `number`. It is `None` for 0, which ends a clause, and for
     /// `i32::MIN`, which cannot be negated.
     pub fn from_dimacs(number: i32) -> Option<Self> {
-        (number != 0 && number != i32::MIN).then_some(Self(number))
+        if number == 0 || number == i32::MIN { None } else { Some(Self(number)) }
     }
 
     /// The index of the variable, from 0.
@@ -24,6 +24,7 @@ impl Literal {
         self.0.unsigned_abs() as usize - 1
     }
 
+    /// Whether the literal says that its variable is true.
     pub fn is_positive(self) -> bool {
         self.0 > 0
     }

@@ -47,12 +47,16 @@ impl Clauses<'_> {
 /// How large a formula turned out, and how long it took to produce.
 #[derive(Clone, Copy, Debug)]
 pub struct FormulaSize {
+    /// The number of variables, including the auxiliary ones.
     pub variables: u64,
+    /// The number of clauses.
     pub clauses: u64,
+    /// The time to produce the clauses, including what their receiver did with them.
     pub encode_time: Duration,
 }
 
 impl FormulaSize {
+    /// Adds these figures to the counters of `context`.
     pub fn report_to(self, context: &Context) {
         context.add(Counter::Variables, self.variables);
         context.add(Counter::Clauses, self.clauses);
@@ -67,23 +71,23 @@ pub struct Formula {
     encoding: Encoding,
     /// Whether the formula has the at-least-one clauses, which say that each row and each column needs a
     /// queen.
-    has_demands: bool,
+    needs_queens: bool,
 }
 
 impl Formula {
     /// The formula for `problem`. With a `seed`, the variables and the constraints are shuffled.
     pub fn new(problem: &Problem, encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::new(problem, seed), encoding, has_demands: true }
+        Self::over(&vec![Candidates::from_problem(problem); problem.colors()], encoding, seed)
     }
 
     /// The formula for one board of candidates per color.
     pub fn over(boards: &[Candidates], encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::over(boards, seed), encoding, has_demands: true }
+        Self { constraints: Constraints::over(boards, seed), encoding, needs_queens: true }
     }
 
     /// The formula that only forbids attacks, and so allows an empty board.
-    pub fn without_demands(self) -> Self {
-        Self { has_demands: false, ..self }
+    pub(crate) fn without_at_least_one_clauses(self) -> Self {
+        Self { needs_queens: false, ..self }
     }
 
     /// The queen that each variable stands for, by index. The auxiliary variables are not included.
@@ -102,7 +106,7 @@ impl Formula {
             if literals.len() >= LONG_CONSTRAINT {
                 context.check()?;
             }
-            if self.has_demands && constraint.needs_a_queen() {
+            if self.needs_queens && constraint.needs_a_queen() {
                 clauses.add(&literals);
             }
             self.encoding.at_most_one(&literals, &mut clauses);

@@ -5,6 +5,7 @@ use crate::board::Square;
 use crate::constraints::Constraints;
 use crate::sys::wording::excerpt;
 
+/// One satisfying assignment in a SAT solver's output.
 pub struct Model {
     /// The number of the line on which the model starts.
     pub line: usize,
@@ -21,11 +22,14 @@ fn is_literals(line: &str) -> bool {
 /// Whether `text` is a SAT solver's output, in the form of the SAT competition.
 pub fn is_a_reply(text: &str) -> bool {
     text.lines().any(|line| {
-        line.strip_prefix("v ").is_some_and(|rest| rest.contains('-') && is_literals(rest))
-            || matches!(line.trim_end(), "s SATISFIABLE" | "s UNSATISFIABLE")
+        let has_values =
+            line.strip_prefix("v ").is_some_and(|rest| rest.contains('-') && is_literals(rest));
+        let is_status = matches!(line.trim_end(), "s SATISFIABLE" | "s UNSATISFIABLE");
+        has_values || is_status
     })
 }
 
+/// Whether the SAT solver's output `text` says that the formula has no model.
 pub fn says_unsatisfiable(text: &str) -> bool {
     text.lines().any(|line| line.trim_end() == "s UNSATISFIABLE")
 }
@@ -37,37 +41,31 @@ pub fn read(reply: &str) -> Result<Vec<Model>, (&str, String)> {
     let mut lines: Vec<_> =
         numbered().filter_map(|(line, number)| Some((line.strip_prefix("v ")?, number))).collect();
     if lines.is_empty() {
-        lines.extend(
-            numbered()
-                .filter(|(line, _)| line.trim_end().ends_with('0') && is_literals(line))
-                .last(),
-        );
+        let is_model = |line: &str| line.trim_end().ends_with('0') && is_literals(line);
+        lines.extend(numbered().filter(|(line, _)| is_model(line)).last());
     }
     let mut models = Vec::new();
-    let mut open = None;
+    let mut unfinished = None;
     for (literals, line) in lines {
         for word in literals.split_whitespace() {
             let model =
-                open.get_or_insert(Model { line, true_variables: Vec::new(), variables: 0 });
+                unfinished.get_or_insert(Model { line, true_variables: Vec::new(), variables: 0 });
             let not_a_literal =
                 |_| (word, format!("{} on a \"v\" line is not a literal", excerpt(word)));
-            match Literal::from_dimacs(word.parse().map_err(not_a_literal)?) {
-                Some(literal) => {
-                    model.variables = model.variables.max(literal.variable() + 1);
-                    model
-                        .true_variables
-                        .extend(literal.is_positive().then_some(literal.variable()));
-                }
-                None => models.extend(open.take()),
+            let Some(literal) = Literal::from_dimacs(word.parse().map_err(not_a_literal)?) else {
+                models.extend(unfinished.take());
+                continue;
+            };
+            model.variables = model.variables.max(literal.variable() + 1);
+            if literal.is_positive() {
+                model.true_variables.push(literal.variable());
             }
         }
     }
-    match open {
-        Some(_) => {
-            Err((&reply[reply.trim_end().len()..], "the \"v\" lines do not end in 0".into()))
-        }
-        None => Ok(models),
+    if unfinished.is_some() {
+        return Err((&reply[reply.trim_end().len()..], "the \"v\" lines do not end in 0".into()));
     }
+    Ok(models)
 }
 
 impl Model {

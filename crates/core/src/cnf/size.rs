@@ -18,7 +18,8 @@ const BYTES_PER_VARIABLE: f64 = 450.0;
 /// Up to this size every formula takes under 10 MB.
 const SMALL: usize = 32;
 
-/// Refuses `problem` if it is too large for the solver `name` to encode.
+/// Refuses `problem` if it is too large for the solver `name` to encode. If only its formula would not fit in
+/// memory, the error names an encoding that would.
 pub fn require_encodable(
     name: &str,
     problem: &Problem,
@@ -26,11 +27,6 @@ pub fn require_encodable(
     encoding: Encoding,
 ) -> Result<()> {
     require_size(name, problem, task, MAX_SIZE)?;
-    require_room(problem, encoding)
-}
-
-/// Refuses `problem` if its formula would not fit, and names an encoding that would.
-fn require_room(problem: &Problem, encoding: Encoding) -> Result<()> {
     if problem.size() <= SMALL {
         return Ok(());
     }
@@ -38,26 +34,22 @@ fn require_room(problem: &Problem, encoding: Encoding) -> Result<()> {
     let estimate = |encoding| Estimate::new(&lengths, problem, encoding);
     let wanted = estimate(encoding);
     let what = || {
-        let name = encoding.name();
-        let size = problem.size();
-        let millions = wanted.clauses / 1e6;
+        let (name, size, millions) = (encoding.name(), problem.size(), wanted.clauses / 1e6);
         format!("the {name} encoding of n = {size}, with {millions:.0} million clauses,")
     };
     let refusal = match require_memory(wanted.bytes(), what) {
         Err(Error::Limit(refusal)) => refusal,
         other => return other,
     };
-    let smallest = Encoding::ALL
-        .into_iter()
-        .min_by(|&a, &b| estimate(a).bytes().total_cmp(&estimate(b).bytes()));
-    Err(Error::Limit(match smallest {
-        Some(other) if fits_in_memory(estimate(other).bytes())? => {
-            format!("{refusal}; the {} encoding would fit", other.name())
+    let bytes = |encoding| estimate(encoding).bytes();
+    let smallest = Encoding::ALL.into_iter().min_by(|&a, &b| bytes(a).total_cmp(&bytes(b)));
+    let advice = match smallest {
+        Some(other) if fits_in_memory(bytes(other))? => {
+            format!("the {} encoding would fit", other.name())
         }
-        _ => format!(
-            "{refusal}; no encoding would fit, but the solvers propagate and min-conflicts need none"
-        ),
-    }))
+        _ => "no encoding would fit, but the solvers propagate and min-conflicts need none".into(),
+    };
+    Err(Error::Limit(format!("{refusal}; {advice}")))
 }
 
 /// The number of free squares on each row, column and diagonal.
@@ -111,15 +103,11 @@ mod tests {
             blocked.with_queens([(3, 4)]).unwrap(),
         ] {
             for encoding in Encoding::ALL {
-                let real = Formula::new(&problem, encoding, None)
-                    .emit(&Context::new(), &mut |_| {})
-                    .unwrap();
+                let formula = Formula::new(&problem, encoding, None);
+                let real = formula.emit(&Context::new(), &mut |_| {}).unwrap();
                 let estimate = Estimate::new(&line_lengths(&problem), &problem, encoding);
-                assert_eq!(
-                    (estimate.variables as u64, estimate.clauses as u64),
-                    (real.variables, real.clauses),
-                    "{encoding:?}"
-                );
+                assert_eq!(estimate.variables as u64, real.variables, "{encoding:?}");
+                assert_eq!(estimate.clauses as u64, real.clauses, "{encoding:?}");
             }
         }
     }

@@ -19,8 +19,9 @@ use crate::error::{Error, Result};
 /// assert!(matches!(count, Err(Error::TimedOut)));
 /// # Ok::<(), Error>(())
 /// ```
+#[derive(Default)]
 pub struct Context {
-    threads: usize,
+    threads: Option<usize>,
     seed: Option<u64>,
     deadline: Option<Instant>,
     /// The time limit of each run of an outside program. The time to prepare the program's input does not
@@ -31,12 +32,12 @@ pub struct Context {
     wants_statistics: bool,
     cancel: Option<Arc<AtomicBool>>,
     progress: Option<Box<dyn Fn(f64) + Send + Sync>>,
-    work: Mutex<Work>,
+    reported: Mutex<Reported>,
 }
 
 /// What the solves in a context have reported.
 #[derive(Default)]
-struct Work {
+struct Reported {
     counters: Counters,
     simd: Option<&'static str>,
     program_usage: Option<Usage>,
@@ -45,23 +46,13 @@ struct Work {
 impl Context {
     /// A context with one thread, no seed, no time limit and no cancel flag.
     pub fn new() -> Self {
-        Self {
-            threads: 1,
-            seed: None,
-            deadline: None,
-            program_timeout: None,
-            program_memory: None,
-            wants_statistics: false,
-            cancel: None,
-            progress: None,
-            work: Mutex::default(),
-        }
+        Self::default()
     }
 
     /// Lets the solver use up to `threads` threads, and at least one.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
     /// Seeds the solver's random choices.
@@ -76,10 +67,12 @@ impl Context {
         Self { deadline: Instant::now().checked_add(timeout), ..self }
     }
 
+    /// Sets the seed, or removes it with `None`.
     pub fn with_optional_seed(self, seed: Option<u64>) -> Self {
         Self { seed, ..self }
     }
 
+    /// Like [`with_timeout`](Self::with_timeout), but `None` changes nothing.
     pub fn with_optional_timeout(self, timeout: Option<Duration>) -> Self {
         match timeout {
             Some(timeout) => self.with_timeout(timeout),
@@ -92,10 +85,12 @@ impl Context {
         Self { deadline: self.deadline, cancel: self.cancel.clone(), ..Self::new().with_seed(seed) }
     }
 
+    /// Says whether the solver should also keep the counters that slow it down.
     pub fn with_statistics(self, wants_statistics: bool) -> Self {
         Self { wants_statistics, ..self }
     }
 
+    /// Limits the time, and the bytes of memory, of each run of an outside program.
     pub fn with_program_limits(self, timeout: Duration, memory: Option<u64>) -> Self {
         Self { program_timeout: Some(timeout), program_memory: memory, ..self }
     }
@@ -114,7 +109,7 @@ impl Context {
 
     /// The most threads that the solver may use.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.threads.unwrap_or(1)
     }
 
     /// The seed, if one was given. With or without one, a solver must be repeatable.
@@ -180,48 +175,44 @@ impl Context {
         self.counters().get(Counter::Nodes)
     }
 
+    /// Adds `amount` to the total of `counter`.
     pub fn add(&self, counter: Counter, amount: u64) {
-        self.work().counters.add(counter, amount);
+        self.reported().counters.add(counter, amount);
     }
 
     /// The totals of all solves in this context.
     pub fn counters(&self) -> Counters {
-        self.work().counters
+        self.reported().counters
     }
 
     pub(crate) fn set_simd(&self, path: &'static str) {
-        self.work().simd = Some(path);
+        self.reported().simd = Some(path);
     }
 
     /// The vector instructions that the solver chose, if it uses any.
     pub fn simd(&self) -> Option<&'static str> {
-        self.work().simd
+        self.reported().simd
     }
 
+    /// Records what the outside program of this solve used.
     pub fn set_program_usage(&self, usage: Usage) {
-        self.work().program_usage = Some(usage);
+        self.reported().program_usage = Some(usage);
     }
 
     /// The resources that the last outside program used, measured for its whole process.
     pub fn program_usage(&self) -> Option<Usage> {
-        self.work().program_usage
+        self.reported().program_usage
     }
 
-    fn work(&self) -> MutexGuard<'_, Work> {
-        self.work.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Default for Context {
-    fn default() -> Self {
-        Self::new()
+    fn reported(&self) -> MutexGuard<'_, Reported> {
+        self.reported.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
-            .field("threads", &self.threads)
+            .field("threads", &self.threads())
             .field("seed", &self.seed)
             .field("deadline", &self.deadline)
             .finish_non_exhaustive()

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// A measure of the work of a solve. A solver keeps only those that suit its method.
 #[derive(Clone, Copy)]
 pub enum Counter {
     /// Search nodes: one for the root of a search, and one for each queen that is placed.
@@ -12,10 +13,15 @@ pub enum Counter {
     Checks,
     /// The moves or generations of a local search.
     Steps,
+    /// The variables of the CNF formula, including the auxiliary ones.
     Variables,
+    /// The clauses of the CNF formula.
     Clauses,
+    /// The time to produce the CNF formula, in nanoseconds.
     EncodeNs,
+    /// The values that a SAT solver chose, as opposed to those that propagation forced.
     Decisions,
+    /// The times that a SAT solver found a clause false, and had to backtrack.
     Conflicts,
     /// The solve time that an outside engine itself reports, in nanoseconds.
     ReportedNs,
@@ -26,10 +32,12 @@ pub enum Counter {
 pub struct Counters([Option<u64>; Counter::ReportedNs as usize + 1]);
 
 impl Counters {
+    /// The total of `counter`, or `None` if the solver does not keep it.
     pub fn get(&self, counter: Counter) -> Option<u64> {
         self.0[counter as usize]
     }
 
+    /// Adds `amount` to the total of `counter`, which stops at `u64::MAX`.
     pub fn add(&mut self, counter: Counter, amount: u64) {
         let total = self.0[counter as usize].get_or_insert(0);
         *total = total.saturating_add(amount);
@@ -41,6 +49,7 @@ impl Counters {
     }
 }
 
+/// `duration` as an amount for a [`Counter`], at most `u64::MAX`.
 pub fn nanoseconds(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }

@@ -23,6 +23,8 @@ pub trait Ledger: Sync {
     /// The indices of the jobs that are still to be done, out of `jobs` in all. `scheme` returns the name of
     /// the way in which the count was cut into jobs.
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>>;
+
+    /// Is told the `count` of a finished job, on that job's thread. After an error no further job starts.
     fn record(&self, job: usize, count: u128) -> Result<()>;
 
     /// Is called just before a job starts, on its thread. After an error no further job starts.
@@ -37,9 +39,9 @@ pub trait Ledger: Sync {
 }
 
 /// The ledger of a count without a checkpoint: it asks for all jobs and records nothing.
-pub struct Everything;
+pub(crate) struct NoCheckpoint;
 
-impl Ledger for Everything {
+impl Ledger for NoCheckpoint {
     fn pending(&self, _scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
         Ok((0..jobs).collect())
     }
@@ -54,13 +56,13 @@ impl Ledger for Everything {
 ///
 /// Checkpoints store this. A change in what any job adds up to needs a new name, and the old
 /// scheme must then stay available for the files that use it.
-pub fn scheme<Bytes: AsRef<[u8]>>(name: &str, content: impl Iterator<Item = Bytes>) -> String {
+pub(crate) fn scheme(name: &str, content: impl Iterator<Item = impl AsRef<[u8]>>) -> String {
     format!("{name}-{:.8}", sha256_hex(content))
 }
 
 /// Runs `count` on each of the `pending` jobs in parallel, records the results in `ledger`, and returns their
 /// sum. Each thread gets its own working memory from `new_scratch`.
-pub fn run<Scratch: Send>(
+pub(crate) fn run<Scratch: Send>(
     pending: &[usize],
     ledger: &dyn Ledger,
     context: &Context,
@@ -70,6 +72,7 @@ pub fn run<Scratch: Send>(
     parallel::sum(context, pending.len(), new_scratch, |scratch, index| {
         ledger.begin()?;
         let count = count(scratch, pending[index])?;
-        ledger.record(pending[index], count).map(|()| count)
+        ledger.record(pending[index], count)?;
+        Ok(count)
     })
 }

@@ -24,11 +24,11 @@ impl<'a> NodeCounter<'a> {
     #[must_use]
     pub fn tick(&mut self) -> bool {
         self.nodes += 1;
-        !self.nodes.is_multiple_of(Self::NODES_PER_CHECK) || self.may_go_on()
+        !self.nodes.is_multiple_of(Self::NODES_PER_CHECK) || self.check_context()
     }
 
     #[cold]
-    fn may_go_on(&mut self) -> bool {
+    fn check_context(&mut self) -> bool {
         self.stopped = self.context.check();
         self.stopped.is_ok()
     }

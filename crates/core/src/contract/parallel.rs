@@ -31,14 +31,14 @@ fn for_each<State: Send>(
     };
     thread::scope(|scope| {
         // If the system refuses to start a thread, only speed is lost: the other threads take its jobs.
-        let helpers: Vec<_> = (1..context.threads().min(jobs))
+        let workers: Vec<_> = (1..context.threads().min(jobs))
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, take_jobs).ok())
             .collect();
-        let own = take_jobs();
-        let joined = helpers
+        let on_this_thread = take_jobs();
+        let joined = workers
             .into_iter()
-            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        std::iter::once(own).chain(joined).collect()
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        std::iter::once(on_this_thread).chain(joined).collect()
     })
 }
 
@@ -70,17 +70,14 @@ pub(crate) fn sum<Scratch: Send>(
     let stride = scattering_stride(jobs);
     let done = AtomicUsize::new(0);
     context.report_progress(0.0);
-    let states = for_each(
-        context,
-        jobs,
-        || (new_scratch(), 0),
-        |(scratch, total), turn| {
-            *total += count(scratch, (turn as u64 * stride % jobs as u64) as usize)?;
-            context
-                .report_progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / jobs as f64);
-            Ok(())
-        },
-    )?;
+    let new_state = || (new_scratch(), 0);
+    let states = for_each(context, jobs, new_state, |(scratch, total), turn| {
+        let job = (turn as u64 * stride % jobs as u64) as usize;
+        *total += count(scratch, job)?;
+        let finished = done.fetch_add(1, Ordering::Relaxed) + 1;
+        context.report_progress(finished as f64 / jobs as f64);
+        Ok(())
+    })?;
     Ok(states.iter().map(|(_, total)| total).sum())
 }
 
@@ -110,10 +107,8 @@ mod tests {
     fn every_job_runs_exactly_once() {
         let context = Context::new().with_threads(3);
         for jobs in 0..120 {
-            assert_eq!(
-                sum(&context, jobs, || (), |(), job| Ok(1 << job)).unwrap(),
-                (1 << jobs) - 1
-            );
+            let one_bit_per_job = sum(&context, jobs, || (), |(), job| Ok(1 << job));
+            assert_eq!(one_bit_per_job.unwrap(), (1 << jobs) - 1);
         }
         assert_eq!(map(&context, &[1, 2, 3, 4], |item| Ok(item * 2)).unwrap(), [2, 4, 6, 8]);
     }
@@ -121,9 +116,7 @@ mod tests {
     #[test]
     fn one_failed_job_fails_the_sum() {
         let fail_once = |(): &mut (), job| if job == 70 { Err(Error::TimedOut) } else { Ok(1) };
-        assert!(matches!(
-            sum(&Context::new().with_threads(3), 100, || (), fail_once),
-            Err(Error::TimedOut)
-        ));
+        let outcome = sum(&Context::new().with_threads(3), 100, || (), fail_once);
+        assert!(matches!(outcome, Err(Error::TimedOut)));
     }
 }

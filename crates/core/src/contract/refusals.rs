@@ -9,22 +9,23 @@ pub const LARGEST_COUNTED: usize = 27;
 
 /// The error for a task that the solver `name` does not do.
 pub fn cannot_do(name: &str, task: Task) -> Error {
-    let deed = match task {
+    let action = match task {
         Task::Count => "count solutions",
         Task::First => "find a single solution",
         Task::List => "list solutions",
     };
-    Error::Unsupported(format!("{name} does not {deed}"))
+    Error::Unsupported(format!("{name} does not {action}"))
 }
 
 /// Refuses a board of more than `max_size` rows.
-pub fn require_max_size(name: &str, problem: &Problem, max_size: usize) -> Result<()> {
-    match problem.size() {
-        size if size > max_size => Err(Error::Limit(format!(
-            "n = {size} is beyond {name}, which takes boards up to n = {max_size}"
-        ))),
-        _ => Ok(()),
+pub(crate) fn require_max_size(name: &str, problem: &Problem, max_size: usize) -> Result<()> {
+    let size = problem.size();
+    if size > max_size {
+        let message =
+            format!("n = {size} is beyond {name}, which takes boards up to n = {max_size}");
+        return Err(Error::Limit(message));
     }
+    Ok(())
 }
 
 /// Refuses a board of more than `max_size` rows, and a count that could never end.

@@ -96,8 +96,16 @@ pub trait Solver: Send + Sync {
     }
 }
 
+/// `Continue` if `condition` holds, and otherwise `Break`.
+#[inline]
+pub(crate) fn continue_if(condition: bool) -> ControlFlow<()> {
+    if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
 /// The first solution that `search` passes to its visitor.
-pub fn first_of(search: impl FnOnce(&mut Visitor<'_>) -> Result<()>) -> Result<Option<Solution>> {
+pub(crate) fn first_of(
+    search: impl FnOnce(&mut Visitor<'_>) -> Result<()>,
+) -> Result<Option<Solution>> {
     let mut first = None;
     search(&mut |solution| {
         first.get_or_insert_with(|| solution.clone());
@@ -116,7 +124,7 @@ pub fn list(
     let mut solutions = Vec::new();
     solver.enumerate(problem, context, &mut |solution| {
         solutions.push(solution.clone());
-        if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        continue_if(solutions.len() < limit)
     })?;
     Ok(solutions)
 }

@@ -14,6 +14,7 @@ pub enum Task {
 }
 
 impl Task {
+    /// Every task.
     pub const ALL: [Self; 3] = [Self::Count, Self::First, Self::List];
 
     /// The task that is displayed as `name`, in any letter case.

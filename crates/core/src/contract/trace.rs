@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Context;
+use super::{Context, continue_if};
 use crate::board::{Line, Problem, Square};
 use crate::error::Result;
 
@@ -14,6 +14,9 @@ const MAX_EVENTS: usize = 300_000;
 pub trait Traceable {
     /// Runs the search on a problem that the solver supports, and records it in `trace`. It must be exactly
     /// the search that the solver makes when it is not traced.
+    ///
+    /// A backtracking search calls [`Trace::place`] for each queen and [`Trace::solved`] for each full board.
+    /// A local search calls [`Trace::arrive`] for each board, and [`Trace::end_walk`] at its end.
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()>;
 }
 
@@ -22,7 +25,9 @@ pub trait Traceable {
 pub struct Step {
     /// The number of queens that the search has on the board before this one.
     pub depth: usize,
+    /// 0 for a white queen, and 1 for a black one. With one color it is always 0.
     pub color: usize,
+    /// The square on which the queen stands, or would stand.
     pub square: Square,
     /// Whether propagation left no other choice.
     pub forced: bool,
@@ -34,6 +39,7 @@ pub enum Worth {
     /// The board adds nothing, because it is counted where the search places the same queens in another
     /// order.
     Repeat = 0,
+    /// The board is one solution.
     One = 1,
     /// The board counts twice, because the search skips its mirror image.
     Two = 2,
@@ -42,7 +48,9 @@ pub enum Worth {
 /// How a local search came to a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Arrival {
+    /// The search started, or restarted, on this board.
     Start,
+    /// The search made a move that led to this board.
     Move,
     /// The search rejected a move, so the board is unchanged.
     Stay,
@@ -56,7 +64,9 @@ pub struct Position {
     /// The column of each row's queen, the white queens first. With two colors, the list may end after the
     /// white queens.
     pub columns: Vec<usize>,
+    /// The number of broken rules, such as pairs of queens that attack each other. A solution has none.
     pub conflicts: usize,
+    /// How the search came to this board.
     pub arrival: Arrival,
     /// The number of steps that the search has taken so far.
     pub steps: u64,
@@ -65,30 +75,40 @@ pub struct Position {
 /// One thing that a search did. Backtracking has no event of its own: an event at a depth that already has a
 /// queen means that the search has backtracked to that depth.
 pub enum Event {
+    /// The search puts a queen on the board.
     Place(Step),
     /// An inference rules the queen out, although no queen attacks its square.
     Inferred(Step),
     /// The search has tried all that follows from the queen, and rules it out.
     Exhausted(Step),
-    /// The row or column `line` has no square left for a queen of `color`.
+    /// A row or a column has no square left for a queen.
     DeadEnd {
+        /// The color of the queen that has no square.
         color: usize,
+        /// The row or column.
         line: Line,
     },
-    /// The search restarts: it takes back its choices until only `depth` queens are left.
+    /// The search restarts, and takes back its choices.
     Restart {
+        /// The number of queens that stay on the board.
         depth: usize,
     },
+    /// All queens are on the board.
     Solved(Worth),
+    /// A local search reaches a new board.
     Arrive(Position),
 }
 
+/// The record of one search, which a [`Traceable`] solver fills by calling its methods. The totals cover the
+/// whole search, but only its first events are kept.
 pub struct Trace {
     /// The number of nodes at each depth, starting with the root.
     pub profile: Vec<u64>,
-    /// How often the search filled the board, and the number of solutions that those full boards stand for.
+    /// How often the search filled the board.
     pub full_boards: u64,
+    /// The number of solutions that those full boards stand for.
     pub solutions: u64,
+    /// What the search did, in order, until the recording reached its limit.
     pub events: Vec<Event>,
     /// The number of placements or moves in `events`.
     pub recorded_steps: u64,
@@ -96,13 +116,16 @@ pub struct Trace {
     pub is_capped: bool,
     /// The queens on the board, up to the last placement.
     pub path: Vec<Step>,
-    /// The current board of a local search, and the number of times that the search has started or restarted.
+    /// The current board of a local search.
     pub position: Option<Position>,
+    /// The number of times that a local search has started or restarted.
     pub starts: u64,
+    /// Whether the search should end at its first solution, instead of finding all.
     pub stops_at_first: bool,
 }
 
 impl Trace {
+    /// An empty record, for a search that either `stops_at_first` solution or finds all.
     pub fn new(stops_at_first: bool) -> Self {
         Self {
             profile: vec![1],
@@ -126,12 +149,15 @@ impl Trace {
     }
 
     /// Counts one more placement or move, and returns whether there is still room to record it.
-    fn takes_step(&mut self) -> bool {
+    fn count_step(&mut self) -> bool {
         self.is_capped |= self.recorded_steps == MAX_STEPS || self.events.len() >= MAX_EVENTS;
-        self.recorded_steps += u64::from(!self.is_capped);
+        if !self.is_capped {
+            self.recorded_steps += 1;
+        }
         !self.is_capped
     }
 
+    /// Records a node: the search puts a queen down, after taking back any at the same depth or deeper.
     pub fn place(&mut self, step: Step) {
         if self.profile.len() <= step.depth + 1 {
             self.profile.resize(step.depth + 2, 0);
@@ -139,7 +165,7 @@ impl Trace {
         self.profile[step.depth + 1] += 1;
         self.path.truncate(step.depth);
         self.path.push(step);
-        if self.takes_step() {
+        if self.count_step() {
             self.note(Event::Place(step));
         }
     }
@@ -153,45 +179,52 @@ impl Trace {
         }
     }
 
+    /// Records that `line` has no square left for a queen of `color`.
     pub fn dead_end(&mut self, color: usize, line: Line) {
         self.note(Event::DeadEnd { color, line });
     }
 
+    /// Records a full board. The result is `Break` if the search must end here.
     pub fn solved(&mut self, worth: Worth) -> ControlFlow<()> {
         // A search for one solution makes no use of its mirror image.
         let worth = if self.stops_at_first { Worth::One } else { worth };
         self.full_boards += 1;
         self.solutions += worth as u64;
         self.note(Event::Solved(worth));
-        if self.stops_at_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        continue_if(!self.stops_at_first)
     }
 
     /// Records that a local search has ended after `steps` steps. The last of them may not have moved a
     /// queen, so the step count of the final board is updated.
     pub fn end_walk(&mut self, steps: u64) {
-        let last_shown = match self.events.last_mut() {
-            Some(Event::Arrive(position)) if !self.is_capped => Some(position),
-            _ => None,
-        };
-        self.position.iter_mut().chain(last_shown).for_each(|position| position.steps = steps);
+        if let Some(position) = &mut self.position {
+            position.steps = steps;
+        }
+        if !self.is_capped
+            && let Some(Event::Arrive(position)) = self.events.last_mut()
+        {
+            position.steps = steps;
+        }
     }
 
     /// Records that a local search has reached the board `columns`, after `steps` steps by its own count.
     pub fn arrive(&mut self, columns: &[usize], conflicts: usize, arrival: Arrival, steps: u64) {
         self.starts += u64::from(arrival == Arrival::Start);
         let position = Position { columns: columns.to_vec(), conflicts, arrival, steps };
-        if arrival != Arrival::Stay && self.takes_step() {
+        if arrival != Arrival::Stay && self.count_step() {
             self.note(Event::Arrive(position.clone()));
         }
         self.position = Some(position);
     }
 
+    /// The number of nodes of the whole search, including the root.
     pub fn nodes(&self) -> u64 {
         self.profile.iter().sum()
     }
 
     /// Whether the events are the whole search tree.
     pub fn is_whole(&self) -> bool {
-        !(self.is_capped || self.stops_at_first && self.full_boards > 0)
+        let stopped_early = self.stops_at_first && self.full_boards > 0;
+        !self.is_capped && !stopped_early
     }
 }

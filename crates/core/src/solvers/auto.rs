@@ -215,7 +215,7 @@ impl Resumable for Auto {
 }
 
 fn best_certifier(problem: &Problem) -> Sat {
-    Sat::pairwise(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Whole })
+    Sat::pairwise(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Varisat })
 }
 
 impl Certifier for Auto {

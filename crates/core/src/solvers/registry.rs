@@ -10,7 +10,7 @@ use super::local;
 use super::local::min_conflicts::MinConflicts;
 use super::parity::Parity;
 use super::propagate::Propagate;
-use super::sat::{Backend, Linked, Method, Sat};
+use super::sat::{Method, Sat};
 use super::scaling::Scaling;
 use super::textbook::{Array, Backtracker, Bitmask, Column, Dlx, Permutation, WholeBoard};
 use crate::contract::{Abilities, Solver};
@@ -36,11 +36,11 @@ impl Registry {
             Box::new(Backtracker(Permutation)),
             Box::new(Backtracker(Bitmask)),
         ];
-        solvers.extend(Sat::variants(Method::Whole).map(boxed));
+        solvers.extend(Sat::variants(Method::Varisat).map(boxed));
         solvers.extend(Sat::variants(Method::Cubes).map(boxed));
         solvers.extend([boxed(Propagate), boxed(MinConflicts), boxed(Join), boxed(Parity)]);
-        solvers.extend(Linked::variants(Backend::Batsat).map(boxed));
-        solvers.extend(Linked::variants(Backend::Dpll).map(boxed));
+        solvers.extend(Sat::variants(Method::Batsat).map(boxed));
+        solvers.extend(Sat::variants(Method::Dpll).map(boxed));
         solvers.extend(Csp::variants().into_iter().map(boxed));
         solvers.extend(local::textbook_searches());
         solvers.push(boxed(Backtracker(Dlx)));

@@ -1,8 +1,7 @@
 //! The binary encoding (Frisch and others, 2005). Each of the k literals, if true, forces log k new variables
 //! to spell its index in binary. Two true literals would disagree on some bit.
 
-use super::Clauses;
-use super::cost::Cost;
+use super::{Clauses, Cost};
 use crate::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

@@ -2,8 +2,7 @@
 //! its commander, that is true exactly if a member is. At most one literal is true in each group, and the
 //! same encoding, applied recursively, allows at most one true commander.
 
-use super::cost::Cost;
-use super::{Clauses, pairwise};
+use super::{Clauses, Cost, pairwise};
 use crate::cnf::Literal;
 
 const GROUP: usize = 3;

@@ -2,16 +2,30 @@
 
 mod binary;
 mod commander;
-mod cost;
 mod pairwise;
 mod product;
 mod sequential;
 
+use std::ops::Add;
 use std::str::FromStr;
 
 use super::{Clauses, Literal};
 use crate::error::Error;
-pub(super) use cost::Cost;
+
+/// The variables and clauses that an encoding adds to a formula. They are known without writing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Cost {
+    pub variables: usize,
+    pub clauses: usize,
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { variables: self.variables + other.variables, clauses: self.clauses + other.clauses }
+    }
+}
 
 /// An at-most-one encoding.
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +38,14 @@ pub struct Encoding {
 }
 
 impl Encoding {
+    /// The plainest encoding, with one clause for each pair of literals.
     pub const PAIRWISE: Self =
         Self { name: "pairwise", encode: pairwise::encode, cost: pairwise::cost };
 
-    pub const SEQUENTIAL: Self =
+    pub(crate) const SEQUENTIAL: Self =
         Self { name: "sequential", encode: sequential::encode, cost: sequential::cost };
 
+    /// Every encoding.
     pub const ALL: [Self; 5] = [
         Self::PAIRWISE,
         Self::SEQUENTIAL,
@@ -38,13 +54,15 @@ impl Encoding {
         Self { name: "product", encode: product::encode, cost: product::cost },
     ];
 
+    /// The name on the command line, as in `sat:product`.
     pub fn name(self) -> &'static str {
         self.name
     }
 
+    /// Whether the encoding adds variables that stand for no queen, which a model counter must ignore.
     pub fn has_auxiliary_variables(self) -> bool {
-        const A_LONG_LINE: usize = 100;
-        self.cost(A_LONG_LINE).variables > 0
+        const LONG_LINE: usize = 100;
+        self.cost(LONG_LINE).variables > 0
     }
 
     /// The text that names this encoding in the column `setup` of a solver's measurements.
@@ -84,40 +102,35 @@ mod tests {
 
     #[test]
     fn every_encoding_allows_none_or_one_and_forbids_any_two() {
-        for (encoding, length) in Encoding::ALL
-            .into_iter()
-            .flat_map(|encoding| (0..=14).chain([50]).map(move |length| (encoding, length)))
-        {
-            let mut solver = Solver::new();
-            let lit =
-                |literal: &Literal| Lit::from_index(literal.variable(), literal.is_positive());
-            let mut sink =
-                |clause: &[Literal]| solver.add_clause(&clause.iter().map(lit).collect::<Vec<_>>());
-            let mut clauses = Clauses { sink: &mut sink, variables: 0, clauses: 0 };
-            let literals = clauses.new_variables(length);
-            encoding.at_most_one(&literals, &mut clauses);
-            let added =
-                Cost { variables: clauses.variables - length, clauses: clauses.clauses as usize };
-            assert_eq!(added, encoding.cost(length), "{} of {length}", encoding.name);
+        for encoding in Encoding::ALL {
+            for length in (0..=14).chain([50]) {
+                assert_at_most_one(encoding, length);
+            }
+        }
+    }
 
-            // Each choice of up to two true literals is tried. The index `length` is out of range, and so
-            // chooses no literal.
-            for (first, second) in
-                (0..=length).flat_map(|first| (first..=length).map(move |second| (first, second)))
-            {
+    fn assert_at_most_one(encoding: Encoding, length: usize) {
+        let case = format!("{} of {length}", encoding.name);
+        let mut solver = Solver::new();
+        let lit = |literal: &Literal| Lit::from_index(literal.variable(), literal.is_positive());
+        let mut sink =
+            |clause: &[Literal]| solver.add_clause(&clause.iter().map(lit).collect::<Vec<_>>());
+        let mut clauses = Clauses { sink: &mut sink, variables: 0, clauses: 0 };
+        let literals = clauses.new_variables(length);
+        encoding.at_most_one(&literals, &mut clauses);
+        let added =
+            Cost { variables: clauses.variables - length, clauses: clauses.clauses as usize };
+        assert_eq!(added, encoding.cost(length), "{case}");
+
+        // Each choice of up to two true literals is tried. The index `length` is out of range, and so
+        // chooses no literal.
+        for first in 0..=length {
+            for second in first..=length {
                 let chosen = |index: usize| index == first || index == second;
-                solver.assume(
-                    &(0..length)
-                        .map(|index| lit(&literals[index]) ^ !chosen(index))
-                        .collect::<Vec<_>>(),
-                );
+                let values = (0..length).map(|index| lit(&literals[index]) ^ !chosen(index));
+                solver.assume(&values.collect::<Vec<_>>());
                 let allowed = (0..length).filter(|&index| chosen(index)).count() <= 1;
-                assert_eq!(
-                    solver.solve().unwrap(),
-                    allowed,
-                    "{} of {length}: {first}, {second}",
-                    encoding.name
-                );
+                assert_eq!(solver.solve().unwrap(), allowed, "{case}: {first}, {second}");
             }
         }
     }

@@ -1,8 +1,7 @@
 //! The pairwise encoding: a clause for each pair of the k literals says that they are not both true. That
 //! takes k(k-1)/2 clauses and no new variable.
 
-use super::Clauses;
-use super::cost::Cost;
+use super::{Clauses, Cost};
 use crate::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

@@ -2,8 +2,7 @@
 //! for its row and one for its column. The same encoding, applied recursively, allows at most one row and at
 //! most one column to be set.
 
-use super::cost::Cost;
-use super::{Clauses, pairwise};
+use super::{Clauses, Cost, pairwise};
 use crate::cnf::Literal;
 
 /// Up to this many literals, the pairwise encoding needs no more clauses than a grid would.

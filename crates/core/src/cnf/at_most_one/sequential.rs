@@ -1,8 +1,7 @@
 //! The sequential encoding (Sinz, 2005). A chain of new variables says "one of the literals so far is true",
 //! and each of them forbids the next literal.
 
-use super::Clauses;
-use super::cost::Cost;
+use super::{Clauses, Cost};
 use crate::cnf::Literal;
 
 pub(super) fn encode(literals: &[Literal], clauses: &mut Clauses<'_>) {

@@ -19,8 +19,9 @@ impl Inference for ArcConsistency {
         while let Some(supporter) = queue.pop_front() {
             for index in 0..network.unassigned.len() {
                 let variable = network.unassigned[index];
-                if !network.are_linked(variable, supporter) || !revise(network, variable, supporter)
-                {
+                let has_shrunk =
+                    network.are_linked(variable, supporter) && revise(network, variable, supporter);
+                if !has_shrunk {
                     continue;
                 }
                 if network.domains[variable].is_empty() {

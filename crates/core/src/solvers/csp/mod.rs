@@ -44,11 +44,8 @@ impl Csp {
         }];
         for (inference_name, inference) in INFERENCES {
             for (order_name, order) in ORDERS {
-                variants.push(Self {
-                    name: format!("csp:{order_name}+{inference_name}"),
-                    order,
-                    inference,
-                });
+                let name = format!("csp:{order_name}+{inference_name}");
+                variants.push(Self { name, order, inference });
             }
         }
         variants
@@ -79,12 +76,12 @@ impl Solver for Csp {
         visit: &mut Visitor<'_>,
     ) -> Result<()> {
         self.supports(problem, Task::List)?;
-        Search::new(problem, self.order, self.inference, context).run(visit)
+        Search::new(self, problem, context).run(visit)
     }
 }
 
 impl Traceable for Csp {
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
-        Search::new(problem, self.order, self.inference, context).record(trace)
+        Search::new(self, problem, context).record(trace)
     }
 }

@@ -35,13 +35,8 @@ impl Network {
         let rows: Vec<_> =
             (0..size).map(|row| Domain::from_columns(board.columns_in(row))).collect();
         let domains = rows.repeat(problem.colors());
-        Self {
-            size,
-            unassigned: (0..domains.len()).collect(),
-            domains,
-            queens: Vec::new(),
-            checks: 0,
-        }
+        let unassigned = (0..domains.len()).collect();
+        Self { size, domains, unassigned, queens: Vec::new(), checks: 0 }
     }
 
     pub fn color(&self, variable: Variable) -> usize {

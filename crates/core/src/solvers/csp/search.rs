@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::Csp;
 use super::domain::Domain;
 use super::network::{Network, Queen, Variable, WipeOut};
 use crate::board::{Line, Problem, Solution};
@@ -35,12 +36,8 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        problem: &Problem,
-        order: Order,
-        inference: &'a dyn Inference,
-        context: &'a Context,
-    ) -> Self {
+    pub fn new(solver: &Csp, problem: &Problem, context: &'a Context) -> Self {
+        let Csp { order, inference, .. } = *solver;
         let network = Network::from_problem(problem);
         Self { network, colors: problem.colors(), order, inference, context, nodes: 1, trace: None }
     }

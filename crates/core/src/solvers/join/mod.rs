@@ -27,7 +27,7 @@ mod subsets;
 mod two_color;
 
 use crate::board::Problem;
-use crate::contract::jobs::{Everything, Ledger, Resumable};
+use crate::contract::jobs::{Ledger, NoCheckpoint, Resumable};
 use crate::contract::{Abilities, Context, Solver, Task, require_size, require_task};
 use crate::error::Result;
 use crate::sys::machine::require_memory;
@@ -119,7 +119,7 @@ impl Solver for Join {
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        self.count_jobs(problem, &Everything, context)
+        self.count_jobs(problem, &NoCheckpoint, context)
     }
 }
 
@@ -136,7 +136,7 @@ mod tests {
 
     impl Ledger for Notes {
         fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-            Everything.pending(scheme, jobs)
+            NoCheckpoint.pending(scheme, jobs)
         }
 
         fn record(&self, job: usize, count: u128) -> Result<()> {

@@ -39,7 +39,7 @@ mod symmetry;
 mod weights;
 
 use crate::board::Problem;
-use crate::contract::jobs::{self, Everything, Ledger, Resumable};
+use crate::contract::jobs::{self, Ledger, NoCheckpoint, Resumable};
 use crate::contract::{Abilities, Context, Solver, Task, require_max_size, require_task};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
@@ -137,7 +137,7 @@ impl Solver for Parity {
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        self.count_jobs(problem, &Everything, context)
+        self.count_jobs(problem, &NoCheckpoint, context)
     }
 }
 

@@ -16,7 +16,7 @@ struct Notes(Mutex<BTreeSet<(usize, u128)>>);
 
 impl Ledger for Notes {
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-        Everything.pending(scheme, jobs)
+        NoCheckpoint.pending(scheme, jobs)
     }
 
     fn record(&self, job: usize, count: u128) -> Result<()> {

@@ -13,51 +13,27 @@ use anyhow::{bail, ensure};
 use varisat::Lit;
 use varisat::checker::{Checker, ProofProcessor, ProofTranscriptProcessor, ProofTranscriptStep};
 
-use super::models;
-use super::variants::Method;
+use super::{Method, models};
 use crate::board::{Problem, Solution, validate};
 use crate::cnf::Formula;
 use crate::contract::{Context, Visitor};
 use crate::error::{Error, Result};
 use crate::sys::wording::counted;
 
-/// What was checked, and what remains trusted.
-pub(super) struct Certificate {
-    method: Method,
-    proofs: usize,
-    models: usize,
-}
-
-impl Certificate {
-    pub(super) fn new(method: Method) -> Self {
-        Self { method, proofs: 0, models: 0 }
-    }
-
-    pub(super) fn add_proof(&mut self, models: usize) {
-        self.proofs += 1;
-        self.models += models;
-    }
-}
-
-impl fmt::Display for Certificate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { method, proofs, models } = self;
-        let proofs = counted(*proofs, "varisat proof");
-        writeln!(
-            f,
-            "checked: {proofs}, step by step; the models ({models}) are valid and distinct placements;"
-        )?;
-        writeln!(
-            f,
-            "         each added clause blocks exactly the model before it; each proof shows that no other exists"
-        )?;
-        let split = if *method == Method::Cubes {
-            ", the split into cubes with its symmetry weights,"
-        } else {
-            ""
-        };
-        write!(f, "trusted: the CNF encoder{split} and the proof checker")
-    }
+/// The text that tells the user what was checked, and what remains trusted.
+pub(super) fn certificate(method: Method, proofs: usize, models: usize) -> String {
+    let proofs = counted(proofs, "varisat proof");
+    let split = if method == Method::Cubes {
+        ", the split into cubes with its symmetry weights,"
+    } else {
+        ""
+    };
+    let lines = [
+        format!("checked: {proofs}, step by step; the models ({models}) are valid and distinct placements;"),
+        "         each added clause blocks exactly the model before it; each proof shows that no other exists".into(),
+        format!("trusted: the CNF encoder{split} and the proof checker"),
+    ];
+    lines.join("\n")
 }
 
 /// Solves `formula` while a second thread checks the proof, and returns the number of solutions. `visit` gets
@@ -68,8 +44,8 @@ pub(super) fn check_all_models(
     context: &Context,
     visit: &mut (dyn FnMut(&Solution) + Send),
 ) -> Result<usize> {
-    let go_on = &mut |_: &Solution| ControlFlow::Continue(());
-    solve_and_check(formula, context, go_on, |proof| {
+    let never_stop = &mut |_: &Solution| ControlFlow::Continue(());
+    solve_and_check(formula, context, never_stop, |proof| {
         check(problem, formula, proof, context, visit, None)
     })
 }
@@ -163,9 +139,12 @@ impl ProofTranscriptProcessor for Auditor<'_> {
         };
         match step {
             ProofTranscriptStep::AddClause { clause } => {
-                let expected =
+                let is_allowed =
                     self.loading.get() || self.to_block.take() == Some(sorted(clause.to_vec()));
-                ensure!(expected, "it adds a clause that is not the last model's blocking clause");
+                ensure!(
+                    is_allowed,
+                    "it adds a clause that is not the last model's blocking clause"
+                );
                 // An empty clause makes the formula unsatisfiable, but varisat writes no `Unsat` step after
                 // it.
                 self.exhausted |= clause.is_empty();
@@ -210,15 +189,11 @@ mod tests {
         solver.write_proof(&mut proof, ProofFormat::Varisat);
         models::load(&formula, &context, |clause| solver.add_clause(clause)).unwrap();
         for index in 0.. {
-            let model = solver
-                .solve()
-                .unwrap()
-                .then(|| models::queens_in(&formula, &solver.model().unwrap()));
-            let Some(clause) =
-                model.and_then(|queens| add(index, models::blocking_clause(&queens)))
-            else {
+            if !solver.solve().unwrap() {
                 break;
-            };
+            }
+            let queens = models::queens_in(&formula, &solver.model().unwrap());
+            let Some(clause) = add(index, models::blocking_clause(&queens)) else { break };
             solver.add_clause(&clause);
         }
         drop(solver);
@@ -226,10 +201,8 @@ mod tests {
     }
 
     fn assert_rejected(outcome: Result<usize>, cause: &str) {
-        assert!(
-            matches!(&outcome, Err(Error::Check(message)) if message.contains(cause)),
-            "{outcome:?}"
-        );
+        let Err(Error::Check(message)) = outcome else { panic!("{outcome:?}") };
+        assert!(message.contains(cause), "{message}");
     }
 
     #[test]
@@ -239,10 +212,8 @@ mod tests {
 
     #[test]
     fn a_run_that_stops_early_is_rejected() {
-        assert_rejected(
-            check_run(|index, clause| (index < 2).then_some(clause), |all| all),
-            "no other solution",
-        );
+        let only_two = |index, clause| if index < 2 { Some(clause) } else { None };
+        assert_rejected(check_run(only_two, |all| all), "no other solution");
     }
 
     #[test]
@@ -255,9 +226,7 @@ mod tests {
         let stronger =
             |index, clause: Vec<Lit>| Some(if index == 1 { clause[..1].to_vec() } else { clause });
         assert_rejected(check_run(stronger, |all| all), "not the last model's blocking clause");
-        assert_rejected(
-            check_run(|_, _| Some(Vec::new()), |all| all),
-            "not the last model's blocking clause",
-        );
+        let empty = |_, _| Some(Vec::new());
+        assert_rejected(check_run(empty, |all| all), "not the last model's blocking clause");
     }
 }

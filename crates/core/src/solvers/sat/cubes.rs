@@ -17,7 +17,7 @@ const ROWS_LEFT: usize = 8;
 const MAX_FIXED: usize = 8;
 /// Weights are counted in twelfths, so that they stay whole numbers. A weight is divided by the number of
 /// queens on an orbit, and that is one to four, because an orbit lies on the border of the board.
-const WHOLE: u128 = 12;
+const TWELFTHS_PER_SOLUTION: u128 = 12;
 
 /// One case of the split: the solutions with a white queen on `anchor`, a square of the top row, and none on
 /// the orbit of an earlier case's anchor. The *orbit* of a square is the set of its images under the
@@ -26,15 +26,24 @@ const WHOLE: u128 = 12;
 /// Every solution has a queen in the top row, so some orbit is the first on which it has a queen. By
 /// symmetry, the number of solutions with m queens on that orbit is |orbit| / m times the number of those
 /// among them that have a queen on the anchor.
-struct Anchored {
+struct Case {
     anchor: Square,
     orbit: Vec<Square>,
+}
+
+impl Case {
+    /// The number of solutions that `solution` stands for, in twelfths.
+    fn weight(&self, solution: &Solution) -> u128 {
+        let has_queen = |square: &&Square| solution.columns()[square.row()] == square.column();
+        let queens = self.orbit.iter().filter(has_queen).count();
+        TWELFTHS_PER_SOLUTION * self.orbit.len() as u128 / queens as u128
+    }
 }
 
 pub(super) struct Split {
     /// The allowed squares for each color.
     boards: Vec<Candidates>,
-    cases: Vec<Anchored>,
+    cases: Vec<Case>,
     /// The colors and rows to fix, in order.
     rows: Vec<(usize, usize)>,
 }
@@ -58,14 +67,14 @@ impl Split {
         // Take the anchors from the corners inwards. That order leaves the most squares blocked in the
         // largest cases.
         anchors.sort_by_key(|&column| column.min(size - 1 - column));
-        let mut cases: Vec<Anchored> = Vec::new();
+        let mut cases: Vec<Case> = Vec::new();
         for anchor in anchors.into_iter().map(|column| Square::new(0, column)) {
             if !cases.iter().any(|case| case.orbit.contains(&anchor)) {
                 let mut orbit: Vec<_> =
                     group.iter().map(|symmetry| symmetry.apply(anchor, size)).collect();
                 orbit.sort();
                 orbit.dedup();
-                cases.push(Anchored { anchor, orbit });
+                cases.push(Case { anchor, orbit });
             }
         }
 
@@ -80,10 +89,9 @@ impl Split {
 
     fn boards_of_case(&self, case: usize) -> Vec<Candidates> {
         let mut boards = self.boards.clone();
-        self.cases[..case]
-            .iter()
-            .flat_map(|earlier| &earlier.orbit)
-            .for_each(|&square| boards[0].block(square));
+        for &square in self.cases[..case].iter().flat_map(|earlier| &earlier.orbit) {
+            boards[0].block(square);
+        }
         with_queen(&boards, 0, self.cases[case].anchor)
     }
 
@@ -119,45 +127,29 @@ impl Split {
         }
         // A job is a case together with the column of the first fixed row.
         let choices = if self.rows.is_empty() { 1 } else { self.boards[0].size() };
-        let twelfths = parallel::sum(
-            context,
-            self.cases.len() * choices,
-            || (),
-            |(), job| {
-                let case = job / choices;
-                let column = job % choices;
-                let mut boards = self.boards_of_case(case);
-                let orbit = &self.cases[case].orbit;
-                if let Some(&(color, row)) = self.rows.first() {
-                    if !boards[color].allows(row, column) {
-                        return Ok(0);
-                    }
-                    boards = with_queen(&boards, color, Square::new(row, column));
+        let count_job = |(): &mut (), job: usize| {
+            let (case, column) = (job / choices, job % choices);
+            let mut boards = self.boards_of_case(case);
+            if let Some(&(color, row)) = self.rows.first() {
+                if !boards[color].allows(row, column) {
+                    return Ok(0);
                 }
-                let mut twelfths = 0;
-                let _ = fix_rows(
-                    &boards,
-                    self.rows.get(1..).unwrap_or_default(),
-                    context,
-                    &mut |cube| {
-                        solve(cube, &mut |solution| {
-                            let queens = orbit.iter().filter(|square| {
-                                solution.columns()[square.row()] == square.column()
-                            });
-                            twelfths += WHOLE * orbit.len() as u128 / queens.count() as u128;
-                        })?;
-                        Ok(ControlFlow::Continue(()))
-                    },
-                )?;
-                Ok(twelfths)
-            },
-        )?;
-        if twelfths % WHOLE != 0 {
-            return Err(Error::Check(
-                "the cubes' weighted counts do not add up to a whole number".into(),
-            ));
+                boards = with_queen(&boards, color, Square::new(row, column));
+            }
+            let later_rows = self.rows.get(1..).unwrap_or_default();
+            let mut twelfths = 0;
+            let _ = fix_rows(&boards, later_rows, context, &mut |cube| {
+                solve(cube, &mut |solution| twelfths += self.cases[case].weight(solution))?;
+                Ok(ControlFlow::Continue(()))
+            })?;
+            Ok(twelfths)
+        };
+        let twelfths = parallel::sum(context, self.cases.len() * choices, || (), count_job)?;
+        if twelfths % TWELFTHS_PER_SOLUTION != 0 {
+            let message = "the cubes' weighted counts do not add up to a whole number";
+            return Err(Error::Check(message.into()));
         }
-        Ok(twelfths / WHOLE)
+        Ok(twelfths / TWELFTHS_PER_SOLUTION)
     }
 }
 
@@ -180,9 +172,8 @@ fn fix_rows(
         return solve(boards);
     };
     for column in boards[color].columns_in(row) {
-        if fix_rows(&with_queen(boards, color, Square::new(row, column)), later, context, solve)?
-            .is_break()
-        {
+        let boards = with_queen(boards, color, Square::new(row, column));
+        if fix_rows(&boards, later, context, solve)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
     }

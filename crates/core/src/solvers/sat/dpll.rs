@@ -6,10 +6,13 @@
 
 use std::ops::ControlFlow;
 
+use super::ModelVisitor;
 use crate::cnf::{Formula, Literal};
-use crate::contract::{Context, Counter};
+use crate::contract::{Context, Counter, continue_if};
 use crate::error::Result;
 
+/// The search recurses once for each variable, so the stack limits the size of the board.
+pub(super) const MAX_SIZE: usize = 40;
 const DECISIONS_PER_CHECK: u64 = 256;
 
 pub(super) struct Dpll<'a> {
@@ -59,27 +62,23 @@ impl<'a> Dpll<'a> {
         })
     }
 
-    pub fn visit_models(mut self, visit: &mut ModelVisitor<'_>) -> Result<()> {
+    pub fn visit_models(mut self, visit: &mut ModelVisitor<'_>) -> Result<ControlFlow<()>> {
         // The formula may have unit clauses, or an empty one, before anything is decided.
-        if (0..self.clauses.len()).all(|clause| self.examine(clause)) && self.propagate(0) {
-            self.search(0, visit)?;
-        }
+        let is_consistent =
+            (0..self.clauses.len()).all(|clause| self.examine(clause)) && self.propagate(0);
+        let ending = if is_consistent { self.search(0, visit)? } else { BranchEnd::Exhausted };
         self.context.add(Counter::Decisions, self.decisions);
         self.context.add(Counter::Conflicts, self.conflicts);
-        Ok(())
+        Ok(continue_if(ending != BranchEnd::Stopped))
     }
 
     /// Searches all ways to complete the current assignment. All variables before `from` must have values.
     fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<BranchEnd> {
-        let Some(variable) =
-            (from..self.values.len()).find(|&variable| self.values[variable].is_none())
-        else {
+        let unassigned = (from..self.values.len()).find(|&index| self.values[index].is_none());
+        let Some(variable) = unassigned else {
             let queens = self.formula.queens_in(self.trail.iter().copied());
-            return Ok(if visit(&queens)?.is_break() {
-                BranchEnd::Stopped
-            } else {
-                BranchEnd::Found
-            });
+            let is_stopped = visit(&queens)?.is_break();
+            return Ok(if is_stopped { BranchEnd::Stopped } else { BranchEnd::Found });
         };
         self.decisions += 1;
         if self.decisions.is_multiple_of(DECISIONS_PER_CHECK) {
@@ -97,7 +96,8 @@ impl<'a> Dpll<'a> {
                 self.values[undone.variable()] = None;
             }
             let is_auxiliary = variable >= self.formula.queens().len();
-            if ending == BranchEnd::Stopped || ending == BranchEnd::Found && is_auxiliary {
+            let would_repeat_placement = ending == BranchEnd::Found && is_auxiliary;
+            if ending == BranchEnd::Stopped || would_repeat_placement {
                 return Ok(ending);
             }
         }
@@ -140,6 +140,3 @@ impl<'a> Dpll<'a> {
         true
     }
 }
-
-/// A callback that gets the queen variables that are true in each model.
-pub(super) type ModelVisitor<'a> = dyn FnMut(&[Literal]) -> Result<ControlFlow<()>> + 'a;

@@ -32,9 +32,9 @@ pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
     require_encodable("--explain", problem, Task::First, encoding)?;
     let mut lines: Vec<_> = Line::all(problem.size()).collect();
     let mut queens = problem.queens().to_vec();
-    let is_minimal = is_in_time(drop_lines(problem, &mut lines, encoding, context))?;
+    let is_minimal = finished_in_time(drop_lines(problem, &mut lines, encoding, context))?;
     if is_minimal && !queens.is_empty() {
-        is_in_time(drop_queens(problem, &lines, &mut queens, encoding, context))?;
+        finished_in_time(drop_queens(problem, &lines, &mut queens, encoding, context))?;
     }
     lines.sort_unstable();
     let matters = |square: &&Square| {
@@ -45,7 +45,7 @@ pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
 }
 
 /// Turns a time-out into `Ok(false)` and success into `Ok(true)`. Other errors are passed on.
-fn is_in_time(outcome: Result<()>) -> Result<bool> {
+fn finished_in_time(outcome: Result<()>) -> Result<bool> {
     match outcome {
         Err(Error::TimedOut) => Ok(false),
         other => other.map(|()| true),
@@ -63,20 +63,19 @@ fn drop_lines(
     context: &Context,
 ) -> Result<()> {
     let board = Candidates::from_problem(problem);
-    let room = |line: &Line| {
-        line.squares(board.size())
-            .filter(|square| board.allows(square.row(), square.column()))
-            .count()
+    let allowed_squares = |line: &Line| {
+        let is_allowed = |square: &Square| board.allows(square.row(), square.column());
+        line.squares(board.size()).filter(is_allowed).count()
     };
     // Lines with many allowed squares are dropped first, since those with few make a shorter explanation.
-    lines.sort_by_cached_key(room);
-    if lines.first().is_some_and(|tightest| room(tightest) < problem.colors()) {
+    lines.sort_by_cached_key(allowed_squares);
+    if lines.first().is_some_and(|tightest| allowed_squares(tightest) < problem.colors()) {
         lines.truncate(1);
         return Ok(());
     }
-    let mut question = Question::new(&board, problem.colors(), encoding, context)?;
-    let switches = lines.iter().map(|&line| question.demand(line)).collect();
-    question.shrink(lines, switches)
+    let mut relaxation = Relaxation::new(&board, problem.colors(), encoding, context)?;
+    let switches = lines.iter().map(|&line| relaxation.add_line_switch(line)).collect();
+    relaxation.shrink(lines, switches)
 }
 
 fn drop_queens(
@@ -87,37 +86,37 @@ fn drop_queens(
     context: &Context,
 ) -> Result<()> {
     let size = problem.size();
-    let mut board = Candidates::from_problem(
-        &Problem::open(size).with_blocked(problem.blocked().iter().copied())?,
-    );
+    let without_queens = Problem::open(size).with_blocked(problem.blocked().iter().copied())?;
+    let mut board = Candidates::from_problem(&without_queens);
     for square in Square::all(size).filter(|&square| !is_on(lines, square)) {
         board.block(square);
     }
-    let mut question = Question::new(&board, 1, encoding, context)?;
+    let mut relaxation = Relaxation::new(&board, 1, encoding, context)?;
     for &line in lines {
-        let switch = question.demand(line);
-        question.solver.add(&[switch]);
+        let switch = relaxation.add_line_switch(line);
+        relaxation.solver.add(&[switch]);
     }
-    let switches = queens.iter().map(|&queen| question.guard(queen)).collect();
-    question.shrink(queens, switches)
+    let switches = queens.iter().map(|&queen| relaxation.add_attack_switch(queen)).collect();
+    relaxation.shrink(queens, switches)
 }
 
 /// A formula that forbids attacks, and to which demands with a switch are added.
-struct Question<'a> {
+struct Relaxation<'a> {
     solver: Incremental<'a>,
     formula: Formula,
     colors: usize,
     variables: usize,
 }
 
-impl<'a> Question<'a> {
+impl<'a> Relaxation<'a> {
     fn new(
         board: &Candidates,
         colors: usize,
         encoding: Encoding,
         context: &'a Context,
     ) -> Result<Self> {
-        let formula = Formula::over(&vec![board.clone(); colors], encoding, None).without_demands();
+        let boards = vec![board.clone(); colors];
+        let formula = Formula::over(&boards, encoding, None).without_at_least_one_clauses();
         let mut solver = Incremental::new(context);
         let variables = formula.emit(context, &mut |clause| solver.add(clause))?.variables as usize;
         Ok(Self { solver, formula, colors, variables })
@@ -129,7 +128,7 @@ impl<'a> Question<'a> {
     }
 
     /// A switch for "`line` has a queen of each color".
-    fn demand(&mut self, line: Line) -> Literal {
+    fn add_line_switch(&mut self, line: Line) -> Literal {
         let switch = self.new_switch();
         let mut clauses = vec![vec![!switch]; self.colors];
         for (variable, queen) in self.formula.queens().iter().enumerate() {
@@ -144,7 +143,7 @@ impl<'a> Question<'a> {
     }
 
     /// A switch for "no queen stands where `given` attacks".
-    fn guard(&mut self, given: Square) -> Literal {
+    fn add_attack_switch(&mut self, given: Square) -> Literal {
         let switch = self.new_switch();
         for (variable, queen) in self.formula.queens().iter().enumerate() {
             if given.attacks(queen.square) {
@@ -168,16 +167,16 @@ impl<'a> Question<'a> {
                 continue;
             }
             // The tested item is not needed. Also drop each untested item whose switch the proof did not use.
-            let is_idle: Vec<_> = switches[..untested]
+            let is_unused: Vec<_> = switches[..untested]
                 .iter()
                 .map(|&switch| !self.solver.needed(switch))
                 .chain([true])
                 .collect();
-            for index in (0..is_idle.len()).rev().filter(|&index| is_idle[index]) {
+            for index in (0..is_unused.len()).rev().filter(|&index| is_unused[index]) {
                 items.remove(index);
                 self.solver.add(&[!switches.remove(index)]);
             }
-            untested = is_idle.iter().filter(|idle| !**idle).count();
+            untested = is_unused.iter().filter(|unused| !**unused).count();
         }
         // If every item seemed needed, no call so far has shown that they are unsatisfiable together, so
         // check that.

@@ -1,19 +1,22 @@
 //! A wrapper around batsat, a port of MiniSat, for incremental use: add clauses, and solve again under
 //! assumptions.
 
+use std::ops::ControlFlow;
+
 use batsat::{Callbacks, SolverInterface, SolverOpts, lbool};
 
-use crate::cnf::Literal;
+use super::ModelVisitor;
+use crate::cnf::{Formula, Literal};
 use crate::contract::{Context, Counter};
 use crate::error::Result;
 
 /// Stops a solve when the context says so, or after some restarts.
-struct Brake<'a> {
+struct Interrupt<'a> {
     context: &'a Context,
     restarts_left: u64,
 }
 
-impl Callbacks for Brake<'_> {
+impl Callbacks for Interrupt<'_> {
     fn on_restart(&mut self) {
         self.restarts_left = self.restarts_left.saturating_sub(1);
     }
@@ -24,19 +27,16 @@ impl Callbacks for Brake<'_> {
 }
 
 pub struct Incremental<'a> {
-    solver: batsat::Solver<Brake<'a>>,
+    solver: batsat::Solver<Interrupt<'a>>,
     context: &'a Context,
     translated: Vec<batsat::Lit>,
 }
 
 impl<'a> Incremental<'a> {
     pub fn new(context: &'a Context) -> Self {
-        let brake = Brake { context, restarts_left: u64::MAX };
-        Self {
-            solver: batsat::Solver::new(SolverOpts::default(), brake),
-            context,
-            translated: Vec::new(),
-        }
+        let interrupt = Interrupt { context, restarts_left: u64::MAX };
+        let solver = batsat::Solver::new(SolverOpts::default(), interrupt);
+        Self { solver, context, translated: Vec::new() }
     }
 
     fn translate(&mut self, literals: &[Literal]) {
@@ -81,9 +81,27 @@ impl<'a> Incremental<'a> {
         let variable = self.solver.var_of_int(assumption.variable() as u32);
         self.solver.unsat_core_contains_var(variable)
     }
+}
 
-    pub fn report_statistics(&self) {
-        self.context.add(Counter::Decisions, self.solver.num_decisions());
-        self.context.add(Counter::Conflicts, self.solver.num_conflicts());
+/// Passes each model of `formula` to `visit`, and then adds a clause that blocks its placement.
+pub(super) fn visit_models(
+    formula: &Formula,
+    context: &Context,
+    visit: &mut ModelVisitor<'_>,
+) -> Result<ControlFlow<()>> {
+    let mut batsat = Incremental::new(context);
+    formula.emit(context, &mut |clause| batsat.add(clause))?.report_to(context);
+    let mut flow = ControlFlow::Continue(());
+    while batsat.solve(&[])? {
+        let true_variables = (0..formula.queens().len()).filter(|&index| batsat.is_true(index));
+        let queens: Vec<_> = true_variables.map(Literal::positive).collect();
+        flow = visit(&queens)?;
+        if flow.is_break() {
+            break;
+        }
+        batsat.add(&queens.into_iter().map(|queen| !queen).collect::<Vec<_>>());
     }
+    context.add(Counter::Decisions, batsat.solver.num_decisions());
+    context.add(Counter::Conflicts, batsat.solver.num_conflicts());
+    Ok(flow)
 }

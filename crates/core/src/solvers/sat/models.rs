@@ -1,40 +1,31 @@
 //! Finding all models of a formula with one instance of varisat.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
 
-use super::conflicts::ConflictCounter;
+use super::proof_writer::ProofWriter;
 use crate::cnf::{Formula, FormulaSize, Literal};
 use crate::contract::{Context, Visitor};
 use crate::error::{Error, Result};
 
 /// With no more queen variables than this, one solve takes a few milliseconds at most.
-const QUICK: usize = 80;
+const MAX_QUICK_VARIABLES: usize = 80;
 
 /// Passes each solution of `formula` to `visit`, and writes varisat's proof to `proof`.
-pub(super) fn visit_all(
+pub(super) fn visit_all<'a>(
     formula: &Formula,
-    context: &Context,
-    proof: Option<&mut dyn Write>,
+    context: &'a Context,
+    proof: Option<&'a mut dyn Write>,
     visit: &mut Visitor<'_>,
 ) -> Result<ControlFlow<()>> {
     let mut solver = Solver::new();
-    // varisat cannot be interrupted, but it gives up when writing its proof fails, so a proof writer serves
-    // to stop it. Writing a proof costs time, so it is skipped for a solve that cannot be stopped anyway,
-    // such as a timed one in `compare`.
-    if proof.is_some()
-        || context.wants_statistics()
-        || (context.is_stoppable() && formula.queens().len() > QUICK)
-    {
-        let proof: Box<dyn Write> = proof.map_or(Box::new(io::sink()), |proof| Box::new(proof));
-        let proof = if context.wants_statistics() {
-            Box::new(ConflictCounter::new(proof, context))
-        } else {
-            proof
-        };
-        solver.write_proof(Stoppable { proof, context }, ProofFormat::Varisat);
+    // Only a proof writer can stop varisat. Writing a proof costs time, so it is skipped for a solve that
+    // cannot be stopped anyway, such as a timed one in `compare`.
+    let may_need_stopping = context.is_stoppable() && formula.queens().len() > MAX_QUICK_VARIABLES;
+    if proof.is_some() || context.wants_statistics() || may_need_stopping {
+        solver.write_proof(ProofWriter::new(proof, context), ProofFormat::Varisat);
     }
     load(formula, context, |clause| solver.add_clause(clause))?.report_to(context);
     loop {
@@ -42,7 +33,8 @@ pub(super) fn visit_all(
         let satisfiable = solver.solve().map_err(|error| {
             context.check().err().unwrap_or(Error::Check(format!("varisat failed: {error}")))
         })?;
-        let Some(model) = solver.model().filter(|_| satisfiable) else {
+        let model = if satisfiable { solver.model() } else { None };
+        let Some(model) = model else {
             return Ok(ControlFlow::Continue(()));
         };
         let queens = queens_in(formula, &model);
@@ -84,21 +76,4 @@ pub(super) fn queens_in(formula: &Formula, model: &[Lit]) -> Vec<Literal> {
 /// again for each of their assignments.
 pub(super) fn blocking_clause(queens: &[Literal]) -> Vec<Lit> {
     queens.iter().map(|&queen| to_varisat(!queen)).collect()
-}
-
-/// A writer that fails once the context says stop.
-struct Stoppable<'a> {
-    proof: Box<dyn Write + 'a>,
-    context: &'a Context,
-}
-
-impl Write for Stoppable<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.context.check().map_err(io::Error::other)?;
-        self.proof.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.proof.flush()
-    }
 }

@@ -16,9 +16,11 @@ mod search;
 mod two_color;
 mod whole_board;
 
-use crate::board::{Candidates, Problem, Solution};
+use crate::board::{Candidates, Problem, Solution, Square};
 use crate::contract::trace::{Step, Trace, Traceable, Worth};
-use crate::contract::{Abilities, Context, NodeCounter, Solver, Task, Visitor, require_size};
+use crate::contract::{
+    Abilities, Context, NodeCounter, Solver, Task, Visitor, continue_if, require_size,
+};
 use crate::error::Result;
 pub(crate) use array::Array;
 pub(crate) use bitmask::Bitmask;
@@ -60,10 +62,11 @@ impl<S: Search> Solver for Backtracker<S> {
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         self.supports(problem, Task::Count)?;
-        let mut counter = Tally { nodes: NodeCounter::start(context)?, found: 0 };
+        let mut counter = SolutionCounter { nodes: NodeCounter::start(context)?, found: 0 };
         let _ = run_all_colors::<S>(problem, &mut counter);
         counter.nodes.finish()?;
-        Ok(u128::from(counter.found) / S::repeats(problem.size()).pow(problem.colors() as u32))
+        let repeats = S::repeats(problem.size()).pow(problem.colors() as u32);
+        Ok(u128::from(counter.found) / repeats)
     }
 
     fn enumerate(
@@ -82,20 +85,16 @@ impl<S: Search> Solver for Backtracker<S> {
     }
 }
 
-#[inline]
-fn go_on_if(condition: bool) -> Flow {
-    if condition { Flow::Continue(()) } else { Flow::Break(()) }
-}
-
-struct Tally<'a> {
+/// The observer for counting.
+struct SolutionCounter<'a> {
     nodes: NodeCounter<'a>,
     found: u64,
 }
 
-impl Observer for Tally<'_> {
+impl Observer for SolutionCounter<'_> {
     #[inline]
     fn place(&mut self, _depth: usize, _row: usize, _column: usize) -> Flow {
-        go_on_if(self.nodes.tick())
+        continue_if(self.nodes.tick())
     }
 
     #[inline]
@@ -105,6 +104,7 @@ impl Observer for Tally<'_> {
     }
 }
 
+/// The observer for listing, which follows the queens so that it can pass each solution on.
 struct Lister<'a, 'v> {
     nodes: NodeCounter<'a>,
     size: usize,
@@ -119,7 +119,7 @@ impl Observer for Lister<'_, '_> {
     fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
         let first_of_its_color = if depth < self.size { 0 } else { self.size };
         self.columns[first_of_its_color + row] = column;
-        go_on_if(self.nodes.tick())
+        continue_if(self.nodes.tick())
     }
 
     fn solved(&mut self, found: Found) -> Flow {
@@ -144,6 +144,7 @@ impl<S: Search> Traceable for Backtracker<S> {
     }
 }
 
+/// The observer for tracing.
 struct Tracer<'a> {
     nodes: NodeCounter<'a>,
     size: usize,
@@ -152,13 +153,9 @@ struct Tracer<'a> {
 
 impl Observer for Tracer<'_> {
     fn place(&mut self, depth: usize, row: usize, column: usize) -> Flow {
-        self.trace.place(Step {
-            depth,
-            color: depth / self.size,
-            square: (row, column).into(),
-            forced: false,
-        });
-        go_on_if(self.nodes.tick())
+        let square = Square::new(row, column);
+        self.trace.place(Step { depth, color: depth / self.size, square, forced: false });
+        continue_if(self.nodes.tick())
     }
 
     fn solved(&mut self, found: Found) -> Flow {

@@ -62,7 +62,7 @@ impl State<'_> {
         for unused in row..size {
             let column = self.columns[unused];
             let mirrored = size - 1 - column;
-            if !self.is_safe(row, column) || tried == Columns::LeftHalf && column > mirrored {
+            if !self.is_safe(row, column) || (tried == Columns::LeftHalf && column > mirrored) {
                 continue;
             }
             observer.place(row, row, column)?;

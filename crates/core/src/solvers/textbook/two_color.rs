@@ -28,10 +28,8 @@ impl<S: Search, O: Observer> Observer for White<'_, S, O> {
     fn solved(&mut self, white: Found) -> Flow {
         let mut left_over = self.board.clone();
         self.queens.iter().for_each(|&queen| left_over.block(queen));
-        S::run(
-            &left_over,
-            &mut Black { white, white_queens: self.queens.len(), observer: self.observer },
-        )
+        let mut black = Black { white, white_queens: self.queens.len(), observer: self.observer };
+        S::run(&left_over, &mut black)
     }
 }
 

@@ -1,5 +1,7 @@
-//! Counting varisat's conflicts. It keeps no statistics, but its proof shows each conflict as a learned
-//! clause.
+//! The writer that gets varisat's proof, which makes up for two things that varisat lacks.
+//!
+//! varisat cannot be interrupted, but it gives up when writing its proof fails. And it keeps no statistics,
+//! but its proof shows each conflict as a learned clause.
 
 use std::io::{self, Write};
 
@@ -7,25 +9,22 @@ use varisat_internal_proof::{DeleteClauseProof, ProofStep};
 
 use crate::contract::{Context, Counter};
 
-/// A writer that passes a proof on and counts the conflicts in it. It adds the count to the context when it
-/// is dropped.
-pub(super) struct ConflictCounter<'a> {
-    proof: Box<dyn Write + 'a>,
+/// Passes a proof on to `out`, and fails once the context says stop. If the context wants statistics, it also
+/// counts the conflicts, and adds them to the context when it is dropped.
+pub(super) struct ProofWriter<'a> {
+    out: Option<&'a mut dyn Write>,
     context: &'a Context,
     /// The first bytes of a proof step whose remaining bytes have not been written yet.
     pending: Vec<u8>,
     conflicts: u64,
 }
 
-impl<'a> ConflictCounter<'a> {
-    pub fn new(proof: Box<dyn Write + 'a>, context: &'a Context) -> Self {
-        Self { proof, context, pending: Vec::new(), conflicts: 0 }
+impl<'a> ProofWriter<'a> {
+    pub fn new(out: Option<&'a mut dyn Write>, context: &'a Context) -> Self {
+        Self { out, context, pending: Vec::new(), conflicts: 0 }
     }
-}
 
-impl Write for ConflictCounter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.proof.write_all(bytes)?;
+    fn count_conflicts(&mut self, bytes: &[u8]) {
         self.pending.extend_from_slice(bytes);
         let mut parser = varisat_internal_proof::binary_format::Parser::default();
         let mut unread = &self.pending[..];
@@ -44,16 +43,30 @@ impl Write for ConflictCounter<'_> {
             unread = rest;
         }
         self.pending.drain(..self.pending.len() - unread.len());
+    }
+}
+
+impl Write for ProofWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.context.check().map_err(io::Error::other)?;
+        if let Some(out) = &mut self.out {
+            out.write_all(bytes)?;
+        }
+        if self.context.wants_statistics() {
+            self.count_conflicts(bytes);
+        }
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.proof.flush()
+        self.out.as_mut().map_or(Ok(()), Write::flush)
     }
 }
 
-impl Drop for ConflictCounter<'_> {
+impl Drop for ProofWriter<'_> {
     fn drop(&mut self) {
-        self.context.add(Counter::Conflicts, self.conflicts);
+        if self.context.wants_statistics() {
+            self.context.add(Counter::Conflicts, self.conflicts);
+        }
     }
 }
