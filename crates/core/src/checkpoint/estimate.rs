@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use super::sample::Mean;
+use super::mean::Mean;
 use crate::board::Problem;
 use crate::contract::Context;
 use crate::contract::jobs::{Ledger, Resumable};
@@ -17,13 +17,13 @@ use crate::error::{Error, Result};
 use crate::sys::machine;
 use crate::sys::wording::counted;
 
-/// These constants decide when sampling stops. It takes at least `FEWEST_JOBS` jobs and `SHORTEST_SECONDS`.
-/// It goes on for up to `LONGEST_SECONDS` while the 95% interval reaches further than the share
+/// These constants decide when sampling stops. It takes at least `MIN_JOBS` jobs and `MIN_SECONDS`.
+/// It goes on for up to `MAX_SECONDS` while the 95% interval reaches further than the share
 /// `WANTED_WIDTH` of the estimate on each side. It is not extended once it has done one job in
 /// `JOBS_PER_SAMPLED`, since it would then be more of a count than an estimate.
-const FEWEST_JOBS: usize = 30;
-const SHORTEST_SECONDS: f64 = 5.0;
-const LONGEST_SECONDS: f64 = 60.0;
+const MIN_JOBS: usize = 30;
+const MIN_SECONDS: f64 = 5.0;
+const MAX_SECONDS: f64 = 60.0;
 const WANTED_WIDTH: f64 = 0.15;
 const JOBS_PER_SAMPLED: usize = 4;
 /// For a mean of 30 values or more, the 95% confidence interval reaches about this many standard errors to
@@ -34,7 +34,7 @@ const STANDARD_ERRORS: f64 = 2.05;
 const SHARD_SECONDS: f64 = 3600.0;
 const JOBS_PER_SHARD_AND_THREAD: usize = 24;
 /// Each checkpoint has a bit for every job of the whole count, so more shards would fill a disk.
-const MOST_SHARDS: usize = 1000;
+const MAX_SUGGESTED_SHARDS: usize = 1000;
 
 pub struct Estimate {
     /// `seconds` is the estimated CPU time of the whole count, and `width` is half the width of its 95%
@@ -63,17 +63,19 @@ pub fn estimate(
     // of the sample.
     let outcome = solver.count_jobs(problem, &sampler, &context.reseeded(0).with_threads(threads));
     let sample = sampler.sample();
-    match outcome {
-        Err(Error::Cancelled) if sample.is_closed => context.check()?,
-        outcome => drop(outcome?),
+    // The sampler ends the count with `Cancelled`, which is a failure only if the caller asked to stop too.
+    if sample.is_complete && matches!(outcome, Err(Error::Cancelled)) {
+        context.check()?;
+    } else {
+        outcome?;
     }
 
     let preparing = sample.began.unwrap_or_else(Instant::now).duration_since(start).as_secs_f64();
-    let by_the_clock = preparing + sample.seconds.iter().sum::<f64>();
-    let spent = cpu_seconds().zip(cpu_at_start).map_or(by_the_clock, |(now, then)| now - then);
+    let wall_seconds = preparing + sample.seconds.iter().sum::<f64>();
+    let spent = cpu_seconds().zip(cpu_at_start).map_or(wall_seconds, |(now, then)| now - then);
     // Jobs are timed by the wall clock, which overstates the CPU time of a job that had to share its core.
     // This factor corrects for that.
-    let cpu_share = (spent / by_the_clock).min(1.0);
+    let cpu_share = (spent / wall_seconds).min(1.0);
     let jobs_left = (sample.jobs - sample.seconds.len()) as f64;
     let Mean { value, error } = sample.typical_job();
     Ok(Estimate {
@@ -94,7 +96,7 @@ struct Sample {
     running: HashMap<ThreadId, Instant>,
     /// The wall-clock time of each finished job.
     seconds: Vec<f64>,
-    is_closed: bool,
+    is_complete: bool,
 }
 
 impl Sample {
@@ -102,7 +104,7 @@ impl Sample {
     /// leaves them out.
     fn typical_job(&self) -> Mean {
         let count = self.seconds.len();
-        Mean::from_values(&self.seconds[(count / 2).min(count.saturating_sub(FEWEST_JOBS))..])
+        Mean::from_values(&self.seconds[(count / 2).min(count.saturating_sub(MIN_JOBS))..])
     }
 
     /// How much of the sample has been taken, from 0 to 1.
@@ -111,9 +113,9 @@ impl Sample {
         let is_enough = STANDARD_ERRORS * error <= WANTED_WIDTH * value
             || self.seconds.len() * JOBS_PER_SAMPLED >= self.jobs;
         let elapsed = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
-        let of_the_time = elapsed / if is_enough { SHORTEST_SECONDS } else { LONGEST_SECONDS };
-        let of_the_jobs = (self.seconds.len() + self.running.len()) as f64 / FEWEST_JOBS as f64;
-        of_the_time.min(of_the_jobs).min(1.0)
+        let time_share = elapsed / if is_enough { MIN_SECONDS } else { MAX_SECONDS };
+        let job_share = (self.seconds.len() + self.running.len()) as f64 / MIN_JOBS as f64;
+        time_share.min(job_share).min(1.0)
     }
 }
 
@@ -139,8 +141,8 @@ impl Ledger for Sampler<'_> {
         let mut sample = self.sample();
         let progress = sample.progress();
         self.context.report_progress(progress);
-        sample.is_closed |= progress == 1.0;
-        if sample.is_closed {
+        sample.is_complete |= progress == 1.0;
+        if sample.is_complete {
             return Err(Error::Cancelled);
         }
         sample.began.get_or_insert_with(Instant::now);
@@ -160,7 +162,7 @@ impl Estimate {
     fn shards(&self) -> usize {
         let by_time = (self.seconds / self.threads as f64 / SHARD_SECONDS).round() as usize;
         let by_jobs = self.jobs / (JOBS_PER_SHARD_AND_THREAD * self.threads);
-        by_time.min(by_jobs).clamp(1, MOST_SHARDS)
+        by_time.min(by_jobs).clamp(1, MAX_SUGGESTED_SHARDS)
     }
 }
 
@@ -175,11 +177,8 @@ impl fmt::Display for Estimate {
             writeln!(f, " (95% interval: {low} to {high}), from {sampled} of {jobs} jobs")?;
         }
         let with_threads = counted(threads, "thread");
-        writeln!(
-            f,
-            "memory: up to about {} with {with_threads}",
-            machine::in_words(bytes.max(1e6))
-        )?;
+        let memory = machine::in_words(bytes.max(1e6));
+        writeln!(f, "memory: up to about {memory} with {with_threads}")?;
         let each = in_words(seconds / (self.shards() * threads) as f64);
         writeln!(f, "shards: {}, taking about {each} each with {with_threads}", self.shards())
     }
@@ -192,7 +191,11 @@ fn in_words(seconds: f64) -> String {
     let (length, unit) =
         units.into_iter().find(|(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
     let amount = seconds / length;
-    let decimals = [10.0, 1.0].into_iter().filter(|&bound| amount < bound).count();
+    let decimals = match amount {
+        ..1.0 => 2,
+        ..10.0 => 1,
+        _ => 0,
+    };
     format!("{amount:.decimals$} {unit}")
 }
 
@@ -217,7 +220,7 @@ mod tests {
         "#]]
         .assert_eq(&estimate(72_000.0, 9000).to_string());
         assert_eq!(estimate(72_000.0, 100).shards(), 2);
-        assert_eq!(estimate(1e8, 1_500_000).shards(), MOST_SHARDS);
+        assert_eq!(estimate(1e8, 1_500_000).shards(), MAX_SUGGESTED_SHARDS);
     }
 
     #[test]

@@ -10,10 +10,10 @@ use crate::board::published::{published_count, require_published};
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::sys::files;
-use crate::sys::wording::counted;
+use crate::sys::wording::{counted, joined};
 
 /// The most faults that an error message describes. For the rest it gives only their number.
-const FAULTS_NAMED: usize = 10;
+const MAX_FAULTS_SHOWN: usize = 10;
 
 /// What all shards of one count have in common.
 #[derive(PartialEq, Eq, Hash)]
@@ -58,17 +58,15 @@ impl Part {
 }
 
 /// Adds up the checkpoints in `paths`, which must be the shards of one count, all finished. A shard may have
-/// been counted more than once. If `meant` is given, the files must be for that problem.
-pub fn merge(paths: &[PathBuf], meant: Option<&Problem>, context: &Context) -> Result<Merged> {
+/// been counted more than once. If `expected` is given, the files must be for that problem.
+pub fn merge(paths: &[PathBuf], expected: Option<&Problem>, context: &Context) -> Result<Merged> {
     let parts = paths.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
-    if let Some(meant) = meant.map(Problem::digest)
-        && let Some(foreign) = parts.iter().find(|part| part.split.problem_id != meant)
+    if let Some(expected_id) = expected.map(Problem::digest)
+        && let Some(other) = parts.iter().find(|part| part.split.problem_id != expected_id)
     {
-        let Part { name, split, .. } = foreign;
-        return Err(Error::Input(format!(
-            "cannot merge: {name} is for another problem, with n = {}",
-            split.size
-        )));
+        let (name, size) = (&other.name, other.split.size);
+        let message = format!("cannot merge: {name} is for another problem, with n = {size}");
+        return Err(Error::Input(message));
     }
     // If the files belong to different counts, the count with the most files is taken to be the intended one,
     // and the other files are reported.
@@ -76,11 +74,11 @@ pub fn merge(paths: &[PathBuf], meant: Option<&Problem>, context: &Context) -> R
     for part in &parts {
         *votes.entry(&part.split).or_insert(0) += 1;
     }
-    let Some(leader) = parts.iter().rev().max_by_key(|part| votes[&part.split]) else {
+    let Some(reference) = parts.iter().rev().max_by_key(|part| votes[&part.split]) else {
         return Err(Error::Input("there are no files to merge".into()));
     };
 
-    refuse_any(faults_in(&parts, leader), Error::Input)?;
+    refuse_any(faults_in(&parts, reference), Error::Input)?;
     let mut by_shard: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for part in &parts {
         by_shard.entry(part.shard.index).or_default().push(part);
@@ -89,13 +87,13 @@ pub fn merge(paths: &[PathBuf], meant: Option<&Problem>, context: &Context) -> R
     refuse_any(counts.iter().filter_map(|same| difference_in(same)).collect(), Error::Check)?;
 
     let total = counts.iter().map(|same| same[0].sum).sum();
-    let mut notes: Vec<_> = note_on_repeats(&counts, &leader.split).into_iter().collect();
-    match meant.cloned().or_else(|| leader.split.open_board()) {
+    let mut notes: Vec<_> = note_on_repeats(&counts, &reference.split).into_iter().collect();
+    match expected.cloned().or_else(|| reference.split.open_board()) {
         Some(problem) if published_count(&problem).is_some() => {
             require_published("the sum of the shards", &problem, total)?;
         }
         Some(problem) => {
-            notes.push(plausibility::check(&problem, total, leader.split.jobs, context)?)
+            notes.push(plausibility::check(&problem, total, reference.split.jobs, context)?)
         }
         None => notes.push(
             "to hold the total against a Monte Carlo estimate, give the problem after --".into(),
@@ -110,79 +108,74 @@ impl Split {
     fn open_board(&self) -> Option<Problem> {
         let board = Problem::open(self.size);
         let board = if self.colors == 2 { board.with_two_colors().ok()? } else { board };
-        (board.digest() == self.problem_id).then_some(board)
+        if board.digest() == self.problem_id { Some(board) } else { None }
     }
 }
 
 fn refuse_any(mut faults: Vec<String>, error: fn(String) -> Error) -> Result<()> {
-    if faults.len() > FAULTS_NAMED {
-        let more = faults.split_off(FAULTS_NAMED).len();
+    if faults.is_empty() {
+        return Ok(());
+    }
+    if faults.len() > MAX_FAULTS_SHOWN {
+        let more = faults.split_off(MAX_FAULTS_SHOWN).len();
         faults.push(format!("and {more} more"));
     }
-    if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(error(format!("cannot merge: {}", faults.join("; "))))
-    }
+    Err(error(format!("cannot merge: {}", faults.join("; "))))
 }
 
 /// An error message if the files in `same`, which are separate counts of one shard, do not all have the same
 /// sum.
 fn difference_in(same: &[&Part]) -> Option<String> {
-    let sums = same.iter().map(|part| format!("{} in {}", part.sum, part.name));
-    same.iter().any(|part| part.sum != same[0].sum).then(|| {
-        format!(
-            "shard {} adds up to {}, so a count is wrong; count it again, and leave out the file that differs",
-            same[0].shard,
-            sums.collect::<Vec<_>>().join(" and to ")
-        )
-    })
+    let Part { shard, sum, .. } = same[0];
+    if same.iter().all(|part| part.sum == *sum) {
+        return None;
+    }
+    let sums = joined(same.iter().map(|part| format!("{} in {}", part.sum, part.name)), " and to ");
+    Some(format!(
+        "shard {shard} adds up to {sums}, so a count is wrong; count it again, and leave out the file that differs"
+    ))
 }
 
 /// A note on how many shards were counted more than once, if any were. `counts` holds the files of each
 /// shard.
 fn note_on_repeats(counts: &[Vec<&Part>], split: &Split) -> Option<String> {
     let repeated: Vec<_> = counts.iter().filter(|same| same.len() > 1).collect();
-    let have_nothing_in_common = |one: &Part, other: &Part| {
-        [one, other].iter().all(|part| !part.counted_on.is_empty())
-            && one.counted_on.is_disjoint(&other.counted_on)
+    if repeated.is_empty() {
+        return None;
+    }
+    let used_other_hardware = |same: &[&Part]| {
+        let known = || same.iter().map(|part| &part.counted_on).filter(|set| !set.is_empty());
+        known().any(|one| known().any(|other| one.is_disjoint(other)))
     };
-    let on_other_hardware = repeated
-        .iter()
-        .filter(|same| {
-            same.iter().any(|one| same.iter().any(|other| have_nothing_in_common(one, other)))
-        })
-        .count();
+    let on_other_hardware = repeated.iter().filter(|same| used_other_hardware(same)).count();
     let jobs: usize = repeated.iter().map(|same| same[0].shard.share_of(split.jobs)).sum();
     // The percentage is rounded down, so that "100%" means all jobs.
     let percent = (10_000 * jobs as u64 / split.jobs.max(1) as u64) as f64 / 100.0;
-    (!repeated.is_empty()).then(|| {
-        format!(
-            "{} of {} ({percent}% of the jobs) had the same sum when counted again, {on_other_hardware} of them on another CPU model or vector path",
-            repeated.len(),
-            counted(split.shards, "shard"),
-        )
-    })
+    Some(format!(
+        "{} of {} ({percent}% of the jobs) had the same sum when counted again, {on_other_hardware} of them on another CPU model or vector path",
+        repeated.len(),
+        counted(split.shards, "shard")
+    ))
 }
 
-/// The reasons why `parts` are not a complete set of finished shards of the count that `leader` belongs to.
-fn faults_in(parts: &[Part], leader: &Part) -> Vec<String> {
+/// The reasons why `parts` are not a complete set of finished shards of the count that `reference` belongs to.
+fn faults_in(parts: &[Part], reference: &Part) -> Vec<String> {
     let mut faults = Vec::new();
-    let mut holders = HashMap::new();
+    let mut file_of_shard = HashMap::new();
     for Part { name, split, shard, jobs_left, file_id, .. } in parts {
-        if split.problem_id != leader.split.problem_id {
-            faults.push(format!("{name} is for another problem than {}", leader.name));
-        } else if split.shards == leader.split.shards && split.scheme != leader.split.scheme {
+        if split.problem_id != reference.split.problem_id {
+            faults.push(format!("{name} is for another problem than {}", reference.name));
+        } else if split.shards == reference.split.shards && split.scheme != reference.split.scheme {
             faults.push(format!(
                 "{name} is cut as {}, and {} as {}; count it again, in the folder of the others or with their --solver",
-                split.scheme, leader.name, leader.split.scheme
+                split.scheme, reference.name, reference.split.scheme
             ));
-        } else if *split != leader.split {
-            let theirs = format!("{} (shard {})", leader.name, leader.shard);
+        } else if *split != reference.split {
             faults.push(format!(
-                "{name} (shard {shard}) is from another split of the work than {theirs}"
+                "{name} (shard {shard}) is from another split of the work than {} (shard {})",
+                reference.name, reference.shard
             ));
-        } else if let Some(earlier) = holders.insert((shard.index, file_id), name) {
+        } else if let Some(earlier) = file_of_shard.insert((shard.index, file_id), name) {
             faults.push(format!(
                 "shard {shard} is repeated, in {earlier} and {name}, and nothing shows that they were counted apart; to check a shard, count it into a new file"
             ));
@@ -190,8 +183,8 @@ fn faults_in(parts: &[Part], leader: &Part) -> Vec<String> {
             faults.push(format!("{name} is unfinished, with {jobs_left} jobs left"));
         }
     }
-    let shards = leader.split.shards;
-    let present: BTreeSet<_> = holders.keys().map(|(index, _)| index).collect();
+    let shards = reference.split.shards;
+    let present: BTreeSet<_> = file_of_shard.keys().map(|(index, _)| index).collect();
     let missing = (1..=shards).filter(|index| !present.contains(index));
     faults.extend(missing.map(|index| format!("shard {index}/{shards} is missing")));
     faults

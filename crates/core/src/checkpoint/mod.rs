@@ -1,10 +1,10 @@
 //! Counts that survive an interruption, and that can be split among machines.
 
 mod estimate;
+mod mean;
 mod merge;
 mod plausibility;
 mod record;
-mod sample;
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -33,38 +33,18 @@ pub fn count(
     path: &Path,
     context: &Context,
 ) -> Result<u128> {
-    let mut existing = None;
-    if let Some(file) = LockedFile::open(path)? {
-        let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
-        if record.problem_id != problem.digest() {
-            let size = record.size;
-            let colors = record.colors;
-            return Err(refusal(
-                path,
-                &format!("is for another problem, with n = {size} and {colors} color(s)"),
-            ));
-        }
-        if record.shard != shard {
-            return Err(refusal(path, &format!("is for shard {}, not {shard}", record.shard)));
-        }
-        existing = Some(Open { file, record, saved_at: Instant::now(), is_saved: true });
-    }
+    let existing = Checkpoint::open(path, solver, problem, shard)?;
     let begun_as = match &existing {
-        Some(Open { record, .. }) if !solver.knows(&record.scheme) => {
-            let reason = format!(
-                "was begun by another solver or version, as {}; try without --solver",
-                record.scheme
-            );
-            return Err(refusal(path, &reason));
-        }
-        Some(Open { record, .. }) => Some(record.scheme.clone()),
+        Some(checkpoint) => Some(checkpoint.record.scheme.clone()),
         None => scheme_of_other_shards(problem, shard, path),
     };
-    let keeper = Keeper { problem, shard, path, context, begun_as, open: Mutex::new(existing) };
-    let counted = solver.count_jobs(problem, &keeper, context);
-    let mut open = keeper.open();
-    let saved = open.as_mut().map_or(Ok(()), Open::save);
-    saved.and(counted).map(|_| open.as_ref().map_or(0, |open| open.record.sum))
+    let checkpoint = Mutex::new(existing);
+    let writer = CheckpointWriter { problem, shard, path, context, begun_as, checkpoint };
+    let outcome = solver.count_jobs(problem, &writer, context);
+    let Some(checkpoint) = &mut *writer.checkpoint() else { return outcome.and(Ok(0)) };
+    checkpoint.save()?;
+    outcome?;
+    Ok(checkpoint.record.sum)
 }
 
 /// The scheme of another shard of the same count in the folder of `path`, if there is one.
@@ -74,21 +54,49 @@ fn scheme_of_other_shards(problem: &Problem, shard: Shard, path: &Path) -> Optio
     }
     let problem_id = problem.digest();
     let files = visible_entries(folder_of(path)).ok()?;
-    let mut records = files.iter().filter_map(|file| Record::in_file(file));
-    records
-        .find(|other| other.problem_id == problem_id && other.shard.count == shard.count)
-        .map(|other| other.scheme)
+    let is_same_count =
+        |other: &Record| other.problem_id == problem_id && other.shard.count == shard.count;
+    let other =
+        files.iter().filter_map(|file| Record::read_if_checkpoint(file)).find(is_same_count)?;
+    Some(other.scheme)
 }
 
 /// An open checkpoint file, and the record in memory, which may have progress that is not saved yet.
-struct Open {
+struct Checkpoint {
     file: LockedFile,
     record: Record,
     saved_at: Instant,
     is_saved: bool,
 }
 
-impl Open {
+impl Checkpoint {
+    fn new(file: LockedFile, record: Record) -> Self {
+        Self { file, record, saved_at: Instant::now(), is_saved: true }
+    }
+
+    /// Opens the file at `path`, if it exists. It must be for this shard of `problem`, in jobs that `solver`
+    /// knows.
+    fn open(
+        path: &Path,
+        solver: &dyn Resumable,
+        problem: &Problem,
+        shard: Shard,
+    ) -> Result<Option<Self>> {
+        let Some(file) = LockedFile::open(path)? else { return Ok(None) };
+        let record = Record::parse(path, &file.read(record::MAX_BYTES)?)?;
+        let Record { size, colors, scheme, .. } = &record;
+        let reason = if record.problem_id != problem.digest() {
+            format!("is for another problem, with n = {size} and {colors} color(s)")
+        } else if record.shard != shard {
+            format!("is for shard {}, not {shard}", record.shard)
+        } else if !solver.knows(scheme) {
+            format!("was begun by another solver or version, as {scheme}; try without --solver")
+        } else {
+            return Ok(Some(Self::new(file, record)));
+        };
+        Err(refusal(path, &reason))
+    }
+
     fn save(&mut self) -> Result<()> {
         if !self.is_saved {
             self.file.replace(self.record.to_text().as_bytes())?;
@@ -100,7 +108,7 @@ impl Open {
 }
 
 /// The ledger of a count with a checkpoint: it asks only for the unfinished jobs, and saves their results.
-struct Keeper<'a> {
+struct CheckpointWriter<'a> {
     problem: &'a Problem,
     shard: Shard,
     path: &'a Path,
@@ -108,38 +116,36 @@ struct Keeper<'a> {
     begun_as: Option<String>,
     /// The checkpoint. For a new count it is `None` until the solver has said what the jobs are, and the file
     /// is created then.
-    open: Mutex<Option<Open>>,
+    checkpoint: Mutex<Option<Checkpoint>>,
 }
 
-impl Keeper<'_> {
-    fn open(&self) -> MutexGuard<'_, Option<Open>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+impl CheckpointWriter<'_> {
+    fn checkpoint(&self) -> MutexGuard<'_, Option<Checkpoint>> {
+        self.checkpoint.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Ledger for Keeper<'_> {
+impl Ledger for CheckpointWriter<'_> {
     fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-        let mut guard = self.open();
+        let mut guard = self.checkpoint();
         let scheme = scheme();
-        let open = match &mut *guard {
-            Some(open) => open,
+        let Checkpoint { record, .. } = match &mut *guard {
+            Some(checkpoint) => checkpoint,
             absent => {
                 let record = Record::new(self.problem, scheme.clone(), jobs, self.shard);
                 let file = LockedFile::create(self.path, record.to_text().as_bytes())?;
-                absent.insert(Open { file, record, saved_at: Instant::now(), is_saved: true })
+                absent.insert(Checkpoint::new(file, record))
             }
         };
-        if (&open.record.scheme, open.record.done.len()) != (&scheme, jobs) {
-            let theirs = &open.record.scheme;
-            return Err(refusal(
-                self.path,
-                &format!("splits the work as {theirs}, and this version as {scheme}"),
-            ));
+        if record.scheme != scheme || record.done.len() != jobs {
+            let reason =
+                format!("splits the work as {}, and this version as {scheme}", record.scheme);
+            return Err(refusal(self.path, &reason));
         }
-        let pending: Vec<_> = open.record.pending().collect();
+        let pending: Vec<_> = record.pending().collect();
         if !pending.is_empty() {
-            let path = self.context.simd().unwrap_or_default();
-            open.record.counted_on.insert(format!("{path} on {}", cpu_name()));
+            let simd = self.context.simd().unwrap_or_default();
+            record.counted_on.insert(format!("{simd} on {}", cpu_name()));
         }
         Ok(pending)
     }
@@ -149,10 +155,10 @@ impl Ledger for Keeper<'_> {
     }
 
     fn record(&self, job: usize, count: u128) -> Result<()> {
-        let Some(open) = &mut *self.open() else { return Ok(()) };
-        open.record.done[job] = true;
-        open.is_saved = false;
-        open.record.sum += count;
-        if open.saved_at.elapsed() >= SAVE_INTERVAL { open.save() } else { Ok(()) }
+        let Some(checkpoint) = &mut *self.checkpoint() else { return Ok(()) };
+        checkpoint.record.done[job] = true;
+        checkpoint.record.sum += count;
+        checkpoint.is_saved = false;
+        if checkpoint.saved_at.elapsed() >= SAVE_INTERVAL { checkpoint.save() } else { Ok(()) }
     }
 }

@@ -4,7 +4,7 @@
 //! no code with the solvers that write checkpoints. It finds a gross error, such as an overflow or
 //! a wrong symmetry factor. Only a second count finds a small one.
 
-use super::sample::Mean;
+use super::mean::Mean;
 use crate::board::Problem;
 use crate::contract::{Context, parallel};
 use crate::error::{Error, Result};
@@ -15,11 +15,11 @@ const BATCHES: u64 = 128;
 /// A longer count deserves a more precise estimate, so each batch has one path for every `JOBS_PER_PATH` jobs
 /// of the count, within the two bounds below.
 const JOBS_PER_PATH: usize = 16;
-const FEWEST_PATHS: usize = 500;
-const MOST_PATHS: usize = 100_000;
+const MIN_PATHS: usize = 500;
+const MAX_PATHS: usize = 100_000;
 /// The largest relative standard error at which the estimate is used. Above it, a few lucky paths dominate
 /// the estimate, and its error means little.
-const ROUGHEST: f64 = 0.05;
+const MAX_RELATIVE_ERROR: f64 = 0.05;
 /// The number of standard errors by which the total may differ from the estimate. A correct total is further
 /// off in less than one in a million merges.
 const TOLERANCE: f64 = 6.0;
@@ -32,20 +32,19 @@ pub(super) fn check(
     jobs: usize,
     context: &Context,
 ) -> Result<String> {
-    let paths = (jobs / JOBS_PER_PATH).clamp(FEWEST_PATHS, MOST_PATHS);
+    let paths = (jobs / JOBS_PER_PATH).clamp(MIN_PATHS, MAX_PATHS);
     let estimates = parallel::map(context, &(0..BATCHES).collect::<Vec<_>>(), |&seed| {
         Ok(Propagate::estimate(problem, paths, &context.reseeded(seed))?.solutions)
     })?;
     let Mean { value, error } = Mean::from_values(&estimates);
-    if value == 0.0 || error > ROUGHEST * value {
+    if value == 0.0 || error > MAX_RELATIVE_ERROR * value {
         return Ok("a Monte Carlo estimate is too rough on this board to check the total".into());
     }
     // The second term allows for floating-point rounding, since the standard error is 0 if all paths agree.
     let margin = TOLERANCE * error + 1e-9 * value;
-    let estimate = format!(
-        "a Monte Carlo estimate of {value:.4e}, whose standard error is {:.2}%",
-        100.0 * error / value
-    );
+    let percent = 100.0 * error / value;
+    let estimate =
+        format!("a Monte Carlo estimate of {value:.4e}, whose standard error is {percent:.2}%");
     let excess = total as f64 - value;
     if excess.abs() <= margin {
         Ok(format!("the total agrees with {estimate}"))
@@ -57,9 +56,8 @@ pub(super) fn check(
         ))
     } else {
         let side = if excess > 0.0 { "above" } else { "below" };
-        Err(Error::Check(format!(
-            "the sum of the shards is {total}, which is far {side} {estimate}"
-        )))
+        let message = format!("the sum of the shards is {total}, which is far {side} {estimate}");
+        Err(Error::Check(message))
     }
 }
 

@@ -47,12 +47,14 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        });
-        let shard = shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MAX_SHARDS);
-        shard.ok_or_else(|| format!("expected I/K, with I from 1 to K and K at most {MAX_SHARDS}"))
+        if let Some((index, count)) = text.split_once('/')
+            && let (Ok(index), Ok(count)) = (index.parse(), count.parse())
+            && (1..=count).contains(&index)
+            && count <= MAX_SHARDS
+        {
+            return Ok(Self { index, count });
+        }
+        Err(format!("expected I/K, with I from 1 to K and K at most {MAX_SHARDS}"))
     }
 }
 
@@ -122,31 +124,35 @@ impl Record {
 
     /// The record in the file at `path`, or `None` unless that is a valid checkpoint. Of a file of any other
     /// kind, only the start is read.
-    pub fn in_file(path: &Path) -> Option<Self> {
+    pub fn read_if_checkpoint(path: &Path) -> Option<Self> {
         // Only a regular file is opened, because opening a named pipe would wait for a writer.
-        let mut file = File::open(path.is_file().then_some(path)?).ok()?;
+        if !path.is_file() {
+            return None;
+        }
         let mut start = [0; MAGIC.len()];
-        file.read_exact(&mut start).ok().filter(|()| start == MAGIC.as_bytes())?;
+        File::open(path).ok()?.read_exact(&mut start).ok()?;
+        if start != MAGIC.as_bytes() {
+            return None;
+        }
         Self::parse(path, &files::read(path, MAX_BYTES).ok()?).ok()
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         // Copying from Windows may have changed the line ends.
         let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-        match text.lines().next().and_then(|line| line.strip_prefix(MAGIC)?.strip_prefix(' ')) {
-            None => return Err(refusal(path, "is not a checkpoint")),
-            Some(VERSION) => {}
-            Some(_) => {
-                return Err(refusal(path, "is damaged, or from a later version of queenlab"));
+        let version =
+            text.lines().next().and_then(|line| line.strip_prefix(MAGIC)?.strip_prefix(' '));
+        let record = match (version, text.rsplit_once("sha256 ")) {
+            (None, _) => Err("is not a checkpoint"),
+            (Some(VERSION), Some((body, checksum)))
+                if sha256_hex([body]) == checksum.trim_end() =>
+            {
+                Self::from_fields(body).ok_or("is damaged: its fields do not fit together")
             }
-        }
-        let body = text
-            .rsplit_once("sha256 ")
-            .filter(|(body, stated)| sha256_hex([body]) == stated.trim_end());
-        let (body, _) =
-            body.ok_or_else(|| refusal(path, "is damaged: its checksum does not match"))?;
-        Self::from_fields(body)
-            .ok_or_else(|| refusal(path, "is damaged: its fields do not fit together"))
+            (Some(VERSION), _) => Err("is damaged: its checksum does not match"),
+            (Some(_), _) => Err("is damaged, or from a later version of queenlab"),
+        };
+        record.map_err(|reason| refusal(path, reason))
     }
 
     fn from_fields(body: &str) -> Option<Self> {
@@ -169,7 +175,8 @@ impl Record {
             file_id: field("file-id").map(String::from),
             counted_on: fields("counted-on").map(String::from).collect(),
         };
-        (0..jobs).all(|job| record.shard.has(job) || !record.done[job]).then_some(record)
+        let has_foreign_job = (0..jobs).any(|job| record.done[job] && !record.shard.has(job));
+        if has_foreign_job { None } else { Some(record) }
     }
 }
 

@@ -77,7 +77,7 @@ pub struct Formula {
 impl Formula {
     /// The formula for `problem`. With a `seed`, the variables and the constraints are shuffled.
     pub fn new(problem: &Problem, encoding: Encoding, seed: Option<u64>) -> Self {
-        Self::over(&vec![Candidates::from_problem(problem); problem.colors()], encoding, seed)
+        Self { constraints: Constraints::new(problem, seed), encoding, needs_queens: true }
     }
 
     /// The formula for one board of candidates per color.

@@ -3,6 +3,7 @@
 use super::Task;
 use crate::board::Problem;
 use crate::error::{Error, Result};
+use crate::sys::machine::require_memory;
 
 /// The largest open board that anyone has counted. It took a year on special hardware.
 pub const LARGEST_COUNTED: usize = 27;
@@ -15,6 +16,11 @@ pub fn cannot_do(name: &str, task: Task) -> Error {
         Task::List => "list solutions",
     };
     Error::Unsupported(format!("{name} does not {action}"))
+}
+
+/// Refuses `problem` if the estimated `bytes` that the solver `name` needs for it do not fit in memory.
+pub(crate) fn require_solver_memory(name: &str, problem: &Problem, bytes: f64) -> Result<()> {
+    require_memory(bytes, || format!("{name} on n = {}", problem.size()))
 }
 
 /// Refuses a board of more than `max_size` rows.

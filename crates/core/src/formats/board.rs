@@ -22,7 +22,7 @@ pub fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
     let board = if csplib::recognizes(text) {
         csplib::read(text, diagonals)?
     } else if diagonals.is_some() {
-        return Err(csplib::not_a_family(text));
+        return Err(csplib::no_diagonals_error(text));
     } else {
         layouts::read(text)?
     };

@@ -63,22 +63,25 @@ const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 /// control characters that a terminal would obey.
 pub fn defuse(text: &str) -> String {
     let text = printable(text);
-    if text.trim_start_matches(' ').starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
+    if needs_escaping(&text) { format!("'{text}") } else { text }
 }
 
 /// Undoes [`defuse`].
 pub fn restore(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|text| text.trim_start_matches(' ').starts_with(FORMULA_STARTS))
-        .unwrap_or(cell)
+    cell.strip_prefix('\'').filter(|text| needs_escaping(text)).unwrap_or(cell)
+}
+
+fn needs_escaping(text: &str) -> bool {
+    text.trim_start_matches(' ').starts_with(FORMULA_STARTS)
 }
 
 /// The value of a cell such as `1.5E+11` or `1,5E+11`.
 fn scientific(cell: &str) -> Option<f64> {
-    cell.contains(['e', 'E'])
-        .then(|| cell.replace(',', ".").parse().ok())
-        .flatten()
-        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+    if !cell.contains(['e', 'E']) {
+        return None;
+    }
+    let value: f64 = cell.replace(',', ".").parse().ok()?;
+    if value.is_finite() && value >= 0.0 { Some(value) } else { None }
 }
 
 /// Parses a whole number, which may have thousands separators, or decimals that are all zero. `5.000` could
@@ -101,9 +104,8 @@ fn whole_number(cell: &str) -> Option<u128> {
     let is_grouped = (1..=3).contains(&groups[0].len())
         && !whole.starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
-    (is_grouped && (separator.is_whitespace() || ",.'’".contains(separator)))
-        .then(|| groups.concat().parse().ok())
-        .flatten()
+    let is_usual_separator = separator.is_whitespace() || ",.'’".contains(separator);
+    if is_grouped && is_usual_separator { groups.concat().parse().ok() } else { None }
 }
 
 #[cfg(test)]
@@ -112,16 +114,8 @@ mod tests {
 
     #[test]
     fn whole_numbers_may_be_grouped_but_not_ambiguous() {
-        for cell in [
-            "14200",
-            "14,200",
-            "14.200",
-            "14\u{a0}200",
-            "14'200",
-            "14200.0",
-            "14,200.00",
-            "14.200,00",
-        ] {
+        let whole = ["14200", "14,200", "14.200", "14\u{a0}200", "14'200"];
+        for cell in whole.into_iter().chain(["14200.0", "14,200.00", "14.200,00"]) {
             assert_eq!(whole_number(cell), Some(14_200), "{cell}");
         }
         for cell in ["92.000", "92.5", "0.125", "1,42,00", "-1", "1.234,567", "n/a"] {

@@ -47,10 +47,9 @@ fn starts_statement(line: &str) -> bool {
 /// Whether `text` is a CSPLib instance. A line `n = 8` alone could be the title of a grid, so there must be
 /// another kind of statement, or one that starts with `letting`.
 pub(super) fn recognizes(text: &Text) -> bool {
-    let statements = text.lines().filter(|line| starts_statement(line));
-    statements
-        .map(|line| line.trim_start())
-        .any(|line| !line.starts_with(['n', 'N']) || line.to_lowercase().starts_with("numdiags"))
+    let only_sets_n =
+        |line: &str| tokens(line).next().is_some_and(|name| name.eq_ignore_ascii_case("n"));
+    text.lines().any(|line| starts_statement(line) && !only_sets_n(line))
 }
 
 #[derive(Clone, Copy)]
@@ -79,15 +78,11 @@ struct Parser<'a, I: Iterator<Item = &'a str>> {
 
 impl<'a, I: Iterator<Item = &'a str>> Parser<'a, I> {
     fn unexpected(&mut self, expected: &str) -> Error {
-        match self.tokens.peek() {
-            Some(token) => self
-                .text
-                .error_at(token, format_args!("expected {expected}, found {}", excerpt(token))),
-            None => self.text.error_at(
-                self.text.end(),
-                format_args!("expected {expected}, found the end of the file"),
-            ),
-        }
+        let (place, found) = match self.tokens.peek() {
+            Some(&token) => (token, excerpt(token)),
+            None => (self.text.end(), "the end of the file".into()),
+        };
+        self.text.error_at(place, format_args!("expected {expected}, found {found}"))
     }
 
     fn accept(&mut self, word: &str) -> bool {
@@ -159,29 +154,24 @@ pub(super) fn read(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
 
     let size = n.ok_or_else(|| text.error("expected a line such as `letting n = 8`"))?.value;
     if blocks.is_none() && init.is_none() && diags.is_none() {
-        return Err(text.error_at(
-            text.end(),
-            "expected a list of `blocks`, `init` or `diags`, found the end of the file",
-        ));
+        return Err(parser.unexpected("a list of `blocks`, `init` or `diags`"));
     }
     if diags.is_none() && diagonals.is_some() {
-        return Err(not_a_family(text));
+        return Err(no_diagonals_error(text));
     }
     let diags = diags.unwrap_or_default();
     let listed = diags.len();
     if let Some(Number { value, place }) = numdiags
         && value != listed
     {
-        return Err(text.error_at(
-            place,
-            format_args!("numdiags is {value}, but the file lists {}", counted(listed, "diagonal")),
-        ));
+        let listed = counted(listed, "diagonal");
+        let message = format!("numdiags is {value}, but the file lists {listed}");
+        return Err(text.error_at(place, message));
     }
     let taken = diagonals.unwrap_or(listed);
     if taken > listed {
-        return Err(
-            text.error(format_args!("--diagonals is {taken}, but the file lists only {listed}"))
-        );
+        let message = format!("--diagonals is {taken}, but the file lists only {listed}");
+        return Err(text.error(message));
     }
     Problem::open(size)
         .with_blocked(squares(text, &blocks.unwrap_or_default(), size, BLOCKS_ORIGIN)?)?
@@ -203,7 +193,7 @@ pub(super) fn write(problem: &Problem, out: &mut impl fmt::Write) -> fmt::Result
     Ok(())
 }
 
-pub(super) fn not_a_family(text: &Text) -> Error {
+pub(super) fn no_diagonals_error(text: &Text) -> Error {
     text.error("--diagonals needs a CSPLib file with a list of `diags`")
 }
 
@@ -213,16 +203,13 @@ fn squares(
     size: usize,
     origin: usize,
 ) -> Result<Vec<Square>> {
-    let index = |Number { value: number, place }: Number<'_>| {
-        let off_board = || {
-            text.error_at(
-                place,
-                format_args!(
-                    "{number} is off the {size}x{size} board; this list counts from {origin}"
-                ),
-            )
-        };
-        number.checked_sub(origin).filter(|&index| index < size).ok_or_else(off_board)
+    let index = |Number { value, place }: Number<'_>| {
+        if value >= origin && value - origin < size {
+            return Ok(value - origin);
+        }
+        let message =
+            format!("{value} is off the {size}x{size} board; this list counts from {origin}");
+        Err(text.error_at(place, message))
     };
     pairs.iter().map(|&[row, column]| Ok(Square::new(index(row)?, index(column)?))).collect()
 }
@@ -242,16 +229,12 @@ fn diagonal_squares(
         let number = diagonal.value;
         let kind = direction.value;
         if number + 1 >= 2 * size {
-            return Err(text.error_at(
-                diagonal.place,
-                format_args!("the {size}x{size} board has no diagonal {number}"),
-            ));
+            let message = format!("the {size}x{size} board has no diagonal {number}");
+            return Err(text.error_at(diagonal.place, message));
         }
         if kind > 1 {
-            return Err(text.error_at(
-                direction.place,
-                format_args!("expected the direction 0 or 1, found {kind}"),
-            ));
+            let message = format!("expected the direction 0 or 1, found {kind}");
+            return Err(text.error_at(direction.place, message));
         }
         if index < taken {
             let rows = number.saturating_sub(size - 1)..=number.min(size - 1);

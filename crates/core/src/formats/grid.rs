@@ -3,7 +3,7 @@
 use super::text::Text;
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
-use crate::sys::wording::excerpt;
+use crate::sys::wording::{excerpt, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -40,12 +40,10 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Each symbol of `line`, with the rest of the line from that symbol on, for error positions. The ellipsis
 /// character `…` counts as three dots.
-pub(crate) fn symbols(line: &str) -> impl Iterator<Item = (char, &str)> {
+fn symbols(line: &str) -> impl Iterator<Item = (char, &str)> {
     line.char_indices().filter(|(_, symbol)| !is_separator(*symbol)).flat_map(|(offset, symbol)| {
-        match symbol {
-            '…' => std::iter::repeat_n(('.', &line[offset..]), 3),
-            _ => std::iter::repeat_n((symbol, &line[offset..]), 1),
-        }
+        let (symbol, times) = if symbol == '…' { ('.', 3) } else { (symbol, 1) };
+        std::iter::repeat_n((symbol, &line[offset..]), times)
     })
 }
 
@@ -68,29 +66,22 @@ pub(super) fn board_lines(text: &Text) -> impl Iterator<Item = &str> + Clone {
 /// grid.
 pub fn is_caption(line: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() && !"qxwbQXWB".contains(c);
-    line.chars()
-        .zip(line.chars().skip(1))
-        .any(|(first, second)| is_letter(first) && is_letter(second))
+    let mut neighbors = line.chars().zip(line.chars().skip(1));
+    neighbors.any(|(first, second)| is_letter(first) && is_letter(second))
 }
 
 /// Writes the rows of a board that has no queens, with the usual symbols of `alphabet` for free and for
 /// blocked squares, which must be its first two entries.
 pub fn write_rows(problem: &Problem, alphabet: &Alphabet, separator: &str) -> String {
-    let symbol =
-        |row, column| &alphabet.symbols[usize::from(problem.is_blocked((row, column)))].0[..1];
-    let row = |row| {
-        (0..problem.size()).map(|column| symbol(row, column)).collect::<Vec<_>>().join(separator)
-            + "\n"
-    };
+    let [free, blocked] = [0, 1].map(|entry| &alphabet.symbols[entry].0[..1]);
+    let symbol = |row, column| if problem.is_blocked((row, column)) { blocked } else { free };
+    let row = |row| joined((0..problem.size()).map(|column| symbol(row, column)), separator) + "\n";
     (0..problem.size()).map(row).collect()
 }
 
 impl Alphabet {
     pub fn cell(&self, symbol: char) -> Option<Mark> {
-        self.symbols
-            .iter()
-            .find(|(symbols, _)| symbols.chars().any(|known| known == symbol))
-            .map(|(_, cell)| *cell)
+        self.symbols.iter().find(|(symbols, _)| symbols.contains(symbol)).map(|(_, mark)| *mark)
     }
 
     pub fn fits(&self, line: &str) -> bool {
@@ -107,40 +98,34 @@ impl Alphabet {
     ) -> Result<()> {
         // In a row with separators, a number of several digits is an error: "1 10 1" is more likely a typing
         // mistake than four cells.
-        if let Some(word) = words(line)
-            .find(|word| word.len() > 1 && word.starts_with(|c: char| c.is_ascii_digit()))
+        let is_long_number =
+            |word: &&str| word.len() > 1 && word.starts_with(|c: char| c.is_ascii_digit());
+        if let Some(word) = words(line).find(is_long_number)
             && words(line).nth(1).is_some()
         {
-            return Err(text.error_at(
-                word,
-                format_args!("expected {}, found {}", self.expected, excerpt(word)),
-            ));
+            return Err(self.unexpected(text, word, &excerpt(word)));
         }
+        let wrong_length = |place| {
+            let cells = symbols(line).count();
+            text.error_at(place, format_args!("expected {size} squares in this row, found {cells}"))
+        };
         let mut cells = 0;
         for (symbol, place) in symbols(line) {
             let Some(cell) = self.cell(symbol) else {
-                return Err(text.error_at(
-                    place,
-                    format_args!("expected {}, found {symbol:?}", self.expected),
-                ));
+                return Err(self.unexpected(text, place, &format!("{symbol:?}")));
             };
             if cells == size {
-                let cells = symbols(line).count();
-                return Err(text.error_at(
-                    place,
-                    format_args!("expected {size} squares in this row, found {cells}"),
-                ));
+                return Err(wrong_length(place));
             }
             found(cells, cell);
             cells += 1;
         }
-        if cells < size {
-            return Err(text.error_at(
-                &line[line.len()..],
-                format_args!("expected {size} squares in this row, found {cells}"),
-            ));
-        }
-        Ok(())
+        if cells < size { Err(wrong_length(&line[line.len()..])) } else { Ok(()) }
+    }
+
+    /// The error for something `found` at `place` that is not a symbol of this alphabet.
+    pub(super) fn unexpected(&self, text: &Text, place: &str, found: &str) -> Error {
+        text.error_at(place, format_args!("expected {}, found {found}", self.expected))
     }
 
     /// Reads a board from the next `size` lines of `lines`.
@@ -154,9 +139,8 @@ impl Alphabet {
         let mut queens = Vec::new();
         for row in 0..size {
             let Some(line) = lines.next() else {
-                return Err(
-                    text.error_at(text.end(), format_args!("expected {size} rows, found {row}"))
-                );
+                let message = format!("expected {size} rows, found {row}");
+                return Err(text.error_at(text.end(), message));
             };
             self.read_row(text, line, size, |column, cell| match cell {
                 Mark::Free => {}
@@ -171,9 +155,8 @@ impl Alphabet {
 /// The digits of the number, if `line` holds one number and nothing else.
 fn lone_number(line: &str) -> Option<&str> {
     let mut words = words(line);
-    words
-        .next()
-        .filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()) && words.next().is_none())
+    let (Some(word), None) = (words.next(), words.next()) else { return None };
+    if word.bytes().all(|byte| byte.is_ascii_digit()) { Some(word) } else { None }
 }
 
 fn is_starred_row(line: &str) -> bool {
@@ -209,7 +192,8 @@ pub(super) fn read(text: &Text) -> Result<Problem> {
         // A first row with a typing mistake looks like a title, and leaves the grid one row short. In that
         // case the mistake is reported, not the missing row.
         if let Some(title) = title
-            .filter(|title| lines.clone().count() + 1 == width && symbols(title).count() >= width)
+            && lines.clone().count() + 1 == width
+            && symbols(title).count() >= width
         {
             return Err(not_a_row(text, title));
         }
@@ -217,16 +201,10 @@ pub(super) fn read(text: &Text) -> Result<Problem> {
     };
     let board = alphabet_of(lines.peek().copied().unwrap_or_default())
         .read_board(text, &mut lines, size)?;
-    match lines.next() {
-        Some(extra) => Err(text.error_at(
-            extra,
-            format_args!(
-                "expected the end of the file after {size} rows, found {}",
-                excerpt(extra)
-            ),
-        )),
-        None => Ok(board),
-    }
+    let Some(extra) = lines.next() else { return Ok(board) };
+    let message =
+        format!("expected the end of the file after {size} rows, found {}", excerpt(extra));
+    Err(text.error_at(extra, message))
 }
 
 /// The alphabet that most symbols of `row` are from.
@@ -258,11 +236,9 @@ fn size_line(text: &Text, first: &str, second: Option<&str>) -> Result<Option<us
             number.len() == 1 || !could_be_row(number) || symbols(second).count() > 2 * number.len()
         }
     };
-    match number.parse::<u32>() {
-        _ if !is_size => Ok(None),
-        Ok(size) => Ok(Some(size as usize)),
-        Err(_) => {
-            Err(text.error_at(number, format_args!("the size {} is too large", excerpt(number))))
-        }
+    if !is_size {
+        return Ok(None);
     }
+    let too_large = |_| text.error_at(number, format!("the size {} is too large", excerpt(number)));
+    Ok(Some(number.parse::<u32>().map_err(too_large)? as usize))
 }

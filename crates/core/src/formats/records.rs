@@ -88,7 +88,9 @@ impl Iterator for Records<'_> {
             let cells = self.reader.next()?.expect("text in memory can always be read");
             let is_blank = cells.as_slice().trim().is_empty();
             // Excel starts a file with `sep=;` to name its separator.
-            if !is_blank && !(self.offset == 0 && cells[0].starts_with("sep=")) {
+            let names_separator =
+                self.offset == 0 && cells.get(0).is_some_and(|cell| cell.starts_with("sep="));
+            if !is_blank && !names_separator {
                 return Some(self.locate(cells));
             }
         }

@@ -19,14 +19,14 @@ const BITMASK: Backtracker<Bitmask> = Backtracker(Bitmask);
 /// Up to this board size, plain backtracking ends in microseconds, before a cleverer solver could be set up.
 const TINY: usize = 8;
 /// Up to this size `join` counts an open board sooner than `parity`.
-const LARGEST_JOINED: usize = 11;
+const LARGEST_FOR_JOIN: usize = 11;
 /// The rough time that `bitmask` and `propagate` take for one search node, in nanoseconds. Only the ratios of
 /// these times to each other, and to the estimates of `join` and `parity`, matter.
 const BITMASK_NODE: f64 = 5.0;
 const PROPAGATE_NODE: f64 = 70.0;
 /// A count that is expected to take more search nodes than this, which is years of work, is refused unless
 /// `join` or `parity` can take the board.
-const HOPELESS: f64 = 1e15;
+const MAX_COUNTED_NODES: f64 = 1e15;
 /// The number of squares that may be looked at to estimate the size of `propagate`'s search tree.
 const ESTIMATE_EFFORT: usize = 1 << 20;
 /// The most random paths per open row that are sampled to estimate `propagate`'s search tree.
@@ -40,7 +40,7 @@ const SQUARES_PER_BLOCKED: usize = 4;
 const LOCAL_SEARCH_EFFORT: usize = 100;
 /// The largest board whose certified count is split into cubes (subproblems with some queens fixed). A larger
 /// board can be counted only if it has few solutions, and then cubes do not help.
-const LARGEST_CUBED: usize = 20;
+const LARGEST_FOR_CUBES: usize = 20;
 
 /// The solver that the command line uses when none is named.
 ///
@@ -67,7 +67,7 @@ pub fn witness_for(solver: &dyn Solver) -> &'static dyn Solver {
 struct Auto;
 
 /// A candidate for counting a board: a solver, and the time that it is expected to take.
-struct Offer {
+struct Candidate {
     solver: &'static dyn Solver,
     nanoseconds: f64,
 }
@@ -80,7 +80,7 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     }
     if problem.is_open() {
         let fastest: &dyn Solver =
-            if problem.colors() == 1 && size > LARGEST_JOINED { &Parity } else { &Join };
+            if problem.colors() == 1 && size > LARGEST_FOR_JOIN { &Parity } else { &Join };
         fastest.supports(problem, Task::Count)?;
         if size > LARGEST_COUNTED {
             return Err(Error::Limit(format!(
@@ -97,16 +97,16 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     let open_rows = size.saturating_sub(problem.queens().len()).max(1);
     let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
     let tree = Propagate::estimate(problem, paths, context)?;
-    if tree.nodes > HOPELESS && join.is_err() && parity.is_err() {
+    if tree.nodes > MAX_COUNTED_NODES && join.is_err() && parity.is_err() {
         return Err(Error::Limit(format!(
             "counting this {size}x{size} board would take years; name a solver to try all the same"
         )));
     }
 
-    let mut offers = Vec::new();
+    let mut candidates = Vec::new();
     if parity.is_ok() {
         let nanoseconds = Parity::estimated_nanoseconds(problem) / context.threads() as f64;
-        offers.push(Offer { solver: &Parity, nanoseconds });
+        candidates.push(Candidate { solver: &Parity, nanoseconds });
     }
     if BITMASK.supports(problem, Task::Count).is_ok() {
         let rows = Candidates::from_problem(problem).row_masks();
@@ -119,15 +119,15 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
                 }
                 _ => one_search,
             };
-            offers.push(Offer { solver: &Join, nanoseconds });
+            candidates.push(Candidate { solver: &Join, nanoseconds });
         }
         // With two colors, each white solution starts another search.
         let searches = if problem.colors() == 2 { 1.0 + by_depth[size] } else { 1.0 };
-        offers.push(Offer { solver: &BITMASK, nanoseconds: one_search * searches });
+        candidates.push(Candidate { solver: &BITMASK, nanoseconds: one_search * searches });
     }
-    offers.push(Offer { solver: &Propagate, nanoseconds: PROPAGATE_NODE * tree.nodes });
-    let best = offers.into_iter().min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
-    Ok(best.map_or(&Propagate, |offer| offer.solver))
+    candidates.push(Candidate { solver: &Propagate, nanoseconds: PROPAGATE_NODE * tree.nodes });
+    let best = candidates.into_iter().min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+    Ok(best.map_or(&Propagate, |candidate| candidate.solver))
 }
 
 impl Solver for Auto {
@@ -215,7 +215,7 @@ impl Resumable for Auto {
 }
 
 fn best_certifier(problem: &Problem) -> Sat {
-    Sat::pairwise(if problem.size() <= LARGEST_CUBED { Method::Cubes } else { Method::Varisat })
+    Sat::pairwise(if problem.size() <= LARGEST_FOR_CUBES { Method::Cubes } else { Method::Varisat })
 }
 
 impl Certifier for Auto {

@@ -10,11 +10,12 @@ mod propagate;
 mod registry;
 pub mod sat;
 mod scaling;
+#[cfg(test)]
+mod test_support;
 mod textbook;
 mod turns;
 pub mod unique;
 
-pub use auto::default_solver;
-pub use auto::witness_for;
+pub use auto::{default_solver, witness_for};
 pub(crate) use propagate::Propagate;
 pub use registry::Registry;

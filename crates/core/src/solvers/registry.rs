@@ -56,12 +56,11 @@ impl Registry {
     /// If its name is taken, is empty, or holds a comma, a space or a control character.
     pub fn register(&mut self, solver: impl Solver + 'static) -> Result<()> {
         let name = solver.name();
-        if name.is_empty()
-            || name.contains(|c: char| c == ',' || c.is_whitespace() || c.is_control())
-        {
-            return Err(Error::Input(format!(
-                "the solver name {name:?} could not be typed in a list of solvers"
-            )));
+        let is_forbidden = |c: char| c == ',' || c.is_whitespace() || c.is_control();
+        if name.is_empty() || name.contains(is_forbidden) {
+            let message =
+                format!("the solver name {name:?} could not be typed in a list of solvers");
+            return Err(Error::Input(message));
         }
         if self.has(name) {
             return Err(Error::Input(format!("there is already a solver named {name:?}")));
@@ -82,12 +81,12 @@ impl Registry {
             // If the name was asked for before, the map keeps and returns the earlier solver.
             return Ok(self.tuned.insert(name.to_ascii_lowercase(), solver));
         }
-        let with_variants = name.contains(':');
-        let names: Vec<_> = self
-            .iter()
-            .map(Solver::name)
-            .filter(|known| with_variants || !self.is_variant(known))
-            .collect();
+        // Variants are suggested only for a name that looks like one.
+        let names: Vec<_> = if name.contains(':') {
+            self.iter().map(Solver::name).collect()
+        } else {
+            self.main_solvers().map(Solver::name).collect()
+        };
         Err(Error::unknown_name("solver", name, &names))
     }
 
@@ -118,10 +117,8 @@ impl Registry {
     /// The names of the solvers, without their variants, that have the given `ability`. They are for use in
     /// messages.
     pub fn names_with(&self, ability: impl Fn(&Abilities<'_>) -> bool) -> Vec<&str> {
-        self.main_solvers()
-            .filter(|solver| ability(&solver.abilities()))
-            .map(Solver::name)
-            .collect()
+        let able = self.main_solvers().filter(|solver| ability(&solver.abilities()));
+        able.map(Solver::name).collect()
     }
 
     fn is_variant(&self, name: &str) -> bool {

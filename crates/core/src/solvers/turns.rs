@@ -6,12 +6,10 @@
 //! enough to win where that guess is far off. The turns are measured in work and not by the clock,
 //! so the same solution comes out on every computer and with any number of threads.
 
-use std::ops::ControlFlow;
-
 use super::propagate::Propagate;
 use super::scaling::{Agenda, Scaling};
 use crate::board::{Candidates, Problem, Solution};
-use crate::contract::{Context, Solver, Task};
+use crate::contract::{Context, Solver, Task, continue_if};
 use crate::error::Result;
 
 /// Boards with random blocked squares are hardest at about 7 open squares per row, and those with excluded
@@ -37,7 +35,7 @@ pub(super) fn first(problem: &Problem, context: &Context) -> Result<Option<Solut
     let by_propagate = Propagate::first_with_pauses(problem, context, &mut || {
         allowed += turn;
         by_scaling = take_turn(&mut agenda, allowed, context).transpose();
-        if by_scaling.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        continue_if(by_scaling.is_none())
     });
     by_scaling.unwrap_or(by_propagate)
 }
@@ -56,7 +54,7 @@ fn take_turn(
     while !agenda.is_finished() && agenda.settled_work() <= allowed {
         agenda.advance(context)?;
     }
-    Ok((agenda.settled_work() <= allowed).then(|| agenda.take_solutions().next()))
+    Ok(if agenda.settled_work() <= allowed { Some(agenda.take_solutions().next()) } else { None })
 }
 
 fn has_many_open_squares(problem: &Problem) -> bool {

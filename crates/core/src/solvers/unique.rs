@@ -15,15 +15,14 @@ const MAX_COUNTED: usize = 64;
 /// some of the eight symmetries. For counting, it also refuses a board that is too large.
 pub fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
     if problem.colors() == 2 {
-        return Err(Error::Input(
-            "--unique is not defined for two colors: it could mean with or without swapping them"
-                .into(),
-        ));
+        let message =
+            "--unique is not defined for two colors: it could mean with or without swapping them";
+        return Err(Error::Input(message.into()));
     }
     if Symmetry::group_of(problem).len() < 8 {
-        return Err(Error::Input(
-            "--unique needs a board that looks the same under every rotation and reflection".into(),
-        ));
+        let message =
+            "--unique needs a board that looks the same under every rotation and reflection";
+        return Err(Error::Input(message.into()));
     }
     if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
 }
@@ -86,10 +85,8 @@ impl Orbits<'_> {
     /// `open` has the open squares of each row, and `filled` a bit for each row with a queen.
     fn fill(&mut self, open: &[u64], filled: u64) -> ControlFlow<()> {
         let size = open.len();
-        let Some(row) = (0..size)
-            .filter(|row| filled >> row & 1 == 0)
-            .min_by_key(|&row| open[row].count_ones())
-        else {
+        let unfilled = (0..size).filter(|row| filled >> row & 1 == 0);
+        let Some(row) = unfilled.min_by_key(|&row| open[row].count_ones()) else {
             self.found += 1;
             return ControlFlow::Continue(());
         };
@@ -133,10 +130,8 @@ mod tests {
         let half = [1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000];
         let quarter = [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64];
         for (turn, published) in [(Symmetry::HALF_TURN, half), (Symmetry::QUARTER_TURN, quarter)] {
-            let found: Vec<_> = (1..=16)
-                .map(|size| fixed_by(turn, &Problem::open(size), &Context::new()).unwrap())
-                .collect();
-            assert_eq!(found, published);
+            let found = |size| fixed_by(turn, &Problem::open(size), &Context::new()).unwrap();
+            assert_eq!((1..=16).map(found).collect::<Vec<_>>(), published);
         }
     }
 }

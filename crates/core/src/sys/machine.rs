@@ -64,12 +64,9 @@ pub fn require_memory(bytes: f64, what: impl FnOnce() -> String) -> Result<()> {
     if fits_in_memory(bytes)? {
         return Ok(());
     }
-    let needed = in_words(bytes);
-    let available = in_words(memory_budget()? as f64);
-    Err(Error::Limit(format!(
-        "{} needs about {needed} of memory, and {available} is available",
-        what()
-    )))
+    let (what, needed, available) = (what(), in_words(bytes), in_words(memory_budget()? as f64));
+    let message = format!("{what} needs about {needed} of memory, and {available} is available");
+    Err(Error::Limit(message))
 }
 
 /// An amount of memory with the unit that suits it.
@@ -92,25 +89,21 @@ pub fn memory_budget() -> Result<u64> {
                 Err(format!("QUEENLAB_MEMORY_MB is {text:?}; expected a whole number of megabytes"))
             }
         },
-        _ => Ok(system_memory_limits().min().unwrap_or(ASSUMED_MEMORY)),
+        _ => Ok(system_memory_limit().unwrap_or(ASSUMED_MEMORY)),
     });
     budget.clone().map_err(Error::Input)
 }
 
-/// Free memory, `ulimit -v`, and the limits of the control groups that containers and schedulers use.
-fn system_memory_limits() -> impl Iterator<Item = u64> {
+/// The least of the free memory, `ulimit -v`, and the control-group limits that containers and schedulers set.
+fn system_memory_limit() -> Option<u64> {
     let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
     let first_number = |text: &str| text.split_whitespace().next()?.parse().ok();
-    let mut limits = vec![
-        free_memory(),
-        read("/proc/self/limits")
-            .lines()
-            .find_map(|line| first_number(line.strip_prefix("Max address space")?)),
-    ];
-    limits.extend(
-        limit_files(&read("/proc/self/cgroup")).iter().map(|path| first_number(&read(path))),
-    );
-    limits.into_iter().flatten()
+    let address_space = read("/proc/self/limits")
+        .lines()
+        .find_map(|line| first_number(line.strip_prefix("Max address space")?));
+    let files = limit_files(&read("/proc/self/cgroup"));
+    let of_groups = files.iter().map(|path| first_number(&read(path)));
+    of_groups.chain([free_memory(), address_space]).flatten().min()
 }
 
 #[cfg(target_os = "linux")]
@@ -133,11 +126,11 @@ fn limit_files(groups: &str) -> Vec<String> {
         ("", "/sys/fs/cgroup", "memory.max"),
         ("memory", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
     ] {
-        let own = groups.lines().find_map(|line| {
+        let group_path = groups.lines().find_map(|line| {
             let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
             controllers.split(',').any(|name| name == controller).then_some(path)
         });
-        for group in std::path::Path::new(own.unwrap_or("/")).ancestors() {
+        for group in std::path::Path::new(group_path.unwrap_or("/")).ancestors() {
             files.push(format!("{root}{}/{file}", group.to_string_lossy().trim_end_matches('/')));
         }
     }

@@ -1,6 +1,5 @@
-//! What any program needs from its computer: files, memory, digests and vector instructions.
-
-//! The computer: files, processes, memory and vector instructions. Nothing here knows about queens.
+//! What any program needs from its computer: files, memory, digests and vector instructions. Nothing here
+//! knows about queens.
 
 pub(crate) mod bits;
 pub mod digest;

@@ -1,10 +1,11 @@
-//! Choosing the vector instructions at run time. Every kernel is written once, over [`Isa`].
+//! Choosing the vector instructions at run time. Every kernel is written once, over the trait `Isa`.
 
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, u8x32, u64x4};
 
+use super::wording::joined;
 use crate::error::{Error, Result};
 
 /// A SIMD instruction set, with the vector width that suits it. A value of such a type can exist only if the
@@ -133,7 +134,7 @@ mod x86 {
     };
 }
 
-/// An [`Isa`] that this CPU has.
+/// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub enum SimdPath {
     Portable(Fallback),
@@ -180,10 +181,8 @@ impl SimdPath {
     pub fn selected() -> Result<Self> {
         static SELECTED: OnceLock<Result<SimdPath, String>> = OnceLock::new();
         let setting = || std::env::var_os("QUEENLAB_SIMD").unwrap_or_default();
-        SELECTED
-            .get_or_init(|| Self::named(&setting().to_string_lossy()))
-            .clone()
-            .map_err(Error::Input)
+        let selected = SELECTED.get_or_init(|| Self::named(&setting().to_string_lossy()));
+        selected.clone().map_err(Error::Input)
     }
 
     fn named(setting: &str) -> Result<Self, String> {
@@ -194,11 +193,8 @@ impl SimdPath {
             name => available.iter().find(|path| path.name() == name),
         };
         found.copied().ok_or_else(|| {
-            let names: Vec<_> = available.iter().map(|path| path.name()).collect();
-            format!(
-                "QUEENLAB_SIMD is {setting:?}; on this CPU it can be auto, off, {}",
-                names.join(", ")
-            )
+            let names = joined(available.iter().map(|path| path.name()), ", ");
+            format!("QUEENLAB_SIMD is {setting:?}; on this CPU it can be auto, off, {names}")
         })
     }
 

@@ -26,7 +26,7 @@ pub(super) fn rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
         let (inside, end) = after.split_at(after.find(FLAT)?);
         let rest = end.strip_prefix(CLOSING)?;
         let rows = flat_rows(inside);
-        (rows.len() > 1).then(|| require_no_other_array(text, rest).map(|()| rows))
+        if rows.len() > 1 { Some(require_no_other_array(text, rest).and(Ok(rows))) } else { None }
     })
 }
 
@@ -36,7 +36,7 @@ fn inside_of_nested(content: &str) -> Option<&str> {
     content.match_indices(OPENING).find_map(|(start, bracket)| {
         let inside = &content[start + 1..];
         let inner: &[char] = if bracket == "(" { &['('] } else { &OPENING };
-        inside.trim_start().starts_with(inner).then_some(inside)
+        if inside.trim_start().starts_with(inner) { Some(inside) } else { None }
     })
 }
 
@@ -77,17 +77,13 @@ fn nested_rows<'a>(text: &Text, mut rest: &'a str) -> Result<Vec<Row<'a>>> {
             rows.push(cells);
             rest = after;
         } else {
-            return Err(text
-                .error_at(rest, "expected a row in brackets, or the bracket that ends the board"));
+            let message = "expected a row in brackets, or the bracket that ends the board";
+            return Err(text.error_at(rest, message));
         }
     }
 }
 
 fn require_no_other_array(text: &Text, rest: &str) -> Result<()> {
-    match rest.find(['[', '{']) {
-        Some(start) => {
-            Err(text.error_at(&rest[start..], "expected one board, but here is another array"))
-        }
-        None => Ok(()),
-    }
+    let Some(start) = rest.find(['[', '{']) else { return Ok(()) };
+    Err(text.error_at(&rest[start..], "expected one board, but here is another array"))
 }

@@ -10,8 +10,8 @@ use crate::formats::text::Text;
 pub(super) fn read(text: &Text) -> Option<Result<Problem>> {
     let position = grid::words(grid::board_lines(text).last()?).next()?;
     let is_rank = |rank: &str| !rank.is_empty() && rank.chars().all(|c| c.is_ascii_alphanumeric());
-    (position.contains('/') && position.split('/').all(is_rank))
-        .then(|| read_position(text, position))
+    let is_fen = position.contains('/') && position.split('/').all(is_rank);
+    if is_fen { Some(read_position(text, position)) } else { None }
 }
 
 fn read_position(text: &Text, position: &str) -> Result<Problem> {
@@ -19,10 +19,8 @@ fn read_position(text: &Text, position: &str) -> Result<Problem> {
     let mut queens = Vec::new();
     for (row, rank) in position.split('/').enumerate() {
         if let Some(piece) = rank.find(|c: char| !c.is_ascii_digit() && !"Qq".contains(c)) {
-            return Err(text.error_at(
-                &rank[piece..],
-                "expected Q or a number; this problem has no other pieces",
-            ));
+            let message = "expected Q or a number; this problem has no other pieces";
+            return Err(text.error_at(&rank[piece..], message));
         }
         // Each run of empty squares but the last has a queen after it.
         let mut columns = Vec::new();

@@ -30,11 +30,16 @@ fn read_pasted(text: &Text) -> Option<Result<Problem>> {
     if let Some(board) = fen::read(text) {
         return Some(board);
     }
+    if let Some(rows) = markdown::rows(text) {
+        return Some(table::read(text, rows));
+    }
     // An array's last line may be only its brackets, which a grid would take for a row.
-    let is_grid = !brackets::is_nested(text);
-    let rows = markdown::rows(text).or_else(|| numbered_or_decimal_rows(text).filter(|_| is_grid));
-    let rows = rows.map(Ok).or_else(|| brackets::rows(text))?;
-    Some(rows.and_then(|rows| table::read(text, rows)))
+    if !brackets::is_nested(text)
+        && let Some(rows) = numbered_or_decimal_rows(text)
+    {
+        return Some(table::read(text, rows));
+    }
+    Some(brackets::rows(text)?.and_then(|rows| table::read(text, rows)))
 }
 
 /// A grid with labels on its rows and columns, or with cells such as `1.0`.
@@ -48,5 +53,5 @@ fn numbered_or_decimal_rows(text: &Text) -> Option<Vec<Row<'_>>> {
         .peekable();
     let starts_with_decimals = has_decimals(lines.peek()?);
     let rows: Vec<Row<'_>> = lines.map(|line| grid::words(line).collect()).collect();
-    (starts_with_decimals || table::header_index(&rows).is_some()).then_some(rows)
+    if starts_with_decimals || table::header_index(&rows).is_some() { Some(rows) } else { None }
 }

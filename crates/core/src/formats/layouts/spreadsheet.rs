@@ -20,10 +20,8 @@ pub(super) fn rows(text: &Text) -> Option<Vec<Row<'_>>> {
     let mut rows: Vec<Row<'_>> = cells_of_lines(lines, delimiter as u8)
         .skip_while(|title| title.iter().any(is_word))
         .collect();
-    if !rows.iter().flatten().any(|cell| cell.is_empty()) {
-        return None;
-    }
-    if is_only_padded(&rows) {
+    let has_empty_cells = rows.iter().flatten().any(|cell| cell.is_empty());
+    if !has_empty_cells || is_only_padded(&rows) {
         return None;
     }
     let size = rows.len() - 1;
@@ -66,5 +64,6 @@ fn is_only_padded(rows: &[Row<'_>]) -> bool {
     let is_a_block =
         filled.len() > 1 && filled.iter().all(|cells| filled_columns(cells) == columns);
     let has_gaps = columns.windows(2).any(|pair| pair[1] - pair[0] > 1);
-    is_a_block && columns.len() > 1 && !(has_gaps && filled[0].len() == rows.len())
+    let gaps_are_squares = has_gaps && filled[0].len() == rows.len();
+    is_a_block && columns.len() > 1 && !gaps_are_squares
 }

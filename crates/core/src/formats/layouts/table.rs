@@ -6,6 +6,9 @@ use crate::formats::grid::{Alphabet, CHARACTERS, Mark, NUMBERS};
 use crate::formats::text::Text;
 use crate::sys::wording::{counted, excerpt};
 
+/// The cells of one row, as slices of the text, so that an error can name their place.
+pub(super) type Row<'a> = Vec<&'a str>;
+
 /// Reads the board in `rows`. Every row must have at least one cell.
 pub(super) fn read(text: &Text, mut rows: Vec<Row<'_>>) -> Result<Problem> {
     remove_labels(text, &mut rows)?;
@@ -51,37 +54,27 @@ fn require_square(text: &Text, cells: &Row<'_>, size: usize) -> Result<()> {
     if cells.len() == size {
         return Ok(());
     }
-    let advice = match cells.contains(&"") {
-        true => {
-            "; a spreadsheet drops empty rows and columns at its end, so put a . in the last square"
-        }
-        false => "",
-    };
-    Err(text.error_at(
-        cells[size.min(cells.len() - 1)],
-        format_args!(
-            "the board has {}, but this row has {}{advice}",
-            counted(size, "row"),
-            counted(cells.len(), "square")
-        ),
-    ))
+    let (rows, squares) = (counted(size, "row"), counted(cells.len(), "square"));
+    let mut message = format!("the board has {rows}, but this row has {squares}");
+    if cells.contains(&"") {
+        message += "; a spreadsheet drops empty rows and columns at its end, so put a . in the last square";
+    }
+    Err(text.error_at(cells[size.min(cells.len() - 1)], message))
 }
 
 fn mark_of(text: &Text, cell: &str, alphabet: &Alphabet) -> Result<Mark> {
     // Our own drawings put brackets around a queen that is attacked.
     let bare = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(cell);
-    let number = bare.parse::<f64>().ok().filter(|_| bare.contains('.'));
+    let decimal = if bare.contains('.') { bare.parse::<f64>().ok() } else { None };
     let mut symbols = bare.chars();
     let mark = match (symbols.next(), symbols.next()) {
         (None, _) => Some(Mark::Free),
         (Some(symbol), None) => alphabet.cell(symbol),
-        _ if number == Some(1.0) => alphabet.cell('1'),
-        _ if number == Some(0.0) => alphabet.cell('0'),
+        _ if decimal == Some(1.0) => alphabet.cell('1'),
+        _ if decimal == Some(0.0) => alphabet.cell('0'),
         _ => None,
     };
-    mark.ok_or_else(|| {
-        text.error_at(cell, format_args!("expected {}, found {}", alphabet.expected, excerpt(cell)))
-    })
+    mark.ok_or_else(|| alphabet.unexpected(text, cell, &excerpt(cell)))
 }
 
 /// Whether `labels` are consecutive: 0, 1, 2 and so on, 1, 2, 3, a countdown to 1, or a, b, c.
@@ -120,6 +113,3 @@ fn remove_labels(text: &Text, rows: &mut Vec<Row<'_>>) -> Result<()> {
     }
     Ok(())
 }
-
-/// The cells of one row, as slices of the text, so that an error can name their place.
-pub(super) type Row<'a> = Vec<&'a str>;

@@ -168,9 +168,9 @@ impl Matcher {
             if allowed.simd_eq(zero).all_true() {
                 continue;
             }
-            for harmless_part in subsets(all_keys & !in_some) {
+            for unused_part in subsets(all_keys & !in_some) {
                 for (tied, total) in totals.iter_mut().enumerate() {
-                    let bucket = tied * (all_keys + 1) + (mixed_part | harmless_part);
+                    let bucket = tied * (all_keys + 1) + (mixed_part | unused_part);
                     let queries = &self.queries.records[self.queries.span(bucket..bucket + 1)];
                     *total = self.tables.count(isa, queries, allowed, *total);
                 }
@@ -243,11 +243,8 @@ mod tests {
                 for path in SimdPath::available() {
                     let [mut a, mut b] = lists.each_ref().map(|list| Signatures::from_slice(list));
                     let found = with_isa!(path, isa => matcher.count(isa, [&mut a, &mut b], shared, tie_marks, &Context::new()));
-                    assert_eq!(
-                        found.unwrap(),
-                        expected,
-                        "{path:?}, {shared_bits} bits, {first} x {second}"
-                    );
+                    let case = format!("{path:?}, {shared_bits} bits, {first} x {second}");
+                    assert_eq!(found.unwrap(), expected, "{case}");
                 }
             }
         }

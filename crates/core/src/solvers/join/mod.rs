@@ -51,7 +51,7 @@ impl Join {
 
     /// Refuses a problem that `join` cannot count or has too little memory for. Returns the instruction set
     /// to use.
-    fn admit(problem: &Problem, threads: usize) -> Result<SimdPath> {
+    fn require_countable(problem: &Problem, threads: usize) -> Result<SimdPath> {
         require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
         if problem.size() > SMALL {
             let bytes = Self.bytes(problem, threads);
@@ -85,7 +85,8 @@ impl Resumable for Join {
         ledger: &dyn Ledger,
         context: &Context,
     ) -> Result<u128> {
-        Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+        let path = Self::require_countable(problem, context.threads())?;
+        Self::count_on(path, problem, ledger, context)
     }
 
     fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
@@ -115,7 +116,7 @@ impl Solver for Join {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
-        Self::admit(problem, 1).map(drop)
+        Self::require_countable(problem, 1).map(drop)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
@@ -125,56 +126,17 @@ impl Solver for Join {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
-
     use super::*;
-    use crate::solvers::Registry;
-
-    /// A ledger that records the count of each job.
-    #[derive(Default)]
-    struct Notes(Mutex<Vec<(usize, u128)>>);
-
-    impl Ledger for Notes {
-        fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-            NoCheckpoint.pending(scheme, jobs)
-        }
-
-        fn record(&self, job: usize, count: u128) -> Result<()> {
-            self.0.lock().unwrap().push((job, count));
-            Ok(())
-        }
-    }
+    use crate::solvers::test_support::assert_paths_agree;
 
     #[test]
     fn every_path_gives_the_count_of_plain_search_and_the_same_jobs() {
         let blocked = |size| Problem::open(size).with_blocked([(0, 1), (3, 3), (8, 2)]).unwrap();
         let two_colors =
             [Problem::open(9), blocked(10)].map(|problem| problem.with_two_colors().unwrap());
-        for problem in
-            [Problem::open(13), Problem::open(14), blocked(13)].into_iter().chain(two_colors)
-        {
-            let expected = Registry::standard()
-                .get("bitmask")
-                .unwrap()
-                .count(&problem, &Context::new())
-                .unwrap();
-            let mut jobs_of_first_path = None;
-            for (path, threads) in SimdPath::available().into_iter().zip(1..) {
-                let notes = Notes::default();
-                assert_eq!(
-                    Join::count_on(path, &problem, &notes, &Context::new().with_threads(threads))
-                        .unwrap(),
-                    expected,
-                    "{path:?}"
-                );
-                let mut jobs = notes.0.into_inner().unwrap();
-                jobs.sort_unstable();
-                assert_eq!(
-                    &jobs,
-                    jobs_of_first_path.get_or_insert_with(|| jobs.clone()),
-                    "{path:?}"
-                );
-            }
+        let one_color = [Problem::open(13), Problem::open(14), blocked(13)];
+        for problem in one_color.into_iter().chain(two_colors) {
+            assert_paths_agree(Join::count_on, &problem, "bitmask");
         }
     }
 }

@@ -66,10 +66,12 @@ impl Plan {
             let possible = |top: &u32| {
                 top & !top_reach == 0 && (top | bottom_reach).count_ones() as usize == size
             };
-            units.extend(combinations(size, top_rows).filter(possible).filter_map(|top_columns| {
+            for top_columns in combinations(size, top_rows).filter(possible) {
                 let weight = part.unit_weight(top_columns) as u8;
-                (weight > 0).then_some(Unit { top_columns, part: index as u8, weight })
-            }));
+                if weight > 0 {
+                    units.push(Unit { top_columns, part: index as u8, weight });
+                }
+            }
         }
         let units_per_job =
             if size < FIRST_LARGE_SIZE { UNITS_PER_JOB } else { UNITS_PER_LARGE_JOB };
@@ -104,14 +106,8 @@ impl Plan {
             self.parts.iter().flat_map(|part| StripId::ALL.map(|strip| (part, strip))).collect();
         let strips = parallel::map(context, &wanted, |&(part, strip)| {
             let mark = |columns: &[usize]| part.mark(strip, columns);
-            Strip::build(
-                &part.allowed,
-                part.cuts.rows(strip),
-                &layout(part.cuts, strip),
-                part.classes(strip),
-                mark,
-                context,
-            )
+            let (rows, layout) = (part.cuts.rows(strip), layout(part.cuts, strip));
+            Strip::build(&part.allowed, rows, &layout, part.classes(strip), mark, context)
         })?;
         let mut strips = strips.into_iter();
         let halves = self.parts.iter().map_while(|part| {
@@ -182,9 +178,8 @@ pub(super) fn memory_estimate(problem: &Problem, threads: usize) -> f64 {
             tables += 8.0 * estimate::placements(&part.allowed[rows], PATHS);
         }
         let (top, bottom) = part.allowed.split_at(top_rows);
-        lists = lists.max(
-            (estimate::placements(top, PATHS) + estimate::placements(bottom, PATHS)) / column_sets,
-        );
+        let halves = estimate::placements(top, PATHS) + estimate::placements(bottom, PATHS);
+        lists = lists.max(halves / column_sets);
     }
     tables + 16.0 * column_sets + threads as f64 * lists * LONGEST_LIST * BYTES_PER_SIGNATURE
 }
@@ -201,27 +196,23 @@ pub(super) fn time_estimate(problem: &Problem, solutions: f64) -> f64 {
     const SOLUTION: f64 = 2.0;
     /// Symmetry speeds a count up by at most this factor, since going from four symmetries to eight saves
     /// little.
-    const MOST_GAINED_BY_SYMMETRY: usize = 4;
+    const MAX_SYMMETRY_GAIN: usize = 4;
     let cuts = Cuts::new(problem.size());
     let allowed = Candidates::from_problem(problem).row_masks();
     let (top, bottom) = allowed.split_at(cuts.top_rows);
     // A pre-placed queen decides which half its column belongs to, which leaves fewer units.
     let placed_on_top = problem.queens().iter().filter(|queen| queen.row() < cuts.top_rows).count();
-    let units = binomial(
-        cuts.size.saturating_sub(problem.queens().len()),
-        cuts.top_rows.saturating_sub(placed_on_top),
-    );
+    let open_columns = cuts.size.saturating_sub(problem.queens().len());
+    let units = binomial(open_columns, cuts.top_rows.saturating_sub(placed_on_top));
     let look_ups =
         units * (binomial(top.len(), cuts.far_rows) + binomial(bottom.len(), cuts.far_rows));
     let halves = estimate::placements(top, PATHS) + estimate::placements(bottom, PATHS);
-    let strips: f64 = StripId::ALL
-        .into_iter()
-        .map(|strip| estimate::placements(&allowed[cuts.rows(strip)], PATHS))
-        .sum();
+    let in_strip = |strip| estimate::placements(&allowed[cuts.rows(strip)], PATHS);
+    let strips: f64 = StripId::ALL.into_iter().map(in_strip).sum();
     let shared =
         START + COLUMN_SET * binomial(cuts.size, cuts.top_rows) as f64 + STRIP_PLACEMENT * strips;
     let joining = LOOK_UP * look_ups as f64 + HALF_PLACEMENT * halves + SOLUTION * solutions;
-    shared + joining / Symmetry::group_of(problem).len().min(MOST_GAINED_BY_SYMMETRY) as f64
+    shared + joining / Symmetry::group_of(problem).len().min(MAX_SYMMETRY_GAIN) as f64
 }
 
 #[cfg(test)]

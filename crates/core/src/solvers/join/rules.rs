@@ -143,8 +143,10 @@ impl Part {
 
     /// The lower of the classes of the left and the right edge, or `None` unless the rule is `EdgeClasses`.
     pub fn side_class(&self, top: u32) -> Option<usize> {
-        (self.turn_rule == TurnRule::EdgeClasses)
-            .then(|| self.class(top).min(self.class(self.mirrored(top))))
+        if self.turn_rule != TurnRule::EdgeClasses {
+            return None;
+        }
+        Some(self.class(top).min(self.class(self.mirrored(top))))
     }
 
     /// The class of an edge. Bit i of `sides` says on which side the queen of the i-th line from

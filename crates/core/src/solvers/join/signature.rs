@@ -40,10 +40,10 @@ impl SignatureLayout {
     pub fn new(size: usize, main_cut: usize, half: Range<usize>, strip_cut: usize) -> Self {
         let squares_on = |rows: Range<usize>| {
             let mut squares = vec![0; 4 * size];
-            for (row, column) in rows.flat_map(|row| (0..size).map(move |column| (row, column))) {
-                diagonals(size, row, column)
-                    .into_iter()
-                    .for_each(|diagonal| squares[diagonal] += 1);
+            for row in rows {
+                for diagonal in (0..size).flat_map(|column| diagonals(size, row, column)) {
+                    squares[diagonal] += 1;
+                }
             }
             squares
         };
@@ -51,19 +51,18 @@ impl SignatureLayout {
         let below = squares_on(main_cut..size);
         let first = squares_on(half.start..strip_cut);
         let second = squares_on(strip_cut..half.end);
-        let traffic = |diagonal: &usize| above[*diagonal] * below[*diagonal];
+        let collisions = |diagonal: &usize| above[*diagonal] * below[*diagonal];
 
         // The diagonals on which the halves seldom collide get the chunk slots. Those on which they often
         // collide will mostly become bits of the sort key.
         let (mut crossing, others): (Vec<_>, Vec<_>) =
-            (0..4 * size).partition(|diagonal| traffic(diagonal) > 0);
-        crossing.sort_by_key(traffic);
+            (0..4 * size).partition(|diagonal| collisions(diagonal) > 0);
+        crossing.sort_by_key(collisions);
         let inner = others.into_iter().filter(|&diagonal| first[diagonal] * second[diagonal] > 0);
         let other_slots = (0..64).filter(|slot| CHUNK_SLOTS >> slot & 1 == 0);
         let mut bit = vec![0; 4 * size];
-        for (diagonal, slot) in
-            crossing.iter().copied().chain(inner).zip(chunk_slots().chain(other_slots))
-        {
+        let slots = chunk_slots().chain(other_slots);
+        for (diagonal, slot) in crossing.iter().copied().chain(inner).zip(slots) {
             bit[diagonal] = 1 << slot;
         }
         let shared = crossing.iter().map(|&diagonal| bit[diagonal]).sum();

@@ -85,9 +85,9 @@ impl Packing {
         self.key_bits = key_bits;
         self.kept = rest & CHUNK_SLOTS;
         self.used_slots = rest & CHUNK_SLOTS;
-        let mut homeless = ones(rest & !CHUNK_SLOTS);
+        let mut unplaced = ones(rest & !CHUNK_SLOTS);
         for slot in chunk_slots().filter(|slot| rest >> slot & 1 == 0) {
-            let Some(bit) = homeless.next() else { break };
+            let Some(bit) = unplaced.next() else { break };
             self.moves.push((1 << bit, 1 << slot));
             self.used_slots |= 1 << slot;
         }

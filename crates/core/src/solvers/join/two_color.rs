@@ -64,27 +64,23 @@ pub(super) fn count(
     // A job must be the same on every CPU, so it is one block of the widest vectors, or several narrower
     // blocks.
     let job_bytes = bytes_for(64 * MAX_LANES);
-    let block_bytes = bytes_for(with_isa!(path, isa => width_of(isa)));
+    let block_bytes = bytes_for(with_isa!(path, isa => block_width(isa)));
     let mut jobs = Vec::new();
     for (kind, solutions) in classes.0.iter().enumerate() {
-        jobs.extend(
-            (0..solutions.len())
-                .step_by(job_bytes)
-                .map(|start| (kind, start..solutions.len().min(start + job_bytes))),
-        );
+        jobs.extend(pieces(0..solutions.len(), job_bytes).map(|bytes| (kind, bytes)));
     }
     let pending = ledger.pending(&|| jobs::scheme(SCHEME, classes.0.iter()), jobs.len())?;
 
     let count_block = |planes: &mut Planes, kind: usize, block: Range<usize>| {
         let before = &classes.0[kind][..block.start];
-        let own = &classes.0[kind][block];
-        let members = unfold(own, size, &group, planes);
+        let in_block = &classes.0[kind][block];
+        let members = unfold(in_block, size, &group, planes);
         let count = |queries| {
             u128::from(with_isa!(path, isa => count_disjoint(isa, planes, members, queries, size)))
         };
         // Being disjoint is a symmetric relation, so pairs with earlier classes count twice, and pairs with
         // later classes are left to those classes' blocks.
-        let mut pairs = (count(own) + 2 * count(before)) << kind;
+        let mut pairs = (count(in_block) + 2 * count(before)) << kind;
         for (smaller, solutions) in classes.0[..kind].iter().enumerate() {
             pairs += (2 * count(solutions)) << smaller;
         }
@@ -95,15 +91,17 @@ pub(super) fn count(
     let planes = || Box::new([Plane([0; MAX_LANES]); _]);
     jobs::run(&pending, ledger, context, planes, |planes: &mut Box<Planes>, job| {
         let (kind, bytes) = &jobs[job];
-        let blocks = bytes
-            .clone()
-            .step_by(block_bytes)
-            .map(|start| start..bytes.end.min(start + block_bytes));
+        let blocks = pieces(bytes.clone(), block_bytes);
         Ok(blocks.map(|block| count_block(planes, *kind, block)).sum())
     })
 }
 
-fn width_of<I: Isa>(_: I) -> usize {
+/// Cuts `range` into consecutive pieces of `length`. The last may be shorter.
+fn pieces(range: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(length).map(move |start| start..range.end.min(start + length))
+}
+
+fn block_width<I: Isa>(_: I) -> usize {
     block::width::<I>()
 }
 

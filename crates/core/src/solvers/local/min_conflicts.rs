@@ -9,9 +9,10 @@ use fastrand::Rng;
 use super::walk::gave_up;
 use crate::board::{Problem, Solution, Square};
 use crate::contract::trace::{Arrival, Trace, Traceable};
-use crate::contract::{Abilities, Context, Counter, Solver, Task, require_size, require_task};
+use crate::contract::{
+    Abilities, Context, Counter, Solver, Task, require_size, require_solver_memory, require_task,
+};
 use crate::error::Result;
-use crate::sys::machine::require_memory;
 
 /// Columns are held in 32 bits.
 const MAX_SIZE: usize = 1_000_000_000;
@@ -60,7 +61,9 @@ impl MinConflicts {
         let mut walk = Walk { random, context, steps: 0, step_limit, trace };
         let found = walk.restart_until_solved(problem);
         context.add(Counter::Steps, walk.steps as u64);
-        walk.trace.into_iter().for_each(|trace| trace.end_walk(walk.steps as u64));
+        if let Some(trace) = walk.trace {
+            trace.end_walk(walk.steps as u64);
+        }
         found
     }
 }
@@ -82,9 +85,7 @@ impl Solver for MinConflicts {
         require_task(self, task)?;
         require_size(Self::NAME, problem, task, MAX_SIZE)?;
         let queens = problem.size() * problem.colors();
-        require_memory(queens as f64 * BYTES_PER_QUEEN, || {
-            format!("{} on n = {}", Self::NAME, problem.size())
-        })
+        require_solver_memory(Self::NAME, problem, queens as f64 * BYTES_PER_QUEEN)
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
@@ -94,9 +95,8 @@ impl Solver for MinConflicts {
 
 impl Traceable for MinConflicts {
     fn record(&self, problem: &Problem, context: &Context, trace: &mut Trace) -> Result<()> {
-        Self::walk(problem, EFFORT, context, Some(trace))?
-            .ok_or_else(|| gave_up(Self::NAME))
-            .map(drop)
+        let found = Self::walk(problem, EFFORT, context, Some(trace))?;
+        if found.is_some() { Ok(()) } else { Err(gave_up(Self::NAME)) }
     }
 }
 
@@ -220,12 +220,13 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn show(&mut self, queens: &Queens<'_>, arrival: Arrival) {
+    fn trace_board(&mut self, queens: &Queens<'_>, arrival: Arrival) {
         if let Some(trace) = &mut self.trace {
             let columns = [queens.other_color, &queens.columns()].concat();
             trace.arrive(&columns, queens.total_conflicts(), arrival, self.steps as u64);
         }
     }
+
     fn step(&mut self) -> Result<()> {
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_PER_CHECK) { self.context.check() } else { Ok(()) }
@@ -268,7 +269,7 @@ impl Walk<'_> {
             }
         }
 
-        self.show(&queens, Arrival::Start);
+        self.trace_board(&queens, Arrival::Start);
 
         // Every conflict has at least one of its queens in `attacked`.
         let patience = self
@@ -285,7 +286,7 @@ impl Walk<'_> {
             if !queens.is_attacked(queen) {
                 attacked.swap_remove(slot);
             } else if other != queen && queens.try_swap(queen, other) {
-                self.show(&queens, Arrival::Move);
+                self.trace_board(&queens, Arrival::Move);
                 if queens.is_attacked(other) {
                     attacked.push(other);
                 }

@@ -7,6 +7,9 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::sys::wording::excerpt;
 
+/// The most steps, restarts or generations that can be asked for.
+pub(super) const MAX_COUNT: u64 = 1_000_000_000_000;
+
 pub(super) struct Settings<'a> {
     solver: &'a str,
     /// The settings in the name that no parameter has asked for yet.
@@ -58,16 +61,16 @@ impl<'a> Settings<'a> {
     fn take<T>(
         &mut self,
         key: &'static str,
-        absent: T,
-        bare: Option<T>,
+        if_absent: T,
+        if_no_value: Option<T>,
         range: RangeInclusive<T>,
     ) -> Result<T>
     where
         T: Copy + Display + FromStr + PartialOrd,
     {
         let value = match self.unused.extract_if(.., |setting| setting.key == key).next() {
-            None => Some(absent),
-            Some(Setting { value: None, .. }) => bare,
+            None => Some(if_absent),
+            Some(Setting { value: None, .. }) => if_no_value,
             Some(Setting { value: Some(text), .. }) => text.parse().ok(),
         };
         let Some(value) = value.filter(|value| range.contains(value)) else {
@@ -76,7 +79,7 @@ impl<'a> Settings<'a> {
                 self.solver,
                 range.start(),
                 range.end(),
-                bare.unwrap_or(absent)
+                if_no_value.unwrap_or(if_absent)
             )));
         };
         self.known.push(key);
@@ -87,15 +90,8 @@ impl<'a> Settings<'a> {
     /// Returns `key=value` for every parameter, as one string. A setting that no parameter asked for is an
     /// error.
     pub fn finish(self) -> Result<String> {
-        match self.unused.first() {
-            Some(unknown) => {
-                let cause = Error::unknown_name("setting", &unknown.key, &self.known);
-                Err(Error::Input(format!("{}: {cause}", self.solver)))
-            }
-            None => Ok(self.values.join(" ")),
-        }
+        let Some(unknown) = self.unused.first() else { return Ok(self.values.join(" ")) };
+        let cause = Error::unknown_name("setting", &unknown.key, &self.known);
+        Err(Error::Input(format!("{}: {cause}", self.solver)))
     }
 }
-
-/// The most steps, restarts or generations that can be asked for.
-pub(super) const MAX_COUNT: u64 = 1_000_000_000_000;

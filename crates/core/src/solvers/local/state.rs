@@ -19,8 +19,8 @@ impl Space {
         let size = problem.size();
         let board = Candidates::from_problem(problem);
         let choices: Vec<Vec<_>> = (0..size).map(|row| board.columns_in(row).collect()).collect();
-        let has_states = choices.iter().all(|columns| !columns.is_empty());
-        has_states.then_some(Self { size, colors: problem.colors(), choices })
+        let space = Self { size, colors: problem.colors(), choices };
+        if space.choices.iter().any(Vec::is_empty) { None } else { Some(space) }
     }
 
     pub fn queens(&self) -> usize {
@@ -156,10 +156,8 @@ mod tests {
             let space = Space::from_problem(&problem).unwrap();
             let mut state = space.random_state(&mut random);
             for _ in 0..500 {
-                assert_eq!(
-                    state.conflicts(),
-                    conflicts_pair_by_pair(state.columns(), problem.size())
-                );
+                let expected = conflicts_pair_by_pair(state.columns(), problem.size());
+                assert_eq!(state.conflicts(), expected);
                 let queen = random.usize(..space.queens());
                 let column = space.random_column(queen, &mut random);
                 if column != state.columns()[queen] {

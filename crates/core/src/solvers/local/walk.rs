@@ -6,9 +6,10 @@ use super::settings::Settings;
 use super::state::{Space, State};
 use crate::board::{Problem, Solution};
 use crate::contract::trace::{Arrival, Trace, Traceable};
-use crate::contract::{Abilities, Context, Counter, Solver, Task, require_size, require_task};
+use crate::contract::{
+    Abilities, Context, Counter, Solver, Task, require_size, require_solver_memory, require_task,
+};
 use crate::error::{Error, Result};
-use crate::sys::machine::require_memory;
 
 /// The size is limited because every allowed square is stored, and one step of hill climbing looks at them
 /// all.
@@ -93,11 +94,11 @@ impl<M: Method> LocalSearch<M> {
         let mut walk = Walk { random, context, steps: 0, trace };
         let end = self.method.search(&space, &mut walk);
         context.add(Counter::Steps, walk.steps);
-        walk.trace.into_iter().for_each(|trace| trace.end_walk(walk.steps));
-        match end? {
-            state if state.conflicts() == 0 => Ok(state.into_solution()),
-            _ => Err(gave_up(&self.name)),
+        if let Some(trace) = walk.trace {
+            trace.end_walk(walk.steps);
         }
+        let state = end?;
+        if state.conflicts() == 0 { Ok(state.into_solution()) } else { Err(gave_up(&self.name)) }
     }
 }
 
@@ -122,9 +123,7 @@ impl<M: Method> Solver for LocalSearch<M> {
         require_task(self, task)?;
         require_size(&self.name, problem, task, MAX_SIZE)?;
         let queens = self.method.states() as f64 * (problem.size() * problem.colors()) as f64;
-        require_memory(queens * STATE_BYTES_PER_QUEEN, || {
-            format!("{} on n = {}", self.name, problem.size())
-        })
+        require_solver_memory(&self.name, problem, queens * STATE_BYTES_PER_QUEEN)
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {

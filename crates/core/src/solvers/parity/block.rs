@@ -12,7 +12,7 @@ use crate::sys::bits::ones;
 use crate::sys::simd::{Isa, MAX_LANES};
 
 /// The set of diagonals that marks an empty slot of a block. No real placement has the highest bit set.
-pub(super) const NOBODY: u64 = u64::MAX;
+pub(super) const EMPTY_SLOT: u64 = u64::MAX;
 /// The number of table entries for each pair of rows. The last entry stays zero, so it matches no member.
 pub(super) const ENTRIES: usize = 256;
 
@@ -109,7 +109,7 @@ impl Table {
 
     /// Fills in the entries of `block` for queries on `rows`.
     #[inline(always)]
-    pub fn of<I: Isa>(&mut self, isa: I, block: &Block<I>, rows: &QueryRows) -> Entries<'_> {
+    pub fn fill<I: Isa>(&mut self, isa: I, block: &Block<I>, rows: &QueryRows) -> Entries<'_> {
         if self.0.is_empty() {
             self.0 = vec![0; TABLE_WORDS + MAX_LANES];
         }

@@ -3,7 +3,7 @@
 //! A query that uses a diagonal on which all members of a block stand need not be tested against that block.
 //! The blocks are arranged in a tree, in which each branch has a diagonal that all blocks below it share.
 
-use super::block::{Block, NOBODY};
+use super::block::{Block, EMPTY_SLOT};
 use crate::sys::bits::ones;
 use crate::sys::simd::{Isa, MAX_LANES};
 
@@ -79,7 +79,7 @@ impl<I: Isa> Tree<I> {
     }
 
     fn add_block(&mut self, isa: I, members: &[Member]) {
-        let mut diagonals = [NOBODY; 64 * MAX_LANES];
+        let mut diagonals = [EMPTY_SLOT; 64 * MAX_LANES];
         for (place, member) in diagonals.iter_mut().zip(members) {
             *place = member.diagonals;
         }

@@ -4,9 +4,8 @@ use super::central::central_diagonals;
 use super::plan::{LARGEST_CACHED, cells, tile_length};
 use super::split::{Choice, Split};
 use super::sub_board::{LineSet, SubBoard};
-use super::symmetry::Rules;
+use crate::board::Problem;
 use crate::board::symmetry::Symmetry;
-use crate::board::{Candidates, Problem};
 
 /// To estimate the length of the lists, up to `CHOICES_SAMPLED` choices of rows are sampled, with `PATHS`
 /// random paths for each.
@@ -40,10 +39,6 @@ impl Lists {
     }
 }
 
-fn splits(problem: &Problem) -> Vec<Split> {
-    Split::all(&Candidates::from_problem(problem).row_masks(), Rules::from_problem(problem))
-}
-
 pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
     // The bytes per item, including the copies made by sorting, by growing a vector and at each level of the
     // tree.
@@ -56,7 +51,7 @@ pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
     let size = problem.size();
     let mut shared = if size > LARGEST_CACHED { SHARED } else { 0.0 };
     let mut per_thread: f64 = 0.0;
-    for split in splits(problem) {
+    for split in Split::all(problem) {
         let lists = Lists::from_split(&split);
         let members: f64 = lists.members.iter().sum();
         let queries: f64 = lists.queries.iter().sum();
@@ -65,8 +60,8 @@ pub(super) fn bytes(problem: &Problem, threads: usize) -> f64 {
         // A query is copied into the list of each set of central diagonals that it avoids, and it avoids each
         // diagonal with a probability of about 0.6.
         let copies = 1.6f64.powi(central_diagonals(size) as i32) - 1.0;
-        let of_queries = QUERY * queries + CACHED_QUERY * copies * dense_queries;
-        per_thread = per_thread.max(tile_length(&split, size) as f64 * per_side + of_queries);
+        let query_bytes = QUERY * queries + CACHED_QUERY * copies * dense_queries;
+        per_thread = per_thread.max(tile_length(&split, size) as f64 * per_side + query_bytes);
         if size <= LARGEST_CACHED {
             shared += CACHED_QUERY * queries * split.odd_rows.len() as f64;
         }
@@ -84,7 +79,7 @@ pub(super) fn nanoseconds(problem: &Problem) -> f64 {
     const SPARSE_PAIR: f64 = 0.002;
     let symmetries = Symmetry::group_of(problem).len() as f64;
     let mut time = START;
-    for split in splits(problem) {
+    for split in Split::all(problem) {
         let Lists { members, queries } = Lists::from_split(&split);
         let even_rows = split.even_rows.len() as f64;
         let odd_rows = split.odd_rows.len() as f64;

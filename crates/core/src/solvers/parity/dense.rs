@@ -68,7 +68,7 @@ impl<I: Isa> PairCounter<'_, I> {
         // The 16-bit counts must not overflow. A block adds at most 8 to a cell for each query with the
         // cell's key. A dense sub-board has at most 7 queens, so a key has at most 7! = 5040 queries, and at
         // least one block fits.
-        let blocks_per_part = usize::from(u16::MAX) / (8 * queries.most_of_a_key.max(1));
+        let blocks_per_part = usize::from(u16::MAX) / (8 * queries.max_per_key.max(1));
 
         for (group, blocks) in members.groups.iter().enumerate() {
             for part in blocks.chunks(blocks_per_part) {
@@ -109,7 +109,7 @@ fn count_blocks<I: Isa, const PAIRS: usize>(
             for SortedBlock { shared, members } in blocks {
                 let offsets = queries.avoiding::<I>(*shared).offsets.as_chunks::<PAIRS>().0;
                 let runs = &runs[usize::from(*shared)];
-                let entries = table.of(isa, members, &queries.rows);
+                let entries = table.fill(isa, members, &queries.rows);
                 for run in runs {
                     let [eights, rest] =
                         count_run(isa, entries, &offsets[run.start..][..run.length]);

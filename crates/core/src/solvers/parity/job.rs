@@ -12,7 +12,7 @@ use super::runs;
 use super::sparse::{self, QueryLayout, Walk};
 use super::split::{Choice, Reach, Shade, Split};
 use super::sub_board::ByKey;
-use super::weights::{Multiply, Unit, Weigh};
+use super::weights::{ProductTally, Unit, WeightTally};
 use crate::contract::Context;
 use crate::error::Result;
 use crate::sys::simd::Isa;
@@ -33,7 +33,7 @@ enum CrowdedQueries {
     Sparse(sparse::Queries),
     /// The roomy shade has no placement on these rows, so every product is 0 and the crowded shade is not
     /// listed.
-    Needless,
+    Skipped,
 }
 
 impl Queries {
@@ -41,7 +41,7 @@ impl Queries {
         let roomy = runs::Queries::new::<I>(&split.roomy.queries, split.roomy.query_rows(odd_rows));
         let rows = split.crowded.query_rows(odd_rows);
         let crowded = if roomy.is_empty() {
-            CrowdedQueries::Needless
+            CrowdedQueries::Skipped
         } else if split.is_sparse {
             CrowdedQueries::Sparse(sparse::Queries::new(&split.crowded.queries, rows))
         } else {
@@ -129,12 +129,17 @@ impl<'a, I: Isa> Counter<'a, I> {
             let members = Members::new(self.isa, self.plan.size, &list, keys, LaneOrder::ByLength);
             let mut lane_of = vec![0; roomy.members.keys];
             side.roomy[0].keys.iter().enumerate().for_each(|(lane, &key)| lane_of[key] = lane);
-            prepared.extend((!members.is_empty()).then_some((side, members, lane_of)));
+            if !members.is_empty() {
+                prepared.push((side, members, lane_of));
+            }
+        }
+        if prepared.is_empty() {
+            return Ok(0);
         }
 
         let row_length = roomy.members.keys;
         let mut sum = 0;
-        for odd_rows in job.odd_rows.clone().filter(|_| !prepared.is_empty()) {
+        for odd_rows in job.odd_rows.clone() {
             let queries = self.queries(job, odd_rows);
             let CrowdedQueries::Dense(crowded_queries) = &queries.crowded else { continue };
             for (side, members, lane_of) in
@@ -145,31 +150,16 @@ impl<'a, I: Isa> Counter<'a, I> {
                 let rows = side.reach.keys_of(&roomy.queries);
                 weights.clear();
                 weights.resize(rows.end * row_length, 0);
-                let mut weigh = Weigh::new(
-                    job.split,
-                    unit,
-                    &side.roomy[0].keys,
-                    rows.clone(),
-                    &mut weights[rows.start * row_length..],
-                    row_length,
-                );
-                pairs.count(&side.roomy[0], &queries.roomy, rows, &mut weigh)?;
+                let (keys, table) = (&side.roomy[0].keys, &mut weights[rows.start * row_length..]);
+                let mut tally =
+                    WeightTally::new(job.split, unit, keys, rows.clone(), table, row_length);
+                pairs.count(&side.roomy[0], &queries.roomy, rows, &mut tally)?;
 
-                let lanes = side.roomy[0].keys.len();
-                let mut product = Multiply {
-                    weights,
-                    row_length,
-                    lane_keys: &members.keys,
-                    lane_of,
-                    lanes,
-                    sum: 0,
-                };
-                pairs.count(
-                    members,
-                    crowded_queries,
-                    side.reach.keys_of(&crowded.queries),
-                    &mut product,
-                )?;
+                let (lanes, lane_keys) = (keys.len(), &members.keys);
+                let mut product =
+                    ProductTally { weights, row_length, lane_keys, lane_of, lanes, sum: 0 };
+                let query_keys = side.reach.keys_of(&crowded.queries);
+                pairs.count(members, crowded_queries, query_keys, &mut product)?;
                 sum += product.sum;
             }
         }
@@ -236,9 +226,10 @@ impl<'a, I: Isa> Counter<'a, I> {
                     let rows = reach.keys_of(&roomy.queries);
                     let weights = &mut weights[rows.start * row_length + first_key - slice.start..];
                     let unit = Unit { even_rows: side.even_rows, odd_rows: choice };
-                    let mut weigh =
-                        Weigh::new(split, unit, &members.keys, rows.clone(), weights, row_length);
-                    pairs.count(members, &queries.roomy, rows, &mut weigh)?;
+                    let lane_keys = &members.keys;
+                    let mut tally =
+                        WeightTally::new(split, unit, lane_keys, rows.clone(), weights, row_length);
+                    pairs.count(members, &queries.roomy, rows, &mut tally)?;
                 }
                 sum += Walk {
                     isa: self.isa,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::block::{Block, NOBODY};
+use super::block::{Block, EMPTY_SLOT};
 use super::central::{Central, central_diagonals, central_of};
 use super::sub_board::ByKey;
 use crate::sys::simd::{Isa, MAX_LANES};
@@ -54,11 +54,11 @@ impl<I: Isa> Members<I> {
     ) -> Self {
         let mut keys: Vec<_> = keys.collect();
         if order == LaneOrder::ByLength {
-            keys.sort_by_key(|&key| Reverse(list.of_key(key).len()));
+            keys.sort_by_key(|&key| Reverse(list.with_key(key).len()));
         }
         let blocks = |group: &[usize]| {
             let with_central = |&diagonals: &u64| (diagonals, central_of(diagonals, size));
-            let lane = |&key: &usize| list.of_key(key).iter().map(with_central).collect();
+            let lane = |&key: &usize| list.with_key(key).iter().map(with_central).collect();
             blocks_of(isa, size, group.iter().map(lane).collect())
         };
         Self { groups: keys.chunks(I::Bytes::LEN).map(blocks).collect(), keys }
@@ -91,7 +91,7 @@ fn blocks_of<I: Isa>(
         let quarters = QUARTERS_FILLED[shared.count_ones().min(2) as usize];
         let least = quarters * PLACES_PER_LANE * lanes.len() / 4;
         while sharing.iter().map(|&count| count.min(PLACES_PER_LANE)).sum::<usize>() > least {
-            let mut places = [NOBODY; 64 * MAX_LANES];
+            let mut places = [EMPTY_SLOT; 64 * MAX_LANES];
             for (number, (lane, sharing)) in lanes.iter_mut().zip(&mut sharing).enumerate() {
                 let taken = PLACES_PER_LANE.min(*sharing);
                 *sharing -= taken;

@@ -29,7 +29,7 @@ static SET_BITS: [[u16; 8]; 256] = {
 };
 
 /// What is needed to look up the weight of a pair of a query and a member of one block.
-pub(super) struct Weigher<'a> {
+pub(super) struct WeightLookup<'a> {
     /// For each member, the index at which its row starts in `weights`.
     pub rows: &'a [u32],
     pub weights: &'a [u32],
@@ -48,13 +48,13 @@ pub(super) struct Matches {
     places: [u16; WORDS + 8],
     /// The indices of the weights that have not been added yet. Most weights miss the cache, so they are
     /// prefetched, and added only after the next batch has been tested.
-    awaited: [u32; WORDS],
-    awaited_count: usize,
+    pending: [u32; WORDS],
+    pending_count: usize,
 }
 
 impl Default for Matches {
     fn default() -> Self {
-        Self { words: [0; _], empty: [0; _], places: [0; _], awaited: [0; _], awaited_count: 0 }
+        Self { words: [0; _], empty: [0; _], places: [0; _], pending: [0; _], pending_count: 0 }
     }
 }
 
@@ -68,16 +68,16 @@ impl Matches {
         isa: I,
         entries: Entries<'_>,
         batch: &[u64],
-        weigher: &Weigher<'_>,
+        lookup: &WeightLookup<'_>,
     ) -> u64 {
         self.test::<I, PAIRS>(isa, entries, batch);
         let mut count = self.list_places(isa, batch.len() * I::Words::LEN);
-        let mut sum = self.rest(weigher.weights);
+        let mut sum = self.rest(lookup.weights);
         while count > 0 {
-            if self.awaited_count + count > WORDS {
-                sum += self.rest(weigher.weights);
+            if self.pending_count + count > WORDS {
+                sum += self.rest(lookup.weights);
             }
-            count = self.take_lowest(isa, count, batch, weigher);
+            count = self.take_lowest(isa, count, batch, lookup);
         }
         sum
     }
@@ -85,8 +85,8 @@ impl Matches {
     /// The sum of the weights that have not been returned yet.
     #[inline(always)]
     pub fn rest(&mut self, weights: &[u32]) -> u64 {
-        let awaited = &self.awaited[..std::mem::take(&mut self.awaited_count)];
-        awaited.iter().map(|&place| u64::from(weights[place as usize])).sum()
+        let pending = &self.pending[..std::mem::take(&mut self.pending_count)];
+        pending.iter().map(|&place| u64::from(weights[place as usize])).sum()
     }
 
     #[inline(always)]
@@ -122,29 +122,29 @@ impl Matches {
     }
 
     /// Removes the lowest match from each of the first `count` words in `places`, and adds its weight to
-    /// those awaited. The words that have another match stay in `places`, and their number is returned.
+    /// those pending. The words that have another match stay in `places`, and their number is returned.
     #[inline(always)]
     fn take_lowest<I: Isa>(
         &mut self,
         isa: I,
         count: usize,
         batch: &[u64],
-        weigher: &Weigher<'_>,
+        lookup: &WeightLookup<'_>,
     ) -> usize {
         let lanes = I::Words::LEN;
-        let awaited = &mut self.awaited[self.awaited_count..][..count];
-        self.awaited_count += count;
+        let pending = &mut self.pending[self.pending_count..][..count];
+        self.pending_count += count;
         let mut left = 0;
         // No `%` by `WORDS` or 64 here changes a value. They only show the compiler that no bounds check is
         // needed.
-        for (index, awaited) in awaited.iter_mut().enumerate() {
+        for (index, pending) in pending.iter_mut().enumerate() {
             let place = usize::from(self.places[index % WORDS]) % WORDS;
             let word = self.words[place];
             let member = Block::<I>::place_of(place % lanes, word.trailing_zeros() as usize % 64);
-            let key = (batch[place / lanes] >> weigher.key_shift) as usize;
-            let weight = weigher.rows[member] as usize + (key - weigher.first_key);
-            isa.prefetch(weigher.weights.as_ptr().wrapping_add(weight).cast());
-            *awaited = weight as u32;
+            let key = (batch[place / lanes] >> lookup.key_shift) as usize;
+            let weight = lookup.rows[member] as usize + (key - lookup.first_key);
+            isa.prefetch(lookup.weights.as_ptr().wrapping_add(weight).cast());
+            *pending = weight as u32;
 
             let others = word & (word - 1);
             self.words[place] = others;

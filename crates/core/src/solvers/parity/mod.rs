@@ -40,9 +40,10 @@ mod weights;
 
 use crate::board::Problem;
 use crate::contract::jobs::{self, Ledger, NoCheckpoint, Resumable};
-use crate::contract::{Abilities, Context, Solver, Task, require_max_size, require_task};
+use crate::contract::{
+    Abilities, Context, Solver, Task, require_max_size, require_solver_memory, require_task,
+};
 use crate::error::{Error, Result};
-use crate::sys::machine::require_memory;
 use crate::sys::simd::{SimdPath, with_isa};
 use job::{Counter, Scratch};
 use plan::Plan;
@@ -66,18 +67,14 @@ impl Parity {
 
     /// Refuses a problem that `parity` cannot count or has too little memory for. Returns the instruction set
     /// to use.
-    fn admit(problem: &Problem, threads: usize) -> Result<SimdPath> {
+    fn require_countable(problem: &Problem, threads: usize) -> Result<SimdPath> {
         if problem.colors() == 2 {
-            return Err(Error::Unsupported(format!(
-                "{} counts queens of one color only",
-                Self::NAME
-            )));
+            let message = format!("{} counts queens of one color only", Self::NAME);
+            return Err(Error::Unsupported(message));
         }
         require_max_size(Self::NAME, problem, MAX_SIZE)?;
         if problem.size() > SMALL {
-            require_memory(cost::bytes(problem, threads), || {
-                format!("{} on n = {}", Self::NAME, problem.size())
-            })?;
+            require_solver_memory(Self::NAME, problem, cost::bytes(problem, threads))?;
         }
         SimdPath::selected()
     }
@@ -106,7 +103,8 @@ impl Resumable for Parity {
         ledger: &dyn Ledger,
         context: &Context,
     ) -> Result<u128> {
-        Self::count_on(Self::admit(problem, context.threads())?, problem, ledger, context)
+        let path = Self::require_countable(problem, context.threads())?;
+        Self::count_on(path, problem, ledger, context)
     }
 
     fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
@@ -133,7 +131,7 @@ impl Solver for Parity {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
-        Self::admit(problem, 1).map(drop)
+        Self::require_countable(problem, 1).map(drop)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {

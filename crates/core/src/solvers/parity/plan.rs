@@ -7,8 +7,7 @@
 use std::ops::Range;
 
 use super::split::{Choice, Reach, Split};
-use super::symmetry::Rules;
-use crate::board::{Candidates, Problem};
+use crate::board::Problem;
 use crate::contract::jobs;
 
 /// The name under which checkpoints record this way of cutting a count into jobs.
@@ -19,13 +18,13 @@ pub(super) const LARGEST_CACHED: usize = 21;
 /// The units of one tile of a sparse split have about this many cells in all, so that they stay in the CPU's
 /// cache.
 const CELLS_PER_TILE: usize = 1 << 19;
-const LARGEST_TILE: usize = 16;
+const MAX_TILE: usize = 16;
 /// The choices of even rows in a tile of a dense split above `LARGEST_CACHED`. There the queries are listed
 /// anew for each tile, so a tile must be large enough to pay for that.
 const DENSE_TILE: usize = 8;
 /// A unit with few keys is assumed to be at most this many times quicker than one with all keys, because its
 /// queries must still be listed.
-const MOST_SPEED: usize = 32;
+const MAX_SPEEDUP: usize = 32;
 
 /// The number of units in a job, if each has all its keys. Such a job takes a few seconds at most, and there
 /// are enough jobs to share among threads.
@@ -41,7 +40,7 @@ fn units_per_job(size: usize) -> usize {
 }
 
 struct Tile {
-    split: usize,
+    split_number: usize,
     even_rows: Range<usize>,
     odd_rows: Range<usize>,
     odd_rows_per_job: usize,
@@ -66,13 +65,10 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(problem: &Problem) -> Self {
         let size = problem.size();
-        let splits = Split::all(
-            &Candidates::from_problem(problem).row_masks(),
-            Rules::from_problem(problem),
-        );
+        let splits = Split::all(problem);
         let mut tiles = Vec::new();
         let mut jobs = 0;
-        for (number, split) in splits.iter().enumerate() {
+        for (split_number, split) in splits.iter().enumerate() {
             let length = tile_length(split, size);
             for start in (0..split.even_rows.len()).step_by(length) {
                 let even_rows = start..split.even_rows.len().min(start + length);
@@ -81,19 +77,13 @@ impl Plan {
                     .filter_map(|&rows| split.reach(rows, None));
                 let Some(Reach { odd_rows, keys }) = reaches.reduce(Reach::join) else { continue };
                 // A unit with fewer keys is quicker, so a job gets more such units.
-                let speed = (cells(split) / (keys[0].len() * keys[1].len())).min(MOST_SPEED);
+                let speed = (cells(split) / (keys[0].len() * keys[1].len())).min(MAX_SPEEDUP);
                 let most_per_job = (units_per_job(size) * speed).div_ceil(length);
                 let odd_rows_per_job =
                     odd_rows.len().div_ceil(odd_rows.len().div_ceil(most_per_job));
                 let first_job = jobs;
                 jobs += odd_rows.len().div_ceil(odd_rows_per_job);
-                tiles.push(Tile {
-                    split: number,
-                    even_rows,
-                    odd_rows,
-                    odd_rows_per_job,
-                    first_job,
-                });
+                tiles.push(Tile { split_number, even_rows, odd_rows, odd_rows_per_job, first_job });
             }
         }
         Self { size, splits, tiles, jobs }
@@ -102,9 +92,9 @@ impl Plan {
     pub fn job(&self, number: usize) -> Job<'_> {
         let tile = &self.tiles[self.tiles.partition_point(|tile| tile.first_job <= number) - 1];
         let start = tile.odd_rows.start + (number - tile.first_job) * tile.odd_rows_per_job;
-        let split = &self.splits[tile.split];
+        let split = &self.splits[tile.split_number];
         Job {
-            split_number: tile.split,
+            split_number: tile.split_number,
             split,
             even_rows: &split.even_rows[tile.even_rows.clone()],
             odd_rows: start..tile.odd_rows.end.min(start + tile.odd_rows_per_job),
@@ -116,22 +106,13 @@ impl Plan {
         let mut numbers = Vec::new();
         for split in &self.splits {
             let lists = [&split.even_rows, &split.odd_rows, &split.columns[0], &split.columns[1]];
-            numbers.extend(
-                lists
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|choice| [choice.dark.into(), choice.weight as usize]),
-            );
+            for choice in lists.into_iter().flatten() {
+                numbers.extend([choice.dark.into(), choice.weight as usize]);
+            }
         }
-        for Tile { split, even_rows, odd_rows, odd_rows_per_job, .. } in &self.tiles {
-            numbers.extend([
-                *split,
-                even_rows.start,
-                even_rows.end,
-                odd_rows.start,
-                odd_rows.end,
-                *odd_rows_per_job,
-            ]);
+        for Tile { split_number, even_rows, odd_rows, odd_rows_per_job, .. } in &self.tiles {
+            numbers.extend([*split_number, even_rows.start, even_rows.end]);
+            numbers.extend([odd_rows.start, odd_rows.end, *odd_rows_per_job]);
         }
         jobs::scheme(SCHEME, numbers.into_iter().map(|number| (number as u32).to_le_bytes()))
     }
@@ -147,10 +128,12 @@ pub(super) fn cells(split: &Split) -> usize {
 pub(super) fn tile_length(split: &Split, size: usize) -> usize {
     let fitting_the_cache = CELLS_PER_TILE / cells(split);
     // The lists of a large board take much memory, and a job should have room for a few choices of odd rows.
-    let longest = LARGEST_TILE.min(units_per_job(size) / 4);
-    match (split.is_sparse, size <= LARGEST_CACHED) {
-        (true, _) => fitting_the_cache.min(longest).max(2),
-        (false, true) => 1,
-        (false, false) => DENSE_TILE.min(longest),
+    let longest = MAX_TILE.min(units_per_job(size) / 4);
+    if split.is_sparse {
+        fitting_the_cache.min(longest).max(2)
+    } else if size <= LARGEST_CACHED {
+        1
+    } else {
+        DENSE_TILE.min(longest)
     }
 }

@@ -8,7 +8,7 @@ use super::sub_board::{ByKey, LineSet, SubBoard};
 use crate::sys::simd::Isa;
 
 /// The most queries in a run. Every eight queries add at most 8 to a one-byte counter, which holds 255.
-const LONGEST_RUN: usize = 31 * 8;
+const MAX_RUN: usize = 31 * 8;
 
 /// A dense sub-board has at most 7 queens, so a query has at most four pairs of columns.
 type Pairs = [u8; 4];
@@ -17,7 +17,7 @@ type Pairs = [u8; 4];
 pub(super) struct Queries {
     pub rows: QueryRows,
     /// The largest number of queries that have the same key.
-    pub most_of_a_key: usize,
+    pub max_per_key: usize,
     /// All queries, from which `lists` are made. If only one list can be needed, it is made at once and this
     /// is emptied.
     all: ByKey<(Pairs, Central)>,
@@ -46,9 +46,9 @@ impl Queries {
         let all = ByKey::placements(board, rows, |placement| {
             ((placement.pairs as u32).to_le_bytes(), central_of(placement.diagonals, board.size))
         });
-        let most_of_a_key = (0..board.keys).map(|key| all.of_key(key).len()).max().unwrap_or(0);
+        let max_per_key = (0..board.keys).map(|key| all.with_key(key).len()).max().unwrap_or(0);
         let lists = (0..1 << central_diagonals(board.size)).map(|_| OnceLock::new()).collect();
-        let mut queries = Self { rows: QueryRows::new(board, rows), most_of_a_key, all, lists };
+        let mut queries = Self { rows: QueryRows::new(board, rows), max_per_key, all, lists };
         if queries.lists.len() == 1 {
             queries.avoiding::<I>(0);
             queries.all = ByKey::default();
@@ -57,7 +57,7 @@ impl Queries {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.most_of_a_key == 0
+        self.max_per_key == 0
     }
 
     /// The queries that use none of `diagonals`.
@@ -71,18 +71,18 @@ impl Queries {
         let mut runs = Vec::new();
         for key in 0..self.all.starts.len() - 1 {
             let start = end;
-            for &(pairs, central) in self.all.of_key(key) {
+            for &(pairs, central) in self.all.with_key(key) {
                 // Writing every time is quicker than a branch that cannot be predicted.
                 kept[end] = pairs;
                 end += usize::from(central & avoided == 0);
             }
-            let run = |start| Run { key, start, length: LONGEST_RUN.min(end - start) };
-            runs.extend((start..end).step_by(LONGEST_RUN).map(run));
+            let run = |start| Run { key, start, length: MAX_RUN.min(end - start) };
+            runs.extend((start..end).step_by(MAX_RUN).map(run));
         }
         runs.sort_by_key(|run| run.length);
 
         let pairs = self.rows.pairs();
-        let matching_nobody = Table::offset::<I>(0, (ENTRIES - 1) as u8) as u16;
+        let matching_none = Table::offset::<I>(0, (ENTRIES - 1) as u8) as u16;
         let mut offsets = Vec::with_capacity(pairs * (end + runs.len()));
         for run in &mut runs {
             let start = offsets.len() / pairs;
@@ -90,7 +90,7 @@ impl Queries {
                 offsets.extend((0..pairs).map(|pair| Table::offset::<I>(pair, query[pair]) as u16));
             }
             *run = Run { key: run.key, start, length: run.length.next_multiple_of(2) };
-            offsets.resize(pairs * (start + run.length), matching_nobody);
+            offsets.resize(pairs * (start + run.length), matching_none);
         }
         List { offsets, runs }
     }

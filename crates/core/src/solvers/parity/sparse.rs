@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 
 use super::block::{Block, QueryRows, Table};
 use super::cluster::{Node, Tree};
-use super::matches::{Matches, WORDS, Weigher};
+use super::matches::{Matches, WORDS, WeightLookup};
 use super::sub_board::{ByKey, FALLING, LineSet, SubBoard};
 use crate::contract::Context;
 use crate::error::Result;
@@ -140,7 +140,7 @@ impl<I: Isa> Walk<'_, I> {
         let members = &self.tree.blocks[block];
         let next = self.tree.blocks.get(block + 1);
         let Scratch { table, matches, .. } = &mut *self.scratch;
-        let weigher = Weigher {
+        let lookup = WeightLookup {
             rows: &self.tree.weights[block * Block::<I>::MEMBERS..][..Block::<I>::MEMBERS],
             weights: self.weights,
             first_key: self.first_key,
@@ -149,16 +149,16 @@ impl<I: Isa> Walk<'_, I> {
         isa.vectorize(
             #[inline(always)]
             move || {
-                let entries = table.of(isa, members, rows);
+                let entries = table.fill(isa, members, rows);
                 if let Some(next) = next {
                     next.prefetch(isa);
                 }
-                for cache_line in weigher.rows.chunks(16) {
+                for cache_line in lookup.rows.chunks(16) {
                     isa.prefetch(cache_line.as_ptr().cast());
                 }
                 let mut sum = 0;
                 for batch in queries.chunks(WORDS / lanes) {
-                    sum += u128::from(matches.add::<I, PAIRS>(isa, entries, batch, &weigher));
+                    sum += u128::from(matches.add::<I, PAIRS>(isa, entries, batch, &lookup));
                 }
                 sum
             },

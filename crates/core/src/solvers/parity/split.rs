@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::sub_board::{LineSet, Parity, SubBoard};
 use super::symmetry::Rules;
+use crate::board::{Candidates, Problem};
 use crate::sys::bits::ones;
 
 /// A shade is *sparse* if it has at least this many more queens than the other shade. Its compatible pairs
@@ -47,15 +48,15 @@ pub(super) struct Shade {
 
 impl Shade {
     pub fn member_rows(&self, even_rows: Choice) -> LineSet {
-        own_lines(self.is_dark, even_rows, Parity::Even, self.members.size)
+        lines_of_shade(self.is_dark, even_rows, Parity::Even, self.members.size)
     }
 
     pub fn query_rows(&self, odd_rows: Choice) -> LineSet {
-        own_lines(self.is_dark, odd_rows, Parity::Odd, self.queries.size)
+        lines_of_shade(self.is_dark, odd_rows, Parity::Odd, self.queries.size)
     }
 }
 
-fn own_lines(is_dark: bool, choice: Choice, parity: Parity, size: usize) -> LineSet {
+fn lines_of_shade(is_dark: bool, choice: Choice, parity: Parity, size: usize) -> LineSet {
     if is_dark { choice.dark } else { choice.dark ^ parity.all_lines(size) }
 }
 
@@ -83,21 +84,22 @@ pub(super) struct Reach {
 }
 
 impl Split {
-    /// Every split that may have solutions. `board` has the allowed columns of each row.
-    pub fn all(board: &[u64], rules: Rules) -> Vec<Self> {
-        let size = board.len();
-        let splits =
-            (0..=Parity::Odd.lines(size)).filter_map(|odd_dark| Self::new(board, rules, odd_dark));
-        splits.collect()
+    /// Every split of `problem` that may have solutions.
+    pub fn all(problem: &Problem) -> Vec<Self> {
+        let board = Candidates::from_problem(problem).row_masks();
+        let rules = Rules::from_problem(problem);
+        let odd_lines = Parity::Odd.lines(problem.size());
+        (0..=odd_lines).filter_map(|odd_dark| Self::new(&board, rules, odd_dark)).collect()
     }
 
-    /// The split with `odd_dark` queens on odd rows and odd columns.
+    /// The split with `odd_dark` queens on odd rows and odd columns. `board` has the allowed columns of each
+    /// row.
     fn new(board: &[u64], rules: Rules, odd_dark: usize) -> Option<Self> {
         let size = board.len();
         let dark_queens = 2 * odd_dark + size % 2;
         let is_dark_crowded = 2 * dark_queens >= size;
         let crowd = dark_queens.max(size - dark_queens);
-        let is_even = 2 * crowd == size;
+        let is_balanced = 2 * crowd == size;
 
         let transposed: Vec<u64> = (0..size)
             .map(|column| (0..size).map(|row| (board[row] >> column & 1) << row).sum())
@@ -107,15 +109,12 @@ impl Split {
             let mut choices = Vec::new();
             for dark in possible_dark_sets(lines, parity, count).filter(|&dark| weight(dark) > 0) {
                 let crowded = if is_dark_crowded { dark } else { dark ^ parity.all_lines(size) };
-                let spread = if is_even { 0 } else { spread_of(crowded, parity, size) };
-                choices.push(Choice {
-                    dark,
-                    class: (spread, rules.representative(crowded, parity)),
-                    weight: weight(dark),
-                });
+                let spread = if is_balanced { 0 } else { spread_of(crowded, parity, size) };
+                let class = (spread, rules.representative(crowded, parity));
+                choices.push(Choice { dark, class, weight: weight(dark) });
             }
             choices.sort_by_key(|choice| (choice.class, choice.dark));
-            (!choices.is_empty()).then_some(choices)
+            if choices.is_empty() { None } else { Some(choices) }
         };
         let even_rows = choices(board, Parity::Even, &|dark| rules.weight_of_even_rows(dark))?;
         let odd_rows = choices(board, Parity::Odd, &|_| 1)?;
@@ -128,11 +127,10 @@ impl Split {
         // apart. So, counting from the center, the squares of those numbers add up to at least q(q² - 1)/3 in
         // each direction. Both directions together equal twice the sum of the squared row and column numbers.
         // A spread is measured in half squares, which gives the factor 4.
-        let least_spread = if is_even { 0 } else { (4 * (crowd.pow(3) - crowd) / 3) as u32 };
+        let least_spread = if is_balanced { 0 } else { (4 * (crowd.pow(3) - crowd) / 3) as u32 };
         let highest = |choices: &Vec<Choice>| choices[choices.len() - 1].spread();
-        if [&even_rows, &odd_rows, &columns[0], &columns[1]].map(highest).iter().sum::<u32>()
-            < least_spread
-        {
+        let lists = [&even_rows, &odd_rows, &columns[0], &columns[1]];
+        if lists.map(highest).iter().sum::<u32>() < least_spread {
             return None;
         }
 
@@ -142,7 +140,7 @@ impl Split {
                     if (rows == Parity::Even) == is_dark { Parity::Even } else { Parity::Odd };
                 let sets = columns[parity as usize]
                     .iter()
-                    .map(|&choice| own_lines(is_dark, choice, parity, size));
+                    .map(|&choice| lines_of_shade(is_dark, choice, parity, size));
                 SubBoard::new(board, rows, parity, &sets.collect::<Vec<_>>())
             };
             Shade { is_dark, members: sub_board(Parity::Even), queries: sub_board(Parity::Odd) }

@@ -212,7 +212,7 @@ impl<T: Copy + Default> ByKey<T> {
         Self { items, starts }
     }
 
-    pub fn of_key(&self, key: usize) -> &[T] {
+    pub fn with_key(&self, key: usize) -> &[T] {
         &self.items[self.starts[key]..self.starts[key + 1]]
     }
 }

@@ -9,7 +9,7 @@ use super::sub_board::{LineSet, Parity};
 use crate::board::Problem;
 use crate::board::symmetry::Symmetry;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Rules {
     size: usize,
     /// Whether a symmetry can move the odd rows, the even columns or the odd columns to the place of the even
@@ -35,22 +35,15 @@ pub(super) struct Ties {
 impl Rules {
     pub fn from_problem(problem: &Problem) -> Self {
         let size = problem.size();
-        let mut rules = Self {
-            size,
-            ranks_odd_rows: false,
-            ranks_columns: [false; 2],
-            swaps_shades: false,
-            reverses_rows: false,
-            reverses_columns: false,
-        };
+        let mut rules = Self { size, ..Self::default() };
         // On a board with fewer than two rows, every symmetry is the identity.
         let group = if size < 2 { Vec::new() } else { Symmetry::group_of(problem) };
         for symmetry in group {
             // Reversing an even number of lines changes their parity.
             let changes_parity = symmetry.flips && size.is_multiple_of(2);
             if symmetry.transposes {
-                rules.ranks_columns
-                    [if changes_parity { Parity::Odd } else { Parity::Even } as usize] = true;
+                let parity = if changes_parity { Parity::Odd } else { Parity::Even };
+                rules.ranks_columns[parity as usize] = true;
             } else if size.is_multiple_of(2) {
                 rules.ranks_odd_rows |= changes_parity;
                 rules.swaps_shades |= symmetry == Symmetry::MIRROR;

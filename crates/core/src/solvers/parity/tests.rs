@@ -1,43 +1,17 @@
 //! `parity` against other searches, on every vector path.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 
 use fastrand::Rng;
 
 use super::*;
 use crate::board::Square;
 use crate::board::symmetry::Symmetry;
-use crate::solvers::{Registry, default_solver};
+use crate::solvers::default_solver;
+use crate::solvers::test_support::assert_paths_agree;
 
-/// Notes the count of each job.
-#[derive(Default)]
-struct Notes(Mutex<BTreeSet<(usize, u128)>>);
-
-impl Ledger for Notes {
-    fn pending(&self, scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
-        NoCheckpoint.pending(scheme, jobs)
-    }
-
-    fn record(&self, job: usize, count: u128) -> Result<()> {
-        self.0.lock().unwrap().insert((job, count));
-        Ok(())
-    }
-}
-
-/// Every path has the count of `witness`, and the same sum for each job.
 fn assert_agrees(problem: &Problem, witness: &str) -> u128 {
-    let expected =
-        Registry::standard().get(witness).unwrap().count(problem, &Context::new()).unwrap();
-    let mut first_jobs = None;
-    for (path, threads) in SimdPath::available().into_iter().zip(1..) {
-        let notes = Notes::default();
-        let count = Parity::count_on(path, problem, &notes, &Context::new().with_threads(threads));
-        assert_eq!(count.unwrap(), expected, "{path:?} on\n{problem}");
-        let jobs = notes.0.into_inner().unwrap();
-        assert_eq!(&jobs, first_jobs.get_or_insert_with(|| jobs.clone()), "{path:?} on\n{problem}");
-    }
-    expected
+    assert_paths_agree(Parity::count_on, problem, witness)
 }
 
 /// Random squares, with all their images under what `generators` make.
@@ -62,21 +36,13 @@ fn symmetric_squares(
 fn random_boards_of_every_symmetry_have_the_count_of_plain_search() {
     let mut random = Rng::with_seed(14);
     let mut solvable_groups = BTreeSet::new();
-    for size in 1..=12 {
+    for size in 1..=12usize {
         for (index, first) in Symmetry::all().enumerate() {
             for second in Symmetry::all().take(index + 1) {
-                let blocked = symmetric_squares(
-                    size,
-                    random.usize(1..=size.div_ceil(2)),
-                    [first, second],
-                    &mut random,
-                );
-                let queens = symmetric_squares(
-                    size,
-                    usize::from(random.usize(..4) == 0),
-                    [first, second],
-                    &mut random,
-                );
+                let blocked_count = random.usize(1..=size.div_ceil(2));
+                let blocked = symmetric_squares(size, blocked_count, [first, second], &mut random);
+                let queen_count = usize::from(random.usize(..4) == 0);
+                let queens = symmetric_squares(size, queen_count, [first, second], &mut random);
                 let problem =
                     Problem::open(size).with_blocked(blocked).unwrap().with_queens(queens).unwrap();
                 if assert_agrees(&problem, "bitmask") > 0 && size > 8 {
@@ -115,8 +81,9 @@ fn the_largest_boards_have_the_count_of_propagation() {
 fn with_colored_lines(size: usize, dark: &[BTreeSet<usize>; 2], free: usize) -> Problem {
     let has_other_color = |square: &Square| {
         let is_dark = (square.row() + square.column()).is_multiple_of(2);
-        dark[0].contains(&square.row()) != is_dark
-            || square.column() >= free && dark[1].contains(&square.column()) != is_dark
+        let differs_from_row = dark[0].contains(&square.row()) != is_dark;
+        let differs_from_column = dark[1].contains(&square.column()) != is_dark;
+        differs_from_row || (square.column() >= free && differs_from_column)
     };
     Problem::open(size).with_blocked(Square::all(size).filter(has_other_color)).unwrap()
 }

@@ -15,7 +15,7 @@ use crate::sys::simd::Isa;
 
 /// Adds the roomy shade's counts to a unit's table of weights. The table has a row for each key of that
 /// shade's queries, and in each row an entry for each lane of its members.
-pub(super) struct Weigh<'a> {
+pub(super) struct WeightTally<'a> {
     /// The table, starting at the entry for the first lane and the first of `query_keys`.
     weights: &'a mut [u32],
     row_length: usize,
@@ -36,7 +36,7 @@ pub(super) struct Unit {
     pub odd_rows: Choice,
 }
 
-impl<'a> Weigh<'a> {
+impl<'a> WeightTally<'a> {
     pub fn new(
         split: &'a Split,
         unit: Unit,
@@ -73,7 +73,7 @@ impl<'a> Weigh<'a> {
     }
 }
 
-impl Tally for Weigh<'_> {
+impl Tally for WeightTally<'_> {
     fn row_of(&self, key: usize) -> usize {
         key - self.query_keys.start
     }
@@ -126,7 +126,7 @@ fn add_products(weights: &mut [u32], counts: &[u16], factors: &[u32], common_fac
 /// Adds up the crowded shade's counts, each times its weight. The keys change roles between the shades: the
 /// crowded members use the same parity of columns as the roomy queries, and the crowded queries the same as
 /// the roomy members.
-pub(super) struct Multiply<'a> {
+pub(super) struct ProductTally<'a> {
     pub weights: &'a [u32],
     pub row_length: usize,
     /// The key of each lane of the crowded shade's members.
@@ -137,7 +137,7 @@ pub(super) struct Multiply<'a> {
     pub sum: u128,
 }
 
-impl Tally for Multiply<'_> {
+impl Tally for ProductTally<'_> {
     fn row_of(&self, key: usize) -> usize {
         self.lane_of[key]
     }

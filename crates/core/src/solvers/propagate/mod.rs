@@ -15,13 +15,13 @@ use std::ops::ControlFlow;
 use crate::board::{Problem, Solution};
 use crate::contract::trace::{Trace, Traceable};
 use crate::contract::{
-    Abilities, Context, Solver, Task, Visitor, first_of, parallel, require_size,
+    Abilities, Context, Solver, Task, Visitor, continue_if, first_of, parallel, require_size,
 };
 use crate::error::{Error, Result};
 use crate::sys::simd::{SimdPath, with_isa};
 use narrow::Narrow;
 use residue::Residue;
-use search::{Brancher, Goal, Hooks, Subtree, TreeSize};
+use search::{Goal, Hooks, Search, Subtree, TreeSize};
 use wide::Wide;
 
 /// The most rows without a pre-placed queen. The search keeps a few bytes for each pair of them.
@@ -45,13 +45,13 @@ macro_rules! with_search {
         let residue: &Residue = $residue;
         let context: &Context = $context;
         if residue.size() > narrow::MAX_SIZE {
-            let $search = Brancher::new(Wide::new(residue), residue, context);
+            let $search = Search::new(Wide::new(residue), residue, context);
             $body
         } else {
             let path = SimdPath::selected()?;
             context.set_simd(path.name());
             with_isa!(path, isa => fearless_simd::Simd::vectorize(isa, #[inline(always)] || {
-                let $search = Brancher::new(Narrow::new(isa, residue), residue, context);
+                let $search = Search::new(Narrow::new(isa, residue), residue, context);
                 $body
             }))
         }
@@ -79,11 +79,7 @@ fn count_with_threads(residue: &Residue, context: &Context) -> Result<u128> {
     let mut pauses = 0;
     let mut pause = || {
         pauses += 1;
-        if pauses < PAUSES_BEFORE_THREADS {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        continue_if(pauses < PAUSES_BEFORE_THREADS)
     };
     let hooks = Hooks { pause: Some(&mut pause), ..Hooks::default() };
     let count = run_below(&mut root, residue, Goal::All, context, hooks)?;
@@ -125,7 +121,7 @@ impl Propagate {
             let mut found = Vec::new();
             let mut collect = |solution: &Solution| {
                 found.push(solution.clone());
-                if found.len() < batch { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                continue_if(found.len() < batch)
             };
             let hooks = Hooks { visit: Some(&mut collect), ..Hooks::default() };
             run(&root.with_first_rows(&chosen), Goal::All, context, hooks)?;
@@ -184,13 +180,13 @@ impl Solver for Propagate {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_size(Self::NAME, problem, task, MAX_SIZE)?;
-        match problem.size().saturating_sub(problem.queens().len()) {
-            0..=MAX_OPEN_ROWS => Ok(()),
-            open => Err(Error::Limit(format!(
-                "{open} rows to fill are beyond {}, which takes up to {MAX_OPEN_ROWS}",
-                Self::NAME
-            ))),
+        let (name, open) = (Self::NAME, problem.size().saturating_sub(problem.queens().len()));
+        if open > MAX_OPEN_ROWS {
+            let message =
+                format!("{open} rows to fill are beyond {name}, which takes up to {MAX_OPEN_ROWS}");
+            return Err(Error::Limit(message));
         }
+        Ok(())
     }
 
     fn enumerate(

@@ -114,12 +114,12 @@ impl<'a, I: Isa> Narrow<'a, I> {
         &self.states[self.top..][..self.kinds]
     }
 
-    /// The first line that still needs a queen and is in the mask that `of` returns.
+    /// The first line that still needs a queen and is in the mask that `mask` returns.
     #[inline(always)]
-    fn find(&self, of: impl Fn(&Lines) -> u64) -> Option<Line> {
+    fn find(&self, mask: impl Fn(&Lines) -> u64) -> Option<Line> {
         let mut kinds = self.state().iter().enumerate();
         kinds.find_map(|(kind, lines)| {
-            ones(of(lines) & lines.unfilled).next().map(|place| MAX_SIZE * kind + place)
+            ones(mask(lines) & lines.unfilled).next().map(|place| MAX_SIZE * kind + place)
         })
     }
 }
@@ -132,14 +132,8 @@ impl<I: Isa> OpenSquares for Narrow<'_, I> {
     fn locate(&self, line: Line) -> (usize, board::Line) {
         let kind = line / MAX_SIZE;
         let place = line % MAX_SIZE;
-        (
-            kind / 2,
-            if kind.is_multiple_of(2) {
-                board::Line::Row(place)
-            } else {
-                board::Line::Column(place)
-            },
-        )
+        let is_row = kind.is_multiple_of(2);
+        (kind / 2, if is_row { board::Line::Row(place) } else { board::Line::Column(place) })
     }
 
     #[inline(always)]
@@ -195,9 +189,9 @@ impl<I: Isa> OpenSquares for Narrow<'_, I> {
         let size = self.residue.size();
         let row = self.residue.rows[queen.row];
         let column = self.residue.columns[queen.column];
-        let own = self.top + 2 * queen.color;
-        self.states[own].place_queen(self.isa, size, row, column);
-        self.states[own + 1].place_queen(self.isa, size, column, row);
+        let rows_entry = self.top + 2 * queen.color;
+        self.states[rows_entry].place_queen(self.isa, size, row, column);
+        self.states[rows_entry + 1].place_queen(self.isa, size, column, row);
         if self.residue.colors == 2 {
             self.exclude(Move { color: 1 - queen.color, ..queen });
         }

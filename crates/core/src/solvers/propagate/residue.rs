@@ -41,9 +41,8 @@ impl Residue {
                 &mut rising[row + column],
                 &mut falling[size + row - column],
             ];
-            if lines.into_iter().any(|taken| std::mem::replace(taken, true))
-                || problem.is_blocked(queen)
-            {
+            let is_attacked = lines.into_iter().any(|taken| std::mem::replace(taken, true));
+            if is_attacked || problem.is_blocked(queen) {
                 return None;
             }
             placed[row] = column;
@@ -54,11 +53,8 @@ impl Residue {
         let columns = open(column_taken);
         let mut allowed = Vec::with_capacity(rows.len() * columns.len());
         for &row in &rows {
-            allowed.extend(
-                columns
-                    .iter()
-                    .map(|&column| !rising[row + column] && !falling[size + row - column]),
-            );
+            let is_safe = |&column: &usize| !rising[row + column] && !falling[size + row - column];
+            allowed.extend(columns.iter().map(is_safe));
         }
         for square in problem.blocked() {
             if let (Ok(row), Ok(column)) =
@@ -67,13 +63,8 @@ impl Residue {
                 allowed[row * columns.len() + column] = false;
             }
         }
-        Some(Self {
-            colors: problem.colors(),
-            rows,
-            columns,
-            placed,
-            allowed: allowed.repeat(problem.colors()),
-        })
+        let colors = problem.colors();
+        Some(Self { colors, rows, columns, placed, allowed: allowed.repeat(colors) })
     }
 
     /// The size of the whole board, including the rows with a pre-placed queen.
@@ -92,11 +83,8 @@ impl Residue {
             let color = line / open;
             let row = line % open;
             let allowed = &self.allowed[line * open..][..open];
-            (0..open).filter(|&column| allowed[column]).map(move |column| Move {
-                color,
-                row,
-                column,
-            })
+            let columns = (0..open).filter(|&column| allowed[column]);
+            columns.map(move |column| Move { color, row, column })
         })
     }
 

@@ -82,7 +82,7 @@ pub(super) struct Subtree {
 }
 
 /// A backtracking search over the board representation `B`.
-pub(super) struct Brancher<'a, B> {
+pub(super) struct Search<'a, B> {
     board: B,
     residue: &'a Residue,
     context: &'a Context,
@@ -97,26 +97,23 @@ pub(super) struct Brancher<'a, B> {
     random: fastrand::Rng,
 }
 
-impl<'a, B: OpenSquares> Brancher<'a, B> {
+impl<'a, B: OpenSquares> Search<'a, B> {
     #[inline(always)]
     pub fn new(board: B, residue: &'a Residue, context: &'a Context) -> Self {
-        let scale = vec![1.0; board.line_count()];
-        let weight = vec![1.0; board.line_count()];
-        let random = fastrand::Rng::with_seed(context.seed().unwrap_or(0));
         Self {
+            scale: vec![1.0; board.line_count()],
+            weight: vec![1.0; board.line_count()],
             board,
             residue,
             context,
             path: Vec::new(),
             choices: Vec::new(),
-            scale,
-            weight,
-            random,
+            random: fastrand::Rng::with_seed(context.seed().unwrap_or(0)),
         }
     }
 
     #[inline(always)]
-    fn learn(&mut self, weights: &[f32]) {
+    fn set_weights(&mut self, weights: &[f32]) {
         for (line, &weight) in weights.iter().enumerate() {
             self.weight[line] = weight;
             self.scale[line] = weight.recip();
@@ -128,7 +125,7 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
     #[inline(always)]
     pub fn run(mut self, subtree: &mut Subtree, goal: Goal, hooks: Hooks<'_, '_>) -> Result<u128> {
         let Hooks { mut visit, mut trace, mut pause } = hooks;
-        self.learn(&subtree.weights);
+        self.set_weights(&subtree.weights);
         for &queen in &subtree.moves {
             self.place(queen, true);
         }
@@ -181,13 +178,13 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                     }
                 }
             }
-            let Some(exhausted) = self.retreat() else { break };
+            let Some(exhausted) = self.backtrack() else { break };
             self.board.exclude(exhausted);
             if let Some(trace) = &mut trace {
                 trace.note(Event::Exhausted(self.step(exhausted, false)));
             }
             if dead_ends > allowance {
-                while self.retreat().is_some() {}
+                while self.backtrack().is_some() {}
                 if let Some(trace) = &mut trace {
                     trace.note(Event::Restart { depth: self.path.len() });
                 }
@@ -203,7 +200,7 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
     /// Splits the tree into about `wanted` subtrees, so that each solution is in exactly one. `weights`
     /// decide which lines are branched on.
     pub fn split(mut self, weights: &[f32], wanted: usize) -> Result<Vec<Subtree>> {
-        self.learn(weights);
+        self.set_weights(weights);
         let mut queue = VecDeque::from([Vec::new()]);
         // Dead ends and solutions do not lengthen the queue, so it may never reach `wanted`, and the loop
         // needs its own limit.
@@ -233,7 +230,7 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                 }
                 break;
             }
-            while self.retreat().is_some() {}
+            while self.backtrack().is_some() {}
         }
         Ok(queue.into_iter().map(|moves| Subtree { moves, weights: weights.to_vec() }).collect())
     }
@@ -254,11 +251,14 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
                         let index = self.random.usize(..squares);
                         self.place(self.board.square(line, index), squares == 1);
                     }
-                    Next::Solved => break solutions += weight,
+                    Next::Solved => {
+                        solutions += weight;
+                        break;
+                    }
                     Next::DeadEnd(_) => break,
                 }
             }
-            while self.retreat().is_some() {}
+            while self.backtrack().is_some() {}
         }
         Ok(TreeSize { nodes, solutions })
     }
@@ -280,7 +280,7 @@ impl<'a, B: OpenSquares> Brancher<'a, B> {
     /// Takes back the last move that was not forced, and all moves after it. Returns that move, if there is
     /// one.
     #[inline(always)]
-    fn retreat(&mut self) -> Option<Move> {
+    fn backtrack(&mut self) -> Option<Move> {
         let place = self.choices.pop()?;
         let queen = self.path[place];
         self.path.truncate(place);

@@ -29,18 +29,14 @@ impl<'a> Wide<'a> {
     pub fn new(residue: &'a Residue) -> Self {
         let open_rows = residue.open_rows();
         let mut column_index = vec![None; residue.size()];
-        residue
-            .columns
-            .iter()
-            .enumerate()
-            .for_each(|(index, &column)| column_index[column] = Some(index as u16));
-        let open = vec![0; (residue.colors * open_rows * open_rows).div_ceil(64)];
-        let counts = vec![0; 2 * residue.colors * open_rows];
+        for (index, &column) in residue.columns.iter().enumerate() {
+            column_index[column] = Some(index as u16);
+        }
         let mut board = Self {
             residue,
             column_index,
-            open,
-            counts,
+            open: vec![0; (residue.colors * open_rows * open_rows).div_ceil(64)],
+            counts: vec![0; 2 * residue.colors * open_rows],
             closed: Vec::new(),
             queens: Vec::new(),
             marks: Vec::new(),
@@ -107,9 +103,10 @@ impl OpenSquares for Wide<'_> {
     fn square(&self, line: Line, index: usize) -> Move {
         let open_rows = self.residue.open_rows();
         let kind = line / open_rows;
-        let own = line % open_rows;
+        let place = line % open_rows;
         let at = |other| {
-            let (row, column) = if kind.is_multiple_of(2) { (own, other) } else { (other, own) };
+            let (row, column) =
+                if kind.is_multiple_of(2) { (place, other) } else { (other, place) };
             Move { color: kind / 2, row, column }
         };
         (0..open_rows)

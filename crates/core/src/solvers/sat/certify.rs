@@ -139,12 +139,9 @@ impl ProofTranscriptProcessor for Auditor<'_> {
         };
         match step {
             ProofTranscriptStep::AddClause { clause } => {
-                let is_allowed =
+                let expected =
                     self.loading.get() || self.to_block.take() == Some(sorted(clause.to_vec()));
-                ensure!(
-                    is_allowed,
-                    "it adds a clause that is not the last model's blocking clause"
-                );
+                ensure!(expected, "it adds a clause that is not the last model's blocking clause");
                 // An empty clause makes the formula unsatisfiable, but varisat writes no `Unsat` step after
                 // it.
                 self.exhausted |= clause.is_empty();

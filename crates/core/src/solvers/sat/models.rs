@@ -33,8 +33,7 @@ pub(super) fn visit_all<'a>(
         let satisfiable = solver.solve().map_err(|error| {
             context.check().err().unwrap_or(Error::Check(format!("varisat failed: {error}")))
         })?;
-        let model = if satisfiable { solver.model() } else { None };
-        let Some(model) = model else {
+        let (true, Some(model)) = (satisfiable, solver.model()) else {
             return Ok(ControlFlow::Continue(()));
         };
         let queens = queens_in(formula, &model);

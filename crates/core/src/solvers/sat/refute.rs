@@ -50,7 +50,7 @@ pub fn refute(problem: &Problem, wants_drat: bool, context: &Context) -> Result<
         ControlFlow::Break(())
     };
     let checked = solve_and_check(&formula, context, &mut stop_at_the_first, |proof| {
-        let listener = wants_drat.then_some(&mut drat as &mut dyn ProofProcessor);
+        let listener = if wants_drat { Some(&mut drat as &mut dyn ProofProcessor) } else { None };
         check(problem, &formula, proof, context, &mut |_| {}, listener)
     });
     if let Some(solution) = found {

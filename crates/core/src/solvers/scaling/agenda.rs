@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::search::{Findings, Node, Searcher, Step};
+use super::search::{Findings, Node, SearchStep, Searcher};
 use super::vectors::LANES;
 use crate::board::Solution;
 use crate::contract::{Context, Task, parallel};
@@ -17,8 +17,8 @@ use crate::sys::simd::{SimdPath, with_isa};
 /// A *slice* is the work, measured in endgame nodes, that each thread does before the parts are handed out
 /// again. It starts small, since at first there is only one part, and doubles until it takes about ten
 /// milliseconds.
-const SHORTEST_SLICE: i64 = 1 << 14;
-const LONGEST_SLICE: i64 = 1 << 21;
+const MIN_SLICE: i64 = 1 << 14;
+const MAX_SLICE: i64 = 1 << 21;
 
 /// A part of the search tree: a subtree that is still to be searched, or the results of searching one.
 enum Part {
@@ -37,7 +37,7 @@ pub(crate) struct Agenda {
     slice: i64,
     /// The searchers that no thread is using at the moment. They are kept so that their buffers can be
     /// reused.
-    idle: Mutex<Vec<Box<dyn Step>>>,
+    idle: Mutex<Vec<Box<dyn SearchStep>>>,
 }
 
 impl Agenda {
@@ -49,7 +49,7 @@ impl Agenda {
             task,
             settled: Findings::default(),
             parts: vec![Part::Open(Box::new(Node::root(allowed)))],
-            slice: SHORTEST_SLICE,
+            slice: MIN_SLICE,
             idle: Mutex::default(),
         }
     }
@@ -81,7 +81,7 @@ impl Agenda {
     pub fn advance(&mut self, context: &Context) -> Result<()> {
         // All threads draw on one shared allowance of work, so they stop at about the same time.
         let allowance = AtomicI64::new(self.slice * context.threads() as i64);
-        self.slice = LONGEST_SLICE.min(2 * self.slice);
+        self.slice = MAX_SLICE.min(2 * self.slice);
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let (path, size, task) = (self.path, self.size, self.task);
         let outcomes = parallel::map(context, &self.parts, |part| {
@@ -106,13 +106,13 @@ impl Agenda {
                     continue;
                 }
             };
-            let is_the_end = self.task == Task::First && findings.count > 0;
+            let ends_the_search = self.task == Task::First && findings.count > 0;
             match self.parts.last_mut() {
                 None => self.settled.append(findings),
                 Some(Part::Searched(earlier)) => earlier.append(findings),
                 Some(Part::Open(_)) => self.parts.push(Part::Searched(findings)),
             }
-            if is_the_end {
+            if ends_the_search {
                 break;
             }
             self.parts.extend(stack.into_iter().rev().map(|node| Part::Open(Box::new(node))));
@@ -124,7 +124,7 @@ impl Agenda {
 /// Searches the subtree of `node` while the `allowance` of work lasts. Returns the findings, and the stack of
 /// nodes that are still to be searched.
 fn search(
-    searcher: &mut dyn Step,
+    searcher: &mut dyn SearchStep,
     node: &Node,
     task: Task,
     allowance: &AtomicI64,
@@ -145,7 +145,7 @@ fn search(
     (findings, stack)
 }
 
-fn new_searcher(path: SimdPath, size: usize, task: Task) -> Box<dyn Step> {
+fn new_searcher(path: SimdPath, size: usize, task: Task) -> Box<dyn SearchStep> {
     with_isa!(path, isa => if size <= 2 * LANES {
         Box::new(Searcher::<_, 2>::new(isa, size, task))
     } else {

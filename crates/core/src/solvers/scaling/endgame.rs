@@ -71,13 +71,13 @@ impl Endgame {
     /// Whether `board` has few enough open squares for the endgame. It must have at most [`MAX_ROWS`] open
     /// rows.
     #[inline(always)]
-    pub fn takes(board: &Board) -> bool {
+    pub fn fits(board: &Board) -> bool {
         board.open_squares() <= MAX_SQUARES.min(MAX_MEAN_SQUARES * board.open_rows())
             && ones(board.rows)
                 .all(|row| board.open[row].count_ones() as usize <= MAX_SQUARES_PER_LINE)
     }
 
-    /// Passes each solution of `board` to `visit`, and gives up after more than `most_nodes` nodes. `visit`
+    /// Passes each solution of `board` to `visit`, and gives up after more than `max_nodes` nodes. `visit`
     /// gets a function that builds the solution, so that a mere count does not pay for building it.
     #[inline(always)]
     pub fn search<S: Simd>(
@@ -85,7 +85,7 @@ impl Endgame {
         simd: S,
         board: &Board,
         bound: &Bound,
-        most_nodes: u64,
+        max_nodes: u64,
         visit: &mut dyn FnMut(&dyn Fn() -> Queens) -> ControlFlow<()>,
     ) -> Effort {
         let root = self.tables.prepare(simd, board, bound.small_costs());
@@ -95,7 +95,7 @@ impl Endgame {
         let mut batch = 1;
         let mut depth = 0;
         let mut nodes = 0;
-        while nodes <= most_nodes {
+        while nodes <= max_nodes {
             if depth < board.open_rows() {
                 self.list_moves(depth, &choices[..batch]);
                 depth += 1;

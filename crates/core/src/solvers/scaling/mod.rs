@@ -67,10 +67,8 @@ impl Solver for Scaling {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         if problem.colors() == 2 {
-            return Err(Error::Unsupported(format!(
-                "{} takes queens of one color only",
-                Self::NAME
-            )));
+            let message = format!("{} takes queens of one color only", Self::NAME);
+            return Err(Error::Unsupported(message));
         }
         require_size(Self::NAME, problem, task, board::MAX_SIZE)
     }

@@ -1,8 +1,6 @@
 //! One step of the search: compute the bound of a node, and then discard the node, finish it in the endgame,
 //! or split it in two.
 
-use std::ops::ControlFlow;
-
 use fearless_simd::prelude::*;
 
 use super::board::{Board, Lines, Queens};
@@ -11,7 +9,7 @@ use super::endgame::{self, Endgame};
 use super::shares::Shares;
 use super::vectors::LANES;
 use super::weights::Weights;
-use crate::contract::Task;
+use crate::contract::{Task, continue_if};
 
 /// The unit of work is one node of the endgame. A round of scaling costs about this much work for each open
 /// row.
@@ -19,21 +17,21 @@ const WORK_PER_ROW: u64 = 5;
 /// Filling the tables of an endgame costs about this much work.
 const WORK_PER_ENDGAME: u64 = 300;
 /// A node gets only one round of scaling if it has at most `ROWS_FOR_ONE_ROUND` open rows, or at most
-/// `SQUARES_FOR_ONE_ROUND` open squares per row. Beyond both, the rounds double up to `MOST_DOUBLINGS` times.
+/// `SQUARES_FOR_ONE_ROUND` open squares per row. Beyond both, the rounds double up to `MAX_DOUBLINGS` times.
 const ROWS_FOR_ONE_ROUND: usize = 18;
 const SQUARES_FOR_ONE_ROUND: usize = 7;
-const MOST_DOUBLINGS: usize = 7;
+const MAX_DOUBLINGS: usize = 7;
 /// The root starts without good weights, and a negative slack there is a complete proof of "no solution". So
 /// it gets `ROOT_FACTOR` times the rounds that its number of rows calls for. They are then doubled, up to
-/// `MOST_ROOT_ROUNDS`, for as long as its slack keeps falling.
+/// `MAX_ROOT_ROUNDS`, for as long as its slack keeps falling.
 const ROOT_FACTOR: usize = 32;
-const MOST_ROOT_ROUNDS: usize = 1 << 16;
-/// The `momentum` for `Weights::carry_on` starts at this value, and grows with the logarithm of the round
+const MAX_ROOT_ROUNDS: usize = 1 << 16;
+/// The `momentum` for `Weights::apply_momentum` starts at this value, and grows with the logarithm of the round
 /// number.
-const LEAST_MOMENTUM: u32 = 4;
+const MIN_MOMENTUM: u32 = 4;
 /// An endgame that takes more nodes than this is abandoned, and its node is split instead. That keeps one
 /// step from taking long or collecting very many solutions.
-const LARGEST_ENDGAME: u64 = 1 << 20;
+const MAX_ENDGAME_NODES: u64 = 1 << 20;
 
 /// The root of a subtree of the search. It holds all that the search below it depends on, so any thread can
 /// take it.
@@ -78,7 +76,7 @@ impl Node {
     #[inline(always)]
     fn rounds(&self) -> usize {
         let rows = self.board.open_rows();
-        let by_rows = rows.saturating_sub(ROWS_FOR_ONE_ROUND).min(MOST_DOUBLINGS);
+        let by_rows = rows.saturating_sub(ROWS_FOR_ONE_ROUND).min(MAX_DOUBLINGS);
         let mean_squares = self.board.open_squares().div_ceil(rows.max(1));
         let by_squares = mean_squares.saturating_sub(SQUARES_FOR_ONE_ROUND);
         if self.is_root { ROOT_FACTOR << by_rows } else { 1 << by_rows.min(by_squares) }
@@ -106,7 +104,7 @@ impl Findings {
 }
 
 /// The interface of a [`Searcher`], which hides its number of vectors per row and its instruction set.
-pub(super) trait Step: Send {
+pub(super) trait SearchStep: Send {
     /// Replaces the last node of `stack` with its children, if any. The child to search first ends up on top.
     fn step(&mut self, stack: &mut Vec<Node>, findings: &mut Findings);
 }
@@ -120,11 +118,11 @@ pub(super) struct Searcher<S: Simd, const VECTORS: usize> {
     endgame: Endgame,
 }
 
-impl<S: Simd, const VECTORS: usize> Step for Searcher<S, VECTORS> {
+impl<S: Simd, const VECTORS: usize> SearchStep for Searcher<S, VECTORS> {
     fn step(&mut self, stack: &mut Vec<Node>, findings: &mut Findings) {
         let Some(node) = stack.last_mut() else { return };
         findings.nodes += 1;
-        if !self.may_have_a_solution(node, findings) || self.finishes(node, findings) {
+        if !self.may_have_a_solution(node, findings) || self.try_endgame(node, findings) {
             stack.pop();
             return;
         }
@@ -173,7 +171,7 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
                     }
                     if round == rounds {
                         let is_still_falling = slack < slack_halfway - slack_halfway / 32;
-                        if !(*is_root && is_still_falling && rounds < MOST_ROOT_ROUNDS) {
+                        if !(*is_root && is_still_falling && rounds < MAX_ROOT_ROUNDS) {
                             break;
                         }
                         rounds *= 2;
@@ -186,8 +184,8 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
                     // The children inherit the weights of the last round, so it gets no momentum, which could
                     // overshoot.
                     if round + 1 < rounds {
-                        let momentum = (round + 1).ilog2().max(LEAST_MOMENTUM);
-                        weights.carry_on(&mut earlier, LANES * VECTORS, momentum);
+                        let momentum = (round + 1).ilog2().max(MIN_MOMENTUM);
+                        weights.apply_momentum(&mut earlier, LANES * VECTORS, momentum);
                     }
                 }
                 self.bound.close_costly_squares::<S, VECTORS>(simd, board);
@@ -199,9 +197,9 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
     /// Tries the endgame on `node`. Returns true if the node was small enough and has been searched
     /// completely.
     #[inline(never)]
-    fn finishes(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
+    fn try_endgame(&mut self, node: &mut Node, findings: &mut Findings) -> bool {
         let rows = node.board.open_rows();
-        if rows > node.endgame_rows || !Endgame::takes(&node.board) {
+        if rows > node.endgame_rows || !Endgame::fits(&node.board) {
             return false;
         }
         let (count_before, solutions_before) = (findings.count, findings.solutions.len());
@@ -210,11 +208,7 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
             if self.task != Task::Count {
                 findings.solutions.push(queens());
             }
-            if self.task == Task::First {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            continue_if(self.task != Task::First)
         };
         let effort = self.simd.vectorize(
             #[inline(always)]
@@ -223,7 +217,7 @@ impl<S: Simd, const VECTORS: usize> Searcher<S, VECTORS> {
                     self.simd,
                     &node.board,
                     &self.bound,
-                    LARGEST_ENDGAME,
+                    MAX_ENDGAME_NODES,
                     &mut visit,
                 )
             },

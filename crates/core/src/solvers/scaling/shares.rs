@@ -17,7 +17,7 @@ use crate::sys::bits::ones;
 /// Higher costs are capped at this value. They would give very small floats, on which processors are slow.
 const HIGHEST_COST: i32 = 50 * DOUBLE;
 /// A round raises no weight by more than this.
-const LONGEST_STEP: i32 = 24 * DOUBLE;
+const MAX_STEP: i32 = 24 * DOUBLE;
 /// When a line is chosen for branching, the score of one at the edge is reduced by about this fraction. Lines
 /// in the middle are preferred because their queens attack more squares.
 const EDGE_PENALTY: f32 = 0.5;
@@ -49,7 +49,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
     }
 
     #[inline(always)]
-    fn of_row(&self, row: usize) -> [f32x16<S>; VECTORS] {
+    fn row(&self, row: usize) -> [f32x16<S>; VECTORS] {
         load(self.simd, &self.values[self.start_of(row)..])
     }
 
@@ -110,13 +110,13 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
             let weights = &mut weights[LANES * part..][..LANES];
             let old = i32x16::from_slice(self.simd, weights);
             (old + step_to_one(sum)).max(-LIMIT).min(0).store_slice(weights);
-            let factor = sum.recip().min(power((-old).min(LONGEST_STEP)));
+            let factor = sum.recip().min(power((-old).min(MAX_STEP)));
             factor.store_slice(&mut factors[LANES * part..][..LANES]);
         }
 
         for row in ones(board.rows) {
             let factors: [f32x16<S>; VECTORS] = load(self.simd, &factors[first_of(row)..]);
-            let mut shares = self.of_row(row);
+            let mut shares = self.row(row);
             for part in 0..VECTORS {
                 shares[part] *= factors[part];
             }
@@ -129,7 +129,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
     fn fill_columns(&self, board: &Board, weights: &mut [i32]) {
         let mut sums = [f32x16::splat(self.simd, 0.0); VECTORS];
         for row in ones(board.rows) {
-            let shares = self.of_row(row);
+            let shares = self.row(row);
             for part in 0..VECTORS {
                 sums[part] += shares[part];
             }
@@ -152,7 +152,7 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         let mut sums = [f32x16::splat(self.simd, 0.0); VECTORS];
         let mut squared_sums = sums;
         for row in ones(board.rows) {
-            let mut shares = self.of_row(row);
+            let mut shares = self.row(row);
             for part in 0..VECTORS {
                 sums[part] += shares[part];
                 shares[part] *= shares[part];
@@ -170,11 +170,11 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
         let preference = |line: usize| {
             1.0 - EDGE_PENALTY * (2 * line + 1).abs_diff(board.size) as f32 / board.size as f32
         };
-        let (row, of_row) = greatest(ones(board.rows), |row| by_row[row] * preference(row));
-        let (column, of_column) =
+        let (row, row_score) = greatest(ones(board.rows), |row| by_row[row] * preference(row));
+        let (column, column_score) =
             greatest(ones(board.columns), |column| by_column[column] * preference(column));
         let share = |row: usize, column: usize| self.values[self.start_of(row) + column];
-        if of_column > of_row {
+        if column_score > row_score {
             let rows = ones(board.rows).filter(|&row| board.is_open(row, column));
             (greatest(rows, |row| share(row, column)).0, column)
         } else {
@@ -184,10 +184,10 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
 }
 
 /// For lines whose shares add up to `sums`, the change of weight that makes them add up to 1. A rise is
-/// capped at `LONGEST_STEP`.
+/// capped at `MAX_STEP`.
 #[inline(always)]
 fn step_to_one<S: Simd>(sums: f32x16<S>) -> i32x16<S> {
-    (-logarithm(sums)).min(LONGEST_STEP)
+    (-logarithm(sums)).min(MAX_STEP)
 }
 
 /// The first of `lines` with the greatest `score`, and that score.

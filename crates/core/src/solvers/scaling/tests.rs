@@ -41,11 +41,8 @@ fn assert_agrees(problem: &Problem, witness: &dyn Solver) -> usize {
     let (mut earlier, mut earlier_first) = (None, None);
     for (path, count) in SimdPath::available().into_iter().cycle().zip(1..=3) {
         let listed = search(path, problem, Task::List, threads(count));
-        assert_eq!(
-            &listed,
-            earlier.get_or_insert_with(|| listed.clone()),
-            "{path:?} on\n{problem}"
-        );
+        let on_first_path = earlier.get_or_insert_with(|| listed.clone());
+        assert_eq!(&listed, on_first_path, "{path:?} on\n{problem}");
         let (_, first, _) = search(path, problem, Task::First, threads(4 - count));
         assert_eq!(&first, earlier_first.get_or_insert_with(|| first.clone()), "on\n{problem}");
         assert_eq!(first.len(), expected.len().min(1));
@@ -160,9 +157,8 @@ fn no_weights_however_wild_rule_out_a_solution() {
             let queens = || solution.columns().iter().copied().enumerate();
             assert!(queens().all(|(row, column)| board.is_open(row, column)));
             let cost_of = bound.small_costs();
-            assert!(
-                queens().map(|(row, column)| u32::from(cost_of(row, column))).sum::<u32>() <= 255
-            );
+            let cost: u32 = queens().map(|(row, column)| u32::from(cost_of(row, column))).sum();
+            assert!(cost <= 255);
         }
     }
 }

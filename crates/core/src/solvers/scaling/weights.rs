@@ -69,7 +69,7 @@ impl Weights {
     /// The extra step is that movement times `1 - 2^-momentum`, and the weights from before this step are
     /// saved in `earlier`. Without momentum, scaling creeps in one direction for thousands of rounds.
     #[inline(always)]
-    pub fn carry_on(&mut self, earlier: &mut Self, width: usize, momentum: u32) {
+    pub fn apply_momentum(&mut self, earlier: &mut Self, width: usize, momentum: u32) {
         let (present, earlier) = (self.within(width), earlier.within(width));
         for (kind, highest) in [LIMIT, 0, 0].into_iter().enumerate() {
             for (weight, earlier) in present[kind].iter_mut().zip(earlier[kind].iter_mut()) {

@@ -15,40 +15,37 @@ use super::folder_of;
 const TRIES: usize = if cfg!(windows) { 20 } else { 1 };
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// A fully written and closed temporary file in the folder of its destination. It is deleted when dropped,
-/// unless it has been renamed to that destination.
-pub(super) struct AtomicFile(TempPath);
+/// Writes `content` to a closed temporary file in the folder of `path`. That file is deleted when the result
+/// is dropped, unless it has been renamed.
+pub(super) fn write_temporary(path: &Path, content: &[u8]) -> io::Result<TempPath> {
+    let create = |path: &Path| File::create_new(path);
+    let mut file =
+        tempfile::Builder::new().prefix(".queenlab-").make_in(folder_of(path), create)?;
+    if let Ok(existing) = fs::metadata(path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.as_file_mut().write_all(content)?;
+    file.as_file().sync_all()?;
+    Ok(file.into_temp_path())
+}
 
-impl AtomicFile {
-    pub fn new(place: &Path, content: &[u8]) -> io::Result<Self> {
-        let create = |path: &Path| File::create_new(path);
-        let mut draft =
-            tempfile::Builder::new().prefix(".queenlab-").make_in(folder_of(place), create)?;
-        if let Ok(existing) = fs::metadata(place) {
-            draft.as_file().set_permissions(existing.permissions())?;
+/// Writes `content` to `path`, replacing any file there. This process must not have the old file open:
+/// Windows would refuse, and on NFS the replacement would not be atomic.
+pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut temporary = write_temporary(path, content)?;
+    let mut tries = 1;
+    while let Err(failure) = temporary.persist(path) {
+        if tries == TRIES {
+            return Err(failure.error);
         }
-        draft.as_file_mut().write_all(content)?;
-        draft.as_file().sync_all()?;
-        Ok(Self(draft.into_temp_path()))
+        temporary = failure.path;
+        tries += 1;
+        thread::sleep(PAUSE);
     }
+    Ok(())
+}
 
-    /// Renames the temporary file to `place`, replacing any file there. This process must not have the old
-    /// file open: Windows would refuse, and on NFS the replacement would not be atomic.
-    pub fn replace(mut self, place: &Path) -> io::Result<()> {
-        let mut tries = 1;
-        while let Err(failure) = self.0.persist(place) {
-            if tries == TRIES {
-                return Err(failure.error);
-            }
-            self.0 = failure.path;
-            tries += 1;
-            thread::sleep(PAUSE);
-        }
-        Ok(())
-    }
-
-    /// Renames the temporary file to `place`, and fails if `place` exists.
-    pub fn create(self, place: &Path) -> io::Result<()> {
-        self.0.persist_noclobber(place).map_err(|failure| failure.error)
-    }
+/// Writes `content` to `path`, and fails if `path` exists.
+pub(super) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    write_temporary(path, content)?.persist_noclobber(path).map_err(|failure| failure.error)
 }

@@ -4,8 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::atomic::AtomicFile;
-use super::{folder_of, unwritable};
+use super::{atomic, folder_of, unwritable};
 use crate::error::{Error, Result};
 
 /// A kind of file that this program writes, and may therefore replace.
@@ -40,10 +39,9 @@ impl Kind {
     pub fn describes(self, path: &Path) -> bool {
         let (first, later) = self.start.split_once('*').unwrap_or((self.start, ""));
         let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)).is_ok()
-            && String::from_utf8_lossy(&start)
-                .strip_prefix(first)
-                .is_some_and(|rest| rest.contains(later))
+        let read = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
+        let start = String::from_utf8_lossy(&start);
+        read.is_ok() && start.strip_prefix(first).is_some_and(|rest| rest.contains(later))
     }
 }
 
@@ -59,10 +57,8 @@ pub fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
         // A device or a pipe may be named twice, since it receives one output after the other.
         let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
         if let Some((other, _)) = earlier.iter().find(|(_, other)| *other == place(path)) {
-            return Err(Error::Input(format!(
-                "{other} and {flag} are the same file, {}",
-                path.display()
-            )));
+            let message = format!("{other} and {flag} are the same file, {}", path.display());
+            return Err(Error::Input(message));
         }
         earlier.push((flag, place(path)));
     }
@@ -92,11 +88,10 @@ impl Destination {
         if ending != format && OTHER_FORMATS.contains(&ending.as_str()) {
             let advice =
                 if ending == "png" { "; the page of `report --html` saves PNG" } else { "" };
-            return Err(Error::Input(format!(
-                "{} would hold {}, so it should end in .{format}{advice}",
-                path.display(),
-                format.to_uppercase()
-            )));
+            let (path, content) = (path.display(), format.to_uppercase());
+            let message =
+                format!("{path} would hold {content}, so it should end in .{format}{advice}");
+            return Err(Error::Input(message));
         }
         Self::prepare(path, kind, is_forced)
     }
@@ -120,7 +115,8 @@ impl Destination {
                 }
             }
             Ok(_) => {}
-            Err(_) => drop(AtomicFile::new(path, b"").map_err(unwritable(path))?),
+            // An empty temporary file shows whether the folder can be written.
+            Err(_) => drop(atomic::write_temporary(path, b"").map_err(unwritable(path))?),
         }
         Ok(Self { path: path.into(), kind, is_forced })
     }
@@ -130,14 +126,11 @@ impl Destination {
         // Check again, because a file may have appeared at the path while the work was running.
         Self::prepare(&self.path, self.kind, self.is_forced)?;
         // A device must not be replaced, and neither must the file behind `/dev/stdout`.
-        if fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
-            || self.path.starts_with("/dev")
-        {
+        let is_special = fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file());
+        if is_special || self.path.starts_with("/dev") {
             return fs::write(&self.path, content).map_err(unwritable(&self.path));
         }
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        AtomicFile::new(&target, content.as_bytes())
-            .and_then(|draft| draft.replace(&target))
-            .map_err(unwritable(&self.path))
+        atomic::replace(&target, content.as_bytes()).map_err(unwritable(&self.path))
     }
 }

@@ -5,8 +5,7 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::atomic::AtomicFile;
-use super::{folder_of, read, unwritable};
+use super::{atomic, folder_of, read, unwritable};
 use crate::error::{Error, Result};
 
 /// A regular file that this process holds the lock for. It is open only while it is read or written.
@@ -29,19 +28,17 @@ impl LockedFile {
             return Err(Error::Input(format!("{} is not a regular file", path.display())));
         }
         let target = fs::canonicalize(path).map_err(unwritable(path))?;
-        let owned = Self { _lock: Lock::take(&target, path)?, name: path.into(), target };
+        let locked = Self { _lock: Lock::take(&target, path)?, name: path.into(), target };
         // A file that cannot be written is refused before any work is done.
-        owned.for_appending()?;
-        Ok(Some(owned))
+        locked.open_for_appending()?;
+        Ok(Some(locked))
     }
 
     /// Creates a file that must not exist yet, and its folder.
     pub fn create(path: &Path, content: &[u8]) -> Result<Self> {
         fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
         let lock = Lock::take(path, path)?;
-        AtomicFile::new(path, content)
-            .and_then(|draft| draft.create(path))
-            .map_err(unwritable(path))?;
+        atomic::create(path, content).map_err(unwritable(path))?;
         Ok(Self { name: path.into(), target: path.into(), _lock: lock })
     }
 
@@ -50,19 +47,17 @@ impl LockedFile {
         read(&self.target, limit)
     }
 
-    fn for_appending(&self) -> Result<File> {
+    fn open_for_appending(&self) -> Result<File> {
         OpenOptions::new().append(true).open(&self.target).map_err(unwritable(&self.name))
     }
 
     pub fn append(&self, content: &[u8]) -> Result<()> {
-        self.for_appending()?.write_all(content).map_err(unwritable(&self.name))
+        self.open_for_appending()?.write_all(content).map_err(unwritable(&self.name))
     }
 
     /// Replaces the content atomically. If this fails, or the process dies, the file keeps its old content.
     pub fn replace(&self, content: &[u8]) -> Result<()> {
-        AtomicFile::new(&self.target, content)
-            .and_then(|draft| draft.replace(&self.target))
-            .map_err(unwritable(&self.name))
+        atomic::replace(&self.target, content).map_err(unwritable(&self.name))
     }
 }
 
@@ -80,19 +75,13 @@ impl Lock {
         hidden.push(".queenlab-lock");
         let path = target.with_file_name(hidden);
         loop {
-            let file = OpenOptions::new()
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(&path)
-                .map_err(unwritable(name))?;
+            let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
+            let file = file.map_err(unwritable(name))?;
             // Other errors are ignored: they come from a file system without locks, as on some clusters.
             // Replacing the file is still atomic there.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(Error::Input(format!(
-                    "{} is in use by another process",
-                    name.display()
-                )));
+                let message = format!("{} is in use by another process", name.display());
+                return Err(Error::Input(message));
             }
             // The previous owner may have removed the hidden file between our opening and locking it. Then
             // try again.
