@@ -9,7 +9,6 @@ use queenlab_core::sys::wording::{counted, joined};
 use queenlab_core::sys::{files, machine};
 use queenlab_judge::check::placement_file::Request;
 use queenlab_judge::formats::dimacs::Numbering;
-use queenlab_judge::programs::output;
 
 use super::done::Done;
 use super::problem_args::ProblemArgs;
@@ -46,7 +45,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
             "the board and what is checked cannot both come from standard input".into(),
         ));
     }
-    let text = output::clean(&files::name_of(&path), &text::read_bytes(&path)?);
+    let text = queenlab_reader::clean(&files::name_of(&path), &text::read_bytes(&path)?);
     if args.cnf.is_some() { check_formula(args, &text) } else { check_placements(args, &text) }
 }
 

@@ -2,7 +2,7 @@
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
-use queenlab_judge::patterns::line_pattern;
+use queenlab_reader::patterns::line_pattern;
 use queenlab_judge::process::CommandLine;
 use queenlab_judge::programs::{InputMode, Overrides, Prints};
 use queenlab_judge::verify::Settings;

@@ -7,7 +7,6 @@ pub mod check;
 pub mod engines;
 pub mod formats;
 pub mod grade;
-pub mod patterns;
 pub mod process;
 pub mod programs;
 pub mod verify;

@@ -10,7 +10,7 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::default_solver;
 
 use super::Fault;
-use crate::formats::placements::Placement;
+use queenlab_reader::Placement;
 
 pub(crate) struct Listing<'a> {
     problem: &'a Problem,

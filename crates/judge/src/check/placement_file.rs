@@ -12,8 +12,8 @@ use super::fault::describe_violation;
 use super::output::{self, Flaw, JudgeInputs, Judged, Placements, Remark, Topic};
 use super::reference::Answers;
 use super::{FailureKind, Fault, Ruling};
-use crate::formats::placements::Placement;
-use crate::programs::output::{
+use queenlab_reader::Placement;
+use queenlab_reader::{
     Amount, Declared, Form, Meaning, Message, ParseError, ParsedOutput, Reading, Role, Shown,
     SizedOutput, sizes,
 };

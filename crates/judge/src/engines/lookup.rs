@@ -13,7 +13,7 @@ use queenlab_core::sys::digest::sha256_hex;
 use super::engine::{Engine, OUTPUT_BYTES};
 use super::table::{EngineRow, EngineTable};
 use crate::engines::languages::{Formulation, Language};
-use crate::patterns::line_pattern;
+use queenlab_reader::patterns::line_pattern;
 use crate::process::{self, Bounds, CommandLine};
 use crate::programs::fingerprint;
 

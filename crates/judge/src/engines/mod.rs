@@ -11,7 +11,7 @@ use queenlab_core::board::{Solution, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 
-use crate::formats::placements::Placement;
+use queenlab_reader::Placement;
 use crate::process::{Ending, Finished};
 pub use catalog::Catalog;
 pub use engine::Engine;

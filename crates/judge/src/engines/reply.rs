@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::table::{EngineRow, Pattern};
 use crate::engines::languages::Language;
-use crate::patterns::line_pattern;
+use queenlab_reader::patterns::line_pattern;
 use crate::process::Finished;
 
 /// The SAT competition's exit codes.

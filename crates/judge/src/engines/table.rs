@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::engines::languages::Language;
-use crate::patterns::line_pattern;
+use queenlab_reader::patterns::line_pattern;
 use crate::process::CommandLine;
 
 const BUILT_IN: &str = include_str!("engines.toml");

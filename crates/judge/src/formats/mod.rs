@@ -1,11 +1,10 @@
-//! Reading and writing what users' programs exchange with us: placements, formulas, the formats of online
+//! Reading and writing what users' programs exchange with us: formulas, the formats of online
 //! judges, and grades.
 
 pub mod contests;
 pub mod diagram;
 pub mod dimacs;
 pub mod gradebook;
-pub mod placements;
 pub mod sizes;
 
 #[cfg(test)]

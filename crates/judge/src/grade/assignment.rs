@@ -14,7 +14,7 @@ use toml::Spanned;
 
 use crate::formats::contests::Contest;
 use crate::formats::sizes::{Sizes, parse_sizes};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
 

@@ -14,7 +14,7 @@ use super::candidate::Program;
 use super::download::{Unpacked, display_name};
 use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
-use crate::programs::ranking::prefer;
+use queenlab_reader::ranking::prefer;
 use crate::programs::source::{self, Candidate};
 
 /// The most programs that are tried for one part, since each costs a build and some runs.

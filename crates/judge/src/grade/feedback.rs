@@ -8,7 +8,7 @@ use queenlab_core::sys::wording::{counted, joined, printable, ranges};
 use super::marks::Marks;
 use super::part_mark::PartResult;
 use crate::check::FailureKind;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::verify::{self, CaseResult, Examination};
 
 impl Marks<'_> {

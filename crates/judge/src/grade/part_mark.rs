@@ -3,7 +3,7 @@
 use queenlab_core::sys::wording::printable;
 
 use crate::check::FailureKind;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::verify::{Examination, Job};
 
 pub const RIGHT: &str = "right";

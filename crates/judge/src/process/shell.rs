@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use queenlab_core::sys::wording::joined;
 use regex::Regex;
 
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shell {

@@ -2,7 +2,7 @@
 
 use queenlab_core::error::Result;
 
-use super::output::{Declared, Reading, sections};
+use queenlab_reader::{Declared, Reading, sections};
 use super::probes::{FIRST_PROBE, SECOND_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
 

@@ -1,14 +1,12 @@
-//! Users' programs: building one from source, finding out how it is used, running it, and reading
-//! what it printed. Nothing here judges an answer.
+//! Users' programs: building one from source, finding out how it is used, and running it.
+//! Nothing here judges an answer.
 
 mod input_mode;
-pub mod output;
 mod own_sizes;
 pub(crate) mod placeholders;
 mod probes;
 mod profile;
 mod program;
-pub(crate) mod ranking;
 mod run_output;
 mod runner;
 pub mod source;

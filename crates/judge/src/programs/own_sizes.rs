@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use queenlab_core::error::Result;
 
-use super::output::sections;
+use queenlab_reader::sections;
 use super::probes::{FIRST_PROBE, LARGEST_PROBE, SECOND_PROBE, THIRD_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
 use crate::process::Ending;

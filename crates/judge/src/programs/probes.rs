@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use queenlab_core::error::Result;
 
-use super::output::{sections, words};
+use queenlab_reader::{sections, words};
 use super::{Call, InputMode, RunOutput, Runner};
 
 /// This size and the next have different counts, so they show whether a program follows its input.

@@ -6,7 +6,7 @@ use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
 use regex::Regex;
 
-use super::output::{Amount, Declared, Reading, SizedOutput, sections};
+use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 use super::probes::{
     FIRST_PROBE, LARGEST_PROBE, PROBES, Probe, orderly, probe, probe_sizes, repeat,
 };

@@ -11,10 +11,10 @@ use queenlab_core::error::Result;
 use queenlab_core::formats::text::{self, Text, offset_in};
 use queenlab_core::sys::files;
 
-use super::output::{self, SizedOutput, sections, sizes, words};
+use queenlab_reader::{SizedOutput, sections, sizes, words};
 use super::source::callers;
 use super::{Call, Program};
-use crate::patterns::static_patterns;
+use queenlab_reader::static_patterns;
 use crate::process::{self, Bounds, Ending, Finished};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
@@ -69,7 +69,7 @@ impl RunOutput {
         if matches!(finished.ending, Ending::Flooded | Ending::TimedOut) {
             finished.stdout.truncate(STOPPED_BYTES);
         }
-        let text = output::clean("output", &finished.stdout);
+        let text = queenlab_reader::clean("output", &finished.stdout);
         Ok(Self { call, text, finished, placed_size: OnceLock::new(), sections: OnceLock::new() })
     }
 

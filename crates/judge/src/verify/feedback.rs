@@ -4,7 +4,7 @@ use queenlab_core::sys::wording::{counted, joined, printable, ranges};
 
 use super::Examination;
 use crate::check::{Failure, FailureKind};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// How much of an input or output is shown.
 const SHOWN_LINES: usize = 20;

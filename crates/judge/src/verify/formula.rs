@@ -8,7 +8,7 @@ use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::{Failure, Fault, formula};
 use crate::formats::dimacs::header_in;
-use crate::programs::output::words;
+use queenlab_reader::words;
 use crate::programs::{InputMode, RunOutput, Runner};
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes

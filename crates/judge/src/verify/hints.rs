@@ -9,7 +9,7 @@ use queenlab_core::solvers::{default_solver, unique};
 use super::generate::{EASY, board};
 use super::search_bugs::{self, BUGS, Bug};
 use crate::formats::contests::{Case, Claim};
-use crate::programs::output::{Amount, Meaning, Reading, Role, SizedOutput};
+use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
 pub(super) const LEFT_OVER: &str =
     "Each case alone is answered rightly: is something left over from the case before?";

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::programs::ProgramProfile;
-use crate::programs::output::Amount;
+use queenlab_reader::Amount;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Job {

@@ -2,7 +2,7 @@
 
 use queenlab_core::error::{Error, Result};
 
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// Matches the error messages in which Python, Node, Java, C, C++, Rust and Go name a module that they cannot
 /// find.

@@ -8,7 +8,7 @@ use queenlab_core::sys::wording::joined;
 
 use super::{Examination, Settings};
 use crate::check::FailureKind;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::process::{self, Bounds};
 use crate::programs::source::BuildError;
 use crate::programs::{Call, Program};

@@ -10,7 +10,7 @@ use queenlab_core::error::Result;
 use super::findings::{Cause, Findings, FormulaFault, Remark};
 use super::user_formula::UserFormula;
 use crate::formats::diagram;
-use crate::formats::placements::Placement;
+use queenlab_reader::Placement;
 
 /// The SAT solver's budget of restarts for one question, in each of two rounds: a few at first, and many for
 /// the rules that the first round left undecided.

@@ -3,7 +3,7 @@
 use queenlab_core::contract::Context;
 
 use crate::check::reference::Answers;
-use crate::programs::output::Reading;
+use queenlab_reader::Reading;
 
 /// What a ruling rests on, besides the output.
 #[derive(Clone, Copy)]

@@ -20,7 +20,7 @@ use queenlab_core::error::Result;
 
 use super::{Failure, Ruling};
 use crate::programs::RunOutput;
-use crate::programs::output::{Meaning, ParsedOutput, SizedOutput, words};
+use queenlab_reader::{Meaning, ParsedOutput, SizedOutput, words};
 pub(crate) use inputs::{JudgeInputs, Remark, Topic};
 pub(crate) use placements::{Flaw, Placements};
 use rules::Judge;

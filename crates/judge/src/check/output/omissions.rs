@@ -10,7 +10,7 @@ use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::listing::Listing;
 use crate::check::{Failure, Fault, Ruling};
-use crate::programs::output::{Amount, Meaning, words};
+use queenlab_reader::{Amount, Meaning, words};
 
 /// Above this size, a message in place of an answer may say that the board is too large.
 const LARGEST_USUAL: usize = 8;

@@ -6,7 +6,7 @@ use queenlab_core::board::{Problem, Solution};
 
 use crate::check::Fault;
 use crate::check::listing::Listing;
-use crate::programs::output::{Form, Role, Shown};
+use queenlab_reader::{Form, Role, Shown};
 
 /// The number of flawed answers, and of slots with unjudged placements, that are kept to be shown. Any
 /// further ones are only counted.

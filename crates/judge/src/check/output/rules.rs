@@ -9,7 +9,7 @@ use queenlab_core::sys::wording::quoted;
 use super::inputs::{JudgeInputs, Remark, Topic};
 use super::{Flaw, Placements};
 use crate::check::{Failure, Fault, Ruling, reference};
-use crate::programs::output::{Meaning, ParsedOutput};
+use queenlab_reader::{Meaning, ParsedOutput};
 
 /// An output with more different lines of text than this is not a plausible report on a search.
 const MOST_KINDS_OF_LINE: usize = 200;

@@ -11,7 +11,7 @@ use super::inputs::JudgeInputs;
 use super::judge;
 use crate::check::Ruling;
 use crate::check::reference::Answers;
-use crate::programs::output::{self, Declared, Reading, SizedOutput, sections, sizes};
+use queenlab_reader::{Declared, Reading, SizedOutput, sections, sizes};
 
 const SIZES: [usize; 5] = [4, 5, 6, 7, 8];
 
@@ -180,7 +180,7 @@ impl Style {
         let text = (text + self.total)
             .replace("{c}", &count.to_string())
             .replace("{n}", &size.to_string());
-        output::clean("output", text.as_bytes()).content().into()
+        queenlab_reader::clean("output", text.as_bytes()).content().into()
     }
 }
 

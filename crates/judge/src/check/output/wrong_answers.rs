@@ -8,7 +8,7 @@ use super::Flaw;
 use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::{Failure, Fault};
-use crate::programs::output::{Amount, CountClaim, Form, Meaning, words};
+use queenlab_reader::{Amount, CountClaim, Form, Meaning, words};
 
 impl Judge<'_> {
     /// The failure of an invalid placement that is given as an answer, or that is the last state of a search

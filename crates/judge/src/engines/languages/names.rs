@@ -3,7 +3,7 @@
 use queenlab_core::board::{Problem, Square};
 use queenlab_core::constraints::Queen;
 
-use crate::patterns;
+use queenlab_reader::patterns;
 
 /// The text of the comment that starts a model, without the language's comment marker.
 pub(super) fn title(problem: &Problem) -> String {

@@ -10,7 +10,7 @@ use queenlab_core::sys::wording::printable;
 
 use super::store::{StoredFile, TopLevel};
 use super::student::Student;
-use crate::patterns::static_patterns;
+use queenlab_reader::static_patterns;
 
 static_patterns! {
     flags = "";

@@ -11,7 +11,7 @@ use super::language::Language;
 use super::{Facts, Source, SourceFile, facts, functions, scratch_folder};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::Program;
-use crate::programs::ranking::prefer;
+use queenlab_reader::ranking::prefer;
 
 impl Source {
     /// The functions that a generated caller could call. A `wanted` name is matched without regard to case

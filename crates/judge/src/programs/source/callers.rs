@@ -4,7 +4,7 @@
 //! A caller takes board sizes as its last arguments. As LeetCode does, it makes one call for each size in the
 //! same process, each on a new object. That exposes state that is wrongly kept from one call to the next.
 
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// The markers that a caller prints before each call, and before the value that the call returned.
 const CALL: &str = "<<queenlab call>>";

@@ -10,9 +10,9 @@ use queenlab_core::sys::files;
 
 use super::language::Language;
 use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
-use crate::patterns::static_patterns;
+use queenlab_reader::static_patterns;
 use crate::process::{self, Bounds, CommandLine, Ending};
-use crate::programs::ranking::prefer;
+use queenlab_reader::ranking::prefer;
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Source, SourceFile, is_source};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// The smallest value that is taken for a board size. Smaller numbers are usually the start of a loop or a
 /// recursion.

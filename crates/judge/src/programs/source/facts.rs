@@ -8,7 +8,7 @@ use queenlab_core::board::{Problem, Solution, validate};
 use regex::Regex;
 
 use super::language::Language;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// What the source of a program suggests about its behavior. The default claims nothing, and is used for a
 /// program that was given as a command and has no source.

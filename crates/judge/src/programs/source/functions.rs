@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::facts;
 use super::language::Language;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// Whether `code` has the class that LeetCode asks for.
 pub(super) fn has_solution_class(code: &str) -> bool {

@@ -9,7 +9,7 @@ use queenlab_core::sys::wording::joined;
 
 use super::language::Language;
 use super::{Source, SourceFile, facts, is_source, notebook};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// A folder with more files than this is not taken for one program.
 const MAX_FILES: usize = 500;

@@ -6,7 +6,7 @@ use queenlab_core::error::{Error, Result};
 
 use super::compilers::Builder;
 use super::{BuildError, SourceFile, callers};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::process::CommandLine;
 
 const CLASSES: &str = "classes";

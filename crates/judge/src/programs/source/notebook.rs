@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 pub(super) const EXTENSION: &str = "ipynb";
 /// The line between two cells. callers/notebook.py cuts the source at it.

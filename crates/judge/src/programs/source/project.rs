@@ -7,7 +7,7 @@ use queenlab_core::error::Result;
 use super::gather::{files_below, read_files};
 use super::language::Language;
 use super::{Source, SourceFile, facts, functions};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 /// A file or folder with one of these words in its name is seldom the program that is meant.
 const SECONDARY_WORDS: &str = r"(?x)\b(

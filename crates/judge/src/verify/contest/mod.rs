@@ -23,7 +23,7 @@ use crate::check::{Failure, FailureKind, reference};
 use crate::formats::contests::{Case, Claim, Contest, Inputs, Marks};
 use crate::formats::diagram;
 use crate::process::{Bounds, Ending};
-use crate::programs::output::Reading;
+use queenlab_reader::Reading;
 use crate::programs::{Program, RunOutput};
 pub use inputs::{TestFile, test_files};
 use inputs::{right_answers, single_cases};

@@ -8,7 +8,7 @@ use queenlab_core::error::Result;
 use super::lenient;
 use crate::check::{Failure, reference};
 use crate::formats::contests::{Case, Claim, Contest, Marks};
-use crate::programs::output::Amount;
+use queenlab_reader::Amount;
 use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
 use crate::verify::{Examination, Settings};
 

@@ -8,9 +8,9 @@ use queenlab_core::error::Result;
 use super::tester::{LARGEST_USUAL, Tester};
 use crate::check::{Failure, FailureKind, reference};
 use crate::formats::contests::{self, Contest, Marks};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::process::Ending;
-use crate::programs::output::{SizedOutput, sections};
+use queenlab_reader::{SizedOutput, sections};
 use crate::programs::{Call, InputMode, RunOutput};
 
 /// How a missing file is reported by Java and Python, by the C library, and by Node.

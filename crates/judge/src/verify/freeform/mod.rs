@@ -26,7 +26,7 @@ use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::Ruling;
 use crate::check::output::{self, Judged};
-use crate::programs::output::Amount;
+use queenlab_reader::Amount;
 use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
 use scorecard::Scorecard;
 use tester::Tester;

@@ -11,7 +11,7 @@ use super::tester::{LARGEST_USUAL, LeftOut, SizeResult};
 use crate::check::output::{Remark, Topic};
 use crate::check::{Failure, FailureKind, Ruling};
 use crate::process::Ending;
-use crate::programs::output::Amount;
+use queenlab_reader::Amount;
 use crate::programs::{InputMode, Program, ProgramProfile};
 use crate::verify::Examination;
 use crate::verify::score::CaseResult;

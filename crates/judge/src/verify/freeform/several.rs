@@ -10,7 +10,7 @@ use super::tester::Tester;
 use crate::check::output::{self, Placements};
 use crate::check::{Failure, Ruling};
 use crate::programs::RunOutput;
-use crate::programs::output::{Amount, SizedOutput};
+use queenlab_reader::{Amount, SizedOutput};
 use crate::verify::hints;
 use crate::verify::score::{CaseResult, ScoredCase};
 

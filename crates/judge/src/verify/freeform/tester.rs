@@ -12,7 +12,7 @@ use queenlab_core::sys::wording::ranges;
 use crate::check::output::{self, JudgeInputs, Remark};
 use crate::check::{Failure, Ruling};
 use crate::process::Ending;
-use crate::programs::output::sections;
+use queenlab_reader::sections;
 use crate::programs::source::Built;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
 use crate::verify::Settings;

@@ -13,7 +13,7 @@ use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, SLOT, Value
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 pub(super) struct Asp;
 

@@ -11,7 +11,7 @@ use super::queens::{Queens, Sample, shown_name};
 use super::runner::{ModelRunner, Run, rejection};
 use super::user_model::UserModel;
 use crate::check::{Failure, reference};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::verify::Settings;
 
 /// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.

@@ -13,7 +13,7 @@ use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 const AS_JSON: [&str; 2] = ["--output-mode", "json"];
 const END_OF_SOLUTION: &str = "\n----------\n";

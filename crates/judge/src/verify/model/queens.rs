@@ -10,7 +10,7 @@ use queenlab_core::board::{Problem, Solution, Square, Violation, validate};
 use queenlab_core::sys::wording::joined;
 
 use super::dialect::{SLOT, Values};
-use crate::formats::placements::Placement;
+use queenlab_reader::Placement;
 
 /// How a list of integers stands for queens.
 #[derive(Clone, Copy, PartialEq, Eq)]

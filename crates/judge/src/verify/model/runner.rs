@@ -10,7 +10,7 @@ use super::dialect::{Listing, Parameter};
 use super::source::ModelSource;
 use crate::check::{Failure, FailureKind};
 use crate::engines::{Engine, Reply};
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 use crate::programs::Limits;
 
 /// Part of MiniZinc's warning about a solver's own library, which says nothing about the user's model.

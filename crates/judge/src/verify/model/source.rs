@@ -17,7 +17,7 @@ use super::asp::Asp;
 use super::dialect::{Definition, Dialect, Parameter};
 use super::minizinc::Minizinc;
 use crate::engines::languages::Language;
-use crate::patterns::pattern;
+use queenlab_reader::patterns::pattern;
 
 #[derive(Clone)]
 pub struct ModelSource {

@@ -10,7 +10,7 @@ use queenlab_core::sys::wording::excerpt;
 use crate::check::output::{self, JudgeInputs, Judged};
 use crate::check::{FailureKind, Fault, Ruling};
 use crate::programs::RunOutput;
-use crate::programs::output::{Amount, Declared, Reading};
+use queenlab_reader::{Amount, Declared, Reading};
 
 /// What a program gave for one board.
 pub(super) struct Reply {

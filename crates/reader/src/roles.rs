@@ -25,7 +25,7 @@ pub enum Role {
 
 /// A summary of the placements in one slot of one output.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     total: usize,
     valid: usize,
     ends_with_a_solution: bool,
@@ -42,7 +42,7 @@ pub(super) struct Tally {
 }
 
 /// The tallies of one output.
-pub(super) struct Tallies {
+pub(crate) struct Tallies {
     pub size: usize,
     pub slots: BTreeMap<Heading, Tally>,
 }
@@ -92,7 +92,7 @@ impl Tallies {
 
 /// What is known about the program as a whole.
 #[derive(Clone, Copy)]
-pub(super) struct ProgramTraits {
+pub(crate) struct ProgramTraits {
     pub is_local_search: bool,
     pub has_right_count: bool,
     /// Whether the program is known to print a list of solutions, from the user's flags or from its use of
@@ -101,7 +101,7 @@ pub(super) struct ProgramTraits {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Roles {
+pub(crate) struct Roles {
     /// The role of each slot, and what its rows and columns count from.
     slots: BTreeMap<Heading, (Role, Pair)>,
 }

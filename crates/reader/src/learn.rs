@@ -22,14 +22,14 @@ const BYTES_PER_QUEEN: usize = 32;
 const MIN_SIZE_BEYOND_CHANCE: usize = 7;
 
 /// The start and the end of `text`, which are enough to learn its notation from.
-pub(super) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
+pub(crate) fn abridged(text: &str, size: usize) -> Cow<'_, str> {
     abridged_to(START_BYTES, text, size)
 }
 
 /// `text` without its middle, if it is long. About `bytes` bytes of the start are kept, or more for a large
 /// board, in whole lines unless a line is too long. A quarter of `bytes` is kept of the end, because a long
 /// log ends with the answer.
-pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str> {
+pub(crate) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str> {
     // The start must hold two drawn boards of several bytes per square.
     let wanted = size.saturating_mul(size).saturating_mul(8).clamp(bytes, MAX_START_BYTES);
     let limit = 2 * wanted.max(size.saturating_mul(BYTES_PER_QUEEN));
@@ -46,7 +46,7 @@ pub(super) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str>
 }
 
 /// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
-pub(super) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
+pub(crate) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
     let mut usable: Vec<_> = samples
         .iter()
         .filter(|sample| sample.size >= MIN_LEARNABLE_SIZE)
@@ -78,7 +78,7 @@ pub(super) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
 }
 
 /// The notation that `text` seems to have, with all forms allowed.
-pub(super) fn guess(text: &str, size: usize) -> Notation {
+pub(crate) fn guess(text: &str, size: usize) -> Notation {
     let plain = Notation {
         forms: Form::ALL.into(),
         symbols: Symbols::learn(text, size),
@@ -99,7 +99,7 @@ pub(super) fn guess(text: &str, size: usize) -> Notation {
 }
 
 /// The notation of `queenlab list`, for a board that is too small to learn from.
-pub(super) fn usual_notation(text: &str) -> Notation {
+pub(crate) fn usual_notation(text: &str) -> Notation {
     let is_json = text.contains('{');
     let (form, symbols) = if !has_a_digit(text) || (text.contains(['Q', '.']) && !is_json) {
         (Form::Drawing, Some(Symbols::usual(text)))
@@ -112,7 +112,7 @@ pub(super) fn usual_notation(text: &str) -> Notation {
 }
 
 /// Applies `value` to each placement in `text`, and adds up the results.
-pub(super) fn sum_over(
+pub(crate) fn sum_over(
     notation: &Notation,
     text: &str,
     size: usize,
@@ -127,7 +127,7 @@ pub(super) fn sum_over(
     sum
 }
 
-pub(super) fn solutions_in(notation: &Notation, text: &str, size: usize) -> usize {
+pub(crate) fn solutions_in(notation: &Notation, text: &str, size: usize) -> usize {
     sum_over(notation, text, size, |written| written.origin_as_solution(size).is_some().into())
 }
 

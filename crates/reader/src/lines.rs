@@ -6,13 +6,13 @@
 const LONG_LINE_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     /// The number of the output line on which this logical line starts, counted from 1.
     pub number: usize,
     pub text: &'a str,
 }
 
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut rest = text;
     let mut number = 1;
     std::iter::from_fn(move || {

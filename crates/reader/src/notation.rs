@@ -7,10 +7,10 @@ use queenlab_core::board::{Problem, Square, validate};
 
 use super::drawings::Symbols;
 use super::sequences::Pair;
-use crate::formats::placements::Placement;
+use crate::placement::Placement;
 
 /// Below this size, any few words or numbers look like a placement, so nothing can be learned.
-pub(super) const MIN_LEARNABLE_SIZE: usize = 4;
+pub(crate) const MIN_LEARNABLE_SIZE: usize = 4;
 
 /// A way to write a placement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,18 +24,18 @@ pub enum Form {
 }
 
 impl Form {
-    pub(super) const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Drawing, Self::Columns, Self::Pairs, Self::Chess, Self::Literals];
 
     /// Whether this form writes rows or columns as numbers, which the program may count from 0 or from 1.
-    pub(super) fn uses_numbers(self) -> bool {
+    pub(crate) fn uses_numbers(self) -> bool {
         matches!(self, Self::Columns | Self::Pairs)
     }
 }
 
 /// How one program writes its placements, as learned from samples of its output.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Notation {
+pub(crate) struct Notation {
     /// Only these forms are looked for.
     pub forms: BTreeSet<Form>,
     pub symbols: Option<Symbols>,
@@ -59,7 +59,7 @@ impl Notation {
 }
 
 /// A placement with its rows and columns as the program wrote them, whether they count from 0 or from 1.
-pub(super) struct RawPlacement {
+pub(crate) struct RawPlacement {
     pub form: Form,
     pub line: usize,
     /// The queens of each color.

@@ -5,19 +5,19 @@ use std::sync::{Mutex, PoisonError};
 
 use regex::Regex;
 
-/// Compiles a regular expression that is written in this crate. A mistake in it is a bug and not bad input,
+/// Compiles a regular expression that is written in queenlab. A mistake in it is a bug and not bad input,
 /// so it panics.
 ///
 /// Compiling takes milliseconds, and the same patterns are used on every student's files, so the first
 /// patterns are cached. Some contain a name from a user's file, so the cache needs a limit.
-pub(crate) fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     const MAX_CACHED: usize = 100;
     static CACHE: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
     let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(pattern) = cache.get(source) {
         return pattern.clone();
     }
-    let pattern = Regex::new(source).expect("the patterns in this crate are valid");
+    let pattern = Regex::new(source).expect("our own patterns are valid");
     if cache.len() < MAX_CACHED {
         cache.insert(source.into(), pattern.clone());
     }
@@ -26,15 +26,15 @@ pub(crate) fn pattern(source: &str) -> Regex {
 
 /// Defines static regular expressions. Each starts with `flags`, and matches any of the alternatives that are
 /// listed for it.
+#[macro_export]
 macro_rules! static_patterns {
     (flags = $flags:literal; $($(#[$doc:meta])* $name:ident = $($part:literal)+;)*) => {$(
         $(#[$doc])*
-        pub(crate) static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        pub static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
             $crate::patterns::pattern(&format!("{}{}", $flags, [$($part),+].join("|")))
         });
     )*};
 }
-pub(crate) use static_patterns;
 
 /// Compiles a user's regular expression, in which `^` and `$` match at the ends of each line. The error says
 /// in a few words what is wrong with it.

@@ -3,7 +3,7 @@
 //! The lists hold the stems that course work uses, in the languages that it is mostly written in.
 //! An unknown word is neutral. Before adding a word, look for a behavior that would decide.
 
-use crate::patterns::static_patterns;
+use crate::static_patterns;
 
 static_patterns! {
     flags = "(?i)";

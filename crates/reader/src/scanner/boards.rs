@@ -1,11 +1,11 @@
 //! Putting drawn rows together into boards.
 
 use super::{Item, ParseError, Scanner};
-use crate::programs::output::drawings::Content;
-use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
-use crate::programs::output::sequences::Pair;
-use crate::programs::output::tokens::{has_words, tokens};
+use crate::drawings::Content;
+use crate::lines::Line;
+use crate::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
+use crate::sequences::Pair;
+use crate::tokens::{has_words, tokens};
 
 /// A drawing whose rows are still being read.
 #[derive(Default)]

@@ -32,7 +32,7 @@ pub struct Message {
 /// The text that a program normally prints along with its answers. Lines are stored as skeletons, in which
 /// each number is replaced by `#`.
 #[derive(Clone, Debug, Default)]
-pub(super) struct UsualText {
+pub(crate) struct UsualText {
     with_any_answer: HashSet<String>,
     with_every_answer: Vec<String>,
     without_solution: HashSet<String>,

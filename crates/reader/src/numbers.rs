@@ -19,13 +19,13 @@ const PROVING_SIZES: usize = 3;
 const PROVING_VALUE: i128 = 40;
 /// If the same words come with a number equally often in every output, and at most this many times, each
 /// occurrence is a slot of its own.
-pub(super) const MAX_OCCURRENCES: usize = 8;
+pub(crate) const MAX_OCCURRENCES: usize = 8;
 /// These marks end a clause. Words on the far side of one say nothing about a number.
 const CLAUSE_ENDS: [char; 7] = [',', ';', '.', '!', '?', '|', '。'];
 
 /// One place in the output where the program prints a number.
 #[derive(Clone, Debug)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     /// The key of [`Survey::numbers`].
     pub key: String,
     /// The index among the numbers with that key in one output, or `None` for the last of them.
@@ -34,7 +34,7 @@ pub(super) struct Slot {
 
 /// How the values of a slot behave across sizes and repeated runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Behavior {
+pub(crate) enum Behavior {
     /// They run from 1 to k within one output.
     Ordinal,
     /// They are the published counts.
@@ -54,7 +54,7 @@ pub(super) enum Behavior {
 
 /// What the words around a number say that it is, ordered from the least likely to be the count to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Label {
+pub(crate) enum Label {
     /// A time, a statistic, or the size of the board.
     NoCount,
     Unknown,
@@ -66,7 +66,7 @@ pub(super) enum Label {
 
 /// The value of a slot in one output.
 #[derive(Clone)]
-pub(super) struct Observation<'a> {
+pub(crate) struct Observation<'a> {
     /// The index of the output among the samples.
     pub sample: usize,
     pub size: usize,
@@ -75,7 +75,7 @@ pub(super) struct Observation<'a> {
 }
 
 /// The values of one slot, across all the samples that have that slot.
-pub(super) struct Series<'a> {
+pub(crate) struct Series<'a> {
     pub slot: Slot,
     pub seen: Vec<Observation<'a>>,
     pub behavior: Behavior,
@@ -84,16 +84,16 @@ pub(super) struct Series<'a> {
     pub is_usual: bool,
 }
 
-pub(super) fn count_of(size: usize) -> Option<i128> {
+pub(crate) fn count_of(size: usize) -> Option<i128> {
     published_count(&Problem::open(size))?.try_into().ok()
 }
 
-pub(super) fn classes_of(size: usize) -> Option<i128> {
+pub(crate) fn classes_of(size: usize) -> Option<i128> {
     published_classes(&Problem::open(size))?.try_into().ok()
 }
 
 /// The slots of `surveys`, each with its behavior.
-pub(super) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
+pub(crate) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
     let mut by_key: BTreeMap<&String, Vec<_>> = BTreeMap::new();
     for (sample, survey) in surveys.iter().enumerate() {
         for (key, numbers) in &survey.numbers {
@@ -188,7 +188,7 @@ fn follows(
 }
 
 /// The label of the first of `numbers`, in the output for a board of `size`.
-pub(super) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
+pub(crate) fn label(numbers: &Numbers<'_>, size: usize) -> Label {
     let before = numbers.before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
     // In `nodes: 5 solutions: 92`, the words after a number belong to the next one.
     let ends_in_a_label = |text: &str| text.trim_end().ends_with([':', '=']);

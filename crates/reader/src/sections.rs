@@ -75,7 +75,7 @@ impl SizeSlot {
 
 /// Splits `text` into one part for each size. `placed` is the size of most of its placements, if it has any.
 /// The result is empty if the text does not show a size.
-pub(crate) fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
+pub fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
     let mut slots = slots_in(text, placed);
     slots.sort_by_key(|slot| (!slot.is_named, slot.changes[0].start));
     let rising = || slots.iter().filter(|slot| slot.rises()).take(SLOTS_TRIED);
@@ -165,14 +165,14 @@ fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
 }
 
 /// Whether `output` has a solution of its size.
-pub(crate) fn shows_a_solution(SizedOutput { size, text }: SizedOutput<'_>) -> bool {
+pub fn shows_a_solution(SizedOutput { size, text }: SizedOutput<'_>) -> bool {
     let text = abridged(text, size);
     size >= MIN_LEARNABLE_SIZE && learn::solutions_in(&learn::guess(&text, size), &text, size) > 0
 }
 
 /// Whether `output` has a solution of its size, or the published count near its start or end. This only shows
 /// which size the output is about, and does not judge the program.
-pub(crate) fn shows_an_answer(output: SizedOutput<'_>) -> bool {
+pub fn shows_an_answer(output: SizedOutput<'_>) -> bool {
     let count = if output.size > MIN_LEARNABLE_SIZE { count_of(output.size) } else { None };
     let text = learn::abridged_to(ENDS_BYTES, output.text, 0);
     let mut numbers = text.lines().flat_map(|line| tokens(line, output.size));

@@ -24,7 +24,7 @@ const LETTERS_AFTER: usize = 3;
 
 /// A slot for placements: those of one form, under one heading and with one label on their right.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Heading {
+pub(crate) struct Heading {
     pub form: Form,
     /// The skeleton of the last words before the placement.
     pub above: String,
@@ -32,7 +32,7 @@ pub(super) struct Heading {
 }
 
 /// The numbers that were printed after the same words.
-pub(super) struct Numbers<'a> {
+pub(crate) struct Numbers<'a> {
     /// The first `MAX_VALUES` values. `None` stands for a number that is not whole.
     pub values: Vec<Option<i128>>,
     pub last: Option<i128>,
@@ -50,7 +50,7 @@ pub(super) struct Numbers<'a> {
 
 /// The numbers and the lines of text in one output, grouped by the words that they come with.
 #[derive(Default)]
-pub(super) struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     pub size: usize,
     pub text: &'a str,
     /// The key is the skeleton of the line up to the number, and the start of the next word.

@@ -11,7 +11,7 @@ use super::numbers::{
 use super::survey::{Numbers, Survey};
 use super::tokens::tokens;
 use super::{Amount, Declared, words};
-use crate::programs::ranking::prefer;
+use crate::ranking::prefer;
 
 /// An output with more slots for numbers than this is taken for a log. In a log some number is 0 by chance,
 /// so such a value is no sign of a wrong count.
@@ -19,7 +19,7 @@ const MAX_REPORT_SLOTS: usize = 12;
 
 /// What the samples show apart from their numbers. The more other answers a program prints, the stronger the
 /// evidence must be before a number is taken for its count.
-pub(super) struct OtherAnswers<'a> {
+pub(crate) struct OtherAnswers<'a> {
     pub amount: Amount,
     /// For each sample, the number of placements that are answers.
     pub shown: &'a [usize],
@@ -59,7 +59,7 @@ pub struct CountClaim {
 
 /// Where one program prints its count.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Counting {
+pub(crate) struct Counting {
     totals: Vec<Slot>,
     classes: Vec<Slot>,
     /// Whether several slots are equally likely to be the count, although only one of them can be it.

@@ -1,10 +1,10 @@
 //! Distinguishing lists of columns from other sequences of numbers.
 
 use super::{SHORTEST_LIST, Scanner, label_of};
-use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, RawPlacement};
-use crate::programs::output::sequences::{self, Run, Spanned};
-use crate::programs::output::tokens::Token;
+use crate::lines::Line;
+use crate::notation::{Form, RawPlacement};
+use crate::sequences::{self, Run, Spanned};
+use crate::tokens::Token;
 
 /// The number after this JSON key is the board's size, even at n = 1, where one number is a whole placement.
 const JSON_SIZE: &str = "\"n\":";

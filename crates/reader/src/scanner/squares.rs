@@ -1,10 +1,10 @@
 //! Putting squares together into placements, from one line or from many.
 
 use super::{SHORTEST_LIST, Scanner, label_of};
-use crate::programs::output::lines::Line;
-use crate::programs::output::notation::{Form, RawPlacement};
-use crate::programs::output::sequences::{self, Pair, Run, Spanned, is_small};
-use crate::programs::output::tokens::{Token, skeleton};
+use crate::lines::Line;
+use crate::notation::{Form, RawPlacement};
+use crate::sequences::{self, Pair, Run, Spanned, is_small};
+use crate::tokens::{Token, skeleton};
 
 impl Scanner<'_> {
     /// Reads the squares on `line`, and says whether it has any.

@@ -16,6 +16,9 @@
 //! | Decide what each slot is | `numbers` and `counts`, `roles`, `messages`, with `words` on a tie |
 //! | Keep these decisions for every size | `reading` |
 //! | Find the sizes, if nobody gave them | `sizes`, `sections` |
+//!
+//! Only queenlab itself uses this crate, so its names may change in any release.
+#![allow(missing_docs, reason = "only queenlab itself uses this crate")]
 
 mod counts;
 mod drawings;
@@ -24,25 +27,29 @@ mod lines;
 mod messages;
 mod notation;
 mod numbers;
+pub mod patterns;
+mod placement;
 mod queen_lines;
+pub mod ranking;
 mod reading;
 mod roles;
 mod scanner;
-pub(crate) mod sections;
+pub mod sections;
 mod sequences;
-pub(crate) mod sizes;
+pub mod sizes;
 mod survey;
 mod tokens;
-pub(crate) mod words;
+pub mod words;
 
-pub(crate) use counts::CountClaim;
-pub(crate) use messages::{Meaning, Message};
-pub(crate) use notation::Form;
+pub use counts::CountClaim;
+pub use messages::{Meaning, Message};
+pub use notation::Form;
+pub use placement::Placement;
 use queenlab_core::formats::text::{Text, decode};
-pub(crate) use reading::{ParsedOutput, Reading, Shown};
+pub use reading::{ParsedOutput, Reading, Shown};
 use regex::Regex;
-pub(crate) use roles::Role;
-pub(crate) use scanner::ParseError;
+pub use roles::Role;
+pub use scanner::ParseError;
 
 /// What a program printed for one size.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use super::lines::{Line, lines};
 use super::sequences::{self, Pair};
 use super::tokens::{Token, has_a_digit, skeleton, tokens};
 use super::words;
-use crate::programs::ranking::commonest_first;
+use crate::ranking::commonest_first;
 
 /// A line of more bytes than this is not taken to describe a single queen.
 const MAX_LINE_BYTES: usize = 1 << 10;
@@ -36,7 +36,7 @@ impl<T> Entry<T> {
 
 /// The skeleton of the lines that each give the column of one queen, if `sample` has such lines. They must
 /// come in unbroken runs, with one line for each row of the board.
-pub(super) fn column_skeleton(sample: &str, size: usize) -> Option<String> {
+pub(crate) fn column_skeleton(sample: &str, size: usize) -> Option<String> {
     let entries: Vec<_> =
         lines(sample).map(|line| Entry::read(line, size, sequences::lone_number)).collect();
     let mut runs = entries.chunk_by(|earlier, later| match (earlier, later) {
@@ -53,7 +53,7 @@ pub(super) fn column_skeleton(sample: &str, size: usize) -> Option<String> {
 
 /// The skeleton of the lines that each give the row and the column of one queen, if `sample` has such lines.
 /// A trace of the search has similar lines, but those do not come in runs of one for each row.
-pub(super) fn square_skeleton(sample: &str, size: usize) -> Option<String> {
+pub(crate) fn square_skeleton(sample: &str, size: usize) -> Option<String> {
     let entries =
         |read| lines(sample).filter_map(|line| Entry::read(line, size, read)).collect::<Vec<_>>();
     let plain_entries = entries(|tokens| sequences::lone_pair(tokens, false));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// Keeps only the `candidates` that pass `test`, unless none does. Returns whether any passed.
-pub(crate) fn prefer<T>(candidates: &mut Vec<T>, test: impl Fn(&T) -> bool) -> bool {
+pub fn prefer<T>(candidates: &mut Vec<T>, test: impl Fn(&T) -> bool) -> bool {
     let any_passes = candidates.iter().any(&test);
     if any_passes {
         candidates.retain(test);
@@ -13,7 +13,7 @@ pub(crate) fn prefer<T>(candidates: &mut Vec<T>, test: impl Fn(&T) -> bool) -> b
 }
 
 /// Each different item with how often it occurs, the commonest first. Equally common items are in rising order.
-pub(super) fn commonest_first<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+pub(crate) fn commonest_first<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     let mut counts = BTreeMap::new();
     for item in items {
         *counts.entry(item).or_default() += 1;

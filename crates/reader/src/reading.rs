@@ -14,7 +14,7 @@ use super::roles::{ProgramTraits, Role, Roles, Tallies};
 use super::survey::Survey;
 use super::tokens::tokens;
 use super::{Amount, Declared, ParseError, SizedOutput, learn};
-use crate::formats::placements::Placement;
+use crate::placement::Placement;
 
 /// The middle of a much longer sample is left out. This many bytes hold all solutions of n = 11 as drawn
 /// boards.

@@ -9,7 +9,7 @@ use super::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
 use super::scanner::{self, Item};
 use super::tokens::{skeleton, tokens};
 use super::{drawings, sequences};
-use crate::programs::ranking::commonest_first;
+use crate::ranking::commonest_first;
 
 /// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
 /// tried.
@@ -24,7 +24,7 @@ const LARGEST_LISTED: usize = 64;
 const SOLUTION_WEIGHT: usize = 1000;
 
 /// The size under which most of `text` reads as whole placements.
-pub(crate) fn of_placements(text: &str) -> Option<usize> {
+pub fn of_placements(text: &str) -> Option<usize> {
     let huge_line = lines(text).take(LINES_LOOKED_AT).find(|line| line.text.len() > HUGE_LINE);
     if let Some(size) = huge_line.and_then(|line| estimate_from_huge_list(line.text)) {
         return Some(size);
@@ -104,7 +104,7 @@ fn estimate_from_huge_list(line: &str) -> Option<usize> {
 }
 
 /// The size of placements that are too small to be told from other text, if `text` has nothing else.
-pub(crate) fn of_tiny_placements(text: &str) -> Option<usize> {
+pub fn of_tiny_placements(text: &str) -> Option<usize> {
     let text = abridged(text, 0);
     let notation = learn::usual_notation(&text);
     // In JSON, the keys and the size always stand beside the placements.
@@ -121,12 +121,12 @@ pub(crate) fn of_tiny_placements(text: &str) -> Option<usize> {
 }
 
 /// Whether some squares of the boards in `text` are drawn as blocked.
-pub(crate) fn draws_blocked_squares(text: &str, size: usize) -> bool {
+pub fn draws_blocked_squares(text: &str, size: usize) -> bool {
     learn::guess(&abridged(text, size), size).symbols.is_some_and(|symbols| symbols.shows_blocked())
 }
 
 /// Whether the first placement has queens of two colors, as `queenlab list` writes them.
-pub(crate) fn shows_two_colors(text: &str, size: usize) -> bool {
+pub fn shows_two_colors(text: &str, size: usize) -> bool {
     let notation = match size {
         MIN_LEARNABLE_SIZE.. => learn::guess(&abridged(text, size), size),
         _ => learn::usual_notation(text),

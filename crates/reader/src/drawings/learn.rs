@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cut::Cut;
 use super::{BLACK, BLANKS, Content, QUEENS, RULES, Symbols, WHITE, is_number, is_numbered_queen};
-use crate::programs::output::lines::lines;
-use crate::programs::ranking::commonest_first;
+use crate::lines::lines;
+use crate::ranking::commonest_first;
 
 /// The most different symbols in one row. That allows for light and dark squares, attacked or blocked ones,
 /// and two kinds of queen.

@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::tokens::{Kind, Token, has_words};
 
 /// A row and a column as they are written, whatever they count from.
-pub(super) type Pair = [i128; 2];
+pub(crate) type Pair = [i128; 2];
 
 /// A value that was read from a line, and the range of tokens that it was read from.
-pub(super) struct Spanned<T> {
+pub(crate) struct Spanned<T> {
     pub value: T,
     pub tokens: Range<usize>,
 }
@@ -23,22 +23,22 @@ impl<T> Spanned<Vec<T>> {
 }
 
 /// Integers with only separators between them.
-pub(super) type Run = Spanned<Vec<i128>>;
+pub(crate) type Run = Spanned<Vec<i128>>;
 
 /// Whether `value` could be a row or a column, or the -1 of a queen that is not placed.
-pub(super) fn is_small(value: i128, size: usize) -> bool {
+pub(crate) fn is_small(value: i128, size: usize) -> bool {
     (-1..=size as i128).contains(&value)
 }
 
 /// Whether `values` are the numbers of the rows or columns in order, up or down, from 0 or 1.
-pub(super) fn is_ruler(values: &[i128]) -> bool {
+pub(crate) fn is_ruler(values: &[i128]) -> bool {
     let steps_by = |step| values.windows(2).all(|pair| pair[0].checked_add(step) == Some(pair[1]));
     (steps_by(1) || steps_by(-1))
         && values.iter().min().is_some_and(|least| (0..=1).contains(least))
 }
 
 /// The longest runs of integers with only separators between them.
-pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
+pub(crate) fn runs(tokens: &[Token]) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     let mut is_open = false;
     for (index, token) in tokens.iter().enumerate() {
@@ -63,13 +63,13 @@ pub(super) fn runs(tokens: &[Token]) -> Vec<Run> {
 
 /// Converts numbers of squares to columns. The board's squares are numbered row by row, and `squares` has one
 /// for each row, in order.
-pub(super) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
+pub(crate) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
     let row_starts = (0..).step_by(squares.len().max(1));
     squares.iter().zip(row_starts).map(|(square, start)| square.saturating_sub(start)).collect()
 }
 
 /// Pairs in brackets that are on the board or just beside it: `(0, 1)`, `[0, 1]`.
-pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Vec<Spanned<Pair>> {
+pub(crate) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Vec<Spanned<Pair>> {
     let mut pairs = Vec::new();
     for Spanned { value, tokens: span } in runs {
         let is_opened =
@@ -88,7 +88,7 @@ pub(super) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Ve
 }
 
 /// Squares such as `d4` or `Qd4`. Rank 1 is the bottom row. The pairs count from 0.
-pub(super) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Spanned<Pair>> {
+pub(crate) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Spanned<Pair>> {
     let mut squares = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
         if pair[0].kind == Kind::Word
@@ -107,17 +107,17 @@ pub(super) fn chess_squares(line: &str, tokens: &[Token], size: usize) -> Vec<Sp
 }
 
 /// Whether the rows or the columns of `pairs` all differ, as those from a loop over the queens do.
-pub(super) fn is_indexed(pairs: &[Pair]) -> bool {
+pub(crate) fn is_indexed(pairs: &[Pair]) -> bool {
     [0, 1].into_iter().any(|axis| are_distinct(pairs.iter().map(|pair| &pair[axis])))
 }
 
-pub(super) fn are_distinct<'a>(mut values: impl Iterator<Item = &'a i128>) -> bool {
+pub(crate) fn are_distinct<'a>(mut values: impl Iterator<Item = &'a i128>) -> bool {
     let mut seen = HashSet::new();
     values.all(|value| seen.insert(value))
 }
 
 /// A map from row to column in any punctuation: `{0: 1, 1: 3}`, `x[1]=2 x[2]=4`. A label may come first.
-pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spanned<Vec<Pair>>> {
+pub(crate) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spanned<Vec<Pair>>> {
     // A log may put a time before the map.
     let start = tokens.iter().position(|token| token.is_mark("{")).unwrap_or(0);
     let indices: Vec<_> =
@@ -142,14 +142,14 @@ pub(super) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
 
 /// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`. The line of the
 /// first queen may have more, since a prompt such as `n (4-12)?` is not followed by a line break.
-pub(super) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
+pub(crate) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
     let numbers = tokens.iter().filter(|token| token.is_number()).map(|token| token.integer());
     let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
     if numbers.len() <= 3 || may_follow_a_prompt { numbers.last_chunk().copied() } else { None }
 }
 
 /// The number on a line that has words and exactly one number, such as `Queen in column 3`.
-pub(super) fn lone_number(tokens: &[Token]) -> Option<i128> {
+pub(crate) fn lone_number(tokens: &[Token]) -> Option<i128> {
     let mut numbers = tokens.iter().filter(|token| token.is_number());
     let first = numbers.next()?;
     if numbers.next().is_none() && has_words(tokens) { first.integer() } else { None }
@@ -157,7 +157,7 @@ pub(super) fn lone_number(tokens: &[Token]) -> Option<i128> {
 
 /// Reads columns that are written without spaces, such as `15863724`. This cannot be the count of solutions,
 /// which never has as many digits as the board has rows.
-pub(super) fn digit_string(line: &str, token: Token, size: usize) -> Option<Vec<i128>> {
+pub(crate) fn digit_string(line: &str, token: Token, size: usize) -> Option<Vec<i128>> {
     let digits = token.text(line);
     if token.integer().is_none() || digits.len() != size || digits.starts_with('-') {
         return None;

@@ -5,7 +5,7 @@ const FIRST_WIDE_SIZE: usize = 100;
 const TIME_UNITS: [&str; 6] = ["ns", "µs", "μs", "us", "ms", "s"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// Digits, perhaps after a minus sign.
     Integer(i128),
     /// A whole number with separators or decimal zeros, such as `14,200` or `92.0`.
@@ -16,7 +16,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub start: usize,
     pub end: usize,
@@ -51,7 +51,7 @@ impl Token {
 }
 
 /// The tokens of `line`, in the output for a board of `size`.
-pub(super) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
+pub(crate) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = line[start..].trim_start();
@@ -71,11 +71,11 @@ pub(super) fn tokens(line: &str, size: usize) -> impl Iterator<Item = Token> {
     })
 }
 
-pub(super) fn has_words(tokens: &[Token]) -> bool {
+pub(crate) fn has_words(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| token.is_prose())
 }
 
-pub(super) fn has_a_digit(text: &str) -> bool {
+pub(crate) fn has_a_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
@@ -126,7 +126,7 @@ fn grouped(text: &str, length: usize, mut value: i128, size: usize) -> Option<(K
 
 /// The skeleton of a line: its tokens with `#` for each number, and without commas, brackets and units of
 /// time. All lines that one print statement of a program writes have the same skeleton.
-pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
+pub(crate) fn skeleton(line: &str, tokens: &[Token]) -> String {
     let mut skeleton = String::new();
     for &token in tokens {
         extend_skeleton(&mut skeleton, line, token);
@@ -134,7 +134,7 @@ pub(super) fn skeleton(line: &str, tokens: &[Token]) -> String {
     skeleton
 }
 
-pub(super) fn extend_skeleton(skeleton: &mut String, line: &str, token: Token) {
+pub(crate) fn extend_skeleton(skeleton: &mut String, line: &str, token: Token) {
     let text = token.text(line);
     // Go and Rust print a duration in whichever unit suits it, so the unit must not change the skeleton.
     let is_a_unit = skeleton.ends_with('#') && TIME_UNITS.contains(&text);
