@@ -59,9 +59,10 @@ pub(crate) fn from_files(paths: &[PathBuf], form: BoardForm) -> Result<Vec<Insta
 /// The file's name, or its whole path if the name is ambiguous: if another file in `all` has the same name,
 /// or if it is `open`, the name of open boards.
 fn shortest_name(path: &Path, all: &[PathBuf]) -> String {
-    let has_twin = all.iter().any(|other| other != path && other.file_name() == path.file_name());
+    let is_ambiguous =
+        all.iter().any(|other| other != path && other.file_name() == path.file_name());
     match path.file_name() {
-        Some(name) if !has_twin && name != OPEN => name.to_string_lossy().into_owned(),
+        Some(name) if !is_ambiguous && name != OPEN => name.to_string_lossy().into_owned(),
         _ if path == Path::new(OPEN) => format!("./{OPEN}"),
         _ => path.display().to_string(),
     }

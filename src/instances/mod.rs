@@ -36,7 +36,7 @@ impl Instance {
     /// board with that name is called `./open` instead.
     pub fn named(name: &str, problem: Problem) -> Self {
         let name = printable(name.trim());
-        let is_misleading = name.is_empty() || name == OPEN && !problem.is_open();
+        let is_misleading = name.is_empty() || (name == OPEN && !problem.is_open());
         Self { name: if is_misleading { format!("./{name}") } else { name }, problem, origin: None }
     }
 

@@ -48,13 +48,9 @@ pub(super) fn name(cell: &str) -> Read<String> {
 }
 
 pub(super) fn keyword<T: Copy>(cell: &str, words: &[(&str, T)]) -> Read<T> {
-    match words.iter().find(|(word, _)| word.eq_ignore_ascii_case(unquoted(cell))) {
-        Some((_, value)) => Ok(*value),
-        None => {
-            let words = joined(words.iter().map(|(word, _)| word), ", ");
-            Err(unexpected(cell, &format!("one of {words}")))
-        }
-    }
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(unquoted(cell)));
+    let choices = || joined(words.iter().map(|(word, _)| word), ", ");
+    found.map(|(_, value)| *value).ok_or_else(|| unexpected(cell, &format!("one of {}", choices())))
 }
 
 pub(super) fn number<T: TryFrom<u128>>(cell: &str) -> Read<T> {

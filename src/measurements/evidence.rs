@@ -8,7 +8,8 @@ use crate::measurements::{Row, Verdict};
 pub(crate) struct Evidence {
     /// The answer that a published value or a valid placement has proved right, if there is one.
     proven: Option<u128>,
-    first: Option<Testimony>,
+    /// The first answer that was added, and the lineage of its solver.
+    first: Option<(u128, String)>,
     /// Whether a solver of another lineage (that is, with independent code) than the first solver has
     /// answered.
     confirmed: bool,
@@ -16,22 +17,18 @@ pub(crate) struct Evidence {
     contested: bool,
 }
 
-struct Testimony {
-    answer: u128,
-    lineage: String,
-}
-
 impl Evidence {
     /// Adds an `answer`, with the `verdict` that it has so far.
-    pub fn add(&mut self, lineage: &str, answer: u128, verdict: Verdict) {
+    fn add(&mut self, lineage: &str, answer: u128, verdict: Verdict) {
         match verdict {
             Verdict::Wrong => return,
             Verdict::Correct => self.proven = Some(answer),
             _ => {}
         }
-        let first = self.first.get_or_insert_with(|| Testimony { answer, lineage: lineage.into() });
-        self.contested |= first.answer != answer;
-        self.confirmed |= first.lineage != lineage;
+        let (first_answer, first_lineage) =
+            self.first.get_or_insert_with(|| (answer, lineage.into()));
+        self.contested |= *first_answer != answer;
+        self.confirmed |= first_lineage != lineage;
     }
 
     pub fn add_row(&mut self, row: &Row) {

@@ -15,8 +15,9 @@ pub use keywords::{Status, Verdict};
 use queenlab_core::error::Result;
 use queenlab_core::formats::records::to_csv;
 use queenlab_core::sys::files;
+use row::COLUMNS;
 pub use row::Row;
-pub(crate) use row::{COLUMNS, INVALID_PLACEMENT, OPEN, SCHEMA};
+pub(crate) use row::{INVALID_PLACEMENT, OPEN, SCHEMA};
 
 /// Timed samples, from a [`Comparison`](crate::Comparison) or from its CSV.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +52,6 @@ pub(crate) fn header() -> String {
 }
 
 /// The lines of the CSV for `rows`.
-pub(crate) fn lines(rows: &[Row]) -> String {
-    to_csv(rows.iter().map(Row::cells))
+pub(crate) fn lines<'a>(rows: impl IntoIterator<Item = &'a Row>) -> String {
+    to_csv(rows.into_iter().map(Row::cells))
 }

@@ -62,7 +62,7 @@ pub(crate) fn visit_rows(
     let error_in =
         |record: &Record, cause| Error::Input(format!("{name}:{}: {cause}", record.line));
     let read_header = |header: &Record| {
-        ColumnPlaces::from_header(header).map_err(|cause| error_in(header, cause))
+        ColumnPositions::from_header(header).map_err(|cause| error_in(header, cause))
     };
 
     let mut columns = read_header(&table.header)?;
@@ -73,10 +73,8 @@ pub(crate) fn visit_rows(
             columns = read_header(&record)?;
             notes.extend(columns.note_on_missing_columns(name));
         } else if record.is_unterminated && columns.is_cut_short(&record) {
-            notes.push(format!(
-                "{name}:{}: the last row is cut short, and is left out",
-                record.line
-            ));
+            let line = record.line;
+            notes.push(format!("{name}:{line}: the last row is cut short, and is left out"));
         } else {
             visit(columns.row(&record).map_err(|cause| error_in(&record, cause))?)?;
         }
@@ -95,16 +93,16 @@ fn has_known_columns(record: &Record) -> bool {
 }
 
 /// The position of each known column in one file.
-struct ColumnPlaces {
+struct ColumnPositions {
     width: usize,
     /// For each entry of [`COLUMNS`], its index in the file's rows, or `None` if the file lacks that column.
-    places: Vec<Option<usize>>,
+    positions: Vec<Option<usize>>,
 }
 
-impl ColumnPlaces {
+impl ColumnPositions {
     fn from_header(header: &Record) -> Result<Self, String> {
         let names: Vec<_> = header.cells().map(column_name).collect();
-        let mut places = Vec::new();
+        let mut positions = Vec::new();
         for column in COLUMNS {
             let place = names.iter().position(|name| name == column);
             if place.is_none() && REQUIRED.contains(column) {
@@ -113,27 +111,27 @@ impl ColumnPlaces {
             if place != names.iter().rposition(|name| name == column) {
                 return Err(format!("the column {column} is there twice"));
             }
-            places.push(place);
+            positions.push(place);
         }
-        Ok(Self { width: names.len(), places })
+        Ok(Self { width: names.len(), positions })
     }
 
     /// The number of columns in the earliest schema that includes all the columns of this file.
     fn columns_of_its_schema(&self) -> usize {
-        let has_no_more = |&count: &usize| self.places[count..].iter().all(Option::is_none);
+        let has_no_more = |&count: &usize| self.positions[count..].iter().all(Option::is_none);
         schemas::COLUMN_COUNTS.into_iter().find(has_no_more).unwrap_or(COLUMNS.len())
     }
 
     fn note_on_missing_columns(&self, name: &str) -> Option<String> {
         let expected = &COLUMNS[..self.columns_of_its_schema()];
-        let missing = expected.iter().zip(&self.places).filter(|(_, place)| place.is_none());
+        let missing = expected.iter().zip(&self.positions).filter(|(_, place)| place.is_none());
         let missing = joined(missing.map(|(column, _)| column), ", ");
         (!missing.is_empty())
             .then(|| format!("{name} lacks these columns, which count as not measured: {missing}"))
     }
 
     fn cells<'a>(&self, record: &'a Record) -> impl Iterator<Item = &'a str> {
-        self.places.iter().map(|place| place.map_or("", |place| record.cell(place)))
+        self.positions.iter().map(|place| place.map_or("", |place| record.cell(place)))
     }
 
     fn is_header(&self, record: &Record) -> bool {
@@ -145,7 +143,7 @@ impl ColumnPlaces {
     fn is_cut_short(&self, record: &Record) -> bool {
         // Every schema ends in two columns that are often empty.
         const OPTIONAL: usize = 2;
-        let needed = &self.places[..schemas::COLUMN_COUNTS[0] - OPTIONAL];
+        let needed = &self.positions[..schemas::COLUMN_COUNTS[0] - OPTIONAL];
         record.cells().len() + OPTIONAL < self.width
             || needed.iter().any(|&place| place >= Some(record.cells().len()))
     }
@@ -159,11 +157,10 @@ impl ColumnPlaces {
         if has_answered && row.answer.is_none() {
             return Err(format!("answer {}", unexpected("", "one, since the status is ok")));
         }
-        if row.time_ns == Some(0) || has_answered && row.time_ns.is_none() {
-            return Err(format!(
-                "time_ns {}",
-                unexpected(&or_empty(row.time_ns), "a time above 0")
-            ));
+        let lacks_its_time = has_answered && row.time_ns.is_none();
+        if lacks_its_time || row.time_ns == Some(0) {
+            let cause = unexpected(&or_empty(row.time_ns), "a time above 0");
+            return Err(format!("time_ns {cause}"));
         }
         if let Some(shard) = row.shard
             && !(1..=row.shards.unwrap_or(0)).contains(&shard)

@@ -2,8 +2,7 @@
 
 use queenlab_core::board::Square;
 
-use super::family::{Draw, Family};
-use super::{Dice, Parameter};
+use super::{Draw, Family, Parameter, StableRandom};
 
 /// The fewest free squares that each row and column keeps. A single free square would be a pre-placed queen
 /// in disguise.
@@ -24,13 +23,13 @@ fn amount(size: usize, share: Parameter) -> Result<usize, String> {
     Ok(blocked)
 }
 
-fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
+fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
     let mut untried: Vec<_> = Square::all(size).collect();
     let mut free_in_row = vec![size; size];
     let mut free_in_column = vec![size; size];
     let mut blocked = Vec::new();
     while blocked.len() < amount {
-        let Some(square) = dice.take(&mut untried) else { return Draw::RanOut(blocked.len()) };
+        let Some(square) = random.take(&mut untried) else { return Draw::RanOut(blocked.len()) };
         if free_in_row[square.row()] > LEAST_FREE && free_in_column[square.column()] > LEAST_FREE {
             free_in_row[square.row()] -= 1;
             free_in_column[square.column()] -= 1;

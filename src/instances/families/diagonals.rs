@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use queenlab_core::board::Square;
 
-use super::family::{Draw, Family};
-use super::{Dice, Parameter};
+use super::{Draw, Family, Parameter, StableRandom};
 
 /// The fewest free squares that each row and column keeps. Fewer would make the board easy.
 const LEAST_FREE: usize = 4;
@@ -27,11 +26,8 @@ fn amount(size: usize, parameter: Parameter) -> Result<usize, String> {
     Ok(diagonals)
 }
 
-fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
-    let mut untried = [
-        (0..per_direction(size)).collect::<Vec<_>>(),
-        (0..per_direction(size)).collect::<Vec<_>>(),
-    ];
+fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
+    let mut untried: [Vec<_>; 2] = std::array::from_fn(|_| (0..per_direction(size)).collect());
     let mut free_in_row = vec![size; size];
     let mut free_in_column = vec![size; size];
     let mut blocked = HashSet::new();
@@ -40,8 +36,8 @@ fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
         if untried.iter().all(Vec::is_empty) {
             return Draw::RanOut(excluded);
         }
-        let direction = dice.below(2);
-        let Some(diagonal) = dice.take(&mut untried[direction]) else { continue };
+        let direction = random.below(2);
+        let Some(diagonal) = random.take(&mut untried[direction]) else { continue };
         let lost: Vec<_> =
             squares(size, direction, diagonal).filter(|square| !blocked.contains(square)).collect();
         let can_spare = |square: &Square| {

@@ -4,10 +4,9 @@
 
 mod blocked;
 mod diagonals;
-mod dice;
-mod family;
 mod parameter;
 mod queens;
+mod random;
 
 use std::str::FromStr;
 
@@ -16,10 +15,8 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::machine::require_memory;
 
 use super::{Instance, Origin};
-use dice::Dice;
-use family::Draw;
-pub(crate) use family::Family;
 pub(crate) use parameter::{Parameter, Parameters};
+use random::StableRandom;
 
 const MAX_SIZE: usize = 1000;
 const MAX_BOARDS: usize = 100_000;
@@ -28,6 +25,27 @@ const MAX_BOARDS: usize = 100_000;
 const SQUARES_TRIED: usize = 4_000_000;
 
 const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY];
+
+/// A way to generate a random board: a number of things (blocked squares, blocked diagonals or queens) are
+/// added to an open board, in a random order.
+pub(crate) struct Family {
+    pub name: &'static str,
+    /// The plural name of the things that are added, for error messages.
+    things: &'static str,
+    /// Takes a board size and a parameter, and returns the number of things to add, or why that is
+    /// impossible.
+    amount: fn(usize, Parameter) -> Result<usize, String>,
+    /// Takes a board size and the number of things to add, and makes one attempt to generate such a board.
+    draw: fn(usize, usize, &mut StableRandom) -> Draw,
+}
+
+/// The result of one attempt to generate a board.
+enum Draw {
+    Blocked(Vec<Square>),
+    Queens(Vec<Square>),
+    /// The attempt failed, because there was no room for more than this number of things.
+    RanOut(usize),
+}
 
 impl FromStr for &'static Family {
     type Err = Error;
@@ -103,11 +121,12 @@ impl Sweep<'_> {
         let amount = self.amount(size, parameter)?;
         // The parameter is not part of the random key, so a larger parameter adds to the board of a smaller
         // one.
-        let mut dice = Dice::new(&format!("{} {size} {} {instance}", self.family.name, self.seed));
+        let mut random =
+            StableRandom::new(&format!("{} {size} {} {instance}", self.family.name, self.seed));
         let tries = SQUARES_TRIED / (size * size).max(1);
         let mut most = 0;
         for _ in 0..tries {
-            match (self.family.draw)(size, amount, &mut dice) {
+            match (self.family.draw)(size, amount, &mut random) {
                 Draw::Blocked(squares) => return Problem::open(size).with_blocked(squares),
                 Draw::Queens(squares) => return Problem::open(size).with_queens(squares),
                 Draw::RanOut(reached) => most = most.max(reached),

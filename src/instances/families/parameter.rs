@@ -38,9 +38,9 @@ impl Parameter {
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         let has_digits = text.contains(|character: char| character.is_ascii_digit());
         let millionths: u64 = format!("0{whole}{fraction:0<DECIMALS$}").parse().ok()?;
-        let is_sound =
+        let is_valid =
             has_digits && fraction.len() <= DECIMALS && millionths / ONE <= u32::MAX.into();
-        is_sound.then_some(Self(millionths))
+        is_valid.then_some(Self(millionths))
     }
 }
 

@@ -3,8 +3,7 @@
 
 use queenlab_core::board::Square;
 
-use super::family::{Draw, Family};
-use super::{Dice, Parameter};
+use super::{Draw, Family, Parameter, StableRandom};
 
 pub(super) const FAMILY: Family = Family { name: "queens", things: "queens", amount, draw };
 
@@ -16,11 +15,11 @@ fn amount(size: usize, parameter: Parameter) -> Result<usize, String> {
     Ok(queens)
 }
 
-fn draw(size: usize, amount: usize, dice: &mut Dice) -> Draw {
+fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
     let mut untried: Vec<_> = Square::all(size).collect();
     let mut queens: Vec<Square> = Vec::new();
     while queens.len() < amount {
-        let Some(square) = dice.take(&mut untried) else { return Draw::RanOut(queens.len()) };
+        let Some(square) = random.take(&mut untried) else { return Draw::RanOut(queens.len()) };
         if !queens.iter().any(|queen| queen.attacks(square)) {
             queens.push(square);
         }

@@ -5,26 +5,26 @@
 
 use queenlab_core::sys::digest::sha256_prefix;
 
-pub(super) struct Dice {
+pub(super) struct StableRandom {
     key: String,
-    thrown: u64,
+    numbers_drawn: u64,
 }
 
-impl Dice {
+impl StableRandom {
     pub fn new(key: &str) -> Self {
-        Self { key: key.into(), thrown: 0 }
+        Self { key: key.into(), numbers_drawn: 0 }
     }
 
     /// A random number below `bound`. It is the remainder of a 128-bit number, so its modulo bias is too
     /// small to measure.
     pub fn below(&mut self, bound: usize) -> usize {
-        let number = sha256_prefix([self.key.as_bytes(), &self.thrown.to_le_bytes()]);
-        self.thrown += 1;
+        let number = sha256_prefix([self.key.as_bytes(), &self.numbers_drawn.to_le_bytes()]);
+        self.numbers_drawn += 1;
         (number % bound as u128) as usize
     }
 
     /// Removes a random item. The last one takes its place.
     pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
-        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+        if items.is_empty() { None } else { Some(items.swap_remove(self.below(items.len()))) }
     }
 }
