@@ -7,12 +7,12 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::{self, Text};
 use queenlab_core::sys::wording::{counted, joined};
 use queenlab_core::sys::{files, machine};
+use queenlab_judge::check::formula;
 use queenlab_judge::check::placement_file::Request;
 use queenlab_judge::formats::dimacs::Numbering;
 
-use super::done::Done;
 use super::problem_args::ProblemArgs;
-use super::terminal;
+use super::{Done, terminal};
 
 /// Check placements of queens or a CNF formula, and show what is wrong
 #[derive(clap::Args)]
@@ -50,20 +50,13 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 }
 
 fn check_formula(args: &Args, text: &Text) -> Result<Done> {
-    let findings = queenlab_judge::check::formula::check(
-        &args.problem.problem()?,
-        text,
-        args.variables,
-        &Context::new(),
-    )?;
+    let findings = formula::check(&args.problem.problem()?, text, args.variables, &Context::new())?;
     if let Some(doubt) = findings.doubt {
         return Err(text.error(doubt));
     }
     if let Some(fault) = findings.fault {
-        return terminal::conclude(
-            format_args!("{fault}FAILED: this formula is not the problem.\n"),
-            Done::CheckFailed,
-        );
+        let verdict = format!("{fault}FAILED: this formula is not the problem.\n");
+        return terminal::print_result(verdict, Done::CheckFailed);
     }
     terminal::print(joined(&findings.remarks, "\n") + "\n")?;
     if findings.is_undecided {
@@ -71,7 +64,7 @@ fn check_formula(args: &Args, text: &Text) -> Result<Done> {
             "the formula is neither proved nor refuted; try it on a smaller board".into(),
         ));
     }
-    terminal::conclude("OK: no fault in this formula.\n", Done::Answered)
+    terminal::print_result("OK: no fault in this formula.\n", Done::Answered)
 }
 
 fn check_placements(args: &Args, text: &Text) -> Result<Done> {
@@ -82,9 +75,7 @@ fn check_placements(args: &Args, text: &Text) -> Result<Done> {
         args.problem.complete(request.apparent_problem()?)?
     };
     let checked = request.check(&problem, &Context::new().with_threads(machine::cores()))?;
-    for note in &checked.notes {
-        terminal::say("note", note);
-    }
+    checked.notes.iter().for_each(terminal::note);
 
     let placements = counted(checked.placements, "placement");
     let verdict = if checked.faulty > 0 {
@@ -105,5 +96,5 @@ fn check_placements(args: &Args, text: &Text) -> Result<Done> {
     let done = if checked.shown.is_empty() { Done::Answered } else { Done::CheckFailed };
     let not_judged =
         joined(checked.not_judged.iter().map(|what| format!("Not judged: {what}.\n")), "");
-    terminal::conclude(format_args!("{}{verdict}\n{not_judged}", checked.shown), done)
+    terminal::print_result(format_args!("{}{verdict}\n{not_judged}", checked.shown), done)
 }

@@ -10,7 +10,7 @@ use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_judge::engines::languages::{Formulation, Language, Model};
 
-use super::done::Done;
+use super::Done;
 use super::options::one_of;
 use super::problem_args::ProblemArgs;
 
@@ -64,20 +64,19 @@ impl FormulaArgs {
         language: Language,
         formulation: Formulation,
     ) -> Result<Done> {
-        if language != Language::Dimacs
-            && (self.encoding.is_some() || self.projection.is_some() || self.seed.is_some())
-        {
+        let has_dimacs_flags =
+            self.encoding.is_some() || self.projection.is_some() || self.seed.is_some();
+        if has_dimacs_flags && language != Language::Dimacs {
             return Err(Error::Input(
                 "--encoding, --projection and --seed are only for --to dimacs".into(),
             ));
         }
-        let encoding = self.encoding.unwrap_or(Encoding::PAIRWISE);
         let model = Model {
             formulation,
             is_silent: false,
             problem,
             language,
-            encoding,
+            encoding: self.encoding.unwrap_or(Encoding::PAIRWISE),
             projection: self.projection.unwrap_or(Projection::Show),
             seed: self.seed,
         };

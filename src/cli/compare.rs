@@ -1,6 +1,5 @@
 //! `queenlab compare`
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,32 +9,33 @@ use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::{Solver, Task, cannot_do};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::digest::sha256_hex;
-use queenlab_core::sys::files::{Destination, numbered, require_distinct};
+use queenlab_core::sys::files::{numbered, require_distinct};
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::counted;
 use queenlab_judge::engines::Catalog;
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use queenlab_judge::process::{self, CommandLine};
 
-use super::done::Done;
+use super::external_args::ExternalArgs;
 use super::family_args::FamilyArgs;
-use super::interrupt;
-use super::options::{bytes_of_megabytes, one_of, parse_seconds, parse_threads};
-use super::outsider_args::OutsiderArgs;
+use super::options::{
+    bytes_of_megabytes, one_of, parse_seconds, parse_threads, prepare_page, sorted,
+};
 use super::problem_args::FormArgs;
 use super::terminal::{self, Progress};
-use super::usage_args::given_flags;
+use super::usage_args::{comma_list, given_flags};
+use super::{Done, interrupt};
 use crate::compare::{Comparison, IfExists, Isolated, Log, cores, selection};
 use crate::instances::{self, BoardForm, Instance};
 use crate::measurements::Row;
-use crate::report::{Detail, Report};
+use crate::report::{Detail, Pool, Report};
 
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 const DEFAULT_ROUNDS: u32 = 5;
 const DEFAULT_LIMIT: Duration = Duration::from_secs(3);
 /// The time limit when the user names no board, solver or program. It is short, so that a first look at all
 /// solvers is not spent on waiting for the two slowest.
-const LIMIT_OF_THE_TOUR: Duration = Duration::from_millis(500);
+const QUICK_LOOK_LIMIT: Duration = Duration::from_millis(500);
 /// The default solvers with `--family`. On hundreds of boards, the time-outs of each slow solver would add up
 /// to hours. These two are independent of each other, so they can cross-check their answers.
 const DEFAULT_FOR_FAMILIES: [&str; 2] = ["propagate", "sat"];
@@ -119,7 +119,7 @@ pub(super) struct Args {
     #[command(flatten)]
     family: FamilyArgs,
     #[command(flatten)]
-    outsiders: OutsiderArgs,
+    external: ExternalArgs,
 }
 
 impl Args {
@@ -127,21 +127,21 @@ impl Args {
         self.task.unwrap_or(if self.family.is_given() { Task::First } else { Task::Count })
     }
 
-    /// Whether the user named no board, solver or program, and so gets a quick tour of the built-in solvers.
-    fn is_a_tour(&self) -> bool {
+    /// Whether the user named no board, solver or program, and so gets a quick look at the built-in solvers.
+    fn is_a_quick_look(&self) -> bool {
         let names_boards = self.sizes.is_some() || !self.board.is_empty() || self.family.is_given();
-        let names_solvers = !self.solvers.is_empty() || !self.outsiders.flags().is_empty();
+        let names_solvers = !self.solvers.is_empty() || !self.external.flags().is_empty();
         !names_boards && !names_solvers
     }
 
     /// The time limit of one solve. `earlier` holds the rows of the CSV that is being resumed, if any: a
-    /// resumed tour keeps the longest limit among them.
+    /// resumed quick look keeps the longest limit among them.
     fn timeout(&self, earlier: &[Row]) -> Duration {
         match self.timeout {
             Some(timeout) => timeout,
-            None if self.is_a_tour() => {
+            None if self.is_a_quick_look() => {
                 let limits = earlier.iter().filter_map(|row| row.timeout_ns);
-                limits.max().map_or(LIMIT_OF_THE_TOUR, Duration::from_nanos)
+                limits.max().map_or(QUICK_LOOK_LIMIT, Duration::from_nanos)
             }
             None => DEFAULT_LIMIT,
         }
@@ -164,7 +164,7 @@ fn timed_tasks() -> impl TypedValueParser<Value = Task> {
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let registry = catalog.registry;
     let form = args.form.form();
-    if form.contest.is_some() && args.board.is_empty() && !args.outsiders.has_programs() {
+    if form.contest.is_some() && args.board.is_empty() && !args.external.has_programs() {
         return Err(Error::Input(
             "--format needs --board, or a program in --external that takes this format".into(),
         ));
@@ -177,18 +177,18 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     }
     let instances = instances(args, form)?;
     let task = args.task();
-    let outsiders = args.outsiders.solvers(task, form.contest, memory_bytes, catalog)?;
+    let external = args.external.solvers(task, form.contest, memory_bytes, catalog)?;
     let mut solvers = match &args.solvers[..] {
         [] if args.family.is_given() => {
             named_solvers(&DEFAULT_FOR_FAMILIES.map(String::from), catalog, &instances, task)?
         }
-        [] if outsiders.is_empty() => selection::defaults(registry, &instances, task)?,
+        [] if external.is_empty() => selection::defaults(registry, &instances, task)?,
         [] => selection::defaults(registry, &instances, task).unwrap_or_default(),
         [none] if none.eq_ignore_ascii_case("none") && registry.get(none).is_err() => Vec::new(),
         names => named_solvers(names, catalog, &instances, task)?,
     };
-    let own_solvers: Vec<_> = solvers.iter().map(|solver| solver.name()).collect();
-    solvers.extend(outsiders.iter().map(AsRef::as_ref));
+    let registered_solvers: Vec<_> = solvers.iter().map(|solver| solver.name()).collect();
+    solvers.extend(external.iter().map(AsRef::as_ref));
     let mut comparison = Comparison {
         task,
         solvers,
@@ -199,21 +199,17 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         seed: args.seed,
         memory_bytes,
         jobs: args.jobs,
-        study: String::new(),
         shard: args.shard,
         ..Comparison::new(task)
     };
     if let Some(path) = &args.expect {
-        let without =
-            comparison.instances.len() - comparison.referee.expect(path, &comparison.instances)?;
-        if without > 0 {
-            terminal::say(
-                "note",
-                format_args!("{} has no answer for {}", path.display(), counted(without, "board")),
-            );
+        let answered = comparison.outside_evidence.read_expected(path, &comparison.instances)?;
+        if answered < comparison.instances.len() {
+            let boards = counted(comparison.instances.len() - answered, "board");
+            terminal::note(format!("{} has no answer for {boards}", path.display()));
         }
     }
-    comparison.study = study(args, &comparison, &own_solvers);
+    comparison.study = study(args, &comparison, &registered_solvers);
     comparison.require_runnable()?;
 
     let path = args.csv.clone().unwrap_or_else(default_path);
@@ -222,8 +218,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         ("--html", args.html.as_deref()),
         ("--expect", args.expect.as_deref()),
     ])?;
-    let page =
-        args.html.as_deref().map(|path| Destination::for_page(path, args.force)).transpose()?;
+    let page = prepare_page(args.html.as_deref(), args.force)?;
     let if_exists = match (args.force, args.resume) {
         (true, _) => IfExists::Replace,
         (_, true) => IfExists::Resume,
@@ -231,30 +226,32 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     };
     let mut log = Log::open(&path, if_exists)?;
     comparison.timeout = args.timeout(log.rows());
-    for note in comparison.require_same_settings(log.rows())? {
-        terminal::say("note", note);
-    }
+    comparison.require_same_settings(log.rows())?.iter().for_each(terminal::note);
     warn_of_unmet_settings(&comparison);
-    comparison.referee.proving = args.certify.then(interrupt::defer);
+    if args.certify {
+        comparison.outside_evidence.cancel_proof = Some(interrupt::defer());
+    }
     let outcome = take_samples(&comparison, &mut log);
 
     // Whatever stopped the run, the samples so far are worth showing.
     let order: Vec<_> = comparison.solvers.iter().map(|solver| solver.name()).collect();
-    let report = Report::in_order(log.rows(), &order).with_detail(Detail::asked(args.each_board));
-    terminal::say("note", format_args!("the samples are in {}", path.display()));
+    let report =
+        Report::from_pool(Pool::from_rows(log.rows()), &order, Detail::from_flag(args.each_board));
+    terminal::note(format!("the samples are in {}", path.display()));
     if matches!(outcome, Err(Error::Cancelled)) {
-        terminal::say("note", "the run is unfinished; --resume continues it from that file");
+        terminal::note("the run is unfinished; --resume continues it from that file");
     }
-    report.warnings_about_the_run().iter().for_each(|warning| terminal::say("warning", warning));
-    let mistakes = comparison.referee.mistakes_of_the_file(&comparison.instances, log.rows());
+    report.warnings_about_the_run().iter().for_each(terminal::warning);
+    let mistakes =
+        comparison.outside_evidence.refuted_expectations(&comparison.instances, log.rows());
     let done =
         if report.passed() && mistakes.is_empty() { Done::Answered } else { Done::CheckFailed };
-    let concluded = terminal::conclude(report.overview(), done);
-    mistakes.iter().for_each(|mistake| terminal::say("error", mistake));
+    let printed = terminal::print_result(report.overview(), done);
+    mistakes.iter().for_each(|mistake| terminal::print_labelled("error", mistake));
     if let Some(page) = page {
         page.write(&report.to_html())?;
     }
-    outcome.and(concluded)
+    outcome.and(printed)
 }
 
 /// Looks up the solvers in `names`. An outside engine that cannot do the task is left out with a note, so
@@ -267,14 +264,11 @@ fn named_solvers<'a>(
 ) -> Result<Vec<&'a dyn Solver>> {
     let mut solvers = catalog
         .get_all(names, |solver| selection::require_useful(solver, instances, task).is_ok())?;
-    let is_idle_engine =
+    let is_unable_engine =
         |solver: &dyn Solver| solver.abilities().runs_a_program() && !solver.abilities().does(task);
-    if !solvers.iter().all(|solver| is_idle_engine(*solver)) {
-        for idle in solvers.extract_if(.., |solver| is_idle_engine(*solver)) {
-            terminal::say(
-                "note",
-                format_args!("{}, so it is left out", cannot_do(idle.name(), task)),
-            );
+    if !solvers.iter().all(|solver| is_unable_engine(*solver)) {
+        for engine in solvers.extract_if(.., |solver| is_unable_engine(*solver)) {
+            terminal::note(format!("{}, so it is left out", cannot_do(engine.name(), task)));
         }
     }
     Ok(solvers)
@@ -287,22 +281,19 @@ fn take_samples(comparison: &Comparison<'_>, log: &mut Log) -> Result<()> {
     let progress = Progress::new(turns_per_round as u64 * u64::from(comparison.rounds));
     let executor = Isolated { cancel: interrupt::defer() };
     let outcome = comparison.take_samples(&executor, log, |instance, solver| {
-        progress.advance(&format!(
-            "{solver} on {}, n = {}",
-            instance.name,
-            instance.problem.size()
-        ));
+        let Instance { name, problem, .. } = instance;
+        progress.advance(&format!("{solver} on {name}, n = {}", problem.size()));
     });
-    interrupt::install();
+    interrupt::exit_at_once();
     outcome
 }
 
 fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
-    let sizes: BTreeSet<_> = match &args.sizes {
-        _ if args.family.is_given() => BTreeSet::new(),
-        Some(sizes) => sizes.0.iter().copied().collect(),
+    let sizes = match &args.sizes {
+        _ if args.family.is_given() => Vec::new(),
+        Some(sizes) => sorted(sizes),
         None if args.board.is_empty() => DEFAULT_SIZES.collect(),
-        None => BTreeSet::new(),
+        None => Vec::new(),
     };
     let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
     all.extend(args.family.boards(args.sizes.as_ref(), args.seed)?);
@@ -317,23 +308,22 @@ fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
 /// The text of the CSV's column `study`: the command that asks for the samples of `comparison`. It leaves out
 /// the limits, `--jobs` and `--shard`, which have columns of their own and may differ between the parts of
 /// one study.
-fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> String {
+fn study(args: &Args, comparison: &Comparison<'_>, registered_solvers: &[&str]) -> String {
     let mut words = given_flags([
         ("--task", Some(args.task().to_string())),
         ("--sizes", args.sizes.as_ref().map(Sizes::to_string)),
-        (
-            "--solvers",
-            Some(if own_solvers.is_empty() { "none".into() } else { own_solvers.join(",") }),
-        ),
+        ("--solvers", comma_list(registered_solvers).or(Some("none".into()))),
         ("--repeat", Some(args.rounds().to_string())),
         ("--threads", Some(args.threads.to_string())),
         ("--seed", Some(args.seed.to_string())),
         ("--format", args.form.form().contest.map(|contest| contest.name.into())),
         ("--diagonals", args.form.form().diagonals.map(|diagonals| diagonals.to_string())),
     ]);
-    words.extend(args.two_color.then(|| "--two-color".into()));
+    if args.two_color {
+        words.push("--two-color".into());
+    }
     words.extend(args.family.flags());
-    words.extend(args.outsiders.flags());
+    words.extend(args.external.flags());
     let command = CommandLine::from_parts("queenlab", ["compare"]).with_arguments(words);
     if args.board.is_empty() {
         return command.to_string();
@@ -354,24 +344,18 @@ fn study(args: &Args, comparison: &Comparison<'_>, own_solvers: &[&str]) -> Stri
 fn warn_of_unmet_settings(comparison: &Comparison<'_>) {
     let Comparison { jobs, threads, .. } = *comparison;
     if jobs > 1 && jobs * threads > machine::cores() {
-        let cores = counted(machine::cores(), "core");
-        terminal::say(
-            "warning",
-            format_args!(
-                "--jobs {jobs} needs {} cores, and this process has {cores}, so the samples slow each other down",
-                jobs * threads
-            ),
-        );
+        let (needed, cores) = (jobs * threads, counted(machine::cores(), "core"));
+        terminal::warning(format!(
+            "--jobs {jobs} needs {needed} cores, and this process has {cores}, so the samples slow each other down"
+        ));
     } else if jobs > 1 && cores::allowed().is_empty() {
-        terminal::say("note", "this system does not pin each job to a core");
+        terminal::note("this system does not pin each job to a core");
     }
-    let ignores_threads =
-        |solver: &&&dyn Solver| threads > 1 && comparison.threads_of(**solver) == 1;
-    for name in comparison.solvers.iter().filter(ignores_threads).map(|solver| solver.name()) {
-        terminal::say(
-            "note",
-            format_args!("the command of {name} has no {{threads}}, so its rows say 1"),
-        );
+    for &solver in &comparison.solvers {
+        if comparison.threads_for(solver) < threads {
+            let name = solver.name();
+            terminal::note(format!("the command of {name} has no {{threads}}, so its rows say 1"));
+        }
     }
 }
 

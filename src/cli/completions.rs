@@ -2,8 +2,7 @@
 
 use queenlab_core::error::Result;
 
-use super::done::Done;
-use super::terminal;
+use super::{Done, terminal};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -17,5 +16,5 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, mut commands: clap::Command) -> Result<Done> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut commands, "queenlab", &mut script);
-    terminal::conclude(String::from_utf8_lossy(&script), Done::Answered)
+    terminal::print_result(String::from_utf8_lossy(&script), Done::Answered)
 }

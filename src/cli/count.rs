@@ -14,11 +14,10 @@ use queenlab_core::solvers::{Registry, unique};
 use queenlab_judge::engines::Catalog;
 use queenlab_judge::process::own_cpu_time;
 
-use super::done::Done;
-use super::interrupt;
 use super::options::{SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::terminal::{self, Progress};
+use super::{Done, interrupt};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -62,12 +61,12 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         let (progress, context) = Progress::follow(context);
         let estimate = checkpoint::estimate(resumable, &problem, &context, own_cpu_time)?;
         drop(progress);
-        return terminal::conclude(estimate, Done::Answered);
+        return terminal::print_result(estimate, Done::Answered);
     }
     let start = Instant::now();
     let watchdog = args.solver.watchdog(start);
     let problems = args.problem.problems()?;
-    let certifier = args.certify.then(|| certifier(solver, registry)).transpose()?;
+    let certifier = if args.certify { Some(certifier(solver, registry)?) } else { None };
     for problem in &problems {
         if args.unique {
             unique::require_meaning(problem, Task::Count)?;
@@ -87,7 +86,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     for problem in &problems {
         let began = Instant::now();
         let mut context = args.solver.context(start, None).with_statistics(args.stats);
-        if Progress::is_visible() && stops_when_asked || solver.abilities().runs_a_program() {
+        let must_wipe_bar = Progress::is_visible() && stops_when_asked;
+        if must_wipe_bar || solver.abilities().runs_a_program() {
             context = context.with_cancel_flag(interrupt::defer());
         }
         let (progress, context) = Progress::follow(context);
@@ -119,10 +119,8 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
 fn certifier<'a>(solver: &'a dyn Solver, registry: &Registry) -> Result<&'a dyn Certifier> {
     solver.abilities().certifier().ok_or_else(|| {
         let able = registry.names_with(|abilities| abilities.can_certify()).join(" or ");
-        Error::Unsupported(format!(
-            "--certify needs a proof, and {} writes none; use {able}",
-            solver.name()
-        ))
+        let name = solver.name();
+        Error::Unsupported(format!("--certify needs a proof, and {name} writes none; use {able}"))
     })
 }
 
@@ -136,10 +134,8 @@ fn long_count<'a>(
 ) -> Result<(&'a dyn Resumable, Problem, Context)> {
     let Some(resumable) = solver.abilities().resumable() else {
         let able = registry.names_with(|abilities| abilities.can_checkpoint()).join(" or ");
-        return Err(Error::Unsupported(format!(
-            "{option} works only with {able}, not with {}",
-            solver.name()
-        )));
+        let cause = format!("{option} works only with {able}, not with {}", solver.name());
+        return Err(Error::Unsupported(cause));
     };
     let start = Instant::now();
     let watchdog = args.solver.watchdog(start);
@@ -160,10 +156,8 @@ fn run_with_checkpoint(
         checkpoint::count(resumable, &problem, args.shard.unwrap_or(Shard::WHOLE), path, &context);
     drop(progress);
     if matches!(counted, Err(Error::Cancelled | Error::TimedOut)) && path.exists() {
-        terminal::say(
-            "note",
-            format_args!("the finished work is in {}; the same command resumes", path.display()),
-        );
+        let path = path.display();
+        terminal::note(format!("the finished work is in {path}; the same command resumes"));
     }
     let sum = counted?;
     let result = match args.shard {
@@ -171,5 +165,5 @@ fn run_with_checkpoint(
         Some(shard) => format!("shard {shard} is finished; `queenlab merge` gives the count\n"),
         None => require_published(solver.name(), &problem, sum).map(|()| format!("{sum}\n"))?,
     };
-    terminal::conclude(result, Done::Answered)
+    terminal::print_result(result, Done::Answered)
 }

@@ -1,10 +1,10 @@
 //! What `first --explain` prints.
 
-use queenlab_core::board::{Line, Problem, Square};
+use queenlab_core::board::{Line, Problem};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::sat::explain::{Explanation, explain};
-use queenlab_core::sys::wording::{counted, joined};
+use queenlab_core::sys::wording::counted;
 use queenlab_judge::formats::diagram;
 
 /// Why `problem` has no solution, with rows and columns counted from `origin`.
@@ -36,24 +36,15 @@ pub(super) fn why_unsolvable(
             Line::Column(column) => columns.push((column + origin).to_string()),
         }
     }
-    let shown = |squares: &[Square]| {
-        squares.iter().map(|square| square.counted_from(origin).to_string()).collect::<Vec<_>>()
-    };
     let drawing = diagram::draw_lines(problem.size(), &lines, &queens, &blocked, origin);
-    let blocked = if drawing.is_empty() && !blocked.is_empty() {
-        vec![format!("the {} on these lines", counted(blocked.len(), "blocked square"))]
-    } else {
-        Vec::new()
-    };
-    for (name, items) in [
-        ("rows", rows),
-        ("columns", columns),
-        ("queens that matter", shown(&queens)),
-        ("also", blocked),
-    ] {
+    let queens = queens.iter().map(|square| square.counted_from(origin).to_string()).collect();
+    for (name, items) in [("rows", rows), ("columns", columns), ("queens that matter", queens)] {
         if !items.is_empty() {
-            text += &format!("{name}: {}\n", joined(items, " "));
+            text += &format!("{name}: {}\n", items.join(" "));
         }
+    }
+    if drawing.is_empty() && !blocked.is_empty() {
+        text += &format!("also: the {} on these lines\n", counted(blocked.len(), "blocked square"));
     }
     if !drawing.is_empty() {
         text += &format!(

@@ -3,8 +3,8 @@
 use queenlab_core::error::{Error, Result};
 use queenlab_judge::engines::languages::{Formulation, Language};
 
+use super::Done;
 use super::cnf::FormulaArgs;
-use super::done::Done;
 use super::problem_args::ProblemArgs;
 
 /// Write the problem as a model for a SAT, constraint, ASP, SMT or MIP engine

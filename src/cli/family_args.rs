@@ -1,11 +1,10 @@
 //! The arguments that ask for random boards.
 
-use std::collections::BTreeSet;
-
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::joined;
 use queenlab_judge::formats::sizes::Sizes;
 
+use super::options::sorted;
 use super::usage_args::given_flags;
 use crate::instances::Instance;
 use crate::instances::families::{Family, Parameters, Sweep};
@@ -51,14 +50,7 @@ impl FamilyArgs {
         else {
             return Ok(Vec::new());
         };
-        let sizes: Vec<_> = sizes.0.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
-        Sweep {
-            family,
-            sizes: &sizes,
-            parameters: &parameters.0,
-            instances: self.instances as usize,
-            seed,
-        }
-        .boards()
+        let (sizes, instances) = (&sorted(sizes), self.instances as usize);
+        Sweep { family, sizes, parameters: &parameters.0, instances, seed }.boards()
     }
 }

@@ -7,14 +7,13 @@ use queenlab_core::contract::{Task, require_able};
 use queenlab_core::error::Result;
 use queenlab_judge::engines::Catalog;
 
-use super::done::Done;
 use super::explanation::why_unsolvable;
-use super::interrupt;
 use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::proof_args::ProofArgs;
+use super::style::Style;
 use super::terminal::{self, unwritable};
-use crate::cli::style::Style;
+use super::{Done, interrupt};
 use crate::compare::answer::require_valid;
 
 /// Find one solution, or prove that there is none

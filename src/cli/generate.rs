@@ -11,9 +11,8 @@ use queenlab_judge::formats::contests::{self, Contest, Inputs, Listed, Marks};
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use queenlab_judge::verify::{self, TestFile};
 
-use super::done::Done;
 use super::family_args::FamilyArgs;
-use super::terminal;
+use super::{Done, terminal};
 
 /// Write the random boards of `compare --family`, or test files for an online judge
 #[derive(clap::Args)]
@@ -50,26 +49,22 @@ pub(super) fn run(args: &Args) -> Result<Done> {
         named.iter().map(|(name, content)| (args.out.join(name), content)).collect();
     for (path, content) in &files {
         if fs::read(path).is_ok_and(|existing| existing != content.as_bytes()) {
-            return Err(Error::Input(format!(
-                "{} holds something else, so nothing was written",
-                path.display()
-            )));
+            let cause = format!("{} holds something else, so nothing was written", path.display());
+            return Err(Error::Input(cause));
         }
     }
     for (path, content) in &files {
         Destination::prepare(path, GENERATED, false)?.write(content)?;
     }
     let names: String = files.iter().map(|(path, _)| format!("{}\n", path.display())).collect();
-    terminal::conclude(names, Done::Answered)
+    terminal::print_result(names, Done::Answered)
 }
 
 /// The file name and the content for each random board of `--family`.
 fn boards(args: &Args) -> Result<Vec<(String, String)>> {
     let boards = args.family.boards(args.sizes.as_ref(), args.seed)?;
-    Ok(boards
-        .iter()
-        .map(|board| (format!("{}.txt", board.name), board.problem.to_string()))
-        .collect())
+    let files = boards.into_iter().map(|board| (board.name + ".txt", board.problem.to_string()));
+    Ok(files.collect())
 }
 
 fn test_files(args: &Args, contest: &Contest) -> Result<Vec<(String, String)>> {
@@ -80,15 +75,12 @@ fn test_files(args: &Args, contest: &Contest) -> Result<Vec<(String, String)>> {
     let sizes = args.sizes.as_ref().map(|sizes| &sizes.0[..]);
     let tests = verify::test_files(contest, sizes, wanted as usize, args.seed)?;
     if tests.len() < wanted as usize {
-        terminal::say(
-            "note",
-            format_args!("only {} could be found that differ", counted(tests.len(), "input")),
-        );
+        let inputs = counted(tests.len(), "input");
+        terminal::note(format!("only {inputs} could be found that differ"));
     }
     let Inputs { tasks, listed, marks, .. } = &contest.inputs;
     if *marks != Marks::Queens && *listed == Listed::AnyOrder && *tasks != [Task::Count] {
-        terminal::say(
-            "note",
+        terminal::note(
             "other outputs are right too, so the judge needs a checker and cannot just compare files",
         );
     }

@@ -11,11 +11,10 @@ use queenlab_judge::check::reference::Answers;
 use queenlab_judge::formats::gradebook::{FEEDBACK, GradeRow, Gradebook};
 use queenlab_judge::grade::{self, Assignment, Download, Student};
 
-use super::done::Done;
-use super::interrupt;
-use super::options::parse_threads;
+use super::options::{parse_threads, prepare_page};
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
+use super::{Done, interrupt};
 use crate::report::{grades, pages};
 
 /// Grade a class from a course system's download, with marks, feedback and a leaderboard
@@ -65,23 +64,23 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     let mut book = args.earlier_grades()?;
     let download = args.download(&book)?;
     let csv = csv_path.map(|path| Destination::prepare(path, grades::CSV, true)).transpose()?;
-    let page = page_path.map(|path| Destination::for_page(path, args.force)).transpose()?;
+    let page = prepare_page(page_path, args.force)?;
     let students: Vec<_> = download.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
     let names = grade::feedback_names(&students, &book);
     let prepare =
         |name: &String| Destination::prepare(&args.feedback.join(name), FEEDBACK, args.force);
-    let letters = names.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let feedback_files = names.iter().map(prepare).collect::<Result<Vec<_>>>()?;
 
     let progress = Progress::new(students.len() as u64);
     let jobs = args.jobs.unwrap_or_else(machine::cores);
     let grades =
         grade::grade_class(&download, &assignment, &book, jobs, &|name| progress.advance(name))?;
     drop(progress);
-    interrupt::install();
+    interrupt::exit_at_once();
 
     let command = args.program.command_to_repeat();
-    for (grade, letter) in grades.iter().zip(&letters) {
-        letter.write(&grades::to_feedback(&grade.student.name, &grade.marks, &command))?;
+    for (grade, file) in grades.iter().zip(&feedback_files) {
+        file.write(&grades::to_feedback(&grade.student.name, &grade.marks, &command))?;
     }
     // The CSV is read again, because the teacher may have entered marks while the programs were running.
     book = args.earlier_grades()?;
@@ -94,8 +93,8 @@ pub(super) fn run(args: &Args) -> Result<Done> {
         page.write(&pages::grades::page(assignment.title.as_deref(), &book, &feedback))?;
     }
     note_kept_rows(&book, grades.len(), &assignment);
-    terminal::say("note", format_args!("the feedback is in {}", args.feedback.display()));
-    let done = terminal::conclude(grades::to_terminal(&book), Done::Answered)?;
+    terminal::note(format!("the feedback is in {}", args.feedback.display()));
+    let done = terminal::print_result(grades::to_terminal(&book), Done::Answered)?;
     match grades.iter().find_map(|grade| Some((&grade.student.name, grade.marks.missing_tool()?))) {
         Some((name, cause)) => Err(Error::Input(format!("{name} is not graded: {cause}"))),
         None => Ok(done),
@@ -104,42 +103,22 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 
 impl Args {
     fn earlier_grades(&self) -> Result<Gradebook> {
-        let path = self
-            .csv
-            .as_deref()
-            .filter(|path| path.is_file() && !path.starts_with("/dev") && !self.force);
-        path.map_or(Ok(Gradebook::new()), Gradebook::read)
+        match &self.csv {
+            Some(path) if path.is_file() && !path.starts_with("/dev") && !self.force => {
+                Gradebook::read(path)
+            }
+            _ => Ok(Gradebook::new()),
+        }
     }
 
     /// The hand-ins to grade. A student of `--as` is looked up among the `earlier` grades.
     fn download(&self, earlier: &Gradebook) -> Result<Download> {
-        let own = [&self.csv, &self.html, &self.program.assignment].map(Option::as_deref);
-        let own: Vec<&Path> = own.into_iter().flatten().chain([&*self.feedback]).collect();
+        let ignored = [&self.csv, &self.html, &self.program.assignment].map(Option::as_deref);
+        let ignored: Vec<&Path> = ignored.into_iter().flatten().chain([&*self.feedback]).collect();
         if let Some(wanted) = &self.student {
-            let known = earlier.rows.iter().map(Student::of_row);
-            let student = match &known
-                .filter(|student| student.is_called(wanted))
-                .collect::<Vec<_>>()[..]
-            {
-                [] => {
-                    if !earlier.rows.is_empty() {
-                        terminal::say(
-                            "note",
-                            format_args!("the table has no student {wanted}, so this is a new row"),
-                        );
-                    }
-                    Student { name: printable(wanted), ..Student::default() }
-                }
-                [student] => student.clone(),
-                _ => {
-                    return Err(Error::Input(format!(
-                        "several students are called {wanted}; give the id"
-                    )));
-                }
-            };
-            return Download::of_student(&self.download, student, &own);
+            return Download::of_student(&self.download, find_student(wanted, earlier)?, &ignored);
         }
-        let mut download = Download::of_class(&self.download, &own)?;
+        let mut download = Download::of_class(&self.download, &ignored)?;
         let hand_ins = &mut download.hand_ins;
         let is_there =
             |wanted: &&String| hand_ins.iter().any(|hand_in| hand_in.student.is_called(wanted));
@@ -150,20 +129,15 @@ impl Args {
             )));
         }
         if let Some(system) = download.system {
-            terminal::say(
-                "note",
-                format_args!(
-                    "this is a download from {system}, with {}",
-                    counted(hand_ins.len(), "student")
-                ),
-            );
+            let students = counted(hand_ins.len(), "student");
+            terminal::note(format!("this is a download from {system}, with {students}"));
         }
         hand_ins.retain(|hand_in| {
             self.only.is_empty() || self.only.iter().any(|wanted| hand_in.student.is_called(wanted))
         });
         if !download.strays.is_empty() {
             let names = joined(&download.strays, ", ");
-            terminal::say("note", format_args!("of no student, and so not graded: {names}"));
+            terminal::note(format!("of no student, and so not graded: {names}"));
         }
         Ok(download)
     }
@@ -177,19 +151,30 @@ impl Args {
     }
 }
 
+/// The student in `earlier` whose name or id is `wanted`, or else a new one with that name.
+fn find_student(wanted: &str, earlier: &Gradebook) -> Result<Student> {
+    let known = earlier.rows.iter().map(Student::of_row);
+    let mut matching: Vec<_> = known.filter(|student| student.is_called(wanted)).collect();
+    if matching.len() > 1 {
+        return Err(Error::Input(format!("several students are called {wanted}; give the id")));
+    }
+    if matching.is_empty() && !earlier.rows.is_empty() {
+        terminal::note(format!("the table has no student {wanted}, so this is a new row"));
+    }
+    Ok(matching.pop().unwrap_or(Student { name: printable(wanted), ..Student::default() }))
+}
+
 /// Tells the user how many rows of `book` were kept besides the `graded` new ones, and warns of rows from
 /// another assignment.
 fn note_kept_rows(book: &Gradebook, graded: usize, assignment: &Assignment<'_>) {
     if book.rows.len() > graded {
         let kept = counted(book.rows.len() - graded, "earlier row");
-        terminal::say("note", format_args!("the table keeps {kept}; --force starts it afresh"));
+        terminal::note(format!("the table keeps {kept}; --force starts it afresh"));
     }
     let digest = assignment.digest.as_deref().unwrap_or_default();
     let others = book.rows.iter().filter(|row| row.get("assignment") != digest).count();
     if others > 0 {
-        terminal::say(
-            "warning",
-            format_args!("the table has {} from another assignment", counted(others, "row")),
-        );
+        let rows = counted(others, "row");
+        terminal::warning(format!("the table has {rows} from another assignment"));
     }
 }

@@ -24,11 +24,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags { exit_at_once: Arc::default(), asked_to_stop: Arc::default() };
     // If a handler cannot be installed, the signal still ends the process.
     for signal in [SIGINT, SIGTERM].into_iter().chain(terminal_signals()) {
-        let _ = flag::register_conditional_shutdown(
-            signal,
-            EXIT_CODE.into(),
-            Arc::clone(&flags.exit_at_once),
-        );
+        let condition = Arc::clone(&flags.exit_at_once);
+        let _ = flag::register_conditional_shutdown(signal, EXIT_CODE.into(), condition);
         let _ = flag::register(signal, Arc::clone(&flags.asked_to_stop));
     }
     // A write beyond the file size limit (`ulimit -f`) raises SIGXFSZ, which would kill the process. With a
@@ -39,7 +36,7 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
 });
 
 /// From now on, a signal ends the process at once.
-pub(super) fn install() {
+pub(super) fn exit_at_once() {
     FLAGS.exit_at_once.store(true, Ordering::SeqCst);
 }
 

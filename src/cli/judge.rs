@@ -9,8 +9,7 @@ use queenlab_core::sys::machine;
 use queenlab_judge::check::reference;
 use queenlab_judge::formats::contests::{self, Contest};
 
-use super::done::Done;
-use super::terminal;
+use super::{Done, terminal};
 
 /// Read an online judge's input from standard input, and print the expected output
 #[derive(clap::Args)]
@@ -25,11 +24,8 @@ pub(super) fn run(args: &Args) -> Result<Done> {
     cases.iter().try_for_each(reference::require_answerable)?;
     let context = Context::new().with_threads(machine::cores());
     for (case, number) in cases.iter().zip(1..) {
-        terminal::print(args.judge.print_answer(
-            number,
-            case,
-            &reference::solve_for_a_judge(case, &context)?,
-        ))?;
+        let answer = reference::solve_for_a_judge(case, &context)?;
+        terminal::print(args.judge.print_answer(number, case, &answer))?;
     }
     Ok(Done::Answered)
 }

@@ -12,11 +12,11 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::unique;
 use queenlab_judge::engines::Catalog;
 
-use super::done::Done;
+use super::Done;
 use super::options::{SolutionArgs, SolverArgs};
 use super::problem_args::ProblemArgs;
+use super::style::Style;
 use super::terminal::unwritable;
-use crate::cli::style::Style;
 use crate::compare::answer::require_valid;
 
 /// The longest that a solution waits in the buffer.
@@ -57,10 +57,13 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     }
     let style = args.solution.style(&problems)?;
     drop(watchdog);
+    if args.limit == Some(0) {
+        return Ok(Done::Answered);
+    }
     let mut is_first = true;
     with_stream(|stream| {
         let _watchdog = args.solver.watchdog_for(solver, start);
-        for problem in problems.iter().filter(|_| args.limit != Some(0)) {
+        for problem in &problems {
             let mut listed = 0;
             let mut outcome = Ok(());
             let mut visit = |solution: &Solution| {
@@ -82,9 +85,10 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
                 }
             };
             let context = args.solver.context(start, args.solution.seed);
-            match args.unique {
-                true => unique::enumerate(solver, problem, &context, &mut visit)?,
-                false => solver.enumerate(problem, &context, &mut visit)?,
+            if args.unique {
+                unique::enumerate(solver, problem, &context, &mut visit)?;
+            } else {
+                solver.enumerate(problem, &context, &mut visit)?;
             }
             outcome?;
         }

@@ -8,9 +8,8 @@ use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::machine;
 
-use super::done::Done;
 use super::problem_args::ProblemArgs;
-use super::terminal;
+use super::{Done, terminal};
 
 /// Add up the finished shards of a count
 #[derive(clap::Args)]
@@ -28,18 +27,18 @@ pub(super) struct Args {
 
 #[derive(Parser)]
 #[command(name = "queenlab merge CHECKPOINT... --", no_binary_name = true)]
-struct Meant {
+struct ExpectedProblem {
     #[command(flatten)]
     problem: ProblemArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let is_given = !args.problem.is_empty();
-    let meant = is_given.then(|| Meant::parse_from(&args.problem).problem.problem()).transpose()?;
+    let expected = match &args.problem[..] {
+        [] => None,
+        words => Some(ExpectedProblem::parse_from(words).problem.problem()?),
+    };
     let context = Context::new().with_threads(machine::cores());
-    let merged = checkpoint::merge(&args.files, meant.as_ref(), &context)?;
-    for note in &merged.notes {
-        terminal::say("note", note);
-    }
-    terminal::conclude(format_args!("{}\n", merged.total), Done::Answered)
+    let merged = checkpoint::merge(&args.files, expected.as_ref(), &context)?;
+    merged.notes.iter().for_each(terminal::note);
+    terminal::print_result(format_args!("{}\n", merged.total), Done::Answered)
 }

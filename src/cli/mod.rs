@@ -5,9 +5,9 @@ mod cnf;
 mod compare;
 mod completions;
 mod count;
-mod done;
 mod explanation;
 mod export;
+mod external_args;
 mod family_args;
 mod first;
 mod generate;
@@ -19,7 +19,6 @@ mod list;
 mod merge;
 mod model_args;
 mod options;
-mod outsider_args;
 mod problem_args;
 mod program_args;
 mod proof_args;
@@ -48,7 +47,17 @@ use queenlab_judge::engines::Catalog;
 use queenlab_judge::grade::meter;
 
 use crate::compare::worker;
-use done::{Done, NO_ANSWER};
+
+/// The exit code after a time-out, a limit or a failed write.
+const NO_ANSWER: u8 = 3;
+
+/// The outcome of a command that ran to its end without an error. It decides the exit code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Done {
+    Answered,
+    /// A check failed, and the command has already printed what is wrong.
+    CheckFailed,
+}
 
 /// Cross-check, time and compare N-Queens solvers
 #[derive(Parser)]
@@ -122,7 +131,7 @@ pub fn run_cli(
         // a failure.
         Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
-            terminal::say("error", &error);
+            terminal::print_labelled("error", &error);
             match error {
                 Error::Check(_)
                 | Error::Crashed(_)
@@ -146,7 +155,7 @@ fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cl
 }
 
 fn run(registry: &Registry, cli: Cli) -> Result<Done> {
-    interrupt::install();
+    interrupt::exit_at_once();
     // The settings for vector instructions and memory are checked first, so that a bad one is reported now
     // and not as a refusal by some solver later.
     SimdPath::selected()?;

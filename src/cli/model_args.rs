@@ -5,7 +5,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_judge::engines::{Catalog, Engine};
 use queenlab_judge::verify::model::{ModelSource, Names};
 
-use super::usage_args::given_flags;
+use super::usage_args::{comma_list, given_flags};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A model in MiniZinc or ASP")]
@@ -34,12 +34,10 @@ impl ModelArgs {
         let named =
             self.model_engine.iter().map(|name| Engine::named(name.trim(), catalog.engines()?));
         let mut engines = named.collect::<Result<Vec<_>>>()?;
-        if let Some(engine) =
-            engines.iter().find(|engine| !ModelSource::is_a_language(engine.language))
-        {
+        let is_unsuitable = |engine: &&Engine| !ModelSource::is_a_language(engine.language);
+        if let Some(name) = engines.iter().find(is_unsuitable).map(Engine::name) {
             return Err(Error::Input(format!(
-                "--model-engine: {} runs neither MiniZinc nor ASP",
-                engine.name()
+                "--model-engine: {name} runs neither MiniZinc nor ASP"
             )));
         }
         engines.retain(|engine| engine.language == source.language());
@@ -51,7 +49,7 @@ impl ModelArgs {
 
     /// The engine with which `verify` lists the solutions of `source`. It is an error to name several, or one
     /// that cannot list solutions.
-    pub fn lister_for(&self, source: &ModelSource, catalog: &Catalog<'_>) -> Result<Engine> {
+    pub fn listing_engine(&self, source: &ModelSource, catalog: &Catalog<'_>) -> Result<Engine> {
         let engine = self.engines_for(source, catalog)?.remove(0);
         if self.model_engine.iter().any(|name| !name.trim().eq_ignore_ascii_case(engine.name())) {
             return Err(Error::Input(format!(
@@ -70,21 +68,16 @@ impl ModelArgs {
 
     /// Fails if any of these flags was given. A command calls this when the user gave it no model.
     pub fn require_unused(&self) -> Result<()> {
-        match self.flags().first() {
-            Some(flag) => {
-                Err(Error::Input(format!("{flag} needs a model: a file that ends in .mzn or .lp")))
-            }
-            None => Ok(()),
-        }
+        let Some(flag) = self.flags().into_iter().next() else { return Ok(()) };
+        Err(Error::Input(format!("{flag} needs a model: a file that ends in .mzn or .lp")))
     }
 
     /// The flags that were given, as words of a command.
     pub fn flags(&self) -> Vec<String> {
-        let list = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
         given_flags([
-            ("--model-engine", list(&self.model_engine)),
-            ("--size-name", list(&self.size_name)),
-            ("--queens-name", list(&self.queens_name)),
+            ("--model-engine", comma_list(&self.model_engine)),
+            ("--size-name", comma_list(&self.size_name)),
+            ("--queens-name", comma_list(&self.queens_name)),
         ])
     }
 }

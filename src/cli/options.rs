@@ -1,5 +1,7 @@
 //! Values and options that several commands share.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -7,12 +9,14 @@ use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Counter, Solver, nanoseconds};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::default_solver;
+use queenlab_core::sys::files::Destination;
 use queenlab_core::sys::machine;
 use queenlab_judge::engines::Catalog;
+use queenlab_judge::formats::sizes::Sizes;
 
+use super::style::{MAX_DRAWN, Style};
 use super::terminal;
 use super::watchdog::Watchdog;
-use crate::cli::style::{MAX_DRAWN, Style};
 
 const MAX_THREADS: usize = 1024;
 /// The largest board whose solutions are drawn by default. Those of a larger board are written as lists of
@@ -21,13 +25,22 @@ const DRAWN_BY_DEFAULT: usize = 200;
 
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "expected a positive number of seconds".into())
+    let positive = seconds.filter(|duration| !duration.is_zero());
+    positive.ok_or_else(|| "expected a positive number of seconds".into())
 }
 
 pub(super) fn bytes_of_megabytes(megabytes: u32) -> u64 {
     u64::from(megabytes) * 1_000_000
+}
+
+/// The sizes, each once and in rising order.
+pub(super) fn sorted(sizes: &Sizes) -> Vec<usize> {
+    sizes.0.iter().copied().collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The destination of `--html`, if that flag is given.
+pub(super) fn prepare_page(path: Option<&Path>, is_forced: bool) -> Result<Option<Destination>> {
+    path.map(|path| Destination::for_page(path, is_forced)).transpose()
 }
 
 pub(super) fn parse_threads(text: &str) -> Result<usize, String> {
@@ -74,7 +87,8 @@ impl SolverArgs {
     /// A watchdog that enforces `--timeout` during a solve. It does nothing for an outside engine: that solve
     /// must stop by itself, so that the engine is killed and its files are removed.
     pub fn watchdog_for(&self, solver: &dyn Solver, start: Instant) -> Watchdog {
-        Watchdog::after(self.time_left(start).filter(|_| !solver.abilities().runs_a_program()))
+        let is_an_engine = solver.abilities().runs_a_program();
+        Watchdog::after(if is_an_engine { None } else { self.time_left(start) })
     }
 }
 
@@ -95,7 +109,9 @@ pub(super) fn print_statistics(context: &Context, time: Duration) {
         ("conflicts", number(Counter::Conflicts)),
     ];
     for (name, value) in figures {
-        value.into_iter().for_each(|value| terminal::say(name, value));
+        if let Some(value) = value {
+            terminal::print_labelled(name, value);
+        }
     }
 }
 
@@ -121,7 +137,7 @@ impl SolutionArgs {
             Some(style) => Ok(style),
             None if size <= DRAWN_BY_DEFAULT => Ok(Style::Board),
             None => {
-                terminal::say("note", format_args!("n = {size} is large, so the style is columns"));
+                terminal::note(format!("n = {size} is large, so the style is columns"));
                 Ok(Style::Columns)
             }
         }

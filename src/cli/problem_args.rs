@@ -55,12 +55,9 @@ impl FormArgs {
             && contest.inputs.colors == 2
         {
             let name = contest.name;
-            terminal::say(
-                "note",
-                format_args!(
-                    "the {name} format has two colors; without --format the board has one"
-                ),
-            );
+            terminal::note(format!(
+                "the {name} format has two colors; without --format the board has one"
+            ));
         }
         BoardForm { contest: self.format, diagonals: self.diagonals }
     }
@@ -95,10 +92,12 @@ impl ProblemArgs {
 
     /// The problem, for a command that takes only one.
     pub fn problem(&self) -> Result<Problem> {
-        let problems = <[Problem; 1]>::try_from(self.problems()?);
-        problems
-            .map(|[problem]| problem)
-            .map_err(|all| Error::Input(format!("this command takes one board, not {}", all.len())))
+        match <[Problem; 1]>::try_from(self.problems()?) {
+            Ok([problem]) => Ok(problem),
+            Err(all) => {
+                Err(Error::Input(format!("this command takes one board, not {}", all.len())))
+            }
+        }
     }
 
     /// Applies `--block`, `--queen` and `--two-color` to `board`.
@@ -106,19 +105,17 @@ impl ProblemArgs {
         let size = board.size();
         let origin = self.origin();
         let squares = |flag: &str, squares: &[SquareArg]| -> Result<Vec<Square>> {
-            let on_board = |square: &SquareArg| {
-                square
-                    .on_board(size, origin)
-                    .map_err(|cause| Error::Input(format!("{flag} {cause}")))
-            };
-            squares.iter().map(on_board).collect()
+            let on_board = squares.iter().map(|square| square.on_board(size, origin));
+            on_board
+                .collect::<Result<_, _>>()
+                .map_err(|cause| Error::Input(format!("{flag} {cause}")))
         };
         let problem = board
             .with_blocked(squares("--block", &self.block)?)?
             .with_queens(squares("--queen", &self.queen)?)?;
         let problem = if self.two_color { problem.with_two_colors()? } else { problem };
         if let Some(contradiction) = problem.contradiction(origin) {
-            terminal::say("note", contradiction);
+            terminal::note(contradiction);
         }
         Ok(problem)
     }

@@ -1,6 +1,5 @@
 //! The arguments that say how a user's program is examined, for `verify` and `grade`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,7 +14,7 @@ use queenlab_judge::programs::{Limits, Overrides};
 use queenlab_judge::verify::Settings;
 
 use super::interrupt;
-use super::options::{bytes_of_megabytes, parse_seconds};
+use super::options::{bytes_of_megabytes, parse_seconds, sorted};
 use super::usage_args::{UsageArgs, given_flags};
 
 #[derive(clap::Args)]
@@ -56,18 +55,18 @@ const MAX_SIZE: usize = 1_000_000;
 impl ProgramArgs {
     /// A flag that was given and only makes sense with a program, and not with a model or a solver.
     pub fn flag_for_a_program(&self) -> Option<String> {
-        let own = given_flags([
-            ("--format", self.format.map(|_| String::new())),
-            ("--variables", self.variables.map(|_| String::new())),
-        ]);
-        own.into_iter().chain(self.usage.flags()).next()
+        if self.format.is_some() {
+            Some("--format".into())
+        } else if self.variables.is_some() {
+            Some("--variables".into())
+        } else {
+            self.usage.flags().into_iter().next()
+        }
     }
 
     /// The sizes of `--sizes`, each once and in rising order.
     pub fn sorted_sizes(&self) -> Result<Option<Vec<usize>>> {
-        let sizes = self.sizes.as_ref().map(|sizes| {
-            sizes.0.iter().copied().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
-        });
+        let sizes = self.sizes.as_ref().map(sorted);
         if let Some(size) = sizes.iter().flatten().find(|size| !(1..=MAX_SIZE).contains(size)) {
             return Err(Error::Input(format!(
                 "--sizes has {size}, but a program is tested on n = 1 to {MAX_SIZE}"
@@ -114,10 +113,8 @@ impl ProgramArgs {
     /// The command with which a student can reproduce the marks. It contains no path of this computer, since
     /// the student runs it on another.
     pub fn command_to_repeat(&self) -> String {
-        let mut flags = self.reading_flags();
-        if let Some(wrapper) = flags.iter().position(|flag| flag == "--wrap") {
-            flags.drain(wrapper..=wrapper + 1);
-        }
+        let mut flags =
+            [self.usage.flags_except_wrap(), self.numbering_and_memory_flags()].concat();
         flags.extend(given_flags([
             ("--assignment", self.assignment.as_deref().map(grade::name_of)),
             ("--format", self.format.map(|contest| contest.name.into())),
@@ -132,10 +129,13 @@ impl ProgramArgs {
     /// The flags that a command which replays a failure needs, to run the program and read its output in the
     /// same way.
     pub fn reading_flags(&self) -> Vec<String> {
-        let own = given_flags([
+        [self.usage.flags(), self.numbering_and_memory_flags()].concat()
+    }
+
+    fn numbering_and_memory_flags(&self) -> Vec<String> {
+        given_flags([
             ("--variables", self.variables.map(|numbering| numbering.to_string())),
             ("--memory", self.memory.map(|megabytes| megabytes.to_string())),
-        ]);
-        [self.usage.flags(), own].concat()
+        ])
     }
 }

@@ -65,7 +65,8 @@ impl ProofArgs {
             return Ok(());
         }
         if is_solvable {
-            terminal::say("checked", "the placement is valid, so there is nothing to prove");
+            let remark = "the placement is valid, so there is nothing to prove";
+            terminal::print_labelled("checked", remark);
             return Ok(());
         }
         let drat = match refute::refute(problem, self.proof.is_some(), context)? {

@@ -10,8 +10,8 @@ use queenlab_core::solvers::Registry;
 use queenlab_core::sys::files::{self, Destination};
 use queenlab_core::sys::wording::counted;
 
-use super::done::Done;
-use super::terminal;
+use super::options::prepare_page;
+use super::{Done, terminal};
 use crate::measurements::{Row, Status, Verdict, read};
 use crate::report::{Detail, Format, PGFPLOTS, Pair, PlotKind, Pool, Report};
 
@@ -87,30 +87,28 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
         ("--svg", args.svg.as_deref()),
         ("--pgfplots", args.pgfplots.as_deref()),
     ])?;
-    for input in args.files.iter().chain(&args.baseline) {
-        for output in [&args.html, &args.svg, &args.pgfplots].into_iter().filter(|_| args.force) {
-            files::require_distinct(&[
-                ("a CSV to read", Some(input)),
-                ("a file to write", output.as_deref()),
-            ])?;
+    if args.force {
+        for input in args.files.iter().chain(&args.baseline) {
+            for output in [&args.html, &args.svg, &args.pgfplots].map(Option::as_deref) {
+                files::require_distinct(&[
+                    ("a CSV to read", Some(input)),
+                    ("a file to write", output),
+                ])?;
+            }
         }
     }
-    let page =
-        args.html.as_deref().map(|path| Destination::for_page(path, args.force)).transpose()?;
+    let page = prepare_page(args.html.as_deref(), args.force)?;
     let picture =
         args.svg.as_deref().map(|path| Destination::for_picture(path, args.force)).transpose()?;
-    let figures = args
-        .pgfplots
-        .as_deref()
-        .map(|path| Destination::prepare(path, PGFPLOTS, args.force))
-        .transpose()?;
+    let prepare_figures = |path| Destination::prepare(path, PGFPLOTS, args.force);
+    let figures = args.pgfplots.as_deref().map(prepare_figures).transpose()?;
 
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
-    let mut report = Report::of_pool(pool_of(&args.files, args.time)?, &order)
-        .with_detail(Detail::asked(args.each_board))
-        .with_cpu_times(args.time == TimeKind::Cpu);
+    let pool = read_pool(&args.files, args.time)?;
+    let mut report = Report::from_pool(pool, &order, Detail::from_flag(args.each_board));
+    report.has_cpu_times = args.time == TimeKind::Cpu;
     if let Some(path) = &args.baseline {
-        report = report.with_baseline(pool_of(std::slice::from_ref(path), args.time)?);
+        report = report.with_baseline(read_pool(std::slice::from_ref(path), args.time)?);
     }
     if let Some(pair) = &args.pair {
         report = report.with_pair(pair.clone())?;
@@ -118,29 +116,29 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     report.require_matching_shards()?;
     let nothing_in_common =
         || Error::Input("the baseline has none of these solvers on these boards".into());
-    let regressions = match args.fail_on_regression {
-        true => report.regressions().ok_or_else(nothing_in_common)?,
-        false => Vec::new(),
-    };
+    let mut regressions = Vec::new();
+    if args.fail_on_regression {
+        regressions = report.regressions().ok_or_else(nothing_in_common)?;
+    }
     let no_plot = || Error::Input("these measurements have nothing for that plot".into());
     if let Some(picture) = picture {
-        picture.write(&report.svg_of(args.plot).ok_or_else(no_plot)?)?;
+        picture.write(&report.svg_of_kind(args.plot).ok_or_else(no_plot)?)?;
     }
     if let Some(figures) = figures {
-        figures.write(&report.pgfplots_of(args.plot).ok_or_else(no_plot)?)?;
+        figures.write(&report.pgfplots_of_kind(args.plot).ok_or_else(no_plot)?)?;
     }
     if let Some(page) = page {
         page.write(&report.to_html())?;
     }
-    report.warnings().iter().for_each(|warning| terminal::say("warning", warning));
-    regressions.iter().for_each(|regression| terminal::say("regression", regression));
+    report.warnings().iter().for_each(terminal::warning);
+    regressions.iter().for_each(|regression| terminal::print_labelled("regression", regression));
     let done = if regressions.is_empty() { Done::Answered } else { Done::CheckFailed };
-    terminal::conclude(report.to_text(args.format), done)
+    terminal::print_result(report.to_text(args.format), done)
 }
 
 /// Reads the CSVs in `paths`. Each row is added to the pool as it is read, since millions of rows would not
 /// fit in memory.
-fn pool_of(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
+fn read_pool(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
     let mut pool = Pool::default();
     // A row that an earlier file also has is skipped, so that a file and its copy do not double their
     // samples. Two real samples never match to the nanosecond.
@@ -160,24 +158,20 @@ fn pool_of(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
                 return Ok(());
             }
             if time == TimeKind::Cpu && row.status != Status::Timeout && row.time_ns.is_some() {
-                let cause = || {
-                    Error::Input(format!(
-                        "{name} has no CPU time for {} at n = {}",
-                        row.solver, row.n
-                    ))
-                };
+                let Row { solver, n, .. } = &row;
+                let cause =
+                    || Error::Input(format!("{name} has no CPU time for {solver} at n = {n}"));
                 row.time_ns = Some(row.cpu_ns.ok_or_else(cause)?.max(1));
             }
             pool.add(&row);
             pool.require_room()
         })?;
-        notes.iter().for_each(|note| terminal::say("note", note));
+        notes.iter().for_each(terminal::note);
         if repeated > 0 {
             let samples = counted(repeated, "sample");
-            terminal::say(
-                "note",
-                format_args!("{name} is a copy of an earlier file in {samples}, counted only once"),
-            );
+            terminal::note(format!(
+                "{name} is a copy of an earlier file in {samples}, counted only once"
+            ));
         }
         if !has_samples {
             return Err(Error::Input(format!("{} has no samples", path.display())));

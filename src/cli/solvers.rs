@@ -6,8 +6,7 @@ use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{joined, printable};
 use queenlab_judge::engines::Catalog;
 
-use super::done::Done;
-use super::terminal;
+use super::{Done, terminal};
 
 /// List the solvers and engines, what each can do, and what to install
 #[derive(clap::Args)]
@@ -21,10 +20,8 @@ pub(super) fn run(catalog: &Catalog<'_>) -> Result<Done> {
     let registry = catalog.registry;
     let engines: Vec<_> =
         catalog.engines()?.rows().iter().filter(|row| registry.get(&row.name).is_err()).collect();
-    let names = registry
-        .main_solvers()
-        .map(Solver::name)
-        .chain(engines.iter().map(|row| row.name.as_str()));
+    let engine_names = engines.iter().map(|row| row.name.as_str());
+    let names = registry.main_solvers().map(Solver::name).chain(engine_names);
     let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
     let line = |name: &str, tasks: &str, text: &str| {
         terminal::print(format_args!("{name:width$}  {tasks:TASKS_WIDTH$}  {}\n", printable(text)))
@@ -51,22 +48,15 @@ pub(super) fn run(catalog: &Catalog<'_>) -> Result<Done> {
             real if real.takes_models() => "; also with :binary, :dual or :boolean",
             _ => "",
         };
-        match catalog.get(&row.name) {
-            Ok(engine) => {
-                let version = Some(engine.engine_version()).filter(|version| !version.is_empty());
-                let version =
-                    version.map_or("installed".into(), |version| format!("version {version}"));
-                line(
-                    &row.name,
-                    &tasks_of(engine),
-                    &format!("{} ({version}){encodings}", row.description),
-                )?;
-            }
-            Err(_) => line(
-                &row.name,
-                "not installed",
-                &format!("{}. To get it: {}", row.description, catalog.engines()?.advice_for(row)),
-            )?,
+        let (name, description) = (&row.name, &row.description);
+        if let Ok(engine) = catalog.get(name) {
+            let version = engine.engine_version();
+            let state =
+                if version.is_empty() { "installed".into() } else { format!("version {version}") };
+            line(name, &tasks_of(engine), &format!("{description} ({state}){encodings}"))?;
+        } else {
+            let advice = catalog.engines()?.advice_for(row);
+            line(name, "not installed", &format!("{description}. To get it: {advice}"))?;
         }
     }
     Ok(Done::Answered)
@@ -75,8 +65,6 @@ pub(super) fn run(catalog: &Catalog<'_>) -> Result<Done> {
 fn tasks_of(solver: &dyn Solver) -> String {
     // A solver may declare a task in its abilities and still refuse it in `supports`, so both are asked, for
     // a small board.
-    joined(
-        Task::ALL.into_iter().filter(|&task| require_able(solver, &Problem::open(4), task).is_ok()),
-        " ",
-    )
+    let is_able = |&task: &Task| require_able(solver, &Problem::open(4), task).is_ok();
+    joined(Task::ALL.into_iter().filter(is_able), " ")
 }

@@ -12,10 +12,10 @@ use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::printable;
 
-use super::done::Done;
+use super::Done;
 
 /// Work that ends sooner than this gets no progress bar.
-const PATIENCE: Duration = Duration::from_millis(100);
+const BAR_DELAY: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 10_000;
 
 /// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe.
@@ -26,7 +26,7 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 
 /// Prints a command's final `text` and returns `done`. If a check failed, an error in printing is ignored, so
 /// that the exit code reports the failure even if the output pipe is closed.
-pub(super) fn conclude(text: impl Display, done: Done) -> Result<Done> {
+pub(super) fn print_result(text: impl Display, done: Done) -> Result<Done> {
     match print(text) {
         Err(error) if done == Done::Answered => Err(error),
         _ => Ok(done),
@@ -38,8 +38,16 @@ pub(super) fn unwritable(cause: io::Error) -> Error {
 }
 
 /// Prints one line such as `note: ...` to standard error.
-pub(super) fn say(kind: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
+pub(super) fn print_labelled(label: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(&message.to_string()));
+}
+
+pub(super) fn note(message: impl Display) {
+    print_labelled("note", message);
+}
+
+pub(super) fn warning(message: impl Display) {
+    print_labelled("warning", message);
 }
 
 /// Clears the line of a progress bar, for a thread that ends the process before the bar's owner can drop it.
@@ -52,11 +60,8 @@ pub(super) fn wipe_line() {
 /// Prints help, or a usage error. A bad value gets one line, like every other bad input.
 pub(super) fn report_usage(error: &clap::Error) -> ExitCode {
     if error.kind() == ErrorKind::ValueValidation {
-        let _ = writeln!(
-            io::stderr(),
-            "{}",
-            printable(error.to_string().lines().next().unwrap_or_default())
-        );
+        let message = error.to_string();
+        let _ = writeln!(io::stderr(), "{}", printable(message.lines().next().unwrap_or_default()));
     } else {
         let _ = error.print();
     }
@@ -70,10 +75,9 @@ impl Progress {
     pub fn new(steps: u64) -> Self {
         let style = ProgressStyle::with_template("[{bar:30}] {percent:>3}%  {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(
-            ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr_with_hz(10))
-                .with_style(style.progress_chars("=> ")),
-        )
+        let bar =
+            ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr_with_hz(10));
+        Self(bar.with_style(style.progress_chars("=> ")))
     }
 
     pub fn is_visible() -> bool {
@@ -90,7 +94,7 @@ impl Progress {
     }
 
     /// Advances the bar by one step, and sets its total number of steps to `steps`.
-    pub fn advance_of(&self, steps: usize) {
+    pub fn advance_out_of(&self, steps: usize) {
         self.0.set_length(steps as u64);
         self.0.inc(1);
     }
@@ -107,13 +111,11 @@ impl Progress {
         let context = context.with_progress(move |done| {
             let &(start, done_at_start) = first_report.get_or_init(|| (Instant::now(), done));
             let elapsed = start.elapsed();
-            let position = (done * BAR_STEPS as f64) as u64;
-            if elapsed > PATIENCE
-                && let Ok(left) = Duration::try_from_secs_f64(
-                    elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_start),
-                )
+            let seconds_left = elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_start);
+            if elapsed > BAR_DELAY
+                && let Ok(left) = Duration::try_from_secs_f64(seconds_left)
             {
-                bar.set_position(position);
+                bar.set_position((done * BAR_STEPS as f64) as u64);
                 bar.set_message(format!("about {} left", HumanDuration(left)));
             }
         });

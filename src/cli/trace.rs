@@ -9,13 +9,12 @@ use queenlab_core::contract::trace::{Trace, Traceable};
 use queenlab_core::contract::{Context, Solver, Task, require_able, require_size};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::Registry;
-use queenlab_core::sys::files::Destination;
+use queenlab_core::sys::wording::joined;
 
-use super::done::Done;
-use super::options::parse_seconds;
+use super::options::{parse_seconds, prepare_page};
 use super::problem_args::ProblemArgs;
-use super::terminal;
 use super::watchdog::Watchdog;
+use super::{Done, terminal};
 use crate::report::pages;
 use crate::report::pages::trace::Run;
 
@@ -62,34 +61,29 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
         args.traced.iter().map(|name| registry.get(name.trim())).collect::<Result<Vec<_>>>()?;
     let watchdog = Watchdog::after(args.timeout);
     let problem = args.problem.problem()?;
-    let searches = solvers
-        .iter()
-        .map(|solver| Search::new(*solver, &problem, args, registry))
-        .collect::<Result<Vec<_>>>()?;
+    let search = |solver| Search::new(solver, &problem, args, registry);
+    let searches = solvers.into_iter().map(search).collect::<Result<Vec<_>>>()?;
     if args.html.is_some() {
         require_size("the trace page", &problem, Task::First, pages::trace::MAX_SIZE)?;
     }
-    let page =
-        args.html.as_deref().map(|path| Destination::for_page(path, args.force)).transpose()?;
+    let page = prepare_page(args.html.as_deref(), args.force)?;
 
     let timeout = args.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
     let context = Context::new().with_optional_seed(args.seed).with_optional_timeout(timeout);
-    let runs = searches
-        .iter()
-        .map(|search| search.record(&problem, &context))
-        .collect::<Result<Vec<_>>>()?;
+    let runs = searches.iter().map(|search| search.record(&problem, &context));
+    let runs = runs.collect::<Result<Vec<_>>>()?;
     drop(watchdog);
     if let Some(page) = page {
         page.write(&pages::trace::page(&problem, &runs, args.problem.origin()))?;
-        for shortfall in runs.iter().filter_map(Run::shortfall) {
-            terminal::say("note", format_args!("the page has {shortfall}"));
+        for part in runs.iter().filter_map(Run::recorded_part) {
+            terminal::note(format!("the page has {part}"));
         }
     }
     let texts = runs.iter().map(|run| {
         let heading = if runs.len() > 1 { format!("{}\n", run.solver) } else { String::new() };
-        heading + &if run.is_local { walk(&run.trace) } else { profile(&run.trace) }
+        heading + &if run.is_local { local_search_summary(&run.trace) } else { profile(&run.trace) }
     });
-    terminal::conclude(texts.collect::<Vec<_>>().join("\n"), Done::Answered)
+    terminal::print_result(texts.collect::<Vec<_>>().join("\n"), Done::Answered)
 }
 
 /// A solver and its task, after checking that the search can be traced on the problem.
@@ -109,10 +103,8 @@ impl<'a> Search<'a> {
         let abilities = solver.abilities();
         let Some(traceable) = abilities.traceable() else {
             let able = registry.names_with(|abilities| abilities.can_trace()).join(", ");
-            return Err(Error::Unsupported(format!(
-                "{} cannot be traced; choose from {able}",
-                solver.name()
-            )));
+            let cause = format!("{} cannot be traced; choose from {able}", solver.name());
+            return Err(Error::Unsupported(cause));
         };
         let task =
             if args.first || !abilities.does(Task::Count) { Task::First } else { Task::Count };
@@ -144,17 +136,12 @@ fn profile(trace: &Trace) -> String {
         let bar = "#".repeat((BAR_WIDTH * nodes as f64 / most as f64).ceil() as usize);
         let _ = writeln!(text, "{depth:>5}  {nodes:>width$}  {bar}");
     }
-    let in_a_line: Vec<_> = trace.profile.iter().map(u64::to_string).collect();
-    format!(
-        "{text}profile: {}\nnodes: {}; full boards: {}\n",
-        in_a_line.join(", "),
-        trace.nodes(),
-        trace.full_boards
-    )
+    let (profile, nodes) = (joined(&trace.profile, ", "), trace.nodes());
+    format!("{text}profile: {profile}\nnodes: {nodes}; full boards: {}\n", trace.full_boards)
 }
 
 /// A line that says how a local search ended.
-fn walk(trace: &Trace) -> String {
+fn local_search_summary(trace: &Trace) -> String {
     let ending = if trace.solutions > 0 { "solved" } else { "gave up" };
     match &trace.position {
         Some(last) => format!(

@@ -1,5 +1,7 @@
 //! The arguments that say how a user's program is run and read, for `verify`, `grade` and `compare`.
 
+use std::fmt::Display;
+
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::line_pattern;
@@ -41,12 +43,9 @@ pub(super) struct UsageArgs {
 impl UsageArgs {
     /// `settings` with what these flags say.
     pub fn applied_to<'a>(&self, settings: Settings<'a>) -> Result<Settings<'a>> {
-        if self.several == Some(true)
-            && matches!(
-                self.takes,
-                Some(InputMode::Argument | InputMode::Twice | InputMode::Nothing)
-            )
-        {
+        let ignores_standard_input =
+            matches!(self.takes, Some(InputMode::Argument | InputMode::Twice | InputMode::Nothing));
+        if self.several == Some(true) && ignores_standard_input {
             return Err(Error::Input(
                 "--several yes needs a program that reads its sizes from standard input".into(),
             ));
@@ -70,22 +69,29 @@ impl UsageArgs {
 
     /// The flags that were given, as words of a command.
     pub fn flags(&self) -> Vec<String> {
-        let name = |value: Option<clap::builder::PossibleValue>| {
-            value.map(|value| value.get_name().to_string()).unwrap_or_default()
-        };
-        let prints = joined(
-            self.prints.iter().map(|prints| name(clap::ValueEnum::to_possible_value(prints))),
-            ",",
-        );
+        [self.flags_except_wrap(), given_flags([("--wrap", self.wrap.clone())])].concat()
+    }
+
+    pub fn flags_except_wrap(&self) -> Vec<String> {
+        let prints: Vec<_> = self.prints.iter().filter_map(value_name).collect();
         given_flags([
-            ("--takes", self.takes.map(|mode| name(clap::ValueEnum::to_possible_value(&mode)))),
-            ("--stdin", (!self.stdin.is_empty()).then(|| self.stdin.join(","))),
+            ("--takes", self.takes.as_ref().and_then(value_name)),
+            ("--stdin", comma_list(&self.stdin)),
             ("--several", self.several.map(|several| several.to_string())),
-            ("--prints", Some(prints).filter(|prints| !prints.is_empty())),
+            ("--prints", comma_list(&prints)),
             ("--answer", self.answer.as_ref().map(Regex::to_string)),
-            ("--wrap", self.wrap.clone()),
         ])
     }
+}
+
+/// The word that stands for `value` on the command line.
+fn value_name(value: &impl clap::ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().into())
+}
+
+/// The value of a flag that takes a list. `None` if the list is empty.
+pub(super) fn comma_list(items: &[impl Display]) -> Option<String> {
+    if items.is_empty() { None } else { Some(joined(items, ",")) }
 }
 
 /// The words of a command line for `flags`: each flag followed by its value. A flag whose value is `None` is

@@ -15,11 +15,10 @@ use queenlab_judge::programs::source::Source;
 use queenlab_judge::verify::model::{self, ModelSource};
 use queenlab_judge::verify::{EarlierRuns, Settings, Subject, feedback};
 
-use super::done::Done;
 use super::model_args::ModelArgs;
 use super::program_args::ProgramArgs;
 use super::terminal::{self, Progress};
-use super::{interrupt, verify_solvers};
+use super::{Done, interrupt, verify_solvers};
 use crate::report::grades;
 
 /// Find the smallest input that a program gets wrong; with no program, check the solvers
@@ -65,30 +64,30 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         || args.input.is_some()
         || args.program.memory.is_some();
     let has_limits = args.program.sizes.is_some() || args.program.timeout.is_some();
+    let needs_a_program = is_about_a_program || (has_limits && args.solvers.is_empty());
     let subject = match &args.source {
         Some(path) => Subject::Source(Source::read(path)?, args.command.clone()),
         None if !args.command.is_empty() => {
             let command = CommandLine::new(args.command.clone())?;
-            match (Engine::takes_a_file(&command), is_about_a_program) {
-                (false, _) => Subject::Command(command),
-                (true, false) => return verify_solvers::of_command(command, &args.program),
-                (true, true) => {
-                    return Err(Error::Input(
-                        "a command with {cnf} takes only --sizes, --timeout and --seed".into(),
-                    ));
-                }
+            if !Engine::takes_a_file(&command) {
+                Subject::Command(command)
+            } else if is_about_a_program {
+                let cause = "a command with {cnf} takes only --sizes, --timeout and --seed";
+                return Err(Error::Input(cause.into()));
+            } else {
+                return verify_solvers::check_command(command, &args.program);
             }
         }
-        None if is_about_a_program || args.solvers.is_empty() && has_limits => {
+        None if needs_a_program => {
             return Err(Error::Input(
                 "these flags need a program: give a source file, or -- and a command".into(),
             ));
         }
-        None => return verify_solvers::of_names(&args.solvers, &args.program, catalog),
+        None => return verify_solvers::check_named(&args.solvers, &args.program, catalog),
     };
     let answers = Answers::default();
     let progress = Progress::new(1);
-    let tried = |inputs| progress.advance_of(inputs);
+    let tried = |inputs| progress.advance_out_of(inputs);
     let mut settings = args.program.settings(&answers, &tried)?;
     if let Some(path) = &args.input {
         let contest = *settings.contest.get_or_insert("plain".parse()?);
@@ -96,41 +95,34 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     }
     let examination = subject.examine(&settings, EarlierRuns::default())?;
     progress.wipe();
-    interrupt::install();
+    interrupt::exit_at_once();
 
     let mut text = feedback::describe(&examination);
     let Some(failure) = &examination.failure else {
-        return terminal::conclude(text, Done::Answered);
+        return terminal::print_result(text, Done::Answered);
     };
     if args.input.is_none() && !examination.has_fixed_size {
         text += &replay(args, &settings, failure, examination.contest);
     }
-    terminal::conclude(text, Done::CheckFailed)
+    terminal::print_result(text, Done::CheckFailed)
 }
 
 fn verify_model(args: &Args, path: &Path, catalog: &Catalog<'_>) -> Result<Done> {
-    if let Some(flag) =
-        args.program.flag_for_a_program().or(args.input.as_ref().map(|_| "--input".into()))
-    {
-        return Err(Error::Input(format!(
-            "{flag} is for a program, and {} is a model",
-            path.display()
-        )));
+    let input_flag = args.input.as_ref().map(|_| "--input".into());
+    if let Some(flag) = args.program.flag_for_a_program().or(input_flag) {
+        let path = path.display();
+        return Err(Error::Input(format!("{flag} is for a program, and {path} is a model")));
     }
     let source = ModelSource::read(path, &args.command)?;
-    let engine = args.model.lister_for(&source, catalog)?;
+    let engine = args.model.listing_engine(&source, catalog)?;
     let answers = Answers::default();
     let progress = Progress::new(1);
-    let tried = |sizes| progress.advance_of(sizes);
-    let examination = model::examine(
-        source,
-        engine,
-        &args.model.names(),
-        &args.program.settings(&answers, &tried)?,
-    )?;
+    let tried = |sizes| progress.advance_out_of(sizes);
+    let settings = args.program.settings(&answers, &tried)?;
+    let examination = model::examine(source, engine, &args.model.names(), &settings)?;
     progress.wipe();
     let done = if examination.failure.is_none() { Done::Answered } else { Done::CheckFailed };
-    terminal::conclude(feedback::describe(&examination), done)
+    terminal::print_result(feedback::describe(&examination), done)
 }
 
 /// Gives a student the marks that `grade` will give for the assignment at `path`.
@@ -138,15 +130,12 @@ fn verify_hand_in(args: &Args, path: &Path) -> Result<Done> {
     let answers = Answers::default();
     let assignment = args.program.assignment(&answers, &|_| {})?;
     let hand_in = args.source.as_deref().unwrap_or(Path::new("."));
-    let own: Vec<_> = args.gradescope.as_deref().into_iter().chain([path]).collect();
-    let download = Download::of_student(hand_in, Student::default(), &own)?;
-    let results = args
-        .gradescope
-        .as_deref()
-        .map(|path| Destination::prepare(path, grades::GRADESCOPE, false))
-        .transpose()?;
+    let ignored: Vec<_> = args.gradescope.as_deref().into_iter().chain([path]).collect();
+    let download = Download::of_student(hand_in, Student::default(), &ignored)?;
+    let prepare = |path| Destination::prepare(path, grades::GRADESCOPE, false);
+    let results = args.gradescope.as_deref().map(prepare).transpose()?;
     let marks = Marks::award(&download.hand_ins[0], &download, &assignment)?;
-    interrupt::install();
+    interrupt::exit_at_once();
 
     let command = args.program.command_to_repeat();
     if let Some(results) = results {
@@ -157,16 +146,9 @@ fn verify_hand_in(args: &Args, path: &Path) -> Result<Done> {
     }
     let points =
         marks.points().map(|points| format!(" ({points} of {} points)", assignment.points()));
-    let text = format!(
-        "{}\nResult: {}{}\n",
-        marks.feedback(&command),
-        marks.summary(),
-        points.unwrap_or_default()
-    );
-    terminal::conclude(
-        text,
-        if marks.verdict() == RIGHT { Done::Answered } else { Done::CheckFailed },
-    )
+    let (feedback, points) = (marks.feedback(&command), points.unwrap_or_default());
+    let done = if marks.verdict() == RIGHT { Done::Answered } else { Done::CheckFailed };
+    terminal::print_result(format!("{feedback}\nResult: {}{points}\n", marks.summary()), done)
 }
 
 /// Says how to run the program on the failing input again.

@@ -13,12 +13,12 @@ use queenlab_judge::engines::{Catalog, Engine};
 use queenlab_judge::process::{CommandLine, Shell};
 use queenlab_judge::verify::solvers::{self, Counterexample, Plan};
 
-use super::done::Done;
 use super::program_args::ProgramArgs;
-use super::{interrupt, terminal};
+use super::usage_args::given_flags;
+use super::{Done, interrupt, terminal};
 
 /// Checks the solvers with these `names`, or all that are registered.
-pub(super) fn of_names(
+pub(super) fn check_named(
     names: &[String],
     args: &ProgramArgs,
     catalog: &Catalog<'_>,
@@ -28,18 +28,15 @@ pub(super) fn of_names(
         names => catalog.get_all(names, |_| true)?,
     };
     let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
-    let tables = catalog
-        .engine_files
-        .iter()
-        .flat_map(|path| ["--engines".into(), path.display().to_string()]);
-    let tables: Vec<_> = tables.collect();
+    let files = catalog.engine_files.iter().map(|path| path.display().to_string());
+    let engine_flags = given_flags(files.map(|file| ("--engines", Some(file))));
     check_each(&chosen, args, |counterexample, _| {
-        [vec![program.clone()], counterexample.replay(), tables.clone()].concat()
+        [vec![program.clone()], counterexample.replay(), engine_flags.clone()].concat()
     })
 }
 
 /// Checks the SAT solver or model counter that `command` runs. A SAT solver gets every encoding.
-pub(super) fn of_command(command: CommandLine, args: &ProgramArgs) -> Result<Done> {
+pub(super) fn check_command(command: CommandLine, args: &ProgramArgs) -> Result<Done> {
     let context = Context::new().with_timeout(args.timeout.unwrap_or(solvers::PATIENCE));
     let engine = Engine::of_dimacs_command(command.clone(), &context)?;
     let engines = if engine.abilities().does(Task::Count) {
@@ -48,23 +45,16 @@ pub(super) fn of_command(command: CommandLine, args: &ProgramArgs) -> Result<Don
     } else {
         terminal::print("Understood: it is a SAT solver.\n")?;
         let with = |encoding: Encoding| {
-            Engine::of_sat_command(
-                format!("{}:{}", engine.name(), encoding.name()),
-                command.clone(),
-                encoding,
-            )
+            let name = format!("{}:{}", engine.name(), encoding.name());
+            Engine::of_sat_command(name, command.clone(), encoding)
         };
         Encoding::ALL.map(with).into()
     };
     let engines: Vec<_> = engines.iter().map(|engine| engine as &dyn Solver).collect();
     check_each(&engines, args, |_, saved| {
         let saved = saved.unwrap_or("FORMULA");
-        command
-            .filled_in("{cnf}", saved)
-            .filled_in("{model}", saved)
-            .filled_in("{output}", "answer.txt")
-            .words()
-            .into()
+        let with_input = command.filled_in("{cnf}", saved).filled_in("{model}", saved);
+        with_input.filled_in("{output}", "answer.txt").words().into()
     })
 }
 
@@ -103,12 +93,10 @@ fn check_each(
     }
     if failed.is_empty() {
         let (solvers, seed) = (counted(chosen.len(), "solver"), args.seed);
-        terminal::conclude(
-            format_args!("OK: {solvers} right on every board tried (seed {seed}).\n"),
-            Done::Answered,
-        )
+        let verdict = format!("OK: {solvers} right on every board tried (seed {seed}).\n");
+        terminal::print_result(verdict, Done::Answered)
     } else {
-        terminal::conclude(format_args!("FAILED: {}.\n", failed.join(", ")), Done::CheckFailed)
+        terminal::print_result(format_args!("FAILED: {}.\n", failed.join(", ")), Done::CheckFailed)
     }
 }
 
@@ -129,7 +117,7 @@ fn save_model(solver: &dyn Solver, counterexample: &Counterexample) -> Result<Op
 pub(super) fn save(name: &str, input: &[u8]) -> Option<String> {
     let path = numbered(Path::new(name), |path| fs::read(path).is_ok_and(|saved| saved == input));
     if let Err(cause) = fs::write(&path, input) {
-        terminal::say("note", format_args!("cannot save the input in {}: {cause}", path.display()));
+        terminal::note(format!("cannot save the input in {}: {cause}", path.display()));
         return None;
     }
     Some(path.display().to_string())

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use queenlab_core::error::Error;
 
-use super::done::NO_ANSWER;
-use super::terminal;
+use super::{NO_ANSWER, terminal};
 
 /// The watchdog waits this much longer than the time limit, so that a solver that looks at the clock can stop
 /// by itself.
@@ -22,30 +21,29 @@ impl Watchdog {
     pub fn after(time_left: Option<Duration>) -> Self {
         Self(time_left.and_then(|time_left| {
             // Nothing is sent on this channel: dropping the sender wakes the thread and cancels the watchdog.
-            let (leash, called_off) = mpsc::channel();
+            let (sender, receiver) = mpsc::channel();
             let watch = move || {
-                if called_off.recv_timeout(time_left.saturating_add(GRACE))
-                    == Err(RecvTimeoutError::Timeout)
-                {
+                let limit = time_left.saturating_add(GRACE);
+                if receiver.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
                     // Locking standard output waits until a solution that is being written is complete.
                     let _output = io::stdout().lock();
                     terminal::wipe_line();
-                    terminal::say("error", Error::TimedOut);
+                    terminal::print_labelled("error", Error::TimedOut);
                     std::process::exit(NO_ANSWER.into());
                 }
             };
-            Some((leash, thread::Builder::new().spawn(watch).ok()?))
+            Some((sender, thread::Builder::new().spawn(watch).ok()?))
         }))
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        if let Some((leash, watching)) = self.0.take() {
-            drop(leash);
+        if let Some((sender, thread)) = self.0.take() {
+            drop(sender);
             // If the watchdog has just fired, this waits for the process to end, so that no answer is printed
             // after the time-out message.
-            let _ = watching.join();
+            let _ = thread.join();
         }
     }
 }

@@ -17,14 +17,8 @@ pub(crate) enum Answer {
     NoSolution,
 }
 
-/// A verdict, with the reason if it is `wrong`.
-pub(crate) struct Judgement {
-    pub verdict: Verdict,
-    pub objection: Option<String>,
-}
-
 impl Answer {
-    pub fn of_placement(problem: &Problem, placement: Option<&Solution>) -> Self {
+    pub fn from_placement(problem: &Problem, placement: Option<&Solution>) -> Self {
         match placement.map(|solution| validate(problem, solution)) {
             Some(Ok(())) => Self::ValidPlacement,
             Some(Err(violation)) => Self::InvalidPlacement(violation.to_string()),
@@ -41,21 +35,22 @@ impl Answer {
         }
     }
 
-    pub fn judge(&self, problem: &Problem) -> Judgement {
-        let plain = |verdict| Judgement { verdict, objection: None };
-        let wrong = |reason| Judgement { verdict: Verdict::Wrong, objection: Some(reason) };
+    /// The verdict on this answer alone, and the reason for it, which is empty unless the answer is wrong.
+    pub fn judge(&self, problem: &Problem) -> (Verdict, String) {
         match self {
             Self::Count(count) => match published_count(problem) {
-                Some(published) if published == *count => plain(Verdict::Correct),
-                Some(published) => wrong(format!("the published count is {published}")),
-                None => plain(Verdict::Unchecked),
+                Some(published) if published == *count => (Verdict::Correct, String::new()),
+                Some(published) => (Verdict::Wrong, format!("the published count is {published}")),
+                None => (Verdict::Unchecked, String::new()),
             },
-            Self::ValidPlacement => plain(Verdict::Correct),
-            Self::InvalidPlacement(violation) => wrong(format!("{INVALID_PLACEMENT}: {violation}")),
+            Self::ValidPlacement => (Verdict::Correct, String::new()),
+            Self::InvalidPlacement(violation) => {
+                (Verdict::Wrong, format!("{INVALID_PLACEMENT}: {violation}"))
+            }
             Self::NoSolution => match published_solvable(problem) {
-                Some(false) => plain(Verdict::Correct),
-                Some(true) => wrong("this open board has solutions".into()),
-                None => plain(Verdict::Unchecked),
+                Some(false) => (Verdict::Correct, String::new()),
+                Some(true) => (Verdict::Wrong, "this open board has solutions".into()),
+                None => (Verdict::Unchecked, String::new()),
             },
         }
     }
@@ -67,15 +62,12 @@ pub(crate) fn require_valid(
     problem: &Problem,
     placement: Option<&Solution>,
 ) -> Result<()> {
-    match Answer::of_placement(problem, placement) {
-        Answer::InvalidPlacement(violation) => {
-            Err(Error::Check(format!("{solver} gave an invalid placement: {violation}")))
-        }
-        answer => match answer.judge(problem).objection {
-            Some(objection) => {
-                Err(Error::Check(format!("{solver} found no solution, but {objection}")))
-            }
-            None => Ok(()),
-        },
+    let answer = Answer::from_placement(problem, placement);
+    if let Answer::InvalidPlacement(violation) = answer {
+        return Err(Error::Check(format!("{solver} gave an invalid placement: {violation}")));
     }
+    if let (Verdict::Wrong, reason) = answer.judge(problem) {
+        return Err(Error::Check(format!("{solver} found no solution, but {reason}")));
+    }
+    Ok(())
 }

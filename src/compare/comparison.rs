@@ -1,5 +1,6 @@
 //! What is compared, and under which settings.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use queenlab_core::contract::{External, Solver, Task};
 use queenlab_core::error::{Error, Result};
 
 use super::executor::InProcess;
-use super::referee::Referee;
+use super::outside_evidence::OutsideEvidence;
 use super::{Log, selection};
 use crate::instances::Instance;
 use crate::measurements::Measurements;
@@ -48,7 +49,7 @@ pub struct Comparison<'a> {
     pub(crate) study: String,
     /// The subset of the boards that this run covers, if the study is split into shards (`--shard`).
     pub(crate) shard: Option<Shard>,
-    pub(crate) referee: Referee,
+    pub(crate) outside_evidence: OutsideEvidence,
 }
 
 impl<'a> Comparison<'a> {
@@ -67,7 +68,7 @@ impl<'a> Comparison<'a> {
             jobs: 1,
             study: String::new(),
             shard: None,
-            referee: Referee::default(),
+            outside_evidence: OutsideEvidence::default(),
         }
     }
 
@@ -121,7 +122,7 @@ impl<'a> Comparison<'a> {
     /// solver supports none of the boards.
     pub fn run(&self) -> Result<Measurements> {
         self.require_runnable()?;
-        let mut log = Log::in_memory();
+        let mut log = Log::default();
         self.take_samples(&InProcess, &mut log, |_, _| {})?;
         Ok(log.into_measurements())
     }
@@ -131,20 +132,19 @@ impl<'a> Comparison<'a> {
             return Err(Error::Unsupported("a comparison times count or first, not list".into()));
         }
         if self.solvers.is_empty() || self.instances.is_empty() {
-            return Err(Error::Input(
-                "a comparison needs at least one solver and one board".into(),
-            ));
+            let cause = "a comparison needs at least one solver and one board";
+            return Err(Error::Input(cause.into()));
         }
-        if let Some(shard) = self.shard.filter(|shard| shard.count > self.instances.len()) {
+        let boards = self.instances.len();
+        if let Some(shard) = self.shard.filter(|shard| shard.count > boards) {
             return Err(Error::Input(format!(
-                "--shard {shard}: a shard has whole boards, and this study has only {}",
-                self.instances.len()
+                "--shard {shard}: a shard has whole boards, and this study has only {boards}"
             )));
         }
-        for (index, solver) in self.solvers.iter().enumerate() {
+        let mut names = HashSet::new();
+        for solver in &self.solvers {
             let name = solver.name();
-            if self.solvers[..index].iter().any(|earlier| earlier.name().eq_ignore_ascii_case(name))
-            {
+            if !names.insert(name.to_ascii_lowercase()) {
                 return Err(Error::Input(format!("the solver {name:?} is named twice")));
             }
             selection::require_useful(*solver, &self.instances, self.task)?;
@@ -154,17 +154,14 @@ impl<'a> Comparison<'a> {
 
     /// The number of threads that `solver` may use. It is 1 for a solver that cannot be given a thread count,
     /// so that its rows do not claim more.
-    pub(crate) fn threads_of(&self, solver: &dyn Solver) -> usize {
-        if solver.abilities().external().is_none_or(External::takes_threads) {
-            self.threads
-        } else {
-            1
-        }
+    pub(crate) fn threads_for(&self, solver: &dyn Solver) -> usize {
+        let takes_threads = solver.abilities().external().is_none_or(External::takes_threads);
+        if takes_threads { self.threads } else { 1 }
     }
 
     /// The seed for `round`. Each round of `first` has its own seed, since luck affects the time to a first
     /// solution. A count visits all solutions, so its rounds share one seed.
-    pub(super) fn seed_of(&self, round: u32) -> u64 {
+    pub(super) fn seed_for(&self, round: u32) -> u64 {
         match self.task {
             Task::First => self.seed.wrapping_add(u64::from(round.saturating_sub(1))),
             _ => self.seed,

@@ -12,7 +12,7 @@ use queenlab_core::sys::panics;
 use super::sample::{Outcome, Request, Sample};
 use super::timing::{WARM_UP, add_costly_statistics, time_program, time_solver};
 use super::worker;
-use crate::measurements::Verdict;
+use crate::measurements::{Status, Verdict};
 
 /// When all processes of a batch job are signalled, the last one is assumed to get the signal at most this
 /// long after the first.
@@ -33,20 +33,22 @@ pub(crate) trait Executor: Sync {
         let is_too_large =
             request.memory_bytes.is_some_and(|limit| sample.peak_memory > Some(limit));
         let is_late = sample.time > Some(request.timeout) || sample.outcome == Outcome::TimedOut;
-        let is_wrong = matches!(&sample.outcome, Outcome::Answered(answer) if answer.judge(request.problem).verdict == Verdict::Wrong);
-        if (is_too_large || is_late) && !is_wrong {
-            sample.outcome = if is_too_large { Outcome::OutOfMemory } else { Outcome::TimedOut };
-            sample.time = (!is_too_large).then_some(request.timeout);
-            sample.iterations = None;
+        let is_wrong = match &sample.outcome {
+            Outcome::Answered(answer) => answer.judge(request.problem).0 == Verdict::Wrong,
+            _ => false,
+        };
+        if is_too_large && !is_wrong {
+            sample =
+                Sample { outcome: Outcome::OutOfMemory, time: None, iterations: None, ..sample };
+        } else if is_late && !is_wrong {
+            let time = Some(request.timeout);
+            sample = Sample { outcome: Outcome::TimedOut, time, iterations: None, ..sample };
         }
         // A solver that was stopped has not reported the size of its formula, and a user's solver never does.
-        if let Some(encoder) = solver.abilities().encoder()
-            && matches!(
-                sample.outcome,
-                Outcome::Answered(_) | Outcome::TimedOut | Outcome::OutOfMemory
-            )
-            && sample.counters.get(Counter::Clauses).is_none()
-        {
+        let has_run =
+            matches!(sample.outcome.status(), Status::Ok | Status::Timeout | Status::OutOfMemory);
+        let lacks_formula_size = has_run && sample.counters.get(Counter::Clauses).is_none();
+        if lacks_formula_size && let Some(encoder) = solver.abilities().encoder() {
             let mut clauses = 0;
             let variables =
                 encoder.encode(request.problem, &Context::new(), &mut |_| clauses += 1)?;
@@ -100,23 +102,15 @@ impl Executor for InProcess {
         // Short solves are timed as a batch. The batch gets extra time, since it may outlast a very short
         // limit even though each of its solves stays within that limit.
         let limit = request.timeout.saturating_add(WARM_UP);
-        Ok(
-            match panics::catch(|| {
-                time_solver(solver, request, || request.context().with_timeout(limit))
-            }) {
+        let new_context = || request.context().with_timeout(limit);
+        match panics::catch(|| time_solver(solver, request, new_context)) {
+            Ok(Ok(mut sample)) => {
+                add_costly_statistics(&mut sample, solver, request, new_context());
                 // The CPU time is dropped, since that of the process includes the caller's other threads.
-                Ok(Ok(mut sample)) => {
-                    add_costly_statistics(
-                        &mut sample,
-                        solver,
-                        request,
-                        request.context().with_timeout(limit),
-                    );
-                    Sample { cpu_time: None, ..sample }
-                }
-                Ok(Err(error)) => Outcome::from(error).into(),
-                Err(panic) => Outcome::Crashed(panic).into(),
-            },
-        )
+                Ok(Sample { cpu_time: None, ..sample })
+            }
+            Ok(Err(error)) => Ok(Outcome::from(error).into()),
+            Err(panic) => Ok(Outcome::Crashed(panic).into()),
+        }
     }
 }

@@ -38,28 +38,30 @@ pub(crate) struct ExpectedRow {
 pub(crate) fn read(path: &Path) -> Result<Vec<ExpectedRow>> {
     let text = Text::read(path)?;
     let is_header = |record: &Record| {
-        let has = |headings: &[&str]| place_of(headings, record).is_some();
-        (has(&BOARD) || has(&SIZE)) && (has(&COUNT) || has(&SOLVABLE) || has(&TWO_COLOR_COUNT))
+        let has = |headings: &[&str]| find_column(headings, record).is_some();
+        let names_boards = has(&BOARD) || has(&SIZE);
+        let gives_answers = has(&COUNT) || has(&SOLVABLE) || has(&TWO_COLOR_COUNT);
+        names_boards && gives_answers
     };
     let Table { header, rows, .. } = Table::find(text.content(), is_header).ok_or_else(|| {
         text.error("expected a header with `file` or `n`, and with `solvable` or `solutions`")
     })?;
     let read_row = |record: Record| {
-        row_of(&record, &header)
+        parse_row(&record, &header)
             .map_err(|cause| Error::Input(format!("{}:{}: {cause}", text.name(), record.line)))
     };
     rows.map(read_row).collect()
 }
 
-fn place_of(headings: &[&str], header: &Record) -> Option<usize> {
+fn find_column(headings: &[&str], header: &Record) -> Option<usize> {
     headings.iter().find_map(|heading| {
         header.cells().position(|cell| cell.replace([' ', '-'], "_").eq_ignore_ascii_case(heading))
     })
 }
 
-fn row_of(record: &Record, header: &Record) -> Result<ExpectedRow, String> {
+fn parse_row(record: &Record, header: &Record) -> Result<ExpectedRow, String> {
     let cell =
-        |headings: &[&str]| place_of(headings, header).map_or("", |place| record.cell(place));
+        |headings: &[&str]| find_column(headings, header).map_or("", |column| record.cell(column));
     let number = |headings: &[&str]| {
         cells::exact::<u128>(cell(headings)).map_err(|cause| format!("`{}` {cause}", headings[0]))
     };
@@ -70,13 +72,12 @@ fn row_of(record: &Record, header: &Record) -> Result<ExpectedRow, String> {
         other => return Err(format!("`solvable` is {}, but should be yes or no", excerpt(other))),
     };
     let count = number(&COUNT)?;
-    if count
-        .zip(solvable)
-        .is_some_and(|(count, solvable)| (count > 0) != (solvable == Expected::Solvable))
+    if let (Some(count), Some(solvable)) = (count, solvable)
+        && (count > 0) != (solvable == Expected::Solvable)
     {
         return Err("`solvable` and `solutions` contradict each other".into());
     }
-    if place_of(&BOARD, header).is_some() && cell(&BOARD).is_empty() {
+    if find_column(&BOARD, header).is_some() && cell(&BOARD).is_empty() {
         return Err("it names no board".into());
     }
     Ok(ExpectedRow {

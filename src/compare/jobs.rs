@@ -10,24 +10,23 @@ use queenlab_core::error::Result;
 use super::executor::Executor;
 use super::sample::{Request, Sample};
 use super::schedule::{Schedule, Turn};
-use super::{Comparison, Log};
-use crate::compare::cores;
+use super::{Comparison, Log, cores};
 use crate::instances::Instance;
 
 impl Comparison<'_> {
-    /// Takes every sample that `log` does not have yet. `starting` is called with the board and the solver's
+    /// Takes every sample that `log` does not have yet. `on_turn` is called with the board and the solver's
     /// name as each turn begins, so that the caller can show progress.
     pub(crate) fn take_samples(
         &self,
         executor: &impl Executor,
         log: &mut Log,
-        starting: impl Fn(&Instance, &str) + Sync,
+        on_turn: impl Fn(&Instance, &str) + Sync,
     ) -> Result<()> {
         let schedule = Mutex::new(Schedule::new(self, log));
         let lock = || schedule.lock().unwrap_or_else(PoisonError::into_inner);
         let turn_has_ended = Condvar::new();
         let announce =
-            |turn: Turn| starting(&self.instances[turn.board], self.solvers[turn.solver].name());
+            |turn: Turn| on_turn(&self.instances[turn.board], self.solvers[turn.solver].name());
 
         let take_turns = || -> Result<()> {
             loop {
@@ -44,8 +43,8 @@ impl Comparison<'_> {
             }
         };
         // After an error the other jobs still record the samples that they are taking.
-        let taken = self.in_each_job(|| take_turns().inspect_err(|_| lock().stop()));
-        schedule.into_inner().unwrap_or_else(PoisonError::into_inner).close().and(taken)
+        let outcome = self.in_each_job(|| take_turns().inspect_err(|_| lock().stop()));
+        schedule.into_inner().unwrap_or_else(PoisonError::into_inner).close().and(outcome)
     }
 
     /// Runs `work` once for each job, in parallel. If there are enough cores, each job is pinned to cores of
@@ -54,9 +53,9 @@ impl Comparison<'_> {
         if self.jobs == 1 {
             return work();
         }
-        let cores = Some(cores::allowed()).filter(|cores| cores.len() >= self.jobs * self.threads);
+        let cores = cores::allowed();
         let run_job = |job: usize| {
-            if let Some(cores) = &cores {
+            if cores.len() >= self.jobs * self.threads {
                 cores::pin_to(&cores[job * self.threads..][..self.threads]);
             }
             work()
@@ -76,8 +75,8 @@ impl Comparison<'_> {
         let request = Request {
             problem: &self.instances[turn.board].problem,
             task: self.task,
-            threads: self.threads_of(solver),
-            seed: is_seeded.then(|| self.seed_of(turn.round)),
+            threads: self.threads_for(solver),
+            seed: is_seeded.then_some(self.seed_for(turn.round)),
             timeout: self.timeout,
             memory_bytes: self.memory_bytes,
             // The extra solve for statistics is needed only in the first round, unless the rounds are seeded.
@@ -136,7 +135,7 @@ mod tests {
     }
 
     fn run(comparison: &Comparison<'_>) -> (Vec<Taken>, Vec<Row>) {
-        let mut log = Log::in_memory();
+        let mut log = Log::default();
         let taken = take(comparison, &mut log);
         assert_eq!(take(comparison, &mut log), [], "a second run must find nothing to do");
         (taken, log.rows().to_vec())
@@ -168,8 +167,8 @@ mod tests {
     #[test]
     fn first_skips_nothing_and_has_a_seed_per_round() {
         let (taken, rows) = run(&comparison(&Registry::standard(), Task::First, 10));
-        let own = taken.iter().filter(|(solver, size, _)| solver == "array" && *size == 7);
-        assert_eq!(own.map(|turn| turn.2).collect::<Vec<_>>(), [Some(10), Some(11), Some(12)]);
+        let of_array = taken.iter().filter(|(solver, size, _)| solver == "array" && *size == 7);
+        assert_eq!(of_array.map(|turn| turn.2).collect::<Vec<_>>(), [Some(10), Some(11), Some(12)]);
         assert_eq!(statuses(&rows, "join"), [4, 5, 6, 7].map(|size| (size, Status::Unsupported)));
     }
 
@@ -212,7 +211,7 @@ mod tests {
         let registry = Registry::standard();
         let short = comparison(&registry, Task::Count, 0);
         let long = short.clone().with_timeout(Duration::from_secs(5));
-        let mut log = Log::in_memory();
+        let mut log = Log::default();
         take(&short, &mut log);
         let sizes = take(&long, &mut log).into_iter().map(|(_, size, _)| size);
         assert_eq!(sizes.collect::<Vec<_>>(), [5, 5, 5, 6]);

@@ -23,20 +23,23 @@ pub(crate) enum IfExists {
 }
 
 /// The rows of a comparison. Each is written to the file as soon as its sample is taken, and its verdict can
-/// still be revised later.
+/// still be revised later. The default log has no file.
+#[derive(Default)]
 pub(crate) struct Log {
     sink: Sink,
     measurements: Measurements,
     /// For each problem id, the indices of its rows in `measurements`.
     by_problem: HashMap<String, Vec<usize>>,
-    /// `is_stale` says whether the file has rows that have since been revised or replaced in memory.
-    /// `rows_when_rewritten` is the number of rows at the last rewrite of the whole file.
+    /// Whether the file has rows that have since been revised or replaced in memory.
     is_stale: bool,
+    /// The number of rows at the last rewrite of the whole file.
     rows_when_rewritten: usize,
 }
 
 /// Where the rows are written.
+#[derive(Default)]
 enum Sink {
+    #[default]
     Memory,
     File {
         file: LockedFile,
@@ -54,16 +57,6 @@ enum Sink {
 }
 
 impl Log {
-    pub fn in_memory() -> Self {
-        Self {
-            sink: Sink::Memory,
-            measurements: Measurements::default(),
-            by_problem: HashMap::new(),
-            is_stale: false,
-            rows_when_rewritten: 0,
-        }
-    }
-
     /// Opens the log at `path`. A file that is resumed is only read here, and is not changed until later.
     pub fn open(path: &Path, if_exists: IfExists) -> Result<Self> {
         let header = measurements::header();
@@ -72,7 +65,7 @@ impl Log {
                 let mut stream = File::create(path).map_err(unwritable(path))?;
                 stream.write_all(header.as_bytes()).map_err(unwritable(path))?;
                 let sink = Sink::Stream { path: path.into(), stream, pending: Vec::new() };
-                return Ok(Self { sink, ..Self::in_memory() });
+                return Ok(Self { sink, ..Self::default() });
             }
             Ok(_) if if_exists == IfExists::Refuse => {
                 return Err(Error::Input(format!(
@@ -90,7 +83,7 @@ impl Log {
             }
             None => LockedFile::create(path, header.as_bytes())?,
         };
-        Ok(Self { sink: Sink::File { file, is_appendable: true }, ..Self::in_memory() })
+        Ok(Self { sink: Sink::File { file, is_appendable: true }, ..Self::default() })
     }
 
     fn resume(path: &Path, file: LockedFile) -> Result<Self> {
@@ -99,11 +92,12 @@ impl Log {
         let is_current = content.starts_with(header.as_bytes());
         // A last line without a newline was cut off while it was written. It is dropped, and its sample is
         // taken again.
-        let whole = content.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        let complete_bytes =
+            content.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         let rows = if header.as_bytes().starts_with(&content) {
             Vec::new()
         } else if schemas::starts_with_a_header(&content) {
-            read::parse(&path.display().to_string(), &content[..whole])?
+            read::parse(&path.display().to_string(), &content[..complete_bytes])?
         } else {
             // Rewriting a file that a spreadsheet has changed would lose what was added to it.
             return Err(Error::Input(format!(
@@ -111,8 +105,9 @@ impl Log {
                 path.display()
             )));
         };
-        let sink = Sink::File { file, is_appendable: is_current && whole == content.len() };
-        let mut log = Self { sink, ..Self::in_memory() };
+        let is_appendable = is_current && complete_bytes == content.len();
+        let sink = Sink::File { file, is_appendable };
+        let mut log = Self { sink, ..Self::default() };
         for row in rows {
             log.remember(row);
         }
@@ -120,17 +115,18 @@ impl Log {
     }
 
     fn remember(&mut self, row: Row) {
-        self.by_problem
-            .entry(row.problem_id.clone())
-            .or_default()
-            .push(self.measurements.rows.len());
+        let index = self.rows().len();
+        self.by_problem.entry(row.problem_id.clone()).or_default().push(index);
         self.measurements.rows.push(row);
     }
 
-    /// The rows about a problem, each with its index in the log.
-    pub fn rows_about(&self, problem_id: &str) -> impl Iterator<Item = (usize, &Row)> {
-        let places = self.by_problem.get(problem_id).into_iter().flatten();
-        places.map(|&place| (place, &self.measurements.rows[place]))
+    /// The indices in [`rows`](Self::rows) of the rows about a problem.
+    pub fn indices_about(&self, problem_id: &str) -> impl Iterator<Item = usize> {
+        self.by_problem.get(problem_id).into_iter().flatten().copied()
+    }
+
+    pub fn rows_about(&self, problem_id: &str) -> impl Iterator<Item = &Row> {
+        self.indices_about(problem_id).map(|index| &self.rows()[index])
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -145,9 +141,9 @@ impl Log {
     /// problem. The file holds both rows until its next rewrite, and a report that reads both ignores the
     /// outdated one.
     pub fn add(&mut self, row: Row, outdated: Option<usize>) -> Result<()> {
-        let line = measurements::lines(std::slice::from_ref(&row));
+        let line = measurements::lines([&row]);
         match outdated {
-            Some(place) => self.measurements.rows[place] = row,
+            Some(index) => self.measurements.rows[index] = row,
             None => self.remember(row),
         }
         self.is_stale |= outdated.is_some();
@@ -163,8 +159,8 @@ impl Log {
 
     /// Lets `judge` change the verdict of each row about a problem, and the reason for it.
     pub fn revise(&mut self, problem_id: &str, judge: impl Fn(&mut Row)) {
-        for &place in self.by_problem.get(problem_id).into_iter().flatten() {
-            let row = &mut self.measurements.rows[place];
+        for &index in self.by_problem.get(problem_id).into_iter().flatten() {
+            let row = &mut self.measurements.rows[index];
             let earlier = row.verdict;
             judge(row);
             self.is_stale |= row.verdict != earlier;
@@ -173,20 +169,20 @@ impl Log {
 
     /// Notes that the verdicts about a problem are final. A stream now gets the rows of that problem, and a
     /// stale file is rewritten if it has grown enough.
-    pub fn conclude(&mut self, problem_id: &str) -> Result<()> {
+    pub fn finish_problem(&mut self, problem_id: &str) -> Result<()> {
         if let Sink::Stream { path, stream, pending } = &mut self.sink {
             let rows = &self.measurements.rows;
-            let judged = pending.extract_if(.., |place| rows[*place].problem_id == problem_id);
-            let lines =
-                measurements::lines(&judged.map(|place| rows[place].clone()).collect::<Vec<_>>());
+            let judged = pending.extract_if(.., |index| rows[*index].problem_id == problem_id);
+            let lines = measurements::lines(judged.map(|index| &rows[index]));
             stream.write_all(lines.as_bytes()).map_err(unwritable(path))?;
         }
         let new_rows = self.rows().len() - self.rows_when_rewritten;
-        if new_rows * ROWS_PER_NEW_ROW >= self.rows().len() { self.settle() } else { Ok(()) }
+        let has_grown_enough = new_rows * ROWS_PER_NEW_ROW >= self.rows().len();
+        if has_grown_enough { self.rewrite_if_stale() } else { Ok(()) }
     }
 
     /// Rewrites the file if any of its rows have been revised or replaced.
-    pub fn settle(&mut self) -> Result<()> {
+    pub fn rewrite_if_stale(&mut self) -> Result<()> {
         if self.is_stale { self.rewrite() } else { Ok(()) }
     }
 

@@ -7,7 +7,7 @@ mod executor;
 mod expected;
 mod jobs;
 mod log;
-mod referee;
+mod outside_evidence;
 mod resume;
 mod rows;
 mod sample;

@@ -8,54 +8,50 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
-use super::rows::Entrant;
+use super::rows::SolverIdentity;
 use crate::instances::Instance;
 use crate::measurements::{Clock, Row, Status};
 
 impl Comparison<'_> {
     /// Refuses to continue `rows` that were taken under other settings, by another program of the
     /// same name, or on another board of the same name. Returns notes for the user.
-    pub(crate) fn require_same_settings(&self, rows: &[Row]) -> Result<Vec<String>> {
-        let entrants = self.entrants();
+    pub(crate) fn require_same_settings(&self, rows: &[Row]) -> Result<BTreeSet<String>> {
+        let identities = self.identities();
         let mut boards = HashMap::new();
         for Instance { name, problem, .. } in &self.instances {
             boards.insert((name.as_str(), problem.size()), problem.digest());
         }
         let mut notes = BTreeSet::new();
         for row in rows {
-            let mut difference = self.other_setting(row);
+            if let Some(setting) = self.different_setting(row) {
+                return Err(made_with(setting));
+            }
             if boards.get(&(row.problem.as_str(), row.n)).is_some_and(|id| *id != row.problem_id) {
-                difference = difference.or(Some(format!("another board in {}", row.problem)));
+                return Err(made_with(format!("another board in {}", row.problem)));
             }
-            match entrants.iter().find(|entrant| entrant.solver.name() == row.solver) {
-                Some(entrant) if entrant.took(row) => {
-                    // Rows of schemas before 3 hold the thread count of the run, even for a solver that could
-                    // not use it. So both numbers are accepted.
-                    let threads = [self.threads, self.threads_of(entrant.solver)];
-                    if !threads.contains(&row.threads) {
-                        difference = difference.or(Some(format!("--threads {}", row.threads)));
-                    }
+            let namesake = identities.iter().find(|identity| identity.solver.name() == row.solver);
+            let Some(identity) = namesake else { continue };
+            let command_is_unknown = row.clock == Clock::Process && row.setup.is_empty();
+            if identity.matches(row) {
+                // Rows of schemas before 3 hold the thread count of the run, even for a solver that could
+                // not use it. So both numbers are accepted.
+                if ![self.threads, self.threads_for(identity.solver)].contains(&row.threads) {
+                    return Err(made_with(format!("--threads {}", row.threads)));
                 }
-                Some(_) if row.clock == Clock::Process && row.setup.is_empty() => {
-                    notes.insert(format!(
-                        "the CSV does not say which command {} was, so those rows are kept apart and its samples are taken anew",
-                        row.solver
-                    ));
-                }
-                Some(entrant) => difference = difference.or(Some(other_entrant(entrant, row))),
-                None => {}
-            }
-            if let Some(setting) = difference {
-                return Err(Error::Input(format!(
-                    "--resume needs the same settings, but the CSV was made with {setting}"
-                )));
+            } else if command_is_unknown {
+                notes.insert(format!(
+                    "the CSV does not say which command {} was, so those rows are kept apart and its samples are taken anew",
+                    row.solver
+                ));
+            } else {
+                return Err(made_with(different_solver(identity, row)));
             }
         }
-        Ok(notes.into_iter().collect())
+        Ok(notes)
     }
 
     /// Describes the first setting in which `row` differs from this comparison, if there is one.
-    fn other_setting(&self, row: &Row) -> Option<String> {
+    fn different_setting(&self, row: &Row) -> Option<String> {
         let shard = row.shard.zip(row.shards).map(|(index, count)| Shard { index, count });
         if shard != self.shard {
             Some(shard.map_or("no --shard".into(), |shard| format!("--shard {shard}")))
@@ -68,32 +64,34 @@ impl Comparison<'_> {
             Some(if row.colors == 2 { "--two-color" } else { "one color" }.into())
         } else if row.clock == Clock::Solver && row.threads != self.threads {
             Some(format!("--threads {}", row.threads))
-        } else if row.seed.is_some_and(|seed| seed != self.seed_of(row.round)) {
+        } else if row.seed.is_some_and(|seed| seed != self.seed_for(row.round)) {
             Some("another --seed".into())
         } else if row.status == Status::Timeout && row.timeout_ns > Some(nanoseconds(self.timeout))
         {
             Some("a longer --timeout".into())
         } else if row.memory_limit_bytes != self.memory_bytes {
-            let megabytes = row.memory_limit_bytes.map(|bytes| bytes / 1_000_000);
-            Some(
-                megabytes.map_or("no --memory".into(), |megabytes| format!("--memory {megabytes}")),
-            )
+            let flag =
+                row.memory_limit_bytes.map(|bytes| format!("--memory {}", bytes / 1_000_000));
+            Some(flag.unwrap_or("no --memory".into()))
         } else {
             None
         }
     }
 }
 
-/// Describes how the solver that took `row` differs from `entrant`, which has the same name.
-fn other_entrant(entrant: &Entrant<'_>, row: &Row) -> String {
-    if row.setup == entrant.setup && row.engine_version == entrant.engine_version {
-        format!("another build of {} ({}, and now {})", row.solver, row.build, entrant.build)
-    } else if row.setup == entrant.setup {
-        format!(
-            "another version of {} ({}, and now {})",
-            row.solver, row.engine_version, entrant.engine_version
-        )
+fn made_with(setting: String) -> Error {
+    Error::Input(format!("--resume needs the same settings, but the CSV was made with {setting}"))
+}
+
+/// Describes how the solver that took `row` differs from `identity`, which has the same name.
+fn different_solver(identity: &SolverIdentity<'_>, row: &Row) -> String {
+    let SolverIdentity { setup, engine_version: version, build, .. } = identity;
+    let name = &row.solver;
+    if row.setup != *setup {
+        format!("{name} as {:?}, not {setup:?}", row.setup)
+    } else if row.engine_version != *version {
+        format!("another version of {name} ({}, and now {version})", row.engine_version)
     } else {
-        format!("{} as {:?}, not {:?}", row.solver, row.setup, entrant.setup)
+        format!("another build of {name} ({}, and now {build})", row.build)
     }
 }

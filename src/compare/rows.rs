@@ -1,6 +1,7 @@
 //! Turning a sample into a CSV row, and recognizing the rows of a solver.
 
 use queenlab_core::contract::{Counter, External, Solver, nanoseconds};
+use queenlab_core::formats::cells::or_empty;
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::printable;
 
@@ -10,17 +11,17 @@ use crate::instances::Instance;
 use crate::measurements::{Clock, Row, SCHEMA, Verdict};
 
 /// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
-pub(super) struct Entrant<'a> {
+pub(super) struct SolverIdentity<'a> {
     pub solver: &'a dyn Solver,
     pub setup: String,
     pub engine_version: String,
     pub build: String,
 }
 
-impl Entrant<'_> {
+impl SolverIdentity<'_> {
     /// Whether `row` is a sample of this solver with the same setup, engine version and build. Rows of
     /// schemas before 3 name no build, so an empty build matches any.
-    pub fn took(&self, row: &Row) -> bool {
+    pub fn matches(&self, row: &Row) -> bool {
         row.solver == self.solver.name()
             && row.setup == self.setup
             && row.engine_version == self.engine_version
@@ -29,35 +30,35 @@ impl Entrant<'_> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn entrants(&self) -> Vec<Entrant<'a>> {
+    pub(super) fn identities(&self) -> Vec<SolverIdentity<'a>> {
         let cell = |text: &str| printable(text.trim());
-        let entrant = |&solver: &&'a dyn Solver| Entrant {
+        let identity = |&solver: &&'a dyn Solver| SolverIdentity {
             solver,
             setup: cell(&solver.setup()),
             engine_version: cell(&solver.engine_version()),
             build: cell(solver.abilities().external().map_or("", External::build)),
         };
-        self.solvers.iter().map(entrant).collect()
+        self.solvers.iter().map(identity).collect()
     }
 
     pub(super) fn row(
         &self,
-        entrant: &Entrant<'_>,
+        identity: &SolverIdentity<'_>,
         instance: &Instance,
         problem_id: &str,
         round: u32,
         sample: Sample,
     ) -> Row {
-        let abilities = entrant.solver.abilities();
+        let abilities = identity.solver.abilities();
         let status = sample.outcome.status();
         let mut number = None;
         let mut verdict = Verdict::Unchecked;
         let message = match sample.outcome {
             Outcome::Answered(answer) => {
-                let judgement = answer.judge(&instance.problem);
+                let (first_verdict, reason) = answer.judge(&instance.problem);
                 number = Some(answer.number());
-                verdict = judgement.verdict;
-                judgement.objection.unwrap_or_default()
+                verdict = first_verdict;
+                reason
             }
             Outcome::TimedOut => format!("no answer within {} s", self.timeout.as_secs_f64()),
             Outcome::OutOfMemory => {
@@ -70,19 +71,17 @@ impl<'a> Comparison<'a> {
             | Outcome::GaveUp(cause) => cause,
         };
         let counters = sample.counters;
+        let takes_seed = abilities.external().is_none_or(External::takes_seed);
         Row {
             schema: SCHEMA,
-            solver: entrant.solver.name().into(),
+            solver: identity.solver.name().into(),
             task: self.task,
             problem: instance.name.clone(),
             problem_id: problem_id.into(),
             n: instance.problem.size(),
             colors: instance.problem.colors(),
-            threads: self.threads_of(entrant.solver),
-            seed: abilities
-                .external()
-                .is_none_or(External::takes_seed)
-                .then(|| self.seed_of(round)),
+            threads: self.threads_for(identity.solver),
+            seed: takes_seed.then_some(self.seed_for(round)),
             round,
             status,
             answer: number,
@@ -102,15 +101,12 @@ impl<'a> Comparison<'a> {
             // The message is put on one line. One line per row keeps the file easy to read, and makes a last
             // row that was cut off easy to detect.
             message: printable(&message),
-            setup: entrant.setup.clone(),
-            lineage: printable(entrant.solver.lineage()),
-            engine_version: entrant.engine_version.clone(),
+            setup: identity.setup.clone(),
+            lineage: printable(identity.solver.lineage()),
+            engine_version: identity.engine_version.clone(),
             reported_ns: counters.get(Counter::ReportedNs),
-            family: instance.origin.map(|origin| origin.family.into()).unwrap_or_default(),
-            parameter: instance
-                .origin
-                .map(|origin| origin.parameter.to_string())
-                .unwrap_or_default(),
+            family: or_empty(instance.origin.map(|origin| origin.family)),
+            parameter: or_empty(instance.origin.map(|origin| origin.parameter)),
             instance: instance.origin.map(|origin| origin.instance),
             decisions: counters.get(Counter::Decisions),
             conflicts: counters.get(Counter::Conflicts),
@@ -118,7 +114,7 @@ impl<'a> Comparison<'a> {
             steps: counters.get(Counter::Steps),
             timeout_ns: Some(nanoseconds(self.timeout)),
             memory_limit_bytes: self.memory_bytes,
-            build: entrant.build.clone(),
+            build: identity.build.clone(),
             jobs: Some(self.jobs),
             study: printable(&self.study),
             boards: Some(self.instances.len()),

@@ -7,7 +7,7 @@ use queenlab_core::contract::{Context, Counters, Task, Usage};
 use queenlab_core::error::Error;
 use serde::{Deserialize, Serialize};
 
-use crate::compare::answer::Answer;
+use super::answer::Answer;
 use crate::measurements::Status;
 
 #[derive(Clone, Copy)]
@@ -100,7 +100,7 @@ impl From<Outcome> for Sample {
 impl Sample {
     /// A sample whose figures are the `usage` of a whole process. It has a time only if the process answered
     /// or gave up.
-    pub fn of_process(outcome: Outcome, usage: Usage) -> Self {
+    pub fn from_process(outcome: Outcome, usage: Usage) -> Self {
         let has_finished = matches!(outcome.status(), Status::Ok | Status::GaveUp);
         Self {
             time: has_finished.then_some(usage.wall_time),

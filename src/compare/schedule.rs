@@ -12,11 +12,11 @@ use fastrand::Rng;
 use queenlab_core::contract::{Task, nanoseconds};
 use queenlab_core::error::Result;
 
-use super::rows::Entrant;
+use super::rows::SolverIdentity;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
 use crate::instances::Instance;
-use crate::measurements::{Evidence, Row, Status};
+use crate::measurements::{Evidence, Row, Status, Verdict};
 
 /// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) struct Turn {
 }
 
 /// What has to be done for a turn, given the rows recorded so far.
-enum Need {
+enum Action {
     Nothing,
     /// No sample is taken, but a row is recorded with this reason for the skip.
     Skip(String),
@@ -37,7 +37,7 @@ enum Need {
 /// Hands out the turns of a comparison, records their samples, and judges each board when its turns are over.
 pub(super) struct Schedule<'a> {
     comparison: &'a Comparison<'a>,
-    entrants: Vec<Entrant<'a>>,
+    identities: Vec<SolverIdentity<'a>>,
     problem_ids: Vec<String>,
     log: &'a mut Log,
     turns: Peekable<Box<dyn Iterator<Item = Turn> + Send + 'a>>,
@@ -50,10 +50,10 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(comparison: &'a Comparison<'a>, log: &'a mut Log) -> Self {
-        let turns: Box<dyn Iterator<Item = Turn> + Send> = Box::new(turns_of(comparison));
+        let turns: Box<dyn Iterator<Item = Turn> + Send> = Box::new(all_turns(comparison));
         Self {
             comparison,
-            entrants: comparison.entrants(),
+            identities: comparison.identities(),
             problem_ids: comparison.instances.iter().map(|board| board.problem.digest()).collect(),
             log,
             turns: turns.peekable(),
@@ -63,18 +63,18 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Starts the next turn that needs a sample. `passing` is called for that turn, and also for each turn
+    /// Starts the next turn that needs a sample. `on_turn` is called for that turn, and also for each turn
     /// before it that is passed over.
-    pub fn start_next(&mut self, mut passing: impl FnMut(Turn)) -> Result<Option<Turn>> {
+    pub fn start_next(&mut self, mut on_turn: impl FnMut(Turn)) -> Result<Option<Turn>> {
         loop {
             self.judge_finished_boards()?;
             let Some(turn) = self.turns.next() else { return Ok(None) };
-            passing(turn);
+            on_turn(turn);
             self.unjudged.insert(turn.board);
-            match self.need(turn) {
-                Need::Nothing => self.note_time_out(turn),
-                Need::Skip(reason) => self.record(turn, Outcome::Skipped(reason).into())?,
-                Need::Sample => {
+            match self.action_for(turn) {
+                Action::Nothing => self.update_too_slow_from(turn),
+                Action::Skip(reason) => self.record(turn, Outcome::Skipped(reason).into())?,
+                Action::Sample => {
                     self.running.push(turn);
                     return Ok(Some(turn));
                 }
@@ -86,11 +86,12 @@ impl<'a> Schedule<'a> {
     /// running and its result may make `sample` unnecessary.
     pub fn must_wait(&self, turn: Turn, sample: &Sample) -> bool {
         let is_open = |turn: Turn| self.instance(turn).problem.is_open();
-        let decides = |&earlier: &Turn| {
-            (earlier.board == turn.board || is_open(earlier) && is_open(turn))
-                && earlier.solver == turn.solver
+        let may_make_it_needless = |&earlier: &Turn| {
+            let are_both_open = is_open(earlier) && is_open(turn);
+            earlier.solver == turn.solver && (earlier.board == turn.board || are_both_open)
         };
-        self.ends_the_rounds(sample.outcome.status()) && self.started_before(turn).any(decides)
+        self.is_final(sample.outcome.status())
+            && self.started_before(turn).any(may_make_it_needless)
     }
 
     /// Ends a turn that [`start_next`](Self::start_next) has started. `sample` is `None` if taking it failed
@@ -98,13 +99,11 @@ impl<'a> Schedule<'a> {
     pub fn finish(&mut self, turn: Turn, sample: Option<Sample>) -> Result<()> {
         let recorded = match sample {
             None => Ok(()),
-            Some(sample) if !self.ends_the_rounds(sample.outcome.status()) => {
-                self.record(turn, sample)
-            }
-            Some(sample) => match self.need(turn) {
-                Need::Nothing => Ok(()),
-                Need::Skip(reason) => self.record(turn, Outcome::Skipped(reason).into()),
-                Need::Sample => self.record(turn, sample),
+            Some(sample) if !self.is_final(sample.outcome.status()) => self.record(turn, sample),
+            Some(sample) => match self.action_for(turn) {
+                Action::Nothing => Ok(()),
+                Action::Skip(reason) => self.record(turn, Outcome::Skipped(reason).into()),
+                Action::Sample => self.record(turn, sample),
             },
         };
         self.running.retain(|&other| other != turn);
@@ -120,7 +119,7 @@ impl<'a> Schedule<'a> {
     /// Judges the finished boards and writes the final verdicts to the log. It is also called after Ctrl-C.
     pub fn close(mut self) -> Result<()> {
         self.judge_finished_boards()?;
-        self.log.settle()
+        self.log.rewrite_if_stale()
     }
 
     fn instance(&self, turn: Turn) -> &'a Instance {
@@ -131,25 +130,28 @@ impl<'a> Schedule<'a> {
         self.running.iter().take_while(move |&&other| other != turn)
     }
 
-    /// The rows of the turn's solver on the turn's board, each with its index in the log.
-    fn rows_of(&self, turn: Turn) -> impl Iterator<Item = (usize, &Row)> {
-        self.log.rows_about(&self.problem_ids[turn.board]).filter(move |(_, row)| {
-            row.problem == self.instance(turn).name && self.entrants[turn.solver].took(row)
-        })
+    /// Whether `row`, which is about the turn's problem, is also of the turn's solver and board name.
+    fn is_row_of(&self, turn: Turn, row: &Row) -> bool {
+        row.problem == self.instance(turn).name && self.identities[turn.solver].matches(row)
     }
 
-    fn need(&self, turn: Turn) -> Need {
-        let settles = |row: &Row| row.round == turn.round || self.ends_the_rounds(row.status);
-        if self.rows_of(turn).any(|(_, row)| settles(row) && !self.is_outdated(turn, row)) {
-            return Need::Nothing;
+    /// The rows of the turn's solver on the turn's board that are not outdated.
+    fn current_rows(&self, turn: Turn) -> impl Iterator<Item = &Row> {
+        let rows = self.log.rows_about(&self.problem_ids[turn.board]);
+        rows.filter(move |row| self.is_row_of(turn, row) && !self.is_outdated(turn, row))
+    }
+
+    fn action_for(&self, turn: Turn) -> Action {
+        if self.current_rows(turn).any(|row| row.round == turn.round || self.is_final(row.status)) {
+            return Action::Nothing;
         }
         let is_an_earlier_round =
             |other: &Turn| (other.board, other.solver) == (turn.board, turn.solver);
         match self.reason_to_skip(turn) {
             // An earlier round on this board is still running, and will record the row for the skip.
-            Some(_) if self.started_before(turn).any(is_an_earlier_round) => Need::Nothing,
-            Some(reason) => Need::Skip(reason),
-            None => Need::Sample,
+            Some(_) if self.started_before(turn).any(is_an_earlier_round) => Action::Nothing,
+            Some(reason) => Action::Skip(reason),
+            None => Action::Sample,
         }
     }
 
@@ -158,6 +160,7 @@ impl<'a> Schedule<'a> {
     fn is_outdated(&self, turn: Turn, row: &Row) -> bool {
         match row.status {
             Status::Timeout => row.timeout_ns < Some(nanoseconds(self.comparison.timeout)),
+            // The CSV keeps the size that caused a skip only in the row's message.
             Status::Skipped => self.reason_to_skip(turn).as_ref() != Some(&row.message),
             _ => false,
         }
@@ -171,7 +174,7 @@ impl<'a> Schedule<'a> {
 
     /// Whether further rounds would only end in `status` again, and so are left out. With `first`, a time-out
     /// or giving up is not final, since another seed may be luckier.
-    fn ends_the_rounds(&self, status: Status) -> bool {
+    fn is_final(&self, status: Status) -> bool {
         match status {
             Status::Ok | Status::Crash | Status::BadOutput => false,
             Status::Timeout | Status::GaveUp | Status::OutOfMemory => {
@@ -182,27 +185,22 @@ impl<'a> Schedule<'a> {
     }
 
     fn record(&mut self, turn: Turn, sample: Sample) -> Result<()> {
-        let row = self.comparison.row(
-            &self.entrants[turn.solver],
-            self.instance(turn),
-            &self.problem_ids[turn.board],
-            turn.round,
-            sample,
-        );
-        let outdated =
-            self.rows_of(turn).find(|(_, old)| old.round == turn.round).map(|(place, _)| place);
+        let (identity, problem_id) = (&self.identities[turn.solver], &self.problem_ids[turn.board]);
+        let row =
+            self.comparison.row(identity, self.instance(turn), problem_id, turn.round, sample);
+        let outdated = self.log.indices_about(problem_id).find(|&index| {
+            let old = &self.log.rows()[index];
+            old.round == turn.round && self.is_row_of(turn, old)
+        });
         self.log.add(row, outdated)?;
-        self.note_time_out(turn);
+        self.update_too_slow_from(turn);
         Ok(())
     }
 
-    fn note_time_out(&mut self, turn: Turn) {
+    fn update_too_slow_from(&mut self, turn: Turn) {
         let problem = &self.instance(turn).problem;
-        let is_a_time_out =
-            |row: &Row| row.status == Status::Timeout && !self.is_outdated(turn, row);
-        if self.comparison.task == Task::Count
-            && problem.is_open()
-            && self.rows_of(turn).any(|(_, row)| is_a_time_out(row))
+        let counts_an_open_board = self.comparison.task == Task::Count && problem.is_open();
+        if counts_an_open_board && self.current_rows(turn).any(|row| row.status == Status::Timeout)
         {
             let smallest = self.too_slow_from[turn.solver].get_or_insert(problem.size());
             *smallest = problem.size().min(*smallest);
@@ -221,32 +219,38 @@ impl<'a> Schedule<'a> {
     /// Gives the rows of `board` their verdicts. They are checked first against the file of published
     /// answers, then against the answers of the other solvers, and last by a proof if one is needed.
     fn judge(&mut self, board: usize) -> Result<()> {
-        let Comparison { referee, instances, timeout, .. } = self.comparison;
+        let Comparison { outside_evidence, instances, timeout, .. } = self.comparison;
         let (log, problem_id) = (&mut *self.log, &self.problem_ids[board]);
-        if let Some(known) = referee.expected(board, log.rows_about(problem_id).map(|(_, row)| row))
+        // The file is not believed if a checked answer proves it wrong.
+        if let Some(known) = outside_evidence.expected(board)
+            && !log.rows_about(problem_id).any(|row| known.is_refuted_by(row))
         {
             log.revise(problem_id, |row| known.judge(row));
         }
+
         let mut evidence = Evidence::default();
-        log.rows_about(problem_id).for_each(|(_, row)| evidence.add_row(row));
+        log.rows_about(problem_id).for_each(|row| evidence.add_row(row));
         log.revise(problem_id, |row| {
-            row.verdict =
-                row.answer.map_or(row.verdict, |answer| evidence.judge(answer, row.verdict))
+            if let Some(answer) = row.answer {
+                row.verdict = evidence.judge(answer, row.verdict);
+            }
         });
-        if let Some(known) = referee.proved(
-            &instances[board],
-            log.rows_about(problem_id).map(|(_, row)| row),
-            *timeout,
-        )? {
+
+        let is_unproved_no_solution = |row: &Row| {
+            row.answer == Some(0) && matches!(row.verdict, Verdict::Unchecked | Verdict::Disputed)
+        };
+        if log.rows_about(problem_id).any(is_unproved_no_solution)
+            && let Some(known) = outside_evidence.prove(&instances[board].problem, *timeout)?
+        {
             log.revise(problem_id, |row| known.judge(row));
         }
-        log.conclude(problem_id)
+        log.finish_problem(problem_id)
     }
 }
 
 /// All turns, board by board. Each round shuffles the solvers again, so that a change in the machine's speed
 /// affects all of them alike. A shard takes its turns in the order that they have in the whole study.
-fn turns_of(comparison: &Comparison<'_>) -> impl Iterator<Item = Turn> + use<> {
+fn all_turns(comparison: &Comparison<'_>) -> impl Iterator<Item = Turn> + use<> {
     let Comparison { rounds, shard, .. } = *comparison;
     let solvers = comparison.solvers.len();
     let mut random = Rng::with_seed(comparison.seed);

@@ -13,14 +13,9 @@ pub(crate) fn require_useful(
     instances: &[Instance],
     task: Task,
 ) -> Result<()> {
-    let mut first_refusal = None;
-    for instance in instances {
-        match require_able(solver, &instance.problem, task) {
-            Ok(()) => return Ok(()),
-            Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
-        }
-    }
-    first_refusal.map_or(Ok(()), Err)
+    let mut outcomes = instances.iter().map(|board| require_able(solver, &board.problem, task));
+    let first = outcomes.next().unwrap_or(Ok(()));
+    if first.is_err() && outcomes.any(|outcome| outcome.is_ok()) { Ok(()) } else { first }
 }
 
 /// The solvers that are compared by default and can do `task` on at least one of `instances`. If there is
@@ -32,9 +27,8 @@ pub(crate) fn defaults<'a>(
 ) -> Result<Vec<&'a dyn Solver>> {
     let mut able = Vec::new();
     let mut last_limit = None;
-    for solver in
-        registry.main_solvers().filter(|solver| solver.abilities().is_compared_by_default())
-    {
+    let candidates = registry.main_solvers();
+    for solver in candidates.filter(|solver| solver.abilities().is_compared_by_default()) {
         match require_useful(solver, instances, task) {
             Ok(()) => able.push(solver),
             Err(limit @ Error::Limit(_)) => last_limit = Some(limit),

@@ -8,8 +8,8 @@ use queenlab_core::contract::{Context, Counter, Solver, Task, Usage};
 use queenlab_core::error::{Error, Result};
 use queenlab_judge::process;
 
+use super::answer::Answer;
 use super::sample::{Outcome, Request, Sample};
-use crate::compare::answer::Answer;
 
 /// If the first solve is shorter than this, it only serves to warm up the caches and the allocator, and a
 /// batch of further solves is timed instead.
@@ -28,7 +28,7 @@ enum Reply {
 }
 
 impl Reply {
-    fn from(solver: &dyn Solver, request: Request<'_>, context: &Context) -> Result<Self> {
+    fn from_solve(solver: &dyn Solver, request: Request<'_>, context: &Context) -> Result<Self> {
         let problem = black_box(request.problem);
         let reply = match request.task {
             Task::Count => solver.count(problem, context).map(Self::Count),
@@ -48,7 +48,7 @@ impl Reply {
         match self {
             Self::Count(count) => Outcome::Answered(Answer::Count(*count)),
             Self::First(placement) => {
-                Outcome::Answered(Answer::of_placement(problem, placement.as_ref()))
+                Outcome::Answered(Answer::from_placement(problem, placement.as_ref()))
             }
             Self::GaveUp(cause) => Outcome::GaveUp(cause.clone()),
         }
@@ -62,14 +62,14 @@ pub(super) fn time_program(
     context: Context,
 ) -> Result<Sample> {
     let context = context.with_program_limits(request.timeout, request.memory_bytes);
-    let outcome = match Reply::from(solver, request, &context) {
+    let outcome = match Reply::from_solve(solver, request, &context) {
         Ok(reply) => reply.outcome(request.problem),
         // These errors are not the program's fault, and would recur in every sample, so they end the
         // comparison.
         Err(error @ (Error::Cancelled | Error::Io { .. } | Error::Input(_))) => return Err(error),
         Err(error) => error.into(),
     };
-    let sample = Sample::of_process(outcome, context.program_usage().unwrap_or_default());
+    let sample = Sample::from_process(outcome, context.program_usage().unwrap_or_default());
     Ok(Sample { counters: context.counters(), ..sample })
 }
 
@@ -82,7 +82,7 @@ pub(super) fn time_solver(
 ) -> Result<Sample> {
     let context = new_context();
     let stopwatch = Stopwatch::start();
-    let first_reply = Reply::from(solver, request, &context)?;
+    let first_reply = Reply::from_solve(solver, request, &context)?;
     let cold = stopwatch.stop();
     let mut outcome = first_reply.outcome(request.problem);
     if cold.wall_time >= WARM_UP {
@@ -97,7 +97,7 @@ pub(super) fn time_solver(
     let stopwatch = Stopwatch::start();
     while iterations < planned {
         for _ in iterations..planned {
-            let reply = Reply::from(solver, request, &context)?;
+            let reply = Reply::from_solve(solver, request, &context)?;
             if reply != first_reply {
                 other_reply = Some(reply);
             }
@@ -108,7 +108,7 @@ pub(super) fn time_solver(
     }
     let batch = stopwatch.stop();
     if let Some(reply) = other_reply {
-        outcome = reconsider(outcome, reply.outcome(request.problem));
+        outcome = combine_outcomes(outcome, reply.outcome(request.problem));
     }
     Ok(sample_of_batch(outcome, iterations, batch, &context))
 }
@@ -125,7 +125,7 @@ pub(super) fn add_costly_statistics(
         && solver.abilities().has_costly_statistics()
         && sample.time.is_some();
     if is_wanted
-        && Reply::from(solver, request, &context).is_ok()
+        && Reply::from_solve(solver, request, &context).is_ok()
         && let Some(conflicts) = context.counters().get(Counter::Conflicts)
     {
         sample.counters.add(Counter::Conflicts, conflicts);
@@ -134,7 +134,7 @@ pub(super) fn add_costly_statistics(
 
 /// Combines the `outcome` of the first solve with that of a `later` solve whose reply differed. This catches
 /// a solver that keeps state between solves, and is right only the first time.
-fn reconsider(outcome: Outcome, later: Outcome) -> Outcome {
+fn combine_outcomes(outcome: Outcome, later: Outcome) -> Outcome {
     match (&outcome, &later) {
         (Outcome::Answered(Answer::InvalidPlacement(_)), _) => outcome,
         (_, Outcome::Answered(Answer::InvalidPlacement(_))) => later,

@@ -30,7 +30,7 @@ const OUTPUT_BYTES: usize = 256 << 20;
 /// A request as it is sent to the child. The problem and the task are strings, so that the public types need
 /// not implement serde's traits.
 #[derive(Serialize, Deserialize)]
-struct Job {
+struct WireRequest {
     solver: String,
     problem: String,
     task: String,
@@ -42,7 +42,7 @@ struct Job {
 /// Takes one sample of `solver` in a child process.
 pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) -> Result<Sample> {
     let Request { problem, task, threads, seed, timeout, memory_bytes, wants_statistics } = request;
-    let job = Job {
+    let job = WireRequest {
         solver: solver.into(),
         problem: problem.to_string(),
         task: task.to_string(),
@@ -55,34 +55,26 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     let command = process::own_command(ARGUMENT)?;
     let items = u32::try_from(input.len() + problem.size()).unwrap_or(u32::MAX);
     let timeout = timeout.saturating_add(GRACE + GRACE_PER_ITEM * items);
-    let finished = process::run(
-        command,
-        input,
-        Bounds { timeout, output_bytes: OUTPUT_BYTES, memory_bytes, cancel },
-    )?;
+    let bounds = Bounds { timeout, output_bytes: OUTPUT_BYTES, memory_bytes, cancel };
+    let finished = process::run(command, input, bounds)?;
 
     let output = String::from_utf8_lossy(&finished.stdout);
-    let mut replies = output
-        .split(MARKER)
-        .skip(1)
-        .filter_map(|reply| serde_json::from_str::<Sample>(reply.lines().next()?).ok());
-    if let Some(sample) = replies.by_ref().last() {
-        return Ok(Sample {
-            peak_memory: sample.peak_memory.or(finished.usage.peak_memory),
-            ..sample
-        });
+    let parse = |reply: &str| serde_json::from_str::<Sample>(reply.lines().next()?).ok();
+    if let Some(mut sample) = output.split(MARKER).skip(1).filter_map(parse).last() {
+        sample.peak_memory = sample.peak_memory.or(finished.usage.peak_memory);
+        return Ok(sample);
     }
     let outcome = match finished.ending {
         Ending::TimedOut => Outcome::TimedOut,
         Ending::Flooded => Outcome::BadOutput(finished.ending.to_string()),
         _ => Outcome::Crashed(finished.error_summary()),
     };
-    Ok(Sample::of_process(outcome, finished.usage))
+    Ok(Sample::from_process(outcome, finished.usage))
 }
 
 /// Runs in the child process: reads the job from standard input, times the solver, and prints the sample.
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
-    let job: Job = serde_json::from_reader(io::stdin().lock())
+    let job: WireRequest = serde_json::from_reader(io::stdin().lock())
         .map_err(|cause| Error::Input(format!("cannot read the job: {cause}")))?;
     let solver = registry.get(&job.solver)?;
     let request = Request {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use queenlab_core::formats::cells::or_empty;
+
 use super::cell::Cell;
 use super::overview::cell_text;
 use super::significance::{Difference, level_among, matters};
@@ -21,7 +23,7 @@ const SAFE_SHARE_OF_LIMIT: f64 = 0.5;
 
 /// How a cell differs from the earlier run's.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ChangeKind {
     NowFails,
     NoLongerFails,
     AnotherAnswer,
@@ -38,7 +40,7 @@ pub(super) enum Kind {
     WithinNoise,
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for ChangeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NowFails => "now fails",
@@ -58,20 +60,15 @@ impl fmt::Display for Kind {
     }
 }
 
-impl Kind {
+impl ChangeKind {
     /// Whether this is a change for the worse. A skipped board is not one by itself: the time-out that caused
     /// the skip is judged on the board where it happened.
     fn is_a_regression(self) -> bool {
-        matches!(
+        let has_stopped_answering = matches!(
             self,
-            Self::NowFails
-                | Self::AnotherAnswer
-                | Self::Slower
-                | Self::NowTimesOut
-                | Self::NowGivesUp
-                | Self::NowOutOfMemory
-                | Self::NoLongerRuns
-        )
+            Self::NowTimesOut | Self::NowGivesUp | Self::NowOutOfMemory | Self::NoLongerRuns
+        );
+        has_stopped_answering || matches!(self, Self::NowFails | Self::AnotherAnswer | Self::Slower)
     }
 }
 
@@ -88,7 +85,7 @@ pub(super) struct Change<'a> {
     pub before: &'a Cell,
     /// The current median time divided by the earlier one.
     pub ratio: Option<Estimate>,
-    pub kind: Kind,
+    pub kind: ChangeKind,
 }
 
 impl<'a> Baseline<'a> {
@@ -99,78 +96,83 @@ impl<'a> Baseline<'a> {
                 boards.extend(other.boards.iter().map(|board| (board.id.as_str(), (other, board))));
             }
         }
-        let unleveled = Self { boards, level: LEVEL };
-        let cells = experiment.boards.iter().flat_map(|board| {
-            experiment
-                .cells(board)
-                .filter_map(|(series, now)| difference(unleveled.before(board, series)?, now))
-        });
-        let level = level_among(cells.map(|found| found.p_value).collect(), LEVEL);
-        Self { level, ..unleveled }
+        let baseline = Self { boards, level: LEVEL };
+        let mut p_values = Vec::new();
+        for board in &experiment.boards {
+            p_values.extend(experiment.cells(board).filter_map(|(series, now)| {
+                Some(difference(baseline.before(board, series)?, now)?.p_value)
+            }));
+        }
+        let level = level_among(p_values, LEVEL);
+        Self { level, ..baseline }
     }
 
     /// How the cell `now` differs from the baseline. `None` if the earlier run has no such solver on this
     /// board.
     pub fn change(&self, board: &BoardResults, series: &Series, now: &Cell) -> Option<Change<'a>> {
         let before = self.before(board, series)?;
-        let times = now.times.zip(before.times).filter(|_| now.is_sound() && before.is_sound());
-        let ratio = times.map(|(new, old)| new.ratio_to(&old));
+        let ratio =
+            now.sound_times().zip(before.sound_times()).map(|(new, old)| new.ratio_to(&old));
         Some(Change { before, ratio, kind: self.kind_of_change(before, now, ratio) })
     }
 
     fn before(&self, board: &BoardResults, series: &Series) -> Option<&'a Cell> {
         let &(experiment, old_board) = self.boards.get(board.id.as_str())?;
-        let own = &series.conditions;
+        let current = &series.conditions;
         let namesakes =
-            experiment.cells(old_board).filter(|(old, _)| old.conditions.solver == own.solver);
+            experiment.cells(old_board).filter(|(old, _)| old.conditions.solver == current.solver);
         // If the earlier run has several series of this solver, take the one with the most similar
         // conditions.
         let (_, before) = namesakes.max_by_key(|(Series { conditions: old, .. }, _)| {
             [
-                old.setup == own.setup,
-                old.build == own.build,
-                old.threads == own.threads,
-                old.clock == own.clock,
-                old.cpu == own.cpu,
+                old.setup == current.setup,
+                old.build == current.build,
+                old.threads == current.threads,
+                old.clock == current.clock,
+                old.cpu == current.cpu,
             ]
         })?;
         Some(before)
     }
 
-    fn kind_of_change(&self, before: &Cell, now: &Cell, ratio: Option<Estimate>) -> Kind {
+    fn kind_of_change(&self, before: &Cell, now: &Cell, ratio: Option<Estimate>) -> ChangeKind {
         if now.is_sound() != before.is_sound() {
-            return if now.is_sound() { Kind::NoLongerFails } else { Kind::NowFails };
+            return if now.is_sound() { ChangeKind::NoLongerFails } else { ChangeKind::NowFails };
         }
         if let (Some((_, old)), Some((_, new))) = (before.answers.first(), now.answers.first())
             && old != new
         {
-            return Kind::AnotherAnswer;
+            return ChangeKind::AnotherAnswer;
         }
         let Some(old) = before.times else {
-            return if now.times.is_some() { Kind::NowFinishes } else { Kind::WithinNoise };
+            return if now.times.is_some() {
+                ChangeKind::NowFinishes
+            } else {
+                ChangeKind::WithinNoise
+            };
         };
         let was_safe =
             |limit: f64| before.limit_ns.is_none() && old.max < SAFE_SHARE_OF_LIMIT * limit;
         match (ratio, now.limit_ns) {
-            (_, Some(limit)) if was_safe(limit) => Kind::NowTimesOut,
+            (_, Some(limit)) if was_safe(limit) => ChangeKind::NowTimesOut,
             (Some(ratio), _) => match difference(before, now) {
-                None => Kind::TooFewSamples,
+                None => ChangeKind::TooFewSamples,
                 // The test uses geometric means, but the table shows medians. A change is reported only if
                 // both show it.
                 Some(found) if !found.is_real(self.level) || !matters(ratio.value) => {
-                    Kind::WithinNoise
+                    ChangeKind::WithinNoise
                 }
-                Some(found) if found.ratio > 1.0 && ratio.value > 1.0 => Kind::Slower,
-                Some(found) if found.ratio < 1.0 && ratio.value < 1.0 => Kind::Faster,
-                Some(_) => Kind::WithinNoise,
+                Some(found) if found.ratio > 1.0 && ratio.value > 1.0 => ChangeKind::Slower,
+                Some(found) if found.ratio < 1.0 && ratio.value < 1.0 => ChangeKind::Faster,
+                Some(_) => ChangeKind::WithinNoise,
             },
-            _ if now.times.is_some() => Kind::WithinNoise,
-            (None, Some(limit)) if limit < old.median => Kind::LimitTooShort,
-            (None, Some(_)) => Kind::NowTimesOut,
-            _ if now.count(Status::GaveUp) > 0 => Kind::NowGivesUp,
-            _ if now.count(Status::OutOfMemory) > 0 => Kind::NowOutOfMemory,
-            _ if now.count(Status::Skipped) > 0 => Kind::NowSkipped,
-            _ => Kind::NoLongerRuns,
+            _ if now.times.is_some() => ChangeKind::WithinNoise,
+            (None, Some(limit)) if limit < old.median => ChangeKind::LimitTooShort,
+            (None, Some(_)) => ChangeKind::NowTimesOut,
+            _ if now.count(Status::GaveUp) > 0 => ChangeKind::NowGivesUp,
+            _ if now.count(Status::OutOfMemory) > 0 => ChangeKind::NowOutOfMemory,
+            _ if now.count(Status::Skipped) > 0 => ChangeKind::NowSkipped,
+            _ => ChangeKind::NoLongerRuns,
         }
     }
 }
@@ -193,23 +195,15 @@ impl Changes {
         let baseline = Baseline::new(experiment, earlier);
         let mut rows = Vec::new();
         let mut regressions = Vec::new();
-        let mut add = |place: String, series: &Series, figures: [String; 3], kind: Kind| {
-            regressions.extend(
-                kind.is_a_regression().then(|| format!("{} on {place}: {kind}", series.label)),
-            );
-            let label = place.trim_start_matches("n = ").to_string();
-            rows.push(
-                [label, series.label.clone()]
-                    .into_iter()
-                    .chain(figures)
-                    .chain([kind.to_string()])
-                    .collect(),
-            );
+        let mut add_if_regression = |series: &Series, place: &str, kind: ChangeKind| {
+            if kind.is_a_regression() {
+                regressions.push(format!("{} on {place}: {kind}", series.label));
+            }
         };
         let (mut same, mut new, mut compared) = (0, 0, 0);
         // In a family of random boards each board has one sample, too few for a test. So such times are
         // collected for each series, and tested in pairs over all boards.
-        let mut lone_samples = vec![Vec::new(); experiment.series.len()];
+        let mut single_samples = vec![Vec::new(); experiment.series.len()];
         for board in &experiment.boards {
             for (index, series) in experiment.series.iter().enumerate() {
                 let Some(cell) = &board.cells[index] else { continue };
@@ -219,31 +213,29 @@ impl Changes {
                     continue;
                 };
                 compared += 1;
-                if kind == Kind::TooFewSamples {
-                    lone_samples[index].extend(cell.sound_time().zip(before.sound_time()));
+                if kind == ChangeKind::TooFewSamples {
+                    single_samples[index].extend(cell.sound_time().zip(before.sound_time()));
                 }
-                if kind == Kind::WithinNoise {
+                if kind == ChangeKind::WithinNoise {
                     same += 1;
                 } else {
-                    let ratio = ratio.map(units::estimate).unwrap_or_default();
-                    add(
-                        board.description(),
-                        series,
-                        [cell_text(before), cell_text(cell), ratio],
-                        kind,
-                    );
+                    add_if_regression(series, &board.description(), kind);
+                    let (before, now) = (cell_text(before), cell_text(cell));
+                    let (solver, ratio) =
+                        (series.label.clone(), or_empty(ratio.map(units::estimate)));
+                    rows.push(vec![board.label(), solver, before, now, ratio, kind.to_string()]);
                 }
             }
         }
-        for (series, pairs) in experiment.series.iter().zip(&lone_samples) {
+        for (series, pairs) in experiment.series.iter().zip(&single_samples) {
             let Some(found) = Difference::within(pairs) else { continue };
-            let kind = match found.is_real(LEVEL / experiment.series.len() as f64) {
-                true if found.ratio > 1.0 => Kind::Slower,
-                true => Kind::Faster,
-                false => Kind::WithinNoise,
-            };
-            let figures = [String::new(), String::new(), units::significant(found.ratio)];
-            add(format!("{} boards together", pairs.len()), series, figures, kind);
+            let is_real = found.is_real(LEVEL / experiment.series.len() as f64);
+            let direction = if found.ratio > 1.0 { ChangeKind::Slower } else { ChangeKind::Faster };
+            let kind = if is_real { direction } else { ChangeKind::WithinNoise };
+            let place = format!("{} boards together", pairs.len());
+            add_if_regression(series, &place, kind);
+            let (solver, ratio) = (series.label.clone(), units::significant(found.ratio));
+            rows.push(vec![place, solver, String::new(), String::new(), ratio, kind.to_string()]);
         }
 
         let columns = [

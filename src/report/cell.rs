@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use queenlab_core::contract::Task;
 
 use super::measure::Measure;
-use super::statistics::{Times, median_of};
+use super::statistics::{Times, median};
 use crate::measurements::{Evidence, Row, Status, Verdict};
 
 /// The numeric fields of a row. Keeping only these takes a fraction of the memory of the whole row.
@@ -16,7 +16,7 @@ struct Sample {
     round: u32,
     /// Identifies the random choices of the solve: the seed, or else the round, and always 0 for a count. Of
     /// two samples with the same value, one is a repeat of the other.
-    luck: u64,
+    randomness: u64,
     peak_rss_bytes: Option<u64>,
     work: [Option<u64>; Measure::ALL.len()],
 }
@@ -28,13 +28,13 @@ pub(super) struct Samples {
     /// Each distinct answer, with the verdict that its row has.
     answers: Vec<(Verdict, u128)>,
     /// The latest message for each combination of status and wrongness.
-    messages: Vec<(Badness, String)>,
+    messages: Vec<(Severity, String)>,
     has_outside_evidence: bool,
 }
 
 /// How badly a sample went. The derived order decides which sample's message a cell shows.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Badness {
+struct Severity {
     is_wrong: bool,
     has_failed: bool,
     status: Status,
@@ -82,21 +82,22 @@ impl Samples {
         if self.samples.is_empty() {
             self.samples.reserve_exact(1);
         }
+        let seed = row.seed.unwrap_or(row.round.into());
         self.samples.push(Sample {
             status: row.status,
             time_ns: row.time_ns,
             timeout_ns: row.timeout_ns,
             round: row.round,
-            luck: if row.task == Task::Count { 0 } else { row.seed.unwrap_or(row.round.into()) },
+            randomness: if row.task == Task::Count { 0 } else { seed },
             peak_rss_bytes: row.peak_rss_bytes,
-            work: Measure::ALL.map(|measure| measure.of(row)),
+            work: Measure::ALL.map(|measure| measure.value_in(row)),
         });
         if let Some(answer) = row.answer
             && self.answers.last() != Some(&(row.verdict, answer))
         {
             self.answers.push((row.verdict, answer));
         }
-        let badness = Badness {
+        let severity = Severity {
             is_wrong: row.verdict == Verdict::Wrong,
             has_failed: matches!(row.status, Status::Crash | Status::BadOutput),
             status: row.status,
@@ -104,8 +105,8 @@ impl Samples {
         // A correct answer has a message only to say what has confirmed it.
         self.has_outside_evidence |= row.verdict == Verdict::Correct && !row.message.is_empty();
         if !row.message.is_empty() {
-            self.messages.retain(|(other, _)| *other != badness);
-            self.messages.push((badness, row.message.clone()));
+            self.messages.retain(|(other, _)| *other != severity);
+            self.messages.push((severity, row.message.clone()));
         }
     }
 
@@ -124,25 +125,26 @@ impl Samples {
         for sample in self.samples.iter().filter(|sample| has_run(sample)) {
             // A row of an early schema does not state its time limit, but the limit was at least the row's
             // time.
-            let known = longest.entry(sample.luck).or_default();
+            let known = longest.entry(sample.randomness).or_default();
             *known = sample.timeout_ns.or(sample.time_ns).max(*known);
         }
         self.samples.retain(|sample| match sample.status {
-            Status::Timeout => sample.timeout_ns >= longest[&sample.luck],
+            Status::Timeout => sample.timeout_ns >= longest[&sample.randomness],
             Status::Skipped => longest.is_empty(),
             _ => true,
         });
         let remains = |status| self.samples.iter().any(|sample| sample.status == status);
-        self.messages.retain(|(badness, _)| remains(badness.status));
+        self.messages.retain(|(severity, _)| remains(severity.status));
     }
 
     pub fn is_empty(&self) -> bool {
         self.samples.is_empty()
     }
 
-    fn values(&self, status: Status, of: impl Fn(&Sample) -> Option<u64>) -> Vec<f64> {
+    /// The known results of `value` for the samples with `status`.
+    fn values(&self, status: Status, value: impl Fn(&Sample) -> Option<u64>) -> Vec<f64> {
         let with_status = self.samples.iter().filter(|sample| sample.status == status);
-        with_status.filter_map(of).map(|value| value as f64).collect()
+        with_status.filter_map(value).map(|value| value as f64).collect()
     }
 
     /// Computes the statistics of the cell. Its answers are judged again, against all the `evidence` about
@@ -150,64 +152,41 @@ impl Samples {
     pub fn into_cell(mut self, evidence: &Evidence) -> Cell {
         self.drop_outdated();
         self.samples.sort_by_key(|sample| sample.round);
-        let mut answers: Vec<_> = self
-            .answers
-            .iter()
-            .map(|&(verdict, answer)| (evidence.judge(answer, verdict), answer))
-            .collect();
+        let mut answers = std::mem::take(&mut self.answers);
+        for (verdict, answer) in &mut answers {
+            *verdict = evidence.judge(*answer, *verdict);
+        }
         answers.sort_unstable();
         answers.dedup();
-        let runs: Vec<_> = self
-            .samples
-            .iter()
-            .map(|sample| Run {
-                status: sample.status,
-                time_ns: sample.time_ns.map(|time| time as f64),
-            })
-            .collect();
+        let run = |sample: &Sample| Run {
+            status: sample.status,
+            time_ns: sample.time_ns.map(|time| time as f64),
+        };
+        let runs: Vec<_> = self.samples.iter().map(run).collect();
         let unanswered = runs.iter().filter(|run| {
             matches!(run.status, Status::Timeout | Status::GaveUp | Status::OutOfMemory)
         });
         let work = |measure: Measure| {
             let counts =
                 |sample: &&Sample| sample.status == Status::Ok || measure.is_formula_size();
-            let values = self
-                .samples
-                .iter()
-                .filter(counts)
-                .filter_map(|sample| sample.work[measure as usize]);
-            median_of(&mut values.map(|value| value as f64).collect::<Vec<_>>())
+            let samples = self.samples.iter().filter(counts);
+            median(samples.filter_map(|sample| Some(sample.work[measure as usize]? as f64)))
         };
         let limits = self.samples.iter().filter_map(|sample| sample.timeout_ns);
         let steps = |sample: &Sample| sample.work[Measure::Steps as usize];
+        let times_of = |status| self.values(status, |sample| sample.time_ns);
         Cell {
-            times: Times::new(
-                &self.values(Status::Ok, |sample| sample.time_ns),
-                unanswered.count(),
-            ),
-            limit_ns: self
-                .values(Status::Timeout, |sample| sample.time_ns)
-                .into_iter()
-                .reduce(f64::min),
+            times: Times::new(&times_of(Status::Ok), unanswered.count()),
+            limit_ns: times_of(Status::Timeout).into_iter().reduce(f64::min),
             longest_limit_ns: limits.max().map(|limit| limit as f64),
-            total_ns: self
-                .samples
-                .iter()
-                .filter_map(|sample| sample.time_ns)
-                .map(|time| time as f64)
-                .sum(),
+            total_ns: runs.iter().filter_map(|run| run.time_ns).sum(),
             work: Measure::ALL.map(work),
-            peak_rss_bytes: median_of(&mut self.values(Status::Ok, |sample| sample.peak_rss_bytes)),
+            peak_rss_bytes: median(self.values(Status::Ok, |sample| sample.peak_rss_bytes)),
             steps_solving: self.values(Status::Ok, steps).iter().sum(),
             steps_giving_up: self.values(Status::GaveUp, steps).iter().sum(),
             counts_steps: self.samples.iter().any(|sample| steps(sample).is_some()),
             has_outside_evidence: self.has_outside_evidence,
-            message: self
-                .messages
-                .into_iter()
-                .max()
-                .map(|(_, message)| message)
-                .unwrap_or_default(),
+            message: self.messages.into_iter().max().map(|worst| worst.1).unwrap_or_default(),
             answers,
             runs,
         }
@@ -239,9 +218,13 @@ impl Cell {
         self.verdict() < Some(Verdict::Disputed) && self.failure().is_none()
     }
 
+    pub fn sound_times(&self) -> Option<Times> {
+        if self.is_sound() { self.times } else { None }
+    }
+
     /// The median time, if the cell is sound and has one.
     pub fn sound_time(&self) -> Option<f64> {
-        self.times.filter(|_| self.is_sound()).map(|times| times.median)
+        self.sound_times().map(|times| times.median)
     }
 
     /// The times of the samples that answered or timed out. The time of a time-out is its time limit.

@@ -1,5 +1,6 @@
 //! Each solver on each problem: median, spread, and ratio to the fastest.
 
+use queenlab_core::formats::cells::or_empty;
 use queenlab_core::sys::wording::counted;
 
 use super::cell::Cell;
@@ -14,7 +15,7 @@ use crate::measurements::{Status, Verdict};
 /// The times of `cell`, if they may be ranked: the cell must be sound, and its solver must never have been
 /// wrong.
 fn rankable<'a>(series: &Series, cell: &'a Cell) -> Option<&'a Times> {
-    cell.times.as_ref().filter(|_| !series.wrong && cell.is_sound())
+    if series.wrong || !cell.is_sound() { None } else { cell.times.as_ref() }
 }
 
 /// Each cell of `board` with its series, and its ratio to the fastest if it is ranked.
@@ -46,18 +47,16 @@ pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
         let rank = |ratio: &Option<Estimate>| ratio.map_or(f64::INFINITY, |ratio| ratio.value);
         cells.sort_by(|(.., a), (.., b)| rank(a).total_cmp(&rank(b)));
         rows.extend(cells.into_iter().map(|(series, cell, ratio)| {
-            let spread = cell
-                .times
-                .filter(|times| times.samples > 1 && cell.verdict() != Some(Verdict::Wrong));
+            let is_wrong = cell.verdict() == Some(Verdict::Wrong);
+            let times = cell.times.filter(|times| times.samples > 1 && !is_wrong);
+            let spread = times.map(|times| 100.0 * times.spread / times.median);
             vec![
                 board.label(),
                 series.label.clone(),
                 cell.samples().to_string(),
                 cell_text(cell),
-                spread
-                    .map(|times| format!("± {:.1}%", 100.0 * times.spread / times.median))
-                    .unwrap_or_default(),
-                ratio.map(units::estimate).unwrap_or_default(),
+                or_empty(spread.map(|percent| format!("± {percent:.1}%"))),
+                or_empty(ratio.map(units::estimate)),
                 remarks(series, cell),
             ]
         }));
@@ -73,30 +72,34 @@ pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
     ];
     let note = "The spread is the median absolute deviation. After a ratio comes its standard error, from three samples on.";
     let title = format!("{}: each solver against the fastest", experiment.title());
-    (!rows.is_empty()).then(|| Table::new(title, &columns, rows, note))
+    Table::new(title, &columns, rows, note).unless_empty()
 }
 
 fn remarks(series: &Series, cell: &Cell) -> String {
-    let some = |count: usize, noun| (count > 0).then(|| counted(count, noun));
-    let remarks = [
-        series.wrong.then(|| "not ranked: this solver gave a wrong answer".into()),
-        (cell.verdict() == Some(Verdict::Disputed))
-            .then(|| "not ranked: the answer is disputed".into()),
-        some(cell.count(Status::Timeout), "time-out"),
-        some(cell.count(Status::GaveUp), "run").map(|runs| format!("{runs} gave up")),
-        some(cell.count(Status::OutOfMemory), "run").map(|runs| format!("{runs} out of memory")),
-        some(cell.count(Status::Crash) + cell.count(Status::BadOutput), "failed run"),
-        cell.times.and_then(|times| {
-            Some(format!(
-                "{} (range {} to {})",
-                some(times.outliers, "outlier")?,
-                units::time(times.min),
-                units::time(times.max)
-            ))
-        }),
-        (cell.count(Status::Unsupported) + cell.count(Status::Skipped) > 0
-            && !cell.message.is_empty())
-        .then(|| cell.message.clone()),
-    ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    let mut remarks = Vec::new();
+    if series.wrong {
+        remarks.push("not ranked: this solver gave a wrong answer".into());
+    }
+    if cell.verdict() == Some(Verdict::Disputed) {
+        remarks.push("not ranked: the answer is disputed".into());
+    }
+    for (count, noun, ending) in [
+        (cell.count(Status::Timeout), "time-out", ""),
+        (cell.count(Status::GaveUp), "run", " gave up"),
+        (cell.count(Status::OutOfMemory), "run", " out of memory"),
+        (cell.count(Status::Crash) + cell.count(Status::BadOutput), "failed run", ""),
+    ] {
+        if count > 0 {
+            remarks.push(counted(count, noun) + ending);
+        }
+    }
+    if let Some(times) = cell.times.filter(|times| times.outliers > 0) {
+        let (min, max) = (units::time(times.min), units::time(times.max));
+        remarks.push(format!("{} (range {min} to {max})", counted(times.outliers, "outlier")));
+    }
+    let was_not_run = cell.count(Status::Unsupported) + cell.count(Status::Skipped) > 0;
+    if was_not_run && !cell.message.is_empty() {
+        remarks.push(cell.message.clone());
+    }
+    remarks.join("; ")
 }

@@ -1,6 +1,7 @@
 //! The overall verdict of a report: whether the answers can be trusted and, if not, which solver gave which.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use queenlab_core::contract::Task;
 use queenlab_core::sys::wording::{counted, joined, printable};
@@ -21,14 +22,34 @@ pub(super) struct Finding {
     pub is_confirmed: bool,
 }
 
+/// A kind of fault, with the labels of the solvers at fault.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum FaultKind<'a> {
+    Crash(&'a str),
+    Dispute,
+    WrongAnswer { solvers: String },
+    BadOutput(&'a str),
+}
+
+impl fmt::Display for FaultKind<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Crash(solver) => write!(f, "a crash of {solver}"),
+            Self::Dispute => write!(f, "a dispute"),
+            Self::WrongAnswer { solvers } => write!(f, "a wrong answer from {solvers}"),
+            Self::BadOutput(solver) => write!(f, "bad output from {solver}"),
+        }
+    }
+}
+
 /// What went wrong, and how much went right, over all boards.
 #[derive(Default)]
 struct Tally<'a> {
     faults: Vec<String>,
-    /// How often each kind of fault has occurred, by its description.
-    kinds_of_fault: BTreeMap<String, usize>,
+    /// How often each kind of fault has occurred.
+    kinds_of_fault: BTreeMap<FaultKind<'a>, usize>,
     /// The solvers that never gave an answer, so that nothing of theirs could be checked.
-    silent: BTreeSet<&'a str>,
+    unanswered: BTreeSet<&'a str>,
     wrong: BTreeSet<&'a str>,
     unreadable: BTreeSet<&'a str>,
     crashed: BTreeSet<&'a str>,
@@ -49,11 +70,13 @@ impl<'a> Tally<'a> {
         if experiment.cells(board).any(|(_, cell)| cell.verdict() >= Some(Verdict::Disputed)) {
             let wrong =
                 experiment.cells(board).filter(|(_, cell)| cell.verdict() == Some(Verdict::Wrong));
-            let kind = match joined(wrong.map(|(series, _)| &series.label), ", ") {
-                nobody if nobody.is_empty() => "a dispute".into(),
-                solvers => format!("a wrong answer from {solvers}"),
+            let solvers = joined(wrong.map(|(series, _)| &series.label), ", ");
+            let kind = if solvers.is_empty() {
+                FaultKind::Dispute
+            } else {
+                FaultKind::WrongAnswer { solvers }
             };
-            self.add_fault(kind, format!("{place}: {}", who_said_what(experiment, board)));
+            self.add_fault(kind, format!("{place}: {}", describe_answers(experiment, board)));
         }
         for (Series { label, .. }, cell) in experiment.cells(board) {
             self.timeouts += cell.count(Status::Timeout);
@@ -63,38 +86,36 @@ impl<'a> Tally<'a> {
             match cell.failure() {
                 Some(Status::Crash) => {
                     self.crashed.insert(label);
-                    self.add_fault(
-                        format!("a crash of {label}"),
-                        format!("{place}: {label} crashed: {}", cell.message),
-                    );
+                    let line = format!("{place}: {label} crashed: {}", cell.message);
+                    self.add_fault(FaultKind::Crash(label), line);
                 }
                 Some(_) => {
                     self.unreadable.insert(label);
-                    self.add_fault(
-                        format!("bad output from {label}"),
-                        format!("{place}: {label} gave bad output: {}", cell.message),
-                    );
+                    let line = format!("{place}: {label} gave bad output: {}", cell.message);
+                    self.add_fault(FaultKind::BadOutput(label), line);
                 }
                 None => {}
             }
         }
     }
 
-    fn add_fault(&mut self, kind: String, line: String) {
+    fn add_fault(&mut self, kind: FaultKind<'a>, line: String) {
         let seen = self.kinds_of_fault.entry(kind).or_default();
         *seen += 1;
-        self.faults.extend((*seen <= MOST_ALIKE).then_some(line));
+        if *seen <= MOST_ALIKE {
+            self.faults.push(line);
+        }
     }
 
     /// Notes the solvers of `experiment` that never answered. A built-in or registered local search that gave
     /// up is not noted, since it may well give up on every board, and the tables already say so.
-    fn add_silent_solvers(&mut self, experiment: &'a Experiment) {
+    fn add_unanswering_solvers(&mut self, experiment: &'a Experiment) {
         for (index, series) in experiment.series.iter().enumerate() {
             let is_excused = |cell: &Cell| {
                 series.conditions.clock == Clock::Solver && cell.count(Status::GaveUp) > 0
             };
             if experiment.cells_of(index).all(|cell| cell.answers.is_empty() && !is_excused(cell)) {
-                self.silent.insert(&series.label);
+                self.unanswered.insert(&series.label);
             }
         }
     }
@@ -108,29 +129,26 @@ impl<'a> Tally<'a> {
     fn is_all_checked(&self) -> bool {
         let is_checked =
             |verdict: &Option<Verdict>| matches!(verdict, Some(Verdict::Correct | Verdict::Agreed));
-        !self.boards.is_empty() && self.silent.is_empty() && self.boards.keys().all(is_checked)
+        !self.boards.is_empty() && self.unanswered.is_empty() && self.boards.keys().all(is_checked)
     }
 
     /// The conclusion when there is no fault. It says how well the answers were checked.
-    fn assurance(&self) -> String {
+    fn conclusion_without_faults(&self) -> String {
         if self.boards.is_empty() {
             return "No samples.".into();
         }
+        let how_checked = if self.has_outside_evidence {
+            "checked against a published answer, by the validator or by a proof"
+        } else {
+            "checked against a published count or by the validator"
+        };
         let parts = [
-            self.problems(
-                Some(Verdict::Correct),
-                match self.has_outside_evidence {
-                    false => "checked against a published count or by the validator",
-                    true => "checked against a published answer, by the validator or by a proof",
-                },
-            ),
+            self.problems(Some(Verdict::Correct), how_checked),
             self.problems(Some(Verdict::Agreed), "agreed by independent solvers"),
             self.problems(Some(Verdict::Unchecked), "with no independent check"),
             self.problems(None, "without an answer"),
             (self.timeouts > 0).then(|| counted(self.timeouts, "time-out")),
-            (!self.silent.is_empty()).then(|| {
-                format!("unchecked, for lack of any answer: {}", joined(&self.silent, ", "))
-            }),
+            naming("unchecked, for lack of any answer:", &self.unanswered),
         ];
         let opening = if self.is_all_checked() {
             "OK, all answers agree"
@@ -143,18 +161,20 @@ impl<'a> Tally<'a> {
     }
 
     /// The conclusion when there are faults. It names the solvers at fault.
-    fn charges(&self) -> String {
-        let charge = |deed: &str, solvers: &BTreeSet<&str>| {
-            (!solvers.is_empty()).then(|| format!("{deed} {}", joined(solvers, ", ")))
-        };
+    fn conclusion_with_faults(&self) -> String {
         let parts = [
-            charge("wrong answers from", &self.wrong),
-            charge("unreadable output from", &self.unreadable),
-            charge("crashes of", &self.crashed),
+            naming("wrong answers from", &self.wrong),
+            naming("unreadable output from", &self.unreadable),
+            naming("crashes of", &self.crashed),
             self.problems(Some(Verdict::Disputed), "on which the solvers disagree"),
         ];
         format!("FAILED: {}.", joined(parts.into_iter().flatten(), "; "))
     }
+}
+
+/// `text` followed by the labels of `solvers`. `None` if there are no solvers.
+fn naming(text: &str, solvers: &BTreeSet<&str>) -> Option<String> {
+    (!solvers.is_empty()).then(|| format!("{text} {}", joined(solvers, ", ")))
 }
 
 impl Finding {
@@ -164,14 +184,17 @@ impl Finding {
             for board in &experiment.boards {
                 tally.add(experiment, board);
             }
-            tally.add_silent_solvers(experiment);
+            tally.add_unanswering_solvers(experiment);
         }
         for (kind, seen) in tally.kinds_of_fault.iter().filter(|(_, seen)| **seen > MOST_ALIKE) {
-            tally
-                .faults
-                .push(format!("and {} with {kind}", counted(seen - MOST_ALIKE, "more problem")));
+            let more = counted(seen - MOST_ALIKE, "more problem");
+            tally.faults.push(format!("and {more} with {kind}"));
         }
-        let conclusion = if tally.faults.is_empty() { tally.assurance() } else { tally.charges() };
+        let conclusion = if tally.faults.is_empty() {
+            tally.conclusion_without_faults()
+        } else {
+            tally.conclusion_with_faults()
+        };
         Self {
             faults: tally.faults.iter().map(|fault| printable(fault)).collect(),
             conclusion: printable(&conclusion),
@@ -184,19 +207,18 @@ impl Finding {
     }
 }
 
-fn who_said_what(experiment: &Experiment, board: &BoardResults) -> String {
+fn describe_answers(experiment: &Experiment, board: &BoardResults) -> String {
     let mut claims: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     for (series, cell) in experiment.cells(board) {
         for &(verdict, answer) in &cell.answers {
             let is_wrong = verdict == Verdict::Wrong;
-            claims
-                .entry((!is_wrong, answer, if is_wrong { cell.message.as_str() } else { "" }))
-                .or_default()
-                .push(&series.label);
+            let reason = if is_wrong { cell.message.as_str() } else { "" };
+            claims.entry((!is_wrong, answer, reason)).or_default().push(&series.label);
         }
     }
     let claims = claims.iter().map(|(&(not_wrong, answer, reason), solvers)| {
         // The answer in such a row only says that there was a placement. It is not the solver's count.
+        // The CSV has no column for this, so it is recognized by the row's message.
         if experiment.task == Task::Count && reason.starts_with(INVALID_PLACEMENT) {
             return format!("{} is wrong ({reason})", solvers.join(", "));
         }
@@ -207,5 +229,5 @@ fn who_said_what(experiment: &Experiment, board: &BoardResults) -> String {
         };
         format!("{} said {}{objection}", solvers.join(", "), experiment.answer_text(answer))
     });
-    claims.collect::<Vec<_>>().join("; ")
+    joined(claims, "; ")
 }

@@ -28,21 +28,19 @@ pub(crate) fn to_terminal(book: &Gradebook) -> String {
 /// the place are left out if they are empty.
 pub(super) fn table(book: &Gradebook) -> Table {
     let places = places(&book.rows);
+    let megabytes = |bytes| format!("{:.1} MB", bytes as f64 / 1e6);
     let cell = |number: usize, column: &str| {
         let row = &book.rows[number];
         match column {
             "place" => or_empty(places[number]),
             "time" => or_empty(row.measurement("time_ns").map(|time| units::time(time as f64))),
-            "memory" => or_empty(
-                row.measurement("peak_rss_bytes")
-                    .map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
-            ),
+            "memory" => or_empty(row.measurement("peak_rss_bytes").map(megabytes)),
             "remark" => remark(row),
             _ => row.get(column).into(),
         }
     };
     let is_filled = |column: &str| (0..book.rows.len()).any(|row| !cell(row, column).is_empty());
-    let columns = [
+    let mut columns = vec![
         ("name", Align::Left),
         ("id", Align::Left),
         ("verdict", Align::Left),
@@ -56,10 +54,7 @@ pub(super) fn table(book: &Gradebook) -> Table {
         ("remark", Align::Left),
     ];
     let is_optional = |column: &str| ["id", POINTS, "task", "place"].contains(&column);
-    let columns: Vec<_> = columns
-        .into_iter()
-        .filter(|(column, _)| !is_optional(column) || is_filled(column))
-        .collect();
+    columns.retain(|(column, _)| !is_optional(column) || is_filled(column));
     let rows = (0..book.rows.len())
         .map(|row| columns.iter().map(|(column, _)| cell(row, column)).collect());
     let right = book.rows.iter().filter(|row| row.get("verdict") == RIGHT).count();
@@ -68,18 +63,19 @@ pub(super) fn table(book: &Gradebook) -> Table {
 }
 
 /// The text of the remark column: lateness, flags, and the part of the stored remark that the other columns
-/// do not already show.
+/// do not already show. The row may come from the CSV of an earlier run, so the remark is only known as text.
 fn remark(row: &GradeRow) -> String {
     let whole = row.get("remark");
-    let own = match whole.split_once(": ") {
-        _ if row.get("verdict") == RIGHT && row.get("assignment").is_empty() => {
-            whole.split_once("; ").map_or("", |(_, left_out)| left_out)
-        }
-        _ if row.get("verdict") == RIGHT => "",
-        Some((verdict, cause)) if verdict == verdict.to_uppercase() => cause,
-        _ => whole,
+    let rest = if row.get("verdict") != RIGHT {
+        // A verdict in capitals may come before the cause.
+        let parts = whole.split_once(": ").filter(|(start, _)| *start == start.to_uppercase());
+        parts.map_or(whole, |(_, cause)| cause)
+    } else if row.get("assignment").is_empty() {
+        whole.split_once("; ").map_or("", |(_, left_out)| left_out)
+    } else {
+        ""
     };
-    joined([row.get("late"), row.get("flag"), own].iter().filter(|part| !part.is_empty()), "; ")
+    joined([row.get("late"), row.get("flag"), rest].iter().filter(|part| !part.is_empty()), "; ")
 }
 
 /// The rank of each row by time, among the correct and unflagged rows with the same task, size and
@@ -92,13 +88,12 @@ fn places(rows: &[GradeRow]) -> Vec<Option<usize>> {
         let is_ranked = row.get("verdict") == RIGHT
             && row.get("flag").is_empty()
             && row.measurement("time_ns").is_some();
-        places.push(is_ranked.then(|| {
-            let so_far = ranked
-                .entry(["task", "n", "assignment"].map(|column| row.get(column)))
-                .or_default();
-            *so_far += 1;
-            *so_far
-        }));
+        if is_ranked {
+            let group = ["task", "n", "assignment"].map(|column| row.get(column));
+            places.push(Some(*ranked.entry(group).and_modify(|place| *place += 1).or_insert(1)));
+        } else {
+            places.push(None);
+        }
     }
     places
 }
@@ -112,12 +107,12 @@ fn note_on_times(rows: &[GradeRow]) -> String {
         [] => "Only right programs are timed.".into(),
         [(_, size)] => format!("Time and memory are those of the whole process at n = {size}."),
         _ => {
-            let of_group = |(task, size): &(&str, &str)| {
+            let describe_group = |(task, size): &(&str, &str)| {
                 format!("n = {size} for {}", if task.is_empty() { "the rest" } else { task })
             };
             format!(
                 "Time and memory are those of the whole process at {}. A place is among programs with the same task.",
-                joined(groups.iter().map(of_group), ", ")
+                joined(groups.iter().map(describe_group), ", ")
             )
         }
     }
@@ -127,6 +122,11 @@ fn note_on_times(rows: &[GradeRow]) -> String {
 /// the test.
 pub(crate) fn to_feedback(name: &str, marks: &Marks<'_>, command: &str) -> String {
     format!("{}{name}: {}\n\n{}", FEEDBACK.start, marks.summary(), marks.feedback(command))
+}
+
+/// The text of a feedback file without the heading that [`to_feedback`] gave it.
+pub(super) fn feedback_body(file: &str) -> Option<&str> {
+    file.split_once("\n\n").map(|(_heading, body)| body)
 }
 
 /// The results.json of an autograder, with one test for each part.

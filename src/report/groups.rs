@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::measure::Measure;
-use super::statistics::median_of;
+use super::statistics::median;
 use super::summary::{BoardResults, Experiment, Origin};
 use super::table::Align;
 use crate::measurements::Status;
@@ -20,7 +20,7 @@ pub(crate) enum Detail {
 }
 
 impl Detail {
-    pub fn asked(each_board: bool) -> Self {
+    pub fn from_flag(each_board: bool) -> Self {
         if each_board { Self::EachBoard } else { Self::Brief }
     }
 }
@@ -48,10 +48,8 @@ impl Experiment {
         let pools_files = self.has_many_boards();
         let belong_together =
             |one: &BoardResults, other: &BoardResults| match (&one.origin, &other.origin) {
-                (Some(own), Some(origin)) => {
-                    one.n == other.n
-                        && own.family == origin.family
-                        && own.parameter() == origin.parameter()
+                (Some(a), Some(b)) => {
+                    one.n == other.n && a.family == b.family && a.parameter() == b.parameter()
                 }
                 (None, None) => pools_files && !one.is_open(),
                 _ => false,
@@ -67,11 +65,10 @@ impl Experiment {
     }
 
     /// The heading and the alignment of the column that names the boards.
-    pub fn label_column(&self) -> (String, Align) {
-        if self.named_boards().is_empty() {
-            ("n".into(), Align::Right)
-        } else {
-            ("board".into(), Align::Left)
+    pub fn label_column(&self) -> (&'static str, Align) {
+        match self.named_boards() {
+            [] => ("n", Align::Right),
+            _ => ("board", Align::Left),
         }
     }
 }
@@ -105,10 +102,8 @@ impl<'a> Group<'a> {
 
     /// The cells of series number `index` on these boards, without those in which no sample ran.
     pub fn cells(self, index: usize) -> impl Iterator<Item = &'a Cell> {
-        self.0
-            .iter()
-            .filter_map(move |board| board.cells[index].as_ref())
-            .filter(|cell| cell.samples() > 0)
+        let cells = self.0.iter().filter_map(move |board| board.cells[index].as_ref());
+        cells.filter(|cell| cell.samples() > 0)
     }
 
     pub fn count(self, index: usize, status: Status) -> usize {
@@ -132,21 +127,15 @@ impl<'a> Group<'a> {
     /// formula is unknown, so is the median.
     pub fn median_work(self, index: usize, measure: Measure) -> Option<f64> {
         if measure.is_formula_size() {
-            median_of(
-                &mut self
-                    .cells(index)
-                    .map(|cell| cell.work(measure))
-                    .collect::<Option<Vec<_>>>()?,
-            )
+            median(self.cells(index).map(|cell| cell.work(measure)).collect::<Option<Vec<_>>>()?)
         } else {
             self.median(index, |cell| cell.work(measure))
         }
     }
 
     fn median(self, index: usize, value: impl Fn(&Cell) -> Option<f64>) -> Option<f64> {
-        let mut values: Vec<_> =
-            self.cells(index).map(|cell| value(cell).unwrap_or(f64::INFINITY)).collect();
-        median_of(&mut values).filter(|median| median.is_finite())
+        let values = self.cells(index).map(|cell| value(cell).unwrap_or(f64::INFINITY));
+        median(values).filter(|median| median.is_finite())
     }
 
     pub fn limit_ns(self, index: usize) -> Option<f64> {

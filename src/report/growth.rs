@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::measure::Measure;
 use super::significance::chance_beyond;
 use super::statistics::{Estimate, Fit};
-use super::summary::Experiment;
+use super::summary::{BoardResults, Experiment};
 use super::table::{Align, Table};
 use super::units;
 use crate::measurements::Clock;
@@ -40,10 +40,11 @@ fn points(
     index: usize,
     value: impl Fn(&Cell) -> Option<f64>,
 ) -> Vec<(f64, f64)> {
-    let boards = experiment.open_boards().iter().filter(|_| !experiment.series[index].wrong);
-    let points =
-        boards.filter_map(|board| Some((board.n as f64, value(board.cells[index].as_ref()?)?)));
-    points.filter(|&(_, value)| value > 0.0).collect()
+    if experiment.series[index].wrong {
+        return Vec::new();
+    }
+    let point = |board: &BoardResults| Some((board.n as f64, value(board.cells[index].as_ref()?)?));
+    experiment.open_boards().iter().filter_map(point).filter(|&(_, value)| value > 0.0).collect()
 }
 
 fn largest(points: &[(f64, f64)]) -> &[(f64, f64)] {
@@ -67,7 +68,7 @@ fn growth(rate: Estimate, fit: &Fit, fitted: &[(f64, f64)]) -> Option<Growth> {
     })
 }
 
-pub(super) fn of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
+pub(super) fn time_factor(experiment: &Experiment, index: usize) -> Option<Growth> {
     let points = points(experiment, index, Cell::sound_time);
     match experiment.series[index].conditions.clock {
         Clock::Solver => factor(largest(&points)),
@@ -79,26 +80,18 @@ pub(super) fn of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
 /// The factor rests on the sizes at which the solve takes at least as long as the start-up.
 fn beyond_start_up(points: &[(f64, f64)]) -> Option<Growth> {
     let shortest = points.iter().map(|&(_, time)| time).reduce(f64::min)?;
-    let solves_after = |start_up: f64| -> Vec<_> {
-        points
-            .iter()
-            .map(|&(n, time)| (n, time - start_up))
-            .filter(|&(_, solve)| solve >= start_up)
-            .collect()
+    let solves_after = |start_up: f64| points.iter().map(move |&(n, time)| (n, time - start_up));
+    let long_solves_after = |start_up: f64| -> Vec<_> {
+        solves_after(start_up).filter(|&(_, solve)| solve >= start_up).collect()
     };
     let misfit = |start_up: f64| {
-        let solves: Vec<_> = points.iter().map(|&(n, time)| (n, time - start_up)).collect();
-        // A size is telling if its solve takes at least as long as the start-up. Two such sizes are too few
-        // for a fit, but still show where the start-up ends, so the three largest sizes are fitted instead.
-        let telling = solves_after(start_up);
-        let fit = Fit::exponential(largest(&telling))
+        // A solve is long if it takes at least as long as the start-up. Two such sizes are too few for a
+        // fit, but still show where the start-up ends, so the three largest sizes are fitted instead.
+        let solves: Vec<_> = solves_after(start_up).collect();
+        let fit = Fit::exponential(largest(&long_solves_after(start_up)))
             .or(Fit::exponential(&solves[solves.len().saturating_sub(3)..]))?;
-        Some(
-            points
-                .iter()
-                .map(|&(n, time)| ((start_up + fit.at(n)) / time).ln().powi(2))
-                .sum::<f64>(),
-        )
+        let errors = points.iter().map(|&(n, time)| ((start_up + fit.at(n)) / time).ln().powi(2));
+        Some(errors.sum::<f64>())
     };
     let tried = (0..=START_UPS_TRIED)
         .map(|step| shortest * HIGHEST_START_UP * f64::from(step) / f64::from(START_UPS_TRIED));
@@ -111,14 +104,18 @@ fn beyond_start_up(points: &[(f64, f64)]) -> Option<Growth> {
     if points.last()?.1 < 2.0 * shortest {
         return None;
     }
-    let solves = solves_after(start_up);
-    let growth = factor(largest(&solves))?;
+    let growth = factor(largest(&long_solves_after(start_up)))?;
     Some(Growth { start_up_ns: Some(start_up), ..growth })
 }
 
-pub(super) fn of_work(experiment: &Experiment, index: usize, measure: Measure) -> Option<Growth> {
+pub(super) fn work_growth(
+    experiment: &Experiment,
+    index: usize,
+    measure: Measure,
+) -> Option<Growth> {
     let points = points(experiment, index, |cell| {
-        cell.work(measure).filter(|_| measure.is_formula_size() || cell.sound_time().is_some())
+        let is_known = measure.is_formula_size() || cell.sound_time().is_some();
+        if is_known { cell.work(measure) } else { None }
     });
     let fitted = largest(&points);
     if measure.is_formula_size() { power(fitted) } else { factor(fitted) }
@@ -126,9 +123,11 @@ pub(super) fn of_work(experiment: &Experiment, index: usize, measure: Measure) -
 
 /// The exponent k in a fit of the time to n^k. `None` for an outside program, whose times include its
 /// start-up.
-pub(super) fn power_of_time(experiment: &Experiment, index: usize) -> Option<Growth> {
-    let is_solve_alone = experiment.series[index].conditions.clock == Clock::Solver;
-    power(largest(&points(experiment, index, Cell::sound_time))).filter(|_| is_solve_alone)
+pub(super) fn time_power(experiment: &Experiment, index: usize) -> Option<Growth> {
+    match experiment.series[index].conditions.clock {
+        Clock::Solver => power(largest(&points(experiment, index, Cell::sound_time))),
+        Clock::Process => None,
+    }
 }
 
 fn power(fitted: &[(f64, f64)]) -> Option<Growth> {
@@ -150,42 +149,36 @@ pub(super) fn time_table(experiment: &Experiment) -> Option<Table> {
     );
     for (index, series) in experiment.series.iter().enumerate() {
         let label = &series.label;
-        if let Some(growth) = of_time(experiment, index) {
+        if let Some(growth) = time_factor(experiment, index) {
             table.rows.push(vec![label.clone(), units::estimate(growth.rate), sizes_text(&growth)]);
             if let Some(start_up) = growth.start_up_ns.filter(|&start_up| start_up > 0.0) {
-                table.notes.push(format!(
-                    "{label} is fitted without its start-up of about {}.",
-                    units::time(start_up)
-                ));
+                let time = units::time(start_up);
+                let note = format!("{label} is fitted without its start-up of about {time}.");
+                table.notes.push(note);
             }
         } else if points(experiment, index, Cell::sound_time).len() >= Fit::LEAST_POINTS {
             table.rows.push(vec![label.clone(), "?".into(), String::new()]);
-            table
-                .notes
-                .push(format!("The start-up of {label} hides its growth; add larger sizes, or a longer --timeout if they time out."));
+            table.notes.push(format!(
+                "The start-up of {label} hides its growth; add larger sizes, or a longer --timeout if they time out."
+            ));
         }
     }
-    (!table.rows.is_empty()).then_some(table)
+    table.unless_empty()
 }
 
 pub(super) fn work_table(experiment: &Experiment) -> Option<Table> {
     let mut rows = Vec::new();
     for measure in Measure::ALL {
         for (index, series) in experiment.series.iter().enumerate() {
-            let Some(growth) = of_work(experiment, index, measure) else { continue };
+            let Some(growth) = work_growth(experiment, index, measure) else { continue };
             let rate = units::estimate(growth.rate);
             let (factor, power) = if measure.is_formula_size() {
                 (String::new(), rate)
             } else {
                 (rate, String::new())
             };
-            rows.push(vec![
-                series.label.clone(),
-                measure.name().into(),
-                factor,
-                power,
-                sizes_text(&growth),
-            ]);
+            let solver = series.label.clone();
+            rows.push(vec![solver, measure.name().into(), factor, power, sizes_text(&growth)]);
         }
     }
     let columns = [
@@ -196,9 +189,8 @@ pub(super) fn work_table(experiment: &Experiment) -> Option<Table> {
         ("fitted to n", Align::Right),
     ];
     let note = "A search grows by a factor per unit of n, and a formula as a power of n.";
-    (!rows.is_empty()).then(|| {
-        Table::new(format!("{}: growth of the work", experiment.title()), &columns, rows, note)
-    })
+    let title = format!("{}: growth of the work", experiment.title());
+    Table::new(title, &columns, rows, note).unless_empty()
 }
 
 #[cfg(test)]

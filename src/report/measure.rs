@@ -16,7 +16,7 @@ impl Measure {
     pub const ALL: [Self; 6] =
         [Self::Nodes, Self::Checks, Self::Steps, Self::Conflicts, Self::Clauses, Self::Variables];
 
-    pub fn of(self, row: &Row) -> Option<u64> {
+    pub fn value_in(self, row: &Row) -> Option<u64> {
         match self {
             Self::Nodes => row.nodes,
             Self::Checks => row.checks,

@@ -6,7 +6,6 @@
 
 mod baseline;
 mod cell;
-mod content;
 mod details;
 mod document;
 mod finding;
@@ -21,7 +20,6 @@ pub(crate) mod pages;
 mod paired;
 mod plots;
 mod pool;
-mod race;
 mod scores;
 mod significance;
 mod standings;
@@ -29,8 +27,8 @@ mod statistics;
 mod studies;
 mod success;
 mod summary;
+mod summary_csv;
 mod table;
-mod tidy;
 mod transition;
 mod units;
 mod warnings;

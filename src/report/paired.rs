@@ -30,16 +30,17 @@ impl PairedTest {
         let mut boards = Vec::new();
         let mut rounds = Vec::new();
         for board in scoring.boards {
-            let [own, others] = [one, other].map(|index| scoring.times(board, index));
+            let [ones, others] = [one, other].map(|index| scoring.times(board, index));
             // Two runs that are both unsolved say nothing about which is faster.
-            if own.iter().chain(&others).all(Option::is_none) {
+            if ones.iter().chain(&others).all(Option::is_none) {
                 continue;
             }
-            boards.extend(typical_time(scoring, &own).zip(typical_time(scoring, &others)));
-            let both = own.iter().zip(&others).filter(|(own, other)| own.or(**other).is_some());
-            rounds.extend(both.filter_map(|(own, other)| {
-                own.or(scoring.limit_ns).zip(other.or(scoring.limit_ns))
-            }));
+            boards.extend(typical_time(scoring, &ones).zip(typical_time(scoring, &others)));
+            for (one, other) in ones.iter().zip(&others) {
+                if one.is_some() || other.is_some() {
+                    rounds.extend(one.or(scoring.limit_ns).zip(other.or(scoring.limit_ns)));
+                }
+            }
         }
         let pairs = if boards.len() >= LEAST_BOARDS { boards } else { rounds };
         let difference = Difference::within(&pairs);

@@ -73,11 +73,8 @@ impl Pool {
     /// several runs. Solvers are listed in the order of `preferred`, and the others by name.
     pub(super) fn into_summary(self, preferred: &[&str]) -> Summary {
         let experiments = self.experiments.into_iter().map(|((is_first, colors), pool)| {
-            pool.into_experiment(
-                if is_first { Task::First } else { Task::Count },
-                colors,
-                preferred,
-            )
+            let task = if is_first { Task::First } else { Task::Count };
+            pool.into_experiment(task, colors, preferred)
         });
         Summary::new(experiments.collect(), self.studies)
     }
@@ -91,7 +88,9 @@ impl ExperimentPool {
             self.series.len() - 1
         });
         let series = &mut self.series[number];
-        series.simd.extend((!row.simd.is_empty()).then(|| row.simd.clone()));
+        if !row.simd.is_empty() {
+            series.simd.insert(row.simd.clone());
+        }
         series.jobs.extend(row.jobs);
         if let (Status::Ok, Some(wall), Some(cpu)) = (row.status, row.time_ns, row.cpu_ns) {
             let solves = row.iterations.unwrap_or(1) as f64;
@@ -148,11 +147,11 @@ impl ExperimentPool {
 
             let mut cells = Vec::with_capacity(by_conditions.len());
             for (series, numbers) in by_conditions.values_mut() {
-                let mut own = Samples::default();
+                let mut merged = Samples::default();
                 for &number in numbers.iter() {
-                    own.join(samples.get_mut(number).map(std::mem::take).unwrap_or_default());
+                    merged.join(samples.get_mut(number).map(std::mem::take).unwrap_or_default());
                 }
-                let cell = (!own.is_empty()).then(|| own.into_cell(&self.evidence[&id]));
+                let cell = (!merged.is_empty()).then(|| merged.into_cell(&self.evidence[&id]));
                 series.wrong |=
                     cell.as_ref().is_some_and(|cell| cell.verdict() == Some(Verdict::Wrong));
                 cells.push(cell);

@@ -1,6 +1,7 @@
 //! Scores over many boards, as in a SAT competition: the runs solved, PAR-2 and the virtual best solver.
 
-use super::summary::{BoardResults, Experiment};
+use super::cell::Cell;
+use super::summary::{BoardResults, Experiment, all_cells};
 use crate::measurements::{Status, Verdict};
 
 /// PAR-2 (penalized average runtime) is the mean time, with an unsolved run counted as this many times the
@@ -35,25 +36,20 @@ impl<'a> Scoring<'a> {
     pub fn new(experiment: &'a Experiment) -> Self {
         let named = experiment.named_boards();
         let boards = if named.is_empty() { experiment.open_boards() } else { named };
-        let cells = || boards.iter().flat_map(|board| board.cells.iter().flatten());
-        let exceeded = cells().filter_map(|cell| cell.limit_ns).reduce(f64::min);
-        let longest =
-            cells().filter_map(|cell| cell.longest_limit_ns.or(cell.times.map(|times| times.max)));
-        let is_known = cells().any(|cell| cell.longest_limit_ns.is_some());
-        Self {
-            experiment,
-            boards,
-            limit_ns: exceeded.or(longest.reduce(f64::max).filter(|_| is_known)),
-        }
+        let exceeded = all_cells(boards).filter_map(|cell| cell.limit_ns).reduce(f64::min);
+        let longest = all_cells(boards)
+            .filter_map(|cell| cell.longest_limit_ns.or(cell.times.map(|times| times.max)));
+        let is_known = all_cells(boards).any(|cell| cell.longest_limit_ns.is_some());
+        let longest = if is_known { longest.reduce(f64::max) } else { None };
+        Self { experiment, boards, limit_ns: exceeded.or(longest) }
     }
 
-    /// Whether some run had a longer time limit than the common one at which it is scored.
-    pub fn cuts_runs_short(&self) -> bool {
-        let mut cells = self.boards.iter().flat_map(|board| board.cells.iter().flatten());
-        cells.any(|cell| {
-            let longest = cell.longest_limit_ns.or(cell.timed_runs().into_iter().reduce(f64::max));
-            self.limit_ns.is_some() && longest > self.limit_ns
-        })
+    /// The common time limit, if some run had a longer one.
+    pub fn limit_that_cuts_runs_short(&self) -> Option<f64> {
+        let longest =
+            |cell: &Cell| cell.longest_limit_ns.or(cell.timed_runs().into_iter().reduce(f64::max));
+        self.limit_ns
+            .filter(|&limit| all_cells(self.boards).any(|cell| longest(cell) > Some(limit)))
     }
 
     /// The runs of series number `index` on `board`. There are none if it never got the board or

@@ -22,19 +22,19 @@ pub(super) struct Difference {
 impl Difference {
     /// Welch's t-test, for two independent sets of times. `None` if either has too few samples.
     pub fn between(times: &[f64], others: &[f64]) -> Option<Self> {
-        let own = Mean::from_values(&times.iter().map(|time| time.ln()).collect::<Vec<_>>())?;
-        let other = Mean::from_values(&others.iter().map(|time| time.ln()).collect::<Vec<_>>())?;
-        let variance = own.variance + other.variance;
+        let one = Mean::from_values(times.iter().map(|time| time.ln()).collect())?;
+        let other = Mean::from_values(others.iter().map(|time| time.ln()).collect())?;
+        let variance = one.variance + other.variance;
         let freedom = variance.powi(2)
-            / (own.variance.powi(2) / own.freedom + other.variance.powi(2) / other.freedom);
-        Some(Self::from_mean(Mean { value: own.value - other.value, variance, freedom }))
+            / (one.variance.powi(2) / one.freedom + other.variance.powi(2) / other.freedom);
+        Some(Self::from_mean(Mean { value: one.value - other.value, variance, freedom }))
     }
 
     /// The paired t-test, for two times on each board. Pairing cancels out the differences between the
     /// boards. `None` if there are too few pairs.
     pub fn within(pairs: &[(f64, f64)]) -> Option<Self> {
-        Mean::from_values(&pairs.iter().map(|(own, other)| (own / other).ln()).collect::<Vec<_>>())
-            .map(Self::from_mean)
+        let logarithms = pairs.iter().map(|(one, other)| (one / other).ln());
+        Mean::from_values(logarithms.collect()).map(Self::from_mean)
     }
 
     fn from_mean(mean: Mean) -> Self {
@@ -61,13 +61,13 @@ struct Mean {
 }
 
 impl Mean {
-    fn from_values(values: &[f64]) -> Option<Self> {
+    fn from_values(values: Vec<f64>) -> Option<Self> {
         /// A floor for the variance. Times that are all equal have been rounded, and their true variance is
         /// not 0.
         const LEAST_VARIANCE: f64 = 1e-12;
         let count = values.len() as f64;
         let value = values.iter().sum::<f64>() / count;
-        let squares: f64 = values.iter().map(|own| (own - value).powi(2)).sum();
+        let squares: f64 = values.iter().map(|one| (one - value).powi(2)).sum();
         let variance = (squares / (count - 1.0) / count).max(LEAST_VARIANCE);
         (values.len() >= LEAST_SAMPLES).then_some(Self { value, variance, freedom: count - 1.0 })
     }

@@ -1,6 +1,5 @@
 //! One line per solver over many boards, as in a competition: as tables, and as CSV.
 
-use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::cells::{defuse, or_empty};
 use queenlab_core::formats::records;
 
@@ -15,12 +14,12 @@ const VIRTUAL_BEST: &str = "virtual best";
 /// One solver's line in the standings.
 pub(super) struct Standing<'a> {
     /// The index of the series, and the series. `None` for the virtual best solver.
-    pub series: Option<(usize, &'a Series)>,
+    series: Option<(usize, &'a Series)>,
     pub all: Score,
     solvable: Score,
     unsolvable: Score,
     /// The number of boards that the solver was never given, or declined.
-    pub not_run: usize,
+    not_run: usize,
     /// The number of boards that the solver solved and on which it was the best.
     wins: usize,
 }
@@ -41,15 +40,6 @@ pub(super) struct Standings<'a> {
 /// The two solvers that the user wants compared, by their labels.
 pub(crate) type Pair = [String; 2];
 
-/// Returns an error if a name in `pair` is not the label of any series.
-pub(super) fn require_known(pair: &Pair, summary: &Summary) -> Result<()> {
-    let labels: Vec<_> = summary.series().map(|series| series.label.as_str()).collect();
-    match pair.iter().find(|name| !labels.contains(&name.as_str())) {
-        Some(name) => Err(Error::unknown_name("solver in --pair:", name, &labels)),
-        None => Ok(()),
-    }
-}
-
 impl Standing<'_> {
     pub fn label(&self) -> &str {
         self.series.map_or(VIRTUAL_BEST, |(_, series)| &series.label)
@@ -66,20 +56,18 @@ impl<'a> Standings<'a> {
         let boards = scoring.boards;
         let best: Vec<_> = boards.iter().map(|board| scoring.best_on(board)).collect();
         let standing = |series: Option<(usize, &'a Series)>| {
-            let own = series.map(|(index, _)| index);
+            let index = series.map(|(index, _)| index);
             let times_on = |(board, best): (_, &Option<usize>)| {
-                own.or(*best).map_or(Times::new(), |index| scoring.times(board, index))
+                index.or(*best).map_or(Times::new(), |index| scoring.times(board, index))
             };
             let times: Vec<_> = boards.iter().zip(&best).map(times_on).collect();
             let where_solvable = |wanted: bool| {
-                let chosen = times
-                    .iter()
-                    .zip(boards)
-                    .filter(|(_, board)| board.is_solvable() == Some(wanted));
+                let all = times.iter().zip(boards);
+                let chosen = all.filter(|(_, board)| board.is_solvable() == Some(wanted));
                 scoring.score(chosen.map(|(times, _)| times))
             };
             let is_a_win = |&(times, best): &(&Times, &Option<usize>)| {
-                *best == own && times.iter().any(Option::is_some)
+                *best == index && times.iter().any(Option::is_some)
             };
             let all = scoring.score(times.iter());
             Standing {
@@ -95,31 +83,24 @@ impl<'a> Standings<'a> {
         let all = experiment.series.iter().enumerate().map(|series| standing(Some(series)));
         let mut solvers: Vec<_> = all.filter(|standing| standing.all.runs > 0).collect();
         solvers.sort_by(|a, b| {
-            let [par2_a, par2_b] = [a, b].map(|own| own.all.par2_ns.unwrap_or(f64::INFINITY));
+            let [par2_a, par2_b] = [a, b].map(|line| line.all.par2_ns.unwrap_or(f64::INFINITY));
             let by_kind = (a.is_wrong(), a.not_run).cmp(&(b.is_wrong(), b.not_run));
             by_kind.then(par2_a.total_cmp(&par2_b)).then(b.all.solved.cmp(&a.all.solved))
         });
         let ranked: Vec<_> =
-            solvers.iter().filter(|own| !own.is_wrong()).filter_map(|own| own.series).collect();
-        let tests = match (pair, &ranked[..]) {
-            (Some(names), _) => {
-                let number_of =
-                    |name: &String| ranked.iter().find(|(_, series)| series.label == *name);
-                let named = number_of(&names[1]).zip(number_of(&names[0]));
-                named
-                    .map(|(one, other)| PairedTest::new(&scoring, [one.0, other.0], 1))
-                    .into_iter()
-                    .collect::<Vec<_>>()
+            solvers.iter().filter(|line| !line.is_wrong()).filter_map(|line| line.series).collect();
+        let mut tests = Vec::new();
+        if let Some(names) = pair {
+            let find = |name: &String| ranked.iter().find(|(_, series)| series.label == *name);
+            if let (Some((one, _)), Some((other, _))) = (find(&names[1]), find(&names[0])) {
+                tests.push(PairedTest::new(&scoring, [*one, *other], 1));
             }
-            (None, []) => Vec::new(),
-            (None, [(leader, _), others @ ..]) => {
-                let choices = ranked.len() * others.len() / 2;
-                others
-                    .iter()
-                    .map(|(index, _)| PairedTest::new(&scoring, [*index, *leader], choices))
-                    .collect()
+        } else if let [(leader, _), others @ ..] = &ranked[..] {
+            let choices = ranked.len() * others.len() / 2;
+            for (index, _) in others {
+                tests.push(PairedTest::new(&scoring, [*index, *leader], choices));
             }
-        };
+        }
         let virtual_best = (ranked.len() > 1).then(|| standing(None));
         Self { scoring, solvers, virtual_best, tests }
     }
@@ -138,10 +119,8 @@ impl<'a> Standings<'a> {
         if self.scoring.experiment.named_boards().len() < 2 || self.solvers.is_empty() {
             return Vec::new();
         }
-        [Some(self.main_table()), self.table_by_solvability(), self.table_of_tests()]
-            .into_iter()
-            .flatten()
-            .collect()
+        let tables = [Some(self.main_table()), self.table_by_solvability(), self.table_of_tests()];
+        tables.into_iter().flatten().collect()
     }
 
     /// A table with a row for each solver. The columns after the solver's label have the headings `names`,
@@ -170,7 +149,9 @@ impl<'a> Standings<'a> {
     fn main_table(&self) -> Table {
         let lacks_boards = self.solvers.iter().any(|standing| standing.not_run > 0);
         let mut names = vec!["solved", "total time", "PAR-2", "wins", "runs"];
-        names.extend(lacks_boards.then_some("not run"));
+        if lacks_boards {
+            names.push("not run");
+        }
         let figures = |standing: &Standing<'_>| {
             let score = standing.all;
             vec![
@@ -184,21 +165,26 @@ impl<'a> Standings<'a> {
         };
         let limit = self.scoring.limit_ns.map(|limit| format!(" of {}", units::time(limit)));
         let has_unknowns =
-            self.solvers.iter().any(|own| !own.is_wrong() && own.all.par2_ns.is_none());
-        let notes = [
-            Some(format!(
-                "The total is of the solved runs. PAR-2 is the mean time, with twice the time limit{} for an unsolved run.",
-                limit.unwrap_or_default()
-            )),
-            self.virtual_best.as_ref().map(|_| "The virtual best solver has the best solver's runs on each board.".into()),
-            lacks_boards.then(|| "Boards that were not run are left out, so only solvers with the same boards can be compared.".into()),
-            has_unknowns.then(|| "?: nothing timed out, so the measurements do not show the limit.".into()),
-        ];
-        let title = format!("{} boards", self.scoring.boards.len());
-        Table {
-            notes: notes.into_iter().flatten().collect(),
-            ..self.table(&title, &names, figures)
+            self.solvers.iter().any(|line| !line.is_wrong() && line.all.par2_ns.is_none());
+        let mut table =
+            self.table(&format!("{} boards", self.scoring.boards.len()), &names, figures);
+        table.notes.push(format!(
+            "The total is of the solved runs. PAR-2 is the mean time, with twice the time limit{} for an unsolved run.",
+            limit.unwrap_or_default()
+        ));
+        if self.virtual_best.is_some() {
+            let note = "The virtual best solver has the best solver's runs on each board.";
+            table.notes.push(note.into());
         }
+        if lacks_boards {
+            let note = "Boards that were not run are left out, so only solvers with the same boards can be compared.";
+            table.notes.push(note.into());
+        }
+        if has_unknowns {
+            let note = "?: nothing timed out, so the measurements do not show the limit.";
+            table.notes.push(note.into());
+        }
+        table
     }
 
     /// The scores on the solvable and on the unsolvable boards, side by side. `None` unless there are boards
@@ -210,9 +196,9 @@ impl<'a> Standings<'a> {
         let names =
             ["solvable: solved", "solvable: PAR-2", "unsolvable: solved", "unsolvable: PAR-2"];
         let figures = |standing: &Standing<'_>| {
-            let of =
+            let cells =
                 |score: Score| [format!("{} of {}", score.solved, score.runs), par2_text(score)];
-            [standing.solvable, standing.unsolvable].map(of).concat()
+            [standing.solvable, standing.unsolvable].map(cells).concat()
         };
         let note = format!(
             "Boards: {solvable} solvable, {unsolvable} unsolvable, and {undecided} that no solver decided."
@@ -244,8 +230,7 @@ impl<'a> Standings<'a> {
         ];
         let title = format!("{}: paired test", self.scoring.experiment.title());
         let note = "A paired t-test on the logarithms of the times, with the limit for an unsolved run. The ratio is a geometric mean.";
-        (!self.tests.is_empty())
-            .then(|| Table::new(title, &columns, self.tests.iter().map(row).collect(), note))
+        Table::new(title, &columns, self.tests.iter().map(row).collect(), note).unless_empty()
     }
 
     /// The cells of `standing`, in the order of [`CSV_HEADER`].
@@ -253,29 +238,26 @@ impl<'a> Standings<'a> {
         let experiment = self.scoring.experiment;
         let whole = |nanoseconds: Option<f64>| or_empty(nanoseconds.map(f64::round));
         // The PAR-2 score of a solver that gave a wrong answer is left empty, so that it cannot be quoted.
-        let of = |score: Score| {
-            let par2_ns = score.par2_ns.filter(|_| !standing.is_wrong());
+        let score_cells = |score: Score| {
+            let par2_ns = if standing.is_wrong() { None } else { score.par2_ns };
             [score.runs.to_string(), score.solved.to_string(), whole(par2_ns)]
         };
-        let own = standing.series.map(|(index, _)| index);
-        let test = self.tests.iter().find(|test| Some(test.one) == own);
+        let index = standing.series.map(|(index, _)| index);
+        let test = self.tests.iter().find(|test| Some(test.one) == index);
         let difference = test.and_then(|test| test.difference);
 
-        let mut record = vec![
-            experiment.task.to_string(),
-            experiment.colors.to_string(),
-            defuse(standing.label()),
-        ];
-        record.extend(of(standing.all));
+        let mut record = vec![experiment.task.to_string(), experiment.colors.to_string()];
+        record.push(defuse(standing.label()));
+        record.extend(score_cells(standing.all));
         record.extend([
             whole(Some(standing.all.total_ns)),
-            or_empty(own.map(|_| standing.wins)),
+            or_empty(index.map(|_| standing.wins)),
             standing.all.boards.to_string(),
             standing.not_run.to_string(),
             whole(self.scoring.limit_ns),
             standing.is_wrong().to_string(),
         ]);
-        record.extend([standing.solvable, standing.unsolvable].map(of).concat());
+        record.extend([standing.solvable, standing.unsolvable].map(score_cells).concat());
         record.extend([
             or_empty(test.map(|test| defuse(self.label_of(test.other)))),
             or_empty(test.map(|test| test.pairs)),

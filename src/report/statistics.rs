@@ -29,23 +29,17 @@ impl Times {
     /// The statistics of the `answered` times and of `unanswered` further samples, which count as slower than
     /// any answer. `None` if that leaves the median unknown.
     pub fn new(answered: &[f64], unanswered: usize) -> Option<Self> {
-        let mut all: Vec<_> = answered
-            .iter()
-            .copied()
-            .chain(std::iter::repeat_n(f64::INFINITY, unanswered))
-            .collect();
-        let median = median_of(&mut all).filter(|median| median.is_finite())?;
-        let spread =
-            median_of(&mut all.iter().map(|time| (time - median).abs()).collect::<Vec<_>>())?;
-        let bound = (OUTLIER_SIGMAS * MAD_TO_SIGMA * spread).max(OUTLIER_SHARE * median);
-        let outliers = answered.iter().filter(|time| (*time - median).abs() > bound).count();
+        let all = answered.iter().copied().chain(std::iter::repeat_n(f64::INFINITY, unanswered));
+        let center = median(all.clone()).filter(|center| center.is_finite())?;
+        let spread = median(all.map(|time| (time - center).abs()))?;
+        let bound = (OUTLIER_SIGMAS * MAD_TO_SIGMA * spread).max(OUTLIER_SHARE * center);
         Some(Self {
-            samples: all.len(),
-            median,
+            samples: answered.len() + unanswered,
+            median: center,
             spread,
-            min: all[0],
-            max: all[answered.len() - 1],
-            outliers,
+            min: answered.iter().copied().reduce(f64::min)?,
+            max: answered.iter().copied().reduce(f64::max)?,
+            outliers: answered.iter().filter(|time| (*time - center).abs() > bound).count(),
         })
     }
 
@@ -59,13 +53,8 @@ impl Times {
     /// This median divided by that of `other`, with the standard error of the ratio.
     pub fn ratio_to(&self, other: &Self) -> Estimate {
         let value = self.median / other.median;
-        Estimate {
-            value,
-            error: self
-                .relative_error()
-                .zip(other.relative_error())
-                .map(|(own, other)| value * own.hypot(other)),
-        }
+        let errors = self.relative_error().zip(other.relative_error());
+        Estimate { value, error: errors.map(|(one, other)| value * one.hypot(other)) }
     }
 }
 
@@ -76,8 +65,9 @@ pub(super) struct Estimate {
     pub error: Option<f64>,
 }
 
-/// The median of `values`, or `None` if there are none. It sorts `values` in place.
-pub(super) fn median_of(values: &mut [f64]) -> Option<f64> {
+/// The median of `values`, or `None` if there are none.
+pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.into_iter().collect();
     values.sort_unstable_by(f64::total_cmp);
     Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2.0)
 }

@@ -3,49 +3,42 @@
 use super::cell::Cell;
 use super::groups::Group;
 use super::statistics::Rate;
-use super::summary::Experiment;
+use super::summary::{Experiment, all_cells};
 use super::table::{Align, Table};
 use super::units;
 use crate::measurements::Status;
 
 /// The runs of one series on some boards.
+#[derive(Default)]
 pub(super) struct Runs {
-    pub all: usize,
-    pub solved: usize,
+    all: usize,
+    solved: usize,
     gave_up: usize,
     total_ns: f64,
-    /// The total steps of the solved runs, and of the runs that gave up. `None` if the solver counts no
-    /// steps.
-    steps_solving: Option<f64>,
-    steps_giving_up: Option<f64>,
+    /// The total steps of the solved runs, and of the runs that gave up.
+    steps_solving: f64,
+    steps_giving_up: f64,
+    counts_steps: bool,
 }
 
 impl Runs {
     pub fn from_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
-        let mut runs = Self {
-            all: 0,
-            solved: 0,
-            gave_up: 0,
-            total_ns: 0.0,
-            steps_solving: None,
-            steps_giving_up: None,
-        };
+        let mut runs = Self::default();
         for cell in cells {
             runs.all += cell.samples();
             runs.solved += cell.count(Status::Ok);
             runs.gave_up += cell.count(Status::GaveUp);
             runs.total_ns += cell.total_ns;
-            if cell.counts_steps {
-                *runs.steps_solving.get_or_insert(0.0) += cell.steps_solving;
-                *runs.steps_giving_up.get_or_insert(0.0) += cell.steps_giving_up;
-            }
+            runs.steps_solving += cell.steps_solving;
+            runs.steps_giving_up += cell.steps_giving_up;
+            runs.counts_steps |= cell.counts_steps;
         }
         runs
     }
 
     /// The runs of series number `index` on the boards of `group`, without the boards that are known to have
     /// no solution.
-    pub fn with_a_chance(group: Group<'_>, index: usize) -> Self {
+    pub fn unless_unsolvable(group: Group<'_>, index: usize) -> Self {
         let boards = group.0.iter().filter(|board| board.is_solvable() != Some(false));
         Self::from_cells(boards.filter_map(|board| board.cells[index].as_ref()))
     }
@@ -62,32 +55,28 @@ impl Runs {
 
 impl Experiment {
     pub fn has_giving_up(&self) -> bool {
-        self.boards
-            .iter()
-            .flat_map(|board| board.cells.iter().flatten())
-            .any(|cell| cell.count(Status::GaveUp) > 0)
+        all_cells(&self.boards).any(|cell| cell.count(Status::GaveUp) > 0)
     }
 
     /// The numbers of the series that gave up somewhere, or that count steps as a local search does.
     pub fn incomplete_series(&self) -> Vec<usize> {
         let is_incomplete = |cell: &Cell| cell.counts_steps || cell.count(Status::GaveUp) > 0;
-        (0..self.series.len())
-            .filter(|&index| !self.series[index].wrong && self.cells_of(index).any(is_incomplete))
-            .collect()
+        let ranked = self.ranked_series().map(|(index, _)| index);
+        ranked.filter(|&index| self.cells_of(index).any(is_incomplete)).collect()
     }
 }
 
 pub(super) fn table(experiment: &Experiment) -> Option<Table> {
     let incomplete = experiment.incomplete_series();
-    let mean = |sum: Option<f64>, runs: usize| match sum {
-        Some(sum) if runs > 0 => units::significant(sum / runs as f64),
-        _ => String::new(),
-    };
     let mut rows = Vec::new();
     for group in experiment.groups() {
         for &index in &incomplete {
-            let runs = Runs::with_a_chance(group, index);
+            let runs = Runs::unless_unsolvable(group, index);
             let Some(rate) = runs.rate() else { continue };
+            let mean = |steps: f64, count: usize| {
+                let is_known = runs.counts_steps && count > 0;
+                if is_known { units::significant(steps / count as f64) } else { String::new() }
+            };
             rows.push(vec![
                 group.label(),
                 experiment.series[index].label.clone(),
@@ -100,9 +89,8 @@ pub(super) fn table(experiment: &Experiment) -> Option<Table> {
             ]);
         }
     }
-    let (label, align) = experiment.label_column();
     let columns = [
-        (label.as_str(), align),
+        experiment.label_column(),
         ("solver", Align::Left),
         ("runs", Align::Right),
         ("solved", Align::Right),
@@ -112,12 +100,6 @@ pub(super) fn table(experiment: &Experiment) -> Option<Table> {
         ("expected time", Align::Right),
     ];
     let note = "Steps are means. The expected time is that of all runs over the number of solved ones. Boards known to have no solution are left out.";
-    (!rows.is_empty()).then(|| {
-        Table::new(
-            format!("{}: success of the incomplete solvers", experiment.title()),
-            &columns,
-            rows,
-            note,
-        )
-    })
+    let title = format!("{}: success of the incomplete solvers", experiment.title());
+    Table::new(title, &columns, rows, note).unless_empty()
 }

@@ -142,7 +142,7 @@ impl Conditions {
 
     /// A description of each condition except the solver's name, for use in a label. `namesakes` are the
     /// conditions of all series of the same solver.
-    fn marks(&self, namesakes: &[&Self], numbered_machines: &[String]) -> [String; 8] {
+    fn descriptions(&self, namesakes: &[&Self], numbered_machines: &[String]) -> [String; 8] {
         let or_unknown = |text: &str, what: &str| {
             if text.is_empty() { format!("unknown {what}") } else { text.into() }
         };
@@ -166,10 +166,11 @@ impl Conditions {
         };
         let short =
             |build: &str| joined(build.split([' ', ';']).filter(|word| !is_common(word)), " ");
-        let own = short(&self.build).trim().to_string();
+        let shortened = short(&self.build).trim().to_string();
         let is_taken =
-            |other: &&Self| other.build != self.build && short(&other.build).trim() == own;
-        if own.is_empty() || namesakes.iter().any(is_taken) { self.build.clone() } else { own }
+            |other: &&Self| other.build != self.build && short(&other.build).trim() == shortened;
+        let is_unclear = shortened.is_empty() || namesakes.iter().any(is_taken);
+        if is_unclear { self.build.clone() } else { shortened }
     }
 
     /// The label of the series: the solver's name, with the conditions that differ among the series of that
@@ -177,23 +178,26 @@ impl Conditions {
     fn label(&self, all: &[Series], numbered_machines: &[String]) -> String {
         let all = all.iter().map(|series| &series.conditions);
         let namesakes: Vec<_> = all.filter(|other| other.solver == self.solver).collect();
-        let marks_of = |own: &Self| own.marks(&namesakes, numbered_machines);
-        let twins: Vec<_> = namesakes.iter().map(|twin| marks_of(twin)).collect();
-        let marks = marks_of(self).into_iter().enumerate();
-        let telling = marks.filter(|(index, mark)| twins.iter().any(|twin| twin[*index] != *mark));
-        if twins.len() == 1 {
-            self.solver.clone()
-        } else {
-            format!("{} ({})", self.solver, joined(telling.map(|(_, mark)| mark), ", "))
+        if namesakes.len() == 1 {
+            return self.solver.clone();
         }
+        let describe = |conditions: &Self| conditions.descriptions(&namesakes, numbered_machines);
+        let others: Vec<_> = namesakes.iter().map(|other| describe(other)).collect();
+        let descriptions = describe(self).into_iter().enumerate();
+        let differing =
+            descriptions.filter(|(index, text)| others.iter().any(|other| other[*index] != *text));
+        format!("{} ({})", self.solver, joined(differing.map(|(_, text)| text), ", "))
     }
 }
 
+/// The cells of all series on `boards`.
+pub(super) fn all_cells(boards: &[BoardResults]) -> impl Iterator<Item = &Cell> {
+    boards.iter().flat_map(|board| board.cells.iter().flatten())
+}
+
 fn machine_number(cpu: &str, numbered_machines: &[String]) -> Option<String> {
-    numbered_machines
-        .iter()
-        .position(|machine| machine == cpu)
-        .map(|index| format!("machine {}", index + 1))
+    let index = numbered_machines.iter().position(|machine| machine == cpu)?;
+    Some(format!("machine {}", index + 1))
 }
 
 impl Summary {
@@ -232,10 +236,9 @@ impl Summary {
 
 impl Experiment {
     pub fn title(&self) -> String {
-        let task = if self.task == Task::Count {
-            "Counting all solutions"
-        } else {
-            "Finding one solution"
+        let task = match self.task {
+            Task::Count => "Counting all solutions",
+            _ => "Finding one solution",
         };
         if self.colors == 2 { format!("{task}, two colors") } else { task.into() }
     }
@@ -245,10 +248,13 @@ impl Experiment {
         &'a self,
         board: &'a BoardResults,
     ) -> impl Iterator<Item = (&'a Series, &'a Cell)> {
-        self.series
-            .iter()
-            .zip(&board.cells)
-            .filter_map(|(series, cell)| Some((series, cell.as_ref()?)))
+        let cells = self.series.iter().zip(&board.cells);
+        cells.filter_map(|(series, cell)| Some((series, cell.as_ref()?)))
+    }
+
+    /// The series that never gave a wrong answer, each with its number.
+    pub fn ranked_series(&self) -> impl Iterator<Item = (usize, &Series)> {
+        self.series.iter().enumerate().filter(|(_, series)| !series.wrong)
     }
 
     /// The cells of series number `index`.
@@ -280,15 +286,20 @@ impl BoardResults {
     /// The order of the boards in a report: open boards, then files, and then each family. Each kind is
     /// sorted by size.
     pub fn order(&self, other: &Self) -> Ordering {
-        let [own, other] = [self, other].map(|board| {
+        let [key, other_key] = [self, other].map(|board| {
             let family = board.origin.as_ref().map(|origin| &origin.family);
             (!board.is_open(), family, board.n, &board.origin, &board.name, &board.id)
         });
-        own.cmp(&other)
+        key.cmp(&other_key)
     }
 
     pub fn is_open(&self) -> bool {
         self.name == OPEN
+    }
+
+    /// The median time of series number `index`, if its cell is sound and has one.
+    pub fn sound_time(&self, index: usize) -> Option<f64> {
+        self.cells[index].as_ref()?.sound_time()
     }
 
     /// The board's name for the first column of a table. For an open board it is just the size, such as "8".
@@ -311,8 +322,7 @@ impl BoardResults {
     /// Whether the board has a solution. `None` if it has no answer that is not wrong, or if the answer is
     /// disputed.
     pub fn is_solvable(&self) -> Option<bool> {
-        self.answer()
-            .filter(|(verdict, _)| *verdict != Verdict::Disputed)
-            .map(|(_, answer)| answer > 0)
+        let (verdict, answer) = self.answer()?;
+        if verdict == Verdict::Disputed { None } else { Some(answer > 0) }
     }
 }

@@ -3,7 +3,9 @@
 use comfy_table::{CellAlignment, presets};
 use queenlab_core::formats::cells::defuse;
 use queenlab_core::formats::records::to_csv;
-use queenlab_core::sys::wording::printable;
+use queenlab_core::sys::wording::{joined, printable};
+
+use super::summary::Series;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {
@@ -11,7 +13,7 @@ pub(super) enum Align {
     Right,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Table {
     pub title: String,
     pub columns: Vec<(String, Align)>,
@@ -41,6 +43,26 @@ impl Table {
         }
     }
 
+    /// A table without rows yet, with `first_column` for the boards and then a column for each of `solvers`.
+    pub fn with_solver_columns<'a>(
+        title: String,
+        first_column: (&str, Align),
+        solvers: impl Iterator<Item = &'a Series>,
+    ) -> Self {
+        let mut columns = vec![(first_column.0.into(), first_column.1)];
+        columns.extend(solvers.map(|series| (series.label.clone(), Align::Right)));
+        Self { title, columns, has_solver_columns: true, ..Self::default() }
+    }
+
+    /// The table, or `None` if it has no rows.
+    pub fn unless_empty(self) -> Option<Self> {
+        if self.rows.is_empty() { None } else { Some(self) }
+    }
+
+    pub fn headings(&self) -> Vec<String> {
+        self.columns.iter().map(|(name, _)| name.clone()).collect()
+    }
+
     /// Marks the cell with the smallest of `values` as the best, unless there is only one value. The values
     /// belong to the cells of `row` from `first_column` on.
     pub fn mark_least(
@@ -60,7 +82,7 @@ impl Table {
     }
 
     /// The transposed table, with the rows as columns.
-    pub fn turned(&self) -> Self {
+    pub fn transposed(&self) -> Self {
         let mut columns = vec![(self.columns[0].0.clone(), Align::Left)];
         columns.extend(self.rows.iter().map(|row| (row[0].clone(), Align::Right)));
         let row = |column: usize| {
@@ -76,48 +98,33 @@ impl Table {
     }
 
     pub fn to_csv(&self) -> String {
-        let header: Vec<_> = self.columns.iter().map(|(name, _)| name.clone()).collect();
         let defused = |row: &Vec<String>| row.iter().map(|cell| defuse(cell)).collect::<Vec<_>>();
-        to_csv(std::iter::once(&header).chain(&self.rows).map(defused))
-    }
-
-    /// The header and then each row, with `escape` applied to the cells and `separator` between them.
-    fn lines(&self, escape: fn(&str) -> String, separator: &str) -> Vec<String> {
-        let header: Vec<_> = self.columns.iter().map(|(name, _)| name.clone()).collect();
-        let line = |cells: &Vec<String>| {
-            cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(separator)
-        };
-        std::iter::once(&header).chain(&self.rows).map(line).collect()
-    }
-
-    fn alignments(&self, left: &str, right: &str) -> String {
-        self.columns
-            .iter()
-            .map(|(_, align)| if *align == Align::Left { left } else { right })
-            .collect()
+        to_csv(std::iter::once(&self.headings()).chain(&self.rows).map(defused))
     }
 
     pub fn to_markdown(&self) -> String {
-        let mut lines: Vec<_> =
-            self.lines(markdown_text, " | ").iter().map(|line| format!("| {line} |\n")).collect();
-        lines.insert(1, format!("|{}\n", self.alignments(":--|", "--:|")));
+        let line = |cells: &Vec<String>| {
+            format!("| {} |\n", joined(cells.iter().map(|cell| markdown_text(cell)), " | "))
+        };
+        let rule = |(_, align): &(_, Align)| if *align == Align::Left { ":--|" } else { "--:|" };
+        let rules: String = self.columns.iter().map(rule).collect();
+        let rows: String = self.rows.iter().map(line).collect();
         let notes: String =
             self.notes.iter().map(|note| format!("\n{}\n", markdown_text(note))).collect();
-        format!("### {}\n\n{}{notes}", markdown_text(&self.title), lines.concat())
+        let (title, header) = (markdown_text(&self.title), line(&self.headings()));
+        format!("### {title}\n\n{header}|{rules}\n{rows}{notes}")
     }
 
     pub fn to_terminal(&self) -> String {
         let mut table = comfy_table::Table::new();
-        table
-            .load_style(presets::NOTHING)
-            .set_header(self.columns.iter().map(|(name, _)| printable(name)));
+        table.load_style(presets::NOTHING);
+        table.set_header(self.columns.iter().map(|(name, _)| printable(name)));
         table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
         for (column, (_, align)) in table.column_iter_mut().zip(&self.columns) {
             column.set_padding((0, 2));
-            column.set_cell_alignment(if *align == Align::Left {
-                CellAlignment::Left
-            } else {
-                CellAlignment::Right
+            column.set_cell_alignment(match align {
+                Align::Left => CellAlignment::Left,
+                Align::Right => CellAlignment::Right,
             });
         }
         let notes: String =

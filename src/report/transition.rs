@@ -21,7 +21,9 @@ pub(super) fn tables(experiment: &Experiment) -> Vec<Table> {
 fn table(experiment: &Experiment, groups: &[Group<'_>]) -> Table {
     let has_undecided = groups.iter().any(|group| group.with_solvability(None) > 0);
     let mut names = vec!["parameter", "n", "boards", "solvable", "95% interval"];
-    names.extend(has_undecided.then_some("undecided"));
+    if has_undecided {
+        names.push("undecided");
+    }
     let first_solver = names.len();
     names.extend(experiment.series.iter().map(|series| series.label.as_str()));
 
@@ -34,7 +36,9 @@ fn table(experiment: &Experiment, groups: &[Group<'_>]) -> Table {
             rate.map_or("?".into(), |rate| units::percent(rate.share)),
             rate.map(units::interval).unwrap_or_default(),
         ];
-        cells.extend(has_undecided.then(|| group.with_solvability(None).to_string()));
+        if has_undecided {
+            cells.push(group.with_solvability(None).to_string());
+        }
         cells.extend((0..experiment.series.len()).map(|index| time_text(experiment, group, index)));
         cells
     };
@@ -46,7 +50,7 @@ fn table(experiment: &Experiment, groups: &[Group<'_>]) -> Table {
     );
     for (row, group) in groups.iter().enumerate() {
         let times = (experiment.series.iter().enumerate())
-            .map(|(index, series)| group.median_time(index).filter(|_| !series.wrong));
+            .map(|(index, series)| if series.wrong { None } else { group.median_time(index) });
         table.mark_least(row, first_solver, times);
     }
     table

@@ -5,8 +5,11 @@ use super::statistics::{Estimate, Rate};
 /// `value` with three significant digits and no exponent. It has at most three decimals, and keeps all digits
 /// before the point.
 pub(super) fn significant(value: f64) -> String {
-    let decimals = [99.95, 9.995, 0.9995].iter().take_while(|&&bound| value < bound).count();
-    format!("{value:.decimals$}")
+    format!("{value:.*}", decimals(value))
+}
+
+fn decimals(value: f64) -> usize {
+    [99.95, 9.995, 0.9995].iter().take_while(|&&bound| value < bound).count()
 }
 
 /// A time with the unit that suits it.
@@ -23,9 +26,8 @@ pub(super) fn megabytes(bytes: u64) -> String {
 
 /// Formats an estimate as in "4.20 ± 0.13", with the error to as many decimals as the value.
 pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
-    let value = significant(value);
-    let decimals = value.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    error.map_or(value.clone(), |error| format!("{value} ± {error:.decimals$}"))
+    let decimals = decimals(value);
+    error.map_or(significant(value), |error| format!("{value:.decimals$} ± {error:.decimals$}"))
 }
 
 pub(super) fn p_value(chance: f64) -> String {

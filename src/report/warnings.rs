@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::content::Content;
+use super::Report;
 use super::scores::Scoring;
 use super::summary::{Series, Summary};
 use super::units;
@@ -15,8 +15,9 @@ use crate::measurements::Clock;
 const WAITING_FACTOR: f64 = 1.5;
 const LEAST_WAIT_NS: f64 = 0.2e9;
 
-impl Content {
-    pub fn warnings(&self) -> Vec<String> {
+impl Report {
+    /// Warnings that say why some figures may mislead.
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = self.summary.studies.warnings();
         warnings.extend(self.mixed_conditions());
         warnings.extend(self.warnings_about_the_run());
@@ -33,29 +34,29 @@ impl Content {
                 ));
             }
         }
-        warnings.extend(
-            self.has_cpu_times
-                .then(|| "these are CPU times, but the time limits were wall times".into()),
-        );
+        if self.has_cpu_times {
+            warnings.push("these are CPU times, but the time limits were wall times".into());
+        }
         warnings
     }
 
     /// The warnings that can arise from a single run of `compare`, about things that its tables do not show.
-    pub fn warnings_about_the_run(&self) -> Vec<String> {
+    pub(crate) fn warnings_about_the_run(&self) -> Vec<String> {
         let has_waited = |series: &&Series| {
             series.wall_ns > WAITING_FACTOR * series.cpu_ns
                 && series.wall_ns > series.cpu_ns + LEAST_WAIT_NS
         };
         let waiting: BTreeSet<_> =
             self.summary.series().filter(has_waited).map(|series| &series.label).collect();
-        let mut warnings: Vec<_> = (!waiting.is_empty()).then(|| {
-            format!(
+        let mut warnings = Vec::new();
+        if !waiting.is_empty() {
+            warnings.push(format!(
                 "the wall time of {} is far above the CPU time, as on a busy machine; `report --time cpu` ranks by CPU time",
                 joined(waiting, ", ")
-            )
-        }).into_iter().collect();
+            ));
+        }
         for scoring in self.summary.experiments.iter().map(Scoring::new) {
-            if let Some(limit) = scoring.limit_ns.filter(|_| scoring.cuts_runs_short()) {
+            if let Some(limit) = scoring.limit_that_cuts_runs_short() {
                 warnings.push(format!(
                     "the time limits differ, so all runs are scored at the limit of {}, and a slower one counts as unsolved",
                     units::time(limit)

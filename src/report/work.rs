@@ -2,7 +2,7 @@
 
 use super::measure::Measure;
 use super::summary::Experiment;
-use super::table::{Align, Table};
+use super::table::Table;
 
 /// A table for each measure that at least one solver counts.
 pub(super) fn tables(experiment: &Experiment) -> Vec<Table> {
@@ -11,30 +11,21 @@ pub(super) fn tables(experiment: &Experiment) -> Vec<Table> {
 
 fn table(experiment: &Experiment, measure: Measure) -> Option<Table> {
     let groups = experiment.groups();
-    let keeps_it =
+    let is_measured =
         |&index: &usize| groups.iter().any(|group| group.median_work(index, measure).is_some());
-    let keepers: Vec<_> = (0..experiment.series.len()).filter(keeps_it).collect();
-    if keepers.is_empty() {
-        return None;
-    }
-    let mut table = Table {
-        title: format!("{}: {}", experiment.title(), measure.title()),
-        columns: vec![experiment.label_column()],
-        notes: vec![format!("Medians. {}", measure.definition())],
-        has_solver_columns: true,
-        ..Table::default()
-    };
-    table.columns.extend(
-        keepers.iter().map(|&index| (experiment.series[index].label.clone(), Align::Right)),
-    );
+    let measured: Vec<_> = (0..experiment.series.len()).filter(is_measured).collect();
+    let title = format!("{}: {}", experiment.title(), measure.title());
+    let solvers = measured.iter().map(|&index| &experiment.series[index]);
+    let mut table = Table::with_solver_columns(title, experiment.label_column(), solvers);
+    table.notes.push(format!("Medians. {}", measure.definition()));
     for group in groups {
         let figures: Vec<_> =
-            keepers.iter().map(|&index| group.median_work(index, measure)).collect();
+            measured.iter().map(|&index| group.median_work(index, measure)).collect();
         if figures.iter().all(Option::is_none) {
             continue;
         }
         let mut row = vec![group.label()];
-        for (&index, figure) in keepers.iter().zip(figures) {
+        for (&index, figure) in measured.iter().zip(figures) {
             row.push(match figure {
                 Some(_) if experiment.series[index].wrong => "WRONG".into(),
                 Some(figure) => format!("{figure:.0}"),
@@ -43,5 +34,5 @@ fn table(experiment: &Experiment, measure: Measure) -> Option<Table> {
         }
         table.rows.push(row);
     }
-    Some(table)
+    table.unless_empty()
 }

@@ -78,9 +78,10 @@ fn commands(plot: &Plot, curve: &Curve) -> String {
     let color =
         format!("color={{rgb,255:red,{};green,{};blue,{}}}", channel(1), channel(3), channel(5));
     let scale = if plot.quantity == Quantity::Time { 1e9 } else { 1.0 };
-    let at = |point: &Point| match plot.is_scatter {
-        true => format!("({:.4e},{:.4e})", point.x / scale, point.y / scale),
-        false => format!("({},{:.4e})", point.x, point.y / scale),
+    let at = |point: &Point| {
+        let x =
+            if plot.is_scatter { format!("{:.4e}", point.x / scale) } else { point.x.to_string() };
+        format!("({x},{:.4e})", point.y / scale)
     };
     let with_trust = |trust| curve.points.iter().filter(move |point| point.trust == trust);
 
@@ -88,29 +89,21 @@ fn commands(plot: &Plot, curve: &Curve) -> String {
     for point in with_trust(Trust::Sound) {
         sound += &format!("\n  {}", at(point));
         if let Some((low, high)) = point.range.filter(|(low, high)| low < high) {
-            sound += &format!(
-                " += (0,{:.3e}) -= (0,{:.3e})",
-                (high - point.y) / scale,
-                (point.y - low) / scale
-            );
+            let (above, below) = ((high - point.y) / scale, (point.y - low) / scale);
+            sound += &format!(" += (0,{above:.3e}) -= (0,{below:.3e})");
         }
     }
     let mut latex = String::new();
     let mut label = format!("\\addlegendentry{{{}}}\n", legend_entry(curve));
-    let marks = format!(
-        "mark={}, mark options={{solid}}, mark repeat={}",
-        style.latex_marker,
-        curve.marker_stride()
+    let line = if plot.is_scatter { "only marks" } else { style.latex_dashes };
+    let (marker, stride) = (style.latex_marker, curve.marker_stride());
+    let sound_options = format!(
+        "{line}, mark={marker}, mark options={{solid}}, mark repeat={stride}, \
+         error bars/y dir=both, error bars/y explicit, error bars/error mark=none"
     );
     let doubtful = |trust| with_trust(trust).map(at).collect::<String>();
     for (options, coordinates) in [
-        (
-            format!(
-                "{}, {marks}, error bars/y dir=both, error bars/y explicit, error bars/error mark=none",
-                if plot.is_scatter { "only marks" } else { style.latex_dashes }
-            ),
-            sound,
-        ),
+        (sound_options, sound),
         ("only marks, mark=text, text mark={$\\uparrow$}".into(), doubtful(Trust::TimedOut)),
         ("only marks, mark=text, text mark={?}".into(), doubtful(Trust::Disputed)),
     ] {

@@ -44,7 +44,7 @@ pub(in crate::report) fn table(table: &Table) -> String {
 /// The number of leading columns that name a row: the first, and also the second if it holds text (is
 /// left-aligned).
 fn naming_columns(table: &Table) -> usize {
-    1 + usize::from(table.columns[1].1 == Align::Left)
+    if table.columns[1].1 == Align::Left { 2 } else { 1 }
 }
 
 /// Splits the columns into parts that each fit the width of the page. Every part starts with the columns that
@@ -102,9 +102,9 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
     let mut pages = vec![String::new()];
     let mut lines = 0.0;
     let figures = &columns[naming_columns(table)..];
-    for row in
-        table.rows.iter().filter(|row| figures.iter().any(|column| !row[column.index].is_empty()))
-    {
+    let has_figures =
+        |row: &&Vec<String>| figures.iter().any(|column| !row[column.index].is_empty());
+    for row in table.rows.iter().filter(has_figures) {
         lines += height(row);
         match pages.last_mut() {
             Some(page) if lines <= LINES_PER_PAGE => *page += &line(row),
@@ -116,7 +116,7 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
     }
     let alignments: String =
         columns.iter().map(|column| if is_left(column) { 'l' } else { 'r' }).collect();
-    let header = line(&table.columns.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
+    let header = line(&table.headings());
     let tabular = |rows| {
         format!(
             "\\begin{{tabular}}{{{alignments}}}\n\\hline\n{header}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"

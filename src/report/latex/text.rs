@@ -1,7 +1,7 @@
 //! Escaping any text so that every LaTeX engine can typeset it, and estimating its width.
 
 use deunicode::deunicode;
-use queenlab_core::sys::wording::printable;
+use queenlab_core::sys::wording::{joined, printable};
 
 /// A word that is too wide may be broken after this many characters, since TeX would let a long name run off
 /// the page.
@@ -20,9 +20,8 @@ pub(in crate::report) fn with_definitions(body: String) -> String {
 }
 
 fn is_in_every_font(character: char) -> bool {
-    character.is_ascii()
-        || "µ±".contains(character)
-        || ('À'..='ÿ').contains(&character) && !"ÐðÞþ×÷".contains(character)
+    let is_accented_letter = ('À'..='ÿ').contains(&character) && !"ÐðÞþ×÷".contains(character);
+    character.is_ascii() || is_accented_letter || "µ±".contains(character)
 }
 
 /// `text`, with everything that LaTeX would act on escaped.
@@ -33,7 +32,7 @@ pub(super) fn escaped(text: &str) -> String {
         if is_in_every_font(run[0]) {
             latex += &escaped_run(run);
         } else {
-            let original: String = run.into_iter().collect();
+            let original: String = run.iter().collect();
             let spelled =
                 escaped_run(&printable(&deunicode(&original)).chars().collect::<Vec<_>>());
             latex += &format!("{NAME_MACRO}{{{original}}}{{{spelled}}}");
@@ -46,11 +45,8 @@ fn escaped_run(characters: &[char]) -> String {
     let mut latex = String::new();
     for (place, &character) in characters.iter().enumerate() {
         latex += &escaped_character(character);
-        // TeX would join these two into one sign, such as a dash.
-        if matches!(
-            (character, characters.get(place + 1)),
-            ('-', Some('-')) | (',', Some(',')) | ('\'', Some('\''))
-        ) {
+        // TeX would join two of these into one sign, such as a dash.
+        if "-,'".contains(character) && characters.get(place + 1) == Some(&character) {
             latex += "{}";
         }
     }
@@ -86,19 +82,17 @@ pub(super) fn breakable(text: &str, room: f64) -> String {
         }
         let mut pieces = vec![String::new()];
         for character in word.chars() {
+            let has_room = |piece: &str| {
+                piece.chars().count() < LONG_WORD && width(&format!("{piece}{character}")) <= room
+            };
             match pieces.last_mut() {
-                Some(piece)
-                    if piece.chars().count() < LONG_WORD
-                        && width(&format!("{piece}{character}")) <= room =>
-                {
-                    piece.push(character)
-                }
+                Some(piece) if has_room(piece) => piece.push(character),
                 _ => pieces.push(character.into()),
             }
         }
-        pieces.iter().map(|piece| escaped(piece)).collect::<Vec<_>>().join("\\allowbreak{}")
+        joined(pieces.iter().map(|piece| escaped(piece)), "\\allowbreak{}")
     };
-    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    joined(text.split(' ').map(word), " ")
 }
 
 pub(in crate::report) fn paragraph(text: &str) -> String {
@@ -109,7 +103,7 @@ pub(in crate::report) fn paragraph(text: &str) -> String {
 
 /// An upper bound on the width of `text` in ems, in the font Computer Modern.
 pub(super) fn width(text: &str) -> f64 {
-    let of_character = |character: char| match character {
+    let character_width = |character: char| match character {
         'i' | 'j' | 'l' | 'f' | '.' | ',' | ':' | ';' | '\'' | '!' => 0.31,
         ' ' | '-' | '(' | ')' | 'r' | 's' | 't' => 0.4,
         '0'..='9' | 'a' | 'c' | 'e' | 'g' | 'o' | 'z' | '*' | '/' | '?' => 0.5,
@@ -118,12 +112,12 @@ pub(super) fn width(text: &str) -> f64 {
         'a'..='z' => 0.56,
         _ => 0.79,
     };
-    deunicode(&printable(text)).chars().map(of_character).sum::<f64>()
+    deunicode(&printable(text)).chars().map(character_width).sum::<f64>()
         + 0.3 * text.matches('µ').count() as f64
 }
 
 /// `title` as lower-case ASCII words joined by hyphens, for use in a `\label`.
-pub(super) fn slug(title: &str) -> String {
+fn slug(title: &str) -> String {
     let plain = deunicode(title).to_lowercase();
     let words = plain.split(|character: char| !character.is_ascii_alphanumeric());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")

@@ -7,33 +7,29 @@ use queenlab_core::sys::wording::{joined, printable};
 
 use super::frame::frame;
 use super::parts;
-use crate::report::content::Content;
 use crate::report::groups::Detail;
 use crate::report::plots::charts;
 use crate::report::plots::plot::Quantity;
-use crate::report::summary::{Experiment, Series};
-use crate::report::{highlights, overview, success, transition, units};
+use crate::report::summary::{Experiment, Series, all_cells};
+use crate::report::{Report, highlights, overview, success, transition, units};
 
 /// The page lists every board individually if there are at most this many pairs of a solver and a board.
 const MAX_LISTED_CELLS: usize = 2000;
 /// The most command lines that the section "Method" lists.
 const MAX_COMMANDS: usize = 20;
 
-pub(in crate::report) fn page(content: &Content) -> String {
-    let finding = &content.finding;
-    let experiments = &content.summary.experiments;
-    let all = |of: fn(&Series) -> Vec<String>| {
-        let values = content.summary.series().flat_map(of);
+pub(in crate::report) fn page(report: &Report) -> String {
+    let finding = &report.finding;
+    let experiments = &report.summary.experiments;
+    let all = |values_in: fn(&Series) -> Vec<String>| {
+        let values = report.summary.series().flat_map(values_in);
         let values: BTreeSet<_> = values.filter(|value| !value.is_empty()).collect();
         if values.is_empty() { "not recorded".into() } else { printable(&joined(values, "; ")) }
     };
-    let cells = experiments
-        .iter()
-        .flat_map(|experiment| &experiment.boards)
-        .flat_map(|board| board.cells.iter().flatten());
+    let cells = experiments.iter().flat_map(|experiment| all_cells(&experiment.boards));
     let limits: BTreeSet<_> =
         cells.filter_map(|cell| Some(cell.longest_limit_ns? as u64)).collect();
-    let built = content.summary.series().filter(|series| !series.conditions.build.is_empty());
+    let built = report.summary.series().filter(|series| !series.conditions.build.is_empty());
     let builds: BTreeSet<_> =
         built.map(|series| (&series.conditions.solver, &series.conditions.build)).collect();
     frame(
@@ -44,8 +40,8 @@ pub(in crate::report) fn page(content: &Content) -> String {
                 p { strong { (finding.conclusion) } }
                 @if !finding.passed() { ul { @for fault in &finding.faults { li { (fault) } } } }
             }
-            @for warning in content.warnings() { p.warning { "Warning: " (printable(&warning)) "." } }
-            @for experiment in experiments { (section(content, experiment)) }
+            @for warning in report.warnings() { p.warning { "Warning: " (printable(&warning)) "." } }
+            @for experiment in experiments { (section(report, experiment)) }
             h2 { "Machine" }
             dl {
                 dt { "CPU" } dd { (all(|series| vec![series.conditions.cpu.clone()])) }
@@ -57,9 +53,9 @@ pub(in crate::report) fn page(content: &Content) -> String {
             }
             h2 { "Method" }
             dl {
-                @for command in content.summary.studies.commands.iter().take(MAX_COMMANDS) { dt { "Command" } dd { code { (printable(command)) } } }
+                @for command in report.summary.studies.commands.iter().take(MAX_COMMANDS) { dt { "Command" } dd { code { (printable(command)) } } }
                 @if !limits.is_empty() { dt { "Time limit" } dd { (joined(limits.iter().map(|&limit| units::time(limit as f64)), "; ")) } }
-                @if content.summary.series().any(|series| series.conditions.memory_limit_bytes.is_some()) {
+                @if report.summary.series().any(|series| series.conditions.memory_limit_bytes.is_some()) {
                     dt { "Memory limit" } dd { (all(|series| series.conditions.memory_limit_bytes.map(units::megabytes).into_iter().collect::<Vec<_>>())) }
                 }
             }
@@ -79,30 +75,30 @@ pub(in crate::report) fn page(content: &Content) -> String {
 
 /// The part of the page about one experiment. The highlights, the main plots and the leading tables are
 /// shown, and all other plots and tables start folded.
-fn section(content: &Content, experiment: &Experiment) -> Markup {
-    let standings = content.standings(experiment);
+fn section(report: &Report, experiment: &Experiment) -> Markup {
+    let standings = report.standings(experiment);
     let is_small = experiment.boards.len() * experiment.series.len() <= MAX_LISTED_CELLS;
     let mut others =
-        content.tables(experiment, if is_small { Detail::EachBoard } else { content.detail });
+        report.tables(experiment, if is_small { Detail::EachBoard } else { report.detail });
 
-    let mut leading: Vec<_> = overview::table(experiment, Detail::Brief)
-        .filter(|_| !experiment.open_boards().is_empty() || experiment.boards.len() == 1)
-        .into_iter()
-        .collect();
+    let mut leading = Vec::new();
+    if !experiment.open_boards().is_empty() || experiment.boards.len() == 1 {
+        leading.extend(overview::table(experiment, Detail::Brief));
+    }
     leading.extend(transition::tables(experiment));
     leading.extend(standings.tables());
-    leading.extend(success::table(experiment).filter(|_| experiment.has_giving_up()));
-    leading.extend(content.changes(experiment).map(|changes| changes.table));
-    others.retain(|table| {
-        !leading.iter().any(|own| own.title == table.title && own.rows == table.rows)
-    });
+    if experiment.has_giving_up() {
+        leading.extend(success::table(experiment));
+    }
+    leading.extend(report.changes(experiment).map(|changes| changes.table));
+    others.retain(|table| !leading.contains(table));
 
     let (plots, work_plots): (Vec<_>, Vec<_>) = charts::for_standings(&standings, None)
         .into_iter()
         .partition(|plot| plot.quantity != Quantity::Number);
     html! {
         h2 { (experiment.title()) }
-        ul.findings { @for sentence in highlights::sentences(&standings) { li { (printable(&sentence)) } } }
+        ul.findings { @for highlight in highlights::find(&standings) { li { (printable(&highlight.to_string())) } } }
         div.lead {
             @if let Some(plot) = plots.first() { (parts::figure(plot)) }
             @if let Some(table) = leading.first() { (parts::table(table)) }

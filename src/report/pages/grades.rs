@@ -28,7 +28,7 @@ pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<Str
         (0..rows.len()).filter(|&number| !rows[number].get("flag").is_empty()).collect();
     let body = html! {
         p { strong { (joined(verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")), ", ")) "." } }
-        div.shares aria-hidden="true" { @for row in rows { span class=(standing(row)) title=(row.get("name")) {} } }
+        div.shares aria-hidden="true" { @for row in rows { span class=(row_class(row)) title=(row.get("name")) {} } }
         @if without_a_score > 0 {
             p.warning { "The table starts with " (counted(without_a_score, "submission")) " without a score, which a person must look at." }
         }
@@ -44,10 +44,10 @@ pub(crate) fn page(title: Option<&str>, book: &Gradebook, feedback: &[Option<Str
         @for (number, (row, feedback)) in rows.iter().zip(feedback).enumerate() {
             // The link target is inside the `details` element, since a browser unfolds it when a link points
             // into it.
-            details class={ "submission " (standing(row)) } open[row.get("verdict") != RIGHT] {
+            details class={ "submission " (row_class(row)) } open[row.get("verdict") != RIGHT] {
                 summary { (printable(row.get("name"))) ": " (row.get("verdict")) ", " @match row.get("score") { "" => "no score", score => { (score) " of 100" } } }
                 pre id={ "feedback-" (number) } tabindex="0" {
-                    (feedback.as_deref().and_then(|text| text.split_once("\n\n")).map_or(row.get("remark"), |(_, body)| body))
+                    (feedback.as_deref().and_then(grades::feedback_body).unwrap_or(row.get("remark")))
                 }
             }
         }
@@ -64,7 +64,7 @@ fn table(book: &Gradebook) -> Markup {
                 thead { tr { @for (name, align) in &table.columns { th.number[*align == Align::Right] scope="col" { (name) } } } }
                 tbody {
                     @for (number, cells) in table.rows.iter().enumerate() {
-                        tr class=(standing(&book.rows[number])) {
+                        tr class=(row_class(&book.rows[number])) {
                             th scope="row" { (link(&book.rows, number)) }
                             @for ((name, align), cell) in table.columns.iter().zip(cells).skip(1) {
                                 td.number[*align == Align::Right] data-column=(name) { (printable(cell)) }
@@ -84,7 +84,7 @@ fn link(rows: &[GradeRow], number: usize) -> Markup {
 }
 
 /// The CSS class that gives a row its color.
-fn standing(row: &GradeRow) -> &'static str {
+fn row_class(row: &GradeRow) -> &'static str {
     match (row.get("score"), row.get("verdict")) {
         ("", _) => "undecided",
         (_, RIGHT) => "right",

@@ -22,17 +22,17 @@ const UNFOLDED_ROWS: usize = 45;
 const MANY_COLUMNS: usize = 14;
 
 pub(super) fn table(table: &Table) -> Markup {
-    table_that_starts(table.rows.len() <= UNFOLDED_ROWS, table)
+    foldable_table(table.rows.len() <= UNFOLDED_ROWS, table)
 }
 
 pub(super) fn folded_table(table: &Table) -> Markup {
-    table_that_starts(false, table)
+    foldable_table(false, table)
 }
 
-fn table_that_starts(is_open: bool, table: &Table) -> Markup {
+fn foldable_table(is_open: bool, table: &Table) -> Markup {
     let is_wide =
         table.has_solver_columns && table.columns.len() > MANY_COLUMNS.max(table.rows.len());
-    let shown = &if is_wide { table.turned() } else { table.clone() };
+    let shown = &if is_wide { table.transposed() } else { table.clone() };
     let is_number = |column: usize| shown.columns[column].1 == Align::Right;
     html! {
         details open[is_open] data-title=(printable(&shown.title)) {

@@ -31,15 +31,15 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     /// Describes the part of the search that was recorded. `None` if all of it was.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn recorded_part(&self) -> Option<String> {
         let Trace { recorded_steps, is_capped, .. } = self.trace;
-        is_capped.then(|| {
-            if self.is_local {
-                format!("the first {recorded_steps} boards")
-            } else {
-                format!("the first {recorded_steps} of {} placements", self.trace.nodes() - 1)
-            }
-        })
+        if !is_capped {
+            None
+        } else if self.is_local {
+            Some(format!("the first {recorded_steps} boards"))
+        } else {
+            Some(format!("the first {recorded_steps} of {} placements", self.trace.nodes() - 1))
+        }
     }
 
     /// A sentence on how the whole search ends, including any part that was not recorded.
@@ -47,8 +47,8 @@ impl Run<'_> {
         let Trace { full_boards, solutions, stops_at_first, .. } = self.trace;
         if self.is_local {
             let steps = self.trace.position.as_ref().map_or(0, |last| last.steps);
-            let deed = if solutions > 0 { "finds a solution" } else { "gives up" };
-            return format!("It {deed} after {}.", counted(steps as usize, "step"));
+            let ending = if solutions > 0 { "finds a solution" } else { "gives up" };
+            return format!("It {ending} after {}.", counted(steps as usize, "step"));
         }
         let nodes = counted(self.trace.nodes() as usize, "node");
         if stops_at_first && solutions > 0 {
@@ -73,7 +73,8 @@ impl Run<'_> {
         let events: Vec<_> =
             trace.events.iter().map(|event| event_data(event, &mut board)).collect();
         let has_found = trace.stops_at_first && trace.solutions > 0;
-        let path = trace.path.iter().filter(|_| has_found).map(|step| step_data("place", step));
+        let steps = if has_found { &trace.path[..] } else { &[] };
+        let path = steps.iter().map(|step| step_data("place", step));
         let ending = trace.is_capped.then(|| {
             json!({
                 "nodes": trace.nodes(), "solutions": trace.solutions, "fullBoards": trace.full_boards,
@@ -86,14 +87,8 @@ impl Run<'_> {
 }
 
 fn step_data(kind: &str, step: &Step) -> Value {
-    json!([
-        kind,
-        step.depth,
-        step.color,
-        step.square.row(),
-        step.square.column(),
-        u8::from(step.forced)
-    ])
+    let Step { depth, color, square, forced, .. } = step;
+    json!([kind, depth, color, square.row(), square.column(), u8::from(*forced)])
 }
 
 /// The JSON for one position of a local search. It lists only the queens that differ from `board`, the
@@ -170,8 +165,8 @@ fn panel(run: &Run<'_>, index: usize) -> Markup {
                 p.tally id=(id("tally")) {}
                 svg.chart role="img" aria-label=(if run.is_local { "The conflicts after each move" } else { "The search tree" }) {}
                 p.outcome { (run.outcome()) }
-                @if let Some(shortfall) = run.shortfall() {
-                    p.warning { "This page has " (shortfall) ". Its last step jumps to the end of the search." }
+                @if let Some(recorded_part) = run.recorded_part() {
+                    p.warning { "This page has " (recorded_part) ". Its last step jumps to the end of the search." }
                 }
                 @if !run.is_local {
                     details {

@@ -37,19 +37,16 @@ pub(super) struct Axes {
 impl Axes {
     pub fn around(plot: &Plot, area: Area) -> Self {
         let points = || plot.curves.iter().flat_map(|curve| &curve.points);
-        let first = points().map(|point| point.x).fold(f64::MAX, f64::min);
-        let last = points().map(|point| point.x).fold(f64::MIN, f64::max);
+        let (first, last) = bounds(points().map(|point| point.x));
         let margin = if first == last { 1.0 } else { X_MARGIN * (last - first) };
-        let ys = || {
-            points().flat_map(|point| match point.range {
-                _ if plot.is_scatter => [point.x, point.y],
-                Some((low, high)) => [low, high],
-                None => [point.y; 2],
-            })
-        };
+        let (lowest, highest) = bounds(points().flat_map(|point| match point.range {
+            _ if plot.is_scatter => [point.x, point.y],
+            Some((low, high)) => [low, high],
+            None => [point.y; 2],
+        }));
         let y_ticks = match plot.quantity {
             Quantity::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
-            _ => logarithmic_ticks(ys().fold(f64::MAX, f64::min), ys().fold(f64::MIN, f64::max)),
+            _ => logarithmic_ticks(lowest, highest),
         };
         Self {
             area,
@@ -95,15 +92,13 @@ impl Axes {
         let span = self.last_x - self.first_x;
         let least_power = if self.has_whole_x { 0 } else { span.log10().floor() as i32 - 1 };
         for step in round_numbers(least_power) {
-            let digits = tidy(step * (self.last_x / step).floor())
-                .to_string()
-                .len()
-                .max(tidy(step).to_string().len());
-            if (self.area.right - self.area.left) * step / span >= LABEL_GAP + DIGIT * digits as f64
-            {
+            let last_tick = step * (self.last_x / step).floor();
+            let digits = rounded(last_tick).to_string().len().max(rounded(step).to_string().len());
+            let pixels_per_step = (self.area.right - self.area.left) * step / span;
+            if pixels_per_step >= LABEL_GAP + DIGIT * digits as f64 {
                 let ticks =
                     (self.first_x / step).ceil().max(0.0) as u64..=(self.last_x / step) as u64;
-                return ticks.map(|tick| tidy(tick as f64 * step)).collect();
+                return ticks.map(|tick| rounded(tick as f64 * step)).collect();
             }
         }
         Vec::new()
@@ -125,9 +120,14 @@ impl Axes {
             Quantity::Number => &["", " k", " M", " G", " T"],
             Quantity::Share => return format!("{}%", 100.0 * tick),
         };
-        let unit = ((tidy(tick.log10()) / 3.0).max(0.0) as usize).min(units.len() - 1);
-        format!("{}{}", tidy(tick / 1000f64.powi(unit as i32)), units[unit])
+        let unit = ((rounded(tick.log10()) / 3.0).max(0.0) as usize).min(units.len() - 1);
+        format!("{}{}", rounded(tick / 1000f64.powi(unit as i32)), units[unit])
     }
+}
+
+/// The least and the greatest of `values`.
+fn bounds(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
 }
 
 /// The sequence 1, 2, 5, 10, 20 and so on, scaled to start at 10 to the power `least_power`.
@@ -154,7 +154,7 @@ fn logarithmic_ticks(lowest: f64, highest: f64) -> Vec<f64> {
 }
 
 /// `value` rounded to nine decimals, which removes floating-point error from labels.
-fn tidy(value: f64) -> f64 {
+fn rounded(value: f64) -> f64 {
     (value * 1e9).round() / 1e9
 }
 

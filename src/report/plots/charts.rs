@@ -7,7 +7,7 @@ use crate::report::paired::typical_time;
 use crate::report::standings::Standings;
 use crate::report::statistics::Rate;
 use crate::report::success::Runs;
-use crate::report::summary::{BoardResults, Experiment};
+use crate::report::summary::{BoardResults, Experiment, Series};
 use crate::report::transition;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,24 +52,32 @@ pub(in crate::report) fn for_standings(
     kind: Option<PlotKind>,
 ) -> Vec<Plot> {
     let experiment = standings.scoring.experiment;
-    let is_wanted = |own: PlotKind| kind.is_none_or(|kind| kind == own);
+    let is_wanted = |candidate: PlotKind| kind.is_none_or(|kind| kind == candidate);
     let mut plots = Vec::new();
     for sweep in sweeps(experiment) {
         let is_transition = sweep.is_family && is_wanted(PlotKind::Transition);
-        plots.extend(is_transition.then(|| sweep.solvable()));
-        plots.extend((is_transition || is_wanted(PlotKind::Time)).then(|| sweep.time()));
-        plots.extend(
-            (is_wanted(PlotKind::Success) && experiment.has_giving_up()).then(|| sweep.success()),
-        );
+        if is_transition {
+            plots.push(sweep.solvable());
+        }
+        if is_transition || is_wanted(PlotKind::Time) {
+            plots.push(sweep.time());
+        }
+        if is_wanted(PlotKind::Success) && experiment.has_giving_up() {
+            plots.push(sweep.success());
+        }
         for measure in Measure::ALL {
-            if is_wanted(kind_of(measure)) || is_transition && measure == Measure::Nodes {
+            let is_part_of_transition = is_transition && measure == Measure::Nodes;
+            if is_part_of_transition || is_wanted(kind_of(measure)) {
                 plots.push(sweep.work(measure));
             }
         }
     }
-    plots.extend(is_wanted(PlotKind::Cactus).then(|| cactus(experiment)));
+    if is_wanted(PlotKind::Cactus) {
+        plots.push(cactus(experiment));
+    }
     // Open boards have a curve against n, which says more. They get a scatter plot only on request.
-    if kind == Some(PlotKind::Scatter) || kind.is_none() && experiment.named_boards().len() > 1 {
+    let has_named_boards = experiment.named_boards().len() > 1;
+    if kind.map_or(has_named_boards, |kind| kind == PlotKind::Scatter) {
         plots.extend(scatter(standings));
     }
     plots.retain(|plot| !plot.curves.is_empty());
@@ -100,26 +108,21 @@ fn sweeps(experiment: &Experiment) -> Vec<Sweep<'_>> {
     for groups in experiment.families() {
         let family = groups[0].family();
         let parameter = groups[0].parameter();
-        let subject = |setting: String| format!("{}, {family} {setting}", experiment.title());
+        let sweep = |setting: String, x_label: &str, groups| Sweep {
+            experiment,
+            subject: format!("{}, {family} {setting}", experiment.title()),
+            x_label: x_label.into(),
+            groups,
+            is_family: true,
+        };
         if groups.len() > 1 && groups.iter().all(|group| group.parameter() == parameter) {
-            let groups = groups.iter().map(|&group| (group.size() as f64, group)).collect();
-            sweeps.push(Sweep {
-                experiment,
-                subject: subject(parameter.to_string()),
-                x_label: "n".into(),
-                groups,
-                is_family: true,
-            });
+            let by_size = groups.iter().map(|&group| (group.size() as f64, group)).collect();
+            sweeps.push(sweep(parameter.to_string(), "n", by_size));
             continue;
         }
-        for of_one_size in groups.chunk_by(|one, other| one.size() == other.size()) {
-            sweeps.push(Sweep {
-                experiment,
-                subject: subject(format!("at n = {}", of_one_size[0].size())),
-                x_label: family.into(),
-                groups: of_one_size.iter().map(|&group| (group.parameter(), group)).collect(),
-                is_family: true,
-            });
+        for same_size in groups.chunk_by(|one, other| one.size() == other.size()) {
+            let by_parameter = same_size.iter().map(|&group| (group.parameter(), group)).collect();
+            sweeps.push(sweep(format!("at n = {}", same_size[0].size()), family, by_parameter));
         }
     }
     sweeps
@@ -127,19 +130,10 @@ fn sweeps(experiment: &Experiment) -> Vec<Sweep<'_>> {
 
 /// One curve for each series that has any points. `points` returns the points for the index of a series.
 fn curves(experiment: &Experiment, points: impl Fn(usize) -> Vec<Point>) -> Vec<Curve> {
-    let mut curves = Vec::new();
-    for (index, series) in experiment.series.iter().enumerate() {
-        let points = points(index);
-        if !points.is_empty() {
-            curves.push(Curve {
-                label: series.label.clone(),
-                style: series.style,
-                points,
-                wrong: series.wrong,
-            });
-        }
-    }
-    curves
+    let curve = |(index, series): (usize, &Series)| {
+        Curve::new(&series.label, series.style, points(index), series.wrong)
+    };
+    experiment.series.iter().enumerate().filter_map(curve).collect()
 }
 
 fn point_of_rate(x: f64, rate: Rate) -> Point {
@@ -192,43 +186,35 @@ impl Sweep<'_> {
         self.plot(measure.title(), measure.name(), Quantity::Number, |x, group, index| {
             let work = group.median_work(index, measure).filter(|&work| work > 0.0)?;
             let is_sound = group.cells(index).all(|cell| cell.is_sound());
-            Some(Point {
-                trust: if is_sound { Trust::Sound } else { Trust::Disputed },
-                ..Point::at(x, work)
-            })
+            let trust = if is_sound { Trust::Sound } else { Trust::Disputed };
+            Some(Point { trust, ..Point::at(x, work) })
         })
     }
 
     fn success(&self) -> Plot {
         let incomplete = self.experiment.incomplete_series();
         self.plot("success rate", "runs solved", Quantity::Share, |x, group, index| {
-            let rate =
-                Runs::with_a_chance(group, index).rate().filter(|_| incomplete.contains(&index))?;
-            Some(point_of_rate(x, rate))
+            if !incomplete.contains(&index) {
+                return None;
+            }
+            Some(point_of_rate(x, Runs::unless_unsolvable(group, index).rate()?))
         })
     }
 
     fn solvable(&self) -> Plot {
         /// The number of the style that is black, with filled circles.
         const PLAIN_STYLE: usize = 180;
-        let points: Vec<_> = self
-            .groups
-            .iter()
-            .filter_map(|&(x, group)| Some(point_of_rate(x, transition::solvable(group)?)))
-            .collect();
-        let curve = (!points.is_empty()).then(|| Curve {
-            label: "solvable".into(),
-            style: PLAIN_STYLE,
-            points,
-            wrong: false,
-        });
+        let point =
+            |&(x, group): &(f64, Group<'_>)| Some(point_of_rate(x, transition::solvable(group)?));
+        let points = self.groups.iter().filter_map(point).collect();
+        let curve = Curve::new("solvable", PLAIN_STYLE, points, false);
         Plot {
             title: format!("{}: share solvable", self.subject),
             x_label: self.x_label.clone(),
             y_label: "share of the decided boards".into(),
             is_scatter: false,
             quantity: Quantity::Share,
-            curves: curve.into_iter().collect::<Vec<_>>(),
+            curves: curve.into_iter().collect(),
         }
     }
 }
@@ -238,7 +224,7 @@ fn cactus(experiment: &Experiment) -> Plot {
     let boards = experiment.named_boards();
     let points = |index: usize| {
         let mut medians: Vec<_> =
-            boards.iter().filter_map(|board| board.cells[index].as_ref()?.sound_time()).collect();
+            boards.iter().filter_map(|board| board.sound_time(index)).collect();
         medians.sort_by(f64::total_cmp);
         (1..).zip(medians).map(|(solved, median)| Point::at(f64::from(solved), median)).collect()
     };
@@ -269,7 +255,7 @@ fn scatter(standings: &Standings<'_>) -> Option<Plot> {
         let boards = scoring.boards.iter().filter(|board| board.is_solvable() == kind);
         let mut points: Vec<_> = boards.filter_map(point).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
-        (!points.is_empty()).then(|| Curve { label: label.into(), style, points, wrong: false })
+        Curve::new(label, style, points, false)
     };
     Some(Plot {
         title: format!("{}: the time on each board", scoring.experiment.title()),

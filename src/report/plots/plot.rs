@@ -71,6 +71,11 @@ pub(in crate::report) struct Plot {
 }
 
 impl Curve {
+    /// `None` if there are no points.
+    pub fn new(label: &str, style: usize, points: Vec<Point>, wrong: bool) -> Option<Self> {
+        (!points.is_empty()).then(|| Self { label: label.into(), style, points, wrong })
+    }
+
     pub fn legend(&self) -> String {
         printable(&self.label) + if self.wrong { ": wrong, not drawn" } else { "" }
     }
@@ -83,11 +88,8 @@ impl Curve {
             return self.legend();
         }
         let half = MAX_LABEL / 2;
-        characters[..half]
-            .iter()
-            .chain(&['…'])
-            .chain(&characters[characters.len() - half..])
-            .collect()
+        let (start, end) = (&characters[..half], &characters[characters.len() - half..]);
+        start.iter().chain(&['…']).chain(end).collect()
     }
 
     /// The number k such that every k-th point gets a marker.
@@ -100,11 +102,9 @@ impl Curve {
     fn coincides_with(&self, other: &Self) -> bool {
         let mut shared = 0;
         for point in self.points.iter().filter(|point| point.trust != Trust::TimedOut) {
-            let Ok(place) = other.points.binary_search_by(|twin| twin.x.total_cmp(&point.x)) else {
-                continue;
-            };
-            let twin = &other.points[place];
-            if (point.y - twin.y).abs() > INDISTINCT * point.y.max(twin.y) {
+            let found = other.points.binary_search_by(|other| other.x.total_cmp(&point.x));
+            let Ok(other_point) = found.map(|index| &other.points[index]) else { continue };
+            if (point.y - other_point.y).abs() > INDISTINCT * point.y.max(other_point.y) {
                 return false;
             }
             shared += 1;
@@ -125,10 +125,8 @@ impl Plot {
         order.sort_by(|&a, &b| {
             let [a, b] = [a, b].map(|index| &self.curves[index]);
             let [end_a, end_b] = [a, b].map(|curve| &curve.points[curve.points.len() - 1]);
-            a.wrong
-                .cmp(&b.wrong)
-                .then(end_a.x.total_cmp(&end_b.x))
-                .then(end_b.y.total_cmp(&end_a.y))
+            let by_last_point = end_a.x.total_cmp(&end_b.x).then(end_b.y.total_cmp(&end_a.y));
+            a.wrong.cmp(&b.wrong).then(by_last_point)
         });
         order
     }
@@ -136,15 +134,14 @@ impl Plot {
     /// What the marks mean, and which curves hide each other.
     pub fn notes(&self) -> Vec<String> {
         if self.is_scatter {
-            let thinned = self.curves.iter().any(|curve| curve.marker_stride() > 1);
-            let notes = [
-                Some(format!(
-                    "Above the line, {} is faster. An unsolved run is at the time limit.",
-                    printable(&self.x_label)
-                )),
-                thinned.then(|| "Only some of the boards are drawn.".into()),
-            ];
-            return notes.into_iter().flatten().collect();
+            let faster = printable(&self.x_label);
+            let mut notes = vec![format!(
+                "Above the line, {faster} is faster. An unsolved run is at the time limit."
+            )];
+            if self.curves.iter().any(|curve| curve.marker_stride() > 1) {
+                notes.push("Only some of the boards are drawn.".into());
+            }
+            return notes;
         }
         let has = |trust| self.points().any(|point| point.trust == trust);
         let has_bars = self.points().any(|point| point.range.is_some_and(|(low, high)| low < high));
@@ -161,21 +158,17 @@ impl Plot {
         let mut notes = vec![joined(marks.into_iter().flatten(), " ")];
         notes.retain(|note| !note.is_empty());
 
-        let mut bundles: Vec<Vec<&Curve>> = Vec::new();
+        let mut overlaps: Vec<Vec<&Curve>> = Vec::new();
         for curve in self.curves.iter().filter(|curve| !curve.wrong) {
-            match bundles
-                .iter_mut()
-                .find(|bundle| bundle.iter().all(|other| other.coincides_with(curve)))
-            {
-                Some(bundle) => bundle.push(curve),
-                None => bundles.push(vec![curve]),
+            let coincides = |other: &&Curve| other.coincides_with(curve);
+            match overlaps.iter_mut().find(|overlap| overlap.iter().all(coincides)) {
+                Some(overlap) => overlap.push(curve),
+                None => overlaps.push(vec![curve]),
             }
         }
-        for bundle in bundles.iter().filter(|bundle| bundle.len() > 1) {
-            notes.push(format!(
-                "These curves coincide: {}.",
-                joined(bundle.iter().map(|curve| curve.legend()), ", ")
-            ));
+        for overlap in overlaps.iter().filter(|overlap| overlap.len() > 1) {
+            let legends = joined(overlap.iter().map(|curve| curve.legend()), ", ");
+            notes.push(format!("These curves coincide: {legends}."));
         }
         notes
     }

@@ -23,7 +23,7 @@ const COLORS: [(&str, &str); 11] = [
 ];
 /// For each entry of `COLORS`, the solvers that are drawn in that color. Solvers that are usually compared
 /// have different colors, and a solver's position in its list decides its marker.
-const OWNERS: [&[&str]; COLORS.len()] = [
+const SOLVERS_BY_COLOR: [&[&str]; COLORS.len()] = [
     &["bitmask", "sat:pairwise", "hill-climb", "clasp", "csp:rows+none"],
     &["sat", "sat:sequential", "csp:rows+fc", "hill-climb:sideways"],
     &["propagate", "hill-climb:restarts"],
@@ -65,9 +65,9 @@ impl Style {
     pub fn numbered(number: usize) -> Self {
         let (color, color_on_dark) = COLORS[number % COLORS.len()];
         let (dashes, latex_dashes) = DASHES[number % DASHES.len()];
-        let (marker, latex_markers) = MARKERS[number % MARKERS.len()];
+        let (marker, [filled, hollow]) = MARKERS[number % MARKERS.len()];
         let is_hollow = number / MARKERS.len() % 2 == 1;
-        let latex_marker = latex_markers[usize::from(is_hollow)];
+        let latex_marker = if is_hollow { hollow } else { filled };
         Self { color, color_on_dark, dashes, marker, is_hollow, latex_dashes, latex_marker }
     }
 }
@@ -76,8 +76,11 @@ impl Style {
 /// every report. The exception is when two labels hash to the same style: the later one then takes the next
 /// free style.
 pub(in crate::report) fn assign(labels: BTreeSet<String>) -> BTreeMap<String, usize> {
-    let reserved = OWNERS.iter().enumerate().flat_map(|(color, owners)| {
-        owners.iter().enumerate().map(move |(place, &owner)| (owner, color + COLORS.len() * place))
+    let reserved = SOLVERS_BY_COLOR.iter().enumerate().flat_map(|(color, solvers)| {
+        solvers
+            .iter()
+            .enumerate()
+            .map(move |(place, &solver)| (solver, color + COLORS.len() * place))
     });
     let reserved: BTreeMap<_, _> = reserved.collect();
     let is_free = |style: &usize| !reserved.values().any(|other| other == style);

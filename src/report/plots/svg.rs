@@ -1,7 +1,7 @@
 //! Drawing plots as SVG: as a picture that stands alone, and inside a page.
 
 use maud::{Markup, html};
-use queenlab_core::sys::wording::printable;
+use queenlab_core::sys::wording::{joined, printable};
 
 use super::axes::{Area, Axes};
 use super::plot::{Curve, Plot, Point, Quantity, Trust};
@@ -51,7 +51,7 @@ pub(in crate::report) fn picture(plots: &[Plot]) -> Markup {
     html! {
         svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
             font-family="Helvetica, Arial, sans-serif" font-size="13" fill=(INK) {
-            title { (printable(&plots.iter().map(|plot| plot.title.as_str()).collect::<Vec<_>>().join("; "))) }
+            title { (printable(&joined(plots.iter().map(|plot| &plot.title), "; "))) }
             rect width="100%" height="100%" fill="#fff" {}
             @for part in parts { (part) }
         }
@@ -81,11 +81,8 @@ pub(in crate::report) fn in_page(plot: &Plot, screen: Screen) -> Markup {
 pub(in crate::report) fn sample(plot: &Plot, number: usize) -> Markup {
     let curve = &plot.curves[number];
     let style = Style::numbered(curve.style);
-    styled(
-        number,
-        curve,
-        &html! { @if !curve.wrong { @if !plot.is_scatter { (line("M-16 0h32", style.dashes)) } (marker(&style)) } },
-    )
+    let drawing = html! { @if !curve.wrong { @if !plot.is_scatter { (line("M-16 0h32", style.dashes)) } (marker(&style)) } };
+    styled(number, curve, &drawing)
 }
 
 fn captioned(plot: &Plot, notes: &[String]) -> Markup {
@@ -149,8 +146,7 @@ fn line(path: &str, dashes: &str) -> Markup {
 fn drawn(plot: &Plot, curve: &Curve, axes: &Axes) -> Markup {
     let style = Style::numbered(curve.style);
     let at = |point: &Point| format!("{} {}", axes.x(point.x), axes.y(point.y));
-    let path =
-        |points: &[Point]| format!("M{}", points.iter().map(at).collect::<Vec<_>>().join("L"));
+    let path = |points: &[Point]| format!("M{}", joined(points.iter().map(at), "L"));
     let is_doubtful = |point: &Point| point.trust != Trust::Sound;
     html! {
         @for run in curve.points.split(is_doubtful).filter(|run| run.len() > 1 && !plot.is_scatter) { (line(&path(run), style.dashes)) }

@@ -18,7 +18,7 @@ use queenlab_judge::verify::{ProgramSolver, Settings};
 
 use super::model_args::ModelArgs;
 use super::program_args::DEFAULT_TIMEOUT;
-use super::usage_args::{UsageArgs, given_flags};
+use super::usage_args::{UsageArgs, comma_list, given_flags};
 use super::{interrupt, terminal};
 
 /// The time limit for the trial runs that detect how a program takes its input and prints its answer. It does
@@ -27,7 +27,7 @@ const DISCOVERY_TIME: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own programs")]
-pub(super) struct OutsiderArgs {
+pub(super) struct ExternalArgs {
     /// Add your own program under the name NAME. COMMAND is a command line in which {n} may stand for the
     /// size, a source file (optionally after CC=... or CFLAGS=...), or a model in a .mzn or .lp file
     #[arg(long, value_name = "NAME=COMMAND")]
@@ -49,7 +49,7 @@ pub(super) struct OutsiderArgs {
     model: ModelArgs,
 }
 
-impl OutsiderArgs {
+impl ExternalArgs {
     pub fn has_programs(&self) -> bool {
         !self.external.is_empty()
     }
@@ -64,7 +64,9 @@ impl OutsiderArgs {
     ) -> Result<Vec<Box<dyn Solver>>> {
         let registry = catalog.registry;
         let usage_flags = self.usage.flags();
-        if let Some(flag) = usage_flags.first().filter(|_| !self.has_programs()) {
+        if let Some(flag) = usage_flags.first()
+            && !self.has_programs()
+        {
             return Err(Error::Input(format!("{flag} needs a program in --external")));
         }
         let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
@@ -84,7 +86,7 @@ impl OutsiderArgs {
                 let program = ProgramSolver::new(name, command, &settings, &usage_flags)?;
                 solvers.push(Box::new(if is_incomplete { program.incomplete() } else { program }));
             }
-            interrupt::install();
+            interrupt::exit_at_once();
         }
         if !has_a_model {
             self.model.require_unused()?;
@@ -100,11 +102,8 @@ impl OutsiderArgs {
                 return Err(Error::Input("--external-sat needs --task first: a SAT solver finds one model and does not count".into()));
             }
             let (name, command) = parse_external("--external-sat", text, registry)?;
-            solvers.push(Box::new(Engine::of_sat_command(
-                name,
-                CommandLine::parse(command)?,
-                self.encoding,
-            )));
+            let command = CommandLine::parse(command)?;
+            solvers.push(Box::new(Engine::of_sat_command(name, command, self.encoding)));
         }
         Ok(solvers)
     }
@@ -117,7 +116,7 @@ impl OutsiderArgs {
         settings: &Settings<'_>,
         catalog: &Catalog<'_>,
     ) -> Result<Vec<Box<dyn Solver>>> {
-        if settings.wrapper.is_some() || self.incomplete.iter().any(|own| own == name) {
+        if settings.wrapper.is_some() || self.incomplete.iter().any(|other| other == name) {
             return Err(Error::Input(format!(
                 "--wrap and --incomplete are for programs, and {name} is a model"
             )));
@@ -131,19 +130,14 @@ impl OutsiderArgs {
         let mut solvers: Vec<Box<dyn Solver>> = Vec::new();
         for engine in engines {
             let name = if has_several { format!("{name}@{}", engine.name()) } else { name.into() };
-            let needs_a_lister = !engine.abilities().does(Task::Count);
-            let lister = needs_a_lister
-                .then(|| Engine::named(source.default_engine(), catalog.engines()?))
-                .transpose()?;
-            let solver = ModelSolver::new(
-                name,
-                source.clone(),
-                engine,
-                lister,
-                &self.model.names(),
-                settings,
-            )?;
-            solver.notes().iter().for_each(|note| terminal::say("note", note));
+            let lister = if engine.abilities().does(Task::Count) {
+                None
+            } else {
+                Some(Engine::named(source.default_engine(), catalog.engines()?)?)
+            };
+            let names = self.model.names();
+            let solver = ModelSolver::new(name, source.clone(), engine, lister, &names, settings)?;
+            solver.notes().iter().for_each(terminal::note);
             solvers.push(Box::new(solver));
         }
         Ok(solvers)
@@ -154,7 +148,7 @@ impl OutsiderArgs {
         let programs = self.external.iter().map(|text| ("--external", Some(text.clone())));
         let engines = self.external_sat.iter().map(|text| ("--external-sat", Some(text.clone())));
         let others = [
-            ("--incomplete", (!self.incomplete.is_empty()).then(|| self.incomplete.join(","))),
+            ("--incomplete", comma_list(&self.incomplete)),
             ("--encoding", (!self.external_sat.is_empty()).then(|| self.encoding.name().into())),
         ];
         [given_flags(programs.chain(engines).chain(others)), self.usage.flags(), self.model.flags()]

@@ -54,6 +54,7 @@ impl Entry<'_> {
     fn success(&self, figure: fn(Rate) -> f64) -> String {
         decimals(self.runs().and_then(|runs| runs.rate()).map(figure))
     }
+
     fn baseline_ratio(&self) -> Option<Estimate> {
         self.change.as_ref()?.ratio
     }
@@ -128,9 +129,9 @@ pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {
         let baseline = earlier.map(|earlier| Baseline::new(experiment, earlier));
         let mut growths = HashMap::new();
         for (index, series) in experiment.series.iter().enumerate() {
-            let time = growth::of_time(experiment, index).map(|growth| growth.rate);
+            let time = growth::time_factor(experiment, index).map(|growth| growth.rate);
             let work = Measure::ALL.map(|measure| {
-                growth::of_work(experiment, index, measure).map(|growth| growth.rate)
+                growth::work_growth(experiment, index, measure).map(|growth| growth.rate)
             });
             growths.insert(&series.conditions, Growths { time, work });
         }

@@ -6,54 +6,58 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::cells::or_empty;
 use queenlab_core::solvers::sat::refute::{Refutation, refute};
 use queenlab_core::sys::wording::printable;
 
-use crate::compare::expected::{self, Expected, ExpectedRow};
+use super::expected::{self, Expected, ExpectedRow};
 use crate::instances::Instance;
 use crate::measurements::{OPEN, Row, Verdict};
 
 /// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
 /// least `LEAST_PROOF_TIME`.
-const LIMITS_FOR_A_PROOF: u32 = 20;
+const PROOF_TIME_FACTOR: u32 = 20;
 const LEAST_PROOF_TIME: Duration = Duration::from_secs(60);
 
 /// The known answer for a board, with the source that it comes from.
 #[derive(Clone)]
-pub(super) struct Known {
+pub(super) struct KnownAnswer {
     answer: Expected,
     source: String,
 }
 
-impl Known {
+impl KnownAnswer {
     /// Whether the answer in `row` matches the known answer. `None` if the row has no answer, or if it has a
     /// positive count and all that is known is that the board is solvable.
     fn agrees_with(&self, row: &Row) -> Option<bool> {
         let answer = row.answer?;
         match (self.answer, row.task) {
             (Expected::Count(count), Task::Count) => Some(answer == count),
-            (Expected::Solvable, Task::Count) => (answer == 0).then_some(false),
+            (Expected::Solvable, Task::Count) if answer > 0 => None,
             (expected, _) => Some((answer == 0) == (expected == Expected::Count(0))),
         }
     }
 
     /// Whether `row` contradicts the known answer, and the validator or a published count has proved `row`
     /// correct.
-    fn is_refuted_by(&self, row: &Row) -> bool {
+    pub fn is_refuted_by(&self, row: &Row) -> bool {
         row.verdict == Verdict::Correct && self.agrees_with(row) == Some(false)
     }
 
     /// Marks `row` as correct or wrong by the known answer, and gives the reason. A row that is already
     /// proved correct or wrong keeps its verdict.
     pub fn judge(&self, row: &mut Row) {
-        (row.verdict, row.message) = match (row.verdict, self.agrees_with(row)) {
-            (Verdict::Correct | Verdict::Wrong, _) | (_, None) => return,
-            (_, Some(true)) => (Verdict::Correct, format!("confirmed by {}", self.source)),
-            (_, Some(false)) => {
-                (Verdict::Wrong, format!("by {}, {}", self.source, self.describe()))
-            }
+        if matches!(row.verdict, Verdict::Correct | Verdict::Wrong) {
+            return;
+        }
+        let source = &self.source;
+        (row.verdict, row.message) = match self.agrees_with(row) {
+            Some(true) => (Verdict::Correct, format!("confirmed by {source}")),
+            Some(false) => (Verdict::Wrong, format!("by {source}, {}", self.describe())),
+            None => return,
         };
     }
 
@@ -68,17 +72,17 @@ impl Known {
 
 /// Judges answers by evidence that does not come from the compared solvers.
 #[derive(Clone, Default)]
-pub(crate) struct Referee {
+pub(crate) struct OutsideEvidence {
     /// The answers from the file, by the index of the board in the comparison.
-    expected: BTreeMap<usize, Known>,
+    expected: BTreeMap<usize, KnownAnswer>,
     /// The flag that cancels a running proof. `None` if no proofs were asked for.
-    pub proving: Option<Arc<AtomicBool>>,
+    pub cancel_proof: Option<Arc<AtomicBool>>,
 }
 
-impl Referee {
+impl OutsideEvidence {
     /// Reads the expected answers for `boards` from the CSV at `path`, and returns the number of boards that
     /// have one.
-    pub fn expect(&mut self, path: &Path, boards: &[Instance]) -> Result<usize> {
+    pub fn read_expected(&mut self, path: &Path, boards: &[Instance]) -> Result<usize> {
         let file = path.display();
         let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
         let mut by_name: BTreeMap<String, Vec<&ExpectedRow>> = BTreeMap::new();
@@ -88,16 +92,20 @@ impl Referee {
                 by_name.entry(name).or_default().push(row);
             }
         }
-        for (place, Instance { name, problem, .. }) in boards.iter().enumerate() {
-            let is_for_it = |row: &&&ExpectedRow| name != OPEN || row.size == Some(problem.size());
-            for row in by_name.get(name).into_iter().flatten().filter(is_for_it) {
+        for (board, Instance { name, problem, .. }) in boards.iter().enumerate() {
+            for row in by_name.get(name).into_iter().flatten() {
+                // All open boards have one name, so only the size tells them apart.
+                if name == OPEN && row.size != Some(problem.size()) {
+                    continue;
+                }
                 let error =
                     |cause: String| Err(Error::Input(format!("{file}:{}: {cause}", row.line)));
                 if let Some(size) = row.size.filter(|&size| size != problem.size()) {
                     return error(format!("n is {size}, but {name} has n = {}", problem.size()));
                 }
                 let Some(answer) = row.by_colors[problem.colors() - 1] else { continue };
-                let earlier = self.expected.insert(place, Known { answer, source: source.clone() });
+                let earlier =
+                    self.expected.insert(board, KnownAnswer { answer, source: source.clone() });
                 if earlier.is_some_and(|earlier| earlier.answer != answer) {
                     return error(format!("an earlier row has another answer for {name}"));
                 }
@@ -112,52 +120,38 @@ impl Referee {
         Ok(self.expected.len())
     }
 
-    /// What the file says about board number `board`, unless one of its `rows` proves the file wrong.
-    pub(super) fn expected<'r>(
-        &self,
-        board: usize,
-        mut rows: impl Iterator<Item = &'r Row>,
-    ) -> Option<&Known> {
-        self.expected.get(&board).filter(|known| !rows.any(|row| known.is_refuted_by(row)))
+    /// What the file says about board number `board`.
+    pub(super) fn expected(&self, board: usize) -> Option<&KnownAnswer> {
+        self.expected.get(&board)
     }
 
-    /// Decides `board` with a SAT solver and checks the result, if proofs were asked for and one of `rows`
-    /// has an unchecked or disputed "no solution". `None` if no proof is needed, or none is found within the
-    /// limits.
-    pub(super) fn proved<'r>(
+    /// Decides `problem` with a SAT solver and checks the result. `None` if no proofs were asked for, or none
+    /// is found within the limits. `timeout` is the limit of one solve.
+    pub(super) fn prove(
         &self,
-        board: &Instance,
-        mut rows: impl Iterator<Item = &'r Row>,
+        problem: &Problem,
         timeout: Duration,
-    ) -> Result<Option<Known>> {
-        let is_doubtful = |row: &Row| {
-            row.answer == Some(0) && matches!(row.verdict, Verdict::Unchecked | Verdict::Disputed)
-        };
-        let Some(cancel) = self.proving.clone().filter(|_| rows.any(is_doubtful)) else {
-            return Ok(None);
-        };
-        let time = timeout.saturating_mul(LIMITS_FOR_A_PROOF).max(LEAST_PROOF_TIME);
-        let (answer, source) = match refute(
-            &board.problem,
-            false,
-            &Context::new().with_cancel_flag(cancel).with_timeout(time),
-        ) {
+    ) -> Result<Option<KnownAnswer>> {
+        let Some(cancel) = self.cancel_proof.clone() else { return Ok(None) };
+        let limit = timeout.saturating_mul(PROOF_TIME_FACTOR).max(LEAST_PROOF_TIME);
+        let context = Context::new().with_cancel_flag(cancel).with_timeout(limit);
+        let (answer, source) = match refute(problem, false, &context) {
             Ok(Refutation::Proved { .. }) => (Expected::Count(0), "a checked proof"),
             Ok(Refutation::Solvable(_)) => (Expected::Solvable, "a valid placement from varisat"),
             Err(Error::TimedOut | Error::Limit(_) | Error::Cancelled) => return Ok(None),
             Err(error) => return Err(error),
         };
-        Ok(Some(Known { answer, source: source.into() }))
+        Ok(Some(KnownAnswer { answer, source: source.into() }))
     }
 
     /// A message for each answer in the file that one of `rows` proves wrong.
-    pub fn mistakes_of_the_file(&self, boards: &[Instance], rows: &[Row]) -> Vec<String> {
+    pub fn refuted_expectations(&self, boards: &[Instance], rows: &[Row]) -> Vec<String> {
         let mut proved: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
         for row in rows.iter().filter(|row| row.verdict == Verdict::Correct) {
             proved.entry(&row.problem_id).or_default().push(row);
         }
-        let mistake = |(&place, known): (&usize, &Known)| {
-            let Instance { name, problem, .. } = &boards[place];
+        let mistake = |(&board, known): (&usize, &KnownAnswer)| {
+            let Instance { name, problem, .. } = &boards[board];
             let row =
                 proved.get(&*problem.digest())?.iter().find(|row| known.is_refuted_by(row))?;
             Some(format!(
@@ -181,6 +175,6 @@ fn names_for(row: &ExpectedRow) -> Vec<String> {
     // A random board has the name of the file that `generate` writes for it, without the extension.
     let mut names = vec![&*row.board, file, file.strip_suffix(".txt").unwrap_or(file)];
     names.dedup();
-    let diagonals = row.diagonals.map(|diagonals| format!(":{diagonals}")).unwrap_or_default();
+    let diagonals = or_empty(row.diagonals.map(|diagonals| format!(":{diagonals}")));
     names.iter().map(|name| format!("{name}{diagonals}")).collect()
 }
