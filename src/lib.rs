@@ -22,7 +22,6 @@
 
 mod cli;
 mod compare;
-mod instances;
 mod measurements;
 mod report;
 

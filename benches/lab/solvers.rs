@@ -72,12 +72,14 @@ fn start_group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
 fn time_count(group: &mut Group<'_>, solver: &dyn Solver, problem: &Problem) {
     let count = || solver.count(black_box(problem), &Context::new()).unwrap();
     assert_eq!(Some(count()), published_count(problem), "{}", solver.name());
-    group.bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(count));
+    group
+        .bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(count));
 }
 
 fn time_first(group: &mut Group<'_>, solver: &dyn Solver, problem: &Problem) {
     let first = || solver.first(black_box(problem), &Context::new()).unwrap();
     let solution = first().expect("an open board of this size has a solution");
     assert_eq!(validate(problem, &solution), Ok(()), "{}", solver.name());
-    group.bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(first));
+    group
+        .bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(first));
 }

@@ -8,7 +8,7 @@ use clap::builder::TypedValueParser;
 use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::{Solver, Task, cannot_do};
 use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files::{numbered, require_distinct};
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::counted;
@@ -16,6 +16,7 @@ use queenlab_judge::engines::Catalog;
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use queenlab_judge::process::{self, CommandLine};
 
+use super::board_files::{self, BoardForm};
 use super::external_args::ExternalArgs;
 use super::family_args::FamilyArgs;
 use super::options::{
@@ -26,9 +27,9 @@ use super::terminal::{self, Progress};
 use super::usage_args::{comma_list, given_flags};
 use super::{Done, interrupt};
 use crate::compare::{Comparison, IfExists, Isolated, Log, cores, selection};
-use crate::instances::{self, BoardForm, Instance};
 use crate::measurements::Row;
 use crate::report::{Detail, Pool, Report};
+use queenlab_core::instances::Instance;
 
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 const DEFAULT_ROUNDS: u32 = 5;
@@ -297,7 +298,7 @@ fn instances(args: &Args, form: BoardForm) -> Result<Vec<Instance>> {
     };
     let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
     all.extend(args.family.boards(args.sizes.as_ref(), args.seed)?);
-    all.extend(instances::from_files(&args.board, form)?);
+    all.extend(board_files::from_files(&args.board, form)?);
     if args.two_color || form.contest.is_some_and(|contest| contest.inputs.colors == 2) {
         all.into_iter().map(Instance::with_two_colors).collect()
     } else {
@@ -316,8 +317,8 @@ fn study(args: &Args, comparison: &Comparison<'_>, registered_solvers: &[&str]) 
         ("--repeat", Some(args.rounds().to_string())),
         ("--threads", Some(args.threads.to_string())),
         ("--seed", Some(args.seed.to_string())),
-        ("--format", args.form.form().contest.map(|contest| contest.name.into())),
-        ("--diagonals", args.form.form().diagonals.map(|diagonals| diagonals.to_string())),
+        ("--format", args.form.format.map(|contest| contest.name.into())),
+        ("--diagonals", args.form.diagonals.map(|diagonals| diagonals.to_string())),
     ]);
     if args.two_color {
         words.push("--two-color".into());
@@ -336,8 +337,8 @@ fn study(args: &Args, comparison: &Comparison<'_>, registered_solvers: &[&str]) 
         .with_arguments(["--board"])
         .with_arguments(names.map(|name| name.to_string_lossy()));
     let others = if args.board.len() > NAMED_FILES { " ..." } else { "" };
-    let digest = sha256_hex(comparison.instances.iter().map(|board| board.problem.digest()));
-    format!("{command}{others} # {}, sha256:{digest:.12}", counted(args.board.len(), "file"))
+    let digest = short_digest(comparison.instances.iter().map(|board| board.problem.digest()));
+    format!("{command}{others} # {}, {digest}", counted(args.board.len(), "file"))
 }
 
 /// Warns if `--jobs` or `--threads` cannot have the effect that the user asked for.

@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let certifier = if args.certify { Some(certifier(solver, registry)?) } else { None };
     for problem in &problems {
         if args.unique {
-            unique::require_meaning(problem, Task::Count)?;
+            unique::require_supported(problem, Task::Count)?;
         }
         match certifier {
             Some(certifier) => certifier.require_certifiable(problem)?,

@@ -103,7 +103,7 @@ impl ExternalArgs {
             }
             let (name, command) = parse_external("--external-sat", text, registry)?;
             let command = CommandLine::parse(command)?;
-            solvers.push(Box::new(Engine::of_sat_command(name, command, self.encoding)));
+            solvers.push(Box::new(Engine::from_sat_command(name, command, self.encoding)));
         }
         Ok(solvers)
     }

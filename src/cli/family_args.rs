@@ -6,8 +6,8 @@ use queenlab_judge::formats::sizes::Sizes;
 
 use super::options::sorted;
 use super::usage_args::given_flags;
-use crate::instances::Instance;
-use crate::instances::families::{Family, Parameters, Sweep};
+use queenlab_core::instances::Instance;
+use queenlab_core::instances::families::{Family, Parameters, Sweep};
 
 #[derive(clap::Args)]
 pub(super) struct FamilyArgs {

@@ -107,7 +107,7 @@ impl Args {
             Some(path) if path.is_file() && !path.starts_with("/dev") && !self.force => {
                 Gradebook::read(path)
             }
-            _ => Ok(Gradebook::new()),
+            _ => Ok(Gradebook::default()),
         }
     }
 
@@ -116,9 +116,13 @@ impl Args {
         let ignored = [&self.csv, &self.html, &self.program.assignment].map(Option::as_deref);
         let ignored: Vec<&Path> = ignored.into_iter().flatten().chain([&*self.feedback]).collect();
         if let Some(wanted) = &self.student {
-            return Download::of_student(&self.download, find_student(wanted, earlier)?, &ignored);
+            return Download::from_student(
+                &self.download,
+                find_student(wanted, earlier)?,
+                &ignored,
+            );
         }
-        let mut download = Download::of_class(&self.download, &ignored)?;
+        let mut download = Download::from_class(&self.download, &ignored)?;
         let hand_ins = &mut download.hand_ins;
         let is_there =
             |wanted: &&String| hand_ins.iter().any(|hand_in| hand_in.student.is_called(wanted));
@@ -153,7 +157,7 @@ impl Args {
 
 /// The student in `earlier` whose name or id is `wanted`, or else a new one with that name.
 fn find_student(wanted: &str, earlier: &Gradebook) -> Result<Student> {
-    let known = earlier.rows.iter().map(Student::of_row);
+    let known = earlier.rows.iter().map(Student::from_row);
     let mut matching: Vec<_> = known.filter(|student| student.is_called(wanted)).collect();
     if matching.len() > 1 {
         return Err(Error::Input(format!("several students are called {wanted}; give the id")));

@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let problems = args.problem.problems()?;
     for problem in &problems {
         if args.unique {
-            unique::require_meaning(problem, Task::List)?;
+            unique::require_supported(problem, Task::List)?;
         }
         require_able(solver, problem, Task::List)?;
     }

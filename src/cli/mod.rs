@@ -1,5 +1,6 @@
 //! The command line: one file per command, which parses, calls the library and prints.
 
+mod board_files;
 mod check;
 mod cnf;
 mod compare;

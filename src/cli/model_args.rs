@@ -34,7 +34,7 @@ impl ModelArgs {
         let named =
             self.model_engine.iter().map(|name| Engine::named(name.trim(), catalog.engines()?));
         let mut engines = named.collect::<Result<Vec<_>>>()?;
-        let is_unsuitable = |engine: &&Engine| !ModelSource::is_a_language(engine.language);
+        let is_unsuitable = |engine: &&Engine| !ModelSource::supports_language(engine.language);
         if let Some(name) = engines.iter().find(is_unsuitable).map(Engine::name) {
             return Err(Error::Input(format!(
                 "--model-engine: {name} runs neither MiniZinc nor ASP"

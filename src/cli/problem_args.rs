@@ -7,9 +7,9 @@ use queenlab_core::error::{Error, Result};
 use queenlab_judge::formats::contests::{self, Contest};
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 
+use super::board_files::BoardForm;
 use super::square_arg::SquareArg;
 use super::terminal;
-use crate::instances::BoardForm;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
@@ -41,10 +41,10 @@ pub(super) struct ProblemArgs {
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
     #[arg(long, value_name = "JUDGE", conflicts_with = "diagonals", help = format!("Boards are in this online judge's input format: {}", contests::names()))]
-    format: Option<&'static Contest>,
+    pub format: Option<&'static Contest>,
     /// Take only the first D diagonals of a CSPLib file of excluded diagonals
     #[arg(long, value_name = "D", requires = "board")]
-    diagonals: Option<usize>,
+    pub diagonals: Option<usize>,
 }
 
 impl FormArgs {

@@ -106,7 +106,7 @@ impl ProgramArgs {
         let settings = self.settings(answers, tried)?;
         match &self.assignment {
             Some(path) => Assignment::read(path, settings),
-            None => Ok(Assignment::of_flags(settings)),
+            None => Ok(Assignment::from_flags(settings)),
         }
     }
 

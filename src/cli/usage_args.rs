@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
-use queenlab_reader::patterns::line_pattern;
 use queenlab_judge::process::CommandLine;
 use queenlab_judge::programs::{InputMode, Overrides, Prints};
 use queenlab_judge::verify::Settings;
+use queenlab_reader::patterns::line_pattern;
 use regex::Regex;
 
 #[derive(clap::Args)]

@@ -131,7 +131,7 @@ fn verify_hand_in(args: &Args, path: &Path) -> Result<Done> {
     let assignment = args.program.assignment(&answers, &|_| {})?;
     let hand_in = args.source.as_deref().unwrap_or(Path::new("."));
     let ignored: Vec<_> = args.gradescope.as_deref().into_iter().chain([path]).collect();
-    let download = Download::of_student(hand_in, Student::default(), &ignored)?;
+    let download = Download::from_student(hand_in, Student::default(), &ignored)?;
     let prepare = |path| Destination::prepare(path, grades::GRADESCOPE, false);
     let results = args.gradescope.as_deref().map(prepare).transpose()?;
     let marks = Marks::award(&download.hand_ins[0], &download, &assignment)?;

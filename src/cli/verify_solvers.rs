@@ -37,8 +37,8 @@ pub(super) fn check_named(
 
 /// Checks the SAT solver or model counter that `command` runs. A SAT solver gets every encoding.
 pub(super) fn check_command(command: CommandLine, args: &ProgramArgs) -> Result<Done> {
-    let context = Context::new().with_timeout(args.timeout.unwrap_or(solvers::PATIENCE));
-    let engine = Engine::of_dimacs_command(command.clone(), &context)?;
+    let context = Context::new().with_timeout(args.timeout.unwrap_or(solvers::DEFAULT_TIMEOUT));
+    let engine = Engine::from_dimacs_command(command.clone(), &context)?;
     let engines = if engine.abilities().does(Task::Count) {
         terminal::print("Understood: it is a model counter.\n")?;
         vec![engine]
@@ -46,7 +46,7 @@ pub(super) fn check_command(command: CommandLine, args: &ProgramArgs) -> Result<
         terminal::print("Understood: it is a SAT solver.\n")?;
         let with = |encoding: Encoding| {
             let name = format!("{}:{}", engine.name(), encoding.name());
-            Engine::of_sat_command(name, command.clone(), encoding)
+            Engine::from_sat_command(name, command.clone(), encoding)
         };
         Encoding::ALL.map(with).into()
     };

@@ -12,8 +12,8 @@ use queenlab_core::error::{Error, Result};
 use super::executor::InProcess;
 use super::outside_evidence::OutsideEvidence;
 use super::{Log, selection};
-use crate::instances::Instance;
 use crate::measurements::Measurements;
+use queenlab_core::instances::Instance;
 
 /// Solvers to time on the same boards. Every answer is judged, as by `queenlab compare`.
 ///

@@ -11,7 +11,7 @@ use super::executor::Executor;
 use super::sample::{Request, Sample};
 use super::schedule::{Schedule, Turn};
 use super::{Comparison, Log, cores};
-use crate::instances::Instance;
+use queenlab_core::instances::Instance;
 
 impl Comparison<'_> {
     /// Takes every sample that `log` does not have yet. `on_turn` is called with the board and the solver's

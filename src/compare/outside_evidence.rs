@@ -14,8 +14,9 @@ use queenlab_core::solvers::sat::refute::{Refutation, refute};
 use queenlab_core::sys::wording::printable;
 
 use super::expected::{self, Expected, ExpectedRow};
-use crate::instances::Instance;
-use crate::measurements::{OPEN, Row, Verdict};
+use crate::measurements::{Row, Verdict};
+use queenlab_core::instances::Instance;
+use queenlab_core::instances::OPEN;
 
 /// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
 /// least `LEAST_PROOF_TIME`.

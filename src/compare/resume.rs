@@ -9,8 +9,8 @@ use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::rows::SolverIdentity;
-use crate::instances::Instance;
 use crate::measurements::{Clock, Row, Status};
+use queenlab_core::instances::Instance;
 
 impl Comparison<'_> {
     /// Refuses to continue `rows` that were taken under other settings, by another program of the

@@ -7,8 +7,8 @@ use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::sample::{Outcome, Sample};
-use crate::instances::Instance;
 use crate::measurements::{Clock, Row, SCHEMA, Verdict};
+use queenlab_core::instances::Instance;
 
 /// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
 pub(super) struct SolverIdentity<'a> {

@@ -15,8 +15,8 @@ use queenlab_core::error::Result;
 use super::rows::SolverIdentity;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
-use crate::instances::Instance;
 use crate::measurements::{Evidence, Row, Status, Verdict};
+use queenlab_core::instances::Instance;
 
 /// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! The kinds of cell in the measurements CSV.
 
 use queenlab_core::contract::Task;
-use queenlab_core::formats::cells::{Read, defuse, exact, restore, unexpected, unquoted};
+use queenlab_core::formats::cells::{
+    Read, escape_formula, exact, unescape_formula, unexpected, unquoted,
+};
 use queenlab_core::sys::wording::joined;
 
 use super::{Clock, Status, Verdict};
@@ -13,7 +15,7 @@ pub(super) trait ToCell {
 
 impl ToCell for String {
     fn to_cell(&self) -> String {
-        defuse(self)
+        escape_formula(self)
     }
 }
 
@@ -36,7 +38,7 @@ written_as_displayed!(u32, u64, u128, usize, Task, Status, Verdict, Clock);
 
 /// Reads free text. Quotes around it are kept, since they may be part of the text.
 pub(super) fn prose(cell: &str) -> Read<String> {
-    Ok(restore(cell).into())
+    Ok(unescape_formula(cell).into())
 }
 
 pub(super) fn text(cell: &str) -> Read<String> {

@@ -11,10 +11,6 @@ use super::{Clock, Status, Verdict};
 /// The version of the CSV format.
 pub(crate) const SCHEMA: u32 = 3;
 
-/// The value in the column `problem` for an open board (no blocked squares and no pre-placed queens) that did
-/// not come from a file.
-pub(crate) const OPEN: &str = "open";
-
 /// The start of the `message` of an answer that is wrong because its placement is invalid.
 pub(crate) const INVALID_PLACEMENT: &str = "its placement is invalid";
 

@@ -1,6 +1,6 @@
 //! One line per solver over many boards, as in a competition: as tables, and as CSV.
 
-use queenlab_core::formats::cells::{defuse, or_empty};
+use queenlab_core::formats::cells::{escape_formula, or_empty};
 use queenlab_core::formats::records;
 
 use super::paired::PairedTest;
@@ -247,7 +247,7 @@ impl<'a> Standings<'a> {
         let difference = test.and_then(|test| test.difference);
 
         let mut record = vec![experiment.task.to_string(), experiment.colors.to_string()];
-        record.push(defuse(standing.label()));
+        record.push(escape_formula(standing.label()));
         record.extend(score_cells(standing.all));
         record.extend([
             whole(Some(standing.all.total_ns)),
@@ -259,7 +259,7 @@ impl<'a> Standings<'a> {
         ]);
         record.extend([standing.solvable, standing.unsolvable].map(score_cells).concat());
         record.extend([
-            or_empty(test.map(|test| defuse(self.label_of(test.other)))),
+            or_empty(test.map(|test| escape_formula(self.label_of(test.other)))),
             or_empty(test.map(|test| test.pairs)),
             or_empty(difference.map(|found| format!("{:.4}", found.ratio))),
             or_empty(difference.map(|found| format!("{:.3e}", found.p_value))),

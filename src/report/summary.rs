@@ -10,7 +10,8 @@ use super::cell::Cell;
 use super::plots::styles;
 use super::studies::Studies;
 use super::units;
-use crate::measurements::{Clock, OPEN, Row, Verdict};
+use crate::measurements::{Clock, Row, Verdict};
+use queenlab_core::instances::OPEN;
 
 /// If there are several machines and one has a name longer than this, the labels of series refer to all
 /// machines by number.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use queenlab_core::formats::cells::{defuse, or_empty};
+use queenlab_core::formats::cells::{escape_formula, or_empty};
 use queenlab_core::formats::records;
 
 use super::baseline::{Baseline, Change};
@@ -65,14 +65,14 @@ type Column = (&'static str, fn(&Entry<'_>) -> String);
 const COLUMNS: &[Column] = &[
     ("task", |entry| entry.experiment.task.to_string()),
     ("colors", |entry| entry.experiment.colors.to_string()),
-    ("problem", |entry| defuse(&entry.board.name)),
-    ("problem_id", |entry| defuse(&entry.board.id)),
+    ("problem", |entry| escape_formula(&entry.board.name)),
+    ("problem_id", |entry| escape_formula(&entry.board.id)),
     ("n", |entry| entry.board.n.to_string()),
-    ("solver", |entry| defuse(&entry.conditions.solver)),
+    ("solver", |entry| escape_formula(&entry.conditions.solver)),
     ("threads", |entry| entry.conditions.threads.to_string()),
     ("clock", |entry| entry.conditions.clock.to_string()),
-    ("cpu", |entry| defuse(&entry.conditions.cpu)),
-    ("version", |entry| defuse(&entry.conditions.version)),
+    ("cpu", |entry| escape_formula(&entry.conditions.cpu)),
+    ("version", |entry| escape_formula(&entry.conditions.version)),
     ("samples", |entry| entry.cell.samples().to_string()),
     ("timeouts", |entry| entry.cell.count(Status::Timeout).to_string()),
     ("failures", |entry| {
@@ -96,10 +96,10 @@ const COLUMNS: &[Column] = &[
     ("baseline_ratio", |entry| value(entry.baseline_ratio())),
     ("baseline_ratio_error", |entry| error(entry.baseline_ratio())),
     ("change", |entry| or_empty(entry.change.as_ref().map(|change| change.kind))),
-    ("message", |entry| defuse(&entry.cell.message)),
-    ("setup", |entry| defuse(&entry.conditions.setup)),
-    ("engine_version", |entry| defuse(&entry.conditions.engine_version)),
-    ("family", |entry| or_empty(entry.origin().map(|origin| defuse(&origin.family)))),
+    ("message", |entry| escape_formula(&entry.cell.message)),
+    ("setup", |entry| escape_formula(&entry.conditions.setup)),
+    ("engine_version", |entry| escape_formula(&entry.conditions.engine_version)),
+    ("family", |entry| or_empty(entry.origin().map(|origin| escape_formula(&origin.family)))),
     ("parameter", |entry| or_empty(entry.origin().map(Origin::parameter))),
     ("instance", |entry| or_empty(entry.origin().and_then(|origin| origin.instance))),
     ("checks", |entry| entry.work(Measure::Checks)),
@@ -118,7 +118,7 @@ const COLUMNS: &[Column] = &[
     ("expected_ns", |entry| {
         or_empty(entry.runs().and_then(|runs| runs.expected_ns()).map(f64::round))
     }),
-    ("build", |entry| defuse(&entry.conditions.build)),
+    ("build", |entry| escape_formula(&entry.conditions.build)),
     ("memory_limit_bytes", |entry| or_empty(entry.conditions.memory_limit_bytes)),
     ("out_of_memory", |entry| entry.cell.count(Status::OutOfMemory).to_string()),
 ];

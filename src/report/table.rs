@@ -1,7 +1,7 @@
 //! A table of text, and the forms that it can be written in.
 
 use comfy_table::{CellAlignment, presets};
-use queenlab_core::formats::cells::defuse;
+use queenlab_core::formats::cells::escape_formula;
 use queenlab_core::formats::records::to_csv;
 use queenlab_core::sys::wording::{joined, printable};
 
@@ -98,7 +98,8 @@ impl Table {
     }
 
     pub fn to_csv(&self) -> String {
-        let defused = |row: &Vec<String>| row.iter().map(|cell| defuse(cell)).collect::<Vec<_>>();
+        let defused =
+            |row: &Vec<String>| row.iter().map(|cell| escape_formula(cell)).collect::<Vec<_>>();
         to_csv(std::iter::once(&self.headings()).chain(&self.rows).map(defused))
     }
 

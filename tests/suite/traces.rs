@@ -1,6 +1,6 @@
 //! `trace` records the search that the solver really makes.
 
-use queenlab::{Context, Problem, Solution, Task};
+use queenlab::{Context, Problem, Solution};
 use serde_json::Value;
 
 use crate::cli::{REGISTRY, Sandbox, assert_has, queenlab};

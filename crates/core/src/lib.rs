@@ -28,6 +28,8 @@ pub mod error;
 #[allow(missing_docs, reason = "only queenlab itself uses this")]
 pub mod formats;
 #[allow(missing_docs, reason = "only queenlab itself uses this")]
+pub mod instances;
+#[allow(missing_docs, reason = "only queenlab itself uses this")]
 pub mod solvers;
 #[allow(missing_docs, reason = "only queenlab itself uses this")]
 pub mod sys;

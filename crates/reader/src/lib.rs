@@ -46,7 +46,7 @@ pub use messages::{Meaning, Message};
 pub use notation::Form;
 pub use placement::Placement;
 use queenlab_core::formats::text::{Text, decode};
-pub use reading::{ParsedOutput, Reading, Shown};
+pub use reading::{FoundPlacement, ParsedOutput, Reading};
 use regex::Regex;
 pub use roles::Role;
 pub use scanner::ParseError;

@@ -45,7 +45,7 @@ pub struct Reading {
 }
 
 /// A placement in an output.
-pub struct Shown {
+pub struct FoundPlacement {
     pub role: Role,
     pub form: Form,
     /// An identifier that is the same for all placements under one heading in this output.
@@ -58,7 +58,7 @@ pub struct Shown {
 pub struct ParsedOutput {
     pub counts: Vec<CountClaim>,
     /// Whether only one of `counts` is meant as the count, and nothing shows which.
-    pub are_counts_rivals: bool,
+    pub is_count_ambiguous: bool,
     /// The lines with a number that could be an answer and is not judged, as pairs of the slot's key and the
     /// line. The key is the same at every size.
     pub other_numbers: Vec<(String, String)>,
@@ -172,7 +172,11 @@ impl Reading {
     }
 
     /// Reads `output`, and passes each placement to `found`.
-    pub fn read(&self, output: SizedOutput<'_>, found: &mut dyn FnMut(Shown)) -> ParsedOutput {
+    pub fn read(
+        &self,
+        output: SizedOutput<'_>,
+        found: &mut dyn FnMut(FoundPlacement),
+    ) -> ParsedOutput {
         // At n = 1, every 0 and 1 looks like a placement, so no placements are looked for and all are read as
         // numbers.
         let no_notation = Notation::default();
@@ -181,7 +185,7 @@ impl Reading {
             let (role, origin) = self.roles.role_and_origin(heading, &written, output.size);
             let role = if self.amount == Amount::None { Role::Side } else { role };
             let placement = written.counted_from(origin);
-            found(Shown { role, form: heading.form, slot, placement });
+            found(FoundPlacement { role, form: heading.form, slot, placement });
         });
         let mut message = self.usual_text.message_in(&survey);
         let mut counts = self.counting.claims(&survey);
@@ -193,14 +197,14 @@ impl Reading {
         let may_show_a_queen = output.size == 1 && self.amount > Amount::None && !denies;
         if may_show_a_queen && self.shows_one_queen(output.text) {
             let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
-            found(Shown { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
+            found(FoundPlacement { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
         }
         let others = if output.size > 1 { self.counting.unexplained(&survey) } else { Vec::new() };
         let mut lines: Vec<_> = survey.lines.values().collect();
         lines.sort_by_key(|line| (line.number, line.text));
         ParsedOutput {
             counts,
-            are_counts_rivals: self.counting.are_rivals,
+            is_count_ambiguous: self.counting.are_rivals,
             other_numbers: others,
             message,
             differs_from_answers: self.has_right_answers && self.usual_text.differs_from(&survey),

@@ -24,7 +24,7 @@ const LARGEST_LISTED: usize = 64;
 const SOLUTION_WEIGHT: usize = 1000;
 
 /// The size under which most of `text` reads as whole placements.
-pub fn of_placements(text: &str) -> Option<usize> {
+pub fn infer_size(text: &str) -> Option<usize> {
     let huge_line = lines(text).take(LINES_LOOKED_AT).find(|line| line.text.len() > HUGE_LINE);
     if let Some(size) = huge_line.and_then(|line| estimate_from_huge_list(line.text)) {
         return Some(size);
@@ -104,7 +104,7 @@ fn estimate_from_huge_list(line: &str) -> Option<usize> {
 }
 
 /// The size of placements that are too small to be told from other text, if `text` has nothing else.
-pub fn of_tiny_placements(text: &str) -> Option<usize> {
+pub fn infer_tiny_size(text: &str) -> Option<usize> {
     let text = abridged(text, 0);
     let notation = learn::usual_notation(&text);
     // In JSON, the keys and the size always stand beside the placements.

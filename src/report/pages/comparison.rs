@@ -60,8 +60,8 @@ pub(in crate::report) fn page(report: &Report) -> String {
                 }
             }
             p {
-                "Each sample ran in a process of its own, and each round ran the solvers in a new seeded order. Built-in solvers were timed "
-                "inside that process: a solve of under 50 ms was run once to warm up, and then repeated for at least 10 ms. Other programs "
+                "Each round ran the solvers in a new seeded order. On the command line each sample has a process of its own. Built-in solvers were timed "
+                "inside the process: a solve of under 50 ms was run once to warm up, and then repeated for at least 10 ms. Other programs "
                 "were timed as whole processes."
             }
             p {

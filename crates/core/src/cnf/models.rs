@@ -20,7 +20,7 @@ fn is_literals(line: &str) -> bool {
 }
 
 /// Whether `text` is a SAT solver's output, in the form of the SAT competition.
-pub fn is_a_reply(text: &str) -> bool {
+pub fn is_solver_output(text: &str) -> bool {
     text.lines().any(|line| {
         let has_values =
             line.strip_prefix("v ").is_some_and(|rest| rest.contains('-') && is_literals(rest));

@@ -65,5 +65,5 @@ pub struct Usage {
     pub peak_memory: Option<u64>,
     /// The peak memory as the system reports it. On Unix a child starts with the peak of its parent, so for a
     /// small program this is the parent's size and not its own.
-    pub peak_memory_or_parents: Option<u64>,
+    pub reported_peak_memory: Option<u64>,
 }

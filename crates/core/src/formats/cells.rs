@@ -61,13 +61,13 @@ const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 
 /// Makes `text` safe as a CSV cell: a spreadsheet shows it instead of running it as a formula, and it has no
 /// control characters that a terminal would obey.
-pub fn defuse(text: &str) -> String {
+pub fn escape_formula(text: &str) -> String {
     let text = printable(text);
     if needs_escaping(&text) { format!("'{text}") } else { text }
 }
 
-/// Undoes [`defuse`].
-pub fn restore(cell: &str) -> &str {
+/// Undoes [`escape_formula`].
+pub fn unescape_formula(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_escaping(text)).unwrap_or(cell)
 }
 

@@ -118,7 +118,7 @@ pub(super) fn cells_of_lines<'a>(
     })
 }
 
-/// `records` as CSV. A cell that holds a user's text must have gone through [`defuse`](super::cells::defuse).
+/// `records` as CSV. A cell that holds a user's text must have gone through [`escape_formula`](super::cells::escape_formula).
 pub fn to_csv(records: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -> String {
     // The writer quotes any cell that holds the comment character. That protects semicolons, at which a
     // European spreadsheet would start a new cell.

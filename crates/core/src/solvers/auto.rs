@@ -60,7 +60,7 @@ pub fn default_solver() -> &'static dyn Solver {
 
 /// A plain backtracking solver to check the answers of `solver` against. It never has the same lineage as
 /// `solver`, so their answers do not rest on the same code.
-pub fn witness_for(solver: &dyn Solver) -> &'static dyn Solver {
+pub fn reference_solver_for(solver: &dyn Solver) -> &'static dyn Solver {
     if solver.lineage() == BITMASK.lineage() { &Backtracker(Array) } else { &BITMASK }
 }
 

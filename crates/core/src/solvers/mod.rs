@@ -16,6 +16,6 @@ mod textbook;
 mod turns;
 pub mod unique;
 
-pub use auto::{default_solver, witness_for};
+pub use auto::{default_solver, reference_solver_for};
 pub(crate) use propagate::Propagate;
 pub use registry::Registry;

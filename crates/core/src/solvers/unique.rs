@@ -13,7 +13,7 @@ const MAX_COUNTED: usize = 64;
 
 /// Refuses a problem for which `--unique` has no clear meaning: one with two colors, or one whose board lacks
 /// some of the eight symmetries. For counting, it also refuses a board that is too large.
-pub fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
+pub fn require_supported(problem: &Problem, task: Task) -> Result<()> {
     if problem.colors() == 2 {
         let message =
             "--unique is not defined for two colors: it could mean with or without swapping them";
@@ -30,7 +30,7 @@ pub fn require_meaning(problem: &Problem, task: Task) -> Result<()> {
 /// The number of symmetry classes, given the number `all` of solutions. By Burnside's lemma it is the mean,
 /// over the eight symmetries, of the number of solutions that the symmetry leaves unchanged.
 pub fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> {
-    require_meaning(problem, Task::Count)?;
+    require_supported(problem, Task::Count)?;
     if problem.size() < 2 || all == 0 {
         return Ok(all);
     }
@@ -53,7 +53,7 @@ pub fn enumerate(
     context: &Context,
     visit: &mut Visitor<'_>,
 ) -> Result<()> {
-    require_meaning(problem, Task::List)?;
+    require_supported(problem, Task::List)?;
     require_able(solver, problem, Task::List)?;
     let group = Symmetry::group_of(problem);
     let mut scratch = vec![0; problem.size()];

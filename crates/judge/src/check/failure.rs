@@ -33,8 +33,10 @@ pub enum FailureKind {
 /// Why a program does not pass.
 pub struct Failure {
     pub kind: FailureKind,
-    /// The reason, in one line. For a failed build, the output of the compiler or engine follows that line.
+    /// The reason, in one line.
     pub cause: String,
+    /// What the compiler or engine printed about a failed build. Otherwise it is empty.
+    pub tool_output: String,
     /// What is wrong with the program's answer, if it gave one.
     pub fault: Option<Fault>,
     /// The run with the smallest input that shows the failure.
@@ -57,6 +59,7 @@ impl Failure {
         Self {
             kind,
             cause: cause.into(),
+            tool_output: String::new(),
             fault: None,
             run: None,
             size: None,
@@ -72,6 +75,10 @@ impl Failure {
 
     pub fn unreadable(cause: impl Into<String>) -> Self {
         Self::new(FailureKind::Unreadable, cause)
+    }
+
+    pub fn build_failed(cause: impl Into<String>, tool_output: String) -> Self {
+        Self { tool_output, ..Self::new(FailureKind::BuildFailed, cause) }
     }
 
     /// A wrong answer to `problem`.

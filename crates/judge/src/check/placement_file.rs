@@ -14,8 +14,8 @@ use super::reference::Answers;
 use super::{FailureKind, Fault, Ruling};
 use queenlab_reader::Placement;
 use queenlab_reader::{
-    Amount, Declared, Form, Meaning, Message, ParseError, ParsedOutput, Reading, Role, Shown,
-    SizedOutput, sizes,
+    Amount, Declared, Form, FoundPlacement, Meaning, Message, ParseError, ParsedOutput, Reading,
+    Role, SizedOutput, sizes,
 };
 
 /// The largest board for which a SAT solver's model is read, since a variable is held in memory for every
@@ -49,12 +49,12 @@ impl Request<'_> {
     /// squares and no given queens.
     pub fn apparent_problem(&self) -> Result<Problem> {
         let (text, content) = (self.text, self.text.content());
-        if models::is_a_reply(content) {
+        if models::is_solver_output(content) {
             let size = self.models()?.first().and_then(Model::board_size);
             let cause = "a model does not show the size of its board; give it";
             return size.map(Problem::open).ok_or_else(|| text.error(cause));
         }
-        let size = sizes::of_placements(content).or_else(|| sizes::of_tiny_placements(content));
+        let size = sizes::infer_size(content).or_else(|| sizes::infer_tiny_size(content));
         let cause =
             "found no placement; to check that there is none, give the board and --complete";
         let size = size.ok_or_else(|| text.error(cause))?;
@@ -71,7 +71,7 @@ impl Request<'_> {
         if output.size == 0 {
             return self.require_the_empty_placement().map(|()| Checked::default());
         }
-        let has_models = models::is_a_reply(output.text);
+        let has_models = models::is_solver_output(output.text);
         let declared = Declared {
             amount: Some(if self.complete { Amount::All } else { Amount::Some }),
             counts_from_one: self.one_based,
@@ -178,7 +178,7 @@ impl Request<'_> {
     /// Refuses a file with anything but the one solution for n = 0, which has no queens. That solution is an
     /// empty line, an empty list, the JSON of `queenlab list 0`, or any model from a SAT solver.
     fn require_the_empty_placement(&self) -> Result<()> {
-        if models::is_a_reply(self.text.content()) && !self.models()?.is_empty() {
+        if models::is_solver_output(self.text.content()) && !self.models()?.is_empty() {
             return Ok(());
         }
         let is_empty = |line: &str| {
@@ -203,7 +203,12 @@ impl Request<'_> {
         let models = self.models()?;
         for model in &models {
             let placement = Placement { line: model.line, queens: model.squares(&constraints) };
-            placements.add(Shown { role: Role::Answer, form: Form::Pairs, slot: 0, placement });
+            placements.add(FoundPlacement {
+                role: Role::Answer,
+                form: Form::Pairs,
+                slot: 0,
+                placement,
+            });
         }
         // A SAT solver that lists all models ends by reporting "unsatisfiable", so that word means "no
         // solution" only if the file has no model.

@@ -8,14 +8,14 @@ use queenlab_core::cnf::Encoding;
 use queenlab_core::cnf::dimacs::Projection;
 use queenlab_core::contract::{Context, Solver};
 use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 
 use super::engine::{Engine, OUTPUT_BYTES};
 use super::table::{EngineRow, EngineTable};
 use crate::engines::languages::{Formulation, Language};
-use queenlab_reader::patterns::line_pattern;
 use crate::process::{self, Bounds, CommandLine};
 use crate::programs::fingerprint;
+use queenlab_reader::patterns::line_pattern;
 
 const VARIANT_PLACEHOLDER: &str = "{variant}";
 const VERSION_TIME: Duration = Duration::from_secs(30);
@@ -115,7 +115,7 @@ impl Engine {
 
     /// An engine for a SAT solver that is given only by its command, and prints in the SAT competition's
     /// format.
-    pub fn of_sat_command(name: String, command: CommandLine, encoding: Encoding) -> Self {
+    pub fn from_sat_command(name: String, command: CommandLine, encoding: Encoding) -> Self {
         let mut row = EngineRow {
             name: name.clone(),
             language: Some(Language::Dimacs),
@@ -145,9 +145,9 @@ impl Engine {
 
     /// An engine for a SAT solver or a model counter that is given only by its command. It is run on the
     /// formula of the 5x5 board, and its answer shows which of the two it is.
-    pub fn of_dimacs_command(command: CommandLine, context: &Context) -> Result<Self> {
+    pub fn from_dimacs_command(command: CommandLine, context: &Context) -> Result<Self> {
         let name = command.words()[0].clone();
-        let mut engine = Self::of_sat_command(name, command.clone(), Encoding::PAIRWISE);
+        let mut engine = Self::from_sat_command(name, command.clone(), Encoding::PAIRWISE);
         engine.count = Some(command);
         let problem = Problem::open(5);
         match engine.count(&problem, context) {
@@ -177,7 +177,7 @@ fn with_digest_of_files(options: &str, words: &[String]) -> String {
     if contents.is_empty() {
         return options.into();
     }
-    format!("{options} sha256:{:.12}", sha256_hex(contents)).trim_start().into()
+    format!("{options} {}", short_digest(contents)).trim_start().into()
 }
 
 /// The version that `command` prints, and the line that it is in.

@@ -11,10 +11,10 @@ use queenlab_core::board::{Solution, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 
-use queenlab_reader::Placement;
 use crate::process::{Ending, Finished};
 pub use catalog::Catalog;
 pub use engine::Engine;
+use queenlab_reader::Placement;
 pub(crate) use reply::Reply;
 pub(crate) use table::EngineTable;
 

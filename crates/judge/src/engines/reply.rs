@@ -10,8 +10,8 @@ use regex::Regex;
 
 use super::table::{EngineRow, Pattern};
 use crate::engines::languages::Language;
-use queenlab_reader::patterns::line_pattern;
 use crate::process::Finished;
+use queenlab_reader::patterns::line_pattern;
 
 /// The SAT competition's exit codes.
 const SATISFIABLE_CODE: i32 = 10;

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::engines::languages::Language;
-use queenlab_reader::patterns::line_pattern;
 use crate::process::CommandLine;
+use queenlab_reader::patterns::line_pattern;
 
 const BUILT_IN: &str = include_str!("engines.toml");
 

@@ -73,7 +73,7 @@ impl FromStr for Numbering {
                 _ => (2, term),
             };
             factors[index] += match factor.trim_end_matches('*') {
-                "" => 1,
+                "" if index < 2 => 1,
                 "-" if index < 2 => -1,
                 number => i64::from(number.parse::<i32>().map_err(|_| malformed())?),
             };

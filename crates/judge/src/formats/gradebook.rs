@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use queenlab_core::error::{Error, Result};
-use queenlab_core::formats::cells::{self, defuse, restore};
+use queenlab_core::formats::cells::{self, escape_formula, unescape_formula};
 use queenlab_core::formats::records::{Record, Table, to_csv};
 use queenlab_core::formats::text::{MAX_BYTES, decode};
 use queenlab_core::sys::files;
@@ -101,10 +101,6 @@ impl Default for Gradebook {
 }
 
 impl Gradebook {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     pub(crate) fn add_column(&mut self, name: &str) {
         if !self.columns.iter().any(|column| column == name) {
             self.columns.push(name.into());
@@ -123,7 +119,7 @@ impl Gradebook {
             let has = |column: &str| header.cells().any(|cell| cell.eq_ignore_ascii_case(column));
             REQUIRED.into_iter().all(has)
         };
-        let mut book = Self::new();
+        let mut book = Self::default();
         if text.trim().is_empty() {
             return Ok(book);
         }
@@ -135,7 +131,7 @@ impl Gradebook {
         }
         let column_name = |cell: &str| {
             let known = COLUMNS.iter().find(|column| column.eq_ignore_ascii_case(cell));
-            known.map_or(restore(cell), |column| *column).to_string()
+            known.map_or(unescape_formula(cell), |column| *column).to_string()
         };
         let header: Vec<_> = table.header.cells().map(column_name).collect();
         for (index, column) in header.iter().enumerate().filter(|(_, column)| !column.is_empty()) {
@@ -151,7 +147,7 @@ impl Gradebook {
                     let line = record.line;
                     return Err(error(format!("has a cell without a heading in line {line}")));
                 };
-                row.set(column, restore(cell));
+                row.set(column, unescape_formula(cell));
             }
             book.rows.push(row);
         }
@@ -159,9 +155,9 @@ impl Gradebook {
     }
 
     pub fn to_csv(&self) -> String {
-        let header: Vec<_> = self.columns.iter().map(|column| defuse(column)).collect();
+        let header: Vec<_> = self.columns.iter().map(|column| escape_formula(column)).collect();
         let record = |row: &GradeRow| {
-            self.columns.iter().map(|column| defuse(row.get(column))).collect::<Vec<_>>()
+            self.columns.iter().map(|column| escape_formula(row.get(column))).collect::<Vec<_>>()
         };
         to_csv(std::iter::once(header).chain(self.rows.iter().map(record)))
     }

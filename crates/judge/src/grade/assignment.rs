@@ -7,16 +7,16 @@ use std::time::Duration;
 use glob::{MatchOptions, Pattern};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::{joined, printable};
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::formats::contests::Contest;
 use crate::formats::sizes::{Sizes, parse_sizes};
-use queenlab_reader::patterns::pattern;
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
+use queenlab_reader::patterns::pattern;
 
 const DEFAULT_MEMORY_BYTES: u64 = 1_000_000_000;
 const MAX_SECONDS: f64 = 3600.0;
@@ -41,7 +41,7 @@ pub struct Part<'a> {
 
 impl<'a> Assignment<'a> {
     /// An assignment with a single part, which the command-line flags in `settings` describe.
-    pub fn of_flags(settings: Settings<'a>) -> Self {
+    pub fn from_flags(settings: Settings<'a>) -> Self {
         let asks_for = |prints| settings.overrides.prints.contains(&prints);
         let task = match settings.contest {
             Some(contest) => Some(Job::Contest(contest.name)),
@@ -81,7 +81,7 @@ impl<'a> Assignment<'a> {
         let tables = toml::from_str::<toml::Table>(content).unwrap_or_default();
         Ok(Self {
             title: file.title.as_deref().map(printable),
-            digest: Some(format!("sha256:{:.12}", sha256_hex([tables.to_string()]))),
+            digest: Some(short_digest([tables.to_string()])),
             parts,
         })
     }

@@ -14,8 +14,8 @@ use super::candidate::Program;
 use super::download::{Unpacked, display_name};
 use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
-use queenlab_reader::ranking::prefer;
 use crate::programs::source::{self, Candidate};
+use queenlab_reader::ranking::prefer;
 
 /// The most programs that are tried for one part, since each costs a build and some runs.
 const MAX_PROGRAMS: usize = 30;

@@ -71,7 +71,7 @@ pub fn serve() -> Result<()> {
         return Ok(());
     }
     let usage = finished.usage;
-    let measured = Measurement { time: usage.wall_time, peak_memory: usage.peak_memory_or_parents };
+    let measured = Measurement { time: usage.wall_time, peak_memory: usage.reported_peak_memory };
     let line = serde_json::to_string(&measured).map_err(io::Error::from);
     line.and_then(|line| writeln!(io::stdout(), "{line}"))
         .map_err(Error::io("report the measurement"))

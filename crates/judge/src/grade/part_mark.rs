@@ -3,8 +3,8 @@
 use queenlab_core::sys::wording::printable;
 
 use crate::check::FailureKind;
-use queenlab_reader::patterns::pattern;
 use crate::verify::{Examination, Job};
+use queenlab_reader::patterns::pattern;
 
 pub const RIGHT: &str = "right";
 
@@ -87,11 +87,11 @@ impl PartResult {
         let Some(failure) = &examination.failure else {
             return examination.coverage.replace('\n', " ");
         };
-        match (failure.kind, failure.cause.split_once('\n')) {
-            (FailureKind::BuildFailed, Some((_, output))) => {
-                format!("BUILD FAILED: {}", printable(&first_error(output)))
+        match failure.kind {
+            FailureKind::BuildFailed if !failure.tool_output.is_empty() => {
+                format!("BUILD FAILED: {}", printable(&first_error(&failure.tool_output)))
             }
-            (FailureKind::Unreadable, _) => failure.headline(),
+            FailureKind::Unreadable => failure.headline(),
             _ if self.share().is_none() => {
                 format!("{}; its output for other cases cannot be read", failure.headline())
             }

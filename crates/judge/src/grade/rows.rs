@@ -32,7 +32,7 @@ impl Student {
         [&self.name, &self.id].iter().any(|key| key.to_lowercase() == name_or_id.to_lowercase())
     }
 
-    pub fn of_row(row: &GradeRow) -> Self {
+    pub fn from_row(row: &GradeRow) -> Self {
         let is_late = !row.get("late").is_empty();
         Self { name: row.get("name").into(), id: row.get("id").into(), is_late }
     }

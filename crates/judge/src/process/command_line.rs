@@ -18,12 +18,12 @@ impl CommandLine {
     pub fn new(words: Vec<String>) -> Result<Self> {
         let program = words.first().ok_or_else(|| Error::Input("the command is empty".into()))?;
         if which::which(program).is_err() {
-            let hint = match Path::new(program).is_file() {
-                true if program.contains(std::path::is_separator) => {
-                    "it is not executable; name its interpreter first, if it has one"
-                }
-                true => "it is not on the PATH; write ./ before a file in this folder",
-                false => "no such program",
+            let hint = if !Path::new(program).is_file() {
+                "no such program"
+            } else if program.contains(std::path::is_separator) {
+                "it is not executable; name its interpreter first, if it has one"
+            } else {
+                "it is not on the PATH; write ./ before a file in this folder"
             };
             return Err(Error::Input(format!("cannot run {program:?}: {hint}")));
         }
@@ -61,7 +61,7 @@ impl CommandLine {
     pub fn anchored(mut self) -> Self {
         for word in &mut self.words {
             let is_a_path = word.contains(['.', '/', '\\']) && Path::new(word).is_file();
-            if let Some(path) = std::path::absolute(&word).ok().filter(|_| is_a_path) {
+            if is_a_path && let Ok(path) = std::path::absolute(&word) {
                 *word = path.to_string_lossy().into_owned();
             }
         }

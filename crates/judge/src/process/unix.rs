@@ -121,7 +121,7 @@ impl Watched {
                     duration(usage.ru_utime) + duration(usage.ru_stime) + cpu_time_of_others,
                 ),
                 peak_memory: peak_while_alive.or(own_peak),
-                peak_memory_or_parents: Some(reported),
+                reported_peak_memory: Some(reported),
             },
         })
     }

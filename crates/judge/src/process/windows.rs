@@ -86,7 +86,7 @@ impl Watched {
                 wall_time: Duration::ZERO,
                 cpu_time: self.job.as_ref().and_then(cpu_time_of_job).max(cpu_time(process)),
                 peak_memory,
-                peak_memory_or_parents: peak_memory,
+                reported_peak_memory: peak_memory,
             },
         })
     }

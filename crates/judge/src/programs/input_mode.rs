@@ -2,9 +2,9 @@
 
 use queenlab_core::error::Result;
 
-use queenlab_reader::{Declared, Reading, sections};
 use super::probes::{FIRST_PROBE, SECOND_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
+use queenlab_reader::{Declared, Reading, sections};
 
 /// An output of more bytes than this is assumed not to come from a program that only counts.
 const MAX_REPORT_BYTES: usize = 4096;
@@ -45,7 +45,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
         InputMode::Argument => !facts.ignores_arguments,
         _ => !facts.ignores_standard_input,
     });
-    let asks_for_arguments = |run: &RunOutput| run.shows_usage() || run.chokes_on_its_input();
+    let asks_for_arguments = |run: &RunOutput| run.shows_usage() || run.rejects_its_input();
     let digits = |run: &RunOutput| run.text.content().bytes().filter(u8::is_ascii_digit).count();
     let calls: Vec<_> = others.iter().map(|&mode| program.call(mode, &[FIRST_PROBE])).collect();
     for ((mode, call), guess) in others.into_iter().zip(&calls).zip(runner.guess(&calls)?) {
@@ -55,7 +55,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
         // more digits than before, this mode is the wrong one.
         let answers_more = best == Evidence::Unfinished && digits(&guess) > digits(&first);
         let mut evidence = Evidence::None;
-        if best < Evidence::Strong && guess.is_orderly() && is_new && !answers_more {
+        if best < Evidence::Strong && guess.ended_normally() && is_new && !answers_more {
             evidence = evidence_for(runner, mode, &*probe(runner, call)?)?;
         }
         // The program complained without an argument and accepts this one. That is evidence for this mode,
@@ -75,7 +75,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
 /// compared with a run for `SECOND_PROBE`.
 fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<Evidence> {
     let is_silent = mode != InputMode::Stdin && small.text.content().trim().is_empty();
-    if !small.is_orderly() || is_hopeless(runner, small) || is_silent {
+    if !small.ended_normally() || is_hopeless(runner, small) || is_silent {
         return Ok(Evidence::None);
     }
     let small_size = small.placed_size();
@@ -83,7 +83,7 @@ fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<E
         return Ok(Evidence::None);
     }
     let large = probe(runner, &runner.program.call(mode, &[SECOND_PROBE]))?;
-    let large_size = if large.is_orderly() { large.placed_size() } else { None };
+    let large_size = if large.ended_normally() { large.placed_size() } else { None };
     let has_a_given_size = small_size == Some(FIRST_PROBE) || large_size == Some(SECOND_PROBE);
     let is_unrelated = small_size == large_size || large_size > Some(SECOND_PROBE + 1);
     let evidence = if small_size != large_size && has_a_given_size {

@@ -1,8 +1,8 @@
 //! Users' programs: building one from source, finding out how it is used, and running it.
 //! Nothing here judges an answer.
 
+mod fixed_sizes;
 mod input_mode;
-mod own_sizes;
 pub(crate) mod placeholders;
 mod probes;
 mod profile;
@@ -14,5 +14,5 @@ pub mod source;
 pub(crate) use probes::FIRST_PROBE;
 pub use profile::{Overrides, Prints, ProgramProfile};
 pub use program::{Call, InputMode, Program, fingerprint};
-pub(crate) use run_output::{RunOutput, files_of};
+pub(crate) use run_output::{RunOutput, file_stamps};
 pub use runner::{Limits, Runner};

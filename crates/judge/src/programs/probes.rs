@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use queenlab_core::error::Result;
 
-use queenlab_reader::{sections, words};
 use super::{Call, InputMode, RunOutput, Runner};
+use queenlab_reader::{sections, words};
 
 /// This size and the next have different counts, so they show whether a program follows its input.
 pub(crate) const FIRST_PROBE: usize = 5;
@@ -50,17 +50,17 @@ pub(super) fn probe(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
 
 fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
     let start = Instant::now();
-    let uses_chance = runner.program.facts().uses_chance;
+    let uses_randomness = runner.program.facts().uses_randomness;
     let first = runner.first(call)?;
     let mut runs = runner.earlier(call);
-    if first.was_stopped() && uses_chance && runs.len() == 1 {
+    if first.was_stopped() && uses_randomness && runs.len() == 1 {
         runs.extend(runner.guess(&vec![call.clone(); TRIES])?);
     }
     if let Some(run) = runs.iter().find(|run| is_a_success(run)) {
         return Ok(Arc::clone(run));
     }
-    let mut is_a_search = uses_chance || ends_in_failure(&first);
-    let may_do_better = first.is_orderly() && (!first.ran_out_of_input() || is_a_search);
+    let mut is_a_search = uses_randomness || ends_in_failure(&first);
+    let may_do_better = first.ended_normally() && (!first.ran_out_of_input() || is_a_search);
     // If more than one run is remembered, the call has had its retries already.
     let should_retry = may_do_better && runs.len() == 1 && !first.is_long();
     let mut tries = 1;
@@ -78,14 +78,14 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
             tries == 1 && run.text.content() != first.text.content() && run.placed_size().is_some();
         tries += 1;
     }
-    Ok(runs.into_iter().find(|run| run.is_orderly()).unwrap_or(first))
+    Ok(runs.into_iter().find(|run| run.ended_normally()).unwrap_or(first))
 }
 
 /// Whether `run` has an answer for the size that it was given, or a solution of another size.
 fn is_a_success(run: &RunOutput) -> bool {
     let has_a_solution = |size| sections::shows_a_solution(run.sized(size));
     let answers = || sections::shows_an_answer(run.sized(run.call.size)) && !ends_in_failure(run);
-    run.is_orderly() && (run.placed_size().is_some_and(has_a_solution) || answers())
+    run.ended_normally() && (run.placed_size().is_some_and(has_a_solution) || answers())
 }
 
 fn ends_in_failure(run: &RunOutput) -> bool {
@@ -95,7 +95,7 @@ fn ends_in_failure(run: &RunOutput) -> bool {
 }
 
 pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<RunOutput>> {
-    runs.into_iter().filter(|run| run.is_orderly())
+    runs.into_iter().filter(|run| run.ended_normally())
 }
 
 /// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
@@ -105,13 +105,21 @@ pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
     loop {
         let runs = runner.earlier(call);
         let differ = runs.iter().any(|run| run.text.content() != first.text.content());
-        let wanted =
-            if differ || runner.program.facts().uses_chance { RUNS_IF_THEY_DIFFER } else { RUNS };
+        let wanted = if differ || runner.program.facts().uses_randomness {
+            RUNS_IF_THEY_DIFFER
+        } else {
+            RUNS
+        };
         let is_slow =
             runs.iter().any(|run| run.finished.usage.wall_time > runner.limits.timeout / 2);
         let is_costly = is_slow || first.is_long();
         let is_late = runner.is_out_of_time() || start.elapsed() > TIME_FOR_RERUNS;
-        if runs.is_empty() || runs.len() >= wanted || !first.is_orderly() || is_costly || is_late {
+        if runs.is_empty()
+            || runs.len() >= wanted
+            || !first.ended_normally()
+            || is_costly
+            || is_late
+        {
             return Ok(if runs.is_empty() { vec![first] } else { runs });
         }
         runner.again(call)?;
@@ -137,7 +145,7 @@ pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> 
         if run.was_stopped() {
             break;
         }
-        if run.is_orderly() {
+        if run.ended_normally() {
             sizes.push(size);
         }
         shows_anything |=

@@ -6,12 +6,12 @@ use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
 use regex::Regex;
 
-use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 use super::probes::{
     FIRST_PROBE, LARGEST_PROBE, PROBES, Probe, orderly, probe, probe_sizes, repeat,
 };
 use super::source::{SizeConstant, callers};
-use super::{Call, InputMode, Program, RunOutput, Runner, input_mode, own_sizes};
+use super::{Call, InputMode, Program, RunOutput, Runner, fixed_sizes, input_mode};
+use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 
 /// A kind of answer in the output.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -70,7 +70,7 @@ pub struct ProgramProfile {
     /// Whether the program's answer was seen to depend on the size that it is given.
     pub follows_size: bool,
     /// The sizes that a program solves by itself, if it takes none.
-    pub own_sizes: Vec<usize>,
+    pub fixed_sizes: Vec<usize>,
     /// The constant in the source that sets the size, if copies of the program with other values solve those
     /// sizes.
     pub constant: Option<SizeConstant>,
@@ -81,19 +81,19 @@ impl ProgramProfile {
     pub fn discover(runner: &Runner, overrides: &Overrides) -> Result<Self> {
         let found =
             overrides.mode.map_or_else(|| input_mode::find(runner), |given| Ok(Some(given)))?;
-        let own_sizes = match found {
+        let fixed_sizes = match found {
             None | Some(InputMode::Nothing) => {
-                own_sizes::find(runner, overrides.only_size(), found.is_some())?
+                fixed_sizes::find(runner, overrides.only_size(), found.is_some())?
             }
             _ => None,
         };
-        let mode = if own_sizes.is_some() { Some(InputMode::Nothing) } else { found };
+        let mode = if fixed_sizes.is_some() { Some(InputMode::Nothing) } else { found };
         let mode = mode.unwrap_or(InputMode::Stdin);
         let mut profile = Self {
             mode,
             reading: Reading::default(),
             follows_size: found.is_some() && mode != InputMode::Nothing,
-            own_sizes: own_sizes.unwrap_or_default(),
+            fixed_sizes: fixed_sizes.unwrap_or_default(),
             constant: None,
             takes_several: false,
         };
@@ -103,11 +103,11 @@ impl ProgramProfile {
         } else {
             (Vec::new(), probe_sizes(runner, mode, overrides.sizes.as_deref().unwrap_or_default())?)
         };
-        let mut samples: Vec<_> = runs.iter().flat_map(|run| profile.own_outputs(run)).collect();
+        let mut samples: Vec<_> = runs.iter().flat_map(|run| profile.fixed_outputs(run)).collect();
         samples.extend(probes.iter().map(|(size, run)| run.sized(*size)));
 
         let mut declared = overrides.declared();
-        declared.is_local_search |= runner.program.facts().uses_chance;
+        declared.is_local_search |= runner.program.facts().uses_randomness;
         // LeetCode's problem 51 asks for every board.
         if probes.iter().any(|(_, run)| callers::returns_a_list_of_boards(run.text.content())) {
             declared.amount.get_or_insert(Amount::All);
@@ -126,12 +126,12 @@ impl ProgramProfile {
     }
 
     /// The answers in `run` of a program that takes no size.
-    pub fn own_outputs<'r>(&self, run: &'r RunOutput) -> Vec<SizedOutput<'r>> {
-        match self.own_sizes[..] {
+    pub fn fixed_outputs<'r>(&self, run: &'r RunOutput) -> Vec<SizedOutput<'r>> {
+        match self.fixed_sizes[..] {
             [] => Vec::new(),
             // A random search that goes through several sizes may have shown only one so far.
             [size] if run.sections().len() <= 1 => {
-                if run.is_orderly() {
+                if run.ended_normally() {
                     vec![run.sized(size)]
                 } else {
                     Vec::new()
@@ -145,14 +145,16 @@ impl ProgramProfile {
     /// answer for its new size, the constant is stored in the profile and the runs are returned.
     fn probe_copies(&mut self, runner: &Runner) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
-        let [own_size] = self.own_sizes[..] else { return Ok(probes) };
+        let [own_size] = self.fixed_sizes[..] else { return Ok(probes) };
         let Some(constant) = runner.program.size_constant(Some(own_size)) else {
             return Ok(probes);
         };
         // If the program hangs on its own board although that is small, copies for other small boards would
         // hang too.
         let own_run = runner.first(&self.call(&runner.program, own_size))?;
-        if own_run.was_stopped() && own_size <= LARGEST_PROBE && !runner.program.facts().uses_chance
+        if own_run.was_stopped()
+            && own_size <= LARGEST_PROBE
+            && !runner.program.facts().uses_randomness
         {
             return Ok(probes);
         }
@@ -165,7 +167,7 @@ impl ProgramProfile {
             // Other code may rely on the original size. A copy that crashes, or prints placements of another
             // size, therefore shows nothing about the program.
             let placed = run.placed_size();
-            if run.is_orderly() && placed.is_none_or(|placed| placed == size) {
+            if run.ended_normally() && placed.is_none_or(|placed| placed == size) {
                 if placed.is_some() || sections::shows_an_answer(run.sized(size)) {
                     self.constant = Some(constant.clone());
                 }
@@ -208,8 +210,8 @@ impl ProgramProfile {
             (_, InputMode::UntilZero) if !self.takes_several => {
                 "it reads n from standard input, and then gets a 0".into()
             }
-            (_, InputMode::Nothing) if !self.own_sizes.is_empty() => {
-                format!("it takes no n and solves n = {}", ranges(&self.own_sizes))
+            (_, InputMode::Nothing) if !self.fixed_sizes.is_empty() => {
+                format!("it takes no n and solves n = {}", ranges(&self.fixed_sizes))
             }
             (_, mode) => mode.describe().into(),
         };

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use queenlab_core::contract::Context;
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
 
 use super::placeholders;
@@ -120,7 +120,7 @@ impl Program {
         &self,
         build: impl FnOnce(&Built) -> Result<Self, BuildError>,
     ) -> Result<Self, BuildError> {
-        let built = self.built.as_ref().ok_or(BuildError::Rejected("there is no source".into()))?;
+        let built = self.built.as_ref().ok_or(BuildError::rejected("there is no source"))?;
         let Self { command, built, .. } = build(built)?;
         Ok(Self { command, built, ..self.clone() })
     }
@@ -241,5 +241,5 @@ pub fn fingerprint(command: &CommandLine) -> String {
     let paths = program.into_iter().chain(scripts).map(Path::new).filter(|path| path.is_file());
     let contents: Vec<_> =
         paths.filter_map(|path| files::read(path, MAX_CODE_BYTES).ok()).collect();
-    if contents.is_empty() { String::new() } else { format!("sha256:{:.12}", sha256_hex(contents)) }
+    if contents.is_empty() { String::new() } else { short_digest(contents) }
 }

@@ -11,11 +11,11 @@ use queenlab_core::error::Result;
 use queenlab_core::formats::text::{self, Text, offset_in};
 use queenlab_core::sys::files;
 
-use queenlab_reader::{SizedOutput, sections, sizes, words};
 use super::source::callers;
 use super::{Call, Program};
-use queenlab_reader::static_patterns;
 use crate::process::{self, Bounds, Ending, Finished};
+use queenlab_reader::static_patterns;
+use queenlab_reader::{SizedOutput, sections, sizes, words};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;
@@ -52,14 +52,14 @@ pub struct RunOutput {
 impl RunOutput {
     /// Runs the program. Its standard output is kept only as `text`.
     pub fn capture(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
-        let mut run = Self::keeping_bytes(program, call, bounds)?;
+        let mut run = Self::capture_with_bytes(program, call, bounds)?;
         run.finished.stdout = Vec::new();
         Ok(run)
     }
 
     /// Runs the program and also keeps its raw standard output, because an online judge sees every byte.
-    pub fn keeping_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
-        let before = program.answers_in_files.then(|| files_of(&call));
+    pub fn capture_with_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
+        let before = program.answers_in_files.then(|| file_stamps(&call));
         let mut finished = process::run(program.prepare(&call), call.input.clone().into(), bounds)?;
         if let Some(before) = before
             && let Some(written) = take_written_file(&call, &before)?
@@ -78,7 +78,7 @@ impl RunOutput {
     /// `void main` leaves an arbitrary exit code, so a nonzero code counts as a failure only with an error
     /// message. It is also not the program's fault if it asks "again?" and finds no more input, or finds no
     /// screen.
-    pub fn is_orderly(&self) -> bool {
+    pub fn ended_normally(&self) -> bool {
         let Ending::Exited(code) = self.finished.ending else { return false };
         code == 0 || !RUNTIME_ERROR.is_match(&self.finished.stderr) || self.has_a_harmless_error()
     }
@@ -90,7 +90,7 @@ impl RunOutput {
     /// Whether the run is orderly, but has a nonzero exit code that nothing explains and that could mean a
     /// failure.
     pub fn has_failed_quietly(&self) -> bool {
-        self.is_orderly()
+        self.ended_normally()
             && self.finished.ending != Ending::Exited(0)
             && !self.has_a_harmless_error()
     }
@@ -115,7 +115,7 @@ impl RunOutput {
 
     /// Whether the program died of an input line or an argument that was missing, or was not what it
     /// expected.
-    pub fn chokes_on_its_input(&self) -> bool {
+    pub fn rejects_its_input(&self) -> bool {
         BAD_INPUT.is_match(&self.finished.stderr)
     }
 
@@ -125,7 +125,7 @@ impl RunOutput {
 
     /// Whether the program failed an assertion that checks the size. Below n = 4, any failed assertion is
     /// taken for such a check.
-    pub fn fails_a_guard(&self, size: usize) -> bool {
+    pub fn fails_a_size_assertion(&self, size: usize) -> bool {
         let stderr = &self.finished.stderr;
         let is_the_authors =
             FAILED_ASSERTION.is_match(stderr) && !LIBRARY_BOUNDS_CHECK.is_match(stderr);
@@ -144,7 +144,7 @@ impl RunOutput {
 
     /// The program's error message: the line that names an exception, or else all of standard error. This
     /// leaves out the source lines of a stack trace.
-    pub fn complaint(&self) -> &str {
+    pub fn error_message(&self) -> &str {
         self.exception().unwrap_or(&self.finished.stderr)
     }
 
@@ -166,7 +166,7 @@ impl RunOutput {
 
     /// The board size of the placements in the output, if it has any.
     pub(super) fn placed_size(&self) -> Option<usize> {
-        *self.placed_size.get_or_init(|| sizes::of_placements(self.text.content()))
+        *self.placed_size.get_or_init(|| sizes::infer_size(self.text.content()))
     }
 
     /// The output, split into one part for each board size that it shows. If the run was stopped, the last of
@@ -194,7 +194,7 @@ type FileStamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 
 /// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
 /// scratch folder, only `.cnf` files are looked at.
-pub(crate) fn files_of(call: &Call) -> FileStamps {
+pub(crate) fn file_stamps(call: &Call) -> FileStamps {
     let entries = files::visible_entries(call.folder.as_deref().unwrap_or(Path::new(".")));
     let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
     let stamped = |path: PathBuf| {
@@ -208,7 +208,7 @@ pub(crate) fn files_of(call: &Call) -> FileStamps {
 /// The content of the largest file that has changed since `before`.
 fn take_written_file(call: &Call, before: &FileStamps) -> Result<Option<Vec<u8>>> {
     let changed =
-        files_of(call).into_iter().filter(|(path, stamp)| before.get(path) != Some(stamp));
+        file_stamps(call).into_iter().filter(|(path, stamp)| before.get(path) != Some(stamp));
     let Some((path, _)) = changed.max_by_key(|(_, (_, bytes))| *bytes) else {
         return Ok(None);
     };

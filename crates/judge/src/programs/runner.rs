@@ -114,7 +114,7 @@ impl Runner {
         let start = Instant::now();
         let run = Arc::new(RunOutput::capture(&self.program, call.clone(), self.limits.bounds())?);
         self.remember(&run, start);
-        if is_a_repeat && self.program.facts().uses_chance {
+        if is_a_repeat && self.program.facts().uses_randomness {
             self.history().time_in_repeats += asked.elapsed();
         }
         Ok(run)
@@ -153,7 +153,7 @@ impl Runner {
             });
         }
         let runs: Vec<_> = runs.into_iter().collect::<Result<_>>()?;
-        runs.iter().filter(|run| run.is_orderly()).for_each(|run| self.remember(run, start));
+        runs.iter().filter(|run| run.ended_normally()).for_each(|run| self.remember(run, start));
         Ok(runs)
     }
 

@@ -10,7 +10,7 @@ use crate::formats::dimacs::header_in;
 use crate::process::CommandLine;
 use crate::programs::source::{BuildError, Source};
 use crate::programs::{
-    FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, files_of,
+    FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, file_stamps,
 };
 
 /// What the user has handed in to be examined.
@@ -65,9 +65,12 @@ impl Subject {
         let entries = match self.entries(settings, earlier) {
             Ok(entries) => entries,
             Err(BuildError::Stopped(error)) => return Err(error),
-            Err(BuildError::Rejected(output)) => {
-                libraries::missing_in(&output)?;
-                return Ok(Examination::failed(Failure::new(FailureKind::BuildFailed, output)));
+            Err(BuildError::Rejected(rejection)) => {
+                libraries::missing_in(&rejection.tool_output)?;
+                return Ok(Examination::failed(Failure::build_failed(
+                    rejection.cause,
+                    rejection.tool_output,
+                )));
             }
         };
         let mut examination = Examination::default();
@@ -179,9 +182,9 @@ impl Entry {
             return Ok(Self { runner, usage: Usage::Contest(contest), writes_files: false });
         }
         let any_call = runner.program.call(InputMode::Stdin, &[FIRST_PROBE]);
-        let files_before = files_of(&any_call);
+        let files_before = file_stamps(&any_call);
         let entry = Self::discover(runner, settings)?;
-        let entry = Self { writes_files: files_of(&any_call) != files_before, ..entry };
+        let entry = Self { writes_files: file_stamps(&any_call) != files_before, ..entry };
         if entry.has_right_answers() || !entry.has_ended()? || !entry.writes_files {
             return Ok(entry);
         }

@@ -62,14 +62,14 @@ impl Failure {
             FailureKind::BuildFailed => "BUILD FAILED",
         };
         let place = self.size.map(|size| format!("for n = {size}, ")).unwrap_or_default();
-        format!("{verdict}: {place}{}", printable(self.cause.lines().next().unwrap_or_default()))
+        format!("{verdict}: {place}{}", printable(&self.cause))
     }
 }
 
 fn explain(failure: &Failure, examination: &Examination, edit: fn(&str) -> String) -> String {
     let mut text = edit(&failure.headline()) + "\n";
-    if let Some((_, output)) = failure.cause.split_once('\n') {
-        text += &section("It said", output);
+    if !failure.tool_output.is_empty() {
+        text += &section("It said", &failure.tool_output);
     }
     if examination.contest.is_none() && !examination.right_at.is_empty() {
         text += &format!("It is right for n = {}.\n", ranges(&examination.sizes()));

@@ -8,8 +8,8 @@ use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::{Failure, Fault, formula};
 use crate::formats::dimacs::header_in;
-use queenlab_reader::words;
 use crate::programs::{InputMode, RunOutput, Runner};
+use queenlab_reader::words;
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
 /// that appear only with two-digit row numbers, or with long lines.
@@ -75,10 +75,10 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
             }
             continue;
         }
-        let failure = if run.is_orderly() {
+        let failure = if run.ended_normally() {
             let Some(failure) = check_formula(&run, size, settings, &mut result)? else { continue };
             failure
-        } else if size < SMALLEST && run.fails_a_guard(size) {
+        } else if size < SMALLEST && run.fails_a_size_assertion(size) {
             continue;
         } else {
             Failure::from_ending(&run, settings.limits.timeout)

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Solver, Task, list, require_able};
 use queenlab_core::error::{Error, Result};
-use queenlab_core::solvers::{default_solver, witness_for};
+use queenlab_core::solvers::{default_solver, reference_solver_for};
 use queenlab_core::sys::panics;
 use queenlab_core::sys::wording::joined;
 
@@ -38,9 +38,9 @@ const RANDOM_BOARDS_IF_SLOW: usize = 2;
 /// A solver counts as slow if its search takes longer than this on one board. A slow solver gets no boards
 /// above the `least` size of the series.
 const SLOW: Duration = Duration::from_millis(20);
-/// `PATIENCE` is the time limit for one solve on a board that the solver must answer. On larger boards, the
+/// `DEFAULT_TIMEOUT` is the time limit for one solve on a board that the solver must answer. On larger boards, the
 /// limit is the solver's start-up time plus `SHORT_TIMEOUT`.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const SHORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The largest size at which counts are checked. Lists of solutions are checked only up to
@@ -265,7 +265,7 @@ impl SolverTester<'_> {
     }
 
     fn required_timeout(&self) -> Duration {
-        self.plan.timeout.unwrap_or(PATIENCE)
+        self.plan.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
     fn short_timeout(&self) -> Duration {
@@ -308,8 +308,11 @@ impl SolverTester<'_> {
             _ => (Task::First, &[Task::First]),
         };
         let all = Case::new(problem.clone(), hardest);
-        let witness =
-            if hardest == Task::List { witness_for(self.solver) } else { default_solver() };
+        let witness = if hardest == Task::List {
+            reference_solver_for(self.solver)
+        } else {
+            default_solver()
+        };
         let mut expected = reference::solve(witness, &all, &Context::new())?;
         if hardest == Task::Count {
             expected.solutions.extend(witness.first(problem, &Context::new())?);

@@ -169,7 +169,7 @@ impl<'a> Relaxation<'a> {
             // The tested item is not needed. Also drop each untested item whose switch the proof did not use.
             let is_unused: Vec<_> = switches[..untested]
                 .iter()
-                .map(|&switch| !self.solver.needed(switch))
+                .map(|&switch| !self.solver.is_in_unsat_core(switch))
                 .chain([true])
                 .collect();
             for index in (0..is_unused.len()).rev().filter(|&index| is_unused[index]) {

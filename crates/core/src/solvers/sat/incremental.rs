@@ -77,7 +77,7 @@ impl<'a> Incremental<'a> {
     }
 
     /// Whether `assumption` is in the unsatisfiable core of the last solve, which must have found no model.
-    pub fn needed(&mut self, assumption: Literal) -> bool {
+    pub fn is_in_unsat_core(&mut self, assumption: Literal) -> bool {
         let variable = self.solver.var_of_int(assumption.variable() as u32);
         self.solver.unsat_core_contains_var(variable)
     }

@@ -183,7 +183,7 @@ fn blame<'a>(formula: &UserFormula<'a>, solution: &Solution) -> Result<Vec<&'a C
     }
     let mut needed: Vec<_> = (0..suspects.len()).map(switch).collect();
     solver.solve(&needed)?;
-    needed.retain(|&switch| solver.needed(switch));
+    needed.retain(|&switch| solver.is_in_unsat_core(switch));
     for candidate in needed.clone().into_iter().take(MAX_MINIMIZED) {
         let others: Vec<_> = needed.iter().copied().filter(|&other| other != candidate).collect();
         if !solver.solve(&others)? {

@@ -20,9 +20,9 @@ use queenlab_core::error::Result;
 
 use super::{Failure, Ruling};
 use crate::programs::RunOutput;
-use queenlab_reader::{Meaning, ParsedOutput, SizedOutput, words};
 pub(crate) use inputs::{JudgeInputs, Remark, Topic};
 pub(crate) use placements::{Flaw, Placements};
+use queenlab_reader::{Meaning, ParsedOutput, SizedOutput, words};
 use rules::Judge;
 
 /// The ruling on one output, together with everything that was read from the output.
@@ -70,27 +70,27 @@ pub(crate) fn judge_run<'a>(
     inputs: JudgeInputs<'_>,
 ) -> Result<Judged<'a>> {
     // What a program prints as it dies, such as a dump of its memory, is no answer.
-    let mut judged = judge(problem, if run.is_orderly() { text } else { "" }, inputs)?;
+    let mut judged = judge(problem, if run.ended_normally() { text } else { "" }, inputs)?;
     let has_an_answer_or_message = judged.placements.answers() > 0
         || !judged.parsed.counts.is_empty()
         || judged.parsed.message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
-    if run.is_orderly() && (has_an_answer_or_message || !run.has_failed_quietly()) {
+    if run.ended_normally() && (has_an_answer_or_message || !run.has_failed_quietly()) {
         return Ok(judged);
     }
 
     // A program may also say on standard error, or with an exception, that it has no answer.
-    let message = run.complaint();
+    let message = run.error_message();
     let denies = words::DENIAL.is_match(message) || words::SURRENDER.is_match(message);
     let is_unsolvable = published_solvable(problem) == Some(false);
     judged.ruling = if run.was_stopped() {
         Failure::from_ending(run, timeout).into()
-    } else if words::REFUSAL.is_match(message) || run.fails_a_guard(problem.size()) {
+    } else if words::REFUSAL.is_match(message) || run.fails_a_size_assertion(problem.size()) {
         Ruling::Refused
-    } else if is_unsolvable && (denies || run.is_orderly()) {
+    } else if is_unsolvable && (denies || run.ended_normally()) {
         Ruling::Right
     } else if denies && inputs.reading.is_local_search {
         Ruling::GaveUp
-    } else if run.is_orderly() && run.finished.stderr.is_empty() {
+    } else if run.ended_normally() && run.finished.stderr.is_empty() {
         // With nothing on standard error, the exit code may just be the arbitrary one that `void main`
         // leaves.
         judged.ruling

@@ -6,7 +6,7 @@ use queenlab_core::board::{Problem, Solution};
 
 use crate::check::Fault;
 use crate::check::listing::Listing;
-use queenlab_reader::{Form, Role, Shown};
+use queenlab_reader::{Form, FoundPlacement, Role};
 
 /// The number of flawed answers, and of slots with unjudged placements, that are kept to be shown. Any
 /// further ones are only counted.
@@ -64,7 +64,7 @@ impl<'a> Placements<'a> {
         }
     }
 
-    pub fn add(&mut self, Shown { role, form, slot, placement }: Shown) {
+    pub fn add(&mut self, FoundPlacement { role, form, slot, placement }: FoundPlacement) {
         if role == Role::Side {
             return self.leave_unjudged(slot, placement.line);
         }

@@ -223,7 +223,7 @@ fn a_right_program_passes_in_any_layout() {
         }
         // The same program with its size fixed.
         let fixed = samples[random.usize(..SIZES.len())];
-        let sections = sections::split(fixed.text, sizes::of_placements(fixed.text));
+        let sections = sections::split(fixed.text, sizes::infer_size(fixed.text));
         assert!(
             sections.iter().map(|section| section.size).eq([fixed.size]),
             "{seed} {style:?}\n{:.600}",
@@ -321,7 +321,7 @@ fn no_damage_makes_the_reader_panic() {
                 random.choice(pieces).unwrap(),
             );
         }
-        for section in sections::split(&text, sizes::of_placements(&text))
+        for section in sections::split(&text, sizes::infer_size(&text))
             .into_iter()
             .chain((0..=5).map(|size| SizedOutput { size, text: &text }))
         {

@@ -132,7 +132,7 @@ impl Judge<'_> {
         let listed = self.placements.answers() as i128;
         wrong.retain(|(count, _)| right.is_none() || count.value != listed);
         let Some((count, fault)) = wrong.into_iter().next() else { return Ok(None) };
-        let is_in_doubt = self.parsed.are_counts_rivals && !count.is_up_to_symmetry;
+        let is_in_doubt = self.parsed.is_count_ambiguous && !count.is_up_to_symmetry;
         let rival = right.or(self.parsed.counts.iter().find(|other| other.value != count.value));
         let failure = self.wrong(fault);
         Ok(Some(match rival {

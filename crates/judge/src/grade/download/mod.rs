@@ -54,7 +54,7 @@ pub struct Download {
 impl Download {
     /// Finds the hand-ins in the folder or zip at `path`. The `excluded` paths, such as the gradebook and the
     /// assignment file, are left out.
-    pub fn of_class(path: &Path, excluded: &[&Path]) -> Result<Self> {
+    pub fn from_class(path: &Path, excluded: &[&Path]) -> Result<Self> {
         let mut folder_name = store::name_of(path);
         let is_a_plain_file = path.is_file() && !store::is_zip(&folder_name);
         let is_one_hand_in = is_a_plain_file || naming::upload_of(&folder_name).is_some();
@@ -80,7 +80,7 @@ impl Download {
     }
 
     /// The file, folder or zip at `path` as the hand-in of one `student`.
-    pub fn of_student(path: &Path, student: Student, excluded: &[&Path]) -> Result<Self> {
+    pub fn from_student(path: &Path, student: Student, excluded: &[&Path]) -> Result<Self> {
         let (store, files) = if path.is_dir() {
             Store::from_contents(path, excluded)?
         } else {

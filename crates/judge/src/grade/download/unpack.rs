@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::{sha256_hex, short_digest};
 use queenlab_core::sys::wording::{joined, quoted};
 
 use super::store::{self, Store, StoredFile};
@@ -57,7 +57,7 @@ impl Download {
         let mut digests = if code_digests.is_empty() { unpacker.digests } else { code_digests };
         digests.sort();
         digests.dedup();
-        let digest = format!("sha256:{:.12}", sha256_hex(digests));
+        let digest = short_digest(digests);
         Ok(Unpacked { candidates, paths: unpacker.paths, digest })
     }
 }

@@ -65,9 +65,10 @@ impl Source {
             let smallest = Self { files, named: None, ..self.clone() };
             match smallest.build_with(&tool, None, false, bounds) {
                 Ok(_) => return Err(failure),
-                Err(BuildError::Rejected(message) | BuildError::Stopped(Error::Input(message))) => {
-                    broken.push(joined(message.lines().take(2), ": "));
+                Err(BuildError::Rejected(rejection)) => {
+                    broken.push(joined(rejection.lines().take(2), ": "))
                 }
+                Err(BuildError::Stopped(Error::Input(message))) => broken.push(message),
                 Err(stopped) => return Err(stopped),
             }
         }
@@ -123,7 +124,7 @@ impl Source {
         if function.is_none() && !self.has_entry_point() {
             let cause =
                 "there is no main function, and no solveNQueens(n) or totalNQueens(n) to call";
-            return Err(BuildError::Rejected(cause.into()));
+            return Err(BuildError::rejected(cause));
         }
         prefer(&mut candidates, |file| self.named.as_ref() == Some(&file.path));
         if let Some(function) = function {
@@ -136,7 +137,7 @@ impl Source {
         prefer(&mut candidates, |file| !self.is_imported(file));
         match candidates[..] {
             [file] => Ok(file),
-            _ => Err(BuildError::Rejected(format!(
+            _ => Err(BuildError::rejected(format!(
                 "it is not clear which file starts the program: {}",
                 joined(candidates.iter().map(|file| file.name()), ", ")
             ))),

@@ -16,10 +16,31 @@ use crate::process::{self, Bounds, CommandLine};
 const VERSION_TIME: Duration = Duration::from_secs(30);
 const VERSION_BYTES: usize = 1 << 16;
 
+/// Why a source file cannot be built.
+pub struct Rejection {
+    /// The reason, in one line.
+    pub cause: String,
+    /// What the compiler printed. It is empty if no compiler was started.
+    pub tool_output: String,
+}
+
+impl Rejection {
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.cause.as_str()).chain(self.tool_output.lines())
+    }
+}
+
+impl BuildError {
+    /// A rejection that needed no compiler.
+    pub fn rejected(cause: impl Into<String>) -> Self {
+        Self::Rejected(Rejection { cause: cause.into(), tool_output: String::new() })
+    }
+}
+
 /// Why a build produced no program.
 pub enum BuildError {
-    /// The source is at fault. The string is the compiler's message.
-    Rejected(String),
+    /// The source is at fault.
+    Rejected(Rejection),
     /// A tool is missing or broken, or the user has interrupted.
     Stopped(Error),
 }

@@ -8,11 +8,12 @@ use std::time::Duration;
 use queenlab_core::error::Result;
 use queenlab_core::sys::files;
 
+use super::built::Rejection;
 use super::language::Language;
 use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
-use queenlab_reader::static_patterns;
 use crate::process::{self, Bounds, CommandLine, Ending};
 use queenlab_reader::ranking::prefer;
+use queenlab_reader::static_patterns;
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;
@@ -163,8 +164,11 @@ impl Builder<'_> {
         let message = format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr);
         // GCC adds a remark on each flag of ours that it does not know, which would only puzzle the author.
         let lines = message.split_inclusive('\n');
-        let message: String = lines.filter(|line| !is_about_an_unknown("-Wno-", line)).collect();
-        Err(BuildError::Rejected(format!("{tool} {}\n{message}", finished.ending)))
+        let tool_output = lines.filter(|line| !is_about_an_unknown("-Wno-", line)).collect();
+        Err(BuildError::Rejected(Rejection {
+            cause: format!("{tool} {}", finished.ending),
+            tool_output,
+        }))
     }
 
     /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
@@ -174,15 +178,17 @@ impl Builder<'_> {
         versions: impl IntoIterator<Item = V>,
         build: impl Fn(V) -> Result<T, BuildError>,
     ) -> Result<T, BuildError> {
-        let mut messages = Vec::new();
+        let mut rejections = Vec::new();
         for version in versions {
             match build(version) {
-                Err(BuildError::Rejected(message)) => messages.push(message),
+                Err(BuildError::Rejected(rejection)) => rejections.push(rejection),
                 built => return built,
             }
         }
-        prefer(&mut messages, |text| !text.lines().any(|line| is_about_an_unknown("-std=", line)));
-        Err(BuildError::Rejected(messages.into_iter().next().unwrap_or_default()))
+        prefer(&mut rejections, |rejection| {
+            !rejection.lines().any(|line| is_about_an_unknown("-std=", line))
+        });
+        Err(BuildError::Rejected(rejections.swap_remove(0)))
     }
 
     /// Compiles `inputs` to one executable.
@@ -229,7 +235,9 @@ impl Builder<'_> {
         }
         // Without `-fopenmp`, the parallel loops would run on one thread, and a data race could never show.
         match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
-            Err(BuildError::Rejected(message)) if LACKS_OPENMP.is_match(&message) => {
+            Err(BuildError::Rejected(rejection))
+                if LACKS_OPENMP.is_match(&rejection.tool_output) =>
+            {
                 Ok(self.native(&flags, inputs)?.with_note(NO_OPENMP))
             }
             built => built,
@@ -268,7 +276,9 @@ impl Builder<'_> {
             // If a function can end without returning its value, the optimizer treats that end as unreachable
             // and the program misbehaves. Such a source is built without optimization.
             match build(["-O2", "-Werror=return-type"]) {
-                Err(BuildError::Rejected(message)) if MISSING_RETURN.is_match(&message) => {
+                Err(BuildError::Rejected(rejection))
+                    if MISSING_RETURN.is_match(&rejection.tool_output) =>
+                {
                     build(["-O0", "-w"]).map(|compiled| compiled.with_note(UNOPTIMIZED))
                 }
                 built => built,

@@ -23,7 +23,7 @@ pub struct Facts {
     /// The command-line option that the source declares for the board size, such as `--size`.
     pub size_option: Option<String>,
     /// Whether the program draws random numbers, even if they are the same in every run.
-    pub uses_chance: bool,
+    pub uses_randomness: bool,
     /// Whether runs that start in the same second get the same random numbers, as after `srand(time(0))`.
     pub is_seeded_by_the_second: bool,
     pub uses_threads: bool,
@@ -70,7 +70,7 @@ impl Facts {
             )),
             needs_arguments: has(&format!(r"\b{arguments}\s*\[|os\.Args\[|env::args")),
             size_option,
-            uses_chance: has(
+            uses_randomness: has(
                 r"\b(rand|random|randint|randrange|shuffle|choice)\s*\(|\b(rand|random)(\.|::)\w|\bRandom\b|mt19937|random_engine",
             ),
             is_seeded_by_the_second: has(r"\bsrand\w*\s*\([^;]*\btime\s*\("),

@@ -6,8 +6,8 @@ use queenlab_core::error::{Error, Result};
 
 use super::compilers::Builder;
 use super::{BuildError, SourceFile, callers};
-use queenlab_reader::patterns::pattern;
 use crate::process::CommandLine;
+use queenlab_reader::patterns::pattern;
 
 const CLASSES: &str = "classes";
 /// A flag that limits the JIT compilation of javac. javac is itself a Java program, and ends too soon for
@@ -71,8 +71,8 @@ impl Builder<'_> {
             self.run_tool(flags.chain(inputs.clone()))?;
             Ok(version)
         });
-        if let Err(BuildError::Rejected(message)) = &version
-            && message.contains(CLASS_EXPECTED)
+        if let Err(BuildError::Rejected(rejection)) = &version
+            && rejection.tool_output.contains(CLASS_EXPECTED)
             && !self.source.code(start).contains("class")
         {
             let tool = &self.tool;

@@ -26,7 +26,7 @@ pub(crate) use language::Variables;
 pub(crate) use project::{Candidate, candidates_in};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::decode;
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::joined;
 
 #[derive(Clone)]
@@ -88,7 +88,7 @@ pub(crate) fn scratch_folder() -> Result<tempfile::TempDir> {
 impl Source {
     /// A short digest of the contents of all files, which identifies this version of the source.
     pub fn fingerprint(&self) -> String {
-        format!("sha256:{:.12}", sha256_hex(self.files.iter().map(|file| &file.content)))
+        short_digest(self.files.iter().map(|file| &file.content))
     }
 
     /// The content of each file with code.

@@ -18,7 +18,9 @@ impl Builder<'_> {
     ) -> Result<CommandLine, BuildError> {
         let file = start.as_argument();
         let python = match self.run_tool(["-m", "py_compile", &file]) {
-            Err(BuildError::Rejected(message)) if message.contains(PYTHON_2_PRINT) => {
+            Err(BuildError::Rejected(rejection))
+                if rejection.tool_output.contains(PYTHON_2_PRINT) =>
+            {
                 let python = CommandLine::from_parts("python2", [""; 0]);
                 if self.run(&python, ["-c", "pass"]).is_err() {
                     let cause =

@@ -23,12 +23,12 @@ use crate::check::{Failure, FailureKind, reference};
 use crate::formats::contests::{Case, Claim, Contest, Inputs, Marks};
 use crate::formats::diagram;
 use crate::process::{Bounds, Ending};
-use queenlab_reader::Reading;
 use crate::programs::{Program, RunOutput};
 pub use inputs::{TestFile, test_files};
 use inputs::{right_answers, single_cases};
 use lenient::FEWEST_ROW_PROMPTS;
 pub(super) use lenient::claim_in;
+use queenlab_reader::Reading;
 pub(super) use recognition::{Recognized, recognize};
 
 /// A run is stopped for printing too much once it exceeds this many bytes plus twice the length of the right
@@ -110,10 +110,10 @@ impl ContestTester<'_> {
         let call = self.program.call_with(size, self.contest.write_input(input));
         let output_bytes = OUTPUT_BYTES + 2 * expected.len();
         let bounds = Bounds { output_bytes, ..self.settings.limits.bounds() };
-        let run = Arc::new(RunOutput::keeping_bytes(self.program, call, bounds)?);
+        let run = Arc::new(RunOutput::capture_with_bytes(self.program, call, bounds)?);
 
         let has_ended_well =
-            run.finished.ending == Ending::Exited(0) || (self.is_lenient && run.is_orderly());
+            run.finished.ending == Ending::Exited(0) || (self.is_lenient && run.ended_normally());
         let parsed = if has_ended_well {
             self.parse(input, &run).map_err(Failure::unreadable)
         } else {
@@ -164,7 +164,7 @@ impl ContestTester<'_> {
             let judged = self.run_one(case)?;
             let keeps_to_the_wording =
                 runs.is_empty() && judged.failure_kind() != Some(FailureKind::Unreadable);
-            if keeps_to_the_wording || !judged.output.is_orderly() {
+            if keeps_to_the_wording || !judged.output.ended_normally() {
                 break;
             }
             runs.push(judged.output);

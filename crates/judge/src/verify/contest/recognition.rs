@@ -8,9 +8,9 @@ use queenlab_core::error::Result;
 use super::lenient;
 use crate::check::{Failure, reference};
 use crate::formats::contests::{Case, Claim, Contest, Marks};
-use queenlab_reader::Amount;
 use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
 use crate::verify::{Examination, Settings};
+use queenlab_reader::Amount;
 
 /// The inputs of these formats start with the size, so a program for them may also answer a bare size
 /// correctly.
@@ -158,7 +158,7 @@ fn ask(
 }
 
 fn claim_in(run: &RunOutput, contest: &Contest, case: &Case) -> Option<Claim> {
-    if !run.is_orderly() {
+    if !run.ended_normally() {
         return None;
     }
     let text = run.text.content();

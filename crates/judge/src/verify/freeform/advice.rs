@@ -27,7 +27,7 @@ pub(super) fn hint(
 ) -> Result<Option<String>> {
     let Some(run) = &failure.run else { return Ok(None) };
     let source = tester.runner.program.built.as_ref().map(|built| &built.source);
-    let prints_nothing = run.is_orderly() && run.text.content().trim().is_empty();
+    let prints_nothing = run.ended_normally() && run.text.content().trim().is_empty();
     if prints_nothing && source.is_some_and(|source| !source.has_explicit_start()) {
         return Ok(Some(NO_CALL.into()));
     }
@@ -40,7 +40,7 @@ pub(super) fn hint(
         if is_right_below && !examination.has_fixed_size { hints::for_size(size) } else { None };
     match failure.kind {
         FailureKind::Crash => return Ok(by_size),
-        FailureKind::Wrong if tester.profile.own_sizes.len() <= 1 => {}
+        FailureKind::Wrong if tester.profile.fixed_sizes.len() <= 1 => {}
         _ => return Ok(None),
     }
     if matches!(failure.fault, Some(Fault::Count { .. })) && count_varies(tester, run, size)? {
@@ -61,7 +61,7 @@ pub(super) fn hint(
         if run.was_stopped() {
             break;
         }
-        if run.is_orderly() {
+        if run.ended_normally() {
             if stores_a_reference(tester, &run, size)? {
                 return Ok(Some(STORED_REFERENCE.into()));
             }
@@ -80,7 +80,7 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
     let reruns = if tester.runner.program.facts().uses_threads { RERUNS } else { 1 };
     for _ in 0..reruns {
         let again = tester.runner.again(&run.call)?;
-        if again.is_orderly() && count(&again) != count(run) {
+        if again.ended_normally() && count(&again) != count(run) {
             return Ok(true);
         }
     }

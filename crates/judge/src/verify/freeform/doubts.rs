@@ -8,10 +8,10 @@ use queenlab_core::error::Result;
 use super::tester::{LARGEST_USUAL, Tester};
 use crate::check::{Failure, FailureKind, reference};
 use crate::formats::contests::{self, Contest, Marks};
-use queenlab_reader::patterns::pattern;
 use crate::process::Ending;
-use queenlab_reader::{SizedOutput, sections};
 use crate::programs::{Call, InputMode, RunOutput};
+use queenlab_reader::patterns::pattern;
+use queenlab_reader::{SizedOutput, sections};
 
 /// How a missing file is reported by Java and Python, by the C library, and by Node.
 const MISSING_FILE: &str = r"FileNotFound|No such file|ENOENT";
@@ -38,7 +38,7 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
     let is_input_unknown = !profile.follows_size && profile.reading.finds_nothing();
     let lacks_a_file = pattern(MISSING_FILE).is_match(&run.finished.stderr);
-    let rejects_its_input = !facts.reads_nothing() && run.chokes_on_its_input();
+    let rejects_its_input = !facts.reads_nothing() && run.rejects_its_input();
     // A C program that reads a missing argument crashes without any error message.
     let lacks_an_argument = facts.needs_arguments && run.finished.stderr.is_empty();
     let needs_other_input = rejects_its_input || lacks_an_argument || lacks_a_file;
@@ -51,7 +51,7 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     let doubt = match failure.kind {
         _ if run.lacks_a_display() || (facts.opens_a_window && has_no_answer) => WINDOW,
         FailureKind::TimeOut if has_printed_an_answer(tester, &failure, &run) => WAITS,
-        FailureKind::TimeOut if facts.uses_chance && !profile.reading.has_right_answers => LUCK,
+        FailureKind::TimeOut if facts.uses_randomness && !profile.reading.has_right_answers => LUCK,
         FailureKind::Crash if is_input_unknown && needs_other_input => OTHER_INPUT,
         FailureKind::Unreadable
             if is_input_unknown && facts.needs_arguments && !run.shows_usage() =>
@@ -68,10 +68,10 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
 fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> bool {
     let usage = run.finished.usage;
     let was_idle = usage.cpu_time.is_none_or(|busy| busy < usage.wall_time / 4);
-    let size = failure.size.or(tester.profile.own_sizes.first().copied());
+    let size = failure.size.or(tester.profile.fixed_sizes.first().copied());
     let text = run.text.content();
     (was_idle || !tester.profile.reading.has_right_answers)
-        && tester.profile.own_sizes.len() <= 1
+        && tester.profile.fixed_sizes.len() <= 1
         && size.is_some_and(|size| sections::shows_an_answer(SizedOutput { size, text }))
 }
 
@@ -107,7 +107,7 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
             let longer = tester.guess(longer)?;
             let answers = first_answers(tester, run);
-            let has_changed = longer.is_orderly() && first_answers(tester, &longer) != answers;
+            let has_changed = longer.ended_normally() && first_answers(tester, &longer) != answers;
             if !has_changed || has_lost_the_size(tester, &longer)? {
                 return Ok(false);
             }
@@ -138,7 +138,7 @@ fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<>
         first.get_or_insert(shown.placement.queens);
     });
     let counts: Vec<_> = parsed.counts.iter().map(|count| count.all.first().copied()).collect();
-    (matches!(run.finished.ending, Ending::Exited(_)) && run.is_orderly(), first, counts)
+    (matches!(run.finished.ending, Ending::Exited(_)) && run.ended_normally(), first, counts)
 }
 
 /// The online judge that the program was written for, if that judge never asks for `size`. A failure at such

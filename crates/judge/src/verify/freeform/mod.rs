@@ -26,8 +26,8 @@ use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::Ruling;
 use crate::check::output::{self, Judged};
-use queenlab_reader::Amount;
 use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
+use queenlab_reader::Amount;
 use scorecard::Scorecard;
 use tester::Tester;
 
@@ -85,7 +85,7 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
     let (profile, settings) = (tester.profile, tester.settings);
     let sizes = match settings.sizes() {
         Some(sizes) => sizes.to_vec(),
-        None if profile.mode == InputMode::Nothing => profile.own_sizes.clone(),
+        None if profile.mode == InputMode::Nothing => profile.fixed_sizes.clone(),
         // If no count or placement was recognized in the trial runs, the output for a tiny board cannot be
         // judged.
         None if profile.reading.finds_nothing() => (5..=LARGEST).collect(),

@@ -30,13 +30,13 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     if profile.follows_size {
         return Ok(None);
     }
-    let shows_no_size = is_fixed && profile.own_sizes.is_empty();
-    let ends_its_own_loop = is_fixed && profile.own_sizes.len() > 1 && !run.was_stopped();
-    let shows_no_answer = profile.reading.finds_nothing() && run.is_orderly();
+    let shows_no_size = is_fixed && profile.fixed_sizes.is_empty();
+    let ends_its_own_loop = is_fixed && profile.fixed_sizes.len() > 1 && !run.was_stopped();
+    let shows_no_answer = profile.reading.finds_nothing() && run.ended_normally();
     let failure = if run.shows_usage() && (!is_fixed || run.finished.ending != Ending::Exited(0)) {
         // A usage message is not an answer, even if its examples contain numbers.
         Failure::unreadable(NEEDS_ARGUMENTS)
-    } else if !run.is_orderly() && (shows_no_size || ends_its_own_loop) {
+    } else if !run.ended_normally() && (shows_no_size || ends_its_own_loop) {
         ending()
     } else if shows_no_answer && (run.is_long() || runner.is_out_of_time()) {
         // The start and the end of the output have been searched for an answer, and there is no time for
@@ -67,7 +67,7 @@ fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<i128> {
         return None;
     }
     let is_named = !run.sections().is_empty() || profile.constant.is_some();
-    let size = profile.own_sizes.first().copied();
+    let size = profile.fixed_sizes.first().copied();
     let output = run.sized(size.unwrap_or(FIRST_PROBE));
     let count = profile.reading.read(output, &mut |_| {}).counts.first()?.value;
     let published = |size| published_count(&Problem::open(size)).map(|count| count as i128);

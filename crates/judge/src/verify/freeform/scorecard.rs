@@ -11,10 +11,10 @@ use super::tester::{LARGEST_USUAL, LeftOut, SizeResult};
 use crate::check::output::{Remark, Topic};
 use crate::check::{Failure, FailureKind, Ruling};
 use crate::process::Ending;
-use queenlab_reader::Amount;
 use crate::programs::{InputMode, Program, ProgramProfile};
 use crate::verify::Examination;
 use crate::verify::score::CaseResult;
+use queenlab_reader::Amount;
 
 /// The most pieces of unjudged output that are quoted. Of any further ones, only the number is given.
 const MOST_QUOTED: usize = 5;

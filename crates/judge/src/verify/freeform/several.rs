@@ -10,9 +10,9 @@ use super::tester::Tester;
 use crate::check::output::{self, Placements};
 use crate::check::{Failure, Ruling};
 use crate::programs::RunOutput;
-use queenlab_reader::{Amount, SizedOutput};
 use crate::verify::hints;
 use crate::verify::score::{CaseResult, ScoredCase};
+use queenlab_reader::{Amount, SizedOutput};
 
 /// The sequences of sizes to try. They repeat, rise and fall, so that any state left from one case spoils the
 /// next.
@@ -44,7 +44,7 @@ pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
 }
 
 fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<Option<Failure>> {
-    if !run.is_orderly() {
+    if !run.ended_normally() {
         return Ok(Some(Failure::from_ending(run, tester.settings.limits.timeout)));
     }
     let parts = run.parts();

@@ -12,10 +12,10 @@ use queenlab_core::sys::wording::ranges;
 use crate::check::output::{self, JudgeInputs, Remark};
 use crate::check::{Failure, Ruling};
 use crate::process::Ending;
-use queenlab_reader::sections;
 use crate::programs::source::Built;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
 use crate::verify::Settings;
+use queenlab_reader::sections;
 
 /// Every program must manage boards up to this size within the time limit.
 const LARGEST_REQUIRED: usize = 6;
@@ -140,9 +140,9 @@ impl Tester<'_> {
         let reading = &self.profile.reading;
         let is_a_working_search = reading.is_local_search && reading.has_right_answers;
         let judged = if self.loops_over_sizes(run, size) {
-            match self.profile.own_outputs(run).iter().find(|section| section.size == size) {
+            match self.profile.fixed_outputs(run).iter().find(|section| section.size == size) {
                 // The section for this size is complete even if the run was stopped at a later size.
-                Some(section) if run.is_orderly() || run.was_stopped() => {
+                Some(section) if run.ended_normally() || run.was_stopped() => {
                     output::judge(&problem, section.text, self.inputs())?
                 }
                 _ => return Ok(SizeResult::new(size, run, self.rule_without_a_section(run, size))),
@@ -162,13 +162,13 @@ impl Tester<'_> {
     fn loops_over_sizes(&self, run: &RunOutput, size: usize) -> bool {
         let takes_no_size =
             self.profile.mode == InputMode::Nothing && !self.is_of_a_copy(&run.call);
-        takes_no_size && (self.profile.own_sizes != [size] || run.sections().len() > 1)
+        takes_no_size && (self.profile.fixed_sizes != [size] || run.sections().len() > 1)
     }
 
     /// The ruling on a program that takes no n, if its output has no complete section for `size`.
     fn rule_without_a_section(&self, run: &RunOutput, size: usize) -> Ruling {
-        let sizes = &self.profile.own_sizes;
-        if !run.is_orderly() {
+        let sizes = &self.profile.fixed_sizes;
+        if !run.ended_normally() {
             Failure::from_ending(run, self.settings.limits.timeout).into()
         } else if self.profile.reading.is_local_search && sizes.contains(&size) {
             Ruling::GaveUp
@@ -226,6 +226,6 @@ impl Tester<'_> {
         let call = self.runner.program.call(InputMode::Stdin, &[result.size, FIRST_PROBE]);
         let second_try = self.guess(call)?;
         let answers_it = |run: &RunOutput| sections::shows_an_answer(run.sized(FIRST_PROBE));
-        Ok(second_try.is_orderly() && answers_it(&second_try) && !answers_it(run))
+        Ok(second_try.ended_normally() && answers_it(&second_try) && !answers_it(run))
     }
 }

@@ -11,8 +11,8 @@ use super::queens::{Queens, Sample, shown_name};
 use super::runner::{ModelRunner, Run, rejection};
 use super::user_model::UserModel;
 use crate::check::{Failure, reference};
-use queenlab_reader::patterns::pattern;
 use crate::verify::Settings;
+use queenlab_reader::patterns::pattern;
 
 /// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.
 const PROBES: [usize; 5] = [5, 6, 4, 7, 8];

@@ -8,10 +8,10 @@ use queenlab_core::sys::wording::joined;
 
 use super::dialect::{Listing, Parameter};
 use super::source::ModelSource;
-use crate::check::{Failure, FailureKind};
+use crate::check::Failure;
 use crate::engines::{Engine, Reply};
-use queenlab_reader::patterns::pattern;
 use crate::programs::Limits;
+use queenlab_reader::patterns::pattern;
 
 /// Part of MiniZinc's warning about a solver's own library, which says nothing about the user's model.
 const LIBRARY_WARNING: &str = "overrides a global constraint";
@@ -151,5 +151,5 @@ impl ModelRunner {
 
 /// The failure of a model that its engine rejects, with the engine's error `message`.
 pub(super) fn rejection(message: &str) -> Failure {
-    Failure::new(FailureKind::BuildFailed, format!("the engine rejects the model\n{message}"))
+    Failure::build_failed("the engine rejects the model", message.into())
 }

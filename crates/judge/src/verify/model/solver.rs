@@ -42,7 +42,8 @@ impl ModelSolver {
             None => (runner_on(engine)?, None),
         };
         let refusal = |failure: &Failure| {
-            let cause = joined(failure.cause.lines().take(5), " ");
+            let details = failure.tool_output.lines().take(4);
+            let cause = joined(std::iter::once(failure.cause.as_str()).chain(details), " ");
             Error::Input(format!("{} cannot be timed: {cause}", source.name))
         };
         let mut model = match discovery::discover(runner, names, settings)? {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
-use queenlab_core::sys::digest::sha256_hex;
+use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
 use regex::Captures;
 
@@ -48,7 +48,7 @@ impl ModelSource {
     }
 
     /// Whether a user's model can be in `language`.
-    pub fn is_a_language(language: Language) -> bool {
+    pub fn supports_language(language: Language) -> bool {
         [Minizinc.language(), Asp.language()].contains(&language)
     }
 
@@ -80,8 +80,7 @@ impl ModelSource {
         }
         let others = source.arguments.iter().filter(|word| Path::new(word).is_file());
         let others = others.filter_map(|word| std::fs::read(word).ok());
-        source.digest =
-            format!("sha256:{:.12}", sha256_hex(others.chain([source.text.clone().into()])));
+        source.digest = short_digest(others.chain([source.text.clone().into()]));
         Ok(source)
     }
 

@@ -90,8 +90,8 @@ impl ProgramSolver {
         let entries = match subject.entries(settings, EarlierRuns::default()) {
             Ok(entries) => entries,
             Err(BuildError::Stopped(error)) => return Err(error),
-            Err(BuildError::Rejected(output)) => {
-                let start = joined(output.lines().take(4), " ");
+            Err(BuildError::Rejected(rejection)) => {
+                let start = joined(rejection.lines().take(4), " ");
                 return Err(Error::Input(format!("{origin} does not build: {start}")));
             }
         };
@@ -117,7 +117,7 @@ impl ProgramSolver {
     /// caller otherwise. If there are two callers, the one that counts solutions is the last.
     fn entry_for(&self, size: usize, task: Task) -> &Entry {
         let main = &self.entries[0];
-        if matches!(&main.usage, Usage::Freeform(profile) if profile.own_sizes == [size]) {
+        if matches!(&main.usage, Usage::Freeform(profile) if profile.fixed_sizes == [size]) {
             return main;
         }
         let mut callers =
@@ -154,14 +154,14 @@ impl ProgramSolver {
         context: &Context,
     ) -> Result<Reply> {
         let size = problem.size();
-        let is_a_copy = profile.mode == InputMode::Nothing && profile.own_sizes != [size];
+        let is_a_copy = profile.mode == InputMode::Nothing && profile.fixed_sizes != [size];
         let call = match &profile.constant {
             _ if !is_a_copy => Some(profile.call(&entry.runner.program, size)),
             Some(constant) => entry.runner.call_of_copy(constant, size)?,
             None => None,
         };
         let takes_no_size = || {
-            let sizes = ranges(&profile.own_sizes);
+            let sizes = ranges(&profile.fixed_sizes);
             let solves =
                 if sizes.is_empty() { String::new() } else { format!(", and solves n = {sizes}") };
             Error::Unsupported(format!("{} takes no n{solves}", self.name))
@@ -206,7 +206,7 @@ fn solve_for_a_judge(
     let text = run.text.content();
     let strict = contest.parse_output(cases, text).ok().and_then(|mut claims| claims.pop());
     let claim = match strict.or_else(|| contest::claim_in(text, &case, None)) {
-        Some(claim) if run.is_orderly() => claim,
+        Some(claim) if run.ended_normally() => claim,
         _ => return read_alone(problem, task, &run, context),
     };
     let listing = Listing::from_solutions(problem, &claim.solutions)

@@ -10,12 +10,12 @@ mod random;
 
 use std::str::FromStr;
 
-use queenlab_core::board::{Problem, Square};
-use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::machine::require_memory;
+use crate::board::{Problem, Square};
+use crate::error::{Error, Result};
+use crate::sys::machine::require_memory;
 
 use super::{Instance, Origin};
-pub(crate) use parameter::{Parameter, Parameters};
+pub use parameter::{Parameter, Parameters};
 use random::StableRandom;
 
 const MAX_SIZE: usize = 1000;
@@ -28,7 +28,7 @@ const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::F
 
 /// A way to generate a random board: a number of things (blocked squares, blocked diagonals or queens) are
 /// added to an open board, in a random order.
-pub(crate) struct Family {
+pub struct Family {
     pub name: &'static str,
     /// The plural name of the things that are added, for error messages.
     things: &'static str,
@@ -58,7 +58,7 @@ impl FromStr for &'static Family {
 }
 
 /// A request for random boards of one family: `instances` boards for each combination of size and parameter.
-pub(crate) struct Sweep<'a> {
+pub struct Sweep<'a> {
     pub family: &'static Family,
     pub sizes: &'a [usize],
     pub parameters: &'a [Parameter],
@@ -141,7 +141,7 @@ impl Sweep<'_> {
 
 #[cfg(test)]
 mod tests {
-    use queenlab_core::board::Line;
+    use crate::board::Line;
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use queenlab_core::sys::wording::excerpt;
+use crate::sys::wording::excerpt;
 
 const DECIMALS: usize = 6;
 const ONE: u64 = 10u64.pow(DECIMALS as u32);
@@ -13,7 +13,7 @@ const MAX_VALUES: usize = 10_000;
 /// A decimal number, stored as a whole number of millionths. With floating point, rounding would make the
 /// range `0.1..0.3:0.1` miss its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Parameter(u64);
+pub struct Parameter(u64);
 
 impl Parameter {
     pub(super) fn whole(self) -> Option<usize> {
@@ -54,7 +54,7 @@ impl fmt::Display for Parameter {
 /// A list of parameters in rising order, without repeats. It is parsed from numbers and ranges such as
 /// `4..12` or `0.5..0.8:0.05`, separated by commas.
 #[derive(Clone, Debug)]
-pub(crate) struct Parameters(pub Vec<Parameter>);
+pub struct Parameters(pub Vec<Parameter>);
 
 impl FromStr for Parameters {
     type Err = String;
@@ -94,7 +94,7 @@ impl FromStr for Parameters {
 
 #[cfg(test)]
 mod tests {
-    use queenlab_core::sys::wording::joined;
+    use crate::sys::wording::joined;
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! The family `queens`: a given number of queens are pre-placed, each on a random square that no earlier one
 //! attacks.
 
-use queenlab_core::board::Square;
+use crate::board::Square;
 
 use super::{Draw, Family, Parameter, StableRandom};
 

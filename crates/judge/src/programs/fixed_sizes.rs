@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use queenlab_core::error::Result;
 
-use queenlab_reader::sections;
 use super::probes::{FIRST_PROBE, LARGEST_PROBE, SECOND_PROBE, THIRD_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
 use crate::process::Ending;
+use queenlab_reader::sections;
 
 /// A program with a fixed size is assumed not to count a board larger than this within a time limit.
 const LARGEST_COUNTED: usize = 20;
@@ -35,7 +35,7 @@ pub(super) fn find(
         shown.len() > 1 && !run.sections().into_iter().any(sections::shows_an_answer);
     let may_be_the_input = shown.iter().all(|size| [FIRST_PROBE, SECOND_PROBE].contains(size));
     if !takes_none && (may_be_the_input || is_unconfirmed) {
-        if !run.is_orderly() || (runner.is_out_of_time() && only_size.is_none()) {
+        if !run.ended_normally() || (runner.is_out_of_time() && only_size.is_none()) {
             return Ok(None);
         }
         // The same output for the two sizes tried so far may just be a wrong answer for each, so a third size

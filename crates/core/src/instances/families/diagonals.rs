@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use queenlab_core::board::Square;
+use crate::board::Square;
 
 use super::{Draw, Family, Parameter, StableRandom};
 

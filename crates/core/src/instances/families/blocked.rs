@@ -1,6 +1,6 @@
 //! The family `blocked`: a given share of the squares is blocked, in a random order.
 
-use queenlab_core::board::Square;
+use crate::board::Square;
 
 use super::{Draw, Family, Parameter, StableRandom};
 

@@ -1,18 +1,17 @@
 //! Problems with the names under which they are measured.
 
-pub(crate) mod families;
-mod files;
+pub mod families;
 
-use queenlab_core::board::Problem;
-use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::wording::printable;
+use crate::board::Problem;
+use crate::error::{Error, Result};
+use crate::sys::wording::printable;
 
-use crate::measurements::OPEN;
-pub(crate) use files::{BoardForm, from_files};
+/// The name of every open board.
+pub const OPEN: &str = "open";
 
 /// A problem, and what the CSV calls it.
 #[derive(Clone, Debug)]
-pub(crate) struct Instance {
+pub struct Instance {
     pub name: String,
     pub problem: Problem,
     pub origin: Option<Origin>,
@@ -20,7 +19,7 @@ pub(crate) struct Instance {
 
 /// Where a random board came from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub struct Origin {
     pub family: &'static str,
     pub parameter: families::Parameter,
     /// The board's number among those of the same size and parameter, from 1.

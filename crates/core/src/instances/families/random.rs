@@ -3,7 +3,7 @@
 //! Crates for random numbers do not promise that their shuffles and ranges stay the same. Here the k-th
 //! number is the first 128 bits of the SHA-256 of a key and k, which anyone can compute in any language.
 
-use queenlab_core::sys::digest::sha256_prefix;
+use crate::sys::digest::sha256_prefix;
 
 pub(super) struct StableRandom {
     key: String,

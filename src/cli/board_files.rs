@@ -8,8 +8,7 @@ use queenlab_core::formats::board::read_board;
 use queenlab_core::formats::text::Text;
 use queenlab_judge::formats::contests::Contest;
 
-use super::Instance;
-use crate::measurements::OPEN;
+use queenlab_core::instances::{Instance, OPEN};
 
 /// How to read a board file.
 #[derive(Clone, Copy, Default)]
