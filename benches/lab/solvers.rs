@@ -18,7 +18,7 @@ pub fn counting(criterion: &mut Criterion) {
     let mut group = start_group(criterion, "count");
     for name in SAT_AND_BACKTRACKING {
         for size in 6..=9 {
-            time_count(&mut group, registry.get(name).unwrap(), &Problem::open(size));
+            time_count(&mut group, registry.get(name).unwrap(), size, &Context::new());
         }
     }
 }
@@ -28,7 +28,7 @@ pub fn first_solution(criterion: &mut Criterion) {
     let mut group = start_group(criterion, "first");
     for name in SAT_AND_BACKTRACKING {
         for size in [8, 12, 16, 20] {
-            time_first(&mut group, registry.get(name).unwrap(), &Problem::open(size));
+            time_first(&mut group, registry.get(name).unwrap(), size, &Context::new());
         }
     }
 }
@@ -40,26 +40,28 @@ pub fn encodings(criterion: &mut Criterion) {
 
     let mut group = start_group(criterion, "encodings-count");
     for solver in solvers {
-        time_count(&mut group, solver, &Problem::open(8));
+        time_count(&mut group, solver, 8, &Context::new());
     }
     group.finish();
 
     let mut group = start_group(criterion, "encodings-first");
     for solver in solvers {
-        time_first(&mut group, solver, &Problem::open(40));
+        time_first(&mut group, solver, 40, &Context::new());
     }
 }
 
-/// The group is named after the instructions in use, which `QUEENLAB_SIMD` chooses.
+/// One group for each kind of vector instructions that this CPU has.
 pub fn vector_kernels(criterion: &mut Criterion) {
     let registry = Registry::standard();
     let solver = |name| registry.get(name).unwrap();
-    let instructions = SimdPath::selected().unwrap().name();
-    let mut group = start_group(criterion, &format!("kernels-{instructions}"));
-    time_count(&mut group, solver("parity"), &Problem::open(15));
-    time_count(&mut group, solver("join"), &Problem::open(15));
-    time_count(&mut group, solver("propagate"), &Problem::open(11));
-    time_first(&mut group, solver("scaling"), &Problem::open(40));
+    for path in SimdPath::available() {
+        let mut group = start_group(criterion, &format!("kernels-{}", path.name()));
+        let context = Context::new().with_simd(path);
+        time_count(&mut group, solver("parity"), 15, &context);
+        time_count(&mut group, solver("join"), 15, &context);
+        time_count(&mut group, solver("propagate"), 11, &context);
+        time_first(&mut group, solver("scaling"), 40, &context);
+    }
 }
 
 fn start_group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
@@ -69,17 +71,17 @@ fn start_group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
     group
 }
 
-fn time_count(group: &mut Group<'_>, solver: &dyn Solver, problem: &Problem) {
-    let count = || solver.count(black_box(problem), &Context::new()).unwrap();
+fn time_count(group: &mut Group<'_>, solver: &dyn Solver, size: usize, context: &Context) {
+    let problem = &Problem::open(size);
+    let count = || solver.count(black_box(problem), context).unwrap();
     assert_eq!(Some(count()), published_count(problem), "{}", solver.name());
-    group
-        .bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(count));
+    group.bench_function(BenchmarkId::new(solver.name(), size), |timer| timer.iter(count));
 }
 
-fn time_first(group: &mut Group<'_>, solver: &dyn Solver, problem: &Problem) {
-    let first = || solver.first(black_box(problem), &Context::new()).unwrap();
+fn time_first(group: &mut Group<'_>, solver: &dyn Solver, size: usize, context: &Context) {
+    let problem = &Problem::open(size);
+    let first = || solver.first(black_box(problem), context).unwrap();
     let solution = first().expect("an open board of this size has a solution");
     assert_eq!(validate(problem, &solution), Ok(()), "{}", solver.name());
-    group
-        .bench_function(BenchmarkId::new(solver.name(), problem.size()), |timer| timer.iter(first));
+    group.bench_function(BenchmarkId::new(solver.name(), size), |timer| timer.iter(first));
 }

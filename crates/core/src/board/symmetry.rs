@@ -34,7 +34,7 @@ impl Symmetry {
     }
 
     /// Whether this maps blocked squares to blocked squares, and queens to queens.
-    pub(crate) fn preserves(self, problem: &Problem) -> bool {
+    pub fn preserves(self, problem: &Problem) -> bool {
         let image = |square: &Square| self.apply(*square, problem.size());
         let keeps = |set: &[Square]| set.iter().all(|one| set.binary_search(&image(one)).is_ok());
         keeps(problem.blocked()) && keeps(problem.queens())

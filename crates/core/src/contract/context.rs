@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Counter, Counters, Usage};
 use crate::error::{Error, Result};
+use crate::sys::simd::SimdPath;
 
 /// Threads, seed, deadline, cancellation, progress and counters of a solve.
 ///
@@ -30,6 +31,7 @@ pub struct Context {
     /// The memory limit of each outside program, in bytes.
     program_memory: Option<u64>,
     wants_statistics: bool,
+    simd_path: Option<SimdPath>,
     cancel: Option<Arc<AtomicBool>>,
     progress: Option<Box<dyn Fn(f64) + Send + Sync>>,
     reported: Mutex<Reported>,
@@ -185,8 +187,17 @@ impl Context {
         self.reported().counters
     }
 
-    pub(crate) fn set_simd(&self, path: &'static str) {
-        self.reported().simd = Some(path);
+    /// Makes the solver use these vector instructions, so that a test or a benchmark can try each kind.
+    #[doc(hidden)]
+    pub fn with_simd(self, path: SimdPath) -> Self {
+        Self { simd_path: Some(path), ..self }
+    }
+
+    /// The vector instructions to use. The choice is recorded for [`simd`](Self::simd).
+    pub(crate) fn choose_simd(&self) -> Result<SimdPath> {
+        let path = self.simd_path.map_or_else(SimdPath::selected, Ok)?;
+        self.reported().simd = Some(path.name());
+        Ok(path)
     }
 
     /// The vector instructions that the solver chose, if it uses any.

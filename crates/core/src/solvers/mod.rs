@@ -10,10 +10,8 @@ mod propagate;
 mod registry;
 pub mod sat;
 mod scaling;
-#[cfg(test)]
-mod test_support;
 mod textbook;
-mod turns;
+pub mod turns;
 pub mod unique;
 
 pub use auto::{default_solver, reference_solver_for};

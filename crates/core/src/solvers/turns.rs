@@ -24,7 +24,7 @@ const SHORT_TURN: u64 = 5_000;
 const FIRST_STEP: u64 = 1_000_000;
 
 /// A solution, or `None` if there is none.
-pub(super) fn first(problem: &Problem, context: &Context) -> Result<Option<Solution>> {
+pub fn first(problem: &Problem, context: &Context) -> Result<Option<Solution>> {
     if Scaling.supports(problem, Task::First).is_err() {
         return Propagate.first(problem, context);
     }

@@ -150,13 +150,13 @@ pub enum SimdPath {
 macro_rules! with_isa {
     ($path:expr, $isa:ident => $body:expr) => {
         match $path {
-            SimdPath::Portable($isa) => $body,
+            $crate::sys::simd::SimdPath::Portable($isa) => $body,
             #[cfg(target_arch = "x86_64")]
-            SimdPath::Avx2($isa) => $body,
+            $crate::sys::simd::SimdPath::Avx2($isa) => $body,
             #[cfg(target_arch = "x86_64")]
-            SimdPath::Avx512($isa) => $body,
+            $crate::sys::simd::SimdPath::Avx512($isa) => $body,
             #[cfg(target_arch = "aarch64")]
-            SimdPath::Neon($isa) => $body,
+            $crate::sys::simd::SimdPath::Neon($isa) => $body,
         }
     };
 }

@@ -2,8 +2,10 @@
 //! linking short.
 
 mod abilities;
+mod counters;
 mod properties;
 mod published;
 mod reference;
+mod scaling;
 mod selection;
 mod techniques;

@@ -31,7 +31,6 @@ use crate::contract::jobs::{Ledger, NoCheckpoint, Resumable};
 use crate::contract::{Abilities, Context, Solver, Task, require_size, require_task};
 use crate::error::Result;
 use crate::sys::machine::require_memory;
-use crate::sys::simd::SimdPath;
 use plan::Plan;
 use signature::MAX_SIZE;
 
@@ -49,32 +48,15 @@ impl Join {
         plan::time_estimate(problem, solutions)
     }
 
-    /// Refuses a problem that `join` cannot count or has too little memory for. Returns the instruction set
-    /// to use.
-    fn require_countable(problem: &Problem, threads: usize) -> Result<SimdPath> {
+    /// Refuses a problem that `join` cannot count or has too little memory for.
+    fn require_countable(problem: &Problem, threads: usize) -> Result<()> {
         require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
         if problem.size() > SMALL {
             let bytes = Self.bytes(problem, threads);
             let colors = if problem.colors() == 2 { " in two colors" } else { "" };
             require_memory(bytes, || format!("join on n = {}{colors}", problem.size()))?;
         }
-        SimdPath::selected()
-    }
-
-    fn count_on(
-        path: SimdPath,
-        problem: &Problem,
-        ledger: &dyn Ledger,
-        context: &Context,
-    ) -> Result<u128> {
-        context.check()?;
-        context.set_simd(path.name());
-        // On the 0x0 board two colors have no squares to compete for, so the count is that of one color.
-        if problem.colors() == 1 || problem.size() == 0 {
-            Plan::new(problem).count(path, ledger, context)
-        } else {
-            two_color::count(problem, path, ledger, context)
-        }
+        Ok(())
     }
 }
 
@@ -85,8 +67,15 @@ impl Resumable for Join {
         ledger: &dyn Ledger,
         context: &Context,
     ) -> Result<u128> {
-        let path = Self::require_countable(problem, context.threads())?;
-        Self::count_on(path, problem, ledger, context)
+        Self::require_countable(problem, context.threads())?;
+        context.check()?;
+        let path = context.choose_simd()?;
+        // On the 0x0 board two colors have no squares to compete for, so the count is that of one color.
+        if problem.colors() == 1 || problem.size() == 0 {
+            Plan::new(problem).count(path, ledger, context)
+        } else {
+            two_color::count(problem, path, ledger, context)
+        }
     }
 
     fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
@@ -116,27 +105,10 @@ impl Solver for Join {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
-        Self::require_countable(problem, 1).map(drop)
+        Self::require_countable(problem, 1)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         self.count_jobs(problem, &NoCheckpoint, context)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solvers::test_support::assert_paths_agree;
-
-    #[test]
-    fn every_path_gives_the_count_of_plain_search_and_the_same_jobs() {
-        let blocked = |size| Problem::open(size).with_blocked([(0, 1), (3, 3), (8, 2)]).unwrap();
-        let two_colors =
-            [Problem::open(9), blocked(10)].map(|problem| problem.with_two_colors().unwrap());
-        let one_color = [Problem::open(13), Problem::open(14), blocked(13)];
-        for problem in one_color.into_iter().chain(two_colors) {
-            assert_paths_agree(Join::count_on, &problem, "bitmask");
-        }
     }
 }

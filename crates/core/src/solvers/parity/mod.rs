@@ -44,7 +44,7 @@ use crate::contract::{
     Abilities, Context, Solver, Task, require_max_size, require_solver_memory, require_task,
 };
 use crate::error::{Error, Result};
-use crate::sys::simd::{SimdPath, with_isa};
+use crate::sys::simd::with_isa;
 use job::{Counter, Scratch};
 use plan::Plan;
 
@@ -65,9 +65,8 @@ impl Parity {
         cost::nanoseconds(problem)
     }
 
-    /// Refuses a problem that `parity` cannot count or has too little memory for. Returns the instruction set
-    /// to use.
-    fn require_countable(problem: &Problem, threads: usize) -> Result<SimdPath> {
+    /// Refuses a problem that `parity` cannot count or has too little memory for.
+    fn require_countable(problem: &Problem, threads: usize) -> Result<()> {
         if problem.colors() == 2 {
             let message = format!("{} counts queens of one color only", Self::NAME);
             return Err(Error::Unsupported(message));
@@ -76,23 +75,7 @@ impl Parity {
         if problem.size() > SMALL {
             require_solver_memory(Self::NAME, problem, cost::bytes(problem, threads))?;
         }
-        SimdPath::selected()
-    }
-
-    fn count_on(
-        path: SimdPath,
-        problem: &Problem,
-        ledger: &dyn Ledger,
-        context: &Context,
-    ) -> Result<u128> {
-        context.check()?;
-        context.set_simd(path.name());
-        let plan = Plan::new(problem);
-        let pending = ledger.pending(&|| plan.scheme(), plan.jobs)?;
-        with_isa!(path, isa => {
-            let counter = Counter::new(isa, &plan, context);
-            jobs::run(&pending, ledger, context, Scratch::default, |scratch, job| counter.count(&plan.job(job), scratch))
-        })
+        Ok(())
     }
 }
 
@@ -103,8 +86,15 @@ impl Resumable for Parity {
         ledger: &dyn Ledger,
         context: &Context,
     ) -> Result<u128> {
-        let path = Self::require_countable(problem, context.threads())?;
-        Self::count_on(path, problem, ledger, context)
+        Self::require_countable(problem, context.threads())?;
+        context.check()?;
+        let path = context.choose_simd()?;
+        let plan = Plan::new(problem);
+        let pending = ledger.pending(&|| plan.scheme(), plan.jobs)?;
+        with_isa!(path, isa => {
+            let counter = Counter::new(isa, &plan, context);
+            jobs::run(&pending, ledger, context, Scratch::default, |scratch, job| counter.count(&plan.job(job), scratch))
+        })
     }
 
     fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
@@ -131,13 +121,10 @@ impl Solver for Parity {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
-        Self::require_countable(problem, 1).map(drop)
+        Self::require_countable(problem, 1)
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         self.count_jobs(problem, &NoCheckpoint, context)
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -137,3 +137,20 @@ pub(super) fn tile_length(split: &Split, size: usize) -> usize {
         DENSE_TILE.min(longest)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A released checkpoint of these sizes holds such a digest, and would be refused under another.
+    #[test]
+    fn the_jobs_of_large_boards_stay_as_they_were_released() {
+        let released = [
+            "bf73622c", "3cbc47ac", "90e7b205", "90ab397d", "eceadac8", "53b6c3a0", "6c5ca892",
+            "75e10724", "d925eb0b",
+        ];
+        for (size, digest) in (20..).zip(released) {
+            assert_eq!(Plan::new(&Problem::open(size)).scheme(), format!("colors1-{digest}"));
+        }
+    }
+}

@@ -18,7 +18,7 @@ use crate::contract::{
     Abilities, Context, Solver, Task, Visitor, continue_if, first_of, parallel, require_size,
 };
 use crate::error::{Error, Result};
-use crate::sys::simd::{SimdPath, with_isa};
+use crate::sys::simd::with_isa;
 use narrow::Narrow;
 use residue::Residue;
 use search::{Goal, Hooks, Search, Subtree, TreeSize};
@@ -48,8 +48,7 @@ macro_rules! with_search {
             let $search = Search::new(Wide::new(residue), residue, context);
             $body
         } else {
-            let path = SimdPath::selected()?;
-            context.set_simd(path.name());
+            let path = context.choose_simd()?;
             with_isa!(path, isa => fearless_simd::Simd::vectorize(isa, #[inline(always)] || {
                 let $search = Search::new(Narrow::new(isa, residue), residue, context);
                 $body

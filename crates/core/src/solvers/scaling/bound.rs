@@ -90,3 +90,50 @@ impl Bound {
         move |row, column| ((i64::from(self.costs[row][column]) * factor) >> 32) as u8
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::super::weights::LIMIT;
+    use super::*;
+    use crate::solvers::local::min_conflicts::MinConflicts;
+    use crate::{Context, Problem, Solver};
+
+    #[test]
+    fn no_weights_however_wild_rule_out_a_solution() {
+        let mut random = Rng::with_seed(1);
+        let simd = fearless_simd::Fallback::new();
+        for size in [4, 9, 33, 64] {
+            let solution =
+                MinConflicts.first(&Problem::open(size), &Context::new()).unwrap().unwrap();
+            for reach in [1, 1000, LIMIT].repeat(20) {
+                // With few other squares and weights on the diagonals, the slack is often exactly 0.
+                let others =
+                    |random: &mut Rng| u64::from(random.usize(..size) == 0) << random.usize(..size);
+                let open: Vec<u64> = solution
+                    .columns()
+                    .iter()
+                    .map(|column| 1 << column | others(&mut random))
+                    .collect();
+                let mut board = Board::new(&open);
+                let mut weights = Weights::EVEN;
+                weights.columns[..size]
+                    .fill_with(|| [-reach, reach, random.i32(-reach..=reach)][random.usize(..3)]);
+                let diagonals = weights.diagonals.as_flattened_mut();
+                for _ in 0..[0, 2, 1000][random.usize(..3)] {
+                    diagonals[random.usize(..diagonals.len())] = -reach;
+                }
+                let mut bound = Bound::new();
+                bound.update::<_, 4>(simd, &board, &weights);
+                assert!(bound.slack >= 0);
+                bound.close_costly_squares::<_, 4>(simd, &mut board);
+                let queens = || solution.columns().iter().copied().enumerate();
+                assert!(queens().all(|(row, column)| board.is_open(row, column)));
+                let cost_of = bound.small_costs();
+                let cost: u32 = queens().map(|(row, column)| u32::from(cost_of(row, column))).sum();
+                assert!(cost <= 255);
+            }
+        }
+    }
+}

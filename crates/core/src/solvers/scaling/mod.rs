@@ -24,7 +24,6 @@ mod weights;
 use crate::board::{Candidates, Problem, Solution};
 use crate::contract::{Abilities, Context, Solver, Task, Visitor, first_of, require_size};
 use crate::error::{Error, Result};
-use crate::sys::simd::SimdPath;
 pub(super) use agenda::Agenda;
 
 pub(crate) struct Scaling;
@@ -35,8 +34,7 @@ impl Scaling {
     /// The search of `problem`, before its first step.
     pub(super) fn agenda(problem: &Problem, task: Task, context: &Context) -> Result<Agenda> {
         Self.supports(problem, task)?;
-        let path = SimdPath::selected()?;
-        context.set_simd(path.name());
+        let path = context.choose_simd()?;
         Ok(Agenda::new(path, &Candidates::from_problem(problem).row_masks(), task))
     }
 }
@@ -92,6 +90,3 @@ impl Solver for Scaling {
         first_of(|visit| run(agenda, context, visit).map(drop))
     }
 }
-
-#[cfg(test)]
-mod tests;

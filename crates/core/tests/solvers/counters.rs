@@ -1,17 +1,67 @@
-//! `parity` against other searches, on every vector path.
+//! `parity` and `join` against other searches, on every vector path.
 
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 use fastrand::Rng;
+use queenlab_core::board::symmetry::Symmetry;
+use queenlab_core::sys::simd::SimdPath;
+use queenlab_core::{Context, Ledger, Problem, Result, Resumable, Square, default_solver};
 
-use super::*;
-use crate::board::Square;
-use crate::board::symmetry::Symmetry;
-use crate::solvers::default_solver;
-use crate::solvers::test_support::assert_paths_agree;
+use crate::selection::REGISTRY;
+
+/// The largest board of `parity`.
+const MAX_SIZE: usize = 28;
+
+/// A ledger that asks for all jobs, and keeps the count of each.
+#[derive(Default)]
+struct JobCounts(Mutex<Vec<(usize, u128)>>);
+
+impl Ledger for JobCounts {
+    fn pending(&self, _scheme: &dyn Fn() -> String, jobs: usize) -> Result<Vec<usize>> {
+        Ok((0..jobs).collect())
+    }
+
+    fn record(&self, job: usize, count: u128) -> Result<()> {
+        self.0.lock().unwrap().push((job, count));
+        Ok(())
+    }
+}
+
+fn counter(name: &str) -> &'static dyn Resumable {
+    REGISTRY.get(name).unwrap().abilities().resumable().unwrap()
+}
+
+/// Asserts that the solver `name` gives the count of the solver `witness` on every vector path, and the same
+/// sum for each job. Returns that count.
+fn assert_paths_agree(name: &str, problem: &Problem, witness: &str) -> u128 {
+    let expected = REGISTRY.get(witness).unwrap().count(problem, &Context::new()).unwrap();
+    let mut first_jobs = None;
+    for (path, threads) in SimdPath::available().into_iter().zip(1..) {
+        let ledger = JobCounts::default();
+        let context = Context::new().with_simd(path).with_threads(threads);
+        let count = counter(name).count_jobs(problem, &ledger, &context);
+        assert_eq!(count.unwrap(), expected, "{path:?} on\n{problem}");
+        let mut jobs = ledger.0.into_inner().unwrap();
+        jobs.sort_unstable();
+        assert_eq!(&jobs, first_jobs.get_or_insert_with(|| jobs.clone()), "{path:?} on\n{problem}");
+    }
+    expected
+}
+
+#[test]
+fn join_has_the_count_of_plain_search() {
+    let blocked = |size| Problem::open(size).with_blocked([(0, 1), (3, 3), (8, 2)]).unwrap();
+    let two_colors =
+        [Problem::open(9), blocked(10)].map(|problem| problem.with_two_colors().unwrap());
+    let one_color = [Problem::open(13), Problem::open(14), blocked(13)];
+    for problem in one_color.into_iter().chain(two_colors) {
+        assert_paths_agree("join", &problem, "bitmask");
+    }
+}
 
 fn assert_agrees(problem: &Problem, witness: &str) -> u128 {
-    assert_paths_agree(Parity::count_on, problem, witness)
+    assert_paths_agree("parity", problem, witness)
 }
 
 /// Random squares, with all their images under what `generators` make.
@@ -117,18 +167,6 @@ fn dense_parts_of_the_largest_boards_have_the_count_of_propagation() {
     }
 }
 
-/// A released checkpoint of these sizes holds such a digest, and would be refused under another.
-#[test]
-fn the_jobs_of_large_boards_stay_as_they_were_released() {
-    let released = [
-        "bf73622c", "3cbc47ac", "90e7b205", "90ab397d", "eceadac8", "53b6c3a0", "6c5ca892",
-        "75e10724", "d925eb0b",
-    ];
-    for (size, digest) in (20..).zip(released) {
-        assert_eq!(Plan::new(&Problem::open(size)).scheme(), format!("colors1-{digest}"));
-    }
-}
-
 /// Does one job.
 struct OneJob(usize);
 
@@ -145,6 +183,6 @@ impl Ledger for OneJob {
 /// A checkpoint mixes the jobs of several versions, so each job must keep its sum.
 #[test]
 fn a_job_of_a_large_open_board_has_its_released_sum() {
-    let sum = Parity.count_jobs(&Problem::open(25), &OneJob(22520), &Context::new());
+    let sum = counter("parity").count_jobs(&Problem::open(25), &OneJob(22520), &Context::new());
     assert_eq!(sum.unwrap(), 7_856_521_872);
 }
