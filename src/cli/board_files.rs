@@ -6,9 +6,8 @@ use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 use queenlab_core::formats::board::read_board;
 use queenlab_core::formats::text::Text;
-use queenlab_judge::formats::contests::Contest;
-
 use queenlab_core::instances::{Instance, OPEN};
+use queenlab_judge::formats::contests::Contest;
 
 /// How to read a board file.
 #[derive(Clone, Copy, Default)]

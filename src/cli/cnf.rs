@@ -26,8 +26,7 @@ pub(super) struct Args {
 
 #[derive(clap::Args)]
 pub(super) struct FormulaArgs {
-    /// The at-most-one encoding: pairwise, sequential, binary, commander or product [default: pairwise]
-    #[arg(long, value_name = "E")]
+    #[arg(long, value_name = "E", help = format!("The at-most-one encoding: {} [default: pairwise]", Encoding::ALL.map(Encoding::name).join(", ")))]
     encoding: Option<Encoding>,
     /// Which comment line tells a model counter to count only over the variables of the squares
     /// [default: show]

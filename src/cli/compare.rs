@@ -8,6 +8,7 @@ use clap::builder::TypedValueParser;
 use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::{Solver, Task, cannot_do};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::instances::Instance;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files::{numbered, require_distinct};
 use queenlab_core::sys::machine;
@@ -29,7 +30,6 @@ use super::{Done, interrupt};
 use crate::compare::{Comparison, IfExists, Isolated, Log, cores, selection};
 use crate::measurements::Row;
 use crate::report::{Detail, Pool, Report};
-use queenlab_core::instances::Instance;
 
 const DEFAULT_SIZES: RangeInclusive<usize> = 4..=12;
 const DEFAULT_ROUNDS: u32 = 5;

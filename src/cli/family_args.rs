@@ -1,13 +1,13 @@
 //! The arguments that ask for random boards.
 
 use queenlab_core::error::Result;
+use queenlab_core::instances::Instance;
+use queenlab_core::instances::families::{Family, Parameters, Sweep};
 use queenlab_core::sys::wording::joined;
 use queenlab_judge::formats::sizes::Sizes;
 
 use super::options::sorted;
 use super::usage_args::given_flags;
-use queenlab_core::instances::Instance;
-use queenlab_core::instances::families::{Family, Parameters, Sweep};
 
 #[derive(clap::Args)]
 pub(super) struct FamilyArgs {

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use queenlab_core::contract::{Task, require_able};
 use queenlab_core::error::Result;
+use queenlab_core::formats::style::Style;
 use queenlab_judge::engines::Catalog;
 
 use super::explanation::why_unsolvable;
 use super::options::{SolutionArgs, SolverArgs, print_statistics};
 use super::problem_args::ProblemArgs;
 use super::proof_args::ProofArgs;
-use super::style::Style;
 use super::terminal::{self, unwritable};
 use super::{Done, interrupt};
 use crate::compare::answer::require_valid;

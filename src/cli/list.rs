@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use queenlab_core::board::Solution;
 use queenlab_core::contract::{Task, require_able};
 use queenlab_core::error::Result;
+use queenlab_core::formats::style::Style;
 use queenlab_core::solvers::unique;
 use queenlab_judge::engines::Catalog;
 
 use super::Done;
 use super::options::{SolutionArgs, SolverArgs};
 use super::problem_args::ProblemArgs;
-use super::style::Style;
 use super::terminal::unwritable;
 use crate::compare::answer::require_valid;
 

@@ -26,7 +26,6 @@ mod proof_args;
 mod report;
 mod solvers;
 mod square_arg;
-mod style;
 mod terminal;
 mod trace;
 mod usage_args;

@@ -8,13 +8,13 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Counter, Solver, nanoseconds};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::style::{MAX_DRAWN, Style};
 use queenlab_core::solvers::default_solver;
 use queenlab_core::sys::files::Destination;
 use queenlab_core::sys::machine;
 use queenlab_judge::engines::Catalog;
 use queenlab_judge::formats::sizes::Sizes;
 
-use super::style::{MAX_DRAWN, Style};
 use super::terminal;
 use super::watchdog::Watchdog;
 
@@ -115,11 +115,24 @@ pub(super) fn print_statistics(context: &Context, time: Duration) {
     }
 }
 
+fn styles() -> impl TypedValueParser<Value = Style> {
+    one_of(&[
+        (
+            "board",
+            Style::Board,
+            "A drawing, with Q for a queen (W and B in two colors) and x for a blocked square",
+        ),
+        ("columns", Style::Columns, "The column of each row's queen, on one line"),
+        ("coords", Style::Coords, "(row,column) pairs, on one line"),
+        ("json", Style::Json, "One JSON object per line"),
+    ])
+}
+
 /// How solutions are searched for and written.
 #[derive(clap::Args)]
 pub(super) struct SolutionArgs {
     /// How to write each solution [default: board, or columns above n = 200]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = styles(), ignore_case = true)]
     style: Option<Style>,
     /// The seed for the solver's random choices; for a SAT solver, it shuffles the formula
     #[arg(long, value_name = "S")]

@@ -8,12 +8,12 @@ use queenlab_core::board::Problem;
 use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::{External, Solver, Task};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::instances::Instance;
 
 use super::executor::InProcess;
 use super::outside_evidence::OutsideEvidence;
 use super::{Log, selection};
 use crate::measurements::Measurements;
-use queenlab_core::instances::Instance;
 
 /// Solvers to time on the same boards. Every answer is judged, as by `queenlab compare`.
 ///

@@ -6,12 +6,12 @@ use std::thread;
 
 use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
+use queenlab_core::instances::Instance;
 
 use super::executor::Executor;
 use super::sample::{Request, Sample};
 use super::schedule::{Schedule, Turn};
 use super::{Comparison, Log, cores};
-use queenlab_core::instances::Instance;
 
 impl Comparison<'_> {
     /// Takes every sample that `log` does not have yet. `on_turn` is called with the board and the solver's

@@ -10,13 +10,13 @@ use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::cells::or_empty;
+use queenlab_core::instances::Instance;
+use queenlab_core::instances::OPEN;
 use queenlab_core::solvers::sat::refute::{Refutation, refute};
 use queenlab_core::sys::wording::printable;
 
 use super::expected::{self, Expected, ExpectedRow};
 use crate::measurements::{Row, Verdict};
-use queenlab_core::instances::Instance;
-use queenlab_core::instances::OPEN;
 
 /// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
 /// least `LEAST_PROOF_TIME`.

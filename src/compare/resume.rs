@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::nanoseconds;
 use queenlab_core::error::{Error, Result};
+use queenlab_core::instances::Instance;
 use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::rows::SolverIdentity;
 use crate::measurements::{Clock, Row, Status};
-use queenlab_core::instances::Instance;
 
 impl Comparison<'_> {
     /// Refuses to continue `rows` that were taken under other settings, by another program of the

@@ -2,13 +2,13 @@
 
 use queenlab_core::contract::{Counter, External, Solver, nanoseconds};
 use queenlab_core::formats::cells::or_empty;
+use queenlab_core::instances::Instance;
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::sample::{Outcome, Sample};
 use crate::measurements::{Clock, Row, SCHEMA, Verdict};
-use queenlab_core::instances::Instance;
 
 /// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
 pub(super) struct SolverIdentity<'a> {

@@ -11,12 +11,12 @@ use std::iter::Peekable;
 use fastrand::Rng;
 use queenlab_core::contract::{Task, nanoseconds};
 use queenlab_core::error::Result;
+use queenlab_core::instances::Instance;
 
 use super::rows::SolverIdentity;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
 use crate::measurements::{Evidence, Row, Status, Verdict};
-use queenlab_core::instances::Instance;
 
 /// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,9 +2,8 @@
 
 use queenlab_core::contract::{Solver, Task, require_able};
 use queenlab_core::error::{Error, Result};
-use queenlab_core::solvers::Registry;
-
 use queenlab_core::instances::Instance;
+use queenlab_core::solvers::Registry;
 
 /// Returns an error if `solver` can do `task` on none of `instances`. The error is the solver's reason for
 /// declining the first instance.

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use queenlab_core::contract::Task;
+use queenlab_core::instances::OPEN;
 use queenlab_core::sys::wording::{counted, joined};
 
 use super::cell::Cell;
@@ -11,7 +12,6 @@ use super::plots::styles;
 use super::studies::Studies;
 use super::units;
 use crate::measurements::{Clock, Row, Verdict};
-use queenlab_core::instances::OPEN;
 
 /// If there are several machines and one has a name longer than this, the labels of series refer to all
 /// machines by number.

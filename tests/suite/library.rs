@@ -36,6 +36,7 @@ fn a_comparison_has_a_row_for_each_way_to_fail() {
         Counting("endless", |_, context| {
             loop {
                 context.check()?;
+                std::thread::sleep(Duration::from_millis(1));
             }
         }),
     ];

@@ -6,4 +6,5 @@ mod csplib;
 pub mod grid;
 mod layouts;
 pub mod records;
+pub mod style;
 pub mod text;

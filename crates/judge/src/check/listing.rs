@@ -8,9 +8,9 @@ use queenlab_core::board::{Problem, Solution, validate};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::default_solver;
+use queenlab_reader::Placement;
 
 use super::Fault;
-use queenlab_reader::Placement;
 
 pub(crate) struct Listing<'a> {
     problem: &'a Problem,

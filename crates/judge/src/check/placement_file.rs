@@ -7,16 +7,16 @@ use queenlab_core::contract::{Context, Task, require_size};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 use queenlab_core::sys::wording::{counted, excerpt};
-
-use super::fault::describe_violation;
-use super::output::{self, Flaw, JudgeInputs, Judged, Placements, Remark, Topic};
-use super::reference::Answers;
-use super::{FailureKind, Fault, Ruling};
 use queenlab_reader::Placement;
 use queenlab_reader::{
     Amount, Declared, Form, FoundPlacement, Meaning, Message, ParseError, ParsedOutput, Reading,
     Role, SizedOutput, sizes,
 };
+
+use super::fault::describe_violation;
+use super::output::{self, Flaw, JudgeInputs, Judged, Placements, Remark, Topic};
+use super::reference::Answers;
+use super::{FailureKind, Fault, Ruling};
 
 /// The largest board for which a SAT solver's model is read, since a variable is held in memory for every
 /// square.

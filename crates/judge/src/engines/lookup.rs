@@ -9,13 +9,13 @@ use queenlab_core::cnf::dimacs::Projection;
 use queenlab_core::contract::{Context, Solver};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::digest::short_digest;
+use queenlab_reader::patterns::line_pattern;
 
 use super::engine::{Engine, OUTPUT_BYTES};
 use super::table::{EngineRow, EngineTable};
 use crate::engines::languages::{Formulation, Language};
 use crate::process::{self, Bounds, CommandLine};
 use crate::programs::fingerprint;
-use queenlab_reader::patterns::line_pattern;
 
 const VARIANT_PLACEHOLDER: &str = "{variant}";
 const VERSION_TIME: Duration = Duration::from_secs(30);

@@ -6,12 +6,12 @@ use std::time::Duration;
 use queenlab_core::contract::{Context, Counter, nanoseconds};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::excerpt;
+use queenlab_reader::patterns::line_pattern;
 use regex::Regex;
 
 use super::table::{EngineRow, Pattern};
 use crate::engines::languages::Language;
 use crate::process::Finished;
-use queenlab_reader::patterns::line_pattern;
 
 /// The SAT competition's exit codes.
 const SATISFIABLE_CODE: i32 = 10;

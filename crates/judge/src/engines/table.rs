@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use queenlab_core::cnf::dimacs::Projection;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::Text;
+use queenlab_reader::patterns::line_pattern;
 use regex::Regex;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::engines::languages::Language;
 use crate::process::CommandLine;
-use queenlab_reader::patterns::line_pattern;
 
 const BUILT_IN: &str = include_str!("engines.toml");
 

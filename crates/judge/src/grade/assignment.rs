@@ -9,6 +9,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::{joined, printable};
+use queenlab_reader::patterns::pattern;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -16,7 +17,6 @@ use crate::formats::contests::Contest;
 use crate::formats::sizes::{Sizes, parse_sizes};
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
-use queenlab_reader::patterns::pattern;
 
 const DEFAULT_MEMORY_BYTES: u64 = 1_000_000_000;
 const MAX_SECONDS: f64 = 3600.0;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{counted, joined};
+use queenlab_reader::ranking::prefer;
 
 use super::assignment::{Assignment, Part};
 use super::candidate::Program;
@@ -15,7 +16,6 @@ use super::download::{Unpacked, display_name};
 use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
 use crate::programs::source::{self, Candidate};
-use queenlab_reader::ranking::prefer;
 
 /// The most programs that are tried for one part, since each costs a build and some runs.
 const MAX_PROGRAMS: usize = 30;

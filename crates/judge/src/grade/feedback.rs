@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::MAIN_SEPARATOR;
 
 use queenlab_core::sys::wording::{counted, joined, printable, ranges};
+use queenlab_reader::patterns::pattern;
 
 use super::marks::Marks;
 use super::part_mark::PartResult;
 use crate::check::FailureKind;
 use crate::verify::{self, CaseResult, Examination};
-use queenlab_reader::patterns::pattern;
 
 impl Marks<'_> {
     /// The whole feedback on the hand-in, without the line that gives the verdict. `command` is the command

@@ -1,10 +1,10 @@
 //! The result of one part of a hand-in: its verdict, its share of the points, and a remark.
 
 use queenlab_core::sys::wording::printable;
+use queenlab_reader::patterns::pattern;
 
 use crate::check::FailureKind;
 use crate::verify::{Examination, Job};
-use queenlab_reader::patterns::pattern;
 
 pub const RIGHT: &str = "right";
 

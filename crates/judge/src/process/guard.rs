@@ -49,7 +49,9 @@ fn start_guard() {
     const SCRIPT: &str = r#"
         read -r nothing
         for search in 1 2 3; do
-            for file in $(command -p grep -lsF "$1" /proc/[0-9]*/environ); do
+            files=$(command -p grep -lsF "$1" /proc/[0-9]*/environ)
+            [ -n "$files" ] || exit
+            for file in $files; do
                 id=${file#/proc/}
                 kill -KILL "${id%/environ}"
             done

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use queenlab_core::sys::wording::joined;
-use regex::Regex;
-
 use queenlab_reader::patterns::pattern;
+use regex::Regex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shell {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use queenlab_core::error::Result;
+use queenlab_reader::sections;
 
 use super::probes::{FIRST_PROBE, LARGEST_PROBE, SECOND_PROBE, THIRD_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
 use crate::process::Ending;
-use queenlab_reader::sections;
 
 /// A program with a fixed size is assumed not to count a board larger than this within a time limit.
 const LARGEST_COUNTED: usize = 20;

@@ -1,10 +1,10 @@
 //! Finding out how a program takes its size, from how its output changes with n.
 
 use queenlab_core::error::Result;
+use queenlab_reader::{Declared, Reading, sections};
 
 use super::probes::{FIRST_PROBE, SECOND_PROBE, probe};
 use super::{InputMode, RunOutput, Runner};
-use queenlab_reader::{Declared, Reading, sections};
 
 /// An output of more bytes than this is assumed not to come from a program that only counts.
 const MAX_REPORT_BYTES: usize = 4096;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use queenlab_core::error::Result;
+use queenlab_reader::{sections, words};
 
 use super::{Call, InputMode, RunOutput, Runner};
-use queenlab_reader::{sections, words};
 
 /// This size and the next have different counts, so they show whether a program follows its input.
 pub(crate) const FIRST_PROBE: usize = 5;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
+use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 use regex::Regex;
 
 use super::probes::{
@@ -11,7 +12,6 @@ use super::probes::{
 };
 use super::source::{SizeConstant, callers};
 use super::{Call, InputMode, Program, RunOutput, Runner, fixed_sizes, input_mode};
-use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 
 /// A kind of answer in the output.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -10,12 +10,12 @@ use std::time::SystemTime;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::{self, Text, offset_in};
 use queenlab_core::sys::files;
+use queenlab_reader::static_patterns;
+use queenlab_reader::{SizedOutput, sections, sizes, words};
 
 use super::source::callers;
 use super::{Call, Program};
 use crate::process::{self, Bounds, Ending, Finished};
-use queenlab_reader::static_patterns;
-use queenlab_reader::{SizedOutput, sections, sizes, words};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;

@@ -1,10 +1,10 @@
 //! Turns an examination into the text that the program's author reads.
 
 use queenlab_core::sys::wording::{counted, joined, printable, ranges};
+use queenlab_reader::patterns::pattern;
 
 use super::Examination;
 use crate::check::{Failure, FailureKind};
-use queenlab_reader::patterns::pattern;
 
 /// How much of an input or output is shown.
 const SHOWN_LINES: usize = 20;

@@ -3,13 +3,13 @@
 use queenlab_core::board::{Problem, Solution};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::ranges;
+use queenlab_reader::words;
 
 use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::{Failure, Fault, formula};
 use crate::formats::dimacs::header_in;
 use crate::programs::{InputMode, RunOutput, Runner};
-use queenlab_reader::words;
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
 /// that appear only with two-digit row numbers, or with long lines.

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use queenlab_core::board::{Problem, Solution, Square, validate};
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::solvers::{default_solver, unique};
+use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
 use super::generate::{EASY, board};
 use super::search_bugs::{self, BUGS, Bug};
 use crate::formats::contests::{Case, Claim};
-use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
 pub(super) const LEFT_OVER: &str =
     "Each case alone is answered rightly: is something left over from the case before?";

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::programs::ProgramProfile;
 use queenlab_reader::Amount;
+
+use crate::programs::ProgramProfile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Job {

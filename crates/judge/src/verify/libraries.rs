@@ -1,7 +1,6 @@
 //! Libraries that a program needs and this computer lacks.
 
 use queenlab_core::error::{Error, Result};
-
 use queenlab_reader::patterns::pattern;
 
 /// Matches the error messages in which Python, Node, Java, C, C++, Rust and Go name a module that they cannot

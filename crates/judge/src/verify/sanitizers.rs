@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
 
 use super::{Examination, Settings};
 use crate::check::FailureKind;
 use crate::process::{self, Bounds};
 use crate::programs::source::BuildError;
 use crate::programs::{Call, Program};
-use queenlab_reader::patterns::pattern;
 
 /// The total time for the runs with sanitizers. They make a program many times slower, so only the inputs
 /// that fit into this time are tried.

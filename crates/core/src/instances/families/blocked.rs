@@ -1,8 +1,7 @@
 //! The family `blocked`: a given share of the squares is blocked, in a random order.
 
-use crate::board::Square;
-
 use super::{Draw, Family, Parameter, StableRandom};
+use crate::board::Square;
 
 /// The fewest free squares that each row and column keeps. A single free square would be a pre-placed queen
 /// in disguise.

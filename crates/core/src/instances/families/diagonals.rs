@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::board::Square;
-
 use super::{Draw, Family, Parameter, StableRandom};
+use crate::board::Square;
 
 /// The fewest free squares that each row and column keeps. Fewer would make the board easy.
 const LEAST_FREE: usize = 4;

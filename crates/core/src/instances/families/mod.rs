@@ -10,11 +10,10 @@ mod random;
 
 use std::str::FromStr;
 
+use super::{Instance, Origin};
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
-
-use super::{Instance, Origin};
 pub use parameter::{Parameter, Parameters};
 use random::StableRandom;
 

@@ -1,9 +1,8 @@
 //! The family `queens`: a given number of queens are pre-placed, each on a random square that no earlier one
 //! attacks.
 
-use crate::board::Square;
-
 use super::{Draw, Family, Parameter, StableRandom};
+use crate::board::Square;
 
 pub(super) const FAMILY: Family = Family { name: "queens", things: "queens", amount, draw };
 

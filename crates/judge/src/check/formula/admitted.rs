@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use queenlab_core::board::{Square, Violation, validate};
 use queenlab_core::cnf::Literal;
 use queenlab_core::error::Result;
+use queenlab_reader::Placement;
 
 use super::findings::{Cause, Findings, FormulaFault, Remark};
 use super::user_formula::UserFormula;
 use crate::formats::diagram;
-use queenlab_reader::Placement;
 
 /// The SAT solver's budget of restarts for one question, in each of two rounds: a few at first, and many for
 /// the rules that the first round left undecided.

@@ -1,9 +1,9 @@
 //! What is needed to judge an output, and the remarks that can accompany the ruling.
 
 use queenlab_core::contract::Context;
+use queenlab_reader::Reading;
 
 use crate::check::reference::Answers;
-use queenlab_reader::Reading;
 
 /// What a ruling rests on, besides the output.
 #[derive(Clone, Copy)]

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use queenlab_core::board::published::{published_count, published_solvable};
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{counted, quoted};
+use queenlab_reader::{Amount, Meaning, words};
 
 use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::listing::Listing;
 use crate::check::{Failure, Fault, Ruling};
-use queenlab_reader::{Amount, Meaning, words};
 
 /// Above this size, a message in place of an answer may say that the board is too large.
 const LARGEST_USUAL: usize = 8;

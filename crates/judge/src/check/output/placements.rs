@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use queenlab_core::board::{Problem, Solution};
+use queenlab_reader::{Form, FoundPlacement, Role};
 
 use crate::check::Fault;
 use crate::check::listing::Listing;
-use queenlab_reader::{Form, FoundPlacement, Role};
 
 /// The number of flawed answers, and of slots with unjudged placements, that are kept to be shown. Any
 /// further ones are only counted.

@@ -5,11 +5,11 @@ use queenlab_core::board::Problem;
 use queenlab_core::board::published::published_solvable;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::quoted;
+use queenlab_reader::{Meaning, ParsedOutput};
 
 use super::inputs::{JudgeInputs, Remark, Topic};
 use super::{Flaw, Placements};
 use crate::check::{Failure, Fault, Ruling, reference};
-use queenlab_reader::{Meaning, ParsedOutput};
 
 /// An output with more different lines of text than this is not a plausible report on a search.
 const MOST_KINDS_OF_LINE: usize = 200;

@@ -6,12 +6,12 @@ use queenlab_core::board::{Problem, Solution};
 use queenlab_core::contract::{Context, list};
 use queenlab_core::solvers::default_solver;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::{Declared, Reading, SizedOutput, sections, sizes};
 
 use super::inputs::JudgeInputs;
 use super::judge;
 use crate::check::Ruling;
 use crate::check::reference::Answers;
-use queenlab_reader::{Declared, Reading, SizedOutput, sections, sizes};
 
 const SIZES: [usize; 5] = [4, 5, 6, 7, 8];
 

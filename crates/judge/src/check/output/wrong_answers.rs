@@ -3,12 +3,12 @@
 use queenlab_core::board::published::{published_classes, published_count, published_solvable};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::{excerpt, quoted};
+use queenlab_reader::{Amount, CountClaim, Form, Meaning, words};
 
 use super::Flaw;
 use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::{Failure, Fault};
-use queenlab_reader::{Amount, CountClaim, Form, Meaning, words};
 
 impl Judge<'_> {
     /// The failure of an invalid placement that is given as an answer, or that is the last state of a search

@@ -2,7 +2,6 @@
 
 use queenlab_core::board::{Problem, Square};
 use queenlab_core::constraints::Queen;
-
 use queenlab_reader::patterns;
 
 /// The text of the comment that starts a model, without the language's comment marker.

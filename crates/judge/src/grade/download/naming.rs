@@ -7,10 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use queenlab_core::sys::wording::printable;
+use queenlab_reader::static_patterns;
 
 use super::store::{StoredFile, TopLevel};
 use super::student::Student;
-use queenlab_reader::static_patterns;
 
 static_patterns! {
     flags = "";

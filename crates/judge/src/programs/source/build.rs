@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::ranking::prefer;
 
 use super::built::{BuildError, Built, Toolchain};
 use super::compilers::Builder;
@@ -11,7 +12,6 @@ use super::language::Language;
 use super::{Facts, Source, SourceFile, facts, functions, scratch_folder};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::Program;
-use queenlab_reader::ranking::prefer;
 
 impl Source {
     /// The functions that a generated caller could call. A `wanted` name is matched without regard to case

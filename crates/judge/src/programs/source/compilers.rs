@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::files;
+use queenlab_reader::ranking::prefer;
+use queenlab_reader::static_patterns;
 
 use super::built::Rejection;
 use super::language::Language;
 use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
 use crate::process::{self, Bounds, CommandLine, Ending};
-use queenlab_reader::ranking::prefer;
-use queenlab_reader::static_patterns;
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;

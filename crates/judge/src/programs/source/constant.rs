@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use super::{Source, SourceFile, is_source};
 use queenlab_reader::patterns::pattern;
+
+use super::{Source, SourceFile, is_source};
 
 /// The smallest value that is taken for a board size. Smaller numbers are usually the start of a loop or a
 /// recursion.

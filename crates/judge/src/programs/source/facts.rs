@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use queenlab_core::board::published::published_count;
 use queenlab_core::board::{Problem, Solution, validate};
+use queenlab_reader::patterns::pattern;
 use regex::Regex;
 
 use super::language::Language;
-use queenlab_reader::patterns::pattern;
 
 /// What the source of a program suggests about its behavior. The default claims nothing, and is used for a
 /// program that was given as a command and has no source.

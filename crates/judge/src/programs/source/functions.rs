@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use queenlab_reader::patterns::pattern;
+
 use super::facts;
 use super::language::Language;
-use queenlab_reader::patterns::pattern;
 
 /// Whether `code` has the class that LeetCode asks for.
 pub(super) fn has_solution_class(code: &str) -> bool {

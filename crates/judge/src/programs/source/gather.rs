@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
 
 use super::language::Language;
 use super::{Source, SourceFile, facts, is_source, notebook};
-use queenlab_reader::patterns::pattern;
 
 /// A folder with more files than this is not taken for one program.
 const MAX_FILES: usize = 500;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use queenlab_core::error::{Error, Result};
+use queenlab_reader::patterns::pattern;
 
 use super::compilers::Builder;
 use super::{BuildError, SourceFile, callers};
 use crate::process::CommandLine;
-use queenlab_reader::patterns::pattern;
 
 const CLASSES: &str = "classes";
 /// A flag that limits the JIT compilation of javac. javac is itself a Java program, and ends too soon for

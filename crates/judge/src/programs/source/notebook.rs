@@ -1,8 +1,7 @@
 //! The code of a Jupyter notebook, as one Python source.
 
-use serde::Deserialize;
-
 use queenlab_reader::patterns::pattern;
+use serde::Deserialize;
 
 pub(super) const EXTENSION: &str = "ipynb";
 /// The line between two cells. callers/notebook.py cuts the source at it.

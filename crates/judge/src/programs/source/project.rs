@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use queenlab_core::error::Result;
+use queenlab_reader::patterns::pattern;
 
 use super::gather::{files_below, read_files};
 use super::language::Language;
 use super::{Source, SourceFile, facts, functions};
-use queenlab_reader::patterns::pattern;
 
 /// A file or folder with one of these words in its name is seldom the program that is meant.
 const SECONDARY_WORDS: &str = r"(?x)\b(

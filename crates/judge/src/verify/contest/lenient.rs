@@ -2,11 +2,11 @@
 
 use queenlab_core::contract::Task;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
+use queenlab_reader::{Amount, Declared, Reading, Role, SizedOutput};
 use regex::Match;
 
 use crate::formats::contests::{Case, Claim, Listed};
-use queenlab_reader::patterns::pattern;
-use queenlab_reader::{Amount, Declared, Reading, Role, SizedOutput};
 
 /// The smallest board on which numbered prompts such as `Row 1: Row 2: ` are recognized. With fewer rows, a
 /// count and a time could be mistaken for such prompts.

@@ -4,13 +4,13 @@
 use queenlab_core::board::Problem;
 use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
+use queenlab_reader::Amount;
 
 use super::lenient;
 use crate::check::{Failure, reference};
 use crate::formats::contests::{Case, Claim, Contest, Marks};
 use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
 use crate::verify::{Examination, Settings};
-use queenlab_reader::Amount;
 
 /// The inputs of these formats start with the size, so a program for them may also answer a bare size
 /// correctly.

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
+use queenlab_reader::patterns::pattern;
+use queenlab_reader::{SizedOutput, sections};
 
 use super::tester::{LARGEST_USUAL, Tester};
 use crate::check::{Failure, FailureKind, reference};
 use crate::formats::contests::{self, Contest, Marks};
 use crate::process::Ending;
 use crate::programs::{Call, InputMode, RunOutput};
-use queenlab_reader::patterns::pattern;
-use queenlab_reader::{SizedOutput, sections};
 
 /// How a missing file is reported by Java and Python, by the C library, and by Node.
 const MISSING_FILE: &str = r"FileNotFound|No such file|ENOENT";

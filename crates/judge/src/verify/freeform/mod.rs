@@ -21,13 +21,13 @@ use std::sync::Arc;
 
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
+use queenlab_reader::Amount;
 
 use super::score::{CaseResult, StopRule};
 use super::{Examination, Settings};
 use crate::check::Ruling;
 use crate::check::output::{self, Judged};
 use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
-use queenlab_reader::Amount;
 use scorecard::Scorecard;
 use tester::Tester;
 

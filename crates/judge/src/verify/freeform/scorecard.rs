@@ -6,6 +6,7 @@ use std::sync::Arc;
 use queenlab_core::board::Problem;
 use queenlab_core::board::published::published_count;
 use queenlab_core::sys::wording::{counted, ranges};
+use queenlab_reader::Amount;
 
 use super::tester::{LARGEST_USUAL, LeftOut, SizeResult};
 use crate::check::output::{Remark, Topic};
@@ -14,7 +15,6 @@ use crate::process::Ending;
 use crate::programs::{InputMode, Program, ProgramProfile};
 use crate::verify::Examination;
 use crate::verify::score::CaseResult;
-use queenlab_reader::Amount;
 
 /// The most pieces of unjudged output that are quoted. Of any further ones, only the number is given.
 const MOST_QUOTED: usize = 5;

@@ -4,6 +4,7 @@ use queenlab_core::board::Problem;
 use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::{Amount, SizedOutput};
 
 use super::scorecard::Scorecard;
 use super::tester::Tester;
@@ -12,7 +13,6 @@ use crate::check::{Failure, Ruling};
 use crate::programs::RunOutput;
 use crate::verify::hints;
 use crate::verify::score::{CaseResult, ScoredCase};
-use queenlab_reader::{Amount, SizedOutput};
 
 /// The sequences of sizes to try. They repeat, rise and fall, so that any state left from one case spoils the
 /// next.

@@ -8,6 +8,7 @@ use queenlab_core::board::published::published_solvable;
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
+use queenlab_reader::sections;
 
 use crate::check::output::{self, JudgeInputs, Remark};
 use crate::check::{Failure, Ruling};
@@ -15,7 +16,6 @@ use crate::process::Ending;
 use crate::programs::source::Built;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
 use crate::verify::Settings;
-use queenlab_reader::sections;
 
 /// Every program must manage boards up to this size within the time limit.
 const LARGEST_REQUIRED: usize = 6;

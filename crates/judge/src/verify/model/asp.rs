@@ -6,6 +6,7 @@ use queenlab_core::board::Square;
 use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::offset_in;
+use queenlab_reader::patterns::pattern;
 use regex::Regex;
 use serde_json::Value;
 
@@ -13,7 +14,6 @@ use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, SLOT, Value
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
-use queenlab_reader::patterns::pattern;
 
 pub(super) struct Asp;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use queenlab_core::board::Problem;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
 
 use super::dialect::{Parameter, Values};
 use super::queens::{Queens, Sample, shown_name};
@@ -12,7 +13,6 @@ use super::runner::{ModelRunner, Run, rejection};
 use super::user_model::UserModel;
 use crate::check::{Failure, reference};
 use crate::verify::Settings;
-use queenlab_reader::patterns::pattern;
 
 /// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.
 const PROBES: [usize; 5] = [5, 6, 4, 7, 8];

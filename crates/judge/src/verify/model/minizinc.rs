@@ -7,13 +7,13 @@ use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::offset_in;
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
 use serde_json::Value;
 
 use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
-use queenlab_reader::patterns::pattern;
 
 const AS_JSON: [&str; 2] = ["--output-mode", "json"];
 const END_OF_SOLUTION: &str = "\n----------\n";

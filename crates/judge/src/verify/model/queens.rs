@@ -8,9 +8,9 @@ use std::fmt;
 
 use queenlab_core::board::{Problem, Solution, Square, Violation, validate};
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::Placement;
 
 use super::dialect::{SLOT, Values};
-use queenlab_reader::Placement;
 
 /// How a list of integers stands for queens.
 #[derive(Clone, Copy, PartialEq, Eq)]

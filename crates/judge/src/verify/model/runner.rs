@@ -5,13 +5,13 @@ use std::sync::Arc;
 use queenlab_core::contract::{Context, Solver, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
+use queenlab_reader::patterns::pattern;
 
 use super::dialect::{Listing, Parameter};
 use super::source::ModelSource;
 use crate::check::Failure;
 use crate::engines::{Engine, Reply};
 use crate::programs::Limits;
-use queenlab_reader::patterns::pattern;
 
 /// Part of MiniZinc's warning about a solver's own library, which says nothing about the user's model.
 const LIBRARY_WARNING: &str = "overrides a global constraint";

@@ -11,13 +11,13 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
+use queenlab_reader::patterns::pattern;
 use regex::Captures;
 
 use super::asp::Asp;
 use super::dialect::{Definition, Dialect, Parameter};
 use super::minizinc::Minizinc;
 use crate::engines::languages::Language;
-use queenlab_reader::patterns::pattern;
 
 #[derive(Clone)]
 pub struct ModelSource {

@@ -6,11 +6,11 @@ use queenlab_core::board::{Problem, Solution};
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::excerpt;
+use queenlab_reader::{Amount, Declared, Reading};
 
 use crate::check::output::{self, JudgeInputs, Judged};
 use crate::check::{FailureKind, Fault, Ruling};
 use crate::programs::RunOutput;
-use queenlab_reader::{Amount, Declared, Reading};
 
 /// What a program gave for one board.
 pub(super) struct Reply {

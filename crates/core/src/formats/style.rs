@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use queenlab_core::board::{Problem, Solution};
+use crate::board::{Problem, Solution};
 
 /// The largest board that is drawn.
-pub(crate) const MAX_DRAWN: usize = 4096;
+pub const MAX_DRAWN: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Style {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
     /// A drawing of the board, with Q for a queen (W and B with two colors) and x for a blocked square
     Board,
     /// The column of each row's queen, on one line
@@ -26,7 +26,7 @@ impl Style {
         problem: &Problem,
         solution: &Solution,
         origin: usize,
-        out: &mut impl Write,
+        out: &mut dyn Write,
     ) -> io::Result<()> {
         match self {
             Self::Board => return draw(problem, solution, out),
@@ -72,13 +72,15 @@ fn symbol(problem: &Problem, solution: &Solution, row: usize, column: usize) -> 
     }
 }
 
-fn draw(problem: &Problem, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
+fn draw(problem: &Problem, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
     let size = problem.size();
-    for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
-        out.write_all(&[
-            symbol(problem, solution, row, column),
-            if column + 1 == size { b'\n' } else { b' ' },
-        ])?;
+    let mut line = vec![b' '; 2 * size];
+    for row in 0..size {
+        for column in 0..size {
+            line[2 * column] = symbol(problem, solution, row, column);
+        }
+        line[2 * size - 1] = b'\n';
+        out.write_all(&line)?;
     }
     if size == 0 { writeln!(out) } else { Ok(()) }
 }
