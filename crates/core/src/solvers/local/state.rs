@@ -52,7 +52,8 @@ impl Space {
 
     pub fn state(&self, columns: Vec<usize>) -> State<'_> {
         let on_line = vec![0; LINES_PER_ROW * self.queens()];
-        let mut state = State { space: self, columns: Vec::new(), on_line, conflicts: 0 };
+        let placed = Vec::with_capacity(columns.len());
+        let mut state = State { space: self, columns: placed, on_line, conflicts: 0 };
         for (queen, column) in columns.into_iter().enumerate() {
             state.conflicts += state.attackers(queen, column);
             state.put(queen, column);

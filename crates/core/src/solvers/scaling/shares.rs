@@ -82,20 +82,20 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
     pub fn improve(&mut self, board: &Board, weights: &mut Weights) {
         let [columns, rising, falling] = weights.within(Self::WIDTH);
         self.limit_diagonals(board, rising, |row| row);
-        self.limit_diagonals(board, falling, |row| Self::WIDTH - 1 - row);
-        self.fill_columns(board, columns);
+        let column_sums = self.limit_diagonals(board, falling, |row| Self::WIDTH - 1 - row);
+        self.fill_columns(board, column_sums, columns);
     }
 
     /// Scales the shares on each diagonal of one direction to add up to one queen, or to less if the
     /// diagonal's weight would otherwise rise above 0. `first_of(row)` is the index in `weights` of the
-    /// diagonal through the first square of that row.
+    /// diagonal through the first square of that row. Returns the sum of the new shares in each column.
     #[inline(always)]
     fn limit_diagonals(
         &mut self,
         board: &Board,
         weights: &mut [i32],
         first_of: impl Fn(usize) -> usize,
-    ) {
+    ) -> [f32x16<S>; VECTORS] {
         let mut sums = [f32x16::splat(self.simd, 0.0); 2 * MAX_SIZE / LANES];
         let sums = &mut sums[..2 * VECTORS];
         for row in ones(board.rows) {
@@ -114,26 +114,23 @@ impl<S: Simd, const VECTORS: usize> Shares<S, VECTORS> {
             factor.store_slice(&mut factors[LANES * part..][..LANES]);
         }
 
+        let mut column_sums = [f32x16::splat(self.simd, 0.0); VECTORS];
         for row in ones(board.rows) {
             let factors: [f32x16<S>; VECTORS] = load(self.simd, &factors[first_of(row)..]);
             let mut shares = self.row(row);
             for part in 0..VECTORS {
                 shares[part] *= factors[part];
+                column_sums[part] += shares[part];
             }
             self.set_row(row, shares);
         }
+        column_sums
     }
 
-    /// Changes the weight of each open column by the amount that makes its shares add up to one queen.
+    /// Changes the weight of each open column by the amount that makes its shares, which add up to `sums`, add
+    /// up to one queen.
     #[inline(always)]
-    fn fill_columns(&self, board: &Board, weights: &mut [i32]) {
-        let mut sums = [f32x16::splat(self.simd, 0.0); VECTORS];
-        for row in ones(board.rows) {
-            let shares = self.row(row);
-            for part in 0..VECTORS {
-                sums[part] += shares[part];
-            }
-        }
+    fn fill_columns(&self, board: &Board, sums: [f32x16<S>; VECTORS], weights: &mut [i32]) {
         for (part, sum) in sums.into_iter().enumerate() {
             let weights = &mut weights[LANES * part..][..LANES];
             let old = i32x16::from_slice(self.simd, weights);
