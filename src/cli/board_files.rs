@@ -48,7 +48,8 @@ pub(crate) fn from_files(paths: &[PathBuf], form: BoardForm) -> Result<Vec<Insta
         let several = problems.len() > 1;
         for (problem, case) in problems.into_iter().zip(1..) {
             let name = if several { format!("{name}#{case}") } else { name.clone() };
-            instances.push(Instance::named(&name, problem));
+            instances
+                .push(Instance { file: Some(path.clone()), ..Instance::named(&name, problem) });
         }
     }
     Ok(instances)

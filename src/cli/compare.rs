@@ -107,7 +107,7 @@ pub(super) struct Args {
     /// `solvable` or `solutions`
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
-    /// If nothing else confirms an answer of "no solution", have a SAT solver prove it and check the proof;
+    /// Have a SAT solver prove each "no solution" that no published answer confirms, and check the proof;
     /// this is not timed
     #[arg(long)]
     certify: bool,
@@ -236,8 +236,11 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
 
     // Whatever stopped the run, the samples so far are worth showing.
     let order: Vec<_> = comparison.solvers.iter().map(|solver| solver.name()).collect();
-    let report =
-        Report::from_pool(Pool::from_rows(log.rows()), &order, Detail::from_flag(args.each_board));
+    let report = Report::from_pool(
+        Pool::from_rows(log.rows()).for_one_run(outcome.is_err()),
+        &order,
+        Detail::from_flag(args.each_board),
+    );
     terminal::note(format!("the samples are in {}", path.display()));
     if matches!(outcome, Err(Error::Cancelled)) {
         terminal::note("the run is unfinished; --resume continues it from that file");

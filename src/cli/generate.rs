@@ -40,7 +40,7 @@ pub(super) struct Args {
 
 /// The empty `start` lets any existing file be replaced. That is safe, because `run` has already checked that
 /// the file has the same content as the new one.
-const GENERATED: Kind = Kind { name: "a generated file", start: "" };
+const GENERATED: Kind = Kind { name: "a generated file", start: "", comment: None };
 const MAX_INPUTS: u32 = 1000;
 
 pub(super) fn run(args: &Args) -> Result<Done> {

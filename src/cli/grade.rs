@@ -104,7 +104,9 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 impl Args {
     fn earlier_grades(&self) -> Result<Gradebook> {
         match &self.csv {
-            Some(path) if path.is_file() && !path.starts_with("/dev") && !self.force => {
+            Some(path)
+                if path.is_file() && !queenlab_core::sys::files::is_stream(path) && !self.force =>
+            {
                 Gradebook::read(path)
             }
             _ => Ok(Gradebook::default()),

@@ -11,8 +11,11 @@ use queenlab_core::sys::files::{Destination, Kind, require_distinct};
 
 use super::terminal;
 
-const PROOF: Kind = Kind { name: "a proof that queenlab wrote", start: PROOF_START };
-const FORMULA: Kind = Kind { name: "a formula that queenlab wrote", start: "c N-Queens: " };
+const COMMENT: Option<[&str; 2]> = Some(["c ", ""]);
+const PROOF: Kind =
+    Kind { name: "a proof that queenlab wrote", start: PROOF_START, comment: COMMENT };
+const FORMULA: Kind =
+    Kind { name: "a formula that queenlab wrote", start: "c N-Queens: ", comment: COMMENT };
 const CERTIFICATE: &str = "checked: a varisat proof that the formula has no model, step by step\n\
     trusted: the CNF encoder and the proof checker";
 
@@ -25,7 +28,7 @@ pub(super) struct ProofArgs {
     /// with the extension .cnf
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
-    /// Replace the files of the proof and the formula even if queenlab did not write them
+    /// Replace the files of the proof and the formula even if queenlab did not write them, or they were edited
     #[arg(long, requires = "proof")]
     force: bool,
 }
@@ -46,6 +49,13 @@ impl ProofArgs {
         let Some(proof) = &self.proof else { return Ok(None) };
         let formula = proof.with_extension("cnf");
         require_distinct(&[("--proof", Some(proof)), ("its formula", Some(&formula))])?;
+        // What `queenlab cnf` prints starts like our formula but has no digest, and may well be edited.
+        if !self.force && FORMULA.describes(&formula) && FORMULA.is_edited(&formula).is_none() {
+            return Err(Error::Input(format!(
+                "{} may have been edited, so it is not replaced without --force",
+                formula.display()
+            )));
+        }
         Ok(Some([
             Destination::prepare(proof, PROOF, self.force)?,
             Destination::prepare(&formula, FORMULA, self.force)?,

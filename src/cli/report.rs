@@ -13,7 +13,7 @@ use queenlab_core::sys::wording::counted;
 use super::options::prepare_page;
 use super::{Done, terminal};
 use crate::measurements::{Row, Status, Verdict, read};
-use crate::report::{Detail, Format, PGFPLOTS, Pair, PlotKind, Pool, Report};
+use crate::report::{Detail, Format, PGFPLOTS, Pair, PlotKind, Pool, Report, TimeKind};
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub(super) struct Args {
     /// Show what changed since the earlier run in this CSV
     #[arg(long, value_name = "CSV")]
     baseline: Option<PathBuf>,
-    /// Exit with 1 if a solver is slower than in the baseline, or now fails or times out
+    /// Exit with 1 if a solver is slower than in the baseline, now fails or times out, or is missing
     #[arg(long, requires = "baseline")]
     fail_on_regression: bool,
     /// The two solvers to compare in the scatter plot and in the paired significance test
@@ -59,14 +59,6 @@ pub(super) struct Args {
     /// Print a line for each board, even if there are more than 20
     #[arg(long)]
     each_board: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum TimeKind {
-    /// Wall-clock time
-    Wall,
-    /// CPU time, summed over all threads, which is less affected by a busy machine
-    Cpu,
 }
 
 fn parse_pair(text: &str) -> Result<Pair, &'static str> {
@@ -106,7 +98,6 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
     let pool = read_pool(&args.files, args.time)?;
     let mut report = Report::from_pool(pool, &order, Detail::from_flag(args.each_board));
-    report.has_cpu_times = args.time == TimeKind::Cpu;
     if let Some(path) = &args.baseline {
         report = report.with_baseline(read_pool(std::slice::from_ref(path), args.time)?);
     }
@@ -139,7 +130,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
 /// Reads the CSVs in `paths`. Each row is added to the pool as it is read, since millions of rows would not
 /// fit in memory.
 fn read_pool(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
-    let mut pool = Pool::default();
+    let mut pool = Pool::new(time);
     // A row that an earlier file also has is skipped, so that a file and its copy do not double their
     // samples. Two real samples never match to the nanosecond.
     let hasher = RandomState::new();
@@ -148,7 +139,7 @@ fn read_pool(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
         let name = files::name_of(path);
         let mut has_samples = false;
         let mut repeated = 0;
-        let notes = read::visit_rows(&name, &files::read(path, read::MAX_BYTES)?, |mut row| {
+        let notes = read::visit_rows(&name, &files::read(path, read::MAX_BYTES)?, |row| {
             has_samples = true;
             // The verdict is left out of the hash, since `compare --resume` may have revised it after the
             // copy was made.
@@ -157,11 +148,12 @@ fn read_pool(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
                 repeated += usize::from(row.time_ns.is_some());
                 return Ok(());
             }
-            if time == TimeKind::Cpu && row.status != Status::Timeout && row.time_ns.is_some() {
+            let needs_cpu_time = time == TimeKind::Cpu && row.status != Status::Timeout;
+            if needs_cpu_time && row.time_ns.is_some() && row.cpu_ns.is_none() {
                 let Row { solver, n, .. } = &row;
-                let cause =
-                    || Error::Input(format!("{name} has no CPU time for {solver} at n = {n}"));
-                row.time_ns = Some(row.cpu_ns.ok_or_else(cause)?.max(1));
+                return Err(Error::Input(format!(
+                    "{name} has no CPU time for {solver} at n = {n}"
+                )));
             }
             pool.add(&row);
             pool.require_room()

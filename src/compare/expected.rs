@@ -1,11 +1,14 @@
 //! A CSV of published answers, with a row for each board.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::cells;
 use queenlab_core::formats::records::{Record, Table};
 use queenlab_core::formats::text::Text;
+use queenlab_core::instances::{Instance, OPEN};
+use queenlab_core::sys::files::folder_of;
 use queenlab_core::sys::wording::excerpt;
 
 /// The headings that are accepted for each column, in any letter case.
@@ -33,6 +36,59 @@ pub(crate) struct ExpectedRow {
     pub diagonals: Option<usize>,
     /// The answer for the board with one color, and the answer with two colors.
     pub by_colors: [Option<Expected>; 2],
+}
+
+impl ExpectedRow {
+    /// The names that the row's board may have in a comparison, without a folder.
+    pub fn names(&self) -> Vec<String> {
+        if self.board.is_empty() {
+            return vec![OPEN.into()];
+        }
+        let file = without_folder(&self.board);
+        // A random board has the name of the file that `generate` writes for it, without the extension.
+        let mut names = vec![file, file.strip_suffix(".txt").unwrap_or(file)];
+        names.dedup();
+        let diagonals = cells::or_empty(self.diagonals.map(|diagonals| format!(":{diagonals}")));
+        names.iter().map(|name| format!("{name}{diagonals}")).collect()
+    }
+
+    /// Which of the `namesakes`, which are indices into `boards`, the row of the file `csv` is about. Files in
+    /// different folders often have the same name, so the name alone is not enough.
+    pub fn boards_meant(
+        &self,
+        csv: &Path,
+        mut namesakes: Vec<usize>,
+        boards: &[Instance],
+    ) -> Result<Vec<usize>> {
+        let written = PathBuf::from(self.board.replace('\\', "/"));
+        let folder = written.parent().unwrap_or(Path::new(""));
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let beside_the_csv = fs::read(folder_of(csv).join(&written)).ok();
+        namesakes.retain(|&index| match (&boards[index].file, &beside_the_csv) {
+            // All open boards have one name, so only the size tells them apart.
+            (None, _) if self.board.is_empty() => self.size == Some(boards[index].problem.size()),
+            (None, _) => true,
+            (Some(file), Some(meant)) => fs::read(file).is_ok_and(|content| content == *meant),
+            (Some(file), None) => folder_of(file).canonicalize().is_ok_and(|its| {
+                its.ends_with(folder) || folder.canonicalize().is_ok_and(|meant| meant == its)
+            }),
+        });
+        if let [first, second, ..] = namesakes[..]
+            && beside_the_csv.is_none()
+        {
+            let [first, second] = [first, second].map(|index| &boards[index].name);
+            return Err(Error::Input(format!(
+                "{}:{}: this could be {first} or {second}; name the board with its folder",
+                csv.display(),
+                self.line
+            )));
+        }
+        Ok(namesakes)
+    }
+}
+
+pub(super) fn without_folder(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<ExpectedRow>> {

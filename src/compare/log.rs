@@ -157,13 +157,11 @@ impl Log {
         }
     }
 
-    /// Lets `judge` change the verdict of each row about a problem, and the reason for it.
-    pub fn revise(&mut self, problem_id: &str, judge: impl Fn(&mut Row)) {
-        for &index in self.by_problem.get(problem_id).into_iter().flatten() {
-            let row = &mut self.measurements.rows[index];
-            let earlier = row.verdict;
-            judge(row);
-            self.is_stale |= row.verdict != earlier;
+    /// Replaces the rows about a problem with `judged`, which are the same rows with their new verdicts.
+    pub fn revise(&mut self, problem_id: &str, judged: Vec<Row>) {
+        for (&index, row) in self.by_problem.get(problem_id).into_iter().flatten().zip(judged) {
+            self.is_stale |= self.measurements.rows[index] != row;
+            self.measurements.rows[index] = row;
         }
     }
 

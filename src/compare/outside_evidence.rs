@@ -9,14 +9,13 @@ use std::time::Duration;
 use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
-use queenlab_core::formats::cells::or_empty;
 use queenlab_core::instances::Instance;
-use queenlab_core::instances::OPEN;
 use queenlab_core::solvers::sat::refute::{Refutation, refute};
 use queenlab_core::sys::wording::printable;
 
-use super::expected::{self, Expected, ExpectedRow};
-use crate::measurements::{Row, Verdict};
+use super::expected::{self, Expected};
+use crate::measurements::evidence::{CHECKED_PLACEMENT, CHECKED_PROOF, CONFIRMED_BY, REFUTED_BY};
+use crate::measurements::{Basis, Evidence, Row, Verdict};
 
 /// A proof takes longer than a solve, so its time limit is this multiple of the limit of a solve, and at
 /// least `LEAST_PROOF_TIME`.
@@ -25,7 +24,7 @@ const LEAST_PROOF_TIME: Duration = Duration::from_secs(60);
 
 /// The known answer for a board, with the source that it comes from.
 #[derive(Clone)]
-pub(super) struct KnownAnswer {
+struct KnownAnswer {
     answer: Expected,
     source: String,
 }
@@ -45,19 +44,20 @@ impl KnownAnswer {
     /// Whether `row` contradicts the known answer, and the validator or a published count has proved `row`
     /// correct.
     pub fn is_refuted_by(&self, row: &Row) -> bool {
-        row.verdict == Verdict::Correct && self.agrees_with(row) == Some(false)
+        let is_proved = row.verdict == Verdict::Correct && row.basis() == Basis::Proof;
+        is_proved && self.agrees_with(row) == Some(false)
     }
 
     /// Marks `row` as correct or wrong by the known answer, and gives the reason. A row that is already
     /// proved correct or wrong keeps its verdict.
     pub fn judge(&self, row: &mut Row) {
-        if matches!(row.verdict, Verdict::Correct | Verdict::Wrong) {
+        if row.basis() == Basis::Proof {
             return;
         }
         let source = &self.source;
         (row.verdict, row.message) = match self.agrees_with(row) {
-            Some(true) => (Verdict::Correct, format!("confirmed by {source}")),
-            Some(false) => (Verdict::Wrong, format!("by {source}, {}", self.describe())),
+            Some(true) => (Verdict::Correct, format!("{CONFIRMED_BY}{source}")),
+            Some(false) => (Verdict::Wrong, format!("{REFUTED_BY}{source}, {}", self.describe())),
             None => return,
         };
     }
@@ -86,19 +86,15 @@ impl OutsideEvidence {
     pub fn read_expected(&mut self, path: &Path, boards: &[Instance]) -> Result<usize> {
         let file = path.display();
         let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let mut by_name: BTreeMap<String, Vec<&ExpectedRow>> = BTreeMap::new();
-        let rows = expected::read(path)?;
-        for row in &rows {
-            for name in names_for(row) {
-                by_name.entry(name).or_default().push(row);
-            }
+        let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, board) in boards.iter().enumerate() {
+            by_name.entry(expected::without_folder(&board.name)).or_default().push(index);
         }
-        for (board, Instance { name, problem, .. }) in boards.iter().enumerate() {
-            for row in by_name.get(name).into_iter().flatten() {
-                // All open boards have one name, so only the size tells them apart.
-                if name == OPEN && row.size != Some(problem.size()) {
-                    continue;
-                }
+        for row in expected::read(path)? {
+            let namesakes = row.names().into_iter().filter_map(|name| by_name.get(&*name));
+            let namesakes: Vec<_> = namesakes.flatten().copied().collect();
+            for board in row.boards_meant(path, namesakes, boards)? {
+                let Instance { name, problem, .. } = &boards[board];
                 let error =
                     |cause: String| Err(Error::Input(format!("{file}:{}: {cause}", row.line)));
                 if let Some(size) = row.size.filter(|&size| size != problem.size()) {
@@ -121,24 +117,68 @@ impl OutsideEvidence {
         Ok(self.expected.len())
     }
 
-    /// What the file says about board number `board`.
-    pub(super) fn expected(&self, board: usize) -> Option<&KnownAnswer> {
-        self.expected.get(&board)
+    /// Gives `rows`, which are all that there are about board number `board`, their verdicts. Only a verdict
+    /// that rests on a proof is final, so that a corrected file of answers takes effect.
+    pub(super) fn judge(
+        &self,
+        board: usize,
+        problem: &Problem,
+        timeout: Duration,
+        rows: &mut [Row],
+    ) -> Result<()> {
+        for row in rows.iter_mut().filter(|row| row.answer.is_some()) {
+            let is_outdated = match row.basis() {
+                Basis::Proof => false,
+                Basis::File => !self.expected.is_empty(),
+                Basis::Solvers => true,
+            };
+            if is_outdated {
+                (row.verdict, row.message) = (Verdict::Unchecked, String::new());
+            }
+        }
+        self.judge_by_file(board, rows);
+
+        let is_settled = |row: &Row| {
+            row.verdict == Verdict::Correct
+                && (row.basis() == Basis::Proof || row.answer == Some(0))
+        };
+        let is_unproved_no = |row: &Row| row.answer == Some(0) && row.basis() != Basis::Proof;
+        if rows.iter().any(is_unproved_no)
+            && !rows.iter().any(is_settled)
+            && let Some(known) = self.prove(problem, timeout)?
+        {
+            rows.iter_mut().for_each(|row| known.judge(row));
+        }
+
+        let mut evidence = Evidence::default();
+        rows.iter().for_each(|row| evidence.add_row(row));
+        for row in rows {
+            let verdict = row.claim().map_or(row.verdict, |claim| evidence.judge(claim));
+            if verdict != row.verdict {
+                (row.verdict, row.message) = (verdict, String::new());
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_by_file(&self, board: usize, rows: &mut [Row]) {
+        // The file is not believed if a checked answer proves it wrong.
+        if let Some(known) = self.expected.get(&board)
+            && !rows.iter().any(|row| known.is_refuted_by(row))
+        {
+            rows.iter_mut().for_each(|row| known.judge(row));
+        }
     }
 
     /// Decides `problem` with a SAT solver and checks the result. `None` if no proofs were asked for, or none
     /// is found within the limits. `timeout` is the limit of one solve.
-    pub(super) fn prove(
-        &self,
-        problem: &Problem,
-        timeout: Duration,
-    ) -> Result<Option<KnownAnswer>> {
+    fn prove(&self, problem: &Problem, timeout: Duration) -> Result<Option<KnownAnswer>> {
         let Some(cancel) = self.cancel_proof.clone() else { return Ok(None) };
         let limit = timeout.saturating_mul(PROOF_TIME_FACTOR).max(LEAST_PROOF_TIME);
         let context = Context::new().with_cancel_flag(cancel).with_timeout(limit);
         let (answer, source) = match refute(problem, false, &context) {
-            Ok(Refutation::Proved { .. }) => (Expected::Count(0), "a checked proof"),
-            Ok(Refutation::Solvable(_)) => (Expected::Solvable, "a valid placement from varisat"),
+            Ok(Refutation::Proved { .. }) => (Expected::Count(0), CHECKED_PROOF),
+            Ok(Refutation::Solvable(_)) => (Expected::Solvable, CHECKED_PLACEMENT),
             Err(Error::TimedOut | Error::Limit(_) | Error::Cancelled) => return Ok(None),
             Err(error) => return Err(error),
         };
@@ -165,17 +205,4 @@ impl OutsideEvidence {
         };
         self.expected.iter().filter_map(mistake).collect()
     }
-}
-
-/// The names that the board of `row` may have in a comparison.
-fn names_for(row: &ExpectedRow) -> Vec<String> {
-    if row.board.is_empty() {
-        return vec![OPEN.into()];
-    }
-    let file = row.board.rsplit(['/', '\\']).next().unwrap_or_default();
-    // A random board has the name of the file that `generate` writes for it, without the extension.
-    let mut names = vec![&*row.board, file, file.strip_suffix(".txt").unwrap_or(file)];
-    names.dedup();
-    let diagonals = or_empty(row.diagonals.map(|diagonals| format!(":{diagonals}")));
-    names.iter().map(|name| format!("{name}{diagonals}")).collect()
 }

@@ -16,7 +16,7 @@ use queenlab_core::instances::Instance;
 use super::rows::SolverIdentity;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
-use crate::measurements::{Evidence, Row, Status, Verdict};
+use crate::measurements::{Row, Status};
 
 /// One sample to take. `board` and `solver` are indices into the lists of the comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl<'a> Schedule<'a> {
             let are_both_open = is_open(earlier) && is_open(turn);
             earlier.solver == turn.solver && (earlier.board == turn.board || are_both_open)
         };
-        self.is_final(sample.outcome.status())
+        sample.outcome.status().ends_the_rounds(self.comparison.task)
             && self.started_before(turn).any(may_make_it_needless)
     }
 
@@ -99,7 +99,9 @@ impl<'a> Schedule<'a> {
     pub fn finish(&mut self, turn: Turn, sample: Option<Sample>) -> Result<()> {
         let recorded = match sample {
             None => Ok(()),
-            Some(sample) if !self.is_final(sample.outcome.status()) => self.record(turn, sample),
+            Some(sample) if !sample.outcome.status().ends_the_rounds(self.comparison.task) => {
+                self.record(turn, sample)
+            }
             Some(sample) => match self.action_for(turn) {
                 Action::Nothing => Ok(()),
                 Action::Skip(reason) => self.record(turn, Outcome::Skipped(reason).into()),
@@ -142,7 +144,10 @@ impl<'a> Schedule<'a> {
     }
 
     fn action_for(&self, turn: Turn) -> Action {
-        if self.current_rows(turn).any(|row| row.round == turn.round || self.is_final(row.status)) {
+        if self
+            .current_rows(turn)
+            .any(|row| row.round == turn.round || row.status.ends_the_rounds(self.comparison.task))
+        {
             return Action::Nothing;
         }
         let is_an_earlier_round =
@@ -170,18 +175,6 @@ impl<'a> Schedule<'a> {
         let problem = &self.instance(turn).problem;
         let size = self.too_slow_from[turn.solver]?;
         (problem.is_open() && problem.size() > size).then(|| format!("timed out at n = {size}"))
-    }
-
-    /// Whether further rounds would only end in `status` again, and so are left out. With `first`, a time-out
-    /// or giving up is not final, since another seed may be luckier.
-    fn is_final(&self, status: Status) -> bool {
-        match status {
-            Status::Ok | Status::Crash | Status::BadOutput => false,
-            Status::Timeout | Status::GaveUp | Status::OutOfMemory => {
-                self.comparison.task == Task::Count
-            }
-            Status::Unsupported | Status::Skipped => true,
-        }
     }
 
     fn record(&mut self, turn: Turn, sample: Sample) -> Result<()> {
@@ -216,35 +209,13 @@ impl<'a> Schedule<'a> {
         finished.into_iter().try_for_each(|board| self.judge(board))
     }
 
-    /// Gives the rows of `board` their verdicts. They are checked first against the file of published
-    /// answers, then against the answers of the other solvers, and last by a proof if one is needed.
     fn judge(&mut self, board: usize) -> Result<()> {
         let Comparison { outside_evidence, instances, timeout, .. } = self.comparison;
-        let (log, problem_id) = (&mut *self.log, &self.problem_ids[board]);
-        // The file is not believed if a checked answer proves it wrong.
-        if let Some(known) = outside_evidence.expected(board)
-            && !log.rows_about(problem_id).any(|row| known.is_refuted_by(row))
-        {
-            log.revise(problem_id, |row| known.judge(row));
-        }
-
-        let mut evidence = Evidence::default();
-        log.rows_about(problem_id).for_each(|row| evidence.add_row(row));
-        log.revise(problem_id, |row| {
-            if let Some(answer) = row.answer {
-                row.verdict = evidence.judge(answer, row.verdict);
-            }
-        });
-
-        let is_unproved_no_solution = |row: &Row| {
-            row.answer == Some(0) && matches!(row.verdict, Verdict::Unchecked | Verdict::Disputed)
-        };
-        if log.rows_about(problem_id).any(is_unproved_no_solution)
-            && let Some(known) = outside_evidence.prove(&instances[board].problem, *timeout)?
-        {
-            log.revise(problem_id, |row| known.judge(row));
-        }
-        log.finish_problem(problem_id)
+        let problem_id = &self.problem_ids[board];
+        let mut rows: Vec<_> = self.log.rows_about(problem_id).cloned().collect();
+        outside_evidence.judge(board, &instances[board].problem, *timeout, &mut rows)?;
+        self.log.revise(problem_id, rows);
+        self.log.finish_problem(problem_id)
     }
 }
 

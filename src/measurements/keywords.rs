@@ -67,3 +67,15 @@ keywords! {
         Process = "process",
     }
 }
+
+impl Status {
+    /// Whether further rounds of `task` would only end this way again, and so are left out. With `first`, a
+    /// time-out or giving up is not final, since another seed may be luckier.
+    pub(crate) fn ends_the_rounds(self, task: queenlab_core::Task) -> bool {
+        match self {
+            Self::Ok | Self::Crash | Self::BadOutput => false,
+            Self::Timeout | Self::GaveUp | Self::OutOfMemory => task == queenlab_core::Task::Count,
+            Self::Unsupported | Self::Skipped => true,
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The measurements CSV, which is the only link between the code that measures and the code that reports.
 
 mod cells;
-mod evidence;
+pub(crate) mod evidence;
 mod keywords;
 pub(crate) mod read;
 mod row;
@@ -9,7 +9,7 @@ pub(crate) mod schemas;
 
 use std::path::Path;
 
-pub(crate) use evidence::Evidence;
+pub(crate) use evidence::{Basis, Claim, Evidence};
 pub(crate) use keywords::Clock;
 pub use keywords::{Status, Verdict};
 use queenlab_core::error::Result;

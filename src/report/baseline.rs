@@ -1,9 +1,10 @@
 //! Comparing a run with an earlier one, the baseline, to find the changes that are more than noise.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use queenlab_core::formats::cells::or_empty;
+use queenlab_core::sys::wording::printable;
 
 use super::cell::Cell;
 use super::overview::cell_text;
@@ -169,6 +170,7 @@ impl<'a> Baseline<'a> {
             _ if now.times.is_some() => ChangeKind::WithinNoise,
             (None, Some(limit)) if limit < old.median => ChangeKind::LimitTooShort,
             (None, Some(_)) => ChangeKind::NowTimesOut,
+            _ if now.count(Status::Timeout) > 0 => ChangeKind::NowTimesOut,
             _ if now.count(Status::GaveUp) > 0 => ChangeKind::NowGivesUp,
             _ if now.count(Status::OutOfMemory) > 0 => ChangeKind::NowOutOfMemory,
             _ if now.count(Status::Skipped) > 0 => ChangeKind::NowSkipped,
@@ -179,6 +181,35 @@ impl<'a> Baseline<'a> {
 
 fn difference(before: &Cell, now: &Cell) -> Option<Difference> {
     Difference::between(&now.timed_runs(), &before.timed_runs())
+}
+
+/// What the `earlier` run has timed and the run `now` should have: each solver, and each solver on each board
+/// that both runs have. A solver that is not run must not pass for one that has become no slower.
+pub(super) fn missing_since(earlier: &Summary, now: &Summary) -> Vec<String> {
+    let mut missing = BTreeSet::new();
+    for old in &earlier.experiments {
+        let is_the_same = |new: &&Experiment| (new.task, new.colors) == (old.task, old.colors);
+        let new = now.experiments.iter().find(is_the_same);
+        let boards: HashMap<_, _> =
+            new.iter().flat_map(|new| &new.boards).map(|board| (&board.id, board)).collect();
+        for board in &old.boards {
+            for (series, _) in old.cells(board).filter(|(_, cell)| cell.times.is_some()) {
+                let solver = &series.conditions.solver;
+                let is_it = |other: &Series| other.conditions.solver == *solver;
+                if !now.series().any(is_it) {
+                    missing.insert(format!("{} is missing from the new run", printable(solver)));
+                } else if let Some((new, board)) = new.zip(boards.get(&board.id))
+                    && !new.cells(board).any(|(other, _)| is_it(other))
+                {
+                    missing.insert(printable(&format!(
+                        "{solver} on {}: no longer runs",
+                        board.description()
+                    )));
+                }
+            }
+        }
+    }
+    missing.into_iter().collect()
 }
 
 /// All that has changed in one experiment.

@@ -6,12 +6,23 @@ use queenlab_core::contract::Task;
 
 use super::measure::Measure;
 use super::statistics::{Times, median};
-use crate::measurements::{Evidence, Row, Status, Verdict};
+use crate::measurements::{Claim, Evidence, Row, Status, Verdict};
+
+/// Which time of a sample a report shows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum TimeKind {
+    /// Wall-clock time
+    #[default]
+    Wall,
+    /// CPU time, summed over all threads, which is less affected by a busy machine
+    Cpu,
+}
 
 /// The numeric fields of a row. Keeping only these takes a fraction of the memory of the whole row.
 struct Sample {
     status: Status,
     time_ns: Option<u64>,
+    wall_ns: Option<u64>,
     timeout_ns: Option<u64>,
     round: u32,
     /// Identifies the random choices of the solve: the seed, or else the round, and always 0 for a count. Of
@@ -26,7 +37,7 @@ struct Sample {
 pub(super) struct Samples {
     samples: Vec<Sample>,
     /// Each distinct answer, with the verdict that its row has.
-    answers: Vec<(Verdict, u128)>,
+    claims: Vec<Claim>,
     /// The latest message for each combination of status and wrongness.
     messages: Vec<(Severity, String)>,
     has_outside_evidence: bool,
@@ -45,6 +56,8 @@ struct Severity {
 pub(super) struct Run {
     pub status: Status,
     pub time_ns: Option<f64>,
+    /// The time that the limit applied to, also if the report shows CPU time.
+    pub wall_ns: Option<f64>,
 }
 
 /// The results of one series (a solver under one set of conditions) on one board.
@@ -54,8 +67,11 @@ pub(super) struct Cell {
     pub times: Option<Times>,
     /// The status and the time of each sample, in the order of their rounds.
     pub runs: Vec<Run>,
-    /// The lowest time limit that a sample exceeded.
+    /// The least time that a sample which timed out is known to need. A limit on the wall time says nothing
+    /// about CPU time, so it is `None` in a report of CPU times.
     pub limit_ns: Option<f64>,
+    /// The lowest limit on the wall time that a sample exceeded.
+    pub wall_limit_ns: Option<f64>,
     /// The longest time limit that a sample is known to have had.
     pub longest_limit_ns: Option<f64>,
     /// The sum of the times of all samples, with or without an answer.
@@ -77,7 +93,7 @@ pub(super) struct Cell {
 }
 
 impl Samples {
-    pub fn add(&mut self, row: &Row) {
+    pub fn add(&mut self, row: &Row, time: TimeKind) {
         // Most cells of a large file have one sample, and a vector would start with room for four.
         if self.samples.is_empty() {
             self.samples.reserve_exact(1);
@@ -85,17 +101,22 @@ impl Samples {
         let seed = row.seed.unwrap_or(row.round.into());
         self.samples.push(Sample {
             status: row.status,
-            time_ns: row.time_ns,
+            time_ns: match time {
+                TimeKind::Wall => row.time_ns,
+                TimeKind::Cpu if row.status == Status::Timeout => None,
+                TimeKind::Cpu => row.time_ns.and(row.cpu_ns).map(|cpu| cpu.max(1)),
+            },
+            wall_ns: row.time_ns,
             timeout_ns: row.timeout_ns,
             round: row.round,
             randomness: if row.task == Task::Count { 0 } else { seed },
             peak_rss_bytes: row.peak_rss_bytes,
             work: Measure::ALL.map(|measure| measure.value_in(row)),
         });
-        if let Some(answer) = row.answer
-            && self.answers.last() != Some(&(row.verdict, answer))
+        if let Some(claim) = row.claim()
+            && self.claims.last() != Some(&claim)
         {
-            self.answers.push((row.verdict, answer));
+            self.claims.push(claim);
         }
         let severity = Severity {
             is_wrong: row.verdict == Verdict::Wrong,
@@ -112,7 +133,7 @@ impl Samples {
 
     pub fn join(&mut self, other: Self) {
         self.samples.extend(other.samples);
-        self.answers.extend(other.answers);
+        self.claims.extend(other.claims);
         self.messages.extend(other.messages);
         self.has_outside_evidence |= other.has_outside_evidence;
     }
@@ -126,7 +147,7 @@ impl Samples {
             // A row of an early schema does not state its time limit, but the limit was at least the row's
             // time.
             let known = longest.entry(sample.randomness).or_default();
-            *known = sample.timeout_ns.or(sample.time_ns).max(*known);
+            *known = sample.timeout_ns.or(sample.wall_ns).max(*known);
         }
         self.samples.retain(|sample| match sample.status {
             Status::Timeout => sample.timeout_ns >= longest[&sample.randomness],
@@ -152,15 +173,21 @@ impl Samples {
     pub fn into_cell(mut self, evidence: &Evidence) -> Cell {
         self.drop_outdated();
         self.samples.sort_by_key(|sample| sample.round);
-        let mut answers = std::mem::take(&mut self.answers);
-        for (verdict, answer) in &mut answers {
-            *verdict = evidence.judge(*answer, *verdict);
+        let mut answers = Vec::new();
+        for &claim in &self.claims {
+            let verdict = evidence.judge(claim);
+            if verdict != claim.verdict {
+                // The message gave the reason for the verdict that is now overruled.
+                self.messages.retain(|(severity, _)| severity.status != Status::Ok);
+            }
+            answers.push((verdict, claim.answer));
         }
         answers.sort_unstable();
         answers.dedup();
         let run = |sample: &Sample| Run {
             status: sample.status,
             time_ns: sample.time_ns.map(|time| time as f64),
+            wall_ns: sample.wall_ns.map(|time| time as f64),
         };
         let runs: Vec<_> = self.samples.iter().map(run).collect();
         let unanswered = runs.iter().filter(|run| {
@@ -178,6 +205,10 @@ impl Samples {
         Cell {
             times: Times::new(&times_of(Status::Ok), unanswered.count()),
             limit_ns: times_of(Status::Timeout).into_iter().reduce(f64::min),
+            wall_limit_ns: self
+                .values(Status::Timeout, |sample| sample.wall_ns)
+                .into_iter()
+                .reduce(f64::min),
             longest_limit_ns: limits.max().map(|limit| limit as f64),
             total_ns: runs.iter().filter_map(|run| run.time_ns).sum(),
             work: Measure::ALL.map(work),

@@ -5,7 +5,7 @@ use std::fmt;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::printable;
 
-use super::baseline::Changes;
+use super::baseline::{Changes, missing_since};
 use super::finding::Finding;
 use super::groups::Detail;
 use super::plots::charts::{self, PlotKind};
@@ -41,8 +41,6 @@ pub struct Report {
     /// The two solvers of the paired test and the scatter plot, if the user has named them.
     pair: Option<Pair>,
     pub(super) detail: Detail,
-    /// Whether the rows' wall times have been replaced by their CPU times, which the report warns about.
-    pub(crate) has_cpu_times: bool,
 }
 
 impl Report {
@@ -55,7 +53,7 @@ impl Report {
     pub(crate) fn from_pool(pool: Pool, preferred: &[&str], detail: Detail) -> Self {
         let summary = pool.into_summary(preferred);
         let finding = Finding::from_summary(&summary);
-        Self { summary, finding, baseline: None, pair: None, detail, has_cpu_times: false }
+        Self { summary, finding, baseline: None, pair: None, detail }
     }
 
     /// Also shows what changed since `earlier`.
@@ -83,7 +81,12 @@ impl Report {
         let all = self.summary.experiments.iter().filter_map(|experiment| self.changes(experiment));
         let compared =
             all.filter(|changes| changes.compared > 0).map(|changes| changes.regressions);
-        compared.reduce(|some, more| [some, more].concat())
+        let mut regressions = compared.reduce(|some, more| [some, more].concat())?;
+        regressions.extend(missing_since(self.baseline.as_ref()?, &self.summary));
+        regressions.extend(
+            self.finding.gaps.iter().map(|gap| format!("the new run is unfinished: {gap}")),
+        );
+        Some(regressions)
     }
 
     /// Whether no answer is wrong or disputed, and no solver crashed or gave bad output.

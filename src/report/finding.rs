@@ -16,6 +16,8 @@ const MOST_ALIKE: usize = 3;
 pub(super) struct Finding {
     /// The wrong answers, disputes and crashes, in a line each.
     pub faults: Vec<String>,
+    /// What the run was to measure and has not, in a phrase each.
+    pub gaps: Vec<String>,
     /// The verdict, in one line.
     pub conclusion: String,
     /// Whether every board has an answer, and something independent confirms it.
@@ -133,7 +135,7 @@ impl<'a> Tally<'a> {
     }
 
     /// The conclusion when there is no fault. It says how well the answers were checked.
-    fn conclusion_without_faults(&self) -> String {
+    fn conclusion_without_faults(&self, is_finished: bool) -> String {
         if self.boards.is_empty() {
             return "No samples.".into();
         }
@@ -150,7 +152,7 @@ impl<'a> Tally<'a> {
             (self.timeouts > 0).then(|| counted(self.timeouts, "time-out")),
             naming("unchecked, for lack of any answer:", &self.unanswered),
         ];
-        let opening = if self.is_all_checked() {
+        let opening = if is_finished && self.is_all_checked() {
             "OK, all answers agree"
         } else if self.boards.keys().all(Option::is_none) {
             "Nothing to check"
@@ -190,15 +192,20 @@ impl Finding {
             let more = counted(seen - MOST_ALIKE, "more problem");
             tally.faults.push(format!("and {more} with {kind}"));
         }
-        let conclusion = if tally.faults.is_empty() {
-            tally.conclusion_without_faults()
+        let gaps = summary.studies.gaps(&summary.experiments);
+        let mut conclusion = if tally.faults.is_empty() {
+            tally.conclusion_without_faults(gaps.is_empty())
         } else {
             tally.conclusion_with_faults()
         };
+        if !gaps.is_empty() {
+            conclusion += &format!(" The run is unfinished: {}.", gaps.join("; "));
+        }
         Self {
             faults: tally.faults.iter().map(|fault| printable(fault)).collect(),
             conclusion: printable(&conclusion),
-            is_confirmed: tally.faults.is_empty() && tally.is_all_checked(),
+            is_confirmed: tally.faults.is_empty() && gaps.is_empty() && tally.is_all_checked(),
+            gaps,
         }
     }
 

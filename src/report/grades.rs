@@ -14,10 +14,12 @@ use super::units;
 
 /// The gradebook as an output file. `start` is empty, so any existing file may be replaced: it has already
 /// been read as a gradebook by then.
-pub(crate) const CSV: files::Kind = files::Kind { name: "a table of grades", start: "" };
+pub(crate) const CSV: files::Kind =
+    files::Kind { name: "a table of grades", start: "", comment: None };
 pub(crate) const GRADESCOPE: files::Kind = files::Kind {
     name: "a file of results for Gradescope",
     start: "{\n  \"extra_data\": {\n    \"queenlab\"",
+    comment: None,
 };
 
 pub(crate) fn to_terminal(book: &Gradebook) -> String {

@@ -34,6 +34,7 @@ mod units;
 mod warnings;
 mod work;
 
+pub(crate) use cell::TimeKind;
 pub(crate) use document::Format;
 pub use document::Report;
 pub(crate) use groups::Detail;

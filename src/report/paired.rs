@@ -1,5 +1,7 @@
 //! Whether one solver is really faster than another, from their times on the same boards.
 
+use super::groups::Group;
+use super::highlights::shows_work;
 use super::scores::{Scoring, Times};
 use super::significance::Difference;
 
@@ -20,6 +22,8 @@ pub(super) struct PairedTest {
     /// pairs.
     pub difference: Option<Difference>,
     pub is_real: bool,
+    /// Whether the slower one is a program whose time may be mostly start-up.
+    pub is_start_up: bool,
 }
 
 impl PairedTest {
@@ -38,14 +42,22 @@ impl PairedTest {
             boards.extend(typical_time(scoring, &ones).zip(typical_time(scoring, &others)));
             for (one, other) in ones.iter().zip(&others) {
                 if one.is_some() || other.is_some() {
-                    rounds.extend(one.or(scoring.limit_ns).zip(other.or(scoring.limit_ns)));
+                    rounds.extend(
+                        one.or(scoring.least_unsolved_ns())
+                            .zip(other.or(scoring.least_unsolved_ns())),
+                    );
                 }
             }
         }
         let pairs = if boards.len() >= LEAST_BOARDS { boards } else { rounds };
         let difference = Difference::within(&pairs);
         let is_real = difference.is_some_and(|found| found.is_real(LEVEL / choices as f64));
-        Self { one, other, pairs: pairs.len(), difference, is_real }
+        let is_start_up = difference.is_some_and(|found| {
+            let slower = if found.ratio > 1.0 { one } else { other };
+            let typical = Group(scoring.boards).median_time(slower).or(scoring.limit_ns);
+            typical.is_some_and(|time| !shows_work(scoring.experiment, slower, time))
+        });
+        Self { one, other, pairs: pairs.len(), difference, is_real, is_start_up }
     }
 
     /// What the test shows about `one`.
@@ -53,6 +65,7 @@ impl PairedTest {
         match self.difference {
             None => "too few pairs to tell",
             Some(_) if !self.is_real => "no difference shown",
+            Some(_) if self.is_start_up => "start-up hides the difference",
             Some(difference) if difference.ratio > 1.0 => "slower",
             Some(_) => "faster",
         }
@@ -61,7 +74,7 @@ impl PairedTest {
 
 /// The geometric mean of `times`. An unsolved run counts as the time limit, which understates its true time.
 pub(super) fn typical_time(scoring: &Scoring<'_>, times: &Times) -> Option<f64> {
-    let logarithms = times.iter().map(|time| time.or(scoring.limit_ns).map(f64::ln));
+    let logarithms = times.iter().map(|time| time.or(scoring.least_unsolved_ns()).map(f64::ln));
     let sum: f64 = logarithms.sum::<Option<f64>>()?;
     (!times.is_empty()).then(|| (sum / times.len() as f64).exp())
 }

@@ -7,7 +7,7 @@ use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
-use super::cell::Samples;
+use super::cell::{Samples, TimeKind};
 use super::studies::Studies;
 use super::summary::{BoardResults, Conditions, Experiment, Origin, Series, Summary};
 use crate::measurements::{Evidence, Row, Status, Verdict};
@@ -23,6 +23,7 @@ pub(crate) struct Pool {
     /// first.
     experiments: BTreeMap<(bool, usize), ExperimentPool>,
     studies: Studies,
+    time: TimeKind,
 }
 
 #[derive(Default)]
@@ -46,6 +47,16 @@ struct BoardKey {
 }
 
 impl Pool {
+    pub fn new(time: TimeKind) -> Self {
+        Self { time, ..Self::default() }
+    }
+
+    /// Says that the rows are those of one run of `compare`, which may be one shard of a study.
+    pub fn for_one_run(mut self, was_interrupted: bool) -> Self {
+        self.studies.expect_one_run(was_interrupted);
+        self
+    }
+
     pub fn from_rows(rows: &[Row]) -> Self {
         let mut pool = Self::default();
         rows.iter().for_each(|row| pool.add(row));
@@ -54,7 +65,10 @@ impl Pool {
 
     pub fn add(&mut self, row: &Row) {
         self.studies.add(row);
-        self.experiments.entry((row.task != Task::Count, row.colors)).or_default().add(row);
+        self.experiments
+            .entry((row.task != Task::Count, row.colors))
+            .or_default()
+            .add(row, self.time);
     }
 
     pub fn require_room(&self) -> Result<()> {
@@ -74,14 +88,14 @@ impl Pool {
     pub(super) fn into_summary(self, preferred: &[&str]) -> Summary {
         let experiments = self.experiments.into_iter().map(|((is_first, colors), pool)| {
             let task = if is_first { Task::First } else { Task::Count };
-            pool.into_experiment(task, colors, preferred)
+            pool.into_experiment(task, colors, self.time, preferred)
         });
         Summary::new(experiments.collect(), self.studies)
     }
 }
 
 impl ExperimentPool {
-    fn add(&mut self, row: &Row) {
+    fn add(&mut self, row: &Row, time: TimeKind) {
         let key = (Conditions::from_row(row), row.shard.is_some());
         let number = *self.series_numbers.entry(key).or_insert_with_key(|(conditions, _)| {
             self.series.push(Series::new(conditions.clone()));
@@ -92,7 +106,9 @@ impl ExperimentPool {
             series.simd.insert(row.simd.clone());
         }
         series.jobs.extend(row.jobs);
-        if let (Status::Ok, Some(wall), Some(cpu)) = (row.status, row.time_ns, row.cpu_ns) {
+        if let (Status::Ok, Some(wall), Some(cpu)) = (row.status, row.time_ns, row.cpu_ns)
+            && time == TimeKind::Wall
+        {
             let solves = row.iterations.unwrap_or(1) as f64;
             series.wall_ns += wall as f64 * solves;
             series.cpu_ns += cpu as f64 * solves;
@@ -110,7 +126,7 @@ impl ExperimentPool {
             cells.reserve_exact(number + 1 - cells.len());
             cells.resize_with(number + 1, Samples::default);
         }
-        cells[number].add(row);
+        cells[number].add(row, time);
     }
 
     /// For each series whose rows come from shards, the name of its CPU, by the index of the series.
@@ -119,7 +135,13 @@ impl ExperimentPool {
         sharded.map(|((conditions, _), &number)| (number, conditions.cpu.clone())).collect()
     }
 
-    fn into_experiment(self, task: Task, colors: usize, preferred: &[&str]) -> Experiment {
+    fn into_experiment(
+        self,
+        task: Task,
+        colors: usize,
+        time: TimeKind,
+        preferred: &[&str],
+    ) -> Experiment {
         // A solver's shards are merged into one series even if they ran on different machines. That is fair,
         // since all solvers on a board ran on the same machine, that of the board's shard.
         let machine_of = self.machines_of_shards();
@@ -162,6 +184,7 @@ impl ExperimentPool {
         Experiment {
             task,
             colors,
+            time,
             series: by_conditions.into_values().map(|(series, _)| series).collect(),
             boards,
             shard_machines: shard_machines.len(),

@@ -1,6 +1,6 @@
 //! Scores over many boards, as in a SAT competition: the runs solved, PAR-2 and the virtual best solver.
 
-use super::cell::Cell;
+use super::cell::{Cell, Run, TimeKind};
 use super::summary::{BoardResults, Experiment, all_cells};
 use crate::measurements::{Status, Verdict};
 
@@ -36,7 +36,7 @@ impl<'a> Scoring<'a> {
     pub fn new(experiment: &'a Experiment) -> Self {
         let named = experiment.named_boards();
         let boards = if named.is_empty() { experiment.open_boards() } else { named };
-        let exceeded = all_cells(boards).filter_map(|cell| cell.limit_ns).reduce(f64::min);
+        let exceeded = all_cells(boards).filter_map(|cell| cell.wall_limit_ns).reduce(f64::min);
         let longest = all_cells(boards)
             .filter_map(|cell| cell.longest_limit_ns.or(cell.times.map(|times| times.max)));
         let is_known = all_cells(boards).any(|cell| cell.longest_limit_ns.is_some());
@@ -58,12 +58,18 @@ impl<'a> Scoring<'a> {
         let Some(cell) = &board.cells[index] else { return Times::new() };
         let is_trusted =
             !self.experiment.series[index].wrong && cell.verdict() < Some(Verdict::Disputed);
-        let is_in_time = |time: &f64| self.limit_ns.is_none_or(|limit| *time <= limit);
+        let is_solved = |run: &Run| {
+            let is_in_time = self.limit_ns.is_none_or(|limit| run.wall_ns <= Some(limit));
+            is_trusted && run.status == Status::Ok && is_in_time
+        };
         let runs = cell.runs.iter().filter(|run| run.status != Status::Unsupported);
-        runs.map(|run| {
-            run.time_ns.filter(|time| is_trusted && run.status == Status::Ok && is_in_time(time))
-        })
-        .collect()
+        runs.map(|run| if is_solved(run) { run.time_ns } else { None }).collect()
+    }
+
+    /// The least time that an unsolved run would have needed. A limit on the wall time gives no such bound
+    /// for CPU time.
+    pub fn least_unsolved_ns(&self) -> Option<f64> {
+        if self.experiment.time == TimeKind::Wall { self.limit_ns } else { None }
     }
 
     /// The mean of `times`, with the penalty for each unsolved run. If the time limit is unknown, the penalty

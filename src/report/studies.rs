@@ -1,11 +1,13 @@
-//! The studies (the `compare` commands) that the rows came from, and whether all their shards are present.
+//! The studies (the `compare` commands) that the rows came from, and whether they are complete.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use queenlab_core::checkpoint::Shard;
+use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::{counted, joined};
 
+use super::summary::Experiment;
 use crate::measurements::Row;
 
 /// The most shards that a message names.
@@ -13,9 +15,61 @@ const MOST_NAMED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Studies {
-    pub commands: BTreeSet<String>,
+    by_command: BTreeMap<String, Study>,
+    /// Whether the rows come from one run of `compare`, so that no other shard can be expected.
+    is_one_run: bool,
+    was_interrupted: bool,
     /// The studies that were split into shards, by their command and their number of shards.
     sharded: BTreeMap<(String, usize), Shards>,
+}
+
+/// The samples that one command asks for.
+struct Study {
+    task: Task,
+    /// The number of boards, unless they are split into shards.
+    boards: usize,
+    rounds: usize,
+    solvers: BTreeSet<String>,
+    /// The name and the size of each board that has a row.
+    seen: HashSet<(String, usize)>,
+}
+
+impl Study {
+    fn from_row(row: &Row) -> Self {
+        // The CSV has the rounds and the built-in solvers only in the command.
+        let value_of = |flag| row.study.split(' ').skip_while(|word| *word != flag).nth(1);
+        let solvers = value_of("--solvers").filter(|list| *list != "none");
+        let solvers =
+            solvers.into_iter().flat_map(|list| list.trim_matches(['\'', '"']).split(','));
+        Self {
+            task: row.task,
+            boards: if row.shard.is_some() { 0 } else { row.boards.unwrap_or(0) },
+            rounds: value_of("--repeat").and_then(|rounds| rounds.parse().ok()).unwrap_or(0),
+            solvers: solvers.map(String::from).collect(),
+            seen: HashSet::new(),
+        }
+    }
+
+    /// The number of samples that are missing on the boards which the study has begun.
+    fn missing_samples(&self, experiment: &Experiment) -> usize {
+        let begun = experiment
+            .boards
+            .iter()
+            .filter(|board| self.seen.contains(&(board.name.clone(), board.n)));
+        let mut missing = 0;
+        for board in begun {
+            for solver in &self.solvers {
+                let cells = experiment
+                    .cells(board)
+                    .filter(|(series, _)| series.conditions.solver == *solver);
+                let runs: Vec<_> = cells.flat_map(|(_, cell)| &cell.runs).collect();
+                if !runs.iter().any(|run| run.status.ends_the_rounds(self.task)) {
+                    missing += self.rounds.saturating_sub(runs.len());
+                }
+            }
+        }
+        missing
+    }
 }
 
 #[derive(Default)]
@@ -28,14 +82,50 @@ struct Shards {
 
 impl Studies {
     pub fn add(&mut self, row: &Row) {
-        if !row.study.is_empty() && !self.commands.contains(&row.study) {
-            self.commands.insert(row.study.clone());
+        if !row.study.is_empty() {
+            let study =
+                self.by_command.entry(row.study.clone()).or_insert_with(|| Study::from_row(row));
+            study.solvers.insert(row.solver.clone());
+            study.seen.insert((row.problem.clone(), row.n));
         }
         if let Some((index, count)) = row.shard.zip(row.shards) {
             let shards = self.sharded.entry((row.study.clone(), count)).or_default();
             shards.boards = row.boards.unwrap_or(0);
             shards.seen.entry(index).or_default().insert((row.problem.clone(), row.n));
         }
+    }
+
+    pub fn expect_one_run(&mut self, was_interrupted: bool) {
+        (self.is_one_run, self.was_interrupted) = (true, was_interrupted);
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &String> {
+        self.by_command.keys()
+    }
+
+    /// What the commands ask for and `experiments` lack, in a phrase each.
+    pub fn gaps(&self, experiments: &[Experiment]) -> Vec<String> {
+        let (mut boards, mut samples) = (0, 0);
+        // A resumed run has rows of two commands, which ask for the same samples. So gaps are not added up.
+        for study in self.by_command.values() {
+            let of_its_task =
+                || experiments.iter().filter(|experiment| experiment.task == study.task);
+            let present: usize = of_its_task().map(|experiment| experiment.boards.len()).sum();
+            boards = boards.max(study.boards.saturating_sub(present));
+            samples = samples
+                .max(of_its_task().map(|experiment| study.missing_samples(experiment)).sum());
+        }
+        let mut gaps = self.gaps_in_shards();
+        if boards > 0 {
+            gaps.push(format!("it lacks {}", counted(boards, "board")));
+        }
+        if samples > 0 {
+            gaps.push(format!("the boards that were begun lack {}", counted(samples, "sample")));
+        }
+        if gaps.is_empty() && self.was_interrupted {
+            gaps.push("it was stopped before its end".into());
+        }
+        gaps
     }
 
     /// Returns an error if there are several sharded studies and one of them lacks a shard. Several complete
@@ -55,26 +145,26 @@ impl Studies {
         )))
     }
 
-    /// A warning for the shards that are missing, and one for each shard that is unfinished.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
+    /// A phrase for the shards that are missing, and one for each shard that is unfinished.
+    pub fn gaps_in_shards(&self) -> Vec<String> {
+        let mut gaps = Vec::new();
         for (&(_, count), shards) in &self.sharded {
             let missing = count - shards.seen.len();
-            if missing > 0 {
+            if missing > 0 && !self.is_one_run {
                 let indices = (1..=count).filter(|index| !shards.seen.contains_key(index));
                 let verb = if missing == 1 { "is" } else { "are" };
-                warnings.push(format!("{} {verb} missing", named(indices, count)));
+                gaps.push(format!("{} {verb} missing", named(indices, count)));
             }
             for (&index, seen) in &shards.seen {
                 let shard = Shard { index, count };
                 let lacking = shard.share_of(shards.boards).saturating_sub(seen.len());
                 if lacking > 0 {
                     let boards = counted(lacking, "board");
-                    warnings.push(format!("shard {shard} is unfinished: it lacks {boards}"));
+                    gaps.push(format!("shard {shard} is unfinished: it lacks {boards}"));
                 }
             }
         }
-        warnings
+        gaps
     }
 }
 

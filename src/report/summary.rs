@@ -7,7 +7,7 @@ use queenlab_core::contract::Task;
 use queenlab_core::instances::OPEN;
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::cell::Cell;
+use super::cell::{Cell, TimeKind};
 use super::plots::styles;
 use super::studies::Studies;
 use super::units;
@@ -28,6 +28,7 @@ pub(super) struct Summary {
 pub(super) struct Experiment {
     pub task: Task,
     pub colors: usize,
+    pub time: TimeKind,
     pub series: Vec<Series>,
     pub boards: Vec<BoardResults>,
     /// The number of kinds of machine that the shards ran on. `boards_that_moved` is the number of boards

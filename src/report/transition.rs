@@ -65,6 +65,7 @@ fn time_text(experiment: &Experiment, group: Group<'_>, index: usize) -> String 
         _ if group.cells(index).any(|cell| !cell.is_sound()) => "?".into(),
         _ if group.mostly_gave_up(index) => "gave up".into(),
         (None, Some(limit)) => format!("> {}", units::time(limit)),
+        _ if group.cells(index).any(|cell| cell.wall_limit_ns.is_some()) => "timeout".into(),
         _ if group.count(index, Status::OutOfMemory) > 0 => "out of memory".into(),
         (None, None) => "n/a".into(),
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use queenlab_core::sys::wording::{counted, joined};
 
 use super::Report;
+use super::cell::TimeKind;
 use super::scores::Scoring;
 use super::summary::{Series, Summary};
 use super::units;
@@ -18,7 +19,7 @@ const LEAST_WAIT_NS: f64 = 0.2e9;
 impl Report {
     /// Warnings that say why some figures may mislead.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.summary.studies.warnings();
+        let mut warnings = self.summary.studies.gaps_in_shards();
         warnings.extend(self.mixed_conditions());
         warnings.extend(self.warnings_about_the_run());
         for experiment in &self.summary.experiments {
@@ -34,7 +35,7 @@ impl Report {
                 ));
             }
         }
-        if self.has_cpu_times {
+        if self.summary.experiments.iter().any(|experiment| experiment.time == TimeKind::Cpu) {
             warnings.push("these are CPU times, but the time limits were wall times".into());
         }
         warnings

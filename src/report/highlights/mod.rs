@@ -3,6 +3,8 @@
 mod race;
 mod wording;
 
+pub(super) use race::shows_work;
+
 use super::groups::Group;
 use super::growth;
 use super::measure::Measure;
@@ -189,16 +191,14 @@ fn scores<'a>(standings: &'a Standings<'a>) -> Option<Highlight<'a>> {
 }
 
 fn first_paired_test<'a>(standings: &Standings<'a>) -> Option<Highlight<'a>> {
-    let (scoring, test) = (&standings.scoring, standings.tests.first()?);
+    let test = standings.tests.first()?;
     let ratio = test.difference?.ratio;
     let [faster, slower] =
         if ratio > 1.0 { [test.other, test.one] } else { [test.one, test.other] };
-    let typical = Group(scoring.boards).median_time(slower).or(scoring.limit_ns)?;
-    let shows_work = race::shows_work(scoring.experiment, slower, typical);
     let [faster, slower] = [faster, slower].map(|index| standings.label_of(index));
     Some(if !test.is_real {
         Highlight::PairedTie { faster, slower }
-    } else if shows_work {
+    } else if !test.is_start_up {
         Highlight::PairedLead { faster, slower, ratio: ratio.max(1.0 / ratio) }
     } else {
         Highlight::PairedLeadOverStartUp { faster, slower }

@@ -50,7 +50,7 @@ pub(in crate::report) struct SatLead<'a> {
 }
 
 /// Whether `time` says how fast series number `index` solves, and not only how fast it starts.
-pub(super) fn shows_work(experiment: &Experiment, index: usize, time: f64) -> bool {
+pub(in crate::report) fn shows_work(experiment: &Experiment, index: usize, time: f64) -> bool {
     let mut times = experiment.cells_of(index).filter_map(Cell::sound_time);
     experiment.series[index].conditions.clock == Clock::Solver
         || time >= LONGEST_START_UP_NS

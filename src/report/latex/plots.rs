@@ -7,7 +7,7 @@ use crate::report::plots::plot::{Curve, Plot, Point, Quantity, Trust};
 use crate::report::plots::styles::Style;
 
 pub(crate) const PGFPLOTS: files::Kind =
-    files::Kind { name: "our plots", start: "% Plots by queenlab." };
+    files::Kind { name: "our plots", start: "% Plots by queenlab.", comment: Some(["% ", ""]) };
 
 /// The width of the legend, and the width of the sample line in each of its entries, in ems.
 const LEGEND_WIDTH: f64 = 32.0;

@@ -53,7 +53,7 @@ pub(in crate::report) fn page(report: &Report) -> String {
             }
             h2 { "Method" }
             dl {
-                @for command in report.summary.studies.commands.iter().take(MAX_COMMANDS) { dt { "Command" } dd { code { (printable(command)) } } }
+                @for command in report.summary.studies.commands().take(MAX_COMMANDS) { dt { "Command" } dd { code { (printable(command)) } } }
                 @if !limits.is_empty() { dt { "Time limit" } dd { (joined(limits.iter().map(|&limit| units::time(limit as f64)), "; ")) } }
                 @if report.summary.series().any(|series| series.conditions.memory_limit_bytes.is_some()) {
                     dt { "Memory limit" } dd { (all(|series| series.conditions.memory_limit_bytes.map(units::megabytes).into_iter().collect::<Vec<_>>())) }

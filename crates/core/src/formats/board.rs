@@ -8,7 +8,7 @@ use super::text::Text;
 use super::{csplib, grid, layouts};
 use crate::board::{Problem, Square};
 use crate::error::{Error, Result};
-use crate::sys::wording::joined;
+use crate::sys::wording::{excerpt, joined};
 
 /// A grid cannot show the number of colors, so this line stands above the grid of a two-color problem.
 const TWO_COLORS: &str = "colors = 2";
@@ -19,19 +19,64 @@ const LARGEST_GRID: usize = 200;
 /// Reads the board in `text`. For a CSPLib file of excluded diagonals, `diagonals` says how many of them to
 /// use, from the start of its list.
 pub fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
-    let board = if csplib::recognizes(text) {
+    let is_csplib = csplib::recognizes(text);
+    let has_two_colors = read_settings(text, is_csplib)?;
+    let board = if is_csplib {
         csplib::read(text, diagonals)?
     } else if diagonals.is_some() {
         return Err(csplib::no_diagonals_error(text));
     } else {
         layouts::read(text)?
     };
-    // The line `colors = 2` is compared word by word, because a spreadsheet adds its delimiters to it.
-    if text.lines().any(|line| grid::words(line).eq(TWO_COLORS.split(' '))) {
+    if has_two_colors {
         board.with_two_colors().map_err(|cause| text.error(cause))
     } else {
         Ok(board)
     }
+}
+
+/// Reads the lines of the form `word = value`, and returns whether they ask for two colors. One that is not
+/// understood is an error: if it were taken for a title, another problem would be solved than was meant.
+fn read_settings(text: &Text, is_csplib: bool) -> Result<bool> {
+    let mut has_two_colors = None;
+    // CSPLib's statements have their own reader.
+    for line in text.lines().take_while(|line| !(is_csplib && csplib::starts_statement(line))) {
+        let Some((name, value)) = setting_in(line) else { continue };
+        match name.to_lowercase().as_str() {
+            "n" | "size" => {}
+            "colors" | "colours" if value == "1" || value == "2" => {
+                if has_two_colors.replace(value == "2") == Some(value != "2") {
+                    return Err(text.error_at(name, "an earlier line has another number of colors"));
+                }
+            }
+            "colors" | "colours" => {
+                let message = format!("expected 1 or 2 colors, found {}", excerpt(value));
+                return Err(text.error_at(value, message));
+            }
+            _ => {
+                let name_text = excerpt(name);
+                let message =
+                    format!("unknown setting {name_text}; a board file may set only n and colors");
+                return Err(text.error_at(name, message));
+            }
+        }
+    }
+    Ok(has_two_colors == Some(true))
+}
+
+/// The word and the value, if `line` has nothing else but `=` and a spreadsheet's delimiters. A value with a
+/// bracket or a slash is a pasted array or a chess position.
+fn setting_in(line: &str) -> Option<(&str, &str)> {
+    fn only_word(side: &str) -> Option<&str> {
+        let mut words = grid::words(side);
+        let first = words.next();
+        if words.next().is_none() { first } else { None }
+    }
+    let (left, right) = line.split_once('=')?;
+    let (name, value) = (only_word(left)?, only_word(right)?);
+    let is_a_name = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    (is_a_name && !value.contains(['[', '(', '{', '/', '='])).then_some((name, value))
 }
 
 impl Problem {

@@ -35,7 +35,7 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether `line` starts a statement such as `letting n = 8` or `diags = [`.
-fn starts_statement(line: &str) -> bool {
+pub(super) fn starts_statement(line: &str) -> bool {
     let mut tokens = tokens(line).map(str::to_lowercase);
     match (tokens.next().as_deref(), tokens.next().as_deref()) {
         (Some("letting"), Some(_)) => true,

@@ -2,6 +2,8 @@
 
 pub mod families;
 
+use std::path::PathBuf;
+
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::sys::wording::printable;
@@ -15,6 +17,8 @@ pub struct Instance {
     pub name: String,
     pub problem: Problem,
     pub origin: Option<Origin>,
+    /// The file that the board was read from.
+    pub file: Option<PathBuf>,
 }
 
 /// Where a random board came from.
@@ -28,7 +32,7 @@ pub struct Origin {
 
 impl Instance {
     pub fn open(size: usize) -> Self {
-        Self { name: OPEN.into(), problem: Problem::open(size), origin: None }
+        Self { name: OPEN.into(), problem: Problem::open(size), origin: None, file: None }
     }
 
     /// An instance called `name`. Reports take every board called `open` for an open board, so any other
@@ -36,7 +40,12 @@ impl Instance {
     pub fn named(name: &str, problem: Problem) -> Self {
         let name = printable(name.trim());
         let is_misleading = name.is_empty() || (name == OPEN && !problem.is_open());
-        Self { name: if is_misleading { format!("./{name}") } else { name }, problem, origin: None }
+        Self {
+            name: if is_misleading { format!("./{name}") } else { name },
+            problem,
+            origin: None,
+            file: None,
+        }
     }
 
     pub fn with_two_colors(self) -> Result<Self> {

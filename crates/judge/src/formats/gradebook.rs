@@ -38,7 +38,8 @@ const REQUIRED: [&str; 3] = ["name", "verdict", "score"];
 /// this name followed by the name of the part.
 pub const POINTS: &str = "points";
 /// The kind of file that holds a student's feedback. A row names that file in its column `feedback`.
-pub const FEEDBACK: files::Kind = files::Kind { name: "a feedback file", start: "Feedback for " };
+pub const FEEDBACK: files::Kind =
+    files::Kind { name: "a feedback file", start: "Feedback for ", comment: None };
 
 #[derive(Clone, Default)]
 pub struct GradeRow(BTreeMap<String, String>);

@@ -13,6 +13,6 @@ pub mod source;
 
 pub(crate) use probes::FIRST_PROBE;
 pub use profile::{Overrides, Prints, ProgramProfile};
-pub use program::{Call, InputMode, Program, fingerprint};
+pub use program::{Call, InputMode, Program, fingerprint, main_file};
 pub(crate) use run_output::{RunOutput, file_stamps};
 pub use runner::{Limits, Runner};

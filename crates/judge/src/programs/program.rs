@@ -229,16 +229,24 @@ impl Program {
     }
 }
 
+/// The files of code that `command` passes to an interpreter.
+fn scripts_in(command: &CommandLine) -> impl Iterator<Item = &String> {
+    command.words()[1..].iter().filter(|word| {
+        let extension = Path::new(word).extension().unwrap_or_default();
+        CODE_EXTENSIONS.iter().any(|code| extension == *code) && Path::new(word).is_file()
+    })
+}
+
+/// The word of `command` that names the code which it runs: its script, or else its program.
+pub fn main_file(command: &CommandLine) -> &str {
+    scripts_in(command).next().unwrap_or(&command.words()[0])
+}
+
 /// A digest of the user's own files that `command` runs, so that a rebuilt program counts as a different one.
 /// The result is empty for a command that names no such file.
 pub fn fingerprint(command: &CommandLine) -> String {
-    let words = command.words();
-    let program = words.first().filter(|word| word.contains(std::path::is_separator));
-    let scripts = words[1..].iter().filter(|word| {
-        let extension = Path::new(word).extension().unwrap_or_default();
-        CODE_EXTENSIONS.iter().any(|code| extension == *code)
-    });
-    let paths = program.into_iter().chain(scripts).map(Path::new).filter(|path| path.is_file());
+    let program = command.words().first().filter(|word| word.contains(std::path::is_separator));
+    let paths = program.into_iter().chain(scripts_in(command)).map(Path::new);
     let contents: Vec<_> =
         paths.filter_map(|path| files::read(path, MAX_CODE_BYTES).ok()).collect();
     if contents.is_empty() { String::new() } else { short_digest(contents) }

@@ -77,6 +77,7 @@ impl Sweep<'_> {
                         name: format!("{family}-n{size}-p{parameter}-s{}-{instance}", self.seed),
                         problem: self.draw(size, parameter, instance)?,
                         origin: Some(Origin { family, parameter, instance }),
+                        file: None,
                     });
                 }
             }

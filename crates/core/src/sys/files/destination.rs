@@ -4,8 +4,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{atomic, folder_of, unwritable};
+use super::{atomic, folder_of, is_stream, unwritable};
 use crate::error::{Error, Result};
+use crate::sys::digest::short_digest;
 
 /// A kind of file that this program writes, and may therefore replace.
 #[derive(Clone, Copy)]
@@ -13,7 +14,14 @@ pub struct Kind {
     pub name: &'static str,
     /// What every such file starts with. One `*` may stand for text that varies.
     pub start: &'static str,
+    /// What opens and what closes a comment, in a format that has comments. The file then ends with a comment
+    /// that holds its digest, so that an edit is noticed and not lost.
+    pub comment: Option<[&'static str; 2]>,
 }
+
+/// The words before the digest in the last line of a file.
+const SEAL: &str = "queenlab replaces this file only while it is unedited:";
+const MARKUP_COMMENT: Option<[&str; 2]> = Some(["<!-- ", " -->"]);
 
 /// The HTML pages and SVG pictures that any version of queenlab writes start with these texts.
 const PAGE: Kind = Kind {
@@ -21,11 +29,13 @@ const PAGE: Kind = Kind {
     start: "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">*\
         default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\
         <link rel=\"icon\" href=\"data:,\">",
+    comment: MARKUP_COMMENT,
 };
 const PICTURE: Kind = Kind {
     name: "a picture that queenlab wrote",
     start: "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=*\
         font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#222\"><title>",
+    comment: MARKUP_COMMENT,
 };
 /// The number of bytes at the start of a file that are read to recognize its kind.
 const START_BYTES: u64 = 512;
@@ -42,6 +52,23 @@ impl Kind {
         let read = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
         let start = String::from_utf8_lossy(&start);
         read.is_ok() && start.strip_prefix(first).is_some_and(|rest| rest.contains(later))
+    }
+
+    /// `content`, followed by the comment with its digest.
+    fn sealed(self, content: &str) -> String {
+        let Some([open, close]) = self.comment else { return content.into() };
+        let content = content.trim_end_matches('\n');
+        format!("{content}\n{open}{SEAL} {}{close}\n", short_digest([content]))
+    }
+
+    /// Whether the file at `path` no longer matches its digest. A file without one, such as a page of an
+    /// earlier version, cannot be checked.
+    pub fn is_edited(self, path: &Path) -> Option<bool> {
+        let [open, _] = self.comment?;
+        let bytes = fs::read(path).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let (content, _) = text.rsplit_once(&format!("{open}{SEAL}"))?;
+        Some(self.sealed(content) != text)
     }
 }
 
@@ -106,12 +133,17 @@ impl Destination {
             }
             Ok(existing) if existing.is_file() => {
                 OpenOptions::new().read(true).append(true).open(path).map_err(unwritable(path))?;
+                let refusal = |reason: String| {
+                    let path = path.display();
+                    Err(Error::Input(format!(
+                        "{path} {reason}, so it is not replaced without --force"
+                    )))
+                };
                 if !is_forced && existing.len() > 0 && !kind.describes(path) {
-                    return Err(Error::Input(format!(
-                        "{} exists and is not {}, so it is not replaced without --force",
-                        path.display(),
-                        kind.name
-                    )));
+                    return refusal(format!("exists and is not {}", kind.name));
+                }
+                if !is_forced && kind.is_edited(path) == Some(true) {
+                    return refusal("has been edited".into());
                 }
             }
             Ok(_) => {}
@@ -125,9 +157,8 @@ impl Destination {
     pub fn write(&self, content: &str) -> Result<()> {
         // Check again, because a file may have appeared at the path while the work was running.
         Self::prepare(&self.path, self.kind, self.is_forced)?;
-        // A device must not be replaced, and neither must the file behind `/dev/stdout`.
-        let is_special = fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file());
-        if is_special || self.path.starts_with("/dev") {
+        let content = self.kind.sealed(content);
+        if is_stream(&self.path) {
             return fs::write(&self.path, content).map_err(unwritable(&self.path));
         }
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());

@@ -21,6 +21,14 @@ pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether `path` is a device or a pipe, or stands for a file that is already open, as `/dev/stdout` does.
+/// Such a path can only be written to. It must not be read back or replaced.
+pub fn is_stream(path: &Path) -> bool {
+    const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    OPEN_FILES.iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|existing| !existing.is_file())
+}
+
 /// The content of `path`, if it has at most `limit` bytes. `-` is standard input.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if is_standard_input(path) {

@@ -24,7 +24,9 @@ use crate::engines::exit_code;
 use crate::formats::contests::{Contest, Listed};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::source::{self, BuildError, Source, Variables};
-use crate::programs::{Call, InputMode, ProgramProfile, RunOutput, fingerprint, placeholders};
+use crate::programs::{
+    Call, InputMode, ProgramProfile, RunOutput, fingerprint, main_file, placeholders,
+};
 use reply::{Reply, error_of, read_alone, reply_of};
 
 /// The largest size of a board that is not open, since such a board is sent to the program as a full grid.
@@ -95,9 +97,15 @@ impl ProgramSolver {
                 return Err(Error::Input(format!("{origin} does not build: {start}")));
             }
         };
-        // Solvers of one lineage cannot confirm each other's answers. Two names for one command share a
-        // lineage, and so do names with the same prefix, such as `mine:a` and `mine:b`.
-        let lineage = name.split_once(':').map_or(origin.clone(), |(family, _)| family.into());
+        // Solvers of one lineage cannot confirm each other's answers. A file is one lineage whatever its
+        // arguments are, and so are names with the same prefix, such as `mine:a` and `mine:b`.
+        let file = match &subject {
+            Subject::Command(command) => main_file(command),
+            Subject::Source(..) => &words[0],
+        };
+        let lineage =
+            name.split_once(':').map_or(file.trim_start_matches("./"), |(family, _)| family);
+        let lineage = lineage.to_string();
         let format = settings.contest.map(|contest| format!("format {}", contest.name));
         let flags = (!usage_flags.is_empty()).then(|| usage_flags.join(" "));
         let setup = joined([Some(origin), format, flags].into_iter().flatten(), ", ");
