@@ -109,8 +109,7 @@ fn published_answers_judge_but_do_not_outweigh_a_valid_placement() {
     let expecting = |answers: &str, flags: &str| {
         sandbox.write("x.csv", answers).run(&format!("{COMPARE} --expect x.csv {flags}"))
     };
-    let saved =
-        "\u{feff}Answers\r\nFile;n;Solvable\r\n./no.txt;6;UNSAT\r\n\r\nyes.txt;6;yes\r\n";
+    let saved = "\u{feff}Answers\r\nFile;n;Solvable\r\n./no.txt;6;UNSAT\r\n\r\nyes.txt;6;yes\r\n";
     expecting(saved, "--task first --solvers denier").exits(1);
     assert_eq!(
         verdicts(&sandbox),

@@ -1,5 +1,7 @@
 //! Checking someone else's formula, written here as a student would write it.
 
+use queenlab_core::cnf::Encoding;
+
 use crate::cli::{Sandbox, assert_has, queenlab};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +78,7 @@ fn right_formulas_pass_and_say_how_far() {
 
 #[test]
 fn our_own_formulas_pass() {
-    for encoding in ["pairwise", "sequential", "binary", "commander", "product"] {
+    for encoding in Encoding::ALL.map(Encoding::name) {
         for board in ["0", "3", "8", "7 --block 0,2 --queen 3,3", "6 --two-color --block 1,1"] {
             let text = queenlab(&format!("cnf {board} --encoding {encoding} --seed 2")).ok();
             assert_has(&Sandbox::new().feed(&format!("check {board} --cnf -"), text).ok(), &["OK"]);

@@ -1,5 +1,7 @@
 //! DIMACS export, certificates, time limits and external SAT solvers.
 
+use queenlab_core::cnf::Encoding;
+
 use crate::cli::{Sandbox, assert_has, queenlab};
 
 /// Fourteen rows whose free squares lie in twelve columns, which resolution cannot refute in time.
@@ -24,7 +26,7 @@ fn pigeonhole() -> String {
 fn exported_formulas_have_the_right_models() {
     use varisat::{ExtendFormula, Solver};
 
-    for encoding in ["pairwise", "sequential", "binary", "commander", "product"] {
+    for encoding in Encoding::ALL.map(Encoding::name) {
         let text = queenlab(&format!("cnf 7 --block 0,2 --seed 5 --encoding {encoding}")).ok();
         let numbers = |line: &str| -> Vec<usize> {
             line.split(' ').filter_map(|word| word.parse().ok()).collect()

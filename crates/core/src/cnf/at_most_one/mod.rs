@@ -1,4 +1,4 @@
-//! Five ways to say in clauses that at most one of k literals is true.
+//! Ways to say in clauses that at most one of k literals is true.
 
 mod binary;
 mod commander;
