@@ -13,7 +13,7 @@ use queenlab_judge::grade::{Download, Marks, RIGHT, Student};
 use queenlab_judge::process::{CommandLine, Shell};
 use queenlab_judge::programs::source::Source;
 use queenlab_judge::verify::model::{self, ModelSource};
-use queenlab_judge::verify::{EarlierRuns, Settings, Subject, feedback};
+use queenlab_judge::verify::{EarlierRuns, Examination, Settings, Subject, feedback, json};
 
 use super::model_args::ModelArgs;
 use super::program_args::ProgramArgs;
@@ -43,6 +43,9 @@ pub(super) struct Args {
     /// With --assignment, also write the marks as the results.json of a Gradescope autograder
     #[arg(long, value_name = "FILE", requires = "assignment")]
     gradescope: Option<PathBuf>,
+    /// Print the result as JSON, and save no file
+    #[arg(long, conflicts_with_all = ["assignment", "solvers"])]
+    json: bool,
     /// Without a program: the solvers to check, instead of all
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["command", "source", "assignment"])]
     solvers: Vec<String>,
@@ -62,6 +65,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     args.model.require_unused()?;
     let is_about_a_program = args.program.flag_for_a_program().is_some()
         || args.input.is_some()
+        || args.json
         || args.program.memory.is_some();
     let has_limits = args.program.sizes.is_some() || args.program.timeout.is_some();
     let needs_a_program = is_about_a_program || (has_limits && args.solvers.is_empty());
@@ -97,14 +101,27 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     progress.wipe();
     interrupt::exit_at_once();
 
-    let mut text = feedback::describe(&examination);
-    let Some(failure) = &examination.failure else {
-        return terminal::print_result(text, Done::Answered);
-    };
-    if args.input.is_none() && !examination.has_fixed_size {
-        text += &replay(args, &settings, failure, examination.contest);
+    let mut replay_text = String::new();
+    let has_an_input = args.input.is_none() && !examination.has_fixed_size;
+    if let Some(failure) = &examination.failure
+        && has_an_input
+        && !args.json
+    {
+        replay_text = replay(args, &settings, failure, examination.contest);
     }
-    terminal::print_result(text, Done::CheckFailed)
+    print(args, &examination, &replay_text)
+}
+
+fn print(args: &Args, examination: &Examination, replay: &str) -> Result<Done> {
+    let text = if args.json {
+        json::describe(examination)
+    } else {
+        feedback::describe(examination) + replay
+    };
+    terminal::print_result(
+        text,
+        if examination.failure.is_none() { Done::Answered } else { Done::CheckFailed },
+    )
 }
 
 fn verify_model(args: &Args, path: &Path, catalog: &Catalog<'_>) -> Result<Done> {
@@ -121,8 +138,7 @@ fn verify_model(args: &Args, path: &Path, catalog: &Catalog<'_>) -> Result<Done>
     let settings = args.program.settings(&answers, &tried)?;
     let examination = model::examine(source, engine, &args.model.names(), &settings)?;
     progress.wipe();
-    let done = if examination.failure.is_none() { Done::Answered } else { Done::CheckFailed };
-    terminal::print_result(feedback::describe(&examination), done)
+    print(args, &examination, "")
 }
 
 /// Gives a student the marks that `grade` will give for the assignment at `path`.

@@ -172,7 +172,7 @@ fn unruly_programs_are_stopped_with_their_children() {
         let said = sandbox
             .write("a.sh", script)
             .write("failing-input.txt", "mine")
-            .run(&format!("verify --timeout {timeout} -- sh a.sh"))
+            .run(&format!("verify --prints count --timeout {timeout} -- sh a.sh"))
             .exits(1);
         assert_has(&said, &[verdict, "sh a.sh < failing-input-2.txt"]);
         assert_eq!(sandbox.read("failing-input.txt"), "mine");

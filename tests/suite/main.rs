@@ -11,6 +11,8 @@ mod commands;
 mod compare;
 mod contests;
 #[cfg(unix)]
+mod contract;
+#[cfg(unix)]
 mod defaults;
 #[cfg(unix)]
 mod downloads;

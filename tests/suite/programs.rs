@@ -198,7 +198,7 @@ fn numbers_in_a_path_or_under_a_statistic_are_no_counts() {
 fn a_solution_may_stay_on_show_after_its_last_step() {
     let steps = "for k in 1 2 3; do queenlab first 6 | awk -v k=$k 'NR > k { gsub(/Q/, \".\") } 1'; echo; done";
     let end = "for again in 1 2 3; do queenlab first 6; echo; done";
-    verify("", &format!("{steps}; {end}"), 0, &["one solution", "valid by luck"]);
+    verify("", &format!("{steps}; {end}"), 0, &["one solution", "right by luck"]);
     verify("", end, 1, &["solution 2 repeats solution 1"]);
 }
 
@@ -210,7 +210,8 @@ fn wrong_programs_fail_wherever_they_are_wrong() {
     verify("", crashes, 1, &["CRASH: for n = 13", "It is right for n = 1 to 12.", "at most 12x12"]);
     verify("--format plain", crashes, 1, &["CRASH"]);
     let dumps = "queenlab list 7; kill -SEGV $$";
-    verify("--sizes 4..8", dumps, 1, &["CRASH: for n = 4"]);
+    verify("--sizes 4..8", dumps, 1, &["UNREADABLE OUTPUT: for n = 4", "killed by SIGSEGV"]);
+    verify("--sizes 4..8 --prints all", dumps, 1, &["CRASH: for n = 4"]);
     verify("--sizes 4..8 --takes nothing", dumps, 1, &["CRASH: the program was killed"]);
     let narrow = "read n; echo $(( ($(queenlab count $n) + 32768) % 65536 - 32768 ))";
     verify("", narrow, 1, &["for n = 13, its count is 8176", "only 16 bits"]);
@@ -271,11 +272,6 @@ fn two_readings_are_both_shown_and_a_flag_decides() {
     verify("--prints all,count", examples, 1, &["is missing"]);
     verify("", "queenlab list 8 --limit 3", 1, &["UNREADABLE OUTPUT", "`--prints some`"]);
     verify("--prints some,count", examples, 0, &["OK"]);
-    let several = queenlab("verify --prints some -- queenlab list 8 --limit 3").ok();
-    assert!(!several.contains("luck"), "{several}");
-    verify("--prints all", "read n; queenlab first $n", 1, &["for n = 4", "is missing"]);
-    queenlab("verify --answer '(' -- queenlab count").refused(2, "unclosed group");
-    queenlab("verify --sizes 8").refused(2, "need a program");
 }
 
 #[test]

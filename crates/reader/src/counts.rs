@@ -254,7 +254,11 @@ fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
 
 fn could_be_an_answer(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     match series.behavior {
-        Behavior::Ordinal | Behavior::Varying | Behavior::Echo => false,
+        // A count that is wrong only in some runs varies as a time does.
+        Behavior::Varying => {
+            series.seen.iter().any(|seen| seen.size > 6 && seen.value == count_of(seen.size))
+        }
+        Behavior::Ordinal | Behavior::Echo => false,
         // "Found 1 solutions" may be meant as the count, whereas "91 more solutions" cannot be.
         _ if is_about_the_list(series, others) => {
             series.label == Label::Solutions

@@ -9,6 +9,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
+//! | Parse an output that keeps the contract, which needs none of the other steps | `contract` |
 //! | Cut the text into lines and tokens | `lines`, `tokens` |
 //! | Find the placements in a known `notation` | `scanner`, `drawings`, `sequences` |
 //! | Learn a program's notation | `learn`, `queen_lines` |
@@ -20,6 +21,7 @@
 //! Only queenlab itself uses this crate, so its names may change in any release.
 #![allow(missing_docs, reason = "only queenlab itself uses this crate")]
 
+pub mod contract;
 mod counts;
 mod drawings;
 mod learn;
@@ -81,21 +83,6 @@ pub struct Declared {
     pub is_local_search: bool,
     pub counts_from_one: bool,
     pub has_two_colors: bool,
-}
-
-impl Declared {
-    /// Checks whether `samples` use only the fixed output format (the "contract") of docs/verify.md. Returns
-    /// these declarations with what that format implies added, and the result of the check.
-    fn with_contract(&self, samples: &[SizedOutput<'_>]) -> (Self, bool) {
-        let lines = || samples.iter().flat_map(|sample| sample.text.lines());
-        let follows_contract = lines().all(|line| words::CONTRACT.is_match(line.trim_end()));
-        let mut declared = self.clone();
-        if follows_contract && lines().any(|line| words::CONTRACT_COUNT.is_match(line)) {
-            declared.count_pattern.get_or_insert(words::CONTRACT_COUNT.clone());
-        }
-        declared.is_local_search |= follows_contract && lines().any(|line| line == "gave up");
-        (declared, follows_contract)
-    }
 }
 
 /// `bytes` as text, without the escape sequences that color it or move the cursor.

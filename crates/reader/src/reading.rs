@@ -13,7 +13,7 @@ use super::numbers::{self, Series, count_of};
 use super::roles::{ProgramTraits, Role, Roles, Tallies};
 use super::survey::Survey;
 use super::tokens::tokens;
-use super::{Amount, Declared, ParseError, SizedOutput, learn};
+use super::{Amount, Declared, ParseError, SizedOutput, contract, learn};
 use crate::placement::Placement;
 
 /// The middle of a much longer sample is left out. This many bytes hold all solutions of n = 11 as drawn
@@ -31,6 +31,9 @@ pub struct Reading {
     counting: Counting,
     usual_text: UsualText,
     pub declared: Declared,
+    /// Whether the program keeps the contract, so that its output is parsed strictly.
+    pub is_contract: bool,
+    pub has_a_stated_count: bool,
     pub amount: Amount,
     /// Whether two runs at one size gave different placements.
     pub is_random: bool,
@@ -81,8 +84,7 @@ impl Reading {
         let samples: Vec<_> = zip(samples, &texts)
             .map(|(sample, text)| SizedOutput { size: sample.size, text })
             .collect();
-        let (declared, follows_contract) = declared.with_contract(&samples);
-        let notation = notation_of(&samples, &declared);
+        let notation = notation_of(&samples, declared);
         let has_a_prompt = !notation.forms.is_empty() && samples.len() > 1;
         let prompt = if has_a_prompt { prompt_of(&samples) } else { "" };
 
@@ -108,8 +110,7 @@ impl Reading {
         let must_list = declared.amount > Some(Amount::One);
         let lists_many = must_list || tallies.iter().any(Tallies::is_a_long_list);
         let is_local_search = (is_random || declared.is_local_search) && !lists_many;
-        let is_a_list = must_list || follows_contract;
-        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list };
+        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list: must_list };
         let mut roles = Roles::decide(&tallies, traits);
         if declared.counts_from_one {
             roles.count_from_one();
@@ -121,7 +122,7 @@ impl Reading {
             is_local_search,
             has_unread_shapes: surveys.iter().any(|survey| survey.unread.is_some()),
         };
-        let counting = Counting::choose(&series, &others, &declared);
+        let counting = Counting::choose(&series, &others, declared);
 
         let has_a_count = |survey| counting.claims(survey).iter().any(|count| count.value > 0);
         let answered: Vec<_> = zip(&surveys, &tallies)
@@ -132,7 +133,9 @@ impl Reading {
         Self {
             usual_text: UsualText::learn(&answered, &unsolvable),
             prompt: prompt.into(),
-            declared,
+            declared: declared.clone(),
+            is_contract: false,
+            has_a_stated_count: counting.has_total(),
             has_right_answers: has_right_count || counting.has_classes() || has_solutions,
             sizes_seen: surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len(),
             has_a_zero: tallies.iter().any(Tallies::has_a_zero),
@@ -145,12 +148,16 @@ impl Reading {
         }
     }
 
+    pub fn for_the_contract(declared: Declared) -> Self {
+        Self { declared, is_contract: true, sizes_seen: 2, has_a_zero: true, ..Self::default() }
+    }
+
     pub fn has_count(&self) -> bool {
         self.has_total() || self.counting.has_classes()
     }
 
     fn has_total(&self) -> bool {
-        self.counting.has_total() || self.declared.has_count == Some(true)
+        self.has_a_stated_count || self.declared.has_count == Some(true)
     }
 
     pub fn counts_only_classes(&self) -> bool {
@@ -159,12 +166,16 @@ impl Reading {
     }
 
     pub fn finds_nothing(&self) -> bool {
-        !self.has_count() && self.amount == Amount::None
+        !self.is_contract && !self.has_count() && self.amount == Amount::None
     }
 
     /// Whether any placement was seen, whatever the user has said that the program prints.
     pub fn has_placements(&self) -> bool {
         Form::ALL.iter().any(|&form| self.roles.usual_origin(form).is_some())
+    }
+
+    pub fn draws_boards(&self) -> bool {
+        self.roles.usual_origin(Form::Drawing).is_some()
     }
 
     pub fn counts_from_one(&self) -> bool {
@@ -177,6 +188,20 @@ impl Reading {
         output: SizedOutput<'_>,
         found: &mut dyn FnMut(FoundPlacement),
     ) -> ParsedOutput {
+        if self.is_contract {
+            let unread =
+                |error| (Vec::new(), ParsedOutput { unread: Some(error), ..Default::default() });
+            let (placements, parsed) = contract::parse(output.text).unwrap_or_else(unread);
+            for placement in placements {
+                found(FoundPlacement {
+                    role: Role::Answer,
+                    form: Form::Columns,
+                    slot: 0,
+                    placement,
+                });
+            }
+            return parsed;
+        }
         // At n = 1, every 0 and 1 looks like a placement, so no placements are looked for and all are read as
         // numbers.
         let no_notation = Notation::default();
@@ -228,6 +253,9 @@ impl Reading {
 /// Describes the output in words that complete the sentence "it prints ...".
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_contract {
+            return f.write_str("the lines of the contract");
+        }
         let amount = match self.amount {
             Amount::None | Amount::One => "one solution",
             Amount::Some => "some solutions",

@@ -95,8 +95,7 @@ impl Tallies {
 pub(crate) struct ProgramTraits {
     pub is_local_search: bool,
     pub has_right_count: bool,
-    /// Whether the program is known to print a list of solutions, from the user's flags or from its use of
-    /// the contract's output format.
+    /// Whether the program is known to print a list of solutions, from the user's flags.
     pub is_a_list: bool,
 }
 

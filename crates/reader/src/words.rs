@@ -57,10 +57,6 @@ static_patterns! {
     /// words.
     REFUSAL = r"(must|should|has to) be (at |greater|larger|bigger|less|between|in |[<>]|\d)|at (least|most) \d|between \d"
         r"(greater|larger|bigger|less|more) than \d|too (small|large|big)|invalid (input|size|n|value|board size)|\bn ?[<>]=? ?\d|必须|至少";
-    /// The lines of the fixed output format (the "contract") in docs/verify.md, which are read without
-    /// guessing.
-    CONTRACT = r"^(count: -?\d+|solution:( -?\d+)*|no solution|gave up|)$";
-    CONTRACT_COUNT = r"(?m)^count: (-?\d+)";
     /// Words that a program prints when it has caught an error of its own, such as an index out of bounds.
     EXCEPTION = r"index|exception|bounds";
     /// The start of a usage message, which tells which arguments a program takes.

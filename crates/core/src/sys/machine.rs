@@ -43,11 +43,6 @@ fn read_cpu_name() -> String {
     }
 }
 
-/// One of Linux's figures for the memory of the running process `id`, such as `VmRSS`.
-pub fn memory_figure_of(id: u32, name: &str) -> Option<u64> {
-    kibibytes(&fs::read_to_string(format!("/proc/{id}/status")).ok()?, name)
-}
-
 /// The proportional set size of the running process `id`: its resident memory in bytes, with each shared page
 /// divided among the processes that share it.
 pub fn memory_share_of(id: u32) -> Option<u64> {

@@ -30,6 +30,19 @@ pub enum FailureKind {
     BuildFailed,
 }
 
+impl FailureKind {
+    /// The word for this verdict in the table of grades and in JSON.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Wrong => "wrong",
+            Self::Unreadable => "unreadable",
+            Self::Crash => "crash",
+            Self::TimeOut => "timeout",
+            Self::BuildFailed => "build-failed",
+        }
+    }
+}
+
 /// Why a program does not pass.
 pub struct Failure {
     pub kind: FailureKind,

@@ -67,12 +67,7 @@ impl PartResult {
             (Self::NeedsALook(_), _) => "needs-a-look",
             (Self::Missing, _) => "incomplete",
             _ if self.share().is_none() => "unreadable",
-            (_, None) => RIGHT,
-            (_, Some(FailureKind::Wrong)) => "wrong",
-            (_, Some(FailureKind::Crash)) => "crash",
-            (_, Some(FailureKind::TimeOut)) => "timeout",
-            (_, Some(FailureKind::Unreadable)) => "unreadable",
-            (_, Some(FailureKind::BuildFailed)) => "build-failed",
+            (_, kind) => kind.map_or(RIGHT, FailureKind::keyword),
         }
     }
 

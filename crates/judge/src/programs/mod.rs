@@ -1,6 +1,7 @@
 //! Users' programs: building one from source, finding out how it is used, and running it.
 //! Nothing here judges an answer.
 
+mod contract;
 mod fixed_sizes;
 mod input_mode;
 pub(crate) mod placeholders;
@@ -11,7 +12,7 @@ mod run_output;
 mod runner;
 pub mod source;
 
-pub(crate) use probes::FIRST_PROBE;
+pub(crate) use probes::{FIRST_PROBE, repeat};
 pub use profile::{Overrides, Prints, ProgramProfile};
 pub use program::{Call, InputMode, Program, fingerprint, main_file};
 pub(crate) use run_output::{RunOutput, file_stamps};

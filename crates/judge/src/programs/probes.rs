@@ -99,7 +99,7 @@ pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<Run
 }
 
 /// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
-pub(super) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
+pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
     let start = Instant::now();
     let first = runner.first(call)?;
     loop {

@@ -11,7 +11,7 @@ use super::probes::{
     FIRST_PROBE, LARGEST_PROBE, PROBES, Probe, orderly, probe, probe_sizes, repeat,
 };
 use super::source::{SizeConstant, callers};
-use super::{Call, InputMode, Program, RunOutput, Runner, fixed_sizes, input_mode};
+use super::{Call, InputMode, Program, RunOutput, Runner, contract, fixed_sizes, input_mode};
 
 /// A kind of answer in the output.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -41,7 +41,12 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    fn only_size(&self) -> Option<usize> {
+    /// Whether the user has said how the program takes its input, or what it prints.
+    pub fn describe_the_program(&self) -> bool {
+        self.mode.is_some() || !self.prints.is_empty() || self.answer.is_some()
+    }
+
+    pub fn only_size(&self) -> Option<usize> {
         self.sizes.as_ref().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0])
     }
 
@@ -78,6 +83,28 @@ pub struct ProgramProfile {
 }
 
 impl ProgramProfile {
+    /// The profile of a program that keeps the contract, or `None` if it does not.
+    pub fn from_contract(runner: &Runner, overrides: &Overrides) -> Result<Option<Self>> {
+        let (program, declared) = (&runner.program, overrides.declared());
+        let gets_n_otherwise = overrides.mode.is_some_and(|mode| mode != InputMode::Stdin)
+            || program.has_placeholder()
+            || program.has_typed_lines()
+            || program.called_function().is_some()
+            || program.facts().ignores_standard_input;
+        let is_read_otherwise = declared.is_local_search || declared.count_pattern.is_some();
+        if gets_n_otherwise || is_read_otherwise || overrides.takes_several == Some(true) {
+            return Ok(None);
+        }
+        Ok(contract::reading(runner, declared)?.map(|reading| Self {
+            mode: InputMode::Stdin,
+            reading,
+            follows_size: true,
+            fixed_sizes: Vec::new(),
+            constant: None,
+            takes_several: false,
+        }))
+    }
+
     pub fn discover(runner: &Runner, overrides: &Overrides) -> Result<Self> {
         let found =
             overrides.mode.map_or_else(|| input_mode::find(runner), |given| Ok(Some(given)))?;
@@ -107,7 +134,6 @@ impl ProgramProfile {
         samples.extend(probes.iter().map(|(size, run)| run.sized(*size)));
 
         let mut declared = overrides.declared();
-        declared.is_local_search |= runner.program.facts().uses_randomness;
         // LeetCode's problem 51 asks for every board.
         if probes.iter().any(|(_, run)| callers::returns_a_list_of_boards(run.text.content())) {
             declared.amount.get_or_insert(Amount::All);

@@ -1,6 +1,7 @@
 //! Turns a command or a source file into the runnable programs that `verify`, `grade` and `compare` judge.
 
 use queenlab_core::error::Result;
+use queenlab_reader::contract;
 
 use super::contest::{self, Recognized};
 use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers};
@@ -183,9 +184,14 @@ impl Entry {
         }
         let any_call = runner.program.call(InputMode::Stdin, &[FIRST_PROBE]);
         let files_before = file_stamps(&any_call);
-        let entry = Self::discover(runner, settings)?;
+        let entry = match ProgramProfile::from_contract(&runner, &settings.overrides)? {
+            // With no right answer, the program may be missing the board that a judge would give it.
+            Some(profile) if profile.reading.has_right_answers => Self::freeform(runner, profile),
+            Some(profile) => Self::recognize(runner, profile, settings)?,
+            None => Self::discover(runner, settings)?,
+        };
         let entry = Self { writes_files: file_stamps(&any_call) != files_before, ..entry };
-        if entry.has_right_answers() || !entry.has_ended()? || !entry.writes_files {
+        if !entry.writes_files || entry.has_right_answers() || !entry.has_ended()? {
             return Ok(entry);
         }
         let mut program = entry.runner.program.clone();
@@ -200,15 +206,26 @@ impl Entry {
 
     fn discover(runner: Runner, settings: &Settings<'_>) -> Result<Self> {
         let profile = ProgramProfile::discover(&runner, &settings.overrides)?;
-        let prints_a_formula = || runner.has_printed(|text| header_in(text).is_some());
-        let usage = if !profile.reading.has_right_answers && prints_a_formula() {
-            Usage::Formula
-        } else if let Some(recognized) = contest::recognize(&runner, &profile, settings)? {
-            Usage::Recognized(recognized)
-        } else {
-            Usage::Freeform(Box::new(profile))
-        };
-        Ok(Self { writes_files: runner.program.answers_in_files, runner, usage })
+        if !profile.reading.has_right_answers
+            && runner.has_printed(|text| header_in(text).is_some())
+        {
+            return Ok(Self { usage: Usage::Formula, ..Self::freeform(runner, profile) });
+        }
+        Self::recognize(runner, profile, settings)
+    }
+
+    fn recognize(runner: Runner, profile: ProgramProfile, settings: &Settings<'_>) -> Result<Self> {
+        let recognized = contest::recognize(&runner, &profile, settings)?;
+        let entry = Self::freeform(runner, profile);
+        Ok(match recognized {
+            Some(recognized) => Self { usage: Usage::Recognized(recognized), ..entry },
+            None => entry,
+        })
+    }
+
+    fn freeform(runner: Runner, profile: ProgramProfile) -> Self {
+        let usage = Usage::Freeform(Box::new(profile));
+        Self { writes_files: runner.program.answers_in_files, runner, usage }
     }
 
     /// The online judge whose input format this entry point is known to read.
@@ -281,6 +298,14 @@ impl Entry {
             Usage::Recognized(recognized) => recognized.examine(program, settings)?,
             Usage::Formula => formula::examine(&runner, settings)?,
         };
+        // A program that has broken the contract at some size is judged again, as one with free output.
+        let was_strict = matches!(&usage, Usage::Freeform(profile) if profile.reading.is_contract);
+        if was_strict
+            && runner.has_printed(|text| contract::parse(text).is_err())
+            && examination.has_an_unreadable_case()
+        {
+            return Self::discover(runner.with_new_time(), settings)?.examine(settings);
+        }
         if let Some(built) = &program.built {
             // A script has no build step that would notice a missing library, so that shows only in a run's
             // errors.

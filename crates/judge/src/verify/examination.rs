@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use queenlab_core::sys::wording::{joined, ranges};
+
 use super::Job;
 use super::score::{self, CaseResult, ScoredCase};
 use crate::check::{Failure, FailureKind};
@@ -24,6 +26,10 @@ pub struct Examination {
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
     pub cases: Vec<ScoredCase>,
+    /// The sizes that are neither right nor a failure, by the reason. `{n}` in a reason stands for them.
+    pub left_out: BTreeMap<&'static str, Vec<usize>>,
+    /// Whether too few boards were tried for a pass to show much.
+    pub has_thin_evidence: bool,
     /// What the program was seen to do, such as counting or listing solutions.
     pub job: Option<Job>,
     /// The sizes at which every answer was right, each with a call that can be repeated to time the program.
@@ -48,21 +54,43 @@ impl Examination {
         /// The highest share for a program that fails, so that it loses points even if every single case
         /// passed.
         const MOST_WITH_A_FAILURE: f64 = 0.99;
-        let unreadable = CaseResult::Failed(FailureKind::Unreadable);
-        let has_an_unreadable_case = self.cases.iter().any(|case| case.result == unreadable);
         match self.failure_kind() {
             None => Some(1.0),
             Some(FailureKind::Unreadable) => None,
             // An unreadable case leaves the score open only if the program was right at some size. A program
             // that was never right is at fault whatever else it prints.
-            _ if !self.right_at.is_empty() && has_an_unreadable_case => None,
+            _ if !self.right_at.is_empty() && self.has_an_unreadable_case() => None,
             Some(_) => Some(score::share(&self.cases).min(MOST_WITH_A_FAILURE)),
         }
     }
 
-    /// Adds the open boards of `sizes` as cases with this `result`.
-    pub(super) fn add_sizes(&mut self, sizes: &[usize], result: CaseResult) {
-        self.cases.extend(sizes.iter().map(|&size| ScoredCase::open_board(size, result)));
+    pub(super) fn has_an_unreadable_case(&self) -> bool {
+        self.cases.iter().any(|case| case.result == CaseResult::Failed(FailureKind::Unreadable))
+    }
+
+    pub(super) fn leave_out(&mut self, reason: &'static str, size: usize) {
+        self.left_out.entry(reason).or_default().push(size);
+    }
+
+    /// Phrases that say which sizes were left out, and why, the smallest sizes first.
+    pub(super) fn omissions(&self) -> Vec<String> {
+        let mut all: Vec<_> = self.left_out.iter().collect();
+        all.sort_by_key(|(_, sizes)| *sizes);
+        all.iter().map(|(reason, sizes)| reason.replace("{n}", &ranges(sizes))).collect()
+    }
+
+    /// Sets the text after "OK: " to `right`, which says what was right, and what was left out.
+    pub(super) fn set_coverage(&mut self, right: impl IntoIterator<Item = String>) {
+        self.coverage = joined(right.into_iter().chain(self.omissions()), "; ");
+    }
+
+    /// All that a pass does not show.
+    pub fn all_not_judged(&self) -> Vec<String> {
+        let mut all = self.not_judged.clone();
+        if self.has_thin_evidence && self.failure.is_none() {
+            all.push("any other board, and one can be right by luck".into());
+        }
+        all
     }
 
     pub fn sizes(&self) -> Vec<usize> {

@@ -41,7 +41,7 @@ fn describe_with(examination: &Examination, edit: fn(&str) -> String) -> String 
         None => text += &format!("OK: {}.\n", edit(&examination.coverage)),
     }
     let remarks = [
-        ("Not judged", &examination.not_judged),
+        ("Not judged", &examination.all_not_judged()),
         ("Warning", &examination.warnings),
         ("Note", &examination.notes),
     ];

@@ -5,18 +5,16 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::ranges;
 use queenlab_reader::words;
 
-use super::score::{CaseResult, StopRule};
+use super::test_loop::{Demand, SMALLEST_USUAL, Trial, open_boards};
 use super::{Examination, Settings};
-use crate::check::{Failure, Fault, formula};
+use crate::check::{Failure, Fault, Ruling, formula};
 use crate::formats::dimacs::header_in;
-use crate::programs::{InputMode, RunOutput, Runner};
+use crate::programs::{InputMode, Runner};
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
 /// that appear only with two-digit row numbers, or with long lines.
 const SIZES: [usize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 20];
 const PROBES: [usize; 2] = [5, 6];
-/// The smallest size for which a program must print a formula.
-const SMALLEST: usize = 4;
 
 /// Finds how the program takes the size, by seeing which way of passing it changes the DIMACS header.
 fn find_mode(runner: &Runner) -> Result<Option<InputMode>> {
@@ -54,44 +52,50 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         }
     };
 
-    let mut stop_rule = StopRule::new(settings.is_scored);
-    for (index, &size) in sizes.iter().enumerate() {
-        (settings.tried)(sizes.len());
-        let run = runner.run(mode, &[size])?;
-        let is_optional = size < SMALLEST && settings.sizes().is_none();
-        if is_optional && !run.was_stopped() && header_in(run.text.content()).is_none() {
-            // The program may answer a tiny board directly, without a formula. Only "no solution" for n = 1
-            // is a failure.
+    let mut notes = Vec::new();
+    let cases = open_boards(&sizes, settings.sizes().is_some() || mode == InputMode::Nothing);
+    settings.test_loop().run(&cases, &mut result, |case| {
+        let (size, run) = (case.input, runner.run(mode, &[case.input])?);
+        let failed = |failure: Failure| Ok(Some(Trial::from_run(failure.in_run(&run, size), &run)));
+        let lacks_a_formula = !run.was_stopped() && header_in(run.text.content()).is_none();
+        let may_do_without = case.demand != Demand::Named || run.fails_a_size_assertion(size);
+        if size < SMALLEST_USUAL && lacks_a_formula && may_do_without {
+            // The program may answer a tiny board directly. Only "no solution" for n = 1 is a failure.
             let denies =
                 |line: &str| words::DENIAL.is_match(line) && !words::REFUSAL.is_match(line);
-            if size == 1 && run.text.lines().any(denies) {
-                let fault = Fault::Solvable(Solution::new(vec![0]));
-                let failure = Failure::from_fault(fault, &Problem::open(size)).in_run(&run, size);
-                result.add_sizes(&[size], CaseResult::Failed(failure.kind));
-                result.failure = Some(failure);
-                if stop_rule.stops_after_failure(false) {
-                    break;
-                }
-            }
-            continue;
+            let fault = Fault::Solvable(Solution::new(vec![0]));
+            let is_wrong = size == 1 && run.text.lines().any(denies);
+            return if is_wrong {
+                failed(Failure::from_fault(fault, &Problem::open(1)))
+            } else {
+                Ok(None)
+            };
         }
-        let failure = if run.ended_normally() {
-            let Some(failure) = check_formula(&run, size, settings, &mut result)? else { continue };
-            failure
-        } else if size < SMALLEST && run.fails_a_size_assertion(size) {
-            continue;
-        } else {
-            Failure::from_ending(&run, settings.limits.timeout)
+        if !run.ended_normally() {
+            return failed(Failure::from_ending(&run, settings.limits.timeout));
+        }
+        let findings = match formula::check(
+            &Problem::open(size),
+            &run.text,
+            settings.numbering,
+            &settings.context(),
+        ) {
+            Err(Error::Input(cause)) => return failed(Failure::unreadable(cause)),
+            findings => findings?,
         };
-        result.add_sizes(&[size], CaseResult::Failed(failure.kind));
-        result.failure.get_or_insert(failure.in_run(&run, size));
-        if stop_rule.stops_after_failure(run.was_stopped()) {
-            result.add_sizes(&sizes[index + 1..], CaseResult::NotTried);
-            break;
+        if let Some(doubt) = findings.doubt {
+            return failed(Failure::unreadable(doubt));
         }
-    }
+        if let Some(fault) = findings.fault {
+            let drawing = fault.drawing + &fault.explanation;
+            return failed(Failure { drawing, ..Failure::wrong(fault.cause.to_string()) });
+        }
+        notes =
+            findings.remarks.iter().map(|remark| format!("at n = {size}: {}", remark.0)).collect();
+        let excuse = findings.is_undecided.then_some("n = {n} could not be decided");
+        Ok(Some(Trial { excuse, ..Trial::from_run(Ruling::Right, &run) }))
+    })?;
     if result.failure.is_some() {
-        result.notes.clear();
         return Ok(result);
     }
     if result.right_at.is_empty() {
@@ -99,34 +103,6 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
             "the SAT solver could not decide whether this formula is right; try smaller --sizes";
         return Err(Error::Limit(cause.into()));
     }
-    result.coverage = format!("right for n = {}", ranges(&result.sizes()));
-    Ok(result)
-}
-
-/// Checks the formula that `run` printed. Returns its failure, or else records in `result` what was proved.
-fn check_formula(
-    run: &RunOutput,
-    size: usize,
-    settings: &Settings<'_>,
-    result: &mut Examination,
-) -> Result<Option<Failure>> {
-    let (problem, context) = (Problem::open(size), settings.context());
-    let findings = match formula::check(&problem, &run.text, settings.numbering, &context) {
-        Err(Error::Input(cause)) => return Ok(Some(Failure::unreadable(cause))),
-        findings => findings?,
-    };
-    if let Some(doubt) = findings.doubt {
-        return Ok(Some(Failure::unreadable(doubt)));
-    }
-    if let Some(fault) = findings.fault {
-        let drawing = fault.drawing + &fault.explanation;
-        return Ok(Some(Failure { drawing, ..Failure::wrong(fault.cause.to_string()) }));
-    }
-    result.notes =
-        findings.remarks.iter().map(|remark| format!("at n = {size}: {}", remark.0)).collect();
-    if !findings.is_undecided {
-        result.add_sizes(&[size], CaseResult::Passed);
-        result.right_at.insert(size, run.call.clone());
-    }
-    Ok(None)
+    result.set_coverage([format!("right for n = {}", ranges(&result.sizes()))]);
+    Ok(Examination { notes, ..result })
 }

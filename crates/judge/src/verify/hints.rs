@@ -1,6 +1,7 @@
-//! Guessing a program's mistake. A hint is given only if it predicts every answer that was seen.
+//! Guessing a program's mistake. A hint is given only if it predicts every answer that was seen, and no other
+//! known mistake does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use queenlab_core::board::{Problem, Solution, Square, validate};
 use queenlab_core::contract::{Context, Task};
@@ -77,7 +78,10 @@ impl Observation {
 /// The count that a program with some mistake would give.
 type Mistake = fn(&Problem) -> Option<u128>;
 
-const MISTAKES: [(&str, Mistake); 7] = [
+const MISTAKES: [(&str, Mistake); 8] = [
+    ("The counts are one too high: does the counter start at 1?", |problem| {
+        Some(count(problem)? + 1)
+    }),
     (
         "These are the counts up to rotation and reflection, but all solutions are wanted.",
         |problem| unique::classes(count(problem)?, problem, &Context::new()).ok(),
@@ -125,12 +129,17 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     }),
 ];
 
-/// The hint for a mistake that explains all of `observations`, at least one of which is a wrong answer.
-pub(super) fn explain(observations: &[Observation]) -> Option<String> {
-    narrow_counter(observations).or_else(|| {
-        let hint = miscount(observations).or_else(|| search_bug(observations));
-        hint.or_else(|| swapped_axes(observations)).map(String::from)
-    })
+/// The hint for the one mistake that explains all of `observations`, at least one of which is a wrong answer.
+/// `by_size` is what the size of the failing board suggests, if no known mistake fits.
+pub(super) fn explain(observations: &[Observation], by_size: Option<String>) -> Option<String> {
+    let known = [miscounts(observations), search_bugs(observations)].concat();
+    let known = known.into_iter().chain(swapped_axes(observations)).map(String::from);
+    let mut fitting: BTreeSet<_> = known.chain(narrow_counter(observations)).collect();
+    match fitting.len() {
+        0 => by_size,
+        1 => fitting.pop_first(),
+        _ => None,
+    }
 }
 
 fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
@@ -153,7 +162,7 @@ fn narrow_counter(observations: &[Observation]) -> Option<String> {
     ))
 }
 
-fn miscount(observations: &[Observation]) -> Option<&'static str> {
+fn miscounts(observations: &[Observation]) -> Vec<&'static str> {
     let mut counts = counts(observations);
     // Many programs handle n = 1 as a special case, so a right answer there rules out no mistake.
     counts.retain(|&(problem, claimed)| problem.size() > 1 || claimed != 1);
@@ -163,18 +172,23 @@ fn miscount(observations: &[Observation]) -> Option<&'static str> {
         })
     };
     if counts.len() < LEAST_OBSERVATIONS || predicts(count) {
-        return None;
+        return Vec::new();
     }
     let has_a_grid = counts.iter().any(|(problem, _)| !problem.blocked().is_empty());
     let has_two_colors = counts.iter().all(|(problem, _)| problem.colors() == 2);
     if has_two_colors && predicts(|problem| Some(count(problem)? / 2)) {
-        return Some("The counts are exactly half: are the two colors not told apart?");
+        return vec!["The counts are exactly half: are the two colors not told apart?"];
     }
     let with_a_grid: &[_] = if has_a_grid { &MISTAKES_WITH_A_GRID } else { &[] };
-    MISTAKES.iter().chain(with_a_grid).find(|entry| predicts(entry.1)).map(|&(hint, _)| hint)
+    MISTAKES
+        .iter()
+        .chain(with_a_grid)
+        .filter(|entry| predicts(entry.1))
+        .map(|&(hint, _)| hint)
+        .collect()
 }
 
-fn search_bug(observations: &[Observation]) -> Option<&'static str> {
+fn search_bugs(observations: &[Observation]) -> Vec<&'static str> {
     let is_small = |seen: &&Observation| {
         seen.problem.colors() == 1 && seen.problem.size() <= search_bugs::MAX_SIZE
     };
@@ -184,9 +198,9 @@ fn search_bug(observations: &[Observation]) -> Option<&'static str> {
     let no_bug = Bug::Diagonals(|queen, square, _| search_bugs::attacks(queen, square));
     let fits_all = |bug| small.iter().all(|seen| seen.fits(bug));
     if !has_enough_evidence || fits_all(no_bug) {
-        return None;
+        return Vec::new();
     }
-    BUGS.into_iter().find(|&(_, bug)| fits_all(bug)).map(|(hint, _)| hint)
+    BUGS.into_iter().filter(|&(_, bug)| fits_all(bug)).map(|(hint, _)| hint).collect()
 }
 
 fn swapped_axes(observations: &[Observation]) -> Option<&'static str> {

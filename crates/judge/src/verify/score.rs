@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
-
 use crate::check::{Failure, FailureKind};
 
 /// All cases that have the same right answer together weigh at most as much as this many single cases.
@@ -12,8 +9,6 @@ use crate::check::{Failure, FailureKind};
 const MOST_WEIGHT_OF_AN_ANSWER: usize = 2;
 /// The most that a program earns if one constant answer would have passed the same cases.
 const MOST_FOR_A_CONSTANT: f64 = 0.15;
-/// Testing ends once this many runs had to be stopped, because each of them can cost a whole time limit.
-const MOST_STOPPED_RUNS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CaseResult {
@@ -36,32 +31,6 @@ pub struct ScoredCase {
     /// Cases with the same right answer have the same text here.
     pub answer: String,
     pub result: CaseResult,
-}
-
-impl ScoredCase {
-    pub(super) fn open_board(size: usize, result: CaseResult) -> Self {
-        let is_unsolvable = published_count(&Problem::open(size)) == Some(0);
-        let answer = if is_unsolvable { "none".into() } else { format!("that of n = {size}") };
-        Self { size: Some(size), answer, result }
-    }
-}
-
-/// Decides when to stop testing a program that has failed.
-pub(super) struct StopRule {
-    is_scored: bool,
-    stopped_runs: usize,
-}
-
-impl StopRule {
-    pub fn new(is_scored: bool) -> Self {
-        Self { is_scored, stopped_runs: 0 }
-    }
-
-    /// Notes a failure, and says whether the test ends with it.
-    pub fn stops_after_failure(&mut self, was_stopped: bool) -> bool {
-        self.stopped_runs += usize::from(was_stopped);
-        !self.is_scored || self.stopped_runs == MOST_STOPPED_RUNS
-    }
 }
 
 /// The share of the points that `cases` earn, from 0 to 1.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use queenlab_core::contract::Context;
 
+use super::test_loop::TestLoop;
 use crate::check::reference::Answers;
 use crate::formats::contests::{Case, Contest};
 use crate::formats::dimacs::Numbering;
@@ -61,6 +62,10 @@ impl<'a> Settings<'a> {
     /// tested as far as time allows.
     pub(super) fn sizes(&self) -> Option<&[usize]> {
         self.overrides.sizes.as_deref()
+    }
+
+    pub(super) fn test_loop(&self) -> TestLoop<'_> {
+        TestLoop { timeout: self.limits.timeout, is_scored: self.is_scored, tried: self.tried }
     }
 
     /// The context in which reference answers are computed.

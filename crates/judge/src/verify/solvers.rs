@@ -14,9 +14,11 @@ use queenlab_core::solvers::{default_solver, reference_solver_for};
 use queenlab_core::sys::panics;
 use queenlab_core::sys::wording::joined;
 
+use super::Examination;
 use super::generate::{any_board, board};
 use super::shrink::{Attempt, shrink};
-use crate::check::{Fault, reference};
+use super::test_loop::{Demand, TestCase, TestLoop, Trial};
+use crate::check::{Failure, FailureKind, Fault, Ruling, reference};
 use crate::formats::contests::{Case, Claim};
 use crate::formats::diagram;
 
@@ -225,43 +227,62 @@ enum Examined {
 impl SolverTester<'_> {
     fn run(&mut self, series: &Series) -> Result<Option<Counterexample>> {
         let mut random = Rng::with_seed(self.plan.seed);
-        let mut is_slow = false;
         let mut sizes =
             self.plan.sizes.map_or_else(|| (0..=series.largest).collect(), <[_]>::to_vec);
         if self.plan.sizes.is_some() && series.colors == 2 {
             // Two colors are far harder, so the larger of the requested sizes are tested with one color only.
             sizes.retain(|&size| size <= series.least);
         }
+        // Each input is a board, with its number among those of its size.
+        let mut cases = Vec::new();
         for size in sizes {
-            let is_required = size <= series.least || self.plan.sizes.is_some();
-            let mut problems = vec![board(size, series.colors, [], [])?];
-            for _ in 0..RANDOM_BOARDS.min(size * size) {
-                problems.push(any_board(size, series.colors, &mut random)?);
-            }
-            for (index, problem) in problems.into_iter().enumerate() {
-                if is_slow && !is_required {
-                    return Ok(None);
-                }
-                if (is_slow || self.longest_start_up() > SLOW) && index > RANDOM_BOARDS_IF_SLOW {
-                    break;
-                }
-                let timeout =
-                    if is_required { self.required_timeout() } else { self.short_timeout() };
-                match self.examine(&problem, timeout)? {
-                    Examined::Wrong(mistake) => return self.minimize(problem, mistake).map(Some),
-                    Examined::Declined => {}
-                    Examined::TimedOut if is_required => return Err(self.too_slow(size, series)),
-                    Examined::TimedOut => return Ok(None),
-                    Examined::Right(search_time) => {
-                        self.coverage.add(&problem);
-                        // Slowness is decided anew for each board, so that one hiccup of the machine on a
-                        // small board does not cancel the larger boards.
-                        is_slow = search_time > SLOW.max(self.longest_start_up());
-                    }
-                }
+            let demand = Demand::at(size, self.plan.sizes.is_some(), series.least);
+            for index in 0..=RANDOM_BOARDS.min(size * size) {
+                let problem = if index == 0 {
+                    board(size, series.colors, [], [])?
+                } else {
+                    any_board(size, series.colors, &mut random)?
+                };
+                cases.push(TestCase {
+                    input: (index, problem),
+                    size: Some(size),
+                    demand,
+                    answer: String::new(),
+                });
             }
         }
-        Ok(None)
+
+        let (mut is_slow, mut mistake) = (false, None);
+        let test_loop = TestLoop { timeout: SHORT_TIMEOUT, is_scored: false, tried: &|_| {} };
+        let failed = test_loop.run(&cases, &mut Examination::default(), |case| {
+            let ((index, problem), is_optional) = (&case.input, case.demand == Demand::Optional);
+            let gets_fewer = is_slow || self.longest_start_up() > SLOW;
+            if (is_slow && is_optional) || (gets_fewer && *index > RANDOM_BOARDS_IF_SLOW) {
+                return Ok(None);
+            }
+            let timeout = if is_optional { self.short_timeout() } else { self.required_timeout() };
+            let failed = |kind| Some(Trial::new(Failure::new(kind, ""), timeout));
+            Ok(match self.examine(problem, timeout)? {
+                Examined::Declined => None,
+                Examined::TimedOut => failed(FailureKind::TimeOut),
+                Examined::Wrong(found) => {
+                    mistake = Some(found);
+                    failed(FailureKind::Wrong)
+                }
+                Examined::Right(search_time) => {
+                    self.coverage.add(problem);
+                    // Slowness is decided anew for each board, so that one hiccup of the machine on a small
+                    // board does not cancel the larger boards.
+                    is_slow = search_time > SLOW.max(self.longest_start_up());
+                    Some(Trial::new(Ruling::Right, search_time))
+                }
+            })
+        })?;
+        match (failed.map(|case| &case.input.1), mistake) {
+            (Some(problem), Some(mistake)) => self.minimize(problem.clone(), mistake).map(Some),
+            (Some(problem), None) => Err(self.too_slow(problem.size(), series)),
+            (None, _) => Ok(None),
+        }
     }
 
     fn required_timeout(&self) -> Duration {

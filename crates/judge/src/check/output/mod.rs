@@ -4,6 +4,7 @@
 //! Otherwise the output is called unreadable, and the message says what would settle the doubt. Any text that
 //! could be an answer but is not judged is quoted to the user.
 
+mod contract;
 mod inputs;
 mod omissions;
 mod placements;
@@ -56,7 +57,8 @@ pub(crate) fn judge_parsed<'a>(
     let remarks = Vec::new();
     let mut judge =
         Judge { problem, text, placements: &placements, parsed: &parsed, inputs, remarks };
-    let ruling = judge.rule()?;
+    let ruling =
+        if inputs.reading.is_contract { judge.rule_by_the_contract()? } else { judge.rule()? };
     let remarks = judge.remarks;
     Ok(Judged { ruling, remarks, placements, parsed })
 }
@@ -82,17 +84,21 @@ pub(crate) fn judge_run<'a>(
     let message = run.error_message();
     let denies = words::DENIAL.is_match(message) || words::SURRENDER.is_match(message);
     let is_unsolvable = published_solvable(problem) == Some(false);
+    // `void main` leaves an arbitrary exit code, and no error message.
+    let may_be_void_main =
+        run.ended_normally() && run.finished.stderr.is_empty() && !text.trim().is_empty();
     judged.ruling = if run.was_stopped() {
         Failure::from_ending(run, timeout).into()
     } else if words::REFUSAL.is_match(message) || run.fails_a_size_assertion(problem.size()) {
         Ruling::Refused
-    } else if is_unsolvable && (denies || run.ended_normally()) {
+    } else if is_unsolvable && denies {
         Ruling::Right
     } else if denies && inputs.reading.is_local_search {
         Ruling::GaveUp
-    } else if run.ended_normally() && run.finished.stderr.is_empty() {
-        // With nothing on standard error, the exit code may just be the arbitrary one that `void main`
-        // leaves.
+    } else if is_unsolvable && run.ended_normally() {
+        // Silence means "no solution" only after a clean exit. Here the program has just not answered.
+        Ruling::Refused
+    } else if may_be_void_main && !matches!(judged.ruling, Ruling::Right) {
         judged.ruling
     } else {
         Failure::from_ending(run, timeout).into()

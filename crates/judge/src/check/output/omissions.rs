@@ -25,7 +25,10 @@ impl Judge<'_> {
         let is_round = listed == 20 || (listed > 0 && listed.is_multiple_of(50));
         let are_examples =
             reading.sizes_seen == 1 && matches!(listed, 1..=5 | 10) && 2 * listed < count;
-        reading.declared.amount.is_none() && listed < count && (is_round || are_examples)
+        !reading.is_contract
+            && reading.declared.amount.is_none()
+            && listed < count
+            && (is_round || are_examples)
     }
 
     /// The failure of an output that lacks some of the solutions or the count that this program is expected
@@ -83,7 +86,7 @@ impl Judge<'_> {
         }))
     }
 
-    fn no_answer(&self, fault: Fault) -> Failure {
+    pub(super) fn no_answer(&self, fault: Fault) -> Failure {
         let cause = "it prints no answer, but there is a solution".into();
         Failure { cause, ..self.wrong(fault) }
     }

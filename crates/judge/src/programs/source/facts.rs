@@ -22,7 +22,8 @@ pub struct Facts {
     pub needs_arguments: bool,
     /// The command-line option that the source declares for the board size, such as `--size`.
     pub size_option: Option<String>,
-    /// Whether the program draws random numbers, even if they are the same in every run.
+    /// Whether the source seems to draw random numbers. That only makes more runs worthwhile: it is for those
+    /// runs to show whether the program is random.
     pub uses_randomness: bool,
     /// Whether runs that start in the same second get the same random numbers, as after `srand(time(0))`.
     pub is_seeded_by_the_second: bool,

@@ -4,7 +4,6 @@ mod inputs;
 mod lenient;
 mod recognition;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,10 +15,10 @@ use queenlab_core::sys::wording::counted;
 
 use super::generate::EASY;
 use super::hints::{self, Observation};
-use super::score::{CaseResult, ScoredCase, StopRule};
 use super::shrink::{Attempt, shrink};
+use super::test_loop::{Demand, LARGEST_REQUIRED, TestCase, Trial};
 use super::{Examination, Settings};
-use crate::check::{Failure, FailureKind, reference};
+use crate::check::{Failure, FailureKind, Ruling, reference};
 use crate::formats::contests::{Case, Claim, Contest, Inputs, Marks};
 use crate::formats::diagram;
 use crate::process::{Bounds, Ending};
@@ -226,70 +225,46 @@ impl ContestTester<'_> {
             notes: note.into_iter().collect(),
             ..Examination::default()
         };
-        let mut cases = 0;
-        let mut too_slow_from = None;
-        let mut stop_rule = StopRule::new(self.settings.is_scored);
-        let mut wrong_at = BTreeSet::new();
-        for (index, input) in inputs.iter().enumerate() {
-            (self.settings.tried)(inputs.len());
-            let size = input[0].problem.size();
-            let is_long_search =
-                input.len() == 1 && input[0].problem.is_open() && input[0].task != Task::First;
-            if is_long_search && too_slow_from.is_some_and(|limit| size >= limit) {
-                continue;
-            }
-            let run = self.run(input)?;
-            let may_be_slow = is_long_search && size > EASY && self.settings.sizes().is_none();
-            if may_be_slow && run.failure_kind() == Some(FailureKind::TimeOut) {
-                too_slow_from = Some(size);
-                continue;
-            }
-            result.cases.push(self.scored(input, CaseResult::from_failure(run.failure.as_ref()))?);
-            if run.failure.is_none() {
-                cases += input.len();
-                if input.len() == 1 {
-                    result.right_at.entry(size).or_insert(run.output.call.clone());
-                }
-                continue;
-            }
-            if input.len() == 1 {
-                wrong_at.insert(size);
-            }
-            let is_the_end = stop_rule.stops_after_failure(run.output.was_stopped());
-            if result.failure.is_none() {
-                result.failure = self.investigate(input.clone(), run, &singles)?;
-            }
-            if is_the_end {
-                // The remaining inputs are recorded only for a score, because their right answers take time
-                // to compute.
-                if self.settings.is_scored {
-                    for input in &inputs[index + 1..] {
-                        result.cases.push(self.scored(input, CaseResult::NotTried)?);
-                    }
-                }
-                break;
-            }
+        let cases = inputs.iter().map(|input| self.test_case(input)).collect::<Result<Vec<_>>>()?;
+        let mut boards = 0;
+        let failed = self.settings.test_loop().run(&cases, &mut result, |case| {
+            let JudgedRun { failure, output, .. } = self.run(case.input)?;
+            boards += case.input.len() * usize::from(failure.is_none());
+            Ok(Some(Trial::from_run(failure.map_or(Ruling::Right, Ruling::from), &output)))
+        })?;
+        if let Some(case) = failed
+            && let Some(output) = result.failure.as_ref().and_then(|failure| failure.run.clone())
+        {
+            let claims = self.parse(case.input, &output).ok();
+            let run = JudgedRun { failure: result.failure.take(), output, claims };
+            result.failure = self.investigate(case.input.to_vec(), run, &singles)?;
         }
-        result.right_at.retain(|size, _| !wrong_at.contains(size));
-        result.coverage = format!(
-            "right on {} with {} (format {}, seed {})",
-            counted(result.cases.len(), "input"),
-            counted(cases, "case"),
-            self.contest.name,
-            self.settings.seed
-        );
-        if let Some(size) = too_slow_from {
-            result.coverage += &format!(
-                ".\nOpen boards from n = {size} on were left out: the program would need a longer --timeout"
-            );
-        }
+        let (inputs, boards) = (counted(result.cases.len(), "input"), counted(boards, "case"));
+        let (name, seed) = (self.contest.name, self.settings.seed);
+        result.set_coverage([format!(
+            "right on {inputs} with {boards} (format {name}, seed {seed})"
+        )]);
         Ok(result)
     }
 
-    fn scored(&self, input: &[Case], result: CaseResult) -> Result<ScoredCase> {
-        let size = (input.len() == 1).then(|| input[0].problem.size());
-        let (_, answer) = right_answers(self.contest, input, self.settings.answers, &self.context)?;
-        Ok(ScoredCase { size, answer, result })
+    fn test_case<'c>(&self, input: &'c [Case]) -> Result<TestCase<&'c [Case]>> {
+        let Case { problem, task, .. } = &input[0];
+        let size = (input.len() == 1).then(|| problem.size());
+        // A judge that the user has named sets the sizes, and only its longest searches may be too slow. A
+        // recognized format is held to no more than free output is, which in two colors is one size less.
+        let is_a_long_search = size.is_some() && problem.is_open() && *task != Task::First;
+        let largest_required = match self.settings.contest {
+            None => LARGEST_REQUIRED + 1 - problem.colors(),
+            Some(_) if is_a_long_search => EASY,
+            Some(_) => usize::MAX,
+        };
+        let largest = input.iter().map(|case| case.problem.size()).max().unwrap_or(0);
+        let demand = Demand::at(largest, self.settings.sizes().is_some(), largest_required);
+        let mut answer = String::new();
+        if self.settings.is_scored {
+            (_, answer) = right_answers(self.contest, input, self.settings.answers, &self.context)?;
+        }
+        Ok(TestCase { input, size, demand, answer })
     }
 
     /// Shrinks a failing `input`, and looks for a hint about the cause by running the program on some of
@@ -325,8 +300,7 @@ impl ContestTester<'_> {
                 self.hint_on_wording(singles)?
             }
             ([case], Some(FailureKind::Wrong)) => {
-                let explanation = hints::explain(&self.observe(case, singles)?);
-                explanation.or_else(|| hints::for_size(case.problem.size()))
+                hints::explain(&self.observe(case, singles)?, hints::for_size(case.problem.size()))
             }
             ([case], _) => hints::for_size(case.problem.size()),
             _ => None,

@@ -20,6 +20,7 @@ const OTHERS: [&str; 5] = ["lanqiao", "cses1624", "aoj", "uva750", "batch"];
 /// The board size for these trials. Its counts are too large to be matched by chance, and are still quick to
 /// compute with two colors.
 const SIZE: usize = 7;
+const SMALL_SIZE: usize = 5;
 /// No rotation or reflection maps the blocked squares to themselves, and the given queens can be completed to
 /// exactly one solution.
 const BLOCKED: [(usize, usize); 3] = [(0, 1), (2, 4), (5, 3)];
@@ -39,6 +40,7 @@ struct Reply {
     call: Call,
     count: Option<u128>,
     is_right: bool,
+    is_late: bool,
 }
 
 impl Reply {
@@ -56,10 +58,7 @@ pub(in crate::verify) fn recognize(
     settings: &Settings<'_>,
 ) -> Result<Option<Recognized>> {
     let (program, reading, overrides) = (&runner.program, &profile.reading, &settings.overrides);
-    let is_described = overrides.mode.is_some()
-        || !overrides.prints.is_empty()
-        || overrides.answer.is_some()
-        || program.has_typed_lines();
+    let is_described = overrides.describe_the_program() || program.has_typed_lines();
     let takes_no_lines =
         program.facts().ignores_standard_input || profile.mode == InputMode::Argument;
     let answers_sizes = profile.follows_size && reading.has_right_answers;
@@ -72,18 +71,30 @@ pub(in crate::verify) fn recognize(
     let others: &[&str] = if answers_sizes { &[] } else { &OTHERS };
     let contests = SIZE_FIRST.iter().chain(others).map(|name| name.parse());
     let contests = contests.collect::<Result<Vec<&Contest>>>()?;
-    let marked = ask(runner, &contests, marked_case, settings)?;
+    let mut size = SIZE;
+    let mut marked = ask(runner, &contests, |contest| marked_case(contest, size), settings)?;
+    // A slow program that reads a grid of numbers needs a smaller one, or else it would be judged without a grid.
+    let is_a_slow_grid =
+        |reply: &Reply| reply.is_late && ["grid", "lanqiao"].contains(&reply.contest.name);
+    let slow: Vec<_> =
+        marked.iter().filter(|reply| is_a_slow_grid(reply)).map(|reply| reply.contest).collect();
+    if !answers_sizes && !slow.is_empty() && !marked.iter().any(|reply| reply.is_right) {
+        size = SMALL_SIZE;
+        marked = ask(runner, &slow, |contest| marked_case(contest, size), settings)?;
+    }
     if let Some(reply) = marked.iter().find(|reply| reply.is_right) {
         return Ok(Some(Recognized { contest: reply.contest, is_certain: true }));
     }
+    let one_color = settings.answers.count(&Problem::open(size), &settings.context())?;
 
     // A wrong program still shows its format if the blocked squares change its count.
     let counted: Vec<_> = marked
         .iter()
         .filter(|reply| reply.count.is_some() && reply.contest.inputs.marks == Marks::Blocked)
+        .filter(|reply| !answers_sizes || reply.count != Some(one_color))
         .collect();
     let contests: Vec<_> = counted.iter().map(|reply| reply.contest).collect();
-    let open = ask(runner, &contests, open_case, settings)?;
+    let open = ask(runner, &contests, |contest| open_case(contest, size), settings)?;
     let mut reacting = Vec::new();
     for (open, marked) in open.iter().zip(&counted) {
         let has_changed = open.count.is_some() && open.count != marked.count;
@@ -91,7 +102,6 @@ pub(in crate::verify) fn recognize(
             reacting.push(open);
         }
     }
-    let one_color = settings.answers.count(&Problem::open(SIZE), &settings.context())?;
     let is_nearer = |reply: &&&Reply| match reply.contest.name {
         // Both formats are grids of 0 and 1, and a count above 0 shows that the program takes 1 for a free
         // square. The size of the count tells them apart, since two colors (lanqiao) have many times more
@@ -113,18 +123,20 @@ pub(in crate::verify) fn recognize(
     Ok(doubtful.map(|reply| Recognized { contest: reply.contest, is_certain: false }))
 }
 
-fn open_case(contest: &Contest) -> Result<Case> {
+fn open_case(contest: &Contest, size: usize) -> Result<Case> {
     let inputs = &contest.inputs;
-    let problem = Problem::open(SIZE.max(*inputs.sizes.start()));
+    let problem = Problem::open(size.max(*inputs.sizes.start()));
     let problem = if inputs.colors == 2 { problem.with_two_colors()? } else { problem };
     Ok(contest.case(problem, inputs.tasks.last().copied().unwrap_or(Task::Count)))
 }
 
-fn marked_case(contest: &Contest) -> Result<Case> {
-    let Case { problem, task, .. } = open_case(contest)?;
+fn marked_case(contest: &Contest, size: usize) -> Result<Case> {
+    let Case { problem, task, .. } = open_case(contest, size)?;
     let problem = match contest.inputs.marks {
         Marks::None => problem,
-        Marks::Blocked => problem.with_blocked(BLOCKED)?,
+        Marks::Blocked => {
+            problem.with_blocked(BLOCKED.into_iter().filter(|&(row, _)| row < size))?
+        }
         Marks::Queens => problem.with_queens(QUEENS)?,
         Marks::OneQueen => problem.with_queens([QUEENS[1]])?,
     };
@@ -135,7 +147,7 @@ fn marked_case(contest: &Contest) -> Result<Case> {
 fn ask(
     runner: &Runner,
     contests: &[&'static Contest],
-    case_of: fn(&Contest) -> Result<Case>,
+    case_of: impl Fn(&Contest) -> Result<Case>,
     settings: &Settings<'_>,
 ) -> Result<Vec<Reply>> {
     let cases = contests.iter().map(|contest| case_of(contest)).collect::<Result<Vec<_>>>()?;
@@ -152,7 +164,14 @@ fn ask(
             .as_ref()
             .is_some_and(|claim| reference::fault_in(&case, claim, &expected).is_none());
         let count = claim.and_then(|claim| claim.count);
-        replies.push(Reply { contest, case, call: run.call.clone(), count, is_right });
+        replies.push(Reply {
+            contest,
+            case,
+            call: run.call.clone(),
+            count,
+            is_right,
+            is_late: run.was_stopped(),
+        });
     }
     Ok(replies)
 }

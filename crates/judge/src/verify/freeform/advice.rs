@@ -6,11 +6,12 @@ use queenlab_core::board::Problem;
 use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
 
-use super::tester::{LARGEST_USUAL, Tester};
+use super::tester::Tester;
 use crate::check::{Failure, FailureKind, Fault, output};
 use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
+use crate::verify::test_loop::LARGEST_USUAL;
 
 /// The number of extra runs that a program with threads gets, to see whether its wrong count varies.
 const RERUNS: usize = 3;
@@ -53,11 +54,7 @@ pub(super) fn hint(
         sizes.extend(1..=LARGEST_USUAL);
     }
     for size in sizes {
-        let call = tester.profile.call(&tester.runner.program, size);
-        let run = match tester.runner.earlier(&call).into_iter().next() {
-            Some(run) => run,
-            None => tester.guess(call)?,
-        };
+        let run = tester.first_or_guess(size)?;
         if run.was_stopped() {
             break;
         }
@@ -68,8 +65,7 @@ pub(super) fn hint(
             observations.extend(Observation::from_output(&tester.profile.reading, run.sized(size)));
         }
     }
-    let by_size = if examination.searches_everything { by_size } else { None };
-    Ok(hints::explain(&observations).or(by_size))
+    Ok(hints::explain(&observations, if examination.searches_everything { by_size } else { None }))
 }
 
 fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {

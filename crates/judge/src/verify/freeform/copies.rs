@@ -41,7 +41,7 @@ pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
     if let Some(&last) = right.last() {
         let (number, line) = built.source.changed_line(constant, last);
         let (line, sizes) = (printable(&line), ranges(&right));
-        card.extras.push(format!(
+        card.right_in_copies = Some(format!(
             "copies with line {number} changed, as in `{line}`, are right for n = {sizes}"
         ));
     }

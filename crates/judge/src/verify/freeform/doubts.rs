@@ -7,14 +7,13 @@ use queenlab_core::error::Result;
 use queenlab_reader::patterns::pattern;
 use queenlab_reader::{SizedOutput, sections};
 
-use super::tester::{LARGEST_USUAL, Tester};
-use crate::check::{Failure, FailureKind, reference};
+use super::tester::Tester;
+use crate::check::{Failure, FailureKind, Fault, Ruling, reference};
 use crate::formats::contests::{self, Contest, Marks};
 use crate::process::Ending;
 use crate::programs::{Call, InputMode, RunOutput};
+use crate::verify::test_loop::LARGEST_USUAL;
 
-/// How a missing file is reported by Java and Python, by the C library, and by Node.
-const MISSING_FILE: &str = r"FileNotFound|No such file|ENOENT";
 /// Two lines of a menu, such as `1. Solve` and `2. Quit`.
 const MENU: &str = r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}";
 
@@ -24,25 +23,18 @@ const FURTHER_LINES: &str = "2\n2\n2\n2\n2\n2\n";
 const WANTS_MORE: &str = "it reads more than n";
 const TYPE_MORE: &str =
     "It asks for more than n. Give the lines to type with --stdin, as in `--stdin '1,{n},3'`.";
-const OTHER_INPUT: &str =
-    "it may need other input, which --stdin LINES or arguments after `--` can give";
+const NOT_UNDERSTOOD: &str = "no answer of it was right, so it may need other input or mean something else, which --stdin LINES or --prints can say";
 const WINDOW: &str = "it seems to open a window, but only what it prints can be judged";
 const WAITS: &str =
     "it has printed an answer by then, so it may only be waiting for a key or a window";
-const LUCK: &str = "a random search may only need a longer --timeout";
+const RANDOM: &str =
+    "another run differs, so it may be a local search, which `--prints states` says";
 
 /// Returns `failure` unchanged, or downgraded to "unreadable" if the program may not be at fault.
 pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
     let Some(run) = failure.run.as_ref().map(Arc::clone) else { return Ok(failure) };
     let (profile, facts) = (tester.profile, tester.runner.program.facts());
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
-    let is_input_unknown = !profile.follows_size && profile.reading.finds_nothing();
-    let lacks_a_file = pattern(MISSING_FILE).is_match(&run.finished.stderr);
-    let rejects_its_input = !facts.reads_nothing() && run.rejects_its_input();
-    // A C program that reads a missing argument crashes without any error message.
-    let lacks_an_argument = facts.needs_arguments && run.finished.stderr.is_empty();
-    let needs_other_input = rejects_its_input || lacks_an_argument || lacks_a_file;
-
     if wants_more_input(tester, &failure, &run)? {
         let is_unreadable = failure.kind == FailureKind::Unreadable;
         let failure = if is_unreadable { failure } else { failure.with_doubt(WANTS_MORE) };
@@ -51,16 +43,59 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     let doubt = match failure.kind {
         _ if run.lacks_a_display() || (facts.opens_a_window && has_no_answer) => WINDOW,
         FailureKind::TimeOut if has_printed_an_answer(tester, &failure, &run) => WAITS,
-        FailureKind::TimeOut if facts.uses_randomness && !profile.reading.has_right_answers => LUCK,
-        FailureKind::Crash if is_input_unknown && needs_other_input => OTHER_INPUT,
-        FailureKind::Unreadable
-            if is_input_unknown && facts.needs_arguments && !run.shows_usage() =>
+        FailureKind::Wrong
+            if facts.uses_randomness && may_have_been_unlucky(tester, &failure, &run)? =>
         {
-            OTHER_INPUT
+            RANDOM
         }
         _ => return Ok(failure),
     };
     Ok(failure.with_doubt(doubt))
+}
+
+/// Returns `failure` unchanged only if something shows that the program was understood.
+pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
+    let Tester { runner, profile, settings, .. } = *tester;
+    let (program, reading) = (&runner.program, &profile.reading);
+    let is_declared = reading.is_contract
+        || settings.overrides.describe_the_program()
+        || (profile.mode == InputMode::Nothing && settings.overrides.only_size().is_some())
+        || program.has_typed_lines()
+        || program.called_function().is_some();
+    // A drawing with one queen for each row cannot be anything but a placement.
+    let is_a_whole_board = reading.draws_boards()
+        && matches!(&failure.fault, Some(Fault::Invalid { queens, .. }) if Some(queens[0].len()) == failure.size);
+    if failure.kind == FailureKind::Unreadable
+        || is_declared
+        || reading.has_right_answers
+        || is_a_whole_board
+    {
+        return Ok(failure);
+    }
+    // Silence is the right answer for n = 2 and 3, but shows nothing.
+    let sizes = if profile.mode == InputMode::Nothing { 1..1 } else { 1..LARGEST_USUAL + 1 };
+    for size in sizes {
+        let run = tester.first_or_guess(size)?;
+        if run.was_stopped() {
+            break;
+        }
+        let result = tester.judge(&run, size)?;
+        if result.is_stated && matches!(result.ruling, Ruling::Right) {
+            return Ok(failure);
+        }
+    }
+    Ok(failure.with_doubt(NOT_UNDERSTOOD))
+}
+
+/// Whether a program that has not been seen to be random gives another output when it is run again. A wrong
+/// count is no bad luck.
+fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> Result<bool> {
+    let reading = &tester.profile.reading;
+    let is_a_wrong_count = matches!(failure.fault, Some(Fault::Count { .. }));
+    if reading.is_local_search || reading.is_contract || is_a_wrong_count {
+        return Ok(false);
+    }
+    Ok(first_answers(tester, &*tester.runner.again(&run.call)?) != first_answers(tester, run))
 }
 
 /// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
@@ -103,7 +138,11 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         InputMode::UntilZero => {
             Ok(!profile.takes_several && tester.settings.overrides.mode.is_none())
         }
-        InputMode::Stdin if !profile.takes_several && !profile.reading.is_random => {
+        InputMode::Stdin
+            if !profile.takes_several
+                && !profile.reading.is_random
+                && !(profile.reading.is_contract && tester.is_local_search()?) =>
+        {
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
             let longer = tester.guess(longer)?;
             let answers = first_answers(tester, run);

@@ -23,10 +23,11 @@ use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 use queenlab_reader::Amount;
 
-use super::score::{CaseResult, StopRule};
+use super::test_loop::{Demand, LARGEST_USUAL, open_boards};
 use super::{Examination, Settings};
-use crate::check::Ruling;
 use crate::check::output::{self, Judged};
+use crate::check::{Failure, Ruling};
+use crate::process::Ending;
 use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
 use scorecard::Scorecard;
 use tester::Tester;
@@ -52,13 +53,15 @@ pub(super) fn examine(
         several::test(&tester, &mut card)?;
         copies::test(&tester, &mut card)?;
     }
-    let mut examination = card.conclude(profile);
+    let mut examination = card.conclude(profile, &runner.program);
     if let Some(failure) = examination.failure.take() {
         let mut failure = doubts::reconsider(&tester, failure)?;
-        if failure.hint.is_none() {
-            failure.hint = advice::hint(&tester, &failure, &examination)?;
+        let hint = advice::hint(&tester, &failure, &examination)?;
+        // If a known mistake predicts all the answers, they were understood.
+        if hint.is_none() {
+            failure = doubts::unless_understood(&tester, failure)?;
         }
-        examination.failure = Some(failure);
+        examination.failure = Some(Failure { hint: failure.hint.take().or(hint), ..failure });
     }
     Ok(examination)
 }
@@ -92,34 +95,31 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
         None if profile.reading.amount == Amount::All => (1..=LARGEST_LISTED).collect(),
         None => (1..=LARGEST).collect(),
     };
-    let mut stop_rule = StopRule::new(settings.is_scored);
-    for (index, &size) in sizes.iter().enumerate() {
-        (settings.tried)(sizes.len());
-        let result = tester.test(&profile.call(&tester.runner.program, size), size)?;
-        if let Some(reason) = tester.reason_to_leave_out(&result)? {
-            card.leave_out(reason, &result);
-            if reason.ends_the_test(size) && profile.mode != InputMode::Nothing {
-                break;
-            }
-            continue;
-        }
-        if let Ruling::Failed(failure) = &result.ruling
-            && let Some(contest) = doubts::judge_that_never_asks_for(tester, size)?
-        {
-            card.examination.warnings.push(format!(
-                "it keeps to the format {}, which has no n = {size}, and there {}",
-                contest.name, failure.cause
-            ));
-            if size > *contest.inputs.sizes.end() {
-                break;
-            }
-            continue;
-        }
-        let was_stopped = result.run.was_stopped();
-        if !card.record(result) && stop_rule.stops_after_failure(was_stopped) {
-            card.examination.add_sizes(&sizes[index + 1..], CaseResult::NotTried);
-            break;
+    let mut cases = open_boards(&sizes, settings.sizes().is_some());
+    if profile.mode == InputMode::Nothing && settings.sizes().is_none() {
+        // The program has chosen these sizes itself. A large one is excused only if copies can be judged.
+        for case in &mut cases {
+            let may_be_slow = profile.constant.is_some() && case.input > LARGEST_USUAL;
+            case.demand = if may_be_slow { Demand::Optional } else { Demand::Usual };
         }
     }
+    let Scorecard { examination, remarks, .. } = card;
+    settings.test_loop().run(&cases, examination, |case| {
+        let result = tester.test(&profile.call(&tester.runner.program, case.input), case.input)?;
+        remarks.add(&result);
+        let mut trial = tester.trial_of(result)?;
+        let has_hit_a_limit = matches!(trial.ending, Ending::TimedOut | Ending::Flooded);
+        if let Ruling::Failed(failure) = &trial.ruling
+            && !(has_hit_a_limit && case.demand == Demand::Optional)
+            && let Some(contest) = doubts::judge_that_never_asks_for(tester, case.input)?
+        {
+            let (name, size, cause) = (contest.name, case.input, &failure.cause);
+            remarks.warnings.push(format!(
+                "it keeps to the format {name}, which has no n = {size}, and there {cause}"
+            ));
+            trial.excuse = Some("its format has no n = {n}");
+        }
+        Ok(Some(trial))
+    })?;
     Ok(())
 }

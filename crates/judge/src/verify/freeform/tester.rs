@@ -8,21 +8,15 @@ use queenlab_core::board::published::published_solvable;
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
-use queenlab_reader::sections;
+use queenlab_reader::{Amount, Meaning, sections};
 
 use crate::check::output::{self, JudgeInputs, Remark};
 use crate::check::{Failure, Ruling};
 use crate::process::Ending;
 use crate::programs::source::Built;
-use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
+use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner, repeat};
 use crate::verify::Settings;
-
-/// Every program must manage boards up to this size within the time limit.
-const LARGEST_REQUIRED: usize = 6;
-/// The range of sizes that nearly every assignment covers: many require n to be at least 4, and some end at
-/// 8.
-const SMALLEST_USUAL: usize = 4;
-pub(super) const LARGEST_USUAL: usize = 8;
+use crate::verify::test_loop::{LARGEST_USUAL, SMALLEST_USUAL, Trial};
 
 /// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
 /// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `RETRY_TIME` is used up. The higher
@@ -53,30 +47,22 @@ pub(super) struct SizeResult {
     pub remarks: Vec<Remark>,
     /// The number of different solutions in that run.
     pub listed: usize,
+    /// Whether that run states an answer, and does not just stay silent.
+    pub is_stated: bool,
     pub tries: usize,
 }
 
 impl SizeResult {
     fn new(size: usize, run: &Arc<RunOutput>, ruling: Ruling) -> Self {
-        Self { size, ruling, run: Arc::clone(run), remarks: Vec::new(), listed: 0, tries: 1 }
-    }
-}
-
-/// Why a size is neither right nor a failure.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum LeftOut {
-    Refused,
-    GaveUp,
-    NeverEnds,
-    TooLong,
-    TooMuchOutput,
-}
-
-impl LeftOut {
-    /// Whether to stop testing after `size` was left out for this reason, because larger sizes would fare no
-    /// better.
-    pub fn ends_the_test(self, size: usize) -> bool {
-        matches!(self, Self::TooLong | Self::TooMuchOutput) || size > LARGEST_USUAL
+        Self {
+            size,
+            ruling,
+            run: Arc::clone(run),
+            remarks: Vec::new(),
+            listed: 0,
+            is_stated: false,
+            tries: 1,
+        }
     }
 }
 
@@ -89,6 +75,12 @@ impl Tester<'_> {
     /// Runs a `call` that the program may not understand, within a short time limit.
     pub fn guess(&self, call: Call) -> Result<Arc<RunOutput>> {
         Ok(self.runner.guess(&[call])?.remove(0))
+    }
+
+    /// The first run for `size`, or a new one within a short time limit.
+    pub fn first_or_guess(&self, size: usize) -> Result<Arc<RunOutput>> {
+        let call = self.profile.call(&self.runner.program, size);
+        self.runner.earlier(&call).into_iter().next().map_or_else(|| self.guess(call), Ok)
     }
 
     /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
@@ -135,10 +127,8 @@ impl Tester<'_> {
         Ok(result)
     }
 
-    fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<SizeResult> {
+    pub fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<SizeResult> {
         let problem = Problem::open(size);
-        let reading = &self.profile.reading;
-        let is_a_working_search = reading.is_local_search && reading.has_right_answers;
         let judged = if self.loops_over_sizes(run, size) {
             match self.profile.fixed_outputs(run).iter().find(|section| section.size == size) {
                 // The section for this size is complete even if the run was stopped at a later size.
@@ -147,7 +137,10 @@ impl Tester<'_> {
                 }
                 _ => return Ok(SizeResult::new(size, run, self.rule_without_a_section(run, size))),
             }
-        } else if is_a_working_search && run.finished.ending == Ending::TimedOut {
+        } else if run.finished.ending == Ending::TimedOut
+            && self.profile.reading.has_right_answers
+            && self.is_local_search()?
+        {
             // How long a random search takes is a matter of luck.
             return Ok(SizeResult::new(size, run, Ruling::GaveUp));
         } else {
@@ -155,7 +148,10 @@ impl Tester<'_> {
             output::judge_run(&problem, run, run.sized(size).text, timeout, self.inputs())?
         };
         let (remarks, listed) = (judged.remarks, judged.placements.solutions());
-        Ok(SizeResult { remarks, listed, ..SizeResult::new(size, run, judged.ruling) })
+        let denies =
+            judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
+        let is_stated = listed > 0 || denies || !judged.parsed.counts.is_empty();
+        Ok(SizeResult { remarks, listed, is_stated, ..SizeResult::new(size, run, judged.ruling) })
     }
 
     /// Whether the program takes no n, and its output is about more than this `size` or about another.
@@ -189,28 +185,40 @@ impl Tester<'_> {
         self.settings.sizes().is_none() && self.profile.mode != InputMode::Nothing
     }
 
-    /// The reason why `result` does not count against the program, if there is one.
-    pub fn reason_to_leave_out(&self, result: &SizeResult) -> Result<Option<LeftOut>> {
-        let SizeResult { size, ruling, run, .. } = result;
-        let may_refuse = *size < SMALLEST_USUAL || self.has_optional_sizes();
-        let is_optional = self.has_optional_sizes() && *size > LARGEST_REQUIRED;
-        // A program with a large fixed size is excused too, since copies with smaller sizes can be judged.
-        let has_copies = self.settings.sizes().is_none() && self.profile.constant.is_some();
-        let may_be_too_large = is_optional || (has_copies && *size > LARGEST_USUAL);
-        let searches_without_a_solution = self.profile.reading.is_local_search
-            && published_solvable(&Problem::open(*size)) == Some(false);
-        Ok(match (ruling, run.finished.ending) {
-            (Ruling::Refused, _) if may_refuse => Some(LeftOut::Refused),
-            _ if may_refuse && self.asks_again(result)? => Some(LeftOut::Refused),
-            (Ruling::Right, _) => None,
-            (_, Ending::TimedOut | Ending::Flooded) if searches_without_a_solution => {
-                Some(LeftOut::NeverEnds)
+    /// Whether the program is a local search. One that keeps the contract has not been run twice to see that,
+    /// so it is done when it matters.
+    pub fn is_local_search(&self) -> Result<bool> {
+        let reading = &self.profile.reading;
+        if reading.is_local_search || !reading.is_contract || reading.amount != Amount::One {
+            return Ok(reading.is_local_search);
+        }
+        let runs = repeat(self.runner, &self.profile.call(&self.runner.program, LARGEST_USUAL))?;
+        Ok(runs.iter().any(|run| run.text.content() != runs[0].text.content()))
+    }
+
+    /// `result` in the terms of the test loop.
+    pub fn trial_of(&self, result: SizeResult) -> Result<Trial> {
+        let SizeResult { size, tries, .. } = result;
+        let run = &Arc::clone(&result.run);
+        let may_refuse = size < SMALLEST_USUAL || self.has_optional_sizes();
+        let asks_again = may_refuse && self.asks_again(&result)?;
+        let ruling = match result.ruling {
+            _ if asks_again => Ruling::Refused,
+            Ruling::Refused if !may_refuse && self.profile.mode == InputMode::Nothing => {
+                Failure::unreadable("it takes no n, and yet seems to refuse one")
+                    .in_run(run, size)
+                    .into()
             }
-            (_, Ending::TimedOut) if may_be_too_large => Some(LeftOut::TooLong),
-            (_, Ending::Flooded) if may_be_too_large => Some(LeftOut::TooMuchOutput),
-            (Ruling::GaveUp, _) if self.settings.sizes().is_none() => Some(LeftOut::GaveUp),
-            _ => None,
-        })
+            Ruling::Failed(failure) => failure.in_run(run, size).into(),
+            ruling => ruling,
+        };
+        let searches_in_vain = matches!(run.finished.ending, Ending::TimedOut | Ending::Flooded)
+            && matches!(ruling, Ruling::Failed(_) | Ruling::GaveUp)
+            && published_solvable(&Problem::open(size)) == Some(false)
+            && self.is_local_search()?;
+        let excuse =
+            searches_in_vain.then_some("it does not end for n = {n}, where there is no solution");
+        Ok(Trial { tries, excuse, ..Trial::from_run(ruling, run) })
     }
 
     /// Whether the program refuses this size by asking for another one, until its input runs out or forever.

@@ -3,7 +3,8 @@
 //! A model is right if it admits only valid placements, and keeps at least one solution of each class
 //! under rotation and reflection. One that keeps fewer than all solutions breaks symmetry.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::time::Instant;
 
 use queenlab_core::board::{Problem, Solution, Square};
 use queenlab_core::contract::list;
@@ -15,7 +16,8 @@ use super::queens::solution_of;
 use super::runner::{Run, rejection};
 use super::user_model::UserModel;
 use crate::check::listing::images_of;
-use crate::check::{Failure, FailureKind, Fault, LineNumber, pairs_on_a_line};
+use crate::check::{Failure, FailureKind, Fault, LineNumber, Ruling, pairs_on_a_line};
+use crate::verify::test_loop::{Trial, open_boards};
 use crate::verify::{Examination, Settings};
 
 const USUAL_SIZES: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
@@ -43,28 +45,9 @@ enum SizeResult {
     },
     /// The placements that were seen are valid, but others may be missing.
     ValidSoFar,
-    LeftOut(LeftOut),
+    /// The size says nothing about the model, for this reason.
+    LeftOut(&'static str),
     Failed(Box<Failure>),
-}
-
-/// Why a size says nothing about the model.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum LeftOut {
-    SingleSquare,
-    DoesNotFit,
-    Unsolvable,
-    Rejected,
-}
-
-impl LeftOut {
-    fn reason(self) -> &'static str {
-        match self {
-            Self::SingleSquare => "it has no solution there, as is usual if symmetry is broken",
-            Self::DoesNotFit => "its variables do not fit the board there",
-            Self::Unsolvable => "the best placement is no solution there",
-            Self::Rejected => "the engine rejects the model there",
-        }
-    }
 }
 
 #[derive(Default)]
@@ -134,48 +117,50 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     let examination = &mut findings.examination;
     let source = &model.runner.source;
     let (mut right, mut sampled) = (Vec::new(), Vec::new());
-    let mut left_out: BTreeMap<LeftOut, Vec<usize>> = BTreeMap::new();
     let mut symmetry = None;
-    for &size in sizes {
-        (settings.tried)(sizes.len());
-        let may_be_left_out = settings.sizes().is_none() && sizes.len() > 1;
-        match outcome_at(model, size, settings)? {
+    let mut left_out = Vec::new();
+    let are_named = settings.sizes().is_some() || sizes.len() == 1;
+    settings.test_loop().run(&open_boards(sizes, are_named), examination, |case| {
+        let (size, start) = (case.input, Instant::now());
+        let may_be_rejected = !are_named || size < SMALLEST_WITH_SOLUTIONS;
+        let outcome = match outcome_at(model, size, settings)? {
+            SizeResult::Failed(failure)
+                if failure.kind == FailureKind::BuildFailed && may_be_rejected =>
+            {
+                SizeResult::LeftOut("the engine rejects it for n = {n}")
+            }
+            outcome => outcome,
+        };
+        match outcome {
             SizeResult::Exact => right.push(size),
             SizeResult::Classes { kept, all } => {
                 right.push(size);
                 symmetry = Some(format!("for n = {size} it keeps {kept} of the {all} solutions"));
             }
             SizeResult::ValidSoFar => sampled.push(size),
-            SizeResult::LeftOut(reason) => left_out.entry(reason).or_default().push(size),
-            SizeResult::Failed(failure)
-                if failure.kind == FailureKind::BuildFailed
-                    && (may_be_left_out || size < SMALLEST_WITH_SOLUTIONS) =>
-            {
-                left_out.entry(LeftOut::Rejected).or_default().push(size);
-            }
-            SizeResult::Failed(failure)
-                if failure.kind == FailureKind::TimeOut && may_be_left_out && size > 6 =>
-            {
-                examination.notes.push(format!(
-                    "the sizes from n = {size} on were left out; they need a longer --timeout"
-                ));
-                break;
+            SizeResult::LeftOut(reason) => {
+                left_out.push(size);
+                return Ok(Some(Trial::excused(reason)));
             }
             SizeResult::Failed(failure) => {
-                examination.failure = Some(Failure { size: Some(size), ..*failure });
-                return Ok(findings);
+                return Ok(Some(Trial::new(
+                    Failure { size: Some(size), ..*failure },
+                    start.elapsed(),
+                )));
             }
         }
+        Ok(Some(Trial::new(Ruling::Right, start.elapsed())))
+    })?;
+    if examination.failure.is_some() {
+        return Ok(findings);
     }
-    for (why, sizes) in &left_out {
-        let note = format!("n = {} was left out, since {}", ranges(sizes), why.reason());
-        examination.notes.push(note);
-    }
+    examination.set_coverage(coverage(&right, &sampled, symmetry.as_deref()));
     if right.is_empty() && sampled.is_empty() {
-        let notes = examination.notes.join("; ");
-        return Err(Error::Input(format!("{} is not judged: {notes}", source.name)));
+        return Err(Error::Input(format!(
+            "{} is not judged: {}",
+            source.name, examination.coverage
+        )));
     }
-    examination.coverage = coverage(&right, &sampled, symmetry.as_deref());
     if !sampled.is_empty() {
         let cause =
             if source.optimizes() { "it has an objective" } else { "there are too many to list" };
@@ -190,12 +175,12 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     examination.warnings.extend(model.repetition.clone());
     findings.breaks_symmetry = symmetry.is_some();
     findings.may_break_symmetry = right.iter().all(|&size| size < SMALLEST_WITH_SOLUTIONS);
-    findings.left_out = left_out.into_values().flatten().collect();
+    findings.left_out = left_out;
     Ok(findings)
 }
 
-/// The text that is printed after "OK: ".
-fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> String {
+/// The phrases that say what was right.
+fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Vec<String> {
     let mut phrases = Vec::new();
     if let Some(example) = symmetry {
         phrases.push(format!(
@@ -208,14 +193,14 @@ fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Strin
     if !sampled.is_empty() {
         phrases.push(format!("the placements that it gives for n = {} are valid", ranges(sampled)));
     }
-    phrases.join("; ")
+    phrases
 }
 
 fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<SizeResult> {
     let (runner, problem) = (&model.runner, Problem::open(size));
     let optimizes = runner.source.optimizes();
     if optimizes && (2..=3).contains(&size) {
-        return Ok(SizeResult::LeftOut(LeftOut::Unsolvable));
+        return Ok(SizeResult::LeftOut("the best placement for n = {n} is no solution"));
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
     let listing = match runner.list(&model.copy_for(&problem), limit, true, &runner.context())? {
@@ -229,7 +214,7 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
     };
     let placements = listing.solutions.iter().map(|values| model.squares_in(values, size));
     let Some(placements) = placements.collect::<Option<BTreeSet<_>>>() else {
-        return Ok(SizeResult::LeftOut(LeftOut::DoesNotFit));
+        return Ok(SizeResult::LeftOut("its variables do not fit n = {n}"));
     };
     let mut kept = HashSet::new();
     for squares in &placements {
@@ -252,7 +237,9 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
     Ok(match all.iter().find(|solution| images_of(solution).all(|image| !kept.contains(&image))) {
         None if kept.len() == all.len() => SizeResult::Exact,
         None => SizeResult::Classes { kept: kept.len(), all: all.len() },
-        Some(_) if size == SINGLE_SQUARE => SizeResult::LeftOut(LeftOut::SingleSquare),
+        Some(_) if size == SINGLE_SQUARE => {
+            SizeResult::LeftOut("it has no solution for n = {n}, as is usual if symmetry is broken")
+        }
         Some(lost) => SizeResult::Failed(lost_class(lost, kept.len(), &problem).into()),
     })
 }

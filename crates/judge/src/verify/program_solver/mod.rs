@@ -14,6 +14,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::grid::{NUMBERS, write_rows};
 use queenlab_core::formats::text;
 use queenlab_core::sys::wording::{joined, ranges};
+use queenlab_reader::contract;
 
 use super::entry::{Entry, Usage};
 use super::{EarlierRuns, Settings, Subject, contest, freeform};
@@ -178,7 +179,9 @@ impl ProgramSolver {
         let run = run.map_err(|error| {
             if is_a_copy && matches!(error, Error::Crashed(_)) { takes_no_size() } else { error }
         })?;
-        if profile.reading.finds_nothing() {
+        let breaks_the_contract =
+            profile.reading.is_contract && contract::parse(run.text.content()).is_err();
+        if profile.reading.finds_nothing() || breaks_the_contract {
             return read_alone(problem, task, &run, context);
         }
         let answers = Answers::default();

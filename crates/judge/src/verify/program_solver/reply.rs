@@ -8,7 +8,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::excerpt;
 use queenlab_reader::{Amount, Declared, Reading};
 
-use crate::check::output::{self, JudgeInputs, Judged};
+use crate::check::output::{self, JudgeInputs, Judged, Remark};
 use crate::check::{FailureKind, Fault, Ruling};
 use crate::programs::RunOutput;
 
@@ -48,7 +48,7 @@ pub(super) fn reply_of(
     task: Task,
     run: &RunOutput,
 ) -> Result<Reply> {
-    let Judged { ruling, placements, parsed, .. } = judged;
+    let Judged { ruling, placements, parsed, remarks } = judged;
     let start = excerpt(run.text.content().trim());
     let listed = placements.solutions() as u128;
     let solution = placements.first_solution;
@@ -59,7 +59,8 @@ pub(super) fn reply_of(
             let stated =
                 stated.map_err(|_| Error::Unreadable(format!("its count is below 0: {start}")))?;
             let says_none = listed == 0 && parsed.counts.iter().all(|count| count.value == 0);
-            let is_whole_list = says_none || reading.amount == Amount::All;
+            let is_shortened = remarks.iter().any(|remark| matches!(remark, Remark::Shortened));
+            let is_whole_list = says_none || (reading.amount == Amount::All && !is_shortened);
             return Ok(Reply { count: stated.or(is_whole_list.then_some(listed)), solution });
         }
         Ruling::Refused => {
