@@ -47,6 +47,8 @@ mod scripting;
 mod sources;
 mod studies;
 mod techniques;
+#[cfg(unix)]
+mod toolchains;
 mod traces;
 mod user_models;
 #[cfg(unix)]

@@ -83,8 +83,10 @@ impl Engine {
     ) -> Result<Reply<'_>> {
         let command = if task == Task::Count { &self.count } else { &self.first };
         let command = command.as_ref().ok_or_else(|| cannot_do(&self.name, task))?;
-        let mut command =
-            placeholders::filled_in(&self.with_options(command), context).with_arguments(arguments);
+        let threads = context.threads().min(self.row.max_threads.map_or(usize::MAX, usize::from));
+        let command =
+            self.with_options(command).filled_in(placeholders::THREADS, &threads.to_string());
+        let mut command = placeholders::filled_in(&command, context).with_arguments(arguments);
         let scratch = tempfile::TempDir::with_prefix("queenlab-")
             .map_err(Error::io("create a scratch folder"))?;
         let model_path = scratch.path().join(format!("model{}", self.language.file_ending()));

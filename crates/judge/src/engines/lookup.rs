@@ -101,6 +101,7 @@ impl Engine {
             row: EngineRow {
                 description: named_row.description.clone(),
                 options: options.clone(),
+                max_threads: named_row.max_threads.or(row.max_threads),
                 counts_without_output: named_row.counts_without_output || row.counts_without_output,
                 ..row.clone()
             },

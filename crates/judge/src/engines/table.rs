@@ -1,5 +1,6 @@
 //! The table of engines: how to run each, and how to read its reply.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use queenlab_core::cnf::dimacs::Projection;
@@ -52,6 +53,8 @@ pub struct EngineRow {
     pub(super) count: Option<String>,
     /// Arguments that come before those of `first` and `count`, to pass on the seed and the threads.
     pub(super) options: String,
+    /// The most threads that the engine accepts. It gets this many if more are asked for.
+    pub(super) max_threads: Option<NonZeroUsize>,
     /// Whether the engine still counts correctly when the MiniZinc model prints nothing for a solution.
     pub(super) counts_without_output: bool,
     pub(super) exit_codes: Option<Vec<i32>>,

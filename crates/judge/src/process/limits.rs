@@ -13,7 +13,7 @@ const MAX_PROCESSES: usize = 128;
 
 /// Whether a limit on memory has any effect on this system.
 pub fn can_limit_memory() -> bool {
-    machine::memory_figure_of(std::process::id(), "VmRSS").is_some()
+    tree::memory_figure_of(std::process::id(), "VmRSS").is_some()
 }
 
 /// Checks the program whose first process is `leader` against the limits, and returns the reason to stop it,
@@ -25,7 +25,7 @@ pub(super) fn excess_of(leader: u32, memory_limit: u64) -> Option<(Ending, Optio
     }
     let total =
         |of: &dyn Fn(u32) -> Option<u64>| members.iter().filter_map(|&id| of(id)).sum::<u64>();
-    let resident = |id| machine::memory_figure_of(id, "VmRSS");
+    let resident = |id| tree::memory_figure_of(id, "VmRSS");
     // Resident sizes are quick to read, but count a shared page once for each process that has it.
     if total(&resident) <= memory_limit {
         return None;

@@ -42,6 +42,19 @@ pub(super) fn cpu_time_of(id: u32) -> Option<std::time::Duration> {
     Some(std::time::Duration::from_millis(TICK_MS * ticks))
 }
 
+/// One of Linux's figures for the memory of the running process `id`, such as `VmRSS`, in bytes.
+pub(super) fn memory_figure_of(id: u32, name: &str) -> Option<u64> {
+    let status = text_of(id, "status")?;
+    let figure = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    Some(figure.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
+
+/// The text of /proc/ID/FILE. It need not be valid UTF-8, because Linux cuts the name of a process after 15
+/// bytes, even in the middle of a letter.
+fn text_of(id: u32, file: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{file}")).ok()?).into())
+}
+
 fn read(id: u32) -> Option<Process> {
     let figures = figures_of(id)?;
     Some(Process { id, parent: *figures.get(1)? as u32, group: *figures.get(2)? as u32 })
@@ -50,7 +63,7 @@ fn read(id: u32) -> Option<Process> {
 /// The fields of /proc/ID/stat that follow the process name, starting with the state. A field that is not an
 /// unsigned number becomes 0.
 fn figures_of(id: u32) -> Option<Vec<u64>> {
-    let status = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+    let status = text_of(id, "stat")?;
     let fields = status.rsplit_once(')')?.1.split_whitespace();
     Some(fields.map(|field| field.parse().unwrap_or(0)).collect())
 }

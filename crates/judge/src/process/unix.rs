@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use queenlab_core::contract::Usage;
-use queenlab_core::sys::machine::memory_figure_of;
 
 use super::ending::Ending;
 use super::{Reaped, tree};
@@ -157,7 +156,7 @@ pub fn terminal_signals() -> Vec<i32> {
 
 /// The most memory that the running process `id` has held since it started its program.
 fn peak_memory_of(id: u32) -> Option<u64> {
-    memory_figure_of(id, "VmHWM")
+    tree::memory_figure_of(id, "VmHWM")
 }
 
 fn duration(time: libc::timeval) -> Duration {

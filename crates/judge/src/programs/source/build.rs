@@ -104,8 +104,11 @@ impl Source {
             notes: Vec::new(),
         };
         let mut builder = Builder { source: self, tool: tool.clone(), built, sanitizes, bounds };
-        let command = builder.build(self.start_file(function)?, function)?;
-        Ok(Program::from_build(command, builder.built))
+        let command = builder.build(self.start_file(function)?, function);
+        if let Err(BuildError::Rejected(rejection)) = &command {
+            builder.rule_out_an_old_compiler(rejection)?;
+        }
+        Ok(Program::from_build(command?, builder.built))
     }
 
     fn has_main(&self, file: &SourceFile) -> bool {

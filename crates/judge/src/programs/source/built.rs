@@ -84,13 +84,18 @@ impl Toolchain {
     /// Runs the tool to ask for its version, and returns a line such as
     /// `gcc -O2 -std=gnu17; gcc (Debian 12.2.0-14) 12.2.0`.
     pub fn describe(&self) -> Result<String> {
+        let command = joined(self.tool.words().iter().chain(&self.flags), " ");
+        Ok(joined([command].into_iter().chain(self.version_line()?), "; "))
+    }
+
+    /// The first line that the tool prints when it is asked for its version.
+    pub(super) fn version_line(&self) -> Result<Option<String>> {
         let flag = if self.language == Language::Go { "version" } else { "--version" };
         let command = self.tool.clone().with_arguments([flag]).to_command();
         let context = Context::new().with_timeout(VERSION_TIME);
         let finished =
             process::run(command, Vec::new(), Bounds::from_context(&context, VERSION_BYTES))?;
         let version = String::from_utf8_lossy(&finished.stdout) + finished.stderr.as_str();
-        let command = joined(self.tool.words().iter().chain(&self.flags), " ");
-        Ok(joined([command.as_str()].into_iter().chain(version.trim().lines().next()), "; "))
+        Ok(version.trim().lines().next().map(Into::into))
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use queenlab_core::error::Result;
+use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files;
 use queenlab_reader::ranking::prefer;
 use queenlab_reader::static_patterns;
@@ -54,11 +54,18 @@ const UNOPTIMIZED: &str =
 const VOID_MAIN: &str = "`void main` is not standard C++, so it was built as `int main`";
 const NO_OPENMP: &str = "the compiler has no OpenMP, so the program ran on one thread";
 
+/// Even without optimization, GCC from version 13 on and Clang stop a program at the end of a function that
+/// lacks its `return`. Each has a flag against that, and refuses the other's.
+const NO_TRAP_FLAGS: [&str; 2] = ["-fno-unreachable-traps", "-fno-strict-return"];
+/// The name and the text of a program, in both C and C++, that builds wherever OpenMP is installed.
+const OPENMP_TEST: (&str, &str) =
+    ("queenlab_openmp.cpp", "#include <omp.h>\nint main(void) { return omp_get_thread_num(); }\n");
+
 // These patterns match the messages of C and C++ compilers.
 static_patterns! {
     flags = "";
-    /// Apple's compiler refuses the flag for OpenMP, and other builds of Clang may lack its library.
-    LACKS_OPENMP = "unsupported option '-fopenmp'" "-lomp" "libomp";
+    /// The header or a function of OpenMP is missing.
+    NEEDS_OPENMP = r"\bomp\.h\b" r"\b_?omp_";
     /// GCC and Clang name the flag `-Wreturn-type` in their error about a missing `return`.
     MISSING_RETURN = "return-type";
 }
@@ -173,7 +180,7 @@ impl Builder<'_> {
 
     /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
     /// source, the error has the message of the first version that the compiler knows.
-    pub(super) fn first_that_builds<V, T>(
+    fn first_that_builds<V, T>(
         &self,
         versions: impl IntoIterator<Item = V>,
         build: impl Fn(V) -> Result<T, BuildError>,
@@ -234,13 +241,21 @@ impl Builder<'_> {
             return self.native(&flags, inputs);
         }
         // Without `-fopenmp`, the parallel loops would run on one thread, and a data race could never show.
-        match self.native(&[&flags[..], &["-fopenmp"]].concat(), inputs.clone()) {
+        let with_openmp = [&flags[..], &["-fopenmp"]].concat();
+        let built = self.native(&with_openmp, inputs.clone());
+        let (test, text) = OPENMP_TEST;
+        self.write(test, text)?;
+        if built.is_ok() || self.native(&with_openmp, vec![test.into()]).is_ok() {
+            return built;
+        }
+        match self.native(&flags, inputs) {
             Err(BuildError::Rejected(rejection))
-                if LACKS_OPENMP.is_match(&rejection.tool_output) =>
+                if NEEDS_OPENMP.is_match(&rejection.tool_output) =>
             {
-                Ok(self.native(&flags, inputs)?.with_note(NO_OPENMP))
+                let cause = format!("the program needs OpenMP, and {} has none", self.tool);
+                Err(Error::Input(cause).into())
             }
-            built => built,
+            built => Ok(built?.with_note(NO_OPENMP)),
         }
     }
 
@@ -270,16 +285,21 @@ impl Builder<'_> {
             .into_iter()
             .filter(|version| function.is_none() || *version != "-std=gnu++14");
         self.first_that_builds(versions, |version| {
-            let build = |flags: [&str; 2]| {
-                self.c_family(&[&[version], lenient.as_slice(), &flags].concat(), inputs.clone())
+            let build = |flags: &[&str]| {
+                self.c_family(&[&[version], lenient.as_slice(), flags].concat(), inputs.clone())
             };
             // If a function can end without returning its value, the optimizer treats that end as unreachable
             // and the program misbehaves. Such a source is built without optimization.
-            match build(["-O2", "-Werror=return-type"]) {
+            match build(&["-O2", "-Werror=return-type"]) {
                 Err(BuildError::Rejected(rejection))
                     if MISSING_RETURN.is_match(&rejection.tool_output) =>
                 {
-                    build(["-O0", "-w"]).map(|compiled| compiled.with_note(UNOPTIMIZED))
+                    // Preprocessing an empty input shows whether the compiler knows a flag.
+                    let is_known =
+                        |flag: &&str| self.run_tool([flag, "-E", "-x", "c++", "-"]).is_ok();
+                    let no_trap = NO_TRAP_FLAGS.into_iter().find(is_known);
+                    Ok(build(&[&["-O0", "-w"], no_trap.as_slice()].concat())?
+                        .with_note(UNOPTIMIZED))
                 }
                 built => built,
             }

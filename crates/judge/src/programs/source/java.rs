@@ -19,11 +19,11 @@ const RUNTIME_FLAGS: [&str; 5] =
 /// The share of the memory limit that Java's heap gets, in percent. Without a maximum, the heap grows far
 /// past a small limit.
 const HEAP_PERCENT: u64 = 60;
-/// In these Java releases, a `main` without a class is a preview feature, which must be enabled together with
-/// the release's number.
-const PREVIEW_RELEASES: [&str; 4] = ["21", "22", "23", "24"];
-/// Before Java 21, javac prints this for a method outside any class.
-const CLASS_EXPECTED: &str = "error: class, interface";
+/// From this release on, `main` need not be public or static, take arguments, or be in a class.
+const SHORT_MAIN_RELEASE: &str = "21";
+/// Before this release, such a `main` is a preview feature, which must be enabled.
+const SHORT_MAIN_IS_STANDARD: u32 = 25;
+const MAIN: &str = r"\bvoid\s+main\s*\(";
 
 impl Builder<'_> {
     pub(super) fn java(
@@ -37,7 +37,10 @@ impl Builder<'_> {
         let files = self.source.code_files().filter(|file| file.stem() != "module-info");
         for (file, number) in files.zip(1..) {
             // A public class must be in a file of its name, which a download or an upload often changes.
-            let name = public_class(&self.source.code(file)).unwrap_or(format!("Source{number}"));
+            // Without a class around `main`, the file's name becomes that of an implicit class instead.
+            let code = self.source.code(file);
+            let name = public_class(&code).filter(|_| !has_classless_main(&code));
+            let name = name.unwrap_or(format!("Source{number}"));
             let path = format!("sources/{number}/{name}.java");
             let text = file.text();
             let text =
@@ -48,39 +51,27 @@ impl Builder<'_> {
                 start_name = name;
             }
         }
-        let member = function.map_or(r"\bvoid\s+main\s*\(".into(), |function| {
-            format!(r"\b{function}\s*\(\s*(final\s+)?int\b")
-        });
-        // Java puts code outside any class into an implicit class that is named after its file.
-        let class = class_with(&self.source.code(start), &member);
-        let is_classless = class.is_none();
-        let mut launch = vec![class.unwrap_or(start_name)];
+        let member = function
+            .map_or(MAIN.into(), |function| format!(r"\b{function}\s*\(\s*(final\s+)?int\b"));
+        let code = self.source.code(start);
+        let mut launch = vec![class_with(&code, &member).unwrap_or(start_name)];
         if let Some(function) = function {
             self.write(callers::JAVA_FILE, callers::with_markers(callers::JAVA))?;
             inputs.push(callers::JAVA_FILE.into());
             launch = [vec![callers::JAVA_CLASS.into()], launch, vec![function.into()]].concat();
         }
 
-        let mut versions = vec![Vec::new()];
-        if is_classless {
-            let preview = |release| vec!["--enable-preview", "--release", release];
-            versions.extend(PREVIEW_RELEASES.map(preview));
+        let mut flags = COMPILER_FLAGS.map(String::from).to_vec();
+        let mut enable_preview = None;
+        if has_classless_main(&code) || (function.is_none() && !has_classic_main(&code)) {
+            let what = "a `main` that is not `public static void main(String[] args)` in a class";
+            let release = self.built.toolchain.require_release(SHORT_MAIN_RELEASE, what)?[0];
+            if release < SHORT_MAIN_IS_STANDARD {
+                enable_preview = Some("--enable-preview");
+                flags.extend(["--enable-preview".into(), format!("--release={release}")]);
+            }
         }
-        let version = self.first_that_builds(versions, |version| {
-            let flags = COMPILER_FLAGS.iter().chain(&version).map(|flag| flag.to_string());
-            self.run_tool(flags.chain(inputs.clone()))?;
-            Ok(version)
-        });
-        if let Err(BuildError::Rejected(rejection)) = &version
-            && rejection.tool_output.contains(CLASS_EXPECTED)
-            && !self.source.code(start).contains("class")
-        {
-            let tool = &self.tool;
-            let cause =
-                format!("a `main` without a class needs Java 21 or later, and {tool} is older");
-            return Err(Error::Input(cause).into());
-        }
-        let enable_preview = version?.first().copied();
+        self.run_tool([flags, inputs].concat())?;
         let heap_flag = |bytes| format!("-Xmx{}k", bytes / 1024 * HEAP_PERCENT / 100);
         let java = self.runtime()?.with_arguments(self.bounds.memory_bytes.map(heap_flag));
         Ok(java.with_arguments(enable_preview).with_arguments(RUNTIME_FLAGS).with_arguments(launch))
@@ -105,10 +96,27 @@ impl Builder<'_> {
     }
 }
 
+/// Whether `main` stands outside every class. If the braces do not match, it is there only by mistake.
+fn has_classless_main(code: &str) -> bool {
+    code.matches('{').count() == code.matches('}').count()
+        && pattern(MAIN).find_iter(code).any(|main| depth_at(code, main.start()) == 0)
+}
+
+/// Whether `code` has a `main` that every release of Java can start. In an interface, it is public unasked.
+fn has_classic_main(code: &str) -> bool {
+    let owner = class_with(code, MAIN).unwrap_or_default();
+    let owner = owner.rsplit(['.', '$']).next().unwrap_or_default();
+    let is_in_an_interface = pattern(&format!(r"\binterface\s+{owner}\b")).is_match(code);
+    pattern(&format!(r"([\w\s]*){MAIN}[^)]*\bString\b")).captures_iter(code).any(|main| {
+        main[1].contains("static") && (main[1].contains("public") || is_in_an_interface)
+    })
+}
+
 /// The outermost Java class that is public.
 fn public_class(code: &str) -> Option<String> {
-    let classes =
-        pattern(r"\bpublic\s+(?:final\s+|abstract\s+)*(?:class|interface|enum|record)\s+(\w+)");
+    let classes = pattern(
+        r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed|non-sealed)\s+)*(?:class|interface|enum|record)\s+(\w+)",
+    );
     let is_outermost = |class: &regex::Captures<'_>| depth_at(code, class.get_match().start()) == 0;
     Some(classes.captures_iter(code).find(is_outermost)?[1].into())
 }
@@ -117,7 +125,9 @@ fn public_class(code: &str) -> Option<String> {
 fn class_with(code: &str, member: &str) -> Option<String> {
     let offset = pattern(member).find(code)?.start();
     let mut enclosing: Vec<&str> = Vec::new();
-    for class in pattern(r"\b(?:class|enum|interface)\s+(\w+)").captures_iter(&code[..offset]) {
+    for class in
+        pattern(r"\b(?:class|enum|interface|record)\s+(\w+)").captures_iter(&code[..offset])
+    {
         enclosing.truncate(depth_at(code, class.get_match().start()));
         enclosing.push(class.get(1)?.as_str());
     }

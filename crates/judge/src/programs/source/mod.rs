@@ -12,6 +12,7 @@ mod java;
 mod language;
 mod notebook;
 mod project;
+mod releases;
 mod scripts;
 
 use std::borrow::Cow;

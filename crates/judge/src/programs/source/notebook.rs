@@ -31,7 +31,10 @@ pub(super) fn code_of(json: &str) -> Result<String, String> {
         serde_json::from_str(json).map_err(|cause| format!("this is not a notebook: {cause}"))?;
     // The magics `%time`, `%timeit` and `%%time` only time the code that follows them, so that code is kept.
     let timing = pattern(r"(?m)^%%time.*|%time(it)?( -\w ?\d+)* ");
-    let magic = pattern(r"(?m)^([ \t]*)[%!][A-Za-z].*");
+    // A line of Python may go on with `% n` or `!= n`, and neither is a magic.
+    let magic = pattern(r"(?m)^([ \t]*)(%[A-Za-z]|![^=\n]).*");
+    // The body of `%%capture` is Python too. callers/notebook.py finds the comment, and hides the output.
+    let capture = pattern(r"^\s*%%capture\b");
     let mut code = String::new();
     for cell in notebook.cells.into_iter().filter(|cell| cell.cell_type == "code") {
         let text = match cell.source {
@@ -39,6 +42,7 @@ pub(super) fn code_of(json: &str) -> Result<String, String> {
             Lines::Apart(lines) => lines.concat(),
         };
         let text = timing.replace_all(&text, "");
+        let text = capture.replace(&text, "# %%capture");
         // Under any other cell magic, such as `%%bash`, the cell is not Python.
         if !text.trim_start().starts_with("%%") {
             code += &format!("{CELL_MARK}{}\n", magic.replace_all(&text, "${1}pass"));

@@ -42,6 +42,10 @@ impl Dialect for Asp {
         r"#show\b(\.\.|[^.])*\."
     }
 
+    fn refused_argument(&self) -> &'static str {
+        r"In context '[^']*': .*(?:option|value for): '([^']*)'"
+    }
+
     fn parameters(&self, code: &str, _interface: &str) -> Vec<Parameter> {
         let mut parameters: Vec<Parameter> = Vec::new();
         // The size is a constant, or a fact such as `size(8).`

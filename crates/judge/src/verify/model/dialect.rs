@@ -69,6 +69,10 @@ pub(super) trait Dialect: Sync {
     /// A regular expression for the model's own output statements.
     fn output_statements(&self) -> &'static str;
 
+    /// A regular expression for the engine's message about an argument that it does not take. Its only group
+    /// is that argument.
+    fn refused_argument(&self) -> &'static str;
+
     /// The arguments with which the engine only checks a model, and says which inputs it needs.
     fn interface_arguments(&self) -> Option<&'static [&'static str]> {
         None
@@ -95,6 +99,10 @@ pub(super) trait Dialect: Sync {
     /// The engine's arguments for listing at most `limit` solutions, or for finding the optimum if `limit` is
     /// `None`. With `is_projected`, an engine that can do so lists solutions with the same queens only once.
     fn listing_arguments(&self, limit: Option<usize>, is_projected: bool) -> Vec<String>;
+    /// The arguments for listing all solutions, for an engine that refuses a limit on their number.
+    fn unlimited_listing_arguments(&self) -> Option<&'static [&'static str]> {
+        None
+    }
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing>;
 
     /// The arguments for a timed `task`, which leave the engine's statistics readable.

@@ -46,6 +46,10 @@ impl Dialect for Minizinc {
         r"(^|;)\s*output\b[^;]*"
     }
 
+    fn refused_argument(&self) -> &'static str {
+        r"Unrecognized option or bad format `([^']*)'"
+    }
+
     fn interface_arguments(&self) -> Option<&'static [&'static str]> {
         Some(&["--model-interface-only"])
     }
@@ -117,6 +121,11 @@ impl Dialect for Minizinc {
             arguments.extend(["--num-solutions".into(), limit.to_string()]);
         }
         arguments
+    }
+
+    fn unlimited_listing_arguments(&self) -> Option<&'static [&'static str]> {
+        // MiniZinc takes `--num-solutions` only for a solver that declares it, and CP-SAT does not.
+        Some(&["--output-mode", "json", "--all-solutions"])
     }
 
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing> {

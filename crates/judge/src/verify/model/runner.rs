@@ -97,7 +97,14 @@ impl ModelRunner {
             let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
             written.map_err(Error::io("write the model"))
         };
-        self.engine.run(&write, &arguments, task, context)
+        let reply = self.engine.run(&write, &arguments, task, context)?;
+        // An engine that refuses an argument has not read the model, so the model is not at fault.
+        let refusal = pattern(self.source.dialect.refused_argument());
+        if let Some(found) = refusal.captures(&reply.finished.stderr) {
+            let cause = format!("{} does not take the argument {}", self.engine.name(), &found[1]);
+            return Err(Error::Input(cause));
+        }
+        Ok(reply)
     }
 
     /// Lists at most `limit` solutions of the model `text`, or only its optimal solution if it has an
@@ -114,6 +121,7 @@ impl ModelRunner {
         let arguments = dialect.listing_arguments((!optimizes).then_some(limit), is_projected);
         let reply = match self.run(text, &arguments, Task::First, context) {
             Err(Error::TimedOut) => return Ok(Run::TimedOut),
+            Err(Error::Input(refusal)) if !optimizes => self.list_all(text, refusal, context)?,
             reply => reply?,
         };
         if let Some(message) = self.error_in(&reply) {
@@ -128,8 +136,25 @@ impl ModelRunner {
         }
         if optimizes {
             listing.solutions = listing.solutions.pop().into_iter().collect();
+        } else if listing.solutions.len() > limit {
+            listing.solutions.truncate(limit);
+            listing.is_complete = false;
         }
         Ok(Run::Listed(listing))
+    }
+
+    /// Lists all solutions of the model `text`, after the engine's `refusal` to list only some.
+    fn list_all(&self, text: &str, refusal: String, context: &Context) -> Result<Reply<'_>> {
+        let Some(arguments) = self.source.dialect.unlimited_listing_arguments() else {
+            return Err(Error::Input(refusal));
+        };
+        match self.run(text, arguments, Task::First, context) {
+            // A right model may have far too many solutions to list, so this time-out is not its fault.
+            Err(Error::TimedOut) => Err(Error::Input(format!(
+                "{refusal}, and did not list all solutions in time; try smaller --sizes or another --model-engine"
+            ))),
+            reply => reply,
+        }
     }
 
     /// The engine's error message if it rejected the model, with places in our copy changed to the user's

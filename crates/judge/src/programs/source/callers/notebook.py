@@ -6,9 +6,13 @@
 from __future__ import annotations
 
 import ast
+import contextlib
+import io
 import sys
+import types
 
 CELL_MARK = "# %% cell\n"
+CAPTURE_MARK = "# %%capture"
 
 
 def run_cell(cell: str, path: str, scope: dict[str, object]) -> None:
@@ -25,16 +29,32 @@ def run_cell(cell: str, path: str, scope: dict[str, object]) -> None:
         print(value)
 
 
+def run_captured(cell: str, path: str, scope: dict[str, object]) -> None:
+    """Runs a cell under `%%capture NAME`, which keeps the output in NAME instead of printing it."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        run_cell(cell, path, scope)
+    text = output.getvalue()
+    arguments = cell.lstrip().splitlines()[0][len(CAPTURE_MARK) :].split()
+    if "--no-stdout" in arguments:
+        print(text, end="")
+    for name in filter(str.isidentifier, arguments):
+        scope[name] = types.SimpleNamespace(stdout=text, stderr="", show=lambda: print(text, end=""))
+
+
 def main() -> None:
     sys.argv.pop(0)
     path = sys.argv[0]
     with open(path, encoding="utf-8") as source:
         cells = source.read().split(CELL_MARK)
-    scope: dict[str, object] = {"__name__": "__main__", "display": print}
+    # dataclasses and pickle look up the module of a class or a function by its name.
+    notebook = sys.modules["__main__"] = types.ModuleType("__main__")
+    scope = vars(notebook)
+    scope["display"] = print
     lines_before = 0
     for cell in cells:
+        run = run_captured if cell.lstrip().startswith(CAPTURE_MARK) else run_cell
         # The empty lines give an error the number of its line in the whole file.
-        run_cell("\n" * lines_before + cell, path, scope)
+        run("\n" * lines_before + cell, path, scope)
         lines_before += cell.count("\n") + 1
 
 
