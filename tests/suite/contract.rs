@@ -187,7 +187,10 @@ fn what_only_looks_like_the_contract_is_read_as_free_output() {
 fn silence_is_no_answer_after_an_error() {
     let script = "read n; queenlab first $n --style columns | grep -v no";
     let result = verify("--sizes 2..5", script);
-    assert_eq!(result["covered"], "right for n = 4, 5; it refuses n = 2, 3");
+    assert_eq!(
+        result["covered"],
+        "right for n = 4, 5; for n = 2, 3 it exits with an error code and no answer"
+    );
 
     let sandbox = Sandbox::new();
     sandbox.write("a.sh", "exit 1").write("b.txt", ".xxxx.\n".to_string() + &"......\n".repeat(5));

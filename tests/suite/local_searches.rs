@@ -112,3 +112,21 @@ fn every_size_of_every_run_is_judged() {
     let errs_once = script.replace("SPOIL", once);
     verify("", &errs_once, 1, &["for n = 16", "attack each other"]);
 }
+
+/// Its output is too long for the repeated runs that would show it to be random.
+#[test]
+fn a_search_with_a_very_long_log_is_not_blamed() {
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        int main(void) {
+            srand(getpid());
+            puts("[0, 0, 0, 0, 0, 0, 0, 0]");
+            for (int step = 0; step < 5000; step++) {
+                printf("[0, 4, 7, 5, 2, 6, 1, 3]\n[1, 1, %d, %d, 2, 6, 1, 3]\n", rand() % 8, rand() % 8);
+                printf("%1000s\n", "");
+            }
+        }"#;
+    let text = crate::cli::Sandbox::new().write("a.c", source).run("verify --timeout 60 a.c").out;
+    assert!(text.contains("OK: right") || text.contains("UNREADABLE"), "{text}");
+}

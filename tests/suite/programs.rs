@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::cli::{Sandbox, assert_has, queenlab};
+use crate::cli::{Sandbox, assert_has};
 
 /// Runs `verify` on a shell script, and checks its exit code and what it says.
 #[track_caller]

@@ -76,6 +76,22 @@ fn a_failure_on_input_that_was_cut_short_is_no_verdict() {
 }
 
 #[test]
+fn what_a_program_shows_beside_all_solutions_is_not_blamed() {
+    let start = "read n; yes -- -1 | head -$n | xargs; queenlab list $n --style columns";
+    let log = "read n; queenlab list $n --style columns | sed 'p; s/1/2/; p; s/3/2/'
+        echo Boards; queenlab list $n";
+    for script in [start, log] {
+        verify("--sizes 4..8", script, 0, &["OK: right for n = 4 to 8", "Not judged:"]);
+    }
+    let labelled = "for k in 1 2; do echo Solution $k:; echo '* 0 1 2 3'; queenlab list 4 | awk -v RS= NR==$k | nl -v0 -w1 -s' '; done";
+    verify("", labelled, 0, &["OK: right for n = 4"]);
+    let framed = "read n; queenlab list $n | sed 's/Q/[Q]/g; s/[.]/[]/g; s/ //g'";
+    verify("--sizes 4..8", framed, 0, &["OK: right for n = 4 to 8"]);
+    let flat = "printf 'enter n'; read n; queenlab list $n | awk NF | xargs -r -n $((n * n))";
+    verify("--sizes 1..8", flat, 0, &["OK: right for n = 1 to 8"]);
+}
+
+#[test]
 fn a_program_that_converts_all_its_input_does_not_ask_for_more() {
     let size = "n=$(cat); case $n in *[!0-9]*) n=0;; esac";
     let script =
@@ -202,7 +218,7 @@ fn text_around_a_right_answer_is_no_evidence_against_it() {
     verify("--sizes 4", "echo mil gya; echo mil gya; echo None", 1, &["UNREADABLE OUTPUT"]);
     let two_sizes =
         "for n in 4 8; do queenlab list $n --style columns; done | sed 's/.*/[&]/; s/ /, /g'";
-    verify("", two_sizes, 1, &["UNREADABLE OUTPUT", "another n"]);
+    verify("", two_sizes, 0, &["OK: right for n = 8", "Not judged:"]);
     let restarts = "echo Solucion despues de $(od -An -N2 -tu2 /dev/urandom) reinicios";
     verify("--sizes 8 --prints states", restarts, 1, &["UNREADABLE OUTPUT"]);
     // A number that changes by itself does not show that the program reads a board.

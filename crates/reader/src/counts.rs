@@ -173,7 +173,16 @@ fn evidence(
         return Some(Evidence::Published);
     }
     let is_one_number = series.always(|_, seen| seen.numbers.times <= MAX_OCCURRENCES);
-    if is_ordinal || !is_one_number || !series.is_usual || series.label == Label::NoCount {
+    // A number that comes once with each of several placements labels them.
+    let is_a_label = series.always(|_, seen| {
+        seen.numbers.times > 1 && seen.numbers.times == others.shown[seen.sample]
+    });
+    if is_ordinal
+        || is_a_label
+        || !is_one_number
+        || !series.is_usual
+        || series.label == Label::NoCount
+    {
         return None;
     }
     // A local search cannot know the count, though it prints numbers of all kinds.

@@ -220,7 +220,9 @@ impl Reading {
         }
         let denies = message.as_ref().is_some_and(|message| message.meaning > Meaning::Unknown);
         let may_show_a_queen = output.size == 1 && self.amount > Amount::None && !denies;
-        if may_show_a_queen && self.shows_one_queen(output.text) {
+        if may_show_a_queen
+            && self.shows_one_queen(output.text.strip_prefix(&self.prompt).unwrap_or(output.text))
+        {
             let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
             found(FoundPlacement { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
         }

@@ -28,6 +28,8 @@ pub enum Role {
 pub(crate) struct Tally {
     total: usize,
     valid: usize,
+    /// The number of placements with too few queens.
+    unfinished: usize,
     ends_with_a_solution: bool,
     /// The hashes of the valid placements, and (in `digests`) of all placements.
     solutions: HashSet<u64>,
@@ -59,6 +61,7 @@ impl Tallies {
             tally.valid += 1;
             tally.solutions.insert(written.digest());
         }
+        tally.unfinished += usize::from(written.placed() < self.size);
         if (1..self.size).contains(&written.placed()) {
             tally.stages.insert(written.placed());
         }
@@ -114,6 +117,12 @@ impl Roles {
             }
         }
         let has_solutions = samples.iter().any(|sample| sample.solutions() > 0);
+        // If one slot has exactly the right list, another that is mostly invalid shows something else.
+        let is_the_right_list = |seen: &Vec<(usize, &Tally)>| {
+            has_all_solutions(seen) && seen.iter().all(|(_, tally)| tally.valid == tally.total)
+        };
+        let has_right_count = traits.has_right_count || by_slot.values().any(is_the_right_list);
+        let traits = ProgramTraits { has_right_count, ..traits };
         let decided = by_slot.iter().map(|(&heading, seen)| {
             let role = role(heading, seen, has_solutions, traits);
             (heading.clone(), (role, origin(heading.form, seen)))
@@ -197,6 +206,11 @@ impl Roles {
     }
 }
 
+fn has_all_solutions(seen: &[(usize, &Tally)]) -> bool {
+    seen.iter()
+        .all(|(size, tally)| *size > 4 && count_of(*size) == Some(tally.solutions.len() as i128))
+}
+
 /// Decides the role of the slot under `heading`. `seen` has the size and the tally of each sample with that
 /// slot.
 fn role(
@@ -214,6 +228,9 @@ fn role(
         && seen.iter().all(|(size, tally)| count_of(*size) == Some(tally.total as i128));
     let ends_at_its_solution =
         tallies().all(|tally| tally.solutions.len() == 1 && tally.ends_with_a_solution);
+    let shows_unfinished_boards_too = has_all_solutions(seen)
+        && tallies()
+            .all(|tally| tally.unfinished > 0 && tally.valid + tally.unfinished == tally.total);
     let words = format!("{} {}", heading.above, heading.beside);
     let is_called_unfinished = words::UNFINISHED.is_match(&words);
     let is_called_a_solution = words::SOLVED.is_match(&words) && !is_called_unfinished;
@@ -222,7 +239,7 @@ fn role(
 
     if has_one_for_each_solution && (valid > 0 || !has_solutions || heading.form == Form::Drawing) {
         Role::Answer
-    } else if is_a_trace {
+    } else if is_a_trace || shows_unfinished_boards_too {
         Role::Step
     } else if valid == 0 && (has_solutions || traits.has_right_count) {
         let has_queens = tallies().all(|tally| tally.columns.is_some());

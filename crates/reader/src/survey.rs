@@ -79,7 +79,10 @@ impl<'a> Survey<'a> {
         };
         let mut slots: HashMap<Heading, usize> = HashMap::new();
         let mut first_heading = None;
-        scanner::scan(output.text, output.size, notation, &mut |item| match item {
+        // The last word of a prompt may run into the first square of a board.
+        let words_end =
+            output.text[..surveyor.prompt_end].trim_end_matches(|c: char| !c.is_alphabetic()).len();
+        scanner::scan(&output.text[words_end..], output.size, notation, &mut |item| match item {
             Item::Text { line, tokens, is_on_the_right } => {
                 surveyor.add_text(line, tokens, is_on_the_right);
             }

@@ -39,7 +39,7 @@ fn is_separator(symbol: char) -> bool {
 fn framed(line: &str) -> impl Iterator<Item = &str> {
     let inside = line.trim().trim_start_matches(is_frame);
     let pieces = inside.split_terminator(|symbol| is_frame(symbol) || matches!(symbol, ']' | ','));
-    let squares = pieces.filter_map(|piece| piece.rsplit('[').next());
-    let squares = squares.filter(|square| !square.is_empty());
+    let squares =
+        pieces.filter(|piece| !piece.is_empty()).filter_map(|piece| piece.rsplit('[').next());
     squares.map(|square| square.trim_matches([' ', '\t', '\n', '\'', '"']))
 }

@@ -33,7 +33,7 @@ const RANDOM: &str =
 /// Returns `failure` unchanged, or downgraded to "unreadable" if the program may not be at fault.
 pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
     let Some(run) = failure.run.as_ref().map(Arc::clone) else { return Ok(failure) };
-    let (profile, facts) = (tester.profile, tester.runner.program.facts());
+    let facts = tester.runner.program.facts();
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
     if wants_more_input(tester, &failure, &run)? {
         let is_unreadable = failure.kind == FailureKind::Unreadable;
@@ -61,10 +61,10 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
         || settings.overrides.describe_the_program()
         || (profile.mode == InputMode::Nothing && settings.overrides.only_size().is_some())
         || program.has_typed_lines()
-        || program.called_function().is_some();
-    // A drawing with one queen for each row cannot be anything but a placement.
+        || settings.function.is_some();
+    // A drawn board that lacks at most one queen cannot be anything but a placement.
     let is_a_whole_board = reading.draws_boards()
-        && matches!(&failure.fault, Some(Fault::Invalid { queens, .. }) if Some(queens[0].len()) == failure.size);
+        && matches!(&failure.fault, Some(Fault::Invalid { queens, .. }) if Some(queens[0].len() + 1) >= failure.size);
     if failure.kind == FailureKind::Unreadable
         || is_declared
         || reading.has_right_answers
@@ -87,7 +87,7 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
     Ok(failure.with_doubt(NOT_UNDERSTOOD))
 }
 
-/// Whether a program that has not been seen to be random gives another output when it is run again. A wrong
+/// Whether a program that has not been seen to be random shows other placements when it is run again. A wrong
 /// count is no bad luck.
 fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> Result<bool> {
     let reading = &tester.profile.reading;
@@ -95,7 +95,14 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
     if reading.is_local_search || reading.is_contract || is_a_wrong_count {
         return Ok(false);
     }
-    Ok(first_answers(tester, &*tester.runner.again(&run.call)?) != first_answers(tester, run))
+    let placements = |run: &RunOutput| {
+        let mut all = Vec::new();
+        reading.read(run.sized(failure.size.unwrap_or(run.call.size)), &mut |shown| {
+            all.push(shown.placement.queens)
+        });
+        all
+    };
+    Ok(placements(&*tester.runner.again(&run.call)?) != placements(run))
 }
 
 /// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
@@ -138,11 +145,7 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         InputMode::UntilZero => {
             Ok(!profile.takes_several && tester.settings.overrides.mode.is_none())
         }
-        InputMode::Stdin
-            if !profile.takes_several
-                && !profile.reading.is_random
-                && !(profile.reading.is_contract && tester.is_local_search()?) =>
-        {
+        InputMode::Stdin if !profile.takes_several && !varies(tester)? => {
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
             let longer = tester.guess(longer)?;
             let answers = first_answers(tester, run);
@@ -156,6 +159,12 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         }
         _ => Ok(false),
     }
+}
+
+/// Whether two runs of the program are known to differ.
+fn varies(tester: &Tester<'_>) -> Result<bool> {
+    let reading = &tester.profile.reading;
+    if reading.is_contract { tester.is_local_search() } else { Ok(reading.is_random) }
 }
 
 /// Whether the further lines of the `longer` run only spoiled the size. A program that converts all of its

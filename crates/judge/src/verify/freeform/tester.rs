@@ -150,7 +150,9 @@ impl Tester<'_> {
         let (remarks, listed) = (judged.remarks, judged.placements.solutions());
         let denies =
             judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
-        let is_stated = listed > 0 || denies || !judged.parsed.counts.is_empty();
+        // Of several numbers in one place, such as the columns of a placement, the last may be right by chance.
+        let has_a_count = judged.parsed.counts.iter().any(|count| count.all.len() <= 1);
+        let is_stated = listed > 0 || denies || has_a_count;
         Ok(SizeResult { remarks, listed, is_stated, ..SizeResult::new(size, run, judged.ruling) })
     }
 
@@ -212,12 +214,17 @@ impl Tester<'_> {
             Ruling::Failed(failure) => failure.in_run(run, size).into(),
             ruling => ruling,
         };
-        let searches_in_vain = matches!(run.finished.ending, Ending::TimedOut | Ending::Flooded)
-            && matches!(ruling, Ruling::Failed(_) | Ruling::GaveUp)
-            && published_solvable(&Problem::open(size)) == Some(false)
-            && self.is_local_search()?;
-        let excuse =
-            searches_in_vain.then_some("it does not end for n = {n}, where there is no solution");
+        let has_hit_a_limit = matches!(run.finished.ending, Ending::TimedOut | Ending::Flooded);
+        let excuse = match ruling {
+            _ if published_solvable(&Problem::open(size)) != Some(false) => None,
+            Ruling::Refused if run.has_failed_quietly() => {
+                Some("for n = {n} it exits with an error code and no answer")
+            }
+            Ruling::Failed(_) | Ruling::GaveUp if has_hit_a_limit && self.is_local_search()? => {
+                Some("it does not end for n = {n}, where there is no solution")
+            }
+            _ => None,
+        };
         Ok(Trial { tries, excuse, ..Trial::from_run(ruling, run) })
     }
 
