@@ -17,12 +17,32 @@ fn verify(file: &str, flags: &str) -> (String, String) {
     (verdict.split([' ', ':']).next().unwrap().into(), said)
 }
 
-/// Checks each program that is expected to be `kind`, by its verdict and whether it has a remark.
-fn check_kind(kind: &str, is_expected: fn(&str, bool) -> bool) {
+/// Whether a program of this `kind`, as answers.csv calls it, may get this result.
+fn is_expected(kind: &str, verdict: &str, has_a_remark: bool) -> bool {
+    match kind {
+        "ok" => verdict == "OK",
+        "wrong" => verdict == "WRONG",
+        "fails" => ["WRONG", "UNREADABLE"].contains(&verdict),
+        "noted" => verdict == "WRONG" || (verdict == "OK" && has_a_remark),
+        "not-blamed" => ["OK", "UNREADABLE"].contains(&verdict),
+        _ => panic!("unknown kind {kind}"),
+    }
+}
+
+/// The plain tests have a C compiler, and no other toolchain. The slow counter would only wait for its limit.
+fn needs_only_c(file: &str) -> bool {
+    file.ends_with(".c") && file != "slow_two_color.c"
+}
+
+/// Checks each program whose file and kind pass `is_chosen`.
+fn check(is_chosen: impl Fn(&str, &str) -> bool) {
     let mut answers = csv::Reader::from_path(folder().join("answers.csv")).unwrap();
-    let records: Vec<_> =
-        answers.records().map(Result::unwrap).filter(|record| &record[2] == kind).collect();
-    assert!(records.len() >= 4);
+    let records: Vec<_> = answers
+        .records()
+        .map(Result::unwrap)
+        .filter(|record| is_chosen(&record[0], &record[2]))
+        .collect();
+    assert!(records.len() >= 2);
     for record in records {
         let (file, mut flags) = (&record[0], &record[1]);
         // A race shows only on several cores.
@@ -35,7 +55,7 @@ fn check_kind(kind: &str, is_expected: fn(&str, bool) -> bool) {
         }
         let (verdict, said) = verify(file, flags);
         let has_a_remark = said.contains("\nNot judged:") || said.contains("\nWarning:");
-        assert!(is_expected(&verdict, has_a_remark), "{file}: {}\n{said}", &record[3]);
+        assert!(is_expected(&record[2], &verdict, has_a_remark), "{file}: {}\n{said}", &record[3]);
         if file != "race_hint.c" {
             assert_grade_agrees(file, flags, &verdict);
             assert_compare_agrees(file, &verdict, &said);
@@ -43,7 +63,9 @@ fn check_kind(kind: &str, is_expected: fn(&str, bool) -> bool) {
     }
 }
 
-const SLOW_COUNTERS: [&str; 12] = [
+const SLOW_COUNTERS: [&str; 14] = [
+    "with_dataclass.py",
+    "spaced_shell.ipynb",
     "repeated_trials.py",
     "size_global.cpp",
     "module.mjs",
@@ -72,6 +94,8 @@ fn assert_compare_agrees(file: &str, verdict: &str, said: &str) {
     let failing_size =
         said.split("WRONG ANSWER: for n = ").nth(1).map(|rest| rest.split(',').next().unwrap());
     let sizes = match verdict {
+        // These would only wait for the time limit.
+        _ if ["hangs_from_7.py", "slow_two_color.c"].contains(&file) => return,
         "OK" => "4,7,8",
         "WRONG" if !said.contains("gave up") => failing_size.unwrap(),
         _ => return,
@@ -93,35 +117,20 @@ fn assert_compare_agrees(file: &str, verdict: &str, said: &str) {
 }
 
 #[test]
+fn c_programs_get_their_verdicts() {
+    check(|file, _| needs_only_c(file));
+}
+
+#[test]
 #[ignore = "needs g++, javac, python3, node and go; .ci/run installs them and runs this"]
 fn right_programs_pass() {
-    check_kind("ok", |verdict, _| verdict == "OK");
+    check(|file, kind| kind == "ok" && !needs_only_c(file));
 }
 
 #[test]
-#[ignore = "needs python3; .ci/run installs it and runs this"]
-fn wrong_answers_are_called_wrong() {
-    check_kind("wrong", |verdict, _| verdict == "WRONG");
-}
-
-#[test]
-#[ignore = "needs python3; .ci/run installs it and runs this"]
-fn faulty_programs_fail() {
-    check_kind("fails", |verdict, _| ["WRONG", "UNREADABLE"].contains(&verdict));
-}
-
-#[test]
-#[ignore = "needs g++ and python3; .ci/run installs them and runs this"]
-fn hidden_bugs_get_no_plain_ok() {
-    check_kind("noted", |verdict, has_a_remark| {
-        verdict == "WRONG" || verdict == "OK" && has_a_remark
-    });
-}
-
-#[test]
-#[ignore = "needs python3; .ci/run installs it and runs this"]
-fn side_output_is_not_blamed() {
-    check_kind("not-blamed", |verdict, _| ["OK", "UNREADABLE"].contains(&verdict));
+#[ignore = "needs g++, python3 and node; .ci/run installs them and runs this"]
+fn other_programs_get_their_verdicts() {
+    check(|file, kind| kind != "ok" && !needs_only_c(file));
 }
 
 #[test]
@@ -133,6 +142,9 @@ fn the_evidence_is_named() {
         ("lucky_at_four.c", &["Warning: with `#define N 6` in line 4"]),
         ("right_first100.py", &["its list is shortened for n = 9, 10"]),
         ("judge_two_color.c", &["the format lanqiao, which is for two colors"]),
+        ("hangs_from_7.py", &["Warning: it answers n = 6 at once, and n = 7 not within"]),
+        ("ignores_stars.cpp", &["Not judged: what it does with its input"]),
+        ("slow_two_color.c", &["the format lanqiao"]),
         ("silent.c", &["it prints nothing", "\"The contract\""]),
     ] {
         let (_, said) = verify(file, "");

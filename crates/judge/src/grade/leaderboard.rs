@@ -12,8 +12,10 @@ use crate::formats::gradebook::Gradebook;
 use crate::verify::Examination;
 
 const FLAT_TIME: &str = "time does not grow with n";
-/// A program's time is the best of this many runs. A run that takes longer than `SHORT` is not repeated.
+/// Every program is timed once. Where noise would matter, which is among the `LEADERS` and for the flag, the
+/// time is the best of `RUNS` runs. A run that takes longer than `SHORT` is not repeated.
 const RUNS: usize = 3;
+const LEADERS: usize = 10;
 const SHORT: Duration = Duration::from_millis(500);
 /// From this board size on, every real search takes measurably longer than it does on the smallest board.
 const LARGE_SIZE: usize = 13;
@@ -30,16 +32,28 @@ pub(super) fn measure(grades: &mut [Grade<'_>], earlier: &Gradebook) -> Result<(
     for grade in grades.iter_mut().filter(|grade| grade.marks.verdict() == RIGHT) {
         by_task.entry(grade.task()).or_default().push(grade);
     }
-    for (task, group) in by_task {
+    for (task, mut group) in by_task {
         let is_replaced = |row| group.iter().any(|grade| grade.student.owns(row));
         let mut kept =
             earlier.rows.iter().filter(|row| row.get("task") == task && !is_replaced(row));
         let earlier_size = kept.find_map(|row| row.measurement("n")).map(|size| size as usize);
         let size = earlier_size.or_else(|| common_size(&group));
-        for grade in group {
-            if let Some(size) = size {
-                grade.cost = grade.cost_at(size)?.map(|cost| (size, cost));
+        if let Some(size) = size {
+            for grade in &mut group {
+                grade.cost = grade.cost_at(size, 1)?.map(|cost| (size, cost));
             }
+            group.sort_by_key(|grade| grade.cost.map_or(Duration::MAX, |(_, cost)| cost.time));
+            for grade in group.iter_mut().take(LEADERS) {
+                if let Some((_, first)) = grade.cost
+                    && first.time <= SHORT
+                    && let Some(again) = grade.cost_at(size, RUNS - 1)?
+                    && again.time < first.time
+                {
+                    grade.cost = Some((size, again));
+                }
+            }
+        }
+        for grade in group {
             if grade.is_flat()? {
                 grade.marks.flags.push(FLAT_TIME);
             }
@@ -61,14 +75,14 @@ fn common_size(group: &[&mut Grade<'_>]) -> Option<usize> {
 }
 
 impl Grade<'_> {
-    fn cost_at(&self, size: usize) -> Result<Option<Measurement>> {
+    fn cost_at(&self, size: usize, most_runs: usize) -> Result<Option<Measurement>> {
         let Some(Examination { program: Some(program), right_at, .. }) = self.timed_part() else {
             return Ok(None);
         };
         let Some(call) = right_at.get(&size) else { return Ok(None) };
         let bounds = self.marks.assignment.parts[0].settings.limits.bounds();
         let mut runs = Vec::new();
-        for _ in 0..RUNS {
+        for _ in 0..most_runs {
             let Some(run) = meter::measure(program, call, bounds)? else { break };
             runs.push(run);
             if run.time > SHORT {
@@ -88,11 +102,11 @@ impl Grade<'_> {
         if !examination.searches_everything || examination.has_fixed_size || smallest == large {
             return Ok(false);
         }
-        let Some(start_up) = self.cost_at(smallest)? else { return Ok(false) };
+        let Some(start_up) = self.cost_at(smallest, RUNS)? else { return Ok(false) };
 
         // The smaller size is tried first, since it is quicker and already shows growth for most programs.
         for size in BTreeSet::from([large, sizes[sizes.len() - 1]]) {
-            if self.cost_at(size)?.is_none_or(|cost| has_grown(start_up.time, cost.time)) {
+            if self.cost_at(size, RUNS)?.is_none_or(|cost| has_grown(start_up.time, cost.time)) {
                 return Ok(false);
             }
         }

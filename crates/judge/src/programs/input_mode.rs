@@ -103,6 +103,12 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
     if small.text.content() == large.text.content() || is_hopeless(runner, small) {
         return Ok(Evidence::None);
     }
+    let both = [small.sized(FIRST_PROBE), large.sized(SECOND_PROBE)];
+    if both.into_iter().all(sections::shows_an_answer)
+        && Reading::build(&both, &Declared::default()).has_right_answers
+    {
+        return Ok(Evidence::Strong);
+    }
     // A second run at the same size shows which numbers, such as times, change even though the size does not.
     let repeated = match runner.earlier(&small.call).pop() {
         Some(last) if !std::ptr::eq(&*last, small) => last,

@@ -30,8 +30,9 @@ const UNSOLVABLE: usize = 3;
 /// The smallest size from which a notation can be learned. It is tried if the usual probes show no answer.
 const LAST_RESORT: usize = 4;
 /// One size is run this many times, to see what changes from run to run. If anything does, or the program
-/// uses random numbers, it is run `RUNS_IF_THEY_DIFFER` times.
+/// uses random numbers, it is run `RUNS_IF_THEY_DIFFER` times. A source that shows no sign of that needs fewer.
 const RUNS: usize = 3;
+const RUNS_OF_A_SOURCE: usize = 2;
 const RUNS_IF_THEY_DIFFER: usize = 8;
 const TIME_FOR_RERUNS: Duration = Duration::from_millis(1200);
 
@@ -107,6 +108,8 @@ pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
         let differ = runs.iter().any(|run| run.text.content() != first.text.content());
         let wanted = if differ || runner.program.facts().uses_randomness {
             RUNS_IF_THEY_DIFFER
+        } else if runner.program.built.is_some() {
+            RUNS_OF_A_SOURCE
         } else {
             RUNS
         };

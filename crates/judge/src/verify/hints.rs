@@ -249,3 +249,25 @@ fn starting_left_of(problem: &Problem, column: usize) -> Option<u128> {
     let ruled_out = (column..problem.size()).map(|column| (0, column));
     count(&problem.clone().with_blocked(ruled_out).ok()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hint_for(counts: &[(usize, i128)]) -> Option<String> {
+        let seen = |&(size, count): &(usize, i128)| Observation {
+            problem: Problem::open(size),
+            count: Some(count),
+            first: None,
+            has_placements: false,
+        };
+        explain(&counts.iter().map(seen).collect::<Vec<_>>(), None)
+    }
+
+    #[test]
+    fn a_hint_is_given_only_if_one_mistake_fits() {
+        // The counts up to symmetry are also half the counts here.
+        assert_eq!(hint_for(&[(2, 0), (3, 0), (4, 1)]), None);
+        assert!(hint_for(&[(4, 1), (5, 5), (6, 2)]).unwrap().contains("exactly half"));
+    }
+}

@@ -7,6 +7,8 @@ use super::{BuildError, SourceFile, callers, notebook};
 use crate::process::CommandLine;
 
 const NOTEBOOK_RUNNER: &str = "queenlab_notebook.py";
+/// Compiles a file without running it. The module `py_compile` would take four times as long just to load.
+const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 /// What Python 3 says about the `print` statement of Python 2.
 const PYTHON_2_PRINT: &str = "Missing parentheses in call to";
 
@@ -17,7 +19,7 @@ impl Builder<'_> {
         function: Option<&str>,
     ) -> Result<CommandLine, BuildError> {
         let file = start.as_argument();
-        let python = match self.run_tool(["-m", "py_compile", &file]) {
+        let python = match self.run_tool(["-S", "-c", CHECK_SYNTAX, &file]) {
             Err(BuildError::Rejected(rejection))
                 if rejection.tool_output.contains(PYTHON_2_PRINT) =>
             {
