@@ -11,7 +11,7 @@ use super::lines::lines;
 use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation, RawPlacement};
 use super::scanner::{self, Item};
 use super::tokens::has_a_digit;
-use super::{SizedOutput, queen_lines};
+use super::{Amount, Declared, SizedOutput, queen_lines};
 
 /// The number of bytes at the start of an output that are enough to learn from, unless its boards are huge.
 const START_BYTES: usize = 1 << 15;
@@ -45,57 +45,102 @@ pub(crate) fn abridged_to(bytes: usize, text: &str, size: usize) -> Cow<'_, str>
     format!("{start}\nand so on\n{whole_lines}").into()
 }
 
+/// What one notation finds in the start and the end of an output.
+#[derive(Default)]
+pub(crate) struct Trial {
+    pub notation: Notation,
+    pub placements: Vec<RawPlacement>,
+    /// How many of the placements are valid.
+    pub solutions: usize,
+    /// The forms in which the output shows placements.
+    forms: BTreeSet<Form>,
+}
+
+impl Trial {
+    fn new(notation: Notation, text: &str, size: usize) -> Self {
+        let text = abridged(text, size);
+        let mut trial = Self::default();
+        let slack = usize::from(size > MIN_LEARNABLE_SIZE);
+        scanner::scan(&text, size, &notation, &mut |item| match item {
+            Item::Placement(written) => {
+                // A list of columns counts only if it has about as many queens as the board has rows, since
+                // "4 2 0" may be a size, a count and a time.
+                if written.form != Form::Columns || written.queens[0].len().abs_diff(size) <= slack
+                {
+                    trial.forms.insert(written.form);
+                }
+                trial.solutions += usize::from(written.origin_as_solution(size).is_some());
+                trial.placements.push(written);
+            }
+            Item::Unread(error) if error.is_a_partial_board && text.contains('Q') => {
+                trial.forms.insert(Form::Drawing);
+            }
+            _ => {}
+        });
+        Self { notation, ..trial }
+    }
+}
+
 /// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
-pub(crate) fn notation_of(samples: &[SizedOutput<'_>]) -> Notation {
-    let mut usable: Vec<_> = samples
-        .iter()
-        .filter(|sample| sample.size >= MIN_LEARNABLE_SIZE)
-        .map(|sample| (sample.size, abridged(sample.text, sample.size)))
-        .collect();
+pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> Notation {
+    let mut usable: Vec<_> = samples.iter().map(|sample| (sample.size, sample.text)).collect();
+    if let [(..MIN_LEARNABLE_SIZE, text)] = usable[..]
+        && declared.amount > Some(Amount::None)
+    {
+        return usual_notation(text);
+    }
+    usable.retain(|(size, _)| *size >= MIN_LEARNABLE_SIZE);
     // The larger the board, the less other text looks like a placement.
     usable.sort_by_key(|(size, _)| Reverse(*size));
     usable.dedup();
-    let mut best = None;
-    for (size, text) in &usable {
-        let mut notation = guess(text, *size);
+    let try_on_all = |notation: Notation| {
+        usable.iter().map(move |&(size, text)| Trial::new(notation.clone(), text, size))
+    };
+    let mut best = Trial::default();
+    for &(size, text) in &usable {
+        let mut trial = guess(text, size);
         // A time of 13524 microseconds reads as a solution for n = 5, so such a solution must not be the only
         // one in several outputs.
-        if notation.has_digit_strings && *size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1 {
-            let solutions = usable.iter().map(|(size, text)| solutions_in(&notation, text, *size));
-            notation.has_digit_strings = solutions.sum::<usize>() > 1;
+        if trial.notation.has_digit_strings && size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1 {
+            let solutions: usize = try_on_all(trial.notation.clone()).map(|it| it.solutions).sum();
+            trial.notation.has_digit_strings = solutions > 1;
+            trial = Trial::new(trial.notation, text, size);
         }
-        if solutions_in(&notation, text, *size) > 0 {
-            best = Some(notation);
+        if trial.solutions > 0 || (best.forms.is_empty() && !trial.forms.is_empty()) {
+            best = trial;
+        }
+        if best.solutions > 0 {
             break;
         }
-        if best.is_none() && !forms_in(&notation, text, *size).is_empty() {
-            best = Some(notation);
-        }
     }
-    let best = best.unwrap_or_default();
-    let forms = usable.iter().flat_map(|(size, text)| forms_in(&best, text, *size)).collect();
-    Notation { forms, ..best }
+    let forms: BTreeSet<_> = try_on_all(best.notation.clone()).flat_map(|it| it.forms).collect();
+    let symbols = if forms.contains(&Form::Drawing) { best.notation.symbols } else { None };
+    Notation { forms, symbols, ..best.notation }
 }
 
-/// The notation that `text` seems to have, with all forms allowed.
-pub(crate) fn guess(text: &str, size: usize) -> Notation {
-    let plain = Notation {
+/// The trial of the notation that `text` seems to have, with all forms allowed.
+pub(crate) fn guess(text: &str, size: usize) -> Trial {
+    let sample = abridged(text, size);
+    let entries = queen_lines::entries(&sample, size);
+    let notation = Notation {
         forms: Form::ALL.into(),
-        symbols: Symbols::learn(text, size),
-        queen_line: queen_lines::square_skeleton(text, size),
-        column_line: queen_lines::column_skeleton(text, size),
+        symbols: Symbols::learn(&sample, size),
+        queen_line: queen_lines::square_skeleton(&entries, size),
+        column_line: queen_lines::column_skeleton(&entries, size),
         ..Notation::default()
     };
+    let plain = Trial::new(notation.clone(), text, size);
     // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
     // these two readings are used only if they give a valid solution and the plain reading gives none.
-    if !has_a_digit(text) || solutions_in(&plain, text, size) > 0 {
+    if !has_a_digit(&sample) || plain.solutions > 0 {
         return plain;
     }
     let rare = [
-        Notation { has_digit_strings: true, ..plain.clone() },
-        Notation { numbers_its_squares: true, ..plain.clone() },
+        Notation { has_digit_strings: true, ..notation.clone() },
+        Notation { numbers_its_squares: true, ..notation },
     ];
-    rare.into_iter().find(|rare| solutions_in(rare, text, size) > 0).unwrap_or(plain)
+    let mut trials = rare.into_iter().map(|rare| Trial::new(rare, text, size));
+    trials.find(|trial| trial.solutions > 0).unwrap_or(plain)
 }
 
 /// The notation of `queenlab list`, for a board that is too small to learn from.
@@ -109,44 +154,4 @@ pub(crate) fn usual_notation(text: &str) -> Notation {
         (Form::Columns, None)
     };
     Notation { forms: [form].into(), symbols, ..Notation::default() }
-}
-
-/// Applies `value` to each placement in `text`, and adds up the results.
-pub(crate) fn sum_over(
-    notation: &Notation,
-    text: &str,
-    size: usize,
-    value: impl Fn(&RawPlacement) -> usize,
-) -> usize {
-    let mut sum = 0;
-    scanner::scan(text, size, notation, &mut |item| {
-        if let Item::Placement(written) = item {
-            sum += value(&written);
-        }
-    });
-    sum
-}
-
-pub(crate) fn solutions_in(notation: &Notation, text: &str, size: usize) -> usize {
-    sum_over(notation, text, size, |written| written.origin_as_solution(size).is_some().into())
-}
-
-/// The forms in which `text` shows placements. A list of columns counts only if it has about as many queens
-/// as the board has rows, since "4 2 0" may be a size, a count and a time.
-fn forms_in(notation: &Notation, text: &str, size: usize) -> BTreeSet<Form> {
-    let mut forms = BTreeSet::new();
-    let slack = usize::from(size > MIN_LEARNABLE_SIZE);
-    scanner::scan(text, size, notation, &mut |item| {
-        forms.insert(match item {
-            Item::Placement(RawPlacement { form: Form::Columns, queens, .. })
-                if queens[0].len().abs_diff(size) > slack =>
-            {
-                return;
-            }
-            Item::Placement(written) => written.form,
-            Item::Unread(error) if error.is_a_partial_board && text.contains('Q') => Form::Drawing,
-            _ => return,
-        });
-    });
-    forms
 }

@@ -50,23 +50,19 @@ fn has_score(survey: &Survey<'_>, key: &str, score: Score) -> bool {
     survey.numbers.get(key).is_some_and(|numbers| numbers.last == Some(score(survey.size as i128)))
 }
 
-fn skeletons(survey: &Survey<'_>) -> impl Iterator<Item = String> {
-    survey.lines.keys().cloned()
-}
-
 impl UsualText {
     pub fn learn(answered: &[&Survey<'_>], unsolvable: &[Survey<'_>]) -> Self {
         let Some(first) = answered.first() else { return Self::default() };
         let is_in_every_answer =
-            |line: &String| answered.iter().all(|survey| survey.lines.contains_key(line));
+            |line: &&String| answered.iter().all(|survey| survey.lines.contains_key(*line));
         let score = |key: &String| {
             let fits = |&score: &Score| answered.iter().all(|survey| has_score(survey, key, score));
             Some((key.clone(), SCORES.into_iter().find(fits)?))
         };
         Self {
-            with_any_answer: answered.iter().flat_map(|survey| skeletons(survey)).collect(),
-            with_every_answer: skeletons(first).filter(is_in_every_answer).collect(),
-            without_solution: unsolvable.iter().flat_map(skeletons).collect(),
+            with_any_answer: answered.iter().flat_map(|it| it.lines.keys()).cloned().collect(),
+            with_every_answer: first.lines.keys().filter(is_in_every_answer).cloned().collect(),
+            without_solution: unsolvable.iter().flat_map(|it| it.lines.keys()).cloned().collect(),
             scores: first.numbers.keys().filter_map(score).collect(),
         }
     }

@@ -1,7 +1,6 @@
 //! How a program writes its placements, and one placement as it was written.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use queenlab_core::board::{Problem, Square, validate};
 
@@ -38,6 +37,7 @@ impl Form {
 pub(crate) struct Notation {
     /// Only these forms are looked for.
     pub forms: BTreeSet<Form>,
+    /// The symbols of its drawings, if drawings are looked for.
     pub symbols: Option<Symbols>,
     /// The skeleton of a line that gives the row and the column of one queen.
     pub queen_line: Option<String>,
@@ -49,13 +49,6 @@ pub(crate) struct Notation {
     pub numbers_its_squares: bool,
     /// Whether a placement has a second set of queens.
     pub has_two_colors: bool,
-}
-
-impl Notation {
-    /// The symbols of the program's drawings, if drawings are looked for.
-    pub fn drawing_symbols(&self) -> Option<&Symbols> {
-        if self.forms.contains(&Form::Drawing) { self.symbols.as_ref() } else { None }
-    }
 }
 
 /// A placement with its rows and columns as the program wrote them, whether they count from 0 or from 1.
@@ -76,13 +69,6 @@ impl RawPlacement {
     /// The number of queens of the first color. Programs write -1 for one that is not placed.
     pub fn placed(&self) -> usize {
         self.queens[0].iter().filter(|[_, column]| *column >= 0).count()
-    }
-
-    /// A hash of the form and the queens, which is used to recognize a repeated placement.
-    pub fn digest(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (self.form, &self.queens).hash(&mut hasher);
-        hasher.finish()
     }
 
     /// The numbers of the first row and the first column (each 0 or 1), if this placement solves the open

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, lines};
 use super::sequences::{self, Pair};
-use super::tokens::{Token, has_a_digit, skeleton, tokens};
+use super::tokens::{has_a_digit, has_words, skeleton, tokens};
 use super::words;
 use crate::ranking::commonest_first;
 
@@ -12,19 +12,28 @@ const MAX_LINE_BYTES: usize = 1 << 10;
 const KINDS_TRIED: usize = 8;
 const PLACEMENTS_TRIED: usize = 20;
 
-/// A line with one queen's numbers.
-struct Entry<T> {
+/// A line that may describe one queen. It is left empty if it is too long or has a fraction.
+#[derive(Default)]
+pub(crate) struct Entry {
     skeleton: String,
-    numbers: T,
+    numbers: Vec<i128>,
+    /// Whether it has words and exactly one number, as `Queen in column 3` does.
+    has_a_lone_number: bool,
 }
 
-impl<T> Entry<T> {
-    fn read(line: Line<'_>, size: usize, read: fn(&[Token]) -> Option<T>) -> Option<Self> {
+pub(crate) fn entries(sample: &str, size: usize) -> Vec<Entry> {
+    lines(sample).map(|line| Entry::read(line, size).unwrap_or_default()).collect()
+}
+
+impl Entry {
+    fn read(line: Line<'_>, size: usize) -> Option<Self> {
         if line.text.len() > MAX_LINE_BYTES || !has_a_digit(line.text) {
             return None;
         }
         let tokens: Vec<_> = tokens(line.text, size).collect();
-        Some(Self { numbers: read(&tokens)?, skeleton: skeleton(line.text, &tokens) })
+        let numbers = sequences::integers(&tokens)?;
+        let has_a_lone_number = numbers.len() == 1 && has_words(&tokens);
+        Some(Self { skeleton: skeleton(line.text, &tokens), numbers, has_a_lone_number })
     }
 
     /// Whether this line has `skeleton`. Only the end is compared, because the first line may follow a
@@ -34,31 +43,27 @@ impl<T> Entry<T> {
     }
 }
 
-/// The skeleton of the lines that each give the column of one queen, if `sample` has such lines. They must
+/// The skeleton of the lines that each give the column of one queen, if there are such lines. They must
 /// come in unbroken runs, with one line for each row of the board.
-pub(crate) fn column_skeleton(sample: &str, size: usize) -> Option<String> {
-    let entries: Vec<_> =
-        lines(sample).map(|line| Entry::read(line, size, sequences::lone_number)).collect();
-    let mut runs = entries.chunk_by(|earlier, later| match (earlier, later) {
-        (Some(earlier), Some(later)) => earlier.is_like(&later.skeleton),
-        _ => false,
+pub(crate) fn column_skeleton(entries: &[Entry], size: usize) -> Option<String> {
+    let mut runs = entries.chunk_by(|earlier, later| {
+        earlier.has_a_lone_number && later.has_a_lone_number && earlier.is_like(&later.skeleton)
     });
-    let run: Vec<_> = runs.find(|run| run.len() >= size)?.iter().flatten().collect();
-    let columns: Vec<_> = run.iter().map(|entry| entry.numbers).collect();
+    let run = runs.find(|run| run.len() >= size.max(2))?;
+    let columns: Vec<_> = run.iter().map(|entry| entry.numbers[0]).collect();
     let is_a_countdown = sequences::is_ruler(&columns);
     let fits = columns.len().is_multiple_of(size)
         && columns.iter().all(|&column| sequences::is_small(column, size));
     (fits && !is_a_countdown).then(|| run[1].skeleton.clone())
 }
 
-/// The skeleton of the lines that each give the row and the column of one queen, if `sample` has such lines.
+/// The skeleton of the lines that each give the row and the column of one queen, if there are such lines.
 /// A trace of the search has similar lines, but those do not come in runs of one for each row.
-pub(crate) fn square_skeleton(sample: &str, size: usize) -> Option<String> {
-    let entries =
-        |read| lines(sample).filter_map(|line| Entry::read(line, size, read)).collect::<Vec<_>>();
-    let plain_entries = entries(|tokens| sequences::lone_pair(tokens, false));
-    let entries = entries(|tokens| sequences::lone_pair(tokens, true));
-    let mut kinds = commonest_first(plain_entries.iter().map(|entry| &entry.skeleton));
+pub(crate) fn square_skeleton(entries: &[Entry], size: usize) -> Option<String> {
+    // The square is the last two of two or three numbers. The first queen's line may have more, since a
+    // prompt such as `n (4-12)?` is not followed by a line break.
+    let plain_entries = entries.iter().filter(|entry| matches!(entry.numbers.len(), 2 | 3));
+    let mut kinds = commonest_first(plain_entries.map(|entry| &entry.skeleton));
     // Allow two lines fewer than the board has rows: a placement may lack a queen, and its first line may
     // have a different skeleton because it follows a prompt.
     kinds.retain(|(_, lines)| lines + 2 >= size);
@@ -66,9 +71,9 @@ pub(crate) fn square_skeleton(sample: &str, size: usize) -> Option<String> {
     kinds.retain(|(skeleton, _)| !words::SOLUTIONS.is_match(skeleton));
     let fits = |skeleton: &&String| {
         let alike = entries.iter().filter(|entry| entry.is_like(skeleton));
+        let pairs = alike.filter_map(|entry| entry.numbers.last_chunk().copied());
         // A long sample is cut in the middle, so only its first placements are whole.
-        let first = alike.map(|entry| entry.numbers).take(PLACEMENTS_TRIED * size);
-        are_placements(&first.collect::<Vec<_>>(), size)
+        are_placements(&pairs.take(PLACEMENTS_TRIED * size).collect::<Vec<_>>(), size)
     };
     kinds.into_iter().take(KINDS_TRIED).map(|(skeleton, _)| skeleton).find(fits).cloned()
 }

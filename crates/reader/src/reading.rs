@@ -1,6 +1,6 @@
 //! How to interpret one program's output. This is learned once from samples, and then applied at every size.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::iter::zip;
 
@@ -8,7 +8,7 @@ use queenlab_core::board::Square;
 
 use super::counts::{CountClaim, Counting, OtherAnswers};
 use super::messages::{Meaning, Message, UsualText};
-use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation};
+use super::notation::{Form, Notation};
 use super::numbers::{self, Series, count_of};
 use super::roles::{ProgramTraits, Role, Roles, Tallies};
 use super::survey::Survey;
@@ -84,7 +84,8 @@ impl Reading {
         let samples: Vec<_> = zip(samples, &texts)
             .map(|(sample, text)| SizedOutput { size: sample.size, text })
             .collect();
-        let notation = notation_of(&samples, declared);
+        let mut notation = learn::notation_of(&samples, declared);
+        notation.has_two_colors = declared.has_two_colors;
         let has_a_prompt = !notation.forms.is_empty() && samples.len() > 1;
         let prompt = if has_a_prompt { prompt_of(&samples) } else { "" };
 
@@ -93,7 +94,7 @@ impl Reading {
         for &sample in &samples {
             let mut placements = Tallies { size: sample.size, slots: BTreeMap::new() };
             let survey = Survey::new(sample, &notation, prompt, &mut |heading, _, written| {
-                placements.add(heading, &written);
+                placements.add(heading, written);
             });
             if count_of(sample.size) == Some(0) && samples.len() > 1 {
                 unsolvable.push(survey);
@@ -107,14 +108,12 @@ impl Reading {
         let series = numbers::series_of(&surveys);
         let has_right_count = series.iter().any(Series::is_right_count);
         let is_random = placements_vary(&tallies);
-        let must_list = declared.amount > Some(Amount::One);
-        let lists_many = must_list || tallies.iter().any(Tallies::is_a_long_list);
+        let is_a_list = declared.amount > Some(Amount::One);
+        let lists_many = is_a_list || tallies.iter().any(Tallies::is_a_long_list);
         let is_local_search = (is_random || declared.is_local_search) && !lists_many;
-        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list: must_list };
-        let mut roles = Roles::decide(&tallies, traits);
-        if declared.counts_from_one {
-            roles.count_from_one();
-        }
+        let counts_from_one = declared.counts_from_one;
+        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list, counts_from_one };
+        let roles = Roles::decide(&tallies, traits);
         let amount = declared.amount.unwrap_or_else(|| roles.amount(&tallies, is_local_search));
         let others = OtherAnswers {
             amount,
@@ -188,17 +187,14 @@ impl Reading {
         output: SizedOutput<'_>,
         found: &mut dyn FnMut(FoundPlacement),
     ) -> ParsedOutput {
+        let answer =
+            |form, placement| FoundPlacement { role: Role::Answer, form, slot: 0, placement };
         if self.is_contract {
             let unread =
                 |error| (Vec::new(), ParsedOutput { unread: Some(error), ..Default::default() });
             let (placements, parsed) = contract::parse(output.text).unwrap_or_else(unread);
             for placement in placements {
-                found(FoundPlacement {
-                    role: Role::Answer,
-                    form: Form::Columns,
-                    slot: 0,
-                    placement,
-                });
+                found(answer(Form::Columns, placement));
             }
             return parsed;
         }
@@ -224,7 +220,7 @@ impl Reading {
             && self.shows_one_queen(output.text.strip_prefix(&self.prompt).unwrap_or(output.text))
         {
             let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
-            found(FoundPlacement { role: Role::Answer, form: Form::Drawing, slot: 0, placement });
+            found(answer(Form::Drawing, placement));
         }
         let others = if output.size > 1 { self.counting.unexplained(&survey) } else { Vec::new() };
         let mut lines: Vec<_> = survey.lines.values().collect();
@@ -291,24 +287,11 @@ impl fmt::Display for Reading {
     }
 }
 
-fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> Notation {
-    let notation = match samples {
-        [tiny] if tiny.size < MIN_LEARNABLE_SIZE && declared.amount > Some(Amount::None) => {
-            learn::usual_notation(tiny.text)
-        }
-        _ => learn::notation_of(samples),
-    };
-    Notation { has_two_colors: declared.has_two_colors, ..notation }
-}
-
 /// Whether two runs at one size have different placements, in whatever order they come.
 fn placements_vary(samples: &[Tallies]) -> bool {
-    let digests = |sample: &Tallies| -> HashSet<u64> {
-        sample.slots.values().flat_map(|tally| tally.digests.iter().copied()).collect()
-    };
     samples.iter().any(|sample| {
         let first = samples.iter().find(|first| first.size == sample.size);
-        first.is_some_and(|first| digests(first) != digests(sample))
+        first.is_some_and(|first| first.placements() != sample.placements())
     })
 }
 

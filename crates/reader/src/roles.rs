@@ -23,24 +23,27 @@ pub enum Role {
     Side,
 }
 
-/// A summary of the placements in one slot of one output.
+/// The placements in one slot of one output.
 #[derive(Default)]
 pub(crate) struct Tally {
-    total: usize,
-    valid: usize,
-    /// The number of placements with too few queens.
-    unfinished: usize,
+    size: usize,
+    valid: Vec<RawPlacement>,
+    invalid: Vec<RawPlacement>,
     ends_with_a_solution: bool,
-    /// The hashes of the valid placements, and (in `digests`) of all placements.
-    solutions: HashSet<u64>,
-    pub digests: HashSet<u64>,
-    /// The different numbers of queens on the unfinished placements.
-    stages: BTreeSet<usize>,
     /// The numbers that the slot's solutions use for the first row and column. If they disagree, the lower
     /// origin is kept.
     origin: Option<Pair>,
-    /// The least and the greatest column.
-    columns: Option<Pair>,
+}
+
+impl Tally {
+    fn total(&self) -> usize {
+        self.valid.len() + self.invalid.len()
+    }
+
+    fn columns(&self) -> impl Iterator<Item = i128> {
+        let colors = self.valid.iter().chain(&self.invalid).flat_map(|written| &written.queens);
+        colors.flatten().map(|[_, column]| *column)
+    }
 }
 
 /// The tallies of one output.
@@ -50,39 +53,32 @@ pub(crate) struct Tallies {
 }
 
 impl Tallies {
-    pub fn add(&mut self, heading: &Heading, written: &RawPlacement) {
-        let tally = self.slots.entry(heading.clone()).or_default();
+    pub fn add(&mut self, heading: &Heading, written: RawPlacement) {
+        let empty = Tally { size: self.size, ..Tally::default() };
+        let tally = self.slots.entry(heading.clone()).or_insert(empty);
         let origin = written.origin_as_solution(self.size);
-        tally.total += 1;
         tally.ends_with_a_solution = origin.is_some();
         tally.origin = tally.origin.into_iter().chain(origin).min();
-        tally.digests.insert(written.digest());
-        if origin.is_some() {
-            tally.valid += 1;
-            tally.solutions.insert(written.digest());
-        }
-        tally.unfinished += usize::from(written.placed() < self.size);
-        if (1..self.size).contains(&written.placed()) {
-            tally.stages.insert(written.placed());
-        }
-        for &[_, column] in written.queens.iter().flatten() {
-            let [least, greatest] = tally.columns.unwrap_or([column; 2]);
-            tally.columns = Some([least.min(column), greatest.max(column)]);
-        }
+        let list = if origin.is_some() { &mut tally.valid } else { &mut tally.invalid };
+        list.push(written);
+    }
+
+    /// The different placements, valid or not.
+    pub fn placements(&self) -> HashSet<(Form, &Vec<Vec<Pair>>)> {
+        let all = self.slots.values().flat_map(|tally| tally.valid.iter().chain(&tally.invalid));
+        all.map(|written| (written.form, &written.queens)).collect()
     }
 
     /// The number of different solutions, in the form that has the most.
     pub fn solutions(&self) -> usize {
-        let in_form = |form| {
-            let slots = self.slots.iter().filter(move |(heading, _)| heading.form == form);
-            slots.flat_map(|(_, tally)| &tally.solutions).collect::<HashSet<_>>().len()
-        };
+        let valid = || self.slots.values().flat_map(|tally| &tally.valid);
+        let in_form = |form| count_different(valid().filter(|written| written.form == form));
         Form::ALL.map(in_form).into_iter().max().unwrap_or(0)
     }
 
     pub fn has_a_zero(&self) -> bool {
         let mut numbered = self.slots.iter().filter(|(heading, _)| heading.form.uses_numbers());
-        numbered.any(|(_, tally)| matches!(tally.columns, Some([0, _])))
+        numbered.any(|(_, tally)| tally.columns().min() == Some(0))
     }
 
     /// Whether the output has most of the solutions of a board that has many. No local search finds that
@@ -100,6 +96,7 @@ pub(crate) struct ProgramTraits {
     pub has_right_count: bool,
     /// Whether the program is known to print a list of solutions, from the user's flags.
     pub is_a_list: bool,
+    pub counts_from_one: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -113,32 +110,21 @@ impl Roles {
         let mut by_slot: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for sample in samples {
             for (heading, tally) in &sample.slots {
-                by_slot.entry(heading).or_default().push((sample.size, tally));
+                by_slot.entry(heading).or_default().push(tally);
             }
         }
         let has_solutions = samples.iter().any(|sample| sample.solutions() > 0);
         // If one slot has exactly the right list, another that is mostly invalid shows something else.
-        let is_the_right_list = |seen: &Vec<(usize, &Tally)>| {
-            has_all_solutions(seen) && seen.iter().all(|(_, tally)| tally.valid == tally.total)
+        let is_the_right_list = |seen: &Vec<&Tally>| {
+            has_all_solutions(seen) && seen.iter().all(|tally| tally.invalid.is_empty())
         };
         let has_right_count = traits.has_right_count || by_slot.values().any(is_the_right_list);
         let traits = ProgramTraits { has_right_count, ..traits };
         let decided = by_slot.iter().map(|(&heading, seen)| {
             let role = role(heading, seen, has_solutions, traits);
-            (heading.clone(), (role, origin(heading.form, seen)))
+            (heading.clone(), (role, origin(heading.form, seen, traits.counts_from_one)))
         });
         Self { slots: decided.collect() }
-    }
-
-    /// Overrides the learned origins. A list of columns does not write its rows, so those still count from 0.
-    pub fn count_from_one(&mut self) {
-        for (heading, (_, origin)) in &mut self.slots {
-            match heading.form {
-                Form::Columns => *origin = [0, 1],
-                Form::Pairs => *origin = [1, 1],
-                _ => {}
-            }
-        }
     }
 
     /// The role and the origin of a placement under `heading`. A slot that the samples did not have is taken
@@ -169,7 +155,7 @@ impl Roles {
             let slots = sample.slots.iter().filter(|(heading, _)| heading.form == form);
             let answers = slots
                 .filter(|(heading, _)| matches!(self.slots.get(heading), Some((Role::Answer, _))));
-            answers.map(|(_, tally)| tally.total).sum()
+            answers.map(|(_, tally)| tally.total()).sum()
         };
         Form::ALL.map(in_form).into_iter().fold(sample.solutions(), usize::max)
     }
@@ -206,31 +192,35 @@ impl Roles {
     }
 }
 
-fn has_all_solutions(seen: &[(usize, &Tally)]) -> bool {
-    seen.iter()
-        .all(|(size, tally)| *size > 4 && count_of(*size) == Some(tally.solutions.len() as i128))
+fn count_different<'a>(placements: impl IntoIterator<Item = &'a RawPlacement>) -> usize {
+    placements.into_iter().map(|written| &written.queens).collect::<HashSet<_>>().len()
 }
 
-/// Decides the role of the slot under `heading`. `seen` has the size and the tally of each sample with that
-/// slot.
-fn role(
-    heading: &Heading,
-    seen: &[(usize, &Tally)],
-    has_solutions: bool,
-    traits: ProgramTraits,
-) -> Role {
-    let tallies = || seen.iter().map(|(_, tally)| tally);
-    let valid: usize = tallies().map(|tally| tally.valid).sum();
-    let invalid = tallies().map(|tally| tally.total).sum::<usize>() - valid;
-    let is_a_trace = tallies()
-        .any(|tally| tally.stages.len() >= STAGES && tally.stages.first() <= Some(&STAGES));
-    let has_one_for_each_solution = tallies().any(|tally| tally.total > 2)
-        && seen.iter().all(|(size, tally)| count_of(*size) == Some(tally.total as i128));
+fn has_all_solutions(seen: &[&Tally]) -> bool {
+    let has_all =
+        |tally: &Tally| count_of(tally.size) == Some(count_different(&tally.valid) as i128);
+    seen.iter().all(|tally| tally.size > 4 && has_all(tally))
+}
+
+/// Decides the role of the slot under `heading`. `seen` has the tally of each sample with that slot.
+fn role(heading: &Heading, seen: &[&Tally], has_solutions: bool, traits: ProgramTraits) -> Role {
+    let valid: usize = seen.iter().map(|tally| tally.valid.len()).sum();
+    let invalid: usize = seen.iter().map(|tally| tally.invalid.len()).sum();
+    let is_a_trace = seen.iter().any(|tally| {
+        let placed = tally.invalid.iter().map(RawPlacement::placed);
+        let stages: BTreeSet<_> =
+            placed.filter(|queens| (1..tally.size).contains(queens)).collect();
+        stages.len() >= STAGES && stages.first() <= Some(&STAGES)
+    });
+    let has_one_for_each_solution = seen.iter().any(|tally| tally.total() > 2)
+        && seen.iter().all(|tally| count_of(tally.size) == Some(tally.total() as i128));
     let ends_at_its_solution =
-        tallies().all(|tally| tally.solutions.len() == 1 && tally.ends_with_a_solution);
-    let shows_unfinished_boards_too = has_all_solutions(seen)
-        && tallies()
-            .all(|tally| tally.unfinished > 0 && tally.valid + tally.unfinished == tally.total);
+        seen.iter().all(|tally| count_different(&tally.valid) == 1 && tally.ends_with_a_solution);
+    let has_unfinished_boards = |tally: &&Tally| {
+        !tally.invalid.is_empty() && tally.invalid.iter().all(|it| it.placed() < tally.size)
+    };
+    let shows_unfinished_boards_too =
+        has_all_solutions(seen) && seen.iter().all(has_unfinished_boards);
     let words = format!("{} {}", heading.above, heading.beside);
     let is_called_unfinished = words::UNFINISHED.is_match(&words);
     let is_called_a_solution = words::SOLVED.is_match(&words) && !is_called_unfinished;
@@ -242,7 +232,7 @@ fn role(
     } else if is_a_trace || shows_unfinished_boards_too {
         Role::Step
     } else if valid == 0 && (has_solutions || traits.has_right_count) {
-        let has_queens = tallies().all(|tally| tally.columns.is_some());
+        let has_queens = seen.iter().all(|tally| tally.columns().next().is_some());
         let is_offered = is_called_a_solution && has_queens && !traits.is_local_search;
         if is_offered { Role::Answer } else { Role::Side }
     } else if traits.is_local_search {
@@ -258,15 +248,14 @@ fn role(
 
 /// The numbers of the first row and column in a slot, as its solutions show them. Without a solution, numbers
 /// are taken to count from 1 if no column is 0 and, in a list of columns, one equals the size of the board.
-fn origin(form: Form, seen: &[(usize, &Tally)]) -> Pair {
-    let columns = || seen.iter().filter_map(|(size, tally)| Some((*size as i128, tally.columns?)));
-    let has_a_zero = columns().any(|(_, [least, _])| least <= 0);
-    let has_the_size = columns().any(|(size, [_, greatest])| greatest == size);
-    let by_solution = seen.iter().find_map(|(_, tally)| tally.origin);
-    match (by_solution, form) {
-        (Some(origin), _) => origin,
-        (None, Form::Columns) if has_the_size && !has_a_zero => [0, 1],
-        (None, Form::Pairs) if !has_a_zero => [1, 1],
+/// A declared `from_one` overrides both. A list of columns does not write its rows, so those count from 0.
+fn origin(form: Form, seen: &[&Tally], from_one: bool) -> Pair {
+    let has_a_zero = seen.iter().any(|tally| tally.columns().any(|column| column <= 0));
+    let has_the_size = seen.iter().any(|tally| tally.columns().max() == Some(tally.size as i128));
+    match (seen.iter().find_map(|tally| tally.origin), form) {
+        (Some(origin), _) if !from_one => origin,
+        (_, Form::Columns) if from_one || (has_the_size && !has_a_zero) => [0, 1],
+        (_, Form::Pairs) if from_one || !has_a_zero => [1, 1],
         _ => [0, 0],
     }
 }

@@ -9,7 +9,7 @@ use std::iter::{once, zip};
 
 use queenlab_core::formats::text::offset_in;
 
-use super::learn::{self, abridged};
+use super::learn;
 use super::lines::lines;
 use super::notation::MIN_LEARNABLE_SIZE;
 use super::numbers::count_of;
@@ -56,20 +56,15 @@ impl SizeSlot {
         matches!(&self.changes[..], [first, _, third, ..] if first.size > 1 && third.size == first.size + 2)
     }
 
-    fn cut_before<'a>(&self, text: &'a str) -> Vec<SizedOutput<'a>> {
-        self.cut(text, self.changes.iter().map(|change| change.start).chain([text.len()]).collect())
-    }
-
-    fn cut_after<'a>(&self, text: &'a str) -> Vec<SizedOutput<'a>> {
-        self.cut(text, once(0).chain(self.changes.iter().map(|change| change.end)).collect())
-    }
-
-    /// The parts of `text` between `bounds`, each with the size of one change.
-    fn cut<'a>(&self, text: &'a str, bounds: Vec<usize>) -> Vec<SizedOutput<'a>> {
-        let texts = bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]);
-        zip(&self.changes, texts)
-            .map(|(change, text)| SizedOutput { size: change.size, text })
-            .collect()
+    /// The two ways to cut `text` into a part for each size: before each line with a new size, and after it.
+    fn cuts<'a>(&self, text: &'a str) -> [Vec<SizedOutput<'a>>; 2] {
+        let before = self.changes.iter().map(|change| change.start).chain([text.len()]).collect();
+        let after = once(0).chain(self.changes.iter().map(|change| change.end)).collect();
+        [before, after].map(|bounds: Vec<usize>| {
+            let texts = bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]);
+            let parts = zip(&self.changes, texts);
+            parts.map(|(change, text)| SizedOutput { size: change.size, text }).collect()
+        })
     }
 }
 
@@ -81,7 +76,7 @@ pub fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
     let rising = || slots.iter().filter(|slot| slot.rises()).take(SLOTS_TRIED);
     // The line with the size may be a heading before its answer, or a summary after it, so both cuts are
     // tried.
-    let cuts = rising().flat_map(|slot| [slot.cut_before(text), slot.cut_after(text)]);
+    let cuts = rising().flat_map(|slot| slot.cuts(text));
     let confirmed = cuts.filter_map(|parts| Some((right_parts(&parts, placed.is_some())?, parts)));
     if let Some((_, parts)) = confirmed.min_by_key(|(right, _)| Reverse(*right)) {
         return parts;
@@ -94,7 +89,8 @@ pub fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
         None => slot.is_named || slot.is_a_table(),
     });
     if let Some(slot) = by_words {
-        return slot.cut_before(text);
+        let [before, _] = slot.cuts(text);
+        return before;
     }
     let named = slots.iter().find(|slot| slot.is_named && slot.changes.len() == 1);
     let size = placed.or(named.map(|slot| slot.changes[0].size));
@@ -166,8 +162,7 @@ fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
 
 /// Whether `output` has a solution of its size.
 pub fn shows_a_solution(SizedOutput { size, text }: SizedOutput<'_>) -> bool {
-    let text = abridged(text, size);
-    size >= MIN_LEARNABLE_SIZE && learn::solutions_in(&learn::guess(&text, size), &text, size) > 0
+    size >= MIN_LEARNABLE_SIZE && learn::guess(text, size).solutions > 0
 }
 
 /// Whether `output` has a solution of its size, or the published count near its start or end. This only shows

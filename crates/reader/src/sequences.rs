@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::tokens::{Kind, Token, has_words};
+use super::tokens::{Kind, Token};
 
 /// A row and a column as they are written, whatever they count from.
 pub(crate) type Pair = [i128; 2];
@@ -123,8 +123,8 @@ pub(crate) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
     let indices: Vec<_> =
         (start..tokens.len()).filter(|&index| tokens[index].is_number()).collect();
     let indices = &indices[indices.len() % 2..];
-    let values: Vec<_> =
-        indices.iter().map(|&index| tokens[index].integer()).collect::<Option<_>>()?;
+    let span = *indices.first()?..indices.last()? + 1;
+    let values = integers(&tokens[span.clone()])?;
     let pairs = values.as_chunks::<2>().0.to_vec();
     let is_plain_list = runs.iter().any(|run| run.value.len() > 2 && run.tokens.start >= start);
     let rows_are_in_order =
@@ -136,23 +136,12 @@ pub(crate) fn mapping(tokens: &[Token], runs: &[Run], size: usize) -> Option<Spa
     let is_nearly_whole = pairs.len() > 2 && pairs.len().abs_diff(size) == 1;
     let is_off_by_one = is_nearly_whole && !is_plain_list && rows_are_in_order(&pairs);
     let are_small = values.iter().all(|&value| is_small(value, size));
-    let fits = !pairs.is_empty() && are_small && (are_whole || is_off_by_one);
-    fits.then(|| Spanned { value: pairs, tokens: indices[0]..indices[indices.len() - 1] + 1 })
+    (are_small && (are_whole || is_off_by_one)).then_some(Spanned { value: pairs, tokens: span })
 }
 
-/// The last two numbers of a line that has two or three, such as `Queen 1: row 0, column 1`. The line of the
-/// first queen may have more, since a prompt such as `n (4-12)?` is not followed by a line break.
-pub(crate) fn lone_pair(tokens: &[Token], may_follow_a_prompt: bool) -> Option<Pair> {
-    let numbers = tokens.iter().filter(|token| token.is_number()).map(|token| token.integer());
-    let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
-    if numbers.len() <= 3 || may_follow_a_prompt { numbers.last_chunk().copied() } else { None }
-}
-
-/// The number on a line that has words and exactly one number, such as `Queen in column 3`.
-pub(crate) fn lone_number(tokens: &[Token]) -> Option<i128> {
-    let mut numbers = tokens.iter().filter(|token| token.is_number());
-    let first = numbers.next()?;
-    if numbers.next().is_none() && has_words(tokens) { first.integer() } else { None }
+/// The numbers among `tokens`, if all of them are plain integers.
+pub(crate) fn integers(tokens: &[Token]) -> Option<Vec<i128>> {
+    tokens.iter().filter(|token| token.is_number()).map(|token| token.integer()).collect()
 }
 
 /// Reads columns that are written without spaces, such as `15863724`. This cannot be the count of solutions,

@@ -29,9 +29,8 @@ pub fn infer_size(text: &str) -> Option<usize> {
     if let Some(size) = huge_line.and_then(|line| estimate_from_huge_list(line.text)) {
         return Some(size);
     }
-    let score = |size: usize| {
-        let sample = abridged(text, size);
-        learn::sum_over(&learn::guess(&sample, size), &sample, size, |found| score_of(found, size))
+    let score = |size: usize| -> usize {
+        learn::guess(text, size).placements.iter().map(|written| score_of(written, size)).sum()
     };
     let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
     let (best, size) = sizes.into_iter().map(|size| (score(size), size)).max()?;
@@ -122,13 +121,14 @@ pub fn infer_tiny_size(text: &str) -> Option<usize> {
 
 /// Whether some squares of the boards in `text` are drawn as blocked.
 pub fn draws_blocked_squares(text: &str, size: usize) -> bool {
-    learn::guess(&abridged(text, size), size).symbols.is_some_and(|symbols| symbols.shows_blocked())
+    // A single square is too little to learn symbols from.
+    size > 1 && learn::guess(text, size).notation.symbols.is_some_and(|it| it.shows_blocked())
 }
 
 /// Whether the first placement has queens of two colors, as `queenlab list` writes them.
 pub fn shows_two_colors(text: &str, size: usize) -> bool {
     let notation = match size {
-        MIN_LEARNABLE_SIZE.. => learn::guess(&abridged(text, size), size),
+        MIN_LEARNABLE_SIZE.. => learn::guess(text, size).notation,
         _ => learn::usual_notation(text),
     };
     if notation.symbols.is_some_and(|symbols| symbols.has_two_colors) {

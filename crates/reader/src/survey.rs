@@ -59,6 +59,12 @@ pub(crate) struct Survey<'a> {
     pub lines: HashMap<String, Line<'a>>,
     pub lines_with_words: usize,
     pub unread: Option<ParseError>,
+    prompt_end: usize,
+    /// The skeleton of the latest words, under which the next placement will stand.
+    heading: String,
+    /// The previous line, if it ends in `:` or `=` as "Nodes:" does. It then labels a number that stands
+    /// alone on the next line.
+    caption: Option<&'a str>,
 }
 
 impl<'a> Survey<'a> {
@@ -71,30 +77,23 @@ impl<'a> Survey<'a> {
         prompt: &str,
         found: &mut dyn FnMut(&Heading, usize, RawPlacement),
     ) -> Self {
-        let mut surveyor = Surveyor {
-            survey: Self { size: output.size, text: output.text, ..Self::default() },
-            prompt_end: if output.text.starts_with(prompt) { prompt.len() } else { 0 },
-            heading: String::new(),
-            caption: None,
-        };
+        let SizedOutput { size, text } = output;
+        let prompt_end = if text.starts_with(prompt) { prompt.len() } else { 0 };
+        let mut survey = Self { size, text, prompt_end, ..Self::default() };
         let mut slots: HashMap<Heading, usize> = HashMap::new();
         let mut first_heading = None;
         // The last word of a prompt may run into the first square of a board.
-        let words_end =
-            output.text[..surveyor.prompt_end].trim_end_matches(|c: char| !c.is_alphabetic()).len();
-        scanner::scan(&output.text[words_end..], output.size, notation, &mut |item| match item {
+        let words_end = text[..prompt_end].trim_end_matches(|c: char| !c.is_alphabetic()).len();
+        scanner::scan(&text[words_end..], size, notation, &mut |item| match item {
             Item::Text { line, tokens, is_on_the_right } => {
-                surveyor.add_text(line, tokens, is_on_the_right);
+                survey.add_text(line, tokens, is_on_the_right);
             }
-            Item::Unread(error) if surveyor.survey.unread.is_none() => {
-                surveyor.survey.unread = Some(error)
-            }
-            Item::Unread(_) => {}
+            Item::Unread(error) => survey.unread = survey.unread.take().or(Some(error)),
             Item::Placement(mut written) => {
-                surveyor.caption = None;
+                survey.caption = None;
                 // The first heading may start with a prompt that was not recognized, so a later heading that
                 // matches its end is treated as the same heading.
-                let current = &surveyor.heading;
+                let current = &survey.heading;
                 let first: &String = first_heading.get_or_insert_with(|| current.clone());
                 let is_like_the_first = !current.is_empty() && first.ends_with(current);
                 let above = if is_like_the_first { first.clone() } else { current.clone() };
@@ -104,23 +103,12 @@ impl<'a> Survey<'a> {
                 found(&heading.clone(), *slots.entry(heading).or_insert(next), written);
             }
         });
-        surveyor.survey
+        survey
     }
-}
 
-struct Surveyor<'a> {
-    survey: Survey<'a>,
-    prompt_end: usize,
-    heading: String,
-    /// The previous line, if it ends in `:` or `=` as "Nodes:" does. It then labels a number that stands
-    /// alone on the next line.
-    caption: Option<&'a str>,
-}
-
-impl<'a> Surveyor<'a> {
     fn add_text(&mut self, line: Line<'_>, tokens: &[Token], is_on_the_right: bool) {
         let tokens = &tokens[..tokens.len().min(MAX_TOKENS)];
-        let whole = self.survey.text;
+        let whole = self.text;
         let offset = offset_in(whole, line.text);
         let between = |start: usize, end: usize| truncated(&whole[offset + start..offset + end]);
         let end = tokens[tokens.len() - 1].end;
@@ -142,7 +130,7 @@ impl<'a> Surveyor<'a> {
             let next_word = later.first().filter(|next| next.kind == Kind::Word);
             let letters = next_word.map_or("", |word| word.text(line.text)).chars();
             let key: String = skeleton.chars().chain(letters.take(LETTERS_AFTER)).collect();
-            let numbers = self.survey.numbers.entry(key).or_insert_with(|| {
+            let numbers = self.numbers.entry(key).or_insert_with(|| {
                 let start = previous.map_or(tokens[0].start, |previous| previous.end);
                 let next = later.iter().find(|next| next.is_number());
                 let caption = if has_words || previous.is_some() { None } else { self.caption };
@@ -165,10 +153,10 @@ impl<'a> Surveyor<'a> {
         if has_words && !is_on_the_right {
             self.heading.clone_from(&skeleton);
         }
-        self.survey.lines_with_words += usize::from(has_words);
-        self.survey.lines.insert(skeleton, shown);
-        drop_middle_entries(&mut self.survey.lines, |line| line.number);
-        drop_middle_entries(&mut self.survey.numbers, |numbers| numbers.line.number);
+        self.lines_with_words += usize::from(has_words);
+        self.lines.insert(skeleton, shown);
+        drop_middle_entries(&mut self.lines, |line| line.number);
+        drop_middle_entries(&mut self.numbers, |numbers| numbers.line.number);
     }
 }
 

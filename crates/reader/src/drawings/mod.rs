@@ -76,9 +76,8 @@ impl Symbols {
 
     /// Whether some squares are drawn as blocked.
     pub fn shows_blocked(&self) -> bool {
-        let has =
-            |symbols: &[&str]| self.blanks.iter().any(|blank| symbols.contains(&blank.as_str()));
-        has(&["x", "X", "#"]) && has(&BLANKS)
+        let is_blank = |symbol| self.content(symbol) == Some(Content::Blank);
+        ["x", "X", "#"].into_iter().any(is_blank) && BLANKS.into_iter().any(is_blank)
     }
 
     fn content(&self, square: &str) -> Option<Content> {

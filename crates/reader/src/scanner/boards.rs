@@ -8,32 +8,22 @@ use crate::sequences::Pair;
 use crate::tokens::{has_words, tokens};
 
 /// A drawing whose rows are still being read.
-#[derive(Default)]
 pub(super) struct PartialBoard {
     line: usize,
-    rows: usize,
-    white: Vec<Pair>,
-    black: Vec<Pair>,
+    /// The squares so far, row by row.
+    squares: Vec<Content>,
     starts_in_prose: bool,
 }
 
 impl PartialBoard {
-    fn add(&mut self, row: &[Content]) {
-        for (column, content) in row.iter().enumerate() {
-            let square = [self.rows as i128, column as i128];
-            match content {
-                Content::Blank => {}
-                Content::White => self.white.push(square),
-                Content::Black => self.black.push(square),
-            }
-        }
-        self.rows += 1;
-    }
-
-    fn into_written(self) -> RawPlacement {
-        let mut written = RawPlacement::new(Form::Drawing, self.line, self.white);
-        if !self.black.is_empty() {
-            written.queens.push(self.black);
+    fn into_written(self, size: usize) -> RawPlacement {
+        let queens_of = |color: Content| -> Vec<Pair> {
+            let indices = (0..self.squares.len()).filter(|&index| self.squares[index] == color);
+            indices.map(|index| [(index / size) as i128, (index % size) as i128]).collect()
+        };
+        let mut written = RawPlacement::new(Form::Drawing, self.line, queens_of(Content::White));
+        if self.squares.contains(&Content::Black) {
+            written.queens.push(queens_of(Content::Black));
         }
         written
     }
@@ -42,7 +32,7 @@ impl PartialBoard {
 impl Scanner<'_> {
     /// Reads the rows that are drawn on `line`, and says whether it has any.
     pub(super) fn read_rows(&mut self, line: Line<'_>) -> bool {
-        let Some(symbols) = self.notation.drawing_symbols() else { return false };
+        let Some(symbols) = &self.notation.symbols else { return false };
         let Some(drawn) = symbols.rows_on(line.text, self.size, self.board.is_some()) else {
             return false;
         };
@@ -55,10 +45,11 @@ impl Scanner<'_> {
         self.end_squares();
         let starts_in_prose = self.read_margin(Line { text: drawn.before, ..line }, false);
         for row in drawn.squares.chunks(self.size) {
-            let empty = PartialBoard { line: line.number, starts_in_prose, ..Default::default() };
-            self.board.get_or_insert(empty).add(row);
-            if let Some(whole) = self.board.take_if(|board| board.rows == self.size) {
-                self.emit(whole.into_written());
+            let empty = PartialBoard { line: line.number, squares: Vec::new(), starts_in_prose };
+            self.board.get_or_insert(empty).squares.extend(row);
+            if let Some(whole) = self.board.take_if(|it| it.squares.len() / self.size == self.size)
+            {
+                self.emit(whole.into_written(self.size));
             }
         }
         self.read_margin(Line { text: drawn.after, ..line }, true);
@@ -80,11 +71,12 @@ impl Scanner<'_> {
     /// Ends the drawing that is being read, if there is one, and reports that it lacks rows.
     pub(super) fn end_board(&mut self) {
         let Some(board) = self.board.take() else { return };
+        let rows = board.squares.len() / self.size;
         // A single row within a sentence is a chance match, such as the decimals of a time, and is not
         // reported.
-        let is_an_accident = board.rows == 1 && board.starts_in_prose;
+        let is_an_accident = rows == 1 && board.starts_in_prose;
         if !is_an_accident && self.size >= MIN_LEARNABLE_SIZE {
-            let cause = format!("expected {} rows in this board, found {}", self.size, board.rows);
+            let cause = format!("expected {} rows in this board, found {rows}", self.size);
             let error = ParseError { line: board.line, cause, is_a_partial_board: true };
             (self.found)(Item::Unread(error));
         }

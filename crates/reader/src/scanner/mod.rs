@@ -140,8 +140,10 @@ impl Scanner<'_> {
         }
         self.unknown_rows =
             if drawings::could_be_a_row(line.text, size) { self.unknown_rows + 1 } else { 0 };
-        let symbols = self.notation.drawing_symbols();
-        let expected = if self.is_nearly_a_list(tokens) {
+        let symbols = self.notation.symbols.as_ref();
+        let numbers = tokens.iter().filter(|token| token.is_number()).count();
+        let has_lists = self.expects(Form::Columns) || self.expects(Form::Pairs);
+        let expected = if has_lists && numbers + 1 >= size {
             format!("{size} columns or squares")
         } else if self.unknown_rows >= size
             || symbols.is_some_and(|symbols| symbols.nearly_fits(line.text, size))
@@ -153,12 +155,6 @@ impl Scanner<'_> {
         let found = excerpt(line.text.trim());
         self.report(line.number, format!("expected {expected}, found {found}"));
         true
-    }
-
-    fn is_nearly_a_list(&self, tokens: &[Token]) -> bool {
-        let numbers = tokens.iter().filter(|token| token.is_number()).count();
-        let has_lists = self.expects(Form::Columns) || self.expects(Form::Pairs);
-        has_lists && numbers + 1 >= self.size
     }
 
     fn expects(&self, form: Form) -> bool {

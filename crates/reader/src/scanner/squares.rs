@@ -4,7 +4,7 @@ use super::{SHORTEST_LIST, Scanner, label_of};
 use crate::lines::Line;
 use crate::notation::{Form, RawPlacement};
 use crate::sequences::{self, Pair, Run, Spanned, is_small};
-use crate::tokens::{Token, skeleton};
+use crate::tokens::{Token, has_words, skeleton};
 
 impl Scanner<'_> {
     /// Reads the squares on `line`, and says whether it has any.
@@ -70,17 +70,15 @@ impl Scanner<'_> {
         let is_like = |wanted: &Option<String>| {
             wanted.as_ref().is_some_and(|wanted| skeleton(line, tokens).ends_with(wanted))
         };
-        if is_like(&self.notation.queen_line)
-            && let Some(pair) = sequences::lone_pair(tokens, true)
-        {
-            Some((Form::Pairs, pair))
-        } else if is_like(&self.notation.column_line)
-            && let Some(column) = sequences::lone_number(tokens)
-        {
-            let row = self.squares.as_ref().map_or(0, |written| written.queens[0].len());
-            Some((Form::Columns, [row as i128, column]))
-        } else {
-            None
+        match sequences::integers(tokens)?[..] {
+            [.., row, column] if is_like(&self.notation.queen_line) => {
+                Some((Form::Pairs, [row, column]))
+            }
+            [column] if has_words(tokens) && is_like(&self.notation.column_line) => {
+                let row = self.squares.as_ref().map_or(0, |written| written.queens[0].len());
+                Some((Form::Columns, [row as i128, column]))
+            }
+            _ => None,
         }
     }
 
@@ -121,12 +119,10 @@ impl Scanner<'_> {
     fn add_squares(&mut self, part: RawPlacement) {
         for &pair in &part.queens[0] {
             let empty = || RawPlacement::new(part.form, part.line, Vec::new());
-            let mut written = self.squares.take().unwrap_or_else(empty);
-            written.queens[0].push(pair);
-            if written.queens[0].len() == self.size {
-                self.emit(written);
-            } else {
-                self.squares = Some(written);
+            let queens = &mut self.squares.get_or_insert_with(empty).queens[0];
+            queens.push(pair);
+            if queens.len() == self.size {
+                self.end_squares();
             }
         }
     }
