@@ -7,8 +7,8 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::{self, Text};
 use queenlab_core::sys::wording::{counted, joined};
 use queenlab_core::sys::{files, machine};
-use queenlab_judge::check::formula;
 use queenlab_judge::check::placement_file::Request;
+use queenlab_judge::check::{Failure, FailureKind, formula};
 use queenlab_judge::formats::dimacs::Numbering;
 
 use super::problem_args::ProblemArgs;
@@ -51,14 +51,14 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 
 fn check_formula(args: &Args, text: &Text) -> Result<Done> {
     let findings = formula::check(&args.problem.problem()?, text, args.variables, &Context::new())?;
-    if let Some(doubt) = findings.doubt {
-        return Err(text.error(doubt));
-    }
-    if let Some(fault) = findings.fault {
-        let verdict = format!("{fault}FAILED: this formula is not the problem.\n");
+    if let Some(Failure { kind, cause, drawing, .. }) = findings.failure {
+        if kind == FailureKind::Unreadable {
+            return Err(text.error(cause));
+        }
+        let verdict = format!("{cause}\n{drawing}FAILED: this formula is not the problem.\n");
         return terminal::print_result(verdict, Done::CheckFailed);
     }
-    terminal::print(joined(&findings.remarks, "\n") + "\n")?;
+    terminal::print(joined(&findings.remarks, ".\n") + ".\n")?;
     if findings.is_undecided {
         return Err(Error::Limit(
             "the formula is neither proved nor refuted; try it on a smaller board".into(),

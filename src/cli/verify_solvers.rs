@@ -104,8 +104,7 @@ fn check_each(
 /// its path.
 fn save_model(solver: &dyn Solver, counterexample: &Counterexample) -> Result<Option<String>> {
     let Some(program) = solver.abilities().external() else { return Ok(None) };
-    let Some((text, ending)) = program.export(&counterexample.problem, counterexample.task())?
-    else {
+    let Some((text, ending)) = program.export(&counterexample.problem, counterexample.task)? else {
         return Ok(None);
     };
     let stem = if ending == ".cnf" { "failing-formula" } else { "failing-model" };

@@ -19,6 +19,12 @@ pub enum Ruling {
     Failed(Box<Failure>),
 }
 
+impl Ruling {
+    pub fn failure_kind(&self) -> Option<FailureKind> {
+        if let Self::Failed(failure) = self { Some(failure.kind) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {
     /// The output was understood beyond doubt, and the answer in it is wrong.

@@ -16,3 +16,8 @@ pub mod reference;
 
 pub use failure::{Failure, FailureKind, Ruling};
 pub(crate) use fault::{Fault, LineNumber, pairs_on_a_line};
+
+/// The sizes that nearly every assignment covers, and that any usable program solves quickly. Many
+/// assignments require n to be at least 4, from where on every open board has a solution, and some end at 8.
+pub(crate) const SMALLEST_USUAL: usize = 4;
+pub(crate) const LARGEST_USUAL: usize = 8;

@@ -9,8 +9,8 @@ use queenlab_core::contract::{Context, Solver, Task, list, require_size};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::default_solver;
 
-use super::Fault;
 use super::listing::Listing;
+use super::{Failure, Fault};
 use crate::formats::contests::{Case, Claim, Listed};
 
 /// The largest board whose solutions, over two million, are all held at once.
@@ -100,6 +100,10 @@ impl Answers {
         Ok(Arc::clone(&known[case]))
     }
 
+    pub fn is_right(&self, case: &Case, claim: &Claim, context: &Context) -> Result<bool> {
+        Ok(fault_in(case, claim, &*self.get(case, context)?).is_none())
+    }
+
     /// The right number of solutions: the published count if there is one, or else a computed count.
     pub fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
         if let Some(published) = published_count(problem) {
@@ -110,7 +114,8 @@ impl Answers {
     }
 }
 
-/// What is wrong with saying that `problem` has no solution.
-pub(crate) fn fault_in_denial(problem: &Problem, context: &Context) -> Result<Option<Fault>> {
-    Ok(default_solver().first(problem, context)?.map(Fault::Solvable))
+/// The failure of saying that `problem` has no solution, if it has one.
+pub(crate) fn wrong_denial(problem: &Problem, context: &Context) -> Result<Option<Failure>> {
+    let solution = default_solver().first(problem, context)?;
+    Ok(solution.map(|solution| Failure::from_fault(Fault::Solvable(solution), problem)))
 }

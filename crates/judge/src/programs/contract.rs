@@ -20,8 +20,7 @@ pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Read
         }
         let call = runner.program.call(InputMode::Stdin, &[size]);
         // After a crash or a hang, the program may need other input, and gets less time.
-        let run =
-            if has_failed { runner.guess(&[call])?.remove(0) } else { runner.first(&call)? };
+        let run = if has_failed { runner.guess_one(call)? } else { runner.first(&call)? };
         has_failed = !run.ended_normally();
         if has_failed {
             continue;
@@ -64,7 +63,8 @@ fn follows_another_convention(placement: &Placement, size: usize) -> bool {
     differs && validate(&Problem::open(queens.len()), &solution).is_ok()
 }
 
-fn is_published(count: u128) -> bool {
+/// Whether `count` is the number of solutions of some open board, other than 0 and 1.
+pub(crate) fn is_published(count: u128) -> bool {
     let mut published = (1..).map_while(|size| published_count(&Problem::open(size)));
     count > 1 && published.any(|other| other == count)
 }

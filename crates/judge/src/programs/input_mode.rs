@@ -49,8 +49,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     let digits = |run: &RunOutput| run.text.content().bytes().filter(u8::is_ascii_digit).count();
     let calls: Vec<_> = others.iter().map(|&mode| program.call(mode, &[FIRST_PROBE])).collect();
     for ((mode, call), guess) in others.into_iter().zip(&calls).zip(runner.guess(&calls)?) {
-        let is_new = guess.text.content() != first.text.content()
-            || guess.finished.ending != first.finished.ending;
+        let is_new = !guess.is_like(&first);
         // A program that has answered already may take the extra input line for another size. If it prints
         // more digits than before, this mode is the wrong one.
         let answers_more = best == Evidence::Unfinished && digits(&guess) > digits(&first);

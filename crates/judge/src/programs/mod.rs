@@ -12,6 +12,7 @@ mod run_output;
 mod runner;
 pub mod source;
 
+pub(crate) use contract::is_published;
 pub(crate) use probes::{FIRST_PROBE, repeat};
 pub use profile::{Overrides, Prints, ProgramProfile};
 pub use program::{Call, InputMode, Program, fingerprint, main_file};

@@ -222,7 +222,7 @@ impl ProgramProfile {
         };
         let once = answers(runner.run(self.mode, &[FIRST_PROBE])?);
         // A second number may be a menu choice, which prints something else or the same once more.
-        let twice = runner.guess(&[runner.program.call(self.mode, &[FIRST_PROBE; 2])])?.remove(0);
+        let twice = runner.guess_one(runner.program.call(self.mode, &[FIRST_PROBE; 2]))?;
         Ok(once > 0 && answers(twice) >= 2 * once)
     }
 

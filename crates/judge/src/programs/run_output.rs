@@ -105,6 +105,11 @@ impl RunOutput {
         self.text.content().replace(|c: char| c.is_ascii_digit(), "")
     }
 
+    /// Whether `other` printed the same, and ended in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.text.content() == other.text.content() && self.finished.ending == other.finished.ending
+    }
+
     pub fn was_stopped(&self) -> bool {
         !matches!(self.finished.ending, Ending::Exited(_) | Ending::Signal(_))
     }

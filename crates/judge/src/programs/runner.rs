@@ -157,6 +157,11 @@ impl Runner {
         Ok(runs)
     }
 
+    /// Runs one `call` that the program may not understand, within a short time limit.
+    pub fn guess_one(&self, call: Call) -> Result<Arc<RunOutput>> {
+        Ok(self.guess(&[call])?.remove(0))
+    }
+
     fn remember(&self, run: &Arc<RunOutput>, start: Instant) {
         let mut history = self.history();
         history.last_start = Some(start);

@@ -3,7 +3,7 @@
 use queenlab_core::error::Result;
 use queenlab_reader::contract;
 
-use super::contest::{self, Recognized};
+use super::contest::{self, Evidence};
 use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers};
 use crate::check::{Failure, FailureKind};
 use crate::formats::contests::Contest;
@@ -34,10 +34,8 @@ pub(super) struct Entry {
 pub(super) enum Usage {
     /// The program gets a board size, and prints its answer in a layout of its own.
     Freeform(Box<ProgramProfile>),
-    /// The user has named the online judge whose input and output format the program keeps to.
-    Contest(&'static Contest),
-    /// The user has named no judge, but trial runs show that the program reads this judge's input format.
-    Recognized(Recognized),
+    /// The program reads this online judge's input format, as the user has said or trial runs show.
+    Contest(&'static Contest, Evidence),
     /// The program prints a formula in DIMACS, and leaves the solving to a SAT solver.
     Formula,
 }
@@ -68,10 +66,8 @@ impl Subject {
             Err(BuildError::Stopped(error)) => return Err(error),
             Err(BuildError::Rejected(rejection)) => {
                 libraries::missing_in(&rejection.tool_output)?;
-                return Ok(Examination::failed(Failure::build_failed(
-                    rejection.cause,
-                    rejection.tool_output,
-                )));
+                let failure = Failure::build_failed(rejection.cause, rejection.tool_output);
+                return Ok(Examination::failed(failure));
             }
         };
         let mut examination = Examination::default();
@@ -180,7 +176,8 @@ impl Entry {
         if let Some(contest) = settings.contest
             && runner.program.called_function().is_none()
         {
-            return Ok(Self { runner, usage: Usage::Contest(contest), writes_files: false });
+            let usage = Usage::Contest(contest, Evidence::Named);
+            return Ok(Self { runner, usage, writes_files: false });
         }
         let any_call = runner.program.call(InputMode::Stdin, &[FIRST_PROBE]);
         let files_before = file_stamps(&any_call);
@@ -218,7 +215,7 @@ impl Entry {
         let recognized = contest::recognize(&runner, &profile, settings)?;
         let entry = Self::freeform(runner, profile);
         Ok(match recognized {
-            Some(recognized) => Self { usage: Usage::Recognized(recognized), ..entry },
+            Some((contest, evidence)) => Self { usage: Usage::Contest(contest, evidence), ..entry },
             None => entry,
         })
     }
@@ -228,23 +225,12 @@ impl Entry {
         Self { writes_files: runner.program.answers_in_files, runner, usage }
     }
 
-    /// The online judge whose input format this entry point is known to read.
-    pub fn contest(&self) -> Option<&'static Contest> {
-        match &self.usage {
-            Usage::Contest(contest) => Some(contest),
-            Usage::Recognized(recognized) => Some(recognized.contest),
-            _ => None,
-        }
-    }
-
     fn jobs(&self) -> Vec<Job> {
         match &self.usage {
             Usage::Freeform(profile) => Job::shown_by(profile),
             Usage::Formula => vec![Job::Formula],
-            Usage::Recognized(recognized) if !recognized.is_certain => Vec::new(),
-            Usage::Contest(contest) | Usage::Recognized(Recognized { contest, .. }) => {
-                vec![Job::Contest(contest.name)]
-            }
+            Usage::Contest(_, Evidence::Doubtful) => Vec::new(),
+            Usage::Contest(contest, _) => vec![Job::Contest(contest.name)],
         }
     }
 
@@ -260,7 +246,7 @@ impl Entry {
     fn has_answers(&self) -> bool {
         match (&self.usage, &self.runner.program.built) {
             (Usage::Freeform(profile), _) => !profile.reading.finds_nothing(),
-            (Usage::Contest(_), Some(built)) => built.source.has_explicit_start(),
+            (Usage::Contest(_, Evidence::Named), Some(built)) => built.source.has_explicit_start(),
             _ => true,
         }
     }
@@ -292,10 +278,9 @@ impl Entry {
         let program = &runner.program;
         let mut examination = match &usage {
             Usage::Freeform(profile) => freeform::examine(&runner, profile, settings)?,
-            Usage::Contest(contest) => {
-                contest::examine(program, contest, settings.allows_prompts, settings)?
+            Usage::Contest(contest, evidence) => {
+                contest::examine(program, contest, *evidence, settings)?
             }
-            Usage::Recognized(recognized) => recognized.examine(program, settings)?,
             Usage::Formula => formula::examine(&runner, settings)?,
         };
         // A program that has broken the contract at some size is judged again, as one with free output.

@@ -5,9 +5,9 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::ranges;
 use queenlab_reader::words;
 
-use super::test_loop::{Demand, SMALLEST_USUAL, Trial, open_boards};
+use super::test_loop::{Demand, Trial, open_boards};
 use super::{Examination, Settings};
-use crate::check::{Failure, Fault, Ruling, formula};
+use crate::check::{Failure, Fault, Ruling, SMALLEST_USUAL, formula};
 use crate::formats::dimacs::header_in;
 use crate::programs::{InputMode, Runner};
 
@@ -53,6 +53,7 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
     };
 
     let mut notes = Vec::new();
+    let context = settings.context();
     let cases = open_boards(&sizes, settings.sizes().is_some() || mode == InputMode::Nothing);
     settings.test_loop().run(&cases, &mut result, |case| {
         let (size, run) = (case.input, runner.run(mode, &[case.input])?);
@@ -74,24 +75,15 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         if !run.ended_normally() {
             return failed(Failure::from_ending(&run, settings.limits.timeout));
         }
-        let findings = match formula::check(
-            &Problem::open(size),
-            &run.text,
-            settings.numbering,
-            &settings.context(),
-        ) {
+        let problem = Problem::open(size);
+        let findings = match formula::check(&problem, &run.text, settings.numbering, &context) {
             Err(Error::Input(cause)) => return failed(Failure::unreadable(cause)),
             findings => findings?,
         };
-        if let Some(doubt) = findings.doubt {
-            return failed(Failure::unreadable(doubt));
+        if let Some(failure) = findings.failure {
+            return failed(failure);
         }
-        if let Some(fault) = findings.fault {
-            let drawing = fault.drawing + &fault.explanation;
-            return failed(Failure { drawing, ..Failure::wrong(fault.cause.to_string()) });
-        }
-        notes =
-            findings.remarks.iter().map(|remark| format!("at n = {size}: {}", remark.0)).collect();
+        notes = findings.remarks.iter().map(|remark| format!("at n = {size}: {remark}")).collect();
         let excuse = findings.is_undecided.then_some("n = {n} could not be decided");
         Ok(Some(Trial { excuse, ..Trial::from_run(Ruling::Right, &run) }))
     })?;

@@ -9,15 +9,14 @@ use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::Result;
 use queenlab_core::solvers::default_solver;
 
+use crate::check::LARGEST_USUAL;
 use crate::formats::contests::{Case, Inputs, Marks};
 
-/// Up to this size, any program that is fast enough to pass an online judge solves an open board quickly.
-pub(super) const EASY: usize = 8;
 const BOARDS_PER_SIZE: usize = 6;
 /// A format with few sizes gets more random boards of each size, so that there are about this many in all.
 const RANDOM_BOARDS: usize = 30;
 const LARGE_BOARDS_PER_SIZE: usize = 2;
-/// The percentage of blocked squares, and how it rises with each row beyond [`EASY`].
+/// The percentage of blocked squares, and how it rises with each row beyond [`LARGEST_USUAL`].
 const BLOCKED_FOR_JUDGES: Range<usize> = 5..25;
 const BLOCKED_PER_ROW: usize = 6;
 const BLOCKED_FOR_SOLVERS: Range<usize> = 3..30;
@@ -141,7 +140,7 @@ impl Inputs {
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
         let mut problems = Vec::new();
         for &size in sizes {
-            let random_boards = if size > EASY { LARGE_BOARDS_PER_SIZE } else { per_size };
+            let random_boards = if size > LARGEST_USUAL { LARGE_BOARDS_PER_SIZE } else { per_size };
             match self.marks {
                 Marks::None => {}
                 Marks::OneQueen => {
@@ -157,14 +156,14 @@ impl Inputs {
                 Marks::Blocked => {
                     // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
                     // block the whole board.
-                    if size <= EASY {
+                    if size <= LARGEST_USUAL {
                         for square in [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)] {
                             problems.push(board(size, self.colors, [square.into()], [])?);
                         }
                     }
                     problems.push(board(size, self.colors, Square::all(size), [])?);
                     for _ in 0..random_boards {
-                        let extra = BLOCKED_PER_ROW * size.saturating_sub(EASY);
+                        let extra = BLOCKED_PER_ROW * size.saturating_sub(LARGEST_USUAL);
                         let percent = random.usize(BLOCKED_FOR_JUDGES) + extra;
                         problems.push(blocked_board(size, self.colors, percent, random)?);
                     }
@@ -179,7 +178,7 @@ impl Inputs {
     /// twice, and in random order.
     pub(super) fn combinations(cases: &[Case], random: &mut Rng) -> Vec<Vec<Case>> {
         let is_small = |case: &&Case| {
-            let largest = if case.task == Task::First { 2 * EASY } else { EASY };
+            let largest = if case.task == Task::First { 2 * LARGEST_USUAL } else { LARGEST_USUAL };
             case.problem.size() <= largest
         };
         let mut rising: Vec<_> = cases.iter().filter(is_small).cloned().collect();

@@ -8,8 +8,9 @@ use queenlab_core::contract::{Context, Task};
 use queenlab_core::solvers::{default_solver, unique};
 use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
-use super::generate::{EASY, board};
+use super::generate::board;
 use super::search_bugs::{self, BUGS, Bug};
+use crate::check::LARGEST_USUAL;
 use crate::formats::contests::{Case, Claim};
 
 pub(super) const LEFT_OVER: &str =
@@ -231,7 +232,7 @@ pub(super) fn for_several_cases(cases: &[Case], claims: Option<&[Claim]>) -> &'s
 
 /// The hint for a program whose smallest failing board has this `size`: its arrays may have a fixed length.
 pub(super) fn for_size(size: usize) -> Option<String> {
-    let last = size.checked_sub(1).filter(|&last| last >= EASY)?;
+    let last = size.checked_sub(1).filter(|&last| last >= LARGEST_USUAL)?;
     Some(format!(
         "Everything up to n = {last} passes: is an array made for a board of at most {last}x{last}?"
     ))

@@ -12,38 +12,20 @@ use crate::formats::contests::Case;
 /// Up to this size, every board with a single blocked square or a single given queen is a candidate.
 const EXHAUSTIVE: usize = 5;
 
-/// The result of trying a smaller input.
-pub(super) enum Attempt<Failure> {
-    Fails(Failure),
-    /// The input passes, fails in another way, or is not allowed.
-    Useless,
-    /// The time for shrinking is used up, so the smallest failing input so far is kept.
-    GiveUp,
-}
-
-/// The smallest input found that fails like `input`, with its failure.
-pub(super) fn shrink<Failure>(
+/// The smallest input found that `fails` like `input`. That is the last one for which `fails` was true.
+pub(super) fn shrink(
     mut input: Vec<Case>,
-    mut failure: Failure,
-    mut attempt: impl FnMut(&[Case]) -> Result<Attempt<Failure>>,
-) -> Result<(Vec<Case>, Failure)> {
+    mut fails: impl FnMut(&[Case]) -> Result<bool>,
+) -> Result<Vec<Case>> {
     let mut tried = HashSet::from([input.clone()]);
     'smaller: loop {
         for candidate in smaller_inputs(&input)? {
-            if !tried.insert(candidate.clone()) {
-                continue;
-            }
-            match attempt(&candidate)? {
-                Attempt::Fails(smaller_failure) => {
-                    input = candidate;
-                    failure = smaller_failure;
-                    continue 'smaller;
-                }
-                Attempt::Useless => {}
-                Attempt::GiveUp => break,
+            if tried.insert(candidate.clone()) && fails(&candidate)? {
+                input = candidate;
+                continue 'smaller;
             }
         }
-        return Ok((input, failure));
+        return Ok(input);
     }
 }
 

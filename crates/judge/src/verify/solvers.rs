@@ -1,6 +1,6 @@
 //! Verifying a [`Solver`] against published counts, the validator and a reference search.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -16,9 +16,9 @@ use queenlab_core::sys::wording::joined;
 
 use super::Examination;
 use super::generate::{any_board, board};
-use super::shrink::{Attempt, shrink};
+use super::shrink::shrink;
 use super::test_loop::{Demand, TestCase, TestLoop, Trial};
-use crate::check::{Failure, FailureKind, Fault, Ruling, reference};
+use crate::check::{Failure, FailureKind, Ruling, reference};
 use crate::formats::contests::{Case, Claim};
 use crate::formats::diagram;
 
@@ -96,34 +96,27 @@ pub fn solver_coverage(solver: &dyn Solver, seed: u64) -> Result<Coverage> {
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     boards: usize,
-    one_color: Option<usize>,
-    two_colors: Option<usize>,
+    largest_by_colors: BTreeMap<usize, usize>,
 }
 
 impl Coverage {
     /// The size of the largest board with this number of `colors` that the solver got right, if there was
     /// any.
     pub fn largest(&self, colors: usize) -> Option<usize> {
-        match colors {
-            1 => self.one_color,
-            2 => self.two_colors,
-            _ => None,
-        }
+        self.largest_by_colors.get(&colors).copied()
     }
 
     fn add(&mut self, problem: &Problem) {
         self.boards += 1;
-        let largest =
-            if problem.colors() == 1 { &mut self.one_color } else { &mut self.two_colors };
-        *largest = Some(problem.size());
+        self.largest_by_colors.insert(problem.colors(), problem.size());
     }
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let reaches = [
-            self.one_color.map(|size| format!("one color to n = {size}")),
-            self.two_colors.map(|size| format!("two colors to n = {size}")),
+            self.largest(1).map(|size| format!("one color to n = {size}")),
+            self.largest(2).map(|size| format!("two colors to n = {size}")),
         ];
         let reaches = joined(reaches.into_iter().flatten(), ", ");
         write!(f, "right on {:3} boards: {reaches}", self.boards)
@@ -134,23 +127,15 @@ impl fmt::Display for Coverage {
 pub struct Counterexample {
     solver: String,
     pub problem: Problem,
-    mistake: Mistake,
-}
-
-struct Mistake {
-    task: Task,
-    /// The fault in a wrong answer, or, as `Err`, the message of the solver's error or panic.
-    fault: Result<Fault, String>,
+    pub task: Task,
+    /// The fault in the answer, or the message of the solver's error or panic, and then the board.
+    mistake: String,
 }
 
 impl Counterexample {
-    pub fn task(&self) -> Task {
-        self.mistake.task
-    }
-
     /// The arguments of the command that shows the mistake.
     pub fn replay(&self) -> Vec<String> {
-        let mut words = vec![self.mistake.task.to_string(), self.problem.size().to_string()];
+        let mut words = vec![self.task.to_string(), self.problem.size().to_string()];
         for (flag, squares) in
             [("--block", self.problem.blocked()), ("--queen", self.problem.queens())]
         {
@@ -168,18 +153,14 @@ impl Counterexample {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { solver, problem, mistake } = self;
-        let action = match mistake.task {
+        let Self { solver, problem, task, mistake } = self;
+        let action = match task {
             Task::First => "find a solution".into(),
             task => task.to_string(),
         };
         let size = problem.size();
         let colors = if problem.colors() == 2 { " in two colors" } else { "" };
-        write!(f, "{solver} fails to {action} on this {size}x{size} board{colors}: ")?;
-        match &mistake.fault {
-            Ok(fault) => write!(f, "{}\n{}", fault.describe(0), fault.draw(problem, 0)),
-            Err(message) => write!(f, "{message}\n{}", diagram::draw_problem(problem)),
-        }
+        write!(f, "{solver} fails to {action} on this {size}x{size} board{colors}: {mistake}")
     }
 }
 
@@ -192,10 +173,16 @@ pub fn verify(
             "--sizes has {size}, but a solver is checked up to n = {MAX_SIZE}"
         )));
     }
-    let mut tester =
-        SolverTester { solver, plan, coverage: Coverage::default(), start_up: HashMap::new() };
+    let mut tester = SolverTester {
+        solver,
+        plan,
+        coverage: Coverage::default(),
+        start_up: HashMap::new(),
+        counterexample: None,
+    };
     for series in [ONE_COLOR, TWO_COLORS] {
-        if let Some(counterexample) = tester.run(&series)? {
+        tester.run(&series)?;
+        if let Some(counterexample) = tester.counterexample {
             return Ok(Err(Box::new(counterexample)));
         }
     }
@@ -214,18 +201,12 @@ struct SolverTester<'a> {
     coverage: Coverage,
     /// The shortest time of each task so far, which serves as an estimate of the solver's start-up time.
     start_up: HashMap<Task, Duration>,
-}
-
-enum Examined {
-    /// Every answer was right. The value is the longest time that a task took beyond the start-up time.
-    Right(Duration),
-    Wrong(Mistake),
-    Declined,
-    TimedOut,
+    /// The last board on which the solver was wrong, which after shrinking is the smallest.
+    counterexample: Option<Counterexample>,
 }
 
 impl SolverTester<'_> {
-    fn run(&mut self, series: &Series) -> Result<Option<Counterexample>> {
+    fn run(&mut self, series: &Series) -> Result<()> {
         let mut random = Rng::with_seed(self.plan.seed);
         let mut sizes =
             self.plan.sizes.map_or_else(|| (0..=series.largest).collect(), <[_]>::to_vec);
@@ -243,16 +224,12 @@ impl SolverTester<'_> {
                 } else {
                     any_board(size, series.colors, &mut random)?
                 };
-                cases.push(TestCase {
-                    input: (index, problem),
-                    size: Some(size),
-                    demand,
-                    answer: String::new(),
-                });
+                let input = (index, problem);
+                cases.push(TestCase { input, size: Some(size), demand, answer: String::new() });
             }
         }
 
-        let (mut is_slow, mut mistake) = (false, None);
+        let mut is_slow = false;
         let test_loop = TestLoop { timeout: SHORT_TIMEOUT, is_scored: false, tried: &|_| {} };
         let failed = test_loop.run(&cases, &mut Examination::default(), |case| {
             let ((index, problem), is_optional) = (&case.input, case.demand == Demand::Optional);
@@ -261,28 +238,24 @@ impl SolverTester<'_> {
                 return Ok(None);
             }
             let timeout = if is_optional { self.short_timeout() } else { self.required_timeout() };
-            let failed = |kind| Some(Trial::new(Failure::new(kind, ""), timeout));
-            Ok(match self.examine(problem, timeout)? {
-                Examined::Declined => None,
-                Examined::TimedOut => failed(FailureKind::TimeOut),
-                Examined::Wrong(found) => {
-                    mistake = Some(found);
-                    failed(FailureKind::Wrong)
-                }
-                Examined::Right(search_time) => {
-                    self.coverage.add(problem);
-                    // Slowness is decided anew for each board, so that one hiccup of the machine on a small
-                    // board does not cancel the larger boards.
-                    is_slow = search_time > SLOW.max(self.longest_start_up());
-                    Some(Trial::new(Ruling::Right, search_time))
-                }
-            })
+            let Some(trial) = self.examine(problem, timeout)? else { return Ok(None) };
+            if matches!(trial.ruling, Ruling::Right) {
+                self.coverage.add(problem);
+                // Slowness is decided anew for each board, so that one hiccup of the machine on a small
+                // board does not cancel the larger boards.
+                is_slow = trial.time > SLOW.max(self.longest_start_up());
+            }
+            Ok(Some(trial))
         })?;
-        match (failed.map(|case| &case.input.1), mistake) {
-            (Some(problem), Some(mistake)) => self.minimize(problem.clone(), mistake).map(Some),
-            (Some(problem), None) => Err(self.too_slow(problem.size(), series)),
-            (None, _) => Ok(None),
+        let Some(TestCase { input: (_, problem), .. }) = failed else { return Ok(()) };
+        if self.counterexample.is_none() {
+            return Err(self.too_slow(problem.size(), series));
         }
+        shrink(vec![Case::new(problem.clone(), Task::Count)], |smaller| {
+            let trial = self.examine(&smaller[0].problem, self.short_timeout())?;
+            Ok(trial.is_some_and(|trial| trial.ruling.failure_kind() == Some(FailureKind::Wrong)))
+        })?;
+        Ok(())
     }
 
     fn required_timeout(&self) -> Duration {
@@ -306,19 +279,9 @@ impl SolverTester<'_> {
         ))
     }
 
-    fn minimize(&mut self, problem: Problem, mistake: Mistake) -> Result<Counterexample> {
-        let cases = vec![Case::new(problem, Task::Count)];
-        let (mut cases, mistake) = shrink(cases, mistake, |smaller| {
-            match self.examine(&smaller[0].problem, self.short_timeout())? {
-                Examined::Wrong(mistake) => Ok(Attempt::Fails(mistake)),
-                _ => Ok(Attempt::Useless),
-            }
-        })?;
-        let problem = cases.swap_remove(0).problem;
-        Ok(Counterexample { solver: self.solver.name().into(), problem, mistake })
-    }
-
-    fn examine(&mut self, problem: &Problem, timeout: Duration) -> Result<Examined> {
+    /// Puts each task on `problem` to the solver, and gives `None` if it declines them all. The time of a right
+    /// trial is the longest that a task took beyond the start-up time.
+    fn examine(&mut self, problem: &Problem, timeout: Duration) -> Result<Option<Trial>> {
         let (hardest, tasks): (_, &[_]) = match problem.size() {
             size if size <= ONE_COLOR.largest => {
                 (Task::List, &[Task::Count, Task::List, Task::First])
@@ -347,27 +310,31 @@ impl SolverTester<'_> {
             let start = Instant::now();
             let attempted = panics::catch(|| ask(self.solver, problem, task, &expected, &context));
             let time = start.elapsed();
-            let claim = match attempted {
-                Ok(Ok(claim)) => claim,
+            let failed = |kind| Ok(Some(Trial::new(Failure::new(kind, ""), time)));
+            let with_board = |message| format!("{message}\n{}", diagram::draw_problem(problem));
+            let mistake = match attempted {
+                Ok(Ok(claim)) => {
+                    reference::fault_in(&Case { task, ..all.clone() }, &claim, &expected)
+                        .map(|fault| format!("{}\n{}", fault.describe(0), fault.draw(problem, 0)))
+                }
                 Ok(Err(Error::Unsupported(_) | Error::Limit(_))) => continue,
-                Ok(Err(Error::TimedOut)) => return Ok(Examined::TimedOut),
+                Ok(Err(Error::TimedOut)) => return failed(FailureKind::TimeOut),
                 Ok(Err(Error::Cancelled)) if self.plan.cancel.is_some() => {
                     return Err(Error::Cancelled);
                 }
-                Ok(Err(error)) => {
-                    return Ok(Examined::Wrong(Mistake { task, fault: Err(error.to_string()) }));
-                }
-                Err(panic) => return Ok(Examined::Wrong(Mistake { task, fault: Err(panic) })),
+                Ok(Err(error)) => Some(with_board(error.to_string())),
+                Err(panic) => Some(with_board(panic)),
             };
-            let case = Case { task, ..all.clone() };
-            if let Some(fault) = reference::fault_in(&case, &claim, &expected) {
-                return Ok(Examined::Wrong(Mistake { task, fault: Ok(fault) }));
+            if let Some(mistake) = mistake {
+                let (solver, problem) = (self.solver.name().into(), problem.clone());
+                self.counterexample = Some(Counterexample { solver, problem, task, mistake });
+                return failed(FailureKind::Wrong);
             }
             let start_up = self.start_up.entry(task).or_insert(time);
             *start_up = time.min(*start_up);
             longest_search = longest_search.max(Some(time - *start_up));
         }
-        Ok(longest_search.map_or(Examined::Declined, Examined::Right))
+        Ok(longest_search.map(|time| Trial::new(Ruling::Right, time)))
     }
 }
 

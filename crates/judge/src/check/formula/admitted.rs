@@ -8,8 +8,10 @@ use queenlab_core::cnf::Literal;
 use queenlab_core::error::Result;
 use queenlab_reader::Placement;
 
-use super::findings::{Cause, Findings, FormulaFault, Remark};
+use super::Findings;
 use super::user_formula::UserFormula;
+use crate::check::Failure;
+use crate::check::fault::describe_violation;
 use crate::formats::diagram;
 
 /// The SAT solver's budget of restarts for one question, in each of two rounds: a few at first, and many for
@@ -47,7 +49,7 @@ pub(super) fn check(formula: &mut UserFormula<'_>, findings: &mut Findings) -> R
             }
             match can_be_broken(formula, rule, restarts)? {
                 Some(true) => {
-                    findings.fault = Some(fault_in_model(formula));
+                    findings.failure = Some(failure_in_model(formula));
                     return Ok(());
                 }
                 Some(false) => {
@@ -63,7 +65,7 @@ pub(super) fn check(formula: &mut UserFormula<'_>, findings: &mut Findings) -> R
     } else {
         "It admits no invalid placement: that is proved for every rule"
     };
-    findings.remarks.push(Remark(remark.into()));
+    findings.remarks.push(remark.into());
     Ok(())
 }
 
@@ -138,7 +140,7 @@ fn questions(formula: &UserFormula<'_>, rule: Rule, color: usize) -> Vec<Questio
 
 /// Describes the invalid placement in the solver's last model. As a cross-check, the validator must reject
 /// that placement too.
-fn fault_in_model(formula: &UserFormula<'_>) -> FormulaFault {
+fn failure_in_model(formula: &UserFormula<'_>) -> Failure {
     let (problem, size) = (formula.problem, formula.problem.size());
     let has_a_queen =
         |color, square| formula.solver.is_true(formula.literal(color, square).variable());
@@ -146,17 +148,19 @@ fn fault_in_model(formula: &UserFormula<'_>) -> FormulaFault {
         |color| Square::all(size).filter(|&square| has_a_queen(color, square)).collect();
     let placement = Placement { line: 1, queens: (0..problem.colors()).map(queens_of).collect() };
     let validated = placement.to_solution(size).and_then(|solution| validate(problem, &solution));
-    let mut explanation = String::new();
     let Err(violation) = validated else {
-        return FormulaFault { cause: Cause::DisputedModel, drawing: String::new(), explanation };
+        return Failure::wrong(
+            "it has a model that breaks a rule, although the validator accepts it",
+        );
     };
     let queens = placement.queens;
+    let mut drawing = diagram::draw(problem, &queens, Some(&violation), 0);
     if let Violation::Attack(first, second) = violation {
         let has_both = |squares: &Vec<_>| squares.contains(&first) && squares.contains(&second);
         let color = queens.iter().position(has_both).unwrap_or(0);
         let (first, second) = (!formula.literal(color, first), !formula.literal(color, second));
-        explanation = format!("A clause such as `{first} {second} 0` is missing.\n");
+        drawing += &format!("A clause such as `{first} {second} 0` is missing.\n");
     }
-    let drawing = diagram::draw(problem, &queens, Some(&violation), 0);
-    FormulaFault { cause: Cause::AdmitsInvalid { queens, violation }, drawing, explanation }
+    let violation = describe_violation(&violation, &queens, 0);
+    Failure { drawing, ..Failure::wrong(format!("it admits an invalid placement: {violation}")) }
 }

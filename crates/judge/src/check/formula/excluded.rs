@@ -10,8 +10,9 @@ use queenlab_core::solvers::default_solver;
 use queenlab_core::solvers::sat::incremental::Incremental;
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::findings::{Cause, Findings, FormulaFault, Remark};
+use super::Findings;
 use super::user_formula::UserFormula;
+use crate::check::Failure;
 use crate::formats::diagram;
 use crate::formats::dimacs::Clause;
 
@@ -32,10 +33,10 @@ pub(super) fn check(
     formula: &mut UserFormula<'_>,
     findings: &mut Findings,
 ) -> Result<Vec<Solution>> {
-    let Solutions { solutions, are_all } = solutions_of(formula.problem, formula.context)?;
+    let (solutions, are_all) = solutions_of(formula.problem, formula.context)?;
     for solution in &solutions {
         if !formula.solver.solve(&formula.assumptions(solution))? {
-            findings.fault = Some(exclusion_of(formula, solution)?);
+            findings.failure = Some(exclusion_of(formula, solution)?);
             return Ok(solutions);
         }
     }
@@ -45,7 +46,7 @@ pub(super) fn check(
     } else {
         match solution_against_a_clause(formula)? {
             Search::Found(solution) => {
-                findings.fault = Some(exclusion_of(formula, &solution)?);
+                findings.failure = Some(exclusion_of(formula, &solution)?);
                 return Ok(solutions);
             }
             Search::Proved if formula.auxiliaries().is_empty() => {
@@ -59,30 +60,26 @@ pub(super) fn check(
             }
         }
     };
-    findings.remarks.push(Remark(remark));
+    findings.remarks.push(remark);
     Ok(solutions)
 }
 
-struct Solutions {
-    solutions: Vec<Solution>,
-    are_all: bool,
-}
-
-fn solutions_of(problem: &Problem, context: &Context) -> Result<Solutions> {
+/// The solutions to try, and whether they are all that there are.
+fn solutions_of(problem: &Problem, context: &Context) -> Result<(Vec<Solution>, bool)> {
     if problem.size() <= MAX_LISTED_SIZE {
         let solutions = list(default_solver(), problem, MAX_LISTED + 1, context)?;
         if solutions.len() <= MAX_LISTED {
-            return Ok(Solutions { solutions, are_all: true });
+            return Ok((solutions, true));
         }
     }
     let mut solutions = BTreeSet::new();
     for seed in 0..SAMPLED {
         let Some(solution) = default_solver().first(problem, &context.reseeded(seed))? else {
-            return Ok(Solutions { solutions: Vec::new(), are_all: true });
+            return Ok((Vec::new(), true));
         };
         solutions.insert(solution);
     }
-    Ok(Solutions { solutions: solutions.into_iter().collect(), are_all: false })
+    Ok((solutions.into_iter().collect(), false))
 }
 
 enum Search {
@@ -133,12 +130,10 @@ fn solution_against_a_clause(formula: &UserFormula<'_>) -> Result<Search> {
     Ok(outcome)
 }
 
-fn exclusion_of(formula: &UserFormula<'_>, solution: &Solution) -> Result<FormulaFault> {
-    Ok(FormulaFault {
-        cause: Cause::Excludes(solution.clone()),
-        drawing: diagram::draw(formula.problem, &solution.squares(), None, 0),
-        explanation: explain_exclusion(formula, solution)?,
-    })
+fn exclusion_of(formula: &UserFormula<'_>, solution: &Solution) -> Result<Failure> {
+    let failure = Failure::wrong(format!("it excludes the solution with the columns {solution}"));
+    let board = diagram::draw(formula.problem, &solution.squares(), None, 0);
+    Ok(Failure { drawing: board + &explain_exclusion(formula, solution)?, ..failure })
 }
 
 fn explain_exclusion(formula: &UserFormula<'_>, solution: &Solution) -> Result<String> {

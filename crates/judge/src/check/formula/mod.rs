@@ -3,7 +3,6 @@
 
 mod admitted;
 mod excluded;
-mod findings;
 mod numbering;
 mod user_formula;
 
@@ -15,14 +14,26 @@ use queenlab_core::formats::text::Text;
 use queenlab_core::solvers::sat::incremental::Incremental;
 use queenlab_core::sys::machine::require_memory;
 
+use super::Failure;
 use crate::formats::dimacs::{Cnf, Numbering};
-use findings::{Findings, Remark};
 use user_formula::UserFormula;
 
 /// The largest board whose formula is checked, since the checks take about n³ steps.
 const MAX_SIZE: usize = 100;
 /// The memory that the checks need for each variable, including the spare capacity of growing vectors.
 const BYTES_PER_VARIABLE: f64 = 200.0;
+
+/// The result of checking one formula.
+#[derive(Default)]
+pub struct Findings {
+    /// Its drawing ends with the clauses that are missing or to blame. It is "unreadable" if the variables do
+    /// not seem to be numbered as was assumed.
+    pub failure: Option<Failure>,
+    /// How far each check went, and what a model counter would make of the formula, without full stops.
+    pub remarks: Vec<String>,
+    /// Whether some check ended without an answer.
+    pub is_undecided: bool,
+}
 
 pub fn check(
     problem: &Problem,
@@ -59,16 +70,16 @@ pub fn check(
     // Look for excluded solutions first. A formula that excludes too much is often unsatisfiable, which is
     // quick to notice by trying known solutions, but can be very hard for a SAT solver to prove.
     let solutions = excluded::check(&mut formula, &mut findings)?;
-    if findings.fault.is_none() {
+    if findings.failure.is_none() {
         admitted::check(&mut formula, &mut findings)?;
     }
-    if findings.fault.is_none() {
-        findings.remarks.push(Remark(formula.inflation(&solutions)?));
+    if findings.failure.is_none() {
+        findings.remarks.push(formula.inflation(&solutions)?);
     } else if numbering.is_none()
         && !cnf.names_its_variables()
         && numbering::is_doubtful(problem, &cnf)
     {
-        findings.doubt = Some(numbering::DOUBT.into());
+        findings.failure = Some(Failure::unreadable(numbering::DOUBT));
     }
     Ok(findings)
 }

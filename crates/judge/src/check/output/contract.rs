@@ -29,8 +29,8 @@ impl Judge<'_> {
         let lacks_a_placement = listed == 0 && reading.declared.amount > Some(Amount::None);
         let says_no = self.meaning() == Some(Meaning::Denial);
         if says_no || lacks_a_placement || !has_an_answer {
-            let failure = |fault| if says_no { self.wrong(fault) } else { self.no_answer(fault) };
-            return Ok(self.fault_in_denial()?.map(failure).map_or(Ruling::Right, Ruling::from));
+            let failure = if says_no { self.wrong_denial()? } else { self.wrong_silence()? };
+            return Ok(failure.map_or(Ruling::Right, Ruling::from));
         }
         if published_count(self.problem) == Some(listed as u128) {
             return Ok(Ruling::Right);

@@ -10,10 +10,7 @@ use queenlab_reader::{Amount, Meaning, words};
 use super::inputs::{Remark, Topic};
 use super::rules::Judge;
 use crate::check::listing::Listing;
-use crate::check::{Failure, Fault, Ruling};
-
-/// Above this size, a message in place of an answer may say that the board is too large.
-const LARGEST_USUAL: usize = 8;
+use crate::check::{Failure, LARGEST_USUAL, Ruling};
 
 impl Judge<'_> {
     /// Whether a list with too few solutions may be short on purpose. It may end at a round number, or it may
@@ -49,7 +46,7 @@ impl Judge<'_> {
             return Ok(None);
         }
         if listed == 0 && reading.declared.amount.is_some() {
-            return Ok(self.fault_in_denial()?.map(|fault| self.no_answer(fault)));
+            return self.wrong_silence();
         }
         let has_a_limit = reading.amount == Amount::Some
             && !reading.is_local_search
@@ -86,9 +83,10 @@ impl Judge<'_> {
         }))
     }
 
-    pub(super) fn no_answer(&self, fault: Fault) -> Failure {
+    /// The failure of printing no answer, if the problem has a solution.
+    pub(super) fn wrong_silence(&self) -> Result<Option<Failure>> {
         let cause = "it prints no answer, but there is a solution".into();
-        Failure { cause, ..self.wrong(fault) }
+        Ok(self.wrong_denial()?.map(|failure| Failure { cause, ..failure }))
     }
 
     /// The ruling on an output with neither a solution nor a count.
@@ -135,6 +133,7 @@ impl Judge<'_> {
 
         let pieces = line.split(|c: char| !c.is_ascii_digit());
         let numbers: HashSet<usize> = pieces.filter_map(|digits| digits.parse().ok()).collect();
+        // At these sizes, a message in place of an answer may say that the board is too small or too large.
         let is_at_the_edge = size == 1 || size > LARGEST_USUAL;
         let denies_a_solution = match meaning {
             Some(Meaning::AsWithoutSolution) => !is_at_the_edge,
@@ -143,8 +142,8 @@ impl Judge<'_> {
         };
         if denies_a_solution {
             let failure =
-                |fault| if meaning.is_some() { self.wrong(fault) } else { self.no_answer(fault) };
-            return Ok(self.fault_in_denial()?.map(failure).map_or(Ruling::Right, Ruling::from));
+                if meaning.is_some() { self.wrong_denial()? } else { self.wrong_silence()? };
+            return Ok(failure.map_or(Ruling::Right, Ruling::from));
         }
         // For n = 1, a singular such as "There is 1 way" is worded unlike the counts of other sizes, so it is
         // not recognized as the count. It is still a right answer.

@@ -91,11 +91,11 @@ impl Judge<'_> {
         }
     }
 
-    /// What is wrong with saying that the problem has no solution.
-    pub(super) fn fault_in_denial(&self) -> Result<Option<Fault>> {
+    /// The failure of saying that the problem has no solution, if it has one.
+    pub(super) fn wrong_denial(&self) -> Result<Option<Failure>> {
         if self.inputs.answers.is_none() && published_solvable(self.problem) != Some(true) {
             return Ok(None);
         }
-        reference::fault_in_denial(self.problem, self.inputs.context)
+        reference::wrong_denial(self.problem, self.inputs.context)
     }
 }

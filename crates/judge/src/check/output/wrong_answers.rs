@@ -162,7 +162,7 @@ impl Judge<'_> {
             return Ok(None);
         }
         if self.line_matching(&words::FLAT_DENIAL).is_some() {
-            return Ok(self.fault_in_denial()?.map(|fault| self.wrong(fault)));
+            return self.wrong_denial();
         }
         let denies = |meaning| matches!(meaning, Meaning::AsWithoutSolution | Meaning::Denial);
         let line = match &self.parsed.message {

@@ -6,7 +6,8 @@ use queenlab_reader::patterns::pattern;
 use queenlab_reader::{Amount, Declared, Reading, Role, SizedOutput};
 use regex::Match;
 
-use crate::formats::contests::{Case, Claim, Listed};
+use crate::formats::contests::{Case, Claim, Contest, Listed};
+use crate::programs::RunOutput;
 
 /// The smallest board on which numbered prompts such as `Row 1: Row 2: ` are recognized. With fewer rows, a
 /// count and a time could be mistaken for such prompts.
@@ -57,19 +58,27 @@ pub(super) fn has_row_prompts(output: SizedOutput<'_>, case: &Case) -> bool {
     answer_in(output, case).text != output.text
 }
 
-/// The answer that `text` gives to `case`, if it is unambiguous. Without a `reading`, one is learned from
-/// `text` alone.
-pub(in crate::verify) fn claim_in(
-    text: &str,
+/// The answer of a `run` whose whole input was `case`, in the judge's wording or, with `is_lenient`, in any.
+pub(in crate::verify) fn only_claim(
+    run: &RunOutput,
+    contest: &Contest,
     case: &Case,
-    reading: Option<&Reading>,
+    is_lenient: bool,
 ) -> Option<Claim> {
-    let output = SizedOutput { size: case.problem.size(), text };
-    let reading = match reading {
-        Some(reading) => reading,
-        None => &reading_of(case, &[output]),
-    };
-    let output = answer_in(output, case);
+    let output = SizedOutput { size: case.problem.size(), text: run.text.content() };
+    if !run.ended_normally() {
+        return None;
+    }
+    match contest.parse_output(std::slice::from_ref(case), output.text) {
+        Ok(mut claims) => claims.pop(),
+        Err(_) if is_lenient => claim_in(output.text, case, &reading_of(case, &[output])),
+        Err(_) => None,
+    }
+}
+
+/// The answer that `text` gives to `case`, if it is unambiguous.
+pub(super) fn claim_in(text: &str, case: &Case, reading: &Reading) -> Option<Claim> {
+    let output = answer_in(SizedOutput { size: case.problem.size(), text }, case);
     let mut solutions = Vec::new();
     let parsed = reading.read(output, &mut |shown| {
         if shown.role != Role::Side {

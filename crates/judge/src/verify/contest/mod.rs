@@ -4,6 +4,7 @@ mod inputs;
 mod lenient;
 mod recognition;
 
+use std::slice;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,12 +14,11 @@ use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::counted;
 
-use super::generate::EASY;
 use super::hints::{self, Observation};
-use super::shrink::{Attempt, shrink};
+use super::shrink::shrink;
 use super::test_loop::{Demand, LARGEST_REQUIRED, TestCase, Trial};
 use super::{Examination, Settings};
-use crate::check::{Failure, FailureKind, Ruling, reference};
+use crate::check::{Failure, FailureKind, LARGEST_USUAL, Ruling, SMALLEST_USUAL, reference};
 use crate::formats::contests::{Case, Claim, Contest, Inputs, Marks};
 use crate::formats::diagram;
 use crate::process::{Bounds, Ending};
@@ -26,9 +26,9 @@ use crate::programs::{Program, RunOutput};
 pub use inputs::{TestFile, test_files};
 use inputs::{right_answers, single_cases};
 use lenient::FEWEST_ROW_PROMPTS;
-pub(super) use lenient::claim_in;
+pub(super) use lenient::only_claim;
 use queenlab_reader::Reading;
-pub(super) use recognition::{Recognized, recognize};
+pub(super) use recognition::{Evidence, recognize};
 
 /// A run is stopped for printing too much once it exceeds this many bytes plus twice the length of the right
 /// output.
@@ -41,15 +41,21 @@ const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(20);
 /// answers.
 const PROBES: usize = 8;
 
-/// Tests `program` on inputs in the format of `contest`. With `is_lenient`, the program's wording and exit
-/// code may differ from what the judge demands, as when the user has not named the judge or has allowed
-/// prompts.
+/// Tests `program` on inputs in the format of `contest`. Its wording and exit code may differ from what the
+/// judge demands if the user has not named the judge or has allowed prompts.
 pub(super) fn examine(
     program: &Program,
     contest: &'static Contest,
-    is_lenient: bool,
+    evidence: Evidence,
     settings: &Settings<'_>,
 ) -> Result<Examination> {
+    let (name, has_two_colors) = (contest.name, contest.inputs.colors == 2);
+    if evidence == Evidence::Doubtful {
+        let seen = if has_two_colors { "it seems to count two colors" } else { "it reads a board" };
+        return Ok(Examination::failed(Failure::unreadable(format!(
+            "{seen}, but its answers fit no judge's input; `--format {name}` tests it in the nearest format"
+        ))));
+    }
     let takes_sizes_alone = contest.inputs.marks == Marks::None
         && contest.write_input(&[contest.case(Problem::open(8), Task::Count)]) == "8\n";
     let has_several_cases = settings.input.as_ref().is_some_and(|cases| cases.len() != 1);
@@ -58,6 +64,7 @@ pub(super) fn examine(
         return Err(Error::Input(cause.into()));
     }
     let context = settings.context();
+    let is_lenient = evidence != Evidence::Named || settings.allows_prompts;
     let mut tester =
         ContestTester { program, contest, settings, context, is_lenient, reading: None };
     if is_lenient {
@@ -66,27 +73,16 @@ pub(super) fn examine(
     }
     let examination = match &settings.input {
         Some(input) => Examination {
-            failure: tester.run(input)?.failure,
+            failure: tester.test(input)?,
             coverage: "the answer is right".into(),
             ..Examination::default()
         },
         None => tester.search()?,
     };
-    Ok(Examination { contest: Some(contest), ..examination })
-}
-
-/// One run of the program, and what is wrong with it.
-struct JudgedRun {
-    failure: Option<Failure>,
-    output: Arc<RunOutput>,
-    /// The program's answer to each case, if its output could be read.
-    claims: Option<Vec<Claim>>,
-}
-
-impl JudgedRun {
-    fn failure_kind(&self) -> Option<FailureKind> {
-        self.failure.as_ref().map(|failure| failure.kind)
-    }
+    let colors = if has_two_colors { ", which is for two colors" } else { "" };
+    let understood = format!("it takes the input of the format {name}{colors}");
+    let understood = (evidence != Evidence::Named).then_some(understood);
+    Ok(Examination { contest: Some(contest), understood, ..examination })
 }
 
 struct ContestTester<'a> {
@@ -101,72 +97,75 @@ struct ContestTester<'a> {
 }
 
 impl ContestTester<'_> {
-    /// Runs the program on `input`, and judges it.
-    fn run(&self, input: &[Case]) -> Result<JudgedRun> {
-        let (answers, expected) =
-            right_answers(self.contest, input, self.settings.answers, &self.context)?;
+    fn right_answers(&self, input: &[Case]) -> Result<(Vec<Arc<Claim>>, String)> {
+        right_answers(self.contest, input, self.settings.answers, &self.context)
+    }
+
+    fn run(&self, input: &[Case]) -> Result<Arc<RunOutput>> {
+        let (_, expected) = self.right_answers(input)?;
         let size = input.first().map_or(0, |case| case.problem.size());
         let call = self.program.call_with(size, self.contest.write_input(input));
         let output_bytes = OUTPUT_BYTES + 2 * expected.len();
         let bounds = Bounds { output_bytes, ..self.settings.limits.bounds() };
-        let run = Arc::new(RunOutput::capture_with_bytes(self.program, call, bounds)?);
+        RunOutput::capture_with_bytes(self.program, call, bounds).map(Arc::new)
+    }
 
+    /// The answer of `run` to each case of `input`, or why it has none.
+    fn claims(&self, input: &[Case], run: &RunOutput) -> Result<Vec<Claim>, Box<Failure>> {
         let has_ended_well =
             run.finished.ending == Ending::Exited(0) || (self.is_lenient && run.ended_normally());
-        let parsed = if has_ended_well {
-            self.parse(input, &run).map_err(Failure::unreadable)
-        } else {
-            Err(Failure::from_ending(&run, self.settings.limits.timeout))
-        };
-        let (mut failure, claims) = match parsed {
-            Ok(claims) => (first_wrong_case(input, &claims, &answers), Some(claims)),
-            Err(failure) => (Some(failure), None),
-        };
-        if let Some(failure) = &mut failure {
-            if failure.kind != FailureKind::Wrong
-                && let Some(last) = input.last()
-            {
-                failure.drawing = diagram::draw_problem(&last.problem);
-            }
-            failure.run = Some(Arc::clone(&run));
-            failure.expected = Some(expected);
+        if !has_ended_well {
+            return Err(Failure::from_ending(run, self.settings.limits.timeout).into());
         }
-        Ok(JudgedRun { failure, output: run, claims })
-    }
-
-    fn run_one(&self, case: &Case) -> Result<JudgedRun> {
-        self.run(std::slice::from_ref(case))
-    }
-
-    fn parse(&self, input: &[Case], run: &RunOutput) -> Result<Vec<Claim>, String> {
         let strict =
             self.contest.parse_output(input, &String::from_utf8_lossy(&run.finished.stdout));
         if let (Err(_), [case], Some(reading)) = (&strict, input, &self.reading)
-            && let Some(claim) = claim_in(run.text.content(), case, Some(reading))
+            && let Some(claim) = lenient::claim_in(run.text.content(), case, reading)
         {
             return Ok(vec![claim]);
         }
-        strict
+        strict.map_err(|cause| Failure::unreadable(cause).into())
+    }
+
+    fn failure_in(&self, input: &[Case], run: &Arc<RunOutput>) -> Result<Option<Failure>> {
+        let (answers, expected) = self.right_answers(input)?;
+        let failure = match self.claims(input, run) {
+            Ok(claims) => first_wrong_case(input, &claims, &answers),
+            Err(failure) => {
+                let drawing = input.last().map(|last| diagram::draw_problem(&last.problem));
+                Some(Failure { drawing: drawing.unwrap_or_default(), ..*failure })
+            }
+        };
+        Ok(failure.map(|failure| Failure { expected: Some(expected), ..failure.in_run(run, None) }))
+    }
+
+    /// Runs the program on `input`, and judges it.
+    fn test(&self, input: &[Case]) -> Result<Option<Failure>> {
+        self.failure_in(input, &self.run(input)?)
     }
 
     /// Learns how to read a program whose outputs for small boards are not in the judge's wording. Returns
     /// `None` if the program keeps to that wording, or if its first run does not end normally.
     fn lenient_reading(&self, singles: &[Case]) -> Result<Option<Reading>> {
         let mut cases: Vec<_> = Self::probes(singles)
-            .filter(|case| case.problem.size() >= 4 && case.task == self.contest.inputs.tasks[0])
+            .filter(|case| {
+                case.problem.size() >= SMALLEST_USUAL && case.task == self.contest.inputs.tasks[0]
+            })
             .collect();
         // Two boards of one size would look like repeated runs whose answers differ.
         cases.sort_by_key(|case| case.problem.size());
         cases.dedup_by_key(|case| case.problem.size());
         let mut runs = Vec::new();
-        for case in &cases {
-            let judged = self.run_one(case)?;
+        for &case in &cases {
+            let input = slice::from_ref(case);
+            let run = self.run(input)?;
+            let is_unreadable = |failure: Box<Failure>| failure.kind == FailureKind::Unreadable;
             let keeps_to_the_wording =
-                runs.is_empty() && judged.failure_kind() != Some(FailureKind::Unreadable);
-            if keeps_to_the_wording || !judged.output.ended_normally() {
+                runs.is_empty() && !self.claims(input, &run).is_err_and(is_unreadable);
+            if keeps_to_the_wording || !run.ended_normally() {
                 break;
             }
-            runs.push(judged.output);
+            runs.push(run);
         }
         if runs.is_empty() {
             return Ok(None);
@@ -197,7 +196,7 @@ impl ContestTester<'_> {
             return Ok(None);
         }
         let case = &singles[tiny];
-        let run = self.run_one(case)?.output;
+        let run = self.run(slice::from_ref(case))?;
         if !lenient::has_row_prompts(run.sized(case.problem.size()), case) {
             return Ok(None);
         }
@@ -228,16 +227,16 @@ impl ContestTester<'_> {
         let cases = inputs.iter().map(|input| self.test_case(input)).collect::<Result<Vec<_>>>()?;
         let mut boards = 0;
         let failed = self.settings.test_loop().run(&cases, &mut result, |case| {
-            let JudgedRun { failure, output, .. } = self.run(case.input)?;
+            let run = self.run(case.input)?;
+            let failure = self.failure_in(case.input, &run)?;
             boards += case.input.len() * usize::from(failure.is_none());
-            Ok(Some(Trial::from_run(failure.map_or(Ruling::Right, Ruling::from), &output)))
+            Ok(Some(Trial::from_run(failure.map_or(Ruling::Right, Ruling::from), &run)))
         })?;
         if let Some(case) = failed
-            && let Some(output) = result.failure.as_ref().and_then(|failure| failure.run.clone())
+            && let Some(failure) = &mut result.failure
         {
-            let claims = self.parse(case.input, &output).ok();
-            let run = JudgedRun { failure: result.failure.take(), output, claims };
-            result.failure = self.investigate(case.input.to_vec(), run, &singles)?;
+            let input = self.shrink(case.input, failure)?;
+            failure.hint = self.hint(&input, failure, &singles)?;
         }
         let (inputs, boards) = (counted(result.cases.len(), "input"), counted(boards, "case"));
         let (name, seed) = (self.contest.name, self.settings.seed);
@@ -255,63 +254,62 @@ impl ContestTester<'_> {
         let is_a_long_search = size.is_some() && problem.is_open() && *task != Task::First;
         let largest_required = match self.settings.contest {
             None => LARGEST_REQUIRED + 1 - problem.colors(),
-            Some(_) if is_a_long_search => EASY,
+            Some(_) if is_a_long_search => LARGEST_USUAL,
             Some(_) => usize::MAX,
         };
         let largest = input.iter().map(|case| case.problem.size()).max().unwrap_or(0);
         let demand = Demand::at(largest, self.settings.sizes().is_some(), largest_required);
         let mut answer = String::new();
         if self.settings.is_scored {
-            (_, answer) = right_answers(self.contest, input, self.settings.answers, &self.context)?;
+            (_, answer) = self.right_answers(input)?;
         }
         Ok(TestCase { input, size, demand, answer })
     }
 
-    /// Shrinks a failing `input`, and looks for a hint about the cause by running the program on some of
-    /// `singles`.
-    fn investigate(
-        &self,
-        input: Vec<Case>,
-        run: JudgedRun,
-        singles: &[Case],
-    ) -> Result<Option<Failure>> {
-        let kind = run.failure_kind();
+    /// Shrinks a failing `input`, and replaces its `failure` with that of the smaller one.
+    fn shrink(&self, input: &[Case], failure: &mut Failure) -> Result<Vec<Case>> {
         let start = Instant::now();
         let timeout = self.settings.limits.timeout;
         let budget = timeout.saturating_mul(SHRINKING_TIMEOUTS).max(LEAST_SHRINKING_TIME);
-        let (input, run) = shrink(input, run, |smaller| {
-            if start.elapsed() > budget {
-                return Ok(Attempt::GiveUp);
+        let is_allowed = |case: &Case| {
+            self.contest.inputs.admit(case)
+                && self.settings.sizes().is_none_or(|sizes| sizes.contains(&case.problem.size()))
+        };
+        shrink(input.to_vec(), |smaller| {
+            if start.elapsed() <= budget
+                && smaller.iter().all(is_allowed)
+                && let Some(found) = self.test(smaller)?
+                && found.kind == failure.kind
+            {
+                *failure = found;
+                return Ok(true);
             }
-            let is_wanted = |case: &Case| {
-                self.settings.sizes().is_none_or(|sizes| sizes.contains(&case.problem.size()))
-            };
-            if !smaller.iter().all(|case| self.contest.inputs.admit(case) && is_wanted(case)) {
-                return Ok(Attempt::Useless);
-            }
-            let run = self.run(smaller)?;
-            Ok(if run.failure_kind() == kind { Attempt::Fails(run) } else { Attempt::Useless })
-        })?;
+            Ok(false)
+        })
+    }
 
-        let hint = match (&input[..], kind) {
-            _ if run.output.was_stopped() => None,
-            ([_, _, ..], _) => Some(hints::for_several_cases(&input, run.claims.as_deref()).into()),
-            ([_], Some(FailureKind::Unreadable)) if !self.is_lenient => {
-                self.hint_on_wording(singles)?
-            }
-            ([case], Some(FailureKind::Wrong)) => {
+    /// Looks for a hint about the cause of the `failure` on `input`, by running some of `singles`.
+    fn hint(&self, input: &[Case], failure: &Failure, singles: &[Case]) -> Result<Option<String>> {
+        let Some(run) = failure.run.as_ref().filter(|run| !run.was_stopped()) else {
+            return Ok(None);
+        };
+        Ok(match (input, failure.kind) {
+            ([_], FailureKind::Unreadable) if !self.is_lenient => self.hint_on_wording(singles)?,
+            ([case], FailureKind::Wrong) => {
                 hints::explain(&self.observe(case, singles)?, hints::for_size(case.problem.size()))
             }
             ([case], _) => hints::for_size(case.problem.size()),
-            _ => None,
-        };
-        Ok(run.failure.map(|failure| Failure { hint, ..failure }))
+            _ => {
+                let claims = self.claims(input, run).ok();
+                Some(hints::for_several_cases(input, claims.as_deref()).into())
+            }
+        })
     }
 
     /// The cases that are used to study a program's behavior: the small open boards, and a few small boards
     /// with marks.
     fn probes(singles: &[Case]) -> impl Iterator<Item = &Case> {
-        let small = || singles.iter().filter(|case| case.problem.size() <= EASY);
+        let small = || singles.iter().filter(|case| case.problem.size() <= LARGEST_USUAL);
         let marked: Vec<_> = small().filter(|case| !case.problem.is_open()).collect();
         let step = marked.len() / PROBES + 1;
         small().filter(|case| case.problem.is_open()).chain(marked.into_iter().rev().step_by(step))
@@ -323,9 +321,10 @@ impl ContestTester<'_> {
         for case in std::iter::once(failing).chain(Self::probes(singles)) {
             // If a run has no readable answer, as after a crash or a hang, no single mistake explains the
             // program.
-            let claim = self.run_one(case)?.claims.and_then(|mut claims| claims.pop());
-            let Some(claim) = claim else { return Ok(Vec::new()) };
-            observations.push(Observation::from_claim(case, claim));
+            let input = slice::from_ref(case);
+            let Ok(claims) = self.claims(input, &*self.run(input)?) else { return Ok(Vec::new()) };
+            observations
+                .extend(claims.into_iter().map(|claim| Observation::from_claim(case, claim)));
         }
         Ok(observations)
     }
@@ -336,8 +335,8 @@ impl ContestTester<'_> {
         let lenient = Self { context: self.settings.context(), reading: Some(reading), ..*self };
         let task = self.contest.inputs.tasks[0];
         let cases: Vec<_> = Self::probes(singles).filter(|case| case.task == task).collect();
-        for case in &cases {
-            if let Some(failure) = lenient.run_one(case)?.failure {
+        for &case in &cases {
+            if let Some(failure) = lenient.test(slice::from_ref(case))? {
                 let (size, cause) = (case.problem.size(), failure.cause);
                 let is_wrong = failure.kind == FailureKind::Wrong;
                 return Ok(is_wrong.then(|| {

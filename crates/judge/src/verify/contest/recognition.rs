@@ -1,16 +1,17 @@
 //! Finds out which online judge's input format a program reads. The program is given a board with blocked
 //! squares or given queens in each format, to see whether its answer takes them into account.
 
+use std::sync::Arc;
+
 use queenlab_core::board::Problem;
 use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
 use queenlab_reader::Amount;
 
 use super::lenient;
-use crate::check::{Failure, reference};
 use crate::formats::contests::{Case, Claim, Contest, Marks};
-use crate::programs::{Call, FIRST_PROBE, InputMode, Program, ProgramProfile, RunOutput, Runner};
-use crate::verify::{Examination, Settings};
+use crate::programs::{FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
+use crate::verify::Settings;
 
 /// The inputs of these formats start with the size, so a program for them may also answer a bare size
 /// correctly.
@@ -26,27 +27,30 @@ const SMALL_SIZE: usize = 5;
 const BLOCKED: [(usize, usize); 3] = [(0, 1), (2, 4), (5, 3)];
 const QUEENS: [(usize, usize); 2] = [(2, 2), (5, 3)];
 
-pub(in crate::verify) struct Recognized {
-    pub contest: &'static Contest,
-    /// Whether the answers identify this format: one was right, or near enough to tell the format from the
-    /// others. If not, the program was only seen to read the board or to count two colors.
-    pub is_certain: bool,
+/// What shows that a program was written for an online judge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::verify) enum Evidence {
+    /// The user has named the judge.
+    Named,
+    /// An answer was right, or near enough to tell the format from the others.
+    Certain,
+    /// The program was only seen to read the board or to count two colors.
+    Doubtful,
 }
 
 /// What a program answered to one case in one format.
 struct Reply {
     contest: &'static Contest,
     case: Case,
-    call: Call,
+    run: Arc<RunOutput>,
     count: Option<u128>,
     is_right: bool,
-    is_late: bool,
 }
 
 impl Reply {
     /// Whether a second run gives the same count. If it does not, the number may be a time or a random value.
     fn is_repeatable(&self, runner: &Runner) -> Result<bool> {
-        let run = runner.again(&self.call)?;
+        let run = runner.again(&self.run.call)?;
         Ok(claim_in(&run, self.contest, &self.case).and_then(|claim| claim.count) == self.count)
     }
 }
@@ -56,7 +60,7 @@ pub(in crate::verify) fn recognize(
     runner: &Runner,
     profile: &ProgramProfile,
     settings: &Settings<'_>,
-) -> Result<Option<Recognized>> {
+) -> Result<Option<(&'static Contest, Evidence)>> {
     let (program, reading, overrides) = (&runner.program, &profile.reading, &settings.overrides);
     let is_described = overrides.describe_the_program() || program.has_typed_lines();
     let takes_no_lines =
@@ -74,8 +78,9 @@ pub(in crate::verify) fn recognize(
     let mut size = SIZE;
     let mut marked = ask(runner, &contests, |contest| marked_case(contest, size), settings)?;
     // A slow program that reads a grid of numbers needs a smaller one, or else it would be judged without a grid.
-    let is_a_slow_grid =
-        |reply: &Reply| reply.is_late && ["grid", "lanqiao"].contains(&reply.contest.name);
+    let is_a_slow_grid = |reply: &Reply| {
+        reply.run.was_stopped() && ["grid", "lanqiao"].contains(&reply.contest.name)
+    };
     let slow: Vec<_> =
         marked.iter().filter(|reply| is_a_slow_grid(reply)).map(|reply| reply.contest).collect();
     if !answers_sizes && !slow.is_empty() && !marked.iter().any(|reply| reply.is_right) {
@@ -83,7 +88,7 @@ pub(in crate::verify) fn recognize(
         marked = ask(runner, &slow, |contest| marked_case(contest, size), settings)?;
     }
     if let Some(reply) = marked.iter().find(|reply| reply.is_right) {
-        return Ok(Some(Recognized { contest: reply.contest, is_certain: true }));
+        return Ok(Some((reply.contest, Evidence::Certain)));
     }
     let one_color = settings.answers.count(&Problem::open(size), &settings.context())?;
 
@@ -112,7 +117,7 @@ pub(in crate::verify) fn recognize(
     };
     let certain = reacting.iter().find(|reply| reply.is_right).or(reacting.iter().find(is_nearer));
     if let Some(reply) = certain {
-        return Ok(Some(Recognized { contest: reply.contest, is_certain: true }));
+        return Ok(Some((reply.contest, Evidence::Certain)));
     }
     // No other task has the two-color count of the open board as its answer, so that count suggests the
     // format even if the program ignores the grid.
@@ -120,7 +125,7 @@ pub(in crate::verify) fn recognize(
     if !answers_sizes && reading.amount == Amount::None {
         doubtful = doubtful.or(reacting.first().copied());
     }
-    Ok(doubtful.map(|reply| Recognized { contest: reply.contest, is_certain: false }))
+    Ok(doubtful.map(|reply| (reply.contest, Evidence::Doubtful)))
 }
 
 fn open_case(contest: &Contest, size: usize) -> Result<Case> {
@@ -159,49 +164,17 @@ fn ask(
     let mut replies = Vec::new();
     for ((&contest, case), run) in contests.iter().zip(cases).zip(runs) {
         let claim = claim_in(&run, contest, &case);
-        let expected = settings.answers.get(&case, &settings.context())?;
-        let is_right = claim
-            .as_ref()
-            .is_some_and(|claim| reference::fault_in(&case, claim, &expected).is_none());
+        let is_right = match &claim {
+            Some(claim) => settings.answers.is_right(&case, claim, &settings.context())?,
+            None => false,
+        };
         let count = claim.and_then(|claim| claim.count);
-        replies.push(Reply {
-            contest,
-            case,
-            call: run.call.clone(),
-            count,
-            is_right,
-            is_late: run.was_stopped(),
-        });
+        replies.push(Reply { contest, case, run, count, is_right });
     }
     Ok(replies)
 }
 
 fn claim_in(run: &RunOutput, contest: &Contest, case: &Case) -> Option<Claim> {
-    if !run.ended_normally() {
-        return None;
-    }
-    let text = run.text.content();
-    let strict = contest.parse_output(std::slice::from_ref(case), text).ok();
-    match strict.and_then(|mut claims| claims.pop()) {
-        // Read leniently, a list for a fixed size could pass for the answer to any input.
-        None if case.task != Task::List => lenient::claim_in(text, case, None),
-        claim => claim,
-    }
-}
-
-impl Recognized {
-    pub fn examine(&self, program: &Program, settings: &Settings<'_>) -> Result<Examination> {
-        let Contest { name, inputs, .. } = self.contest;
-        let has_two_colors = inputs.colors == 2;
-        if !self.is_certain {
-            let seen =
-                if has_two_colors { "it seems to count two colors" } else { "it reads a board" };
-            return Ok(Examination::failed(Failure::unreadable(format!(
-                "{seen}, but its answers fit no judge's input; `--format {name}` tests it in the nearest format"
-            ))));
-        }
-        let colors = if has_two_colors { ", which is for two colors" } else { "" };
-        let understood = Some(format!("it takes the input of the format {name}{colors}"));
-        Ok(Examination { understood, ..super::examine(program, self.contest, true, settings)? })
-    }
+    // Read leniently, a list for a fixed size could pass for the answer to any input.
+    lenient::only_claim(run, contest, case, case.task != Task::List)
 }

@@ -7,11 +7,10 @@ use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
 
 use super::tester::Tester;
-use crate::check::{Failure, FailureKind, Fault, output};
+use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, output};
 use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
-use crate::verify::test_loop::LARGEST_USUAL;
 
 /// The number of extra runs that a program with threads gets, to see whether its wrong count varies.
 const RERUNS: usize = 3;
@@ -69,10 +68,7 @@ pub(super) fn hint(
 }
 
 fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let count = |run: &RunOutput| {
-        let parsed = tester.profile.reading.read(run.sized(size), &mut |_| {});
-        parsed.counts.first().map(|count| count.value)
-    };
+    let count = |run: &RunOutput| tester.read(run, size).1.first().map(|count| count.value);
     let reruns = if tester.runner.program.facts().uses_threads { RERUNS } else { 1 };
     for _ in 0..reruns {
         let again = tester.runner.again(&run.call)?;
@@ -87,10 +83,8 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
 /// program that stores a reference to its board instead of a copy.
 fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
     let problem = Problem::open(size);
-    let (output, mut different) = (run.sized(size), BTreeSet::new());
-    tester.profile.reading.read(output, &mut |shown| {
-        different.insert(shown.placement.queens);
-    });
-    let answers = output::judge(&problem, output.text, tester.inputs())?.placements.answers();
+    let different: BTreeSet<_> = tester.read(run, size).0.into_iter().collect();
+    let answers =
+        output::judge(&problem, run.sized(size).text, tester.inputs())?.placements.answers();
     Ok(different.len() == 1 && answers > 1 && published_count(&problem) == Some(answers as u128))
 }

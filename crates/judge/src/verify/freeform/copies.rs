@@ -9,25 +9,25 @@ use std::ops::RangeInclusive;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::{printable, ranges};
 
-use super::scorecard::Scorecard;
 use super::tester::Tester;
 use crate::check::{FailureKind, Ruling};
 
 const SIZES: RangeInclusive<usize> = 4..=9;
 
-pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
+/// Returns a phrase that says which copies are right, if any are.
+pub(super) fn test(tester: &Tester<'_>, warnings: &mut Vec<String>) -> Result<Option<String>> {
     let built = tester.runner.program.built.as_ref();
-    let (Some(constant), Some(built)) = (&tester.profile.constant, built) else { return Ok(()) };
+    let (Some(constant), Some(built)) = (&tester.profile.constant, built) else { return Ok(None) };
     let mut right = Vec::new();
     for size in SIZES.filter(|&size| size != constant.value) {
         let Some(call) = tester.runner.call_of_copy(constant, size)? else { continue };
-        let result = tester.test(&call, size)?;
-        match result.ruling {
-            _ if result.run.was_stopped() => break,
+        let trial = tester.test(&call, size)?;
+        match trial.ruling {
+            _ if trial.was_stopped() => break,
             Ruling::Right => right.push(size),
             Ruling::Failed(failure) if failure.kind == FailureKind::Wrong => {
                 let (number, line) = built.source.changed_line(constant, size);
-                card.examination.warnings.push(format!(
+                warnings.push(format!(
                     "with `{}` in line {number}, {}; that is a bug, unless other code depends on the size",
                     printable(&line),
                     failure.cause
@@ -38,12 +38,9 @@ pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
             _ => {}
         }
     }
-    if let Some(&last) = right.last() {
+    Ok(right.last().map(|&last| {
         let (number, line) = built.source.changed_line(constant, last);
         let (line, sizes) = (printable(&line), ranges(&right));
-        card.right_in_copies = Some(format!(
-            "copies with line {number} changed, as in `{line}`, are right for n = {sizes}"
-        ));
-    }
-    Ok(())
+        format!("copies with line {number} changed, as in `{line}`, are right for n = {sizes}")
+    }))
 }

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 use queenlab_reader::patterns::pattern;
-use queenlab_reader::{SizedOutput, sections};
+use queenlab_reader::{Meaning, SizedOutput, sections};
 
 use super::tester::Tester;
-use crate::check::{Failure, FailureKind, Fault, Ruling, reference};
+use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, Ruling, output};
 use crate::formats::contests::{self, Contest, Marks};
-use crate::process::Ending;
 use crate::programs::{Call, InputMode, RunOutput};
-use crate::verify::test_loop::LARGEST_USUAL;
 
 /// Two lines of a menu, such as `1. Solve` and `2. Quit`.
 const MENU: &str = r"(?m)^[^\d\n]*\b1\b\W*\p{L}{2}.*\s+[^\d\n]*\b2\b\W*\p{L}{2}";
@@ -79,12 +77,22 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
         if run.was_stopped() {
             break;
         }
-        let result = tester.judge(&run, size)?;
-        if result.is_stated && matches!(result.ruling, Ruling::Right) {
+        if states_a_right_answer(tester, &run, size)? {
             return Ok(failure);
         }
     }
     Ok(failure.with_doubt(NOT_UNDERSTOOD))
+}
+
+/// Whether `run` is right for `size`, and not just by staying silent.
+fn states_a_right_answer(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
+    let (problem, timeout) = (Problem::open(size), tester.settings.limits.timeout);
+    let judged = output::judge_run(&problem, run, run.sized(size).text, timeout, tester.inputs())?;
+    let denies = judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
+    // Of several numbers in one place, such as the columns of a placement, the last may be right by chance.
+    let has_a_count = judged.parsed.counts.iter().any(|count| count.all.len() <= 1);
+    let is_stated = judged.placements.solutions() > 0 || denies || has_a_count;
+    Ok(is_stated && matches!(judged.ruling, Ruling::Right))
 }
 
 /// Whether a program that has not been seen to be random shows other placements when it is run again. A wrong
@@ -95,13 +103,7 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
     if reading.is_local_search || reading.is_contract || is_a_wrong_count {
         return Ok(false);
     }
-    let placements = |run: &RunOutput| {
-        let mut all = Vec::new();
-        reading.read(run.sized(failure.size.unwrap_or(run.call.size)), &mut |shown| {
-            all.push(shown.placement.queens)
-        });
-        all
-    };
+    let placements = |run: &RunOutput| tester.read(run, failure.size.unwrap_or(run.call.size)).0;
     Ok(placements(&*tester.runner.again(&run.call)?) != placements(run))
 }
 
@@ -147,7 +149,7 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
         }
         InputMode::Stdin if !profile.takes_several && !varies(tester)? => {
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
-            let longer = tester.guess(longer)?;
+            let longer = runner.guess_one(longer)?;
             let answers = first_answers(tester, run);
             let has_changed = longer.ended_normally() && first_answers(tester, &longer) != answers;
             if !has_changed || has_lost_the_size(tester, &longer)? {
@@ -181,12 +183,9 @@ fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
 /// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
 /// program takes extra input lines as further cases, these stay the same.
 fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<> {
-    let mut first = None;
-    let parsed = tester.profile.reading.read(run.sized(run.call.size), &mut |shown| {
-        first.get_or_insert(shown.placement.queens);
-    });
-    let counts: Vec<_> = parsed.counts.iter().map(|count| count.all.first().copied()).collect();
-    (matches!(run.finished.ending, Ending::Exited(_)) && run.ended_normally(), first, counts)
+    let (placements, counts) = tester.read(run, run.call.size);
+    let counts: Vec<_> = counts.iter().map(|count| count.all.first().copied()).collect();
+    (run.ended_normally(), placements.into_iter().next(), counts)
 }
 
 /// The online judge that the program was written for, if that judge never asks for `size`. A failure at such
@@ -214,12 +213,11 @@ pub(super) fn judge_that_never_asks_for(
         let sizes: &[usize] = if contest.inputs.several_cases { &[6, LARGEST_USUAL] } else { &[6] };
         let case = |&size: &usize| contest.case(Problem::open(size), contest.inputs.tasks[0]);
         let cases: Vec<_> = sizes.iter().map(case).collect();
-        let run = tester.guess(runner.program.call_with(6, contest.write_input(&cases)))?;
+        let run = runner.guess_one(runner.program.call_with(6, contest.write_input(&cases)))?;
         let Ok(claims) = contest.parse_output(&cases, run.text.content()) else { continue };
         let mut is_right = true;
         for (case, claim) in cases.iter().zip(&claims) {
-            let expected = settings.answers.get(case, tester.context)?;
-            is_right &= reference::fault_in(case, claim, &expected).is_none();
+            is_right &= settings.answers.is_right(case, claim, tester.context)?;
         }
         if is_right {
             return Ok(Some(contest));

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`obstacles`] | Sees whether there is anything to test |
 //! | [`tester`] | Runs and judges the program at one size |
-//! | [`scorecard`] | Combines the results of all sizes into an examination |
+//! | [`remarks`] | Collects what the runs show besides their answers |
 //! | [`copies`], [`several`] | Try other values of a fixed size, and several sizes in one run |
 //! | [`doubts`] | Asks whether a failure is the program's fault |
 //! | [`advice`] | Finds the hint for a failure |
@@ -13,7 +13,7 @@ mod advice;
 mod copies;
 mod doubts;
 mod obstacles;
-mod scorecard;
+mod remarks;
 mod several;
 mod tester;
 
@@ -23,13 +23,12 @@ use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 use queenlab_reader::Amount;
 
-use super::test_loop::{Demand, LARGEST_USUAL, open_boards};
+use super::test_loop::{Demand, open_boards};
 use super::{Examination, Settings};
 use crate::check::output::{self, Judged};
-use crate::check::{Failure, Ruling};
-use crate::process::Ending;
+use crate::check::{Failure, LARGEST_USUAL, Ruling};
 use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
-use scorecard::Scorecard;
+use remarks::{Remarks, SIGNIFICANT_SIZE};
 use tester::Tester;
 
 /// The largest default size, and a lower one for programs that list all solutions, whose output grows too
@@ -42,18 +41,27 @@ pub(super) fn examine(
     profile: &ProgramProfile,
     settings: &Settings<'_>,
 ) -> Result<Examination> {
-    let context = settings.context();
-    let tester = Tester { runner, profile, settings, context: &context };
-    let mut card = Scorecard::new(profile, &runner.program);
-    match obstacles::find(&tester)? {
-        Some(failure) => card.examination.failure = Some(failure),
-        None => test_sizes(&tester, &mut card)?,
+    let tester = Tester { runner, profile, settings, context: &settings.context() };
+    let mut examination = Examination {
+        understood: Some(profile.describe(&runner.program)),
+        searches_everything: profile.reading.has_count()
+            || profile.reading.amount >= Amount::Classes,
+        has_fixed_size: profile.mode == InputMode::Nothing,
+        failure: obstacles::find(&tester)?,
+        ..Examination::default()
+    };
+    let mut remarks = Remarks::default();
+    let mut right_in_copies = None;
+    if examination.failure.is_none() {
+        test_sizes(&tester, &mut examination, &mut remarks)?;
     }
-    if card.examination.failure.is_none() {
-        several::test(&tester, &mut card)?;
-        copies::test(&tester, &mut card)?;
+    if examination.failure.is_none() {
+        several::test(&tester, &mut examination)?;
+        right_in_copies = copies::test(&tester, &mut examination.warnings)?;
     }
-    let mut examination = card.conclude(profile, &runner.program);
+    if examination.failure.is_none() && right_in_copies.is_none() {
+        examination.failure = lack_of_evidence(&examination);
+    }
     if let Some(failure) = examination.failure.take() {
         let mut failure = doubts::reconsider(&tester, failure)?;
         let hint = advice::hint(&tester, &failure, &examination)?;
@@ -62,8 +70,22 @@ pub(super) fn examine(
             failure = doubts::unless_understood(&tester, failure)?;
         }
         examination.failure = Some(Failure { hint: failure.hint.take().or(hint), ..failure });
+    } else {
+        examination.has_thin_evidence &= right_in_copies.is_none();
+        examination.coverage = remarks.coverage(&examination, right_in_copies);
+        remarks.add_to(&mut examination, profile, &runner.program);
     }
     Ok(examination)
+}
+
+/// The failure of a program for which every board that could show much was left out.
+fn lack_of_evidence(examination: &Examination) -> Option<Failure> {
+    let least = if examination.has_fixed_size { 1 } else { SIGNIFICANT_SIZE };
+    let has_solved_one = examination.right_at.keys().any(|&size| size >= least);
+    let has_left_one_out = examination.left_out.values().flatten().any(|&size| size >= least);
+    let omissions = examination.omissions().join("; ");
+    let cause = format!("it solved no board that could show whether it is right: {omissions}");
+    (has_left_one_out && !has_solved_one).then(|| Failure::unreadable(cause))
 }
 
 /// Judges one `run` on the open board `problem`, by the same rules as [`examine`].
@@ -84,7 +106,11 @@ pub(super) fn judge_one_run<'a>(
     Ok(judged)
 }
 
-fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
+fn test_sizes(
+    tester: &Tester<'_>,
+    examination: &mut Examination,
+    remarks: &mut Remarks,
+) -> Result<()> {
     let (profile, settings) = (tester.profile, tester.settings);
     let sizes = match settings.sizes() {
         Some(sizes) => sizes.to_vec(),
@@ -103,17 +129,16 @@ fn test_sizes(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
             case.demand = if may_be_slow { Demand::Optional } else { Demand::Usual };
         }
     }
-    let Scorecard { examination, remarks, .. } = card;
     settings.test_loop().run(&cases, examination, |case| {
-        let result = tester.test(&profile.call(&tester.runner.program, case.input), case.input)?;
-        remarks.add(&result);
-        let mut trial = tester.trial_of(result)?;
-        let has_hit_a_limit = matches!(trial.ending, Ending::TimedOut | Ending::Flooded);
+        let size = case.input;
+        let trial = tester.test(&profile.call(&tester.runner.program, size), size)?;
+        remarks.add(size, &trial);
+        let mut trial = tester.with_excuses(trial, size)?;
         if let Ruling::Failed(failure) = &trial.ruling
-            && !(has_hit_a_limit && case.demand == Demand::Optional)
-            && let Some(contest) = doubts::judge_that_never_asks_for(tester, case.input)?
+            && !(trial.has_hit_a_limit() && case.demand == Demand::Optional)
+            && let Some(contest) = doubts::judge_that_never_asks_for(tester, size)?
         {
-            let (name, size, cause) = (contest.name, case.input, &failure.cause);
+            let (name, cause) = (contest.name, &failure.cause);
             remarks.warnings.push(format!(
                 "it keeps to the format {name}, which has no n = {size}, and there {cause}"
             ));

@@ -7,7 +7,7 @@ use queenlab_core::error::Result;
 use super::tester::Tester;
 use crate::check::Failure;
 use crate::process::Ending;
-use crate::programs::{FIRST_PROBE, InputMode, RunOutput};
+use crate::programs::{FIRST_PROBE, InputMode, RunOutput, is_published};
 
 const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at the end, as in `queenlab verify FILE -- --size '{n}'`";
 
@@ -61,7 +61,7 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
 /// The count that a program prints for every input, if it is the published count of a size that the program
 /// does not name. The program may be right for that size, but to assume so would be to choose whichever
 /// interpretation makes it right.
-fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<i128> {
+fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<u128> {
     let profile = tester.profile;
     if !profile.reading.has_count() {
         return None;
@@ -70,7 +70,7 @@ fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<i128> {
     let size = profile.fixed_sizes.first().copied();
     let output = run.sized(size.unwrap_or(FIRST_PROBE));
     let count = profile.reading.read(output, &mut |_| {}).counts.first()?.value;
-    let published = |size| published_count(&Problem::open(size)).map(|count| count as i128);
-    let is_published = count > 1 && (1..).map_while(published).any(|published| published == count);
-    (is_published && !is_named && size.and_then(published) != Some(count)).then_some(count)
+    let count = u128::try_from(count).ok().filter(|&count| is_published(count))?;
+    let of_its_size = size.and_then(|size| published_count(&Problem::open(size)));
+    (!is_named && of_its_size != Some(count)).then_some(count)
 }

@@ -6,21 +6,20 @@ use queenlab_core::error::Result;
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::{Amount, SizedOutput};
 
-use super::scorecard::Scorecard;
 use super::tester::Tester;
 use crate::check::output::{self, Placements};
 use crate::check::{Failure, Ruling};
 use crate::programs::RunOutput;
-use crate::verify::hints;
 use crate::verify::score::{CaseResult, ScoredCase};
+use crate::verify::{Examination, hints};
 
 /// The sequences of sizes to try. They repeat, rise and fall, so that any state left from one case spoils the
 /// next.
 const SEVERAL: [&[usize]; 4] = [&[5, 5], &[4, 5, 6], &[6, 5, 4], &[8, 4, 8]];
 
 /// Runs the program on each sequence of sizes, provided that it answered each of those sizes correctly alone.
-pub(super) fn test(tester: &Tester<'_>, card: &mut Scorecard) -> Result<()> {
-    let (profile, examination) = (tester.profile, &mut card.examination);
+pub(super) fn test(tester: &Tester<'_>, examination: &mut Examination) -> Result<()> {
+    let profile = tester.profile;
     if !profile.takes_several || profile.reading.is_local_search {
         return Ok(());
     }
@@ -76,8 +75,7 @@ fn judge_case(
     cases: usize,
 ) -> Result<Ruling> {
     let (reading, size) = (&tester.profile.reading, problem.size());
-    let mut alone = 0;
-    reading.read(tester.runner.run(tester.profile.mode, &[size])?.sized(size), &mut |_| alone += 1);
+    let alone = tester.read(&*tester.runner.run(tester.profile.mode, &[size])?, size).0.len();
     let mut placements = Placements::new(problem);
     let mut earlier = 0;
     let mut parsed = reading.read(SizedOutput { size, text }, &mut |shown| {

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use queenlab_core::board::Problem;
 use queenlab_core::board::published::published_solvable;
+use queenlab_core::board::{Problem, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
-use queenlab_reader::{Amount, Meaning, sections};
+use queenlab_reader::{Amount, CountClaim, sections};
 
-use crate::check::output::{self, JudgeInputs, Remark};
-use crate::check::{Failure, Ruling};
+use crate::check::output::{self, JudgeInputs, Judged};
+use crate::check::{Failure, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
 use crate::programs::source::Built;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner, repeat};
 use crate::verify::Settings;
-use crate::verify::test_loop::{LARGEST_USUAL, SMALLEST_USUAL, Trial};
+use crate::verify::test_loop::Trial;
 
 /// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
 /// seven, so a quick search gets up to `MOST_TRIES` runs, until the time `RETRY_TIME` is used up. The higher
@@ -38,67 +38,42 @@ pub(super) struct Tester<'a> {
     pub context: &'a Context,
 }
 
-/// The combined result of all runs at one size.
-pub(super) struct SizeResult {
-    pub size: usize,
-    pub ruling: Ruling,
-    /// The run that the ruling is about.
-    pub run: Arc<RunOutput>,
-    pub remarks: Vec<Remark>,
-    /// The number of different solutions in that run.
-    pub listed: usize,
-    /// Whether that run states an answer, and does not just stay silent.
-    pub is_stated: bool,
-    pub tries: usize,
-}
-
-impl SizeResult {
-    fn new(size: usize, run: &Arc<RunOutput>, ruling: Ruling) -> Self {
-        Self {
-            size,
-            ruling,
-            run: Arc::clone(run),
-            remarks: Vec::new(),
-            listed: 0,
-            is_stated: false,
-            tries: 1,
-        }
-    }
-}
-
 impl Tester<'_> {
     pub fn inputs(&self) -> JudgeInputs<'_> {
         let answers = Some(self.settings.answers);
         JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
     }
 
-    /// Runs a `call` that the program may not understand, within a short time limit.
-    pub fn guess(&self, call: Call) -> Result<Arc<RunOutput>> {
-        Ok(self.runner.guess(&[call])?.remove(0))
+    /// The queens of each placement in `run`, by color, and its counts.
+    pub fn read(&self, run: &RunOutput, size: usize) -> (Vec<Vec<Vec<Square>>>, Vec<CountClaim>) {
+        let (reading, mut placements) = (&self.profile.reading, Vec::new());
+        let parsed = reading.read(run.sized(size), &mut |it| placements.push(it.placement.queens));
+        (placements, parsed.counts)
     }
 
     /// The first run for `size`, or a new one within a short time limit.
     pub fn first_or_guess(&self, size: usize) -> Result<Arc<RunOutput>> {
         let call = self.profile.call(&self.runner.program, size);
-        self.runner.earlier(&call).into_iter().next().map_or_else(|| self.guess(call), Ok)
+        let first = self.runner.earlier(&call).into_iter().next();
+        first.map_or_else(|| self.runner.guess_one(call), Ok)
     }
 
     /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
     /// failure decides the result, and one right answer makes up for any number of tries in which a local
     /// search gave up.
-    pub fn test(&self, call: &Call, size: usize) -> Result<SizeResult> {
+    pub fn test(&self, call: &Call, size: usize) -> Result<Trial> {
         let start = Instant::now();
         let is_optional = self.has_optional_sizes() || self.is_of_a_copy(call);
         let most_tries = if is_optional { MOST_TRIES } else { MOST_TRIES_IF_REQUIRED };
         let retry_time = if is_optional { RETRY_TIME } else { RETRY_TIME_IF_REQUIRED };
         let mut earlier = self.runner.earlier(call).into_iter();
-        let first = earlier.next().map_or_else(|| self.runner.again(call), Ok)?;
-        let mut result = self.judge(&first, size)?;
+        let mut run = earlier.next().map_or_else(|| self.runner.again(call), Ok)?;
+        let mut trial = self.judge(&run, size)?;
         for tries in 1.. {
-            result.tries = tries;
-            let wants_more = match result.ruling {
+            trial.tries = tries;
+            let wants_more = match trial.ruling {
                 Ruling::Failed(_) | Ruling::Refused => break,
-                Ruling::GaveUp if result.run.was_stopped() => false,
+                Ruling::GaveUp if trial.was_stopped() => false,
                 Ruling::GaveUp => {
                     tries < LEAST_TRIES || (tries < most_tries && start.elapsed() < retry_time)
                 }
@@ -109,51 +84,43 @@ impl Tester<'_> {
                         && start.elapsed() < RETRY_TIME / 4
                 }
             };
-            let run = match earlier.next() {
+            let next_run = match earlier.next() {
                 Some(run) => run,
                 None if wants_more => self.runner.again(call)?,
                 None => break,
             };
-            if run.text.content() == result.run.text.content()
-                && run.finished.ending == result.run.finished.ending
-            {
+            if next_run.is_like(&run) {
                 continue;
             }
-            let next = self.judge(&run, size)?;
-            if matches!(next.ruling, Ruling::Failed(_)) || matches!(result.ruling, Ruling::GaveUp) {
-                result = next;
+            let next = self.judge(&next_run, size)?;
+            if matches!(next.ruling, Ruling::Failed(_)) || matches!(trial.ruling, Ruling::GaveUp) {
+                (run, trial) = (next_run, next);
             }
         }
-        Ok(result)
+        Ok(trial)
     }
 
-    pub fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<SizeResult> {
+    fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<Trial> {
         let problem = Problem::open(size);
-        let judged = if self.loops_over_sizes(run, size) {
+        let Judged { ruling, remarks, placements, .. } = if self.loops_over_sizes(run, size) {
             match self.profile.fixed_outputs(run).iter().find(|section| section.size == size) {
                 // The section for this size is complete even if the run was stopped at a later size.
                 Some(section) if run.ended_normally() || run.was_stopped() => {
                     output::judge(&problem, section.text, self.inputs())?
                 }
-                _ => return Ok(SizeResult::new(size, run, self.rule_without_a_section(run, size))),
+                _ => return Ok(Trial::from_run(self.rule_without_a_section(run, size), run)),
             }
         } else if run.finished.ending == Ending::TimedOut
             && self.profile.reading.has_right_answers
             && self.is_local_search()?
         {
             // How long a random search takes is a matter of luck.
-            return Ok(SizeResult::new(size, run, Ruling::GaveUp));
+            return Ok(Trial::from_run(Ruling::GaveUp, run));
         } else {
             let timeout = self.settings.limits.timeout;
             output::judge_run(&problem, run, run.sized(size).text, timeout, self.inputs())?
         };
-        let (remarks, listed) = (judged.remarks, judged.placements.solutions());
-        let denies =
-            judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
-        // Of several numbers in one place, such as the columns of a placement, the last may be right by chance.
-        let has_a_count = judged.parsed.counts.iter().any(|count| count.all.len() <= 1);
-        let is_stated = listed > 0 || denies || has_a_count;
-        Ok(SizeResult { remarks, listed, is_stated, ..SizeResult::new(size, run, judged.ruling) })
+        Ok(Trial { remarks, listed: placements.solutions(), ..Trial::from_run(ruling, run) })
     }
 
     /// Whether the program takes no n, and its output is about more than this `size` or about another.
@@ -198,13 +165,13 @@ impl Tester<'_> {
         Ok(runs.iter().any(|run| run.text.content() != runs[0].text.content()))
     }
 
-    /// `result` in the terms of the test loop.
-    pub fn trial_of(&self, result: SizeResult) -> Result<Trial> {
-        let SizeResult { size, tries, .. } = result;
-        let run = &Arc::clone(&result.run);
+    /// Completes the `trial` of `size` for the test loop: whether it shows a refusal, and whether it is excused.
+    pub fn with_excuses(&self, trial: Trial, size: usize) -> Result<Trial> {
+        let Some(run) = &trial.run else { return Ok(trial) };
+        let has_hit_a_limit = trial.has_hit_a_limit();
         let may_refuse = size < SMALLEST_USUAL || self.has_optional_sizes();
-        let asks_again = may_refuse && self.asks_again(&result)?;
-        let ruling = match result.ruling {
+        let asks_again = may_refuse && trial.listed == 0 && self.asks_again(run, size)?;
+        let ruling = match trial.ruling {
             _ if asks_again => Ruling::Refused,
             Ruling::Refused if !may_refuse && self.profile.mode == InputMode::Nothing => {
                 Failure::unreadable("it takes no n, and yet seems to refuse one")
@@ -214,7 +181,6 @@ impl Tester<'_> {
             Ruling::Failed(failure) => failure.in_run(run, size).into(),
             ruling => ruling,
         };
-        let has_hit_a_limit = matches!(run.finished.ending, Ending::TimedOut | Ending::Flooded);
         let excuse = match ruling {
             _ if published_solvable(&Problem::open(size)) != Some(false) => None,
             Ruling::Refused if run.has_failed_quietly() => {
@@ -225,21 +191,20 @@ impl Tester<'_> {
             }
             _ => None,
         };
-        Ok(Trial { tries, excuse, ..Trial::from_run(ruling, run) })
+        Ok(Trial { ruling, excuse, ..trial })
     }
 
     /// Whether the program refuses this size by asking for another one, until its input runs out or forever.
     /// A second run confirms that, by typing an ordinary size next and checking that the program answers it.
-    fn asks_again(&self, result: &SizeResult) -> Result<bool> {
-        let run = &result.run;
+    fn asks_again(&self, run: &RunOutput, size: usize) -> Result<bool> {
         let is_stuck = run.ran_out_of_input() || run.finished.ending == Ending::Flooded;
-        let is_at_the_edge = !(SMALLEST_USUAL..=LARGEST_USUAL).contains(&result.size);
-        let has_no_answer = result.listed == 0 && !self.profile.takes_several;
-        if !is_stuck || !is_at_the_edge || !has_no_answer || self.profile.mode != InputMode::Stdin {
+        let is_at_the_edge = !(SMALLEST_USUAL..=LARGEST_USUAL).contains(&size);
+        let reads_one_size = self.profile.mode == InputMode::Stdin && !self.profile.takes_several;
+        if !is_stuck || !is_at_the_edge || !reads_one_size {
             return Ok(false);
         }
-        let call = self.runner.program.call(InputMode::Stdin, &[result.size, FIRST_PROBE]);
-        let second_try = self.guess(call)?;
+        let call = self.runner.program.call(InputMode::Stdin, &[size, FIRST_PROBE]);
+        let second_try = self.runner.guess_one(call)?;
         let answers_it = |run: &RunOutput| sections::shows_an_answer(run.sized(FIRST_PROBE));
         Ok(second_try.ended_normally() && answers_it(&second_try) && !answers_it(run))
     }

@@ -10,40 +10,29 @@ use queenlab_reader::patterns::pattern;
 use regex::Regex;
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, SLOT, Values};
+use super::dialect::{Conventions, Definition, Dialect, Listing, Parameter, SHOWN, SLOT, Values};
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
 
+static CONVENTIONS: Conventions = Conventions {
+    language: Language::Asp,
+    default_engine: "clingo",
+    comments_and_strings: r#"(?s)%\*.*?\*%|%[^\n]*|"(?:[^"\\\n]|\\.)*""#,
+    objective: r"#(minimi|maximi)[sz]e\b|:~",
+    hiding_statements: r"#(show|project)\b(\.\.|[^.])*\.",
+    output_statements: r"#show\b(\.\.|[^.])*\.",
+    refused_argument: r"In context '[^']*': .*(?:option|value for): '([^']*)'",
+    interface_arguments: None,
+    plain_library_arguments: None,
+    unlimited_listing_arguments: None,
+};
+
 pub(super) struct Asp;
 
 impl Dialect for Asp {
-    fn language(&self) -> Language {
-        Language::Asp
-    }
-
-    fn default_engine(&self) -> &'static str {
-        "clingo"
-    }
-
-    fn comments_and_strings(&self) -> &'static str {
-        r#"(?s)%\*.*?\*%|%[^\n]*|"(?:[^"\\\n]|\\.)*""#
-    }
-
-    fn objective(&self) -> &'static str {
-        r"#(minimi|maximi)[sz]e\b|:~"
-    }
-
-    fn hiding_statements(&self) -> &'static str {
-        r"#(show|project)\b(\.\.|[^.])*\."
-    }
-
-    fn output_statements(&self) -> &'static str {
-        r"#show\b(\.\.|[^.])*\."
-    }
-
-    fn refused_argument(&self) -> &'static str {
-        r"In context '[^']*': .*(?:option|value for): '([^']*)'"
+    fn conventions(&self) -> &'static Conventions {
+        &CONVENTIONS
     }
 
     fn parameters(&self, code: &str, _interface: &str) -> Vec<Parameter> {

@@ -54,34 +54,34 @@ pub(super) struct Listing {
     pub is_complete: bool,
 }
 
+/// The fixed texts of a modelling language and of its engines.
+pub(super) struct Conventions {
+    pub language: Language,
+    pub default_engine: &'static str,
+    /// A regular expression for a comment or a string.
+    pub comments_and_strings: &'static str,
+    /// A regular expression that matches if the model has an objective to minimize or maximize.
+    pub objective: &'static str,
+    /// A regular expression for the statements that would hide the queens from us.
+    pub hiding_statements: &'static str,
+    /// A regular expression for the model's own output statements.
+    pub output_statements: &'static str,
+    /// A regular expression for the engine's message about an argument that it does not take. Its only group
+    /// is that argument.
+    pub refused_argument: &'static str,
+    /// The arguments with which the engine only checks a model, and says which inputs it needs.
+    pub interface_arguments: Option<&'static [&'static str]>,
+    /// The arguments for a second try with the standard library, in case the engine's own library is what
+    /// fails.
+    pub plain_library_arguments: Option<&'static [&'static str]>,
+    /// The arguments for listing all solutions, for an engine that refuses a limit on their number.
+    pub unlimited_listing_arguments: Option<&'static [&'static str]>,
+}
+
 /// Everything that differs between the modelling languages. In these methods, `code` is the model's text with
 /// its comments and strings replaced by spaces.
 pub(super) trait Dialect: Sync {
-    fn language(&self) -> Language;
-    fn default_engine(&self) -> &'static str;
-
-    /// A regular expression for a comment or a string.
-    fn comments_and_strings(&self) -> &'static str;
-    /// A regular expression that matches if the model has an objective to minimize or maximize.
-    fn objective(&self) -> &'static str;
-    /// A regular expression for the statements that would hide the queens from us.
-    fn hiding_statements(&self) -> &'static str;
-    /// A regular expression for the model's own output statements.
-    fn output_statements(&self) -> &'static str;
-
-    /// A regular expression for the engine's message about an argument that it does not take. Its only group
-    /// is that argument.
-    fn refused_argument(&self) -> &'static str;
-
-    /// The arguments with which the engine only checks a model, and says which inputs it needs.
-    fn interface_arguments(&self) -> Option<&'static [&'static str]> {
-        None
-    }
-    /// The arguments for a second try with the standard library, in case the engine's own library is what
-    /// fails.
-    fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
-        None
-    }
+    fn conventions(&self) -> &'static Conventions;
     /// The parameters that are found in `code`, and those that the engine names in `interface`, which is its
     /// reply to `interface_arguments`.
     fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter>;
@@ -99,10 +99,6 @@ pub(super) trait Dialect: Sync {
     /// The engine's arguments for listing at most `limit` solutions, or for finding the optimum if `limit` is
     /// `None`. With `is_projected`, an engine that can do so lists solutions with the same queens only once.
     fn listing_arguments(&self, limit: Option<usize>, is_projected: bool) -> Vec<String>;
-    /// The arguments for listing all solutions, for an engine that refuses a limit on their number.
-    fn unlimited_listing_arguments(&self) -> Option<&'static [&'static str]> {
-        None
-    }
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing>;
 
     /// The arguments for a timed `task`, which leave the engine's statistics readable.

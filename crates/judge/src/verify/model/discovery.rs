@@ -32,11 +32,6 @@ pub struct Names {
     pub queens: Vec<String>,
 }
 
-pub(super) enum Discovery {
-    Understood(Box<UserModel>),
-    Failed(Box<Failure>),
-}
-
 /// What the runs have shown so far. It is used for the message if the size and the queens cannot be found.
 #[derive(Default)]
 struct Evidence {
@@ -67,13 +62,14 @@ impl Evidence {
     }
 }
 
+/// The model with its size and its queens, or, as the inner `Err`, a failure that shows without them.
 pub(super) fn discover(
     runner: ModelRunner,
     names: &Names,
     settings: &Settings<'_>,
-) -> Result<Discovery> {
+) -> Result<Result<UserModel, Failure>> {
     if let Some(message) = &runner.rejection {
-        return Ok(Discovery::Failed(rejection(message).into()));
+        return Ok(Err(rejection(message)));
     }
     let (source, context) = (&runner.source, runner.context());
     let is_hidden = |name: &str| source.leaves_out_of_its_output(name);
@@ -83,31 +79,29 @@ pub(super) fn discover(
             pattern(&format!(r"\.\.[\s(]*{}\b", parameter.name)).is_match(&source.code)
         };
         let is_surely_the_size = !names.size.is_empty() || parameters.iter().any(ends_a_range);
-        let mut found = Vec::new();
+        let mut samples = Vec::new();
         for size in PROBES {
             let copy = source.copy(&parameters, size, "");
             let run = runner.list(&copy, SOLUTIONS_OF_A_PROBE, false, &context)?;
             let is_too_slow = matches!(run, Run::TimedOut);
             let solutions = evidence.solutions_of(run, is_surely_the_size.then_some(size));
             if !solutions.is_empty() {
-                found.push((size, solutions));
+                samples.push(Sample { size, solutions });
             }
-            if found.len() == 2 || is_too_slow {
+            if samples.len() == 2 || is_too_slow {
                 break;
             }
         }
-        let samples: Vec<_> =
-            found.iter().map(|(size, solutions)| Sample { size: *size, solutions }).collect();
         if let Some(first) = samples.first()
             && let Some(queens) = Queens::find(&samples, &names.queens, is_hidden)
         {
             let model = UserModel::new(runner, parameters, queens, first, SOLUTIONS_OF_A_PROBE);
-            return Ok(Discovery::Understood(model));
+            return Ok(Ok(model));
         }
     }
 
     if runner.parameters.iter().all(|parameter| parameter.value().is_some()) {
-        let only_size = settings.sizes().filter(|sizes| sizes.len() == 1).map(|sizes| sizes[0]);
+        let only_size = settings.overrides.only_size();
         let assigned =
             evidence.unsolvable_at.and(runner.parameters.first()).and_then(Parameter::value);
         let size = only_size.or(assigned).or(source.written_size());
@@ -118,21 +112,20 @@ pub(super) fn discover(
             evidence.unsolvable_at = None;
         }
         let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;
-        let solutions = evidence.solutions_of(run, size);
-        let has_solutions = !solutions.is_empty();
+        let mut samples = [Sample { size: 0, solutions: evidence.solutions_of(run, size) }];
         for size in WRITTEN_SIZES {
-            let samples = [Sample { size, solutions: &solutions }];
-            if has_solutions
+            samples[0].size = size;
+            if !samples[0].solutions.is_empty()
                 && let Some(queens) = Queens::find(&samples, &names.queens, is_hidden)
                 && queens.fills(&samples[0])
             {
                 let model =
                     UserModel::new(runner, Vec::new(), queens, &samples[0], SOLUTIONS_AS_WRITTEN);
-                return Ok(Discovery::Understood(model));
+                return Ok(Ok(model));
             }
         }
     }
-    Ok(Discovery::Failed(failure_without_queens(evidence, &runner, settings)?.into()))
+    Ok(Err(failure_without_queens(evidence, &runner, settings)?))
 }
 
 /// The sets of parameters that may be the size, the most likely first.
@@ -192,11 +185,8 @@ fn failure_without_queens(
             settings.limits.timeout.as_secs_f64()
         ))),
         Evidence { unsolvable_at: Some(size), .. } => {
-            let problem = Problem::open(size);
-            let failure = match reference::fault_in_denial(&problem, &settings.context())? {
-                Some(fault) => Failure::from_fault(fault, &problem),
-                None => Failure::wrong("it has no solution"),
-            };
+            let failure = reference::wrong_denial(&Problem::open(size), &settings.context())?;
+            let failure = failure.unwrap_or_else(|| Failure::wrong("it has no solution"));
             let hint = "It has no solution at any size that was tried. A rule about two queens often also matches one queen with itself.";
             Ok(Failure { size: Some(size), hint: Some(hint.into()), ..failure })
         }

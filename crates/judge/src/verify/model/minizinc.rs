@@ -10,7 +10,7 @@ use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::pattern;
 use serde_json::Value;
 
-use super::dialect::{Definition, Dialect, Listing, Parameter, SHOWN, Values};
+use super::dialect::{Conventions, Definition, Dialect, Listing, Parameter, SHOWN, Values};
 use super::queens::{Queens, QueensLayout};
 use crate::engines::Reply;
 use crate::engines::languages::Language;
@@ -18,46 +18,28 @@ use crate::engines::languages::Language;
 const AS_JSON: [&str; 2] = ["--output-mode", "json"];
 const END_OF_SOLUTION: &str = "\n----------\n";
 
+static CONVENTIONS: Conventions = Conventions {
+    language: Language::Minizinc,
+    default_engine: "gecode",
+    comments_and_strings: r#"(?s)/\*.*?\*/|%[^\n]*|"(?:[^"\\\n]|\\.)*""#,
+    objective: r"\b(minimize|maximize)\b",
+    // One variable with such an annotation leaves all others out of the JSON.
+    hiding_statements: r"::\s*(add_to_output|no_output|output)\b",
+    output_statements: r"(^|;)\s*output\b[^;]*",
+    refused_argument: r"Unrecognized option or bad format `([^']*)'",
+    interface_arguments: Some(&["--model-interface-only"]),
+    // Debian's Gecode has a solver library that is older than Debian's MiniZinc, and that breaks
+    // `globals.mzn`.
+    plain_library_arguments: Some(&["-G", "std"]),
+    // MiniZinc takes `--num-solutions` only for a solver that declares it, and CP-SAT does not.
+    unlimited_listing_arguments: Some(&["--output-mode", "json", "--all-solutions"]),
+};
+
 pub(super) struct Minizinc;
 
 impl Dialect for Minizinc {
-    fn language(&self) -> Language {
-        Language::Minizinc
-    }
-
-    fn default_engine(&self) -> &'static str {
-        "gecode"
-    }
-
-    fn comments_and_strings(&self) -> &'static str {
-        r#"(?s)/\*.*?\*/|%[^\n]*|"(?:[^"\\\n]|\\.)*""#
-    }
-
-    fn objective(&self) -> &'static str {
-        r"\b(minimize|maximize)\b"
-    }
-
-    fn hiding_statements(&self) -> &'static str {
-        // One variable with such an annotation leaves all others out of the JSON.
-        r"::\s*(add_to_output|no_output|output)\b"
-    }
-
-    fn output_statements(&self) -> &'static str {
-        r"(^|;)\s*output\b[^;]*"
-    }
-
-    fn refused_argument(&self) -> &'static str {
-        r"Unrecognized option or bad format `([^']*)'"
-    }
-
-    fn interface_arguments(&self) -> Option<&'static [&'static str]> {
-        Some(&["--model-interface-only"])
-    }
-
-    fn plain_library_arguments(&self) -> Option<&'static [&'static str]> {
-        // Debian's Gecode has a solver library that is older than Debian's MiniZinc, and that breaks
-        // `globals.mzn`.
-        Some(&["-G", "std"])
+    fn conventions(&self) -> &'static Conventions {
+        &CONVENTIONS
     }
 
     fn parameters(&self, code: &str, interface: &str) -> Vec<Parameter> {
@@ -121,11 +103,6 @@ impl Dialect for Minizinc {
             arguments.extend(["--num-solutions".into(), limit.to_string()]);
         }
         arguments
-    }
-
-    fn unlimited_listing_arguments(&self) -> Option<&'static [&'static str]> {
-        // MiniZinc takes `--num-solutions` only for a solver that declares it, and CP-SAT does not.
-        Some(&["--output-mode", "json", "--all-solutions"])
     }
 
     fn listing_in(&self, reply: &Reply<'_>) -> Result<Listing> {

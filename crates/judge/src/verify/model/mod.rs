@@ -25,7 +25,6 @@ use queenlab_core::error::Result;
 
 use super::{Examination, Settings};
 use crate::engines::Engine;
-use discovery::Discovery;
 pub use discovery::Names;
 use runner::ModelRunner;
 pub use solver::ModelSolver;
@@ -40,8 +39,8 @@ pub fn examine(
 ) -> Result<Examination> {
     let runner = ModelRunner::new(source, engine, &settings.limits)?;
     let model = match discovery::discover(runner, names, settings)? {
-        Discovery::Understood(model) => model,
-        Discovery::Failed(failure) => return Ok(Examination::failed(*failure)),
+        Ok(model) => model,
+        Err(failure) => return Ok(Examination::failed(failure)),
     };
     let findings = verdict::judge(&model, settings)?;
     Ok(Examination { understood: Some(model.describe()), ..findings.examination })

@@ -39,9 +39,9 @@ pub(super) struct Queens {
 }
 
 /// Some solutions of a model at one size.
-pub(super) struct Sample<'a> {
+pub(super) struct Sample {
     pub size: usize,
-    pub solutions: &'a [Values],
+    pub solutions: Vec<Values>,
 }
 
 impl QueensLayout {
@@ -105,7 +105,7 @@ impl Queens {
     /// `names`, only variables with those names are considered. `is_hidden` says whether the model leaves a
     /// variable out of its own output.
     pub fn find(
-        samples: &[Sample<'_>],
+        samples: &[Sample],
         names: &[String],
         is_hidden: impl Fn(&str) -> bool,
     ) -> Option<Self> {
@@ -145,8 +145,8 @@ impl Queens {
     }
 
     /// Every way to interpret the variables of `samples` as queens, the simplest first.
-    fn candidates(samples: &[Sample<'_>]) -> Vec<Self> {
-        let solutions = || samples.iter().flat_map(|sample| sample.solutions);
+    fn candidates(samples: &[Sample]) -> Vec<Self> {
+        let solutions = || samples.iter().flat_map(|sample| &sample.solutions);
         let names: BTreeSet<_> = solutions().flat_map(Values::keys).collect();
         let length = |name: &String| samples[0].solutions[0].get(name).map_or(0, Vec::len);
         let (size, mut readings) = (samples[0].size, Vec::new());
@@ -183,7 +183,7 @@ impl Queens {
         readings.into_iter().flat_map(with_origins).collect()
     }
 
-    fn fit_to(self, samples: &[Sample<'_>]) -> Option<Fit> {
+    fn fit_to(self, samples: &[Sample]) -> Option<Fit> {
         let (mut valid, mut all, mut has_enough_queens) = (Vec::new(), 0, false);
         let mut overhangs = BTreeSet::new();
         for sample in samples {
@@ -228,7 +228,7 @@ impl Queens {
     }
 
     /// Whether each solution in `sample` stays on the board, and some queen reaches the last row or column.
-    pub fn fills(&self, sample: &Sample<'_>) -> bool {
+    pub fn fills(&self, sample: &Sample) -> bool {
         let placements = sample.solutions.iter().map(|values| self.squares_in(values, sample.size));
         let squares = placements.flatten().flatten();
         squares.flat_map(|square| self.lines_of(square)).max() == Some(sample.size - 1)
@@ -236,9 +236,9 @@ impl Queens {
 
     /// The largest number of solutions in `sample` that have the same placement of queens, and the names of
     /// the variables in which those solutions differ.
-    pub fn repeats_in(&self, sample: &Sample<'_>) -> (usize, Vec<String>) {
+    pub fn repeats_in(&self, sample: &Sample) -> (usize, Vec<String>) {
         let mut by_placement: BTreeMap<_, Vec<&Values>> = BTreeMap::new();
-        for values in sample.solutions {
+        for values in &sample.solutions {
             by_placement.entry(self.squares_in(values, sample.size)).or_default().push(values);
         }
         let alike = by_placement.into_values().max_by_key(Vec::len).unwrap_or_default();

@@ -48,7 +48,9 @@ impl ModelRunner {
             limits: limits.clone(),
         };
         let mut interface = runner.interface()?;
-        if let (Err(_), Some(arguments)) = (&interface, dialect.plain_library_arguments()) {
+        if let (Err(_), Some(arguments)) =
+            (&interface, dialect.conventions().plain_library_arguments)
+        {
             runner.library_arguments = arguments;
             interface = runner.interface()?;
         }
@@ -67,7 +69,7 @@ impl ModelRunner {
     /// The engine's description of the model's inputs, or, as the inner `Err`, its error message about the
     /// model.
     fn interface(&self) -> Result<Result<String, String>> {
-        let Some(arguments) = self.source.dialect.interface_arguments() else {
+        let Some(arguments) = self.source.dialect.conventions().interface_arguments else {
             return Ok(Ok(String::new()));
         };
         let reply =
@@ -99,7 +101,7 @@ impl ModelRunner {
         };
         let reply = self.engine.run(&write, &arguments, task, context)?;
         // An engine that refuses an argument has not read the model, so the model is not at fault.
-        let refusal = pattern(self.source.dialect.refused_argument());
+        let refusal = pattern(self.source.dialect.conventions().refused_argument);
         if let Some(found) = refusal.captures(&reply.finished.stderr) {
             let cause = format!("{} does not take the argument {}", self.engine.name(), &found[1]);
             return Err(Error::Input(cause));
@@ -145,7 +147,7 @@ impl ModelRunner {
 
     /// Lists all solutions of the model `text`, after the engine's `refusal` to list only some.
     fn list_all(&self, text: &str, refusal: String, context: &Context) -> Result<Reply<'_>> {
-        let Some(arguments) = self.source.dialect.unlimited_listing_arguments() else {
+        let Some(arguments) = self.source.dialect.conventions().unlimited_listing_arguments else {
             return Err(Error::Input(refusal));
         };
         match self.run(text, arguments, Task::First, context) {

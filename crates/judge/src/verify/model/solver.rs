@@ -7,7 +7,7 @@ use queenlab_core::contract::{
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
-use super::discovery::{self, Discovery, Names};
+use super::discovery::{self, Names};
 use super::runner::{ModelRunner, Run};
 use super::source::ModelSource;
 use super::user_model::UserModel;
@@ -19,7 +19,7 @@ use crate::verify::Settings;
 
 pub struct ModelSolver {
     name: String,
-    model: Box<UserModel>,
+    model: UserModel,
     findings: Findings,
     setup: String,
     build: String,
@@ -46,10 +46,8 @@ impl ModelSolver {
             let cause = joined(std::iter::once(failure.cause.as_str()).chain(details), " ");
             Error::Input(format!("{} cannot be timed: {cause}", source.name))
         };
-        let mut model = match discovery::discover(runner, names, settings)? {
-            Discovery::Understood(model) => model,
-            Discovery::Failed(failure) => return Err(refusal(&failure)),
-        };
+        let mut model =
+            discovery::discover(runner, names, settings)?.map_err(|failure| refusal(&failure))?;
         let findings = verdict::judge(&model, settings)?;
         // A wrong model is timed, and its wrong answers are marked as any solver's are.
         if let Some(failure) = &findings.examination.failure

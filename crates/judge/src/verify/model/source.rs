@@ -49,7 +49,7 @@ impl ModelSource {
 
     /// Whether a user's model can be in `language`.
     pub fn supports_language(language: Language) -> bool {
-        [Minizinc.language(), Asp.language()].contains(&language)
+        [Minizinc.conventions().language, Asp.conventions().language].contains(&language)
     }
 
     /// Reads the model at `path`. Any of `arguments` that name further model or data files are appended to
@@ -89,7 +89,7 @@ impl ModelSource {
     fn append(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let file = Text::read(path)?;
         let mut text = file.content().to_string();
-        let comments = pattern(self.dialect.comments_and_strings());
+        let comments = pattern(self.dialect.conventions().comments_and_strings);
         let mut code =
             comments.replace_all(&text, |found: &Captures<'_>| blank(&found[0])).into_owned();
         let mut included = Vec::new();
@@ -122,7 +122,7 @@ impl ModelSource {
     /// Whether the model has output statements of its own, and none of them mentions the variable or
     /// predicate `name`.
     pub(super) fn leaves_out_of_its_output(&self, name: &str) -> bool {
-        let statements = pattern(self.dialect.output_statements());
+        let statements = pattern(self.dialect.conventions().output_statements);
         let output: Vec<_> =
             statements.find_iter(&self.code).map(|found| &self.text[found.range()]).collect();
         let mention =
@@ -131,21 +131,21 @@ impl ModelSource {
     }
 
     pub fn language(&self) -> Language {
-        self.dialect.language()
+        self.dialect.conventions().language
     }
 
     pub fn default_engine(&self) -> &'static str {
-        self.dialect.default_engine()
+        self.dialect.conventions().default_engine
     }
 
     pub(super) fn optimizes(&self) -> bool {
-        pattern(self.dialect.objective()).is_match(&self.code)
+        pattern(self.dialect.conventions().objective).is_match(&self.code)
     }
 
     /// The text of a copy of the model, with each of `parameters` set to `size` and the `added` statements at
     /// its end. Statements that would hide the queens from us are blanked out.
     pub(super) fn copy(&self, parameters: &[Parameter], size: usize, added: &str) -> String {
-        let hiding = pattern(self.dialect.hiding_statements());
+        let hiding = pattern(self.dialect.conventions().hiding_statements);
         let blank_out = |found: regex::Match<'_>| (found.range(), blank(found.as_str()));
         let mut edits: Vec<_> = hiding.find_iter(&self.code).map(blank_out).collect();
         let mut definitions = String::new();

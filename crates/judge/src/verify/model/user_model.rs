@@ -26,9 +26,9 @@ impl UserModel {
         runner: ModelRunner,
         size_parameters: Vec<Parameter>,
         queens: Queens,
-        sample: &Sample<'_>,
+        sample: &Sample,
         limit: usize,
-    ) -> Box<Self> {
+    ) -> Self {
         let (times, names) = queens.repeats_in(sample);
         let repetition = (times > 1).then(|| {
             let cause = match &names[..] {
@@ -43,7 +43,7 @@ impl UserModel {
             )
         });
         let own_size = size_parameters.first().map_or(Some(sample.size), Parameter::value);
-        Box::new(Self { runner, size_parameters, own_size, queens, repetition })
+        Self { runner, size_parameters, own_size, queens, repetition }
     }
 
     pub fn describe(&self) -> String {

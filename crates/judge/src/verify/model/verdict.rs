@@ -16,7 +16,9 @@ use super::queens::solution_of;
 use super::runner::{Run, rejection};
 use super::user_model::UserModel;
 use crate::check::listing::images_of;
-use crate::check::{Failure, FailureKind, Fault, LineNumber, Ruling, pairs_on_a_line};
+use crate::check::{
+    Failure, FailureKind, Fault, LineNumber, Ruling, SMALLEST_USUAL, pairs_on_a_line,
+};
 use crate::verify::test_loop::{Trial, open_boards};
 use crate::verify::{Examination, Settings};
 
@@ -30,24 +32,16 @@ const MOST_SAMPLED: usize = 10;
 /// The model may have no solution at this size: symmetry is often broken by a rule such as `q[1] < q[n]`,
 /// which the only queen of a 1x1 board cannot satisfy.
 const SINGLE_SQUARE: usize = 1;
-/// The smallest size above 1 that has a solution.
-const SMALLEST_WITH_SOLUTIONS: usize = 4;
 
-/// What a model does on one open board.
-enum SizeResult {
-    /// The model has exactly the solutions of the problem.
-    Exact,
-    /// The model breaks symmetry: it has only `kept` of `all` solutions, but at least one of each symmetry
-    /// class.
-    Classes {
-        kept: usize,
-        all: usize,
-    },
+/// The sizes at which a model was not wrong.
+#[derive(Default)]
+struct Passed {
+    /// It has all solutions, or at least one of each symmetry class.
+    right: Vec<usize>,
     /// The placements that were seen are valid, but others may be missing.
-    ValidSoFar,
-    /// The size says nothing about the model, for this reason.
-    LeftOut(&'static str),
-    Failed(Box<Failure>),
+    sampled: Vec<usize>,
+    /// If it breaks symmetry, how many solutions it keeps at the largest size that shows this.
+    symmetry: Option<String>,
 }
 
 #[derive(Default)]
@@ -116,44 +110,25 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     let mut findings = Findings::default();
     let examination = &mut findings.examination;
     let source = &model.runner.source;
-    let (mut right, mut sampled) = (Vec::new(), Vec::new());
-    let mut symmetry = None;
+    let mut passed = Passed::default();
     let mut left_out = Vec::new();
     let are_named = settings.sizes().is_some() || sizes.len() == 1;
     settings.test_loop().run(&open_boards(sizes, are_named), examination, |case| {
-        let (size, start) = (case.input, Instant::now());
-        let may_be_rejected = !are_named || size < SMALLEST_WITH_SOLUTIONS;
-        let outcome = match outcome_at(model, size, settings)? {
-            SizeResult::Failed(failure)
-                if failure.kind == FailureKind::BuildFailed && may_be_rejected =>
-            {
-                SizeResult::LeftOut("the engine rejects it for n = {n}")
-            }
-            outcome => outcome,
-        };
-        match outcome {
-            SizeResult::Exact => right.push(size),
-            SizeResult::Classes { kept, all } => {
-                right.push(size);
-                symmetry = Some(format!("for n = {size} it keeps {kept} of the {all} solutions"));
-            }
-            SizeResult::ValidSoFar => sampled.push(size),
-            SizeResult::LeftOut(reason) => {
-                left_out.push(size);
-                return Ok(Some(Trial::excused(reason)));
-            }
-            SizeResult::Failed(failure) => {
-                return Ok(Some(Trial::new(
-                    Failure { size: Some(size), ..*failure },
-                    start.elapsed(),
-                )));
-            }
+        let size = case.input;
+        let mut trial = try_size(model, size, settings, &mut passed)?;
+        let may_be_rejected = !are_named || size < SMALLEST_USUAL;
+        if may_be_rejected && trial.ruling.failure_kind() == Some(FailureKind::BuildFailed) {
+            trial = Trial::excused("the engine rejects it for n = {n}");
         }
-        Ok(Some(Trial::new(Ruling::Right, start.elapsed())))
+        if trial.excuse.is_some() {
+            left_out.push(size);
+        }
+        Ok(Some(trial))
     })?;
     if examination.failure.is_some() {
         return Ok(findings);
     }
+    let Passed { right, sampled, symmetry } = passed;
     examination.set_coverage(coverage(&right, &sampled, symmetry.as_deref()));
     if right.is_empty() && sampled.is_empty() {
         return Err(Error::Input(format!(
@@ -174,7 +149,7 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     }
     examination.warnings.extend(model.repetition.clone());
     findings.breaks_symmetry = symmetry.is_some();
-    findings.may_break_symmetry = right.iter().all(|&size| size < SMALLEST_WITH_SOLUTIONS);
+    findings.may_break_symmetry = right.iter().all(|&size| size < SMALLEST_USUAL);
     findings.left_out = left_out;
     Ok(findings)
 }
@@ -196,25 +171,33 @@ fn coverage(right: &[usize], sampled: &[usize], symmetry: Option<&str>) -> Vec<S
     phrases
 }
 
-fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result<SizeResult> {
+/// Judges the model on the open board of `size`, and adds that size to `passed` if the model passes.
+fn try_size(
+    model: &UserModel,
+    size: usize,
+    settings: &Settings<'_>,
+    passed: &mut Passed,
+) -> Result<Trial> {
+    let start = Instant::now();
+    let failed = |failure| Ok(Trial::new(Failure { size: Some(size), ..failure }, start.elapsed()));
     let (runner, problem) = (&model.runner, Problem::open(size));
     let optimizes = runner.source.optimizes();
     if optimizes && (2..=3).contains(&size) {
-        return Ok(SizeResult::LeftOut("the best placement for n = {n} is no solution"));
+        return Ok(Trial::excused("the best placement for n = {n} is no solution"));
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
     let listing = match runner.list(&model.copy_for(&problem), limit, true, &runner.context())? {
         Run::Listed(listing) => listing,
-        Run::Rejected(message) => return Ok(SizeResult::Failed(rejection(&message).into())),
+        Run::Rejected(message) => return failed(rejection(&message)),
         Run::TimedOut => {
             let seconds = settings.limits.timeout.as_secs_f64();
             let cause = format!("the engine did not end within {seconds} s");
-            return Ok(SizeResult::Failed(Failure::new(FailureKind::TimeOut, cause).into()));
+            return failed(Failure::new(FailureKind::TimeOut, cause));
         }
     };
     let placements = listing.solutions.iter().map(|values| model.squares_in(values, size));
     let Some(placements) = placements.collect::<Option<BTreeSet<_>>>() else {
-        return Ok(SizeResult::LeftOut("its variables do not fit n = {n}"));
+        return Ok(Trial::excused("its variables do not fit n = {n}"));
     };
     let mut kept = HashSet::new();
     for squares in &placements {
@@ -224,24 +207,30 @@ fn outcome_at(model: &UserModel, size: usize, settings: &Settings<'_>) -> Result
                 let cause = format!("it admits an invalid placement: {violation}");
                 let fault = Fault::Invalid { number: 1, queens: vec![squares.clone()], violation };
                 let hint = missing_rules(&placements, size);
-                let failure = Failure { cause, hint, ..Failure::from_fault(fault, &problem) };
-                return Ok(SizeResult::Failed(failure.into()));
+                return failed(Failure { cause, hint, ..Failure::from_fault(fault, &problem) });
             }
         };
     }
     if !kept.is_empty() && (optimizes || !listing.is_complete || size > LARGEST_LISTED) {
-        return Ok(SizeResult::ValidSoFar);
+        passed.sampled.push(size);
+        return Ok(Trial::new(Ruling::Right, start.elapsed()));
     }
     let wanted = if kept.is_empty() { 1 } else { usize::MAX };
     let all = list(default_solver(), &problem, wanted, &settings.context())?;
-    Ok(match all.iter().find(|solution| images_of(solution).all(|image| !kept.contains(&image))) {
-        None if kept.len() == all.len() => SizeResult::Exact,
-        None => SizeResult::Classes { kept: kept.len(), all: all.len() },
-        Some(_) if size == SINGLE_SQUARE => {
-            SizeResult::LeftOut("it has no solution for n = {n}, as is usual if symmetry is broken")
+    let is_lost = |solution: &&Solution| images_of(solution).all(|image| !kept.contains(&image));
+    if let Some(lost) = all.iter().find(is_lost) {
+        if size == SINGLE_SQUARE {
+            let excuse = "it has no solution for n = {n}, as is usual if symmetry is broken";
+            return Ok(Trial::excused(excuse));
         }
-        Some(lost) => SizeResult::Failed(lost_class(lost, kept.len(), &problem).into()),
-    })
+        return failed(lost_class(lost, kept.len(), &problem));
+    }
+    passed.right.push(size);
+    let (kept, all) = (kept.len(), all.len());
+    if kept != all {
+        passed.symmetry = Some(format!("for n = {size} it keeps {kept} of the {all} solutions"));
+    }
+    Ok(Trial::new(Ruling::Right, start.elapsed()))
 }
 
 fn lost_class(lost: &Solution, kept: usize, problem: &Problem) -> Failure {

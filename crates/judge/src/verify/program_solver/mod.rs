@@ -16,8 +16,9 @@ use queenlab_core::formats::text;
 use queenlab_core::sys::wording::{joined, ranges};
 use queenlab_reader::contract;
 
+use super::contest::{Evidence, only_claim};
 use super::entry::{Entry, Usage};
-use super::{EarlierRuns, Settings, Subject, contest, freeform};
+use super::{EarlierRuns, Settings, Subject, freeform};
 use crate::check::Ruling;
 use crate::check::listing::Listing;
 use crate::check::reference::Answers;
@@ -140,11 +141,11 @@ impl ProgramSolver {
         let entry = self.entry_for(problem.size(), task);
         let _guard =
             entry.writes_files.then(|| self.folder.lock().unwrap_or_else(PoisonError::into_inner));
-        match (&entry.usage, entry.contest()) {
-            (_, Some(contest)) if contest.case_for(problem, task).is_ok() => {
+        match &entry.usage {
+            Usage::Contest(contest, _) if contest.case_for(problem, task).is_ok() => {
                 solve_for_a_judge(entry, contest, problem, task, context)
             }
-            (Usage::Freeform(profile), _) if problem.is_open() && problem.colors() == 1 => {
+            Usage::Freeform(profile) if problem.is_open() && problem.colors() == 1 => {
                 self.solve_open(entry, profile, problem, task, context)
             }
             _ => {
@@ -214,11 +215,8 @@ fn solve_for_a_judge(
     let cases = std::slice::from_ref(&case);
     let call = entry.runner.program.call_with(problem.size(), contest.write_input(cases));
     let run = run(entry, call, context)?;
-    let text = run.text.content();
-    let strict = contest.parse_output(cases, text).ok().and_then(|mut claims| claims.pop());
-    let claim = match strict.or_else(|| contest::claim_in(text, &case, None)) {
-        Some(claim) if run.ended_normally() => claim,
-        _ => return read_alone(problem, task, &run, context),
+    let Some(claim) = only_claim(&run, contest, &case, true) else {
+        return read_alone(problem, task, &run, context);
     };
     let listing = Listing::from_solutions(problem, &claim.solutions)
         .map_err(|fault| error_of(&fault, fault.describe(0)))?;
@@ -286,15 +284,19 @@ impl Solver for ProgramSolver {
         let largest = if problem.is_open() { usize::MAX } else { MAX_GRID };
         require_size(&self.name, problem, task, largest)?;
         let entry = self.entry_for(problem.size(), task);
-        match (&entry.usage, entry.contest()) {
-            (Usage::Formula, _) => {
+        match &entry.usage {
+            Usage::Formula => {
                 let name = &self.name;
                 Err(Error::Unsupported(format!("{name} prints a formula, and solves nothing")))
             }
             // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
             // board is supported.
-            (Usage::Recognized(_), Some(contest)) if contest.name == "grid" => Ok(()),
-            (_, Some(contest)) => match contest.case_for(problem, task) {
+            Usage::Contest(contest, Evidence::Certain | Evidence::Doubtful)
+                if contest.name == "grid" =>
+            {
+                Ok(())
+            }
+            Usage::Contest(contest, _) => match contest.case_for(problem, task) {
                 Ok(_) => Ok(()),
                 Err(cause) if contest.inputs.colors > problem.colors() => {
                     Err(Error::Unsupported(format!("{cause}; it needs --two-color")))

@@ -13,15 +13,13 @@ use queenlab_core::error::Result;
 
 use super::Examination;
 use super::score::{CaseResult, ScoredCase};
-use crate::check::{Failure, FailureKind, Ruling};
+use crate::check::output::Remark;
+use crate::check::{Failure, FailureKind, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
 use crate::programs::RunOutput;
 
 /// Every program must manage boards up to this size within the time limit.
 pub(super) const LARGEST_REQUIRED: usize = 6;
-/// The sizes that nearly every assignment covers: many require n to be at least 4, and some end at 8.
-pub(super) const SMALLEST_USUAL: usize = 4;
-pub(super) const LARGEST_USUAL: usize = 8;
 /// A scored test ends once this many runs had to be stopped, because each can cost a whole time limit.
 const MOST_STOPPED_RUNS: usize = 2;
 /// From one size to the next, a search for all solutions takes at least `LEAST_GROWTH` times as long. Not
@@ -84,16 +82,27 @@ pub(super) struct Trial {
     pub run: Option<Arc<RunOutput>>,
     /// Why the case says nothing about the program, whatever the ruling is. `{n}` stands for the sizes.
     pub excuse: Option<&'static str>,
+    /// For free output: the remarks on it, and the number of different solutions in it.
+    pub remarks: Vec<Remark>,
+    pub listed: usize,
 }
 
 impl Trial {
     /// The trial of a solver or a model, which has no process of its own.
     pub fn new(ruling: impl Into<Ruling>, time: Duration) -> Self {
         let ruling = ruling.into();
-        let is_late =
-            matches!(&ruling, Ruling::Failed(failure) if failure.kind == FailureKind::TimeOut);
+        let is_late = ruling.failure_kind() == Some(FailureKind::TimeOut);
         let ending = if is_late { Ending::TimedOut } else { Ending::Exited(0) };
-        Self { ruling, ending, time, tries: 1, run: None, excuse: None }
+        Self {
+            ruling,
+            ending,
+            time,
+            tries: 1,
+            run: None,
+            excuse: None,
+            remarks: Vec::new(),
+            listed: 0,
+        }
     }
 
     pub fn from_run(ruling: impl Into<Ruling>, run: &Arc<RunOutput>) -> Self {
@@ -103,6 +112,14 @@ impl Trial {
 
     pub fn excused(reason: &'static str) -> Self {
         Self { excuse: Some(reason), ..Self::new(Ruling::Refused, Duration::ZERO) }
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        !matches!(self.ending, Ending::Exited(_) | Ending::Signal(_))
+    }
+
+    pub fn has_hit_a_limit(&self) -> bool {
+        matches!(self.ending, Ending::TimedOut | Ending::Flooded)
     }
 
     /// Why the case is left out, if it is neither right nor a failure.
@@ -180,7 +197,7 @@ impl TestLoop<'_> {
             }
 
             let Some(trial) = try_case(case)? else { continue };
-            let was_stopped = !matches!(trial.ending, Ending::Exited(_) | Ending::Signal(_));
+            let was_stopped = trial.was_stopped();
             if let Some(reason) = trial.reason_to_leave_out(size, case.demand) {
                 examination.leave_out(reason, size);
                 // How long a local search takes is a matter of luck.

@@ -1,4 +1,4 @@
-//! Combines the results for the single board sizes into one `Examination`.
+//! Collects what the runs show besides their answers, and words the verdict on a program that passes.
 
 use std::collections::BTreeMap;
 
@@ -7,18 +7,17 @@ use queenlab_core::board::published::published_count;
 use queenlab_core::sys::wording::{counted, ranges};
 use queenlab_reader::Amount;
 
-use super::tester::SizeResult;
 use crate::check::output::{Remark, Topic};
-use crate::check::{Failure, Ruling};
+use crate::check::{LARGEST_USUAL, Ruling};
 use crate::programs::{InputMode, Program, ProgramProfile};
 use crate::verify::Examination;
-use crate::verify::test_loop::LARGEST_USUAL;
+use crate::verify::test_loop::Trial;
 
 /// The most pieces of unjudged output that are quoted. Of any further ones, only the number is given.
 const MOST_QUOTED: usize = 5;
 /// The smallest size that says much about a program. Output for a smaller board also makes a poor example to
 /// quote.
-const SIGNIFICANT_SIZE: usize = 5;
+pub(super) const SIGNIFICANT_SIZE: usize = 5;
 /// If a local search fails this many times on a small board, that is more than bad luck and earns a warning.
 const MANY_TRIES: usize = 40;
 
@@ -27,13 +26,6 @@ const ARBITRARY_EXIT: &str =
 const ASKS_MORE: &str = "what it prints after its next question; --stdin LINES can answer that, as in `--stdin '{n},y'`";
 const UNUSED_INPUT: &str = "what it does with its input, which never changed its answer; if that is a board, --format NAME tests it";
 const ONLY_CLASSES: &str = "it leaves out rotations and reflections; `--prints count` or `--prints all` holds it to all solutions";
-
-pub(super) struct Scorecard {
-    pub examination: Examination,
-    pub remarks: Remarks,
-    /// What was right in copies of the program with other sizes.
-    pub right_in_copies: Option<String>,
-}
 
 /// What the runs have shown besides their answers.
 #[derive(Default)]
@@ -55,31 +47,32 @@ pub(super) struct Remarks {
 }
 
 impl Remarks {
-    pub fn add(&mut self, result: &SizeResult) {
-        let SizeResult { size, tries, ref run, .. } = *result;
-        match result.ruling {
+    pub fn add(&mut self, size: usize, trial: &Trial) {
+        let Trial { run: Some(run), tries, .. } = trial else { return };
+        match trial.ruling {
             Ruling::Right => {
                 self.exits_arbitrarily |=
                     run.has_failed_quietly() && published_count(&Problem::open(size)) != Some(0);
                 self.stopped_after = run.was_stopped().then_some(size);
-                self.longest_list = self.longest_list.max(result.listed);
+                self.longest_list = self.longest_list.max(trial.listed);
                 self.asks_more |= run.ran_out_of_input();
-                result.remarks.iter().for_each(|remark| self.take_remark(result, remark));
+                for remark in &trial.remarks {
+                    self.take_remark(size, trial.listed, remark);
+                }
             }
             Ruling::Refused => {
                 let refusals =
-                    result.remarks.iter().filter(|remark| remark.is_about(&Topic::Refusal));
-                refusals.for_each(|remark| self.take_remark(result, remark));
+                    trial.remarks.iter().filter(|remark| remark.is_about(&Topic::Refusal));
+                refusals.for_each(|remark| self.take_remark(size, trial.listed, remark));
             }
-            Ruling::GaveUp if size <= LARGEST_USUAL && tries >= MANY_TRIES => {
+            Ruling::GaveUp if size <= LARGEST_USUAL && *tries >= MANY_TRIES => {
                 self.warnings.push(format!("it did not solve n = {size} in {tries} tries"));
             }
             _ => {}
         }
     }
 
-    fn take_remark(&mut self, result: &SizeResult, remark: &Remark) {
-        let size = result.size;
+    fn take_remark(&mut self, size: usize, listed: usize, remark: &Remark) {
         match remark {
             Remark::NotJudged { topic, what } => {
                 let earlier_size = self.not_judged.get(topic).map_or(0, |(size, _)| *size);
@@ -93,14 +86,47 @@ impl Remarks {
                 self.warnings.push(format!("for n = {size}, {warning}"));
             }
             Remark::Shortened => {
-                self.shortened.insert(size, result.listed);
+                self.shortened.insert(size, listed);
             }
         }
     }
 
+    /// Says what was tested of a program that passes. `in_copies` is what was right in copies with other sizes.
+    pub fn coverage(&self, examination: &Examination, in_copies: Option<String>) -> String {
+        let sizes = examination.sizes();
+        let has_shown_all = examination.left_out.is_empty() && self.stopped_after.is_none();
+        let only = match sizes.len() {
+            _ if !examination.has_fixed_size || !has_shown_all => "",
+            1 => ", the only size that it solves",
+            _ => ", the only sizes that it solves",
+        };
+        let mut phrases = examination.omissions();
+        if !sizes.is_empty() {
+            phrases.insert(0, format!("right for n = {}{only}", ranges(&sizes)));
+        }
+        if let Some(size) = self.stopped_after {
+            phrases.push(format!("its sizes after n = {size} took too long"));
+        }
+        let shortened: Vec<_> = self.shortened.keys().copied().collect();
+        if !shortened.is_empty() {
+            phrases.push(format!("its list is shortened for n = {}", ranges(&shortened)));
+        }
+        phrases.extend(in_copies);
+        phrases.join("; ")
+    }
+
     /// Adds the remarks to the `examination` of a program that passes.
-    fn add_to(mut self, examination: &mut Examination, profile: &ProgramProfile) {
+    pub fn add_to(
+        mut self,
+        examination: &mut Examination,
+        profile: &ProgramProfile,
+        program: &Program,
+    ) {
         let reading = &profile.reading;
+        let reads_input = program.built.is_some() && !program.facts().ignores_standard_input;
+        if examination.has_fixed_size && reads_input && reading.amount == Amount::None {
+            examination.not_judged.push(UNUSED_INPUT.into());
+        }
         examination.warnings.append(&mut self.warnings);
         let mut quoted: Vec<_> = self.not_judged.values().collect();
         quoted.sort();
@@ -133,61 +159,5 @@ impl Remarks {
         if reading.counts_only_classes() {
             examination.notes.push(ONLY_CLASSES.into());
         }
-    }
-}
-
-impl Scorecard {
-    pub fn new(profile: &ProgramProfile, program: &Program) -> Self {
-        let reading = &profile.reading;
-        let examination = Examination {
-            understood: Some(profile.describe(program)),
-            searches_everything: reading.has_count() || reading.amount >= Amount::Classes,
-            has_fixed_size: profile.mode == InputMode::Nothing,
-            ..Examination::default()
-        };
-        Self { examination, remarks: Remarks::default(), right_in_copies: None }
-    }
-
-    pub fn conclude(self, profile: &ProgramProfile, program: &Program) -> Examination {
-        let Self { mut examination, remarks, right_in_copies } = self;
-        let sizes = examination.sizes();
-        let least = if examination.has_fixed_size { 1 } else { SIGNIFICANT_SIZE };
-        let has_solved_one = sizes.last() >= Some(&least) || right_in_copies.is_some();
-        if !has_solved_one && examination.left_out.values().flatten().any(|&size| size >= least) {
-            let omissions = examination.omissions().join("; ");
-            let cause =
-                format!("it solved no board that could show whether it is right: {omissions}");
-            examination.failure.get_or_insert(Failure::unreadable(cause));
-        }
-        if examination.failure.is_some() {
-            return examination;
-        }
-
-        let has_shown_all = examination.left_out.is_empty() && remarks.stopped_after.is_none();
-        let only = match sizes.len() {
-            _ if !examination.has_fixed_size || !has_shown_all => "",
-            1 => ", the only size that it solves",
-            _ => ", the only sizes that it solves",
-        };
-        examination.set_coverage(
-            (!sizes.is_empty()).then(|| format!("right for n = {}{only}", ranges(&sizes))),
-        );
-        examination.has_thin_evidence &= right_in_copies.is_none();
-        let shortened: Vec<_> = remarks.shortened.keys().copied().collect();
-        let phrases = [
-            Some(std::mem::take(&mut examination.coverage)),
-            remarks.stopped_after.map(|size| format!("its sizes after n = {size} took too long")),
-            (!shortened.is_empty())
-                .then(|| format!("its list is shortened for n = {}", ranges(&shortened))),
-            right_in_copies,
-        ];
-        examination.coverage = phrases.into_iter().flatten().collect::<Vec<_>>().join("; ");
-
-        let reads_input = program.built.is_some() && !program.facts().ignores_standard_input;
-        if examination.has_fixed_size && reads_input && profile.reading.amount == Amount::None {
-            examination.not_judged.push(UNUSED_INPUT.into());
-        }
-        remarks.add_to(&mut examination, profile);
-        examination
     }
 }
