@@ -21,6 +21,14 @@ fn whatever_list_writes_is_complete() {
 }
 
 #[test]
+fn a_complete_list_may_have_one_square_or_queens_drawn_as_x() {
+    assert_has(&check("1 --complete", "Q").ok(), &["OK"]);
+    assert_has(&check("--complete", "Q").ok(), &["OK"]);
+    let boards = queenlab("list 6").ok().replace('Q', "X");
+    assert_has(&check("--complete", boards).ok(), &["OK"]);
+}
+
+#[test]
 fn only_the_empty_placement_is_valid_for_the_empty_board() {
     for text in ["", "[[]]", " | ", r#"{"n":0,"white":[],"black":[]}"#, "s SATISFIABLE\nv 0"] {
         assert_has(&check("0", text).ok(), &["OK"]);

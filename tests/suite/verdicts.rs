@@ -248,3 +248,9 @@ fn a_right_answer_in_a_file_counts_before_an_echo_of_the_input() {
     let said = Sandbox::new().write("a.py", source).run("verify --timeout 60 a.py").ok();
     assert!(said.contains("writes to a file one solution"), "{said}");
 }
+
+#[test]
+fn a_hang_on_the_second_case_is_no_slowness() {
+    let script = r#"all=$(cat); [ $(echo "$all" | grep -c '^[1-9]') -lt 2 ] || exec sleep 99; echo "$all" | queenlab judge uva11195"#;
+    verify("--timeout 2", script, 1, &["uva11195", "TIME-OUT"]);
+}

@@ -4,6 +4,7 @@ mod inputs;
 mod lenient;
 mod recognition;
 
+use std::collections::HashMap;
 use std::slice;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use queenlab_core::board::Problem;
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::counted;
+use queenlab_reader::Reading;
 
 use super::hints::{self, Observation};
 use super::shrink::shrink;
@@ -27,7 +29,6 @@ pub use inputs::{TestFile, test_files};
 use inputs::{right_answers, single_cases};
 use lenient::FEWEST_ROW_PROMPTS;
 pub(super) use lenient::only_claim;
-use queenlab_reader::Reading;
 pub(super) use recognition::{Evidence, recognize};
 
 /// A run is stopped for printing too much once it exceeds this many bytes plus twice the length of the right
@@ -226,8 +227,25 @@ impl ContestTester<'_> {
         };
         let cases = inputs.iter().map(|input| self.test_case(input)).collect::<Result<Vec<_>>>()?;
         let mut boards = 0;
+        let mut times_alone: HashMap<Case, Duration> = HashMap::new();
+        let mut has_skipped_several = false;
         let failed = self.settings.test_loop().run(&cases, &mut result, |case| {
+            // The program may be slow, so it gets several cases at once only if it was quick on each of
+            // them. A time-out then means that it hangs.
+            if case.size.is_none()
+                && self.settings.contest.is_none()
+                && case.demand != Demand::Named
+            {
+                let total: Option<Duration> = case.input.iter().map(|it| times_alone.get(it)).sum();
+                if total.is_none_or(|total| 2 * total > self.settings.limits.timeout) {
+                    has_skipped_several = true;
+                    return Ok(None);
+                }
+            }
             let run = self.run(case.input)?;
+            if let [alone] = case.input {
+                times_alone.insert(alone.clone(), run.finished.usage.wall_time);
+            }
             let failure = self.failure_in(case.input, &run)?;
             boards += case.input.len() * usize::from(failure.is_none());
             Ok(Some(Trial::from_run(failure.map_or(Ruling::Right, Ruling::from), &run)))
@@ -237,6 +255,11 @@ impl ContestTester<'_> {
         {
             let input = self.shrink(case.input, failure)?;
             failure.hint = self.hint(&input, failure, &singles)?;
+        }
+        if has_skipped_several {
+            result
+                .notes
+                .push("inputs with several cases were left out if they would take too long".into());
         }
         let (inputs, boards) = (counted(result.cases.len(), "input"), counted(boards, "case"));
         let (name, seed) = (self.contest.name, self.settings.seed);
@@ -251,14 +274,14 @@ impl ContestTester<'_> {
         let size = (input.len() == 1).then(|| problem.size());
         // A judge that the user has named sets the sizes, and only its longest searches may be too slow. A
         // recognized format is held to no more than free output is, which in two colors is one size less.
-        let is_a_long_search = size.is_some() && problem.is_open() && *task != Task::First;
+        let is_a_long_search = problem.is_open() && *task != Task::First;
         let largest_required = match self.settings.contest {
+            _ if size.is_none() => usize::MAX,
             None => LARGEST_REQUIRED + 1 - problem.colors(),
             Some(_) if is_a_long_search => LARGEST_USUAL,
             Some(_) => usize::MAX,
         };
-        let largest = input.iter().map(|case| case.problem.size()).max().unwrap_or(0);
-        let demand = Demand::at(largest, self.settings.sizes().is_some(), largest_required);
+        let demand = Demand::at(problem.size(), self.settings.sizes().is_some(), largest_required);
         let mut answer = String::new();
         if self.settings.is_scored {
             (_, answer) = self.right_answers(input)?;

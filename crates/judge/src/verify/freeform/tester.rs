@@ -8,6 +8,7 @@ use queenlab_core::board::{Problem, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
+use queenlab_reader::words::REFUSAL;
 use queenlab_reader::{Amount, CountClaim, sections};
 
 use crate::check::output::{self, JudgeInputs, Judged};
@@ -181,9 +182,10 @@ impl Tester<'_> {
             Ruling::Failed(failure) => failure.in_run(run, size).into(),
             ruling => ruling,
         };
+        let says_why = || [run.text.content(), run.error_message()].map(|it| REFUSAL.is_match(it));
         let excuse = match ruling {
             _ if published_solvable(&Problem::open(size)) != Some(false) => None,
-            Ruling::Refused if run.has_failed_quietly() => {
+            Ruling::Refused if run.has_failed_quietly() && !says_why().contains(&true) => {
                 Some("for n = {n} it exits with an error code and no answer")
             }
             Ruling::Failed(_) | Ruling::GaveUp if has_hit_a_limit && self.is_local_search()? => {

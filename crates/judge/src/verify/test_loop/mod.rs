@@ -36,7 +36,7 @@ pub(super) enum Demand {
     Named,
     /// It may be refused or given up, but it may not take too long.
     Usual,
-    /// It may also take too long.
+    /// It may also take too long. Only a case with a size can be optional.
     Optional,
 }
 
@@ -230,13 +230,13 @@ impl TestLoop<'_> {
                 }
             }
         }
-        conclude(examination);
+        conclude(cases, examination);
         Ok(first_failed)
     }
 }
 
 /// Draws the conclusions that need all cases.
-fn conclude(examination: &mut Examination) {
+fn conclude<Input>(cases: &[TestCase<Input>], examination: &mut Examination) {
     let sizes_with = |is_wanted: fn(CaseResult) -> bool| {
         let cases = examination.cases.iter().filter(|case| is_wanted(case.result));
         cases.filter_map(|case| case.size).collect::<Vec<_>>()
@@ -248,12 +248,17 @@ fn conclude(examination: &mut Examination) {
     examination.has_thin_evidence = passed.len() < 2;
 
     // A program may refuse sizes that are too small or too large, but not one between two sizes that it solves.
-    let is_inside = |size: &&usize| {
+    let is_inside = |size: &mut usize| {
         passed.first().is_some_and(|first| first < size) && passed.last() > Some(size)
     };
-    if let Some(&size) = examination.left_out.get(REFUSED).into_iter().flatten().find(is_inside) {
+    let Some(refused) = examination.left_out.get_mut(REFUSED) else { return };
+    let gaps: Vec<_> = refused.extract_if(.., is_inside).map(Some).collect();
+    examination.left_out.retain(|_, sizes| !sizes.is_empty());
+    for TestCase { size, answer, .. } in cases.iter().filter(|case| gaps.contains(&case.size)) {
         let failure = Failure::wrong("it refuses this size, and takes smaller and larger ones");
-        examination.failure.get_or_insert(Failure { size: Some(size), ..failure });
+        let result = CaseResult::Failed(failure.kind);
+        examination.cases.push(ScoredCase { size: *size, answer: answer.clone(), result });
+        examination.failure.get_or_insert(Failure { size: *size, ..failure });
     }
 }
 

@@ -82,6 +82,12 @@ fn only_sizes_at_the_edges_may_be_refused() {
 }
 
 #[test]
+fn a_size_that_may_not_be_refused_costs_its_points() {
+    let program = |size| if size == 6 { ruled(Ruling::Refused) } else { right(1) };
+    assert_eq!(test(false, true, program).0.share(), Some(0.9));
+}
+
+#[test]
 fn giving_up_fails_only_on_a_named_size() {
     let program = |size| if size == 6 { ruled(Ruling::GaveUp) } else { right(1) };
     assert_eq!(test(false, false, program).0.omissions(), ["it gave up on n = 6"]);
