@@ -62,7 +62,7 @@ fn the_usual_mistakes_are_explained_in_both_languages() {
             0,
             &[
                 "it breaks symmetry: for n = 7 it keeps 20 of the 40 solutions",
-                "n = 1 was left out",
+                "it has no solution for n = 1",
             ],
         );
         with(

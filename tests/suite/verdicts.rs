@@ -254,3 +254,9 @@ fn a_hang_on_the_second_case_is_no_slowness() {
     let script = r#"all=$(cat); [ $(echo "$all" | grep -c '^[1-9]') -lt 2 ] || exec sleep 99; echo "$all" | queenlab judge uva11195"#;
     verify("--timeout 2", script, 1, &["uva11195", "TIME-OUT"]);
 }
+
+#[test]
+fn words_that_start_every_output_can_claim_a_solution() {
+    let script = "read n; echo Solution found:; case $n in 2|3) yes . | head -$((n * n)) | xargs -n $n;; *) queenlab first $n;; esac";
+    verify("", script, 1, &["WRONG ANSWER: for n = 2"]);
+}

@@ -82,8 +82,12 @@ impl<'a> Survey<'a> {
         let mut survey = Self { size, text, prompt_end, ..Self::default() };
         let mut slots: HashMap<Heading, usize> = HashMap::new();
         let mut first_heading = None;
-        // The last word of a prompt may run into the first square of a board.
+        // The last word of a prompt may run into the first square of a board, so its words are not scanned.
+        // They are kept as a line, because they may include a claim such as "Solution found".
         let words_end = text[..prompt_end].trim_end_matches(|c: char| !c.is_alphabetic()).len();
+        if words_end > 0 {
+            survey.lines.insert(String::new(), Line { number: 1, text: &text[..prompt_end] });
+        }
         scanner::scan(&text[words_end..], size, notation, &mut |item| match item {
             Item::Text { line, tokens, is_on_the_right } => {
                 survey.add_text(line, tokens, is_on_the_right);
