@@ -256,7 +256,9 @@ fn a_hang_on_the_second_case_is_no_slowness() {
 }
 
 #[test]
-fn words_that_start_every_output_can_claim_a_solution() {
+fn words_that_start_every_output_can_claim_a_solution_but_not_deny_one() {
     let script = "read n; echo Solution found:; case $n in 2|3) yes . | head -$((n * n)) | xargs -n $n;; *) queenlab first $n;; esac";
     verify("", script, 1, &["WRONG ANSWER: for n = 2"]);
+    let prompt = "printf 'No solution exists for 2 or 3. n = '; read n; queenlab first $n";
+    verify("--sizes 1..6", prompt, 0, &["OK: right for n = 1 to 6", "may deny its answer"]);
 }

@@ -26,7 +26,7 @@ pub struct Reading {
     notation: Notation,
     /// The input prompt that starts every output. Input from a pipe is not echoed, so no line break follows
     /// the prompt and the answer continues on the same line.
-    prompt: String,
+    pub prompt: String,
     roles: Roles,
     counting: Counting,
     usual_text: UsualText,

@@ -161,7 +161,9 @@ impl Judge<'_> {
         if self.inputs.reading.is_local_search {
             return Ok(None);
         }
-        if self.line_matching(&words::FLAT_DENIAL).is_some() {
+        // A prompt may say that some other size has no solution.
+        let mut said = self.parsed.lines.iter().filter(|line| **line != self.inputs.reading.prompt);
+        if said.any(|line| words::FLAT_DENIAL.is_match(line)) {
             return self.wrong_denial();
         }
         let denies = |meaning| matches!(meaning, Meaning::AsWithoutSolution | Meaning::Denial);
