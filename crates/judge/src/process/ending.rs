@@ -16,6 +16,13 @@ pub enum Ending {
     TooManyProcesses,
 }
 
+impl Ending {
+    /// Whether the process was stopped at a limit, and did not end by itself.
+    pub fn was_stopped(self) -> bool {
+        !matches!(self, Self::Exited(_) | Self::Signal(_))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

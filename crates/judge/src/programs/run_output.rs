@@ -111,7 +111,7 @@ impl RunOutput {
     }
 
     pub fn was_stopped(&self) -> bool {
-        !matches!(self.finished.ending, Ending::Exited(_) | Ending::Signal(_))
+        self.finished.ending.was_stopped()
     }
 
     pub fn ran_out_of_input(&self) -> bool {

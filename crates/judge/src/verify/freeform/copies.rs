@@ -23,7 +23,7 @@ pub(super) fn test(tester: &Tester<'_>, warnings: &mut Vec<String>) -> Result<Op
         let Some(call) = tester.runner.call_of_copy(constant, size)? else { continue };
         let trial = tester.test(&call, size)?;
         match trial.ruling {
-            _ if trial.was_stopped() => break,
+            _ if trial.ending.was_stopped() => break,
             Ruling::Right => right.push(size),
             Ruling::Failed(failure) if failure.kind == FailureKind::Wrong => {
                 let (number, line) = built.source.changed_line(constant, size);

@@ -74,7 +74,7 @@ impl Tester<'_> {
             trial.tries = tries;
             let wants_more = match trial.ruling {
                 Ruling::Failed(_) | Ruling::Refused => break,
-                Ruling::GaveUp if trial.was_stopped() => false,
+                Ruling::GaveUp if trial.ending.was_stopped() => false,
                 Ruling::GaveUp => {
                     tries < LEAST_TRIES || (tries < most_tries && start.elapsed() < retry_time)
                 }
@@ -182,10 +182,11 @@ impl Tester<'_> {
             Ruling::Failed(failure) => failure.in_run(run, size).into(),
             ruling => ruling,
         };
-        let says_why = || [run.text.content(), run.error_message()].map(|it| REFUSAL.is_match(it));
+        let says_why =
+            || REFUSAL.is_match(run.text.content()) || REFUSAL.is_match(run.error_message());
         let excuse = match ruling {
             _ if published_solvable(&Problem::open(size)) != Some(false) => None,
-            Ruling::Refused if run.has_failed_quietly() && !says_why().contains(&true) => {
+            Ruling::Refused if run.has_failed_quietly() && !says_why() => {
                 Some("for n = {n} it exits with an error code and no answer")
             }
             Ruling::Failed(_) | Ruling::GaveUp if has_hit_a_limit && self.is_local_search()? => {

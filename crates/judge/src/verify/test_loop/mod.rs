@@ -114,10 +114,6 @@ impl Trial {
         Self { excuse: Some(reason), ..Self::new(Ruling::Refused, Duration::ZERO) }
     }
 
-    pub fn was_stopped(&self) -> bool {
-        !matches!(self.ending, Ending::Exited(_) | Ending::Signal(_))
-    }
-
     pub fn has_hit_a_limit(&self) -> bool {
         matches!(self.ending, Ending::TimedOut | Ending::Flooded)
     }
@@ -197,7 +193,7 @@ impl TestLoop<'_> {
             }
 
             let Some(trial) = try_case(case)? else { continue };
-            let was_stopped = trial.was_stopped();
+            let was_stopped = trial.ending.was_stopped();
             if let Some(reason) = trial.reason_to_leave_out(size, case.demand) {
                 examination.leave_out(reason, size);
                 // How long a local search takes is a matter of luck.
