@@ -74,8 +74,7 @@ impl ExternalArgs {
         for text in &self.external {
             let (name, command) = parse_external("--external", text, registry)?;
             let is_incomplete = self.incomplete.contains(&name);
-            let limits =
-                Limits { timeout: DISCOVERY_TIME, memory_bytes, cancel: interrupt::defer() };
+            let limits = Limits::new(DISCOVERY_TIME, memory_bytes, interrupt::defer());
             let answers = Answers::default();
             let settings =
                 self.usage.applied_to(Settings { contest, ..Settings::new(limits, &answers) })?;

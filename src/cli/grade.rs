@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use queenlab_core::error::{Error, Result};
-use queenlab_core::sys::files::{self, Destination, require_distinct};
+use queenlab_core::sys::files::{self, require_distinct};
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::{counted, joined, printable};
 use queenlab_judge::check::reference::Answers;
-use queenlab_judge::formats::gradebook::{FEEDBACK, GradeRow, Gradebook};
-use queenlab_judge::grade::{self, Assignment, Download, Student};
+use queenlab_judge::grade::{Assignment, Download, Grader, HandIn};
+use queenlab_judge::gradebook::{Gradebook, Store, Student};
+use queenlab_judge::programs::source::Starter;
 
 use super::options::{parse_threads, prepare_page};
 use super::program_args::ProgramArgs;
@@ -20,29 +21,35 @@ use crate::report::{grades, pages};
 /// Grade a class from a course system's download, with marks, feedback and a leaderboard
 #[derive(clap::Args)]
 #[command(
-    after_help = "This is no security sandbox: a submission can do whatever you can. See --wrap.\nEach run may use 1000 MB, unless --memory says otherwise.\n\nExamples:\n  queenlab grade download.zip --assignment lab.toml --csv grades.csv --html class.html\n  queenlab grade late.zip --as 4711 --assignment lab.toml --csv grades.csv\n  queenlab grade submissions --sizes 4..10 --prints count"
+    after_help = "Each submission is confined to its own files. Each run may use 5 s of CPU time and 1000 MB,\nunless the assignment or the flags say otherwise.\n\nExamples:\n  queenlab grade download.zip --assignment lab.toml --csv grades.csv --html class.html\n  queenlab grade late.zip --as 4711 --assignment lab.toml --csv grades.csv\n  queenlab grade submissions --sizes 4..10 --prints count"
 )]
 pub(super) struct Args {
     /// The submissions: a zip or folder from Moodle, Canvas, Blackboard or GitHub Classroom, or one that has
     /// a file or folder for each student
     #[arg(value_name = "DOWNLOAD")]
     download: PathBuf,
-    /// Also write the grades to this CSV; rows that it already has for other students are kept
+    /// Keep the grades in this CSV, with your own marks and columns; the same command goes on from there
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Also write one HTML page with an overview of the class and all feedback
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The folder for one feedback file per submission
-    #[arg(long, value_name = "DIR", default_value = "feedback")]
-    feedback: PathBuf,
+    /// The folder for one feedback file per submission [default: feedback, unless that is another table's]
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     /// Grade only this student of the download, by name or id; may be repeated
     #[arg(long, value_name = "STUDENT")]
     only: Vec<String>,
     /// Treat DOWNLOAD (a file, folder or zip) as the submission of this one student, given by name or id
     #[arg(long = "as", value_name = "STUDENT", conflicts_with = "only", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     student: Option<String>,
-    /// Start the CSV afresh, and replace a file even if queenlab did not write it
+    /// Also grade those whose work and assignment have not changed; your own marks stay
+    #[arg(long)]
+    regrade: bool,
+    /// The file or folder with the code that you have handed out, which then counts as nobody's copy
+    #[arg(long, value_name = "PATH")]
+    starter: Option<PathBuf>,
+    /// Replace the page or the CSV even if queenlab did not write it; a table of grades is never emptied
     #[arg(long)]
     force: bool,
     /// How many submissions to verify at once [default: all cores]
@@ -53,79 +60,108 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let (csv_path, page_path) = (args.csv.as_deref(), args.html.as_deref());
-    require_distinct(&[
-        ("--csv", csv_path),
-        ("--html", page_path),
-        ("--assignment", args.program.assignment.as_deref()),
-    ])?;
+    let (csv, page_path) = (args.csv.as_deref(), args.html.as_deref());
+    let assignment_path = args.program.assignment.as_deref();
+    require_distinct(&[("--csv", csv), ("--html", page_path), ("--assignment", assignment_path)])?;
+    args.program.require_protection()?;
+    let mut store = Store::open(csv, args.feedback.as_deref(), assignment_path, args.force)?;
+    let backups = csv.map(files::backups_of);
+    let own = [
+        csv,
+        page_path,
+        assignment_path,
+        backups.as_deref(),
+        args.starter.as_deref(),
+        Some(&store.folder),
+    ];
+    let teachers_files: Vec<&Path> = own.into_iter().flatten().collect();
     let answers = Answers::default();
-    let assignment = args.program.assignment(&answers, &|_| {})?;
-    let mut book = args.earlier_grades()?;
-    let download = args.download(&book)?;
-    let csv = csv_path.map(|path| Destination::prepare(path, grades::CSV, true)).transpose()?;
+    let private = [&teachers_files[..], &[&args.download]].concat();
+    let assignment = args.program.assignment(&private, &answers)?;
+    let starter = args.starter.as_deref().map(Starter::read).transpose()?.unwrap_or_default();
+    let grader =
+        Grader { assignment: &assignment, command: args.program.command_to_repeat(), starter };
+    let mut hand_ins = args.hand_ins(&store, &teachers_files)?;
     let page = prepare_page(page_path, args.force)?;
-    let students: Vec<_> = download.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
-    let names = grade::feedback_names(&students, &book);
-    let prepare =
-        |name: &String| Destination::prepare(&args.feedback.join(name), FEEDBACK, args.force);
-    let feedback_files = names.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    args.protect_the_class_page(&store.book)?;
+    if assignment_path.is_none()
+        && store.book.rows.iter().any(|row| !row.get("assignment").is_empty())
+    {
+        terminal::warning("the table was graded with --assignment, and this command has none");
+    }
+    if !args.regrade && !args.is_about_some_students() {
+        let done = hand_ins.extract_if(.., |hand_in| grader.is_done(hand_in, &store)).count();
+        if done > 0 {
+            let done = counted(done, "submission");
+            terminal::note(format!(
+                "the table is up to date for {done}; --regrade tests them again"
+            ));
+        }
+    }
 
-    let progress = Progress::new(students.len() as u64);
+    let progress = Progress::new(hand_ins.len() as u64);
     let jobs = args.jobs.unwrap_or_else(machine::cores);
-    let grades =
-        grade::grade_class(&download, &assignment, &book, jobs, &|name| progress.advance(name))?;
+    let faults = grader.grade_all(&hand_ins, &mut store, jobs, &|name| progress.advance(name))?;
     drop(progress);
+    store.finish()?;
     interrupt::exit_at_once();
 
-    let command = args.program.command_to_repeat();
-    for (grade, file) in grades.iter().zip(&feedback_files) {
-        file.write(&grades::to_feedback(&grade.student.name, &grade.marks, &command))?;
-    }
-    // The CSV is read again, because the teacher may have entered marks while the programs were running.
-    book = args.earlier_grades()?;
-    grade::merge(&mut book, &grades, &names);
-    if let Some(csv) = csv {
-        csv.write(&book.to_csv())?;
-    }
+    let book = &store.book;
     if let Some(page) = page {
-        let feedback: Vec<_> = book.rows.iter().map(|row| args.feedback_of(row)).collect();
-        page.write(&pages::grades::page(assignment.title.as_deref(), &book, &feedback))?;
+        let feedback =
+            book.graded_rows().map(|row| store.feedback_of(row)).collect::<Result<Vec<_>>>()?;
+        page.write(&pages::grades::page(assignment.title.as_deref(), book, &feedback))?;
     }
-    note_kept_rows(&book, grades.len(), &assignment);
-    terminal::note(format!("the feedback is in {}", args.feedback.display()));
-    let done = terminal::print_result(grades::to_terminal(&book), Done::Answered)?;
-    match grades.iter().find_map(|grade| Some((&grade.student.name, grade.marks.missing_tool()?))) {
-        Some((name, cause)) => Err(Error::Input(format!("{name} is not graded: {cause}"))),
-        None => Ok(done),
+    note_what_the_table_holds(book, &assignment);
+    terminal::note(format!("the feedback is in {}", store.folder.display()));
+    let mut done = terminal::print_result(grades::to_terminal(book), Done::Answered);
+    for (name, fault) in faults {
+        if let Err(earlier) = done {
+            terminal::print_labelled("error", earlier);
+        }
+        done = Err(match fault {
+            Error::Io { action, cause, .. } => {
+                Error::io(format!("grade {name}, since it cannot {action}"))(cause)
+            }
+            fault => Error::Input(format!("{name} is not graded: {fault}")),
+        });
     }
+    done
 }
 
 impl Args {
-    fn earlier_grades(&self) -> Result<Gradebook> {
-        match &self.csv {
-            Some(path)
-                if path.is_file() && !queenlab_core::sys::files::is_stream(path) && !self.force =>
-            {
-                Gradebook::read(path)
-            }
-            _ => Ok(Gradebook::default()),
-        }
+    fn is_about_some_students(&self) -> bool {
+        self.student.is_some() || !self.only.is_empty()
     }
 
-    /// The hand-ins to grade. A student of `--as` is looked up among the `earlier` grades.
-    fn download(&self, earlier: &Gradebook) -> Result<Download> {
-        let ignored = [&self.csv, &self.html, &self.program.assignment].map(Option::as_deref);
-        let ignored: Vec<&Path> = ignored.into_iter().flatten().chain([&*self.feedback]).collect();
-        if let Some(wanted) = &self.student {
-            return Download::from_student(
-                &self.download,
-                find_student(wanted, earlier)?,
-                &ignored,
-            );
+    /// Fails if the page for a few students would replace that of the whole class.
+    fn protect_the_class_page(&self, earlier: &Gradebook) -> Result<()> {
+        let Some(path) = self.html.as_deref().filter(|path| path.is_file()) else { return Ok(()) };
+        let shows_a_class =
+            || fs::read_to_string(path).is_ok_and(|page| pages::grades::shows_several(&page));
+        if self.is_about_some_students()
+            && earlier.rows.is_empty()
+            && !self.force
+            && shows_a_class()
+        {
+            return Err(Error::Input(format!(
+                "{} shows the whole class, so it is not replaced without --force; give --csv with the class's table",
+                path.display()
+            )));
         }
-        let mut download = Download::from_class(&self.download, &ignored)?;
-        let hand_ins = &mut download.hand_ins;
+        Ok(())
+    }
+
+    /// The hand-ins that the command is about. The `excluded` files belong to none.
+    fn hand_ins(&self, store: &Store, excluded: &[&Path]) -> Result<Vec<HandIn>> {
+        if let Some(wanted) = &self.student {
+            let mut hand_in =
+                HandIn::read(&self.download, find_student(wanted, &store.book)?, excluded)?;
+            hand_in.given = Some(store.give(&hand_in.student, &self.download));
+            return Ok(vec![hand_in]);
+        }
+        let download = Download::from_class(&self.download, excluded)?;
+        let mut hand_ins = download.hand_ins;
         let is_there =
             |wanted: &&String| hand_ins.iter().any(|hand_in| hand_in.student.is_called(wanted));
         if let Some(absent) = self.only.iter().find(|wanted| !is_there(wanted)) {
@@ -138,22 +174,56 @@ impl Args {
             let students = counted(hand_ins.len(), "student");
             terminal::note(format!("this is a download from {system}, with {students}"));
         }
-        hand_ins.retain(|hand_in| {
-            self.only.is_empty() || self.only.iter().any(|wanted| hand_in.student.is_called(wanted))
-        });
         if !download.strays.is_empty() {
             let names = joined(&download.strays, ", ");
             terminal::note(format!("of no student, and so not graded: {names}"));
         }
-        Ok(download)
+        hand_ins.retain(|hand_in| self.is_wanted(&hand_in.student));
+        Ok(self.with_given_files(hand_ins, store, excluded))
     }
 
-    /// The text of the feedback file of `row`. If the row names no such file, as in an older CSV, the file is
-    /// named after the student.
-    fn feedback_of(&self, row: &GradeRow) -> Option<String> {
-        let name = Some(row.get("feedback")).filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| format!("{}.txt", row.get("name")), String::from);
-        fs::read_to_string(self.feedback.join(files::safe_name(&name))).ok()
+    fn is_wanted(&self, student: &Student) -> bool {
+        self.only.is_empty() || self.only.iter().any(|wanted| student.is_called(wanted))
+    }
+
+    /// `hand_ins` with the files that an earlier `--as` has given in place of those from the download.
+    fn with_given_files(
+        &self,
+        mut hand_ins: Vec<HandIn>,
+        store: &Store,
+        excluded: &[&Path],
+    ) -> Vec<HandIn> {
+        for (index, row) in store.book.rows.iter().enumerate() {
+            let Some((given, digest)) = row.given() else { continue };
+            let (mut student, path) = (Student::from_row(row), store.locate(&given.path));
+            let (name, place) = (row.get("name"), path.display());
+            let position =
+                hand_ins.iter().position(|it| store.book.find(&it.student) == Some(index));
+            if let Some(position) = position {
+                if given.replaces != Some(hand_ins[position].digest()) {
+                    if !self.only.is_empty() {
+                        continue;
+                    }
+                    terminal::warning(format!(
+                        "{name} has new work in the download, but is graded on {place}; --only takes the new work"
+                    ));
+                }
+                student = hand_ins.remove(position).student;
+            } else if !self.is_wanted(&student) {
+                continue;
+            }
+            // The file may be gone, or hold another student's work by now.
+            match HandIn::read(&path, student, excluded) {
+                Ok(mut hand_in) if hand_in.digest() == digest => {
+                    hand_in.given = Some(given.clone());
+                    hand_ins.push(hand_in);
+                }
+                _ => terminal::warning(format!(
+                    "{name} keeps the mark for {place}, which has changed or is gone; give it again with --as"
+                )),
+            }
+        }
+        hand_ins
     }
 }
 
@@ -170,17 +240,18 @@ fn find_student(wanted: &str, earlier: &Gradebook) -> Result<Student> {
     Ok(matching.pop().unwrap_or(Student { name: printable(wanted), ..Student::default() }))
 }
 
-/// Tells the user how many rows of `book` were kept besides the `graded` new ones, and warns of rows from
-/// another assignment.
-fn note_kept_rows(book: &Gradebook, graded: usize, assignment: &Assignment<'_>) {
-    if book.rows.len() > graded {
-        let kept = counted(book.rows.len() - graded, "earlier row");
-        terminal::note(format!("the table keeps {kept}; --force starts it afresh"));
-    }
+fn note_what_the_table_holds(book: &Gradebook, assignment: &Assignment<'_>) {
     let digest = assignment.digest.as_deref().unwrap_or_default();
-    let others = book.rows.iter().filter(|row| row.get("assignment") != digest).count();
+    let others = book.graded_rows().filter(|row| row.get("assignment") != digest).count();
     if others > 0 {
-        let rows = counted(others, "row");
-        terminal::warning(format!("the table has {rows} from another assignment"));
+        terminal::warning(format!(
+            "the table has {} from another assignment",
+            counted(others, "row")
+        ));
+    }
+    for copies in book.common_programs() {
+        terminal::note(format!(
+            "{copies} submissions have the same program, which is taken for starter code and not flagged"
+        ));
     }
 }

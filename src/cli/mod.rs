@@ -17,6 +17,7 @@ mod help;
 mod interrupt;
 mod judge;
 mod list;
+mod marks;
 mod merge;
 mod model_args;
 mod options;
@@ -84,6 +85,7 @@ enum Command {
     Check(check::Args),
     Verify(verify::Args),
     Grade(grade::Args),
+    Marks(marks::Args),
     Judge(judge::Args),
     Cnf(cnf::Args),
     Export(export::Args),
@@ -171,6 +173,7 @@ fn run(registry: &Registry, cli: Cli) -> Result<Done> {
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args, catalog),
         Command::Grade(args) => grade::run(&args),
+        Command::Marks(args) => marks::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Cnf(args) => cnf::run(&args),
         Command::Trace(args) => trace::run(&args, registry),

@@ -1,6 +1,7 @@
 //! The arguments that say how a user's program is examined, for `verify` and `grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use queenlab_core::error::{Error, Result};
@@ -9,13 +10,13 @@ use queenlab_judge::formats::contests::{self, Contest};
 use queenlab_judge::formats::dimacs::Numbering;
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use queenlab_judge::grade::{self, Assignment};
-use queenlab_judge::process::Shell;
+use queenlab_judge::process::{self, Sandbox, Shell};
 use queenlab_judge::programs::{Limits, Overrides};
 use queenlab_judge::verify::Settings;
 
-use super::interrupt;
 use super::options::{bytes_of_megabytes, parse_seconds, sorted};
 use super::usage_args::{UsageArgs, given_flags};
+use super::{interrupt, terminal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing a program")]
@@ -30,7 +31,7 @@ pub(super) struct ProgramArgs {
     /// [default: up to 14, as far as time allows]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
     pub sizes: Option<Sizes>,
-    /// The time limit of one run of the program [default: 5]
+    /// The time limit of one run of the program, which for `grade` is CPU time [default: 5]
     #[arg(long, value_name = "SECS", value_parser = parse_seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
     /// The memory limit of one run, in megabytes (Linux only)
@@ -45,6 +46,9 @@ pub(super) struct ProgramArgs {
     /// `check --cnf`
     #[arg(long, value_name = "RULE", conflicts_with = "format", allow_hyphen_values = true)]
     variables: Option<Numbering>,
+    /// Let a submission read and change whatever you can; needed where the system cannot confine it
+    #[arg(long)]
+    pub unconfined: bool,
 }
 
 pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -81,11 +85,11 @@ impl ProgramArgs {
         tried: &'a (dyn Fn(usize) + Sync),
     ) -> Result<Settings<'a>> {
         let sizes = self.sorted_sizes()?;
-        let limits = Limits {
-            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
-            memory_bytes: self.memory.map(bytes_of_megabytes),
-            cancel: interrupt::defer_briefly(),
-        };
+        let limits = Limits::new(
+            self.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            self.memory.map(bytes_of_megabytes),
+            interrupt::defer_briefly(),
+        );
         self.usage.applied_to(Settings {
             contest: self.format,
             numbering: self.variables,
@@ -96,14 +100,28 @@ impl ProgramArgs {
         })
     }
 
+    /// Fails if other people's programs would run with nothing to hold them, and the user has not said so.
+    pub fn require_protection(&self) -> Result<()> {
+        if self.usage.has_a_wrapper() && !self.unconfined {
+            terminal::note("the programs run under --wrap, in place of queenlab's confinement");
+        } else if !self.unconfined && !process::can_confine() {
+            return Err(Error::Input(
+                "this system cannot confine a submission, which could then read or delete your files; give a sandbox with --wrap, or accept that with --unconfined".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// The assignment that a hand-in is scored against: the file of `--assignment`, or else one made from the
-    /// other flags.
+    /// other flags. Hand-ins cannot read the `private` paths, wherever those are.
     pub fn assignment<'a>(
         &self,
+        private: &[&Path],
         answers: &'a Answers,
-        tried: &'a (dyn Fn(usize) + Sync),
     ) -> Result<Assignment<'a>> {
-        let settings = self.settings(answers, tried)?;
+        let mut settings = self.settings(answers, &|_| {})?;
+        let sandbox = Sandbox::new(private, !self.unconfined && process::can_confine())?;
+        settings.limits.sandbox = Some(Arc::new(sandbox));
         match &self.assignment {
             Some(path) => Assignment::read(path, settings),
             None => Ok(Assignment::from_flags(settings)),

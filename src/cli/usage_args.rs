@@ -67,6 +67,10 @@ impl UsageArgs {
         })
     }
 
+    pub fn has_a_wrapper(&self) -> bool {
+        self.wrap.is_some()
+    }
+
     /// The flags that were given, as words of a command.
     pub fn flags(&self) -> Vec<String> {
         [self.flags_except_wrap(), given_flags([("--wrap", self.wrap.clone())])].concat()

@@ -9,7 +9,8 @@ use queenlab_judge::check::reference::Answers;
 use queenlab_judge::check::{Failure, FailureKind};
 use queenlab_judge::engines::{Catalog, Engine};
 use queenlab_judge::formats::contests::Contest;
-use queenlab_judge::grade::{Download, Marks, RIGHT, Student};
+use queenlab_judge::grade::{HandIn, Marks};
+use queenlab_judge::gradebook::{RIGHT, Student};
 use queenlab_judge::process::{CommandLine, Shell};
 use queenlab_judge::programs::source::Source;
 use queenlab_judge::verify::model::{self, ModelSource};
@@ -58,6 +59,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     if let Some(path) = &args.program.assignment {
         return verify_hand_in(args, path);
+    }
+    if args.program.unconfined {
+        return Err(Error::Input("--unconfined goes only with --assignment".into()));
     }
     if let Some(path) = args.source.as_deref().filter(|path| ModelSource::is_a_model(path)) {
         return verify_model(args, path, catalog);
@@ -143,28 +147,26 @@ fn verify_model(args: &Args, path: &Path, catalog: &Catalog<'_>) -> Result<Done>
 
 /// Gives a student the marks that `grade` will give for the assignment at `path`.
 fn verify_hand_in(args: &Args, path: &Path) -> Result<Done> {
-    let answers = Answers::default();
-    let assignment = args.program.assignment(&answers, &|_| {})?;
-    let hand_in = args.source.as_deref().unwrap_or(Path::new("."));
+    let source = args.source.as_deref().unwrap_or(Path::new("."));
     let ignored: Vec<_> = args.gradescope.as_deref().into_iter().chain([path]).collect();
-    let download = Download::from_student(hand_in, Student::default(), &ignored)?;
+    let answers = Answers::default();
+    let assignment = args.program.assignment(&[&ignored[..], &[source]].concat(), &answers)?;
+    let hand_in = HandIn::read(source, Student::default(), &ignored)?;
     let prepare = |path| Destination::prepare(path, grades::GRADESCOPE, false);
     let results = args.gradescope.as_deref().map(prepare).transpose()?;
-    let marks = Marks::award(&download.hand_ins[0], &download, &assignment)?;
+    let marks = Marks::award(&hand_in, &assignment)?;
     interrupt::exit_at_once();
 
     let command = args.program.command_to_repeat();
+    let grade = marks.to_grade(&hand_in, &command);
     if let Some(results) = results {
-        results.write(&grades::to_gradescope(&marks, &command))?;
+        results.write(&grades::to_gradescope(&marks, &grade.summary(), &command))?;
     }
-    if let Some(cause) = marks.missing_tool() {
-        return Err(Error::Input(cause.into()));
+    if let Some(cause) = grade.missing_tool {
+        return Err(Error::Input(cause));
     }
-    let points =
-        marks.points().map(|points| format!(" ({points} of {} points)", assignment.points()));
-    let (feedback, points) = (marks.feedback(&command), points.unwrap_or_default());
     let done = if marks.verdict() == RIGHT { Done::Answered } else { Done::CheckFailed };
-    terminal::print_result(format!("{feedback}\nResult: {}{points}\n", marks.summary()), done)
+    terminal::print_result(format!("{}\nResult: {}\n", grade.feedback, grade.summary()), done)
 }
 
 /// Says how to run the program on the failing input again.

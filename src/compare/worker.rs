@@ -55,7 +55,13 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
     let command = process::own_command(ARGUMENT)?;
     let items = u32::try_from(input.len() + problem.size()).unwrap_or(u32::MAX);
     let timeout = timeout.saturating_add(GRACE + GRACE_PER_ITEM * items);
-    let bounds = Bounds { timeout, output_bytes: OUTPUT_BYTES, memory_bytes, cancel };
+    let bounds = Bounds {
+        timeout,
+        clock: process::Clock::Wall,
+        output_bytes: OUTPUT_BYTES,
+        memory_bytes,
+        cancel,
+    };
     let finished = process::run(command, input, bounds)?;
 
     let output = String::from_utf8_lossy(&finished.stdout);

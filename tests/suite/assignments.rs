@@ -112,6 +112,7 @@ fn assert_marks(assignment: &str, class: &[HandIn<'_>]) -> Sandbox {
     for (student, _, expected) in class {
         let feedback = sandbox.read(&format!("feedback/{student}.txt"));
         let (heading, body) = feedback.split_once("\n\n").unwrap();
+        let (body, _) = body.split_once("\n(Checksums").unwrap();
         let summary = heading.split_once(": ").unwrap().1;
         assert!(summary.starts_with(expected), "{feedback}");
         let own = sandbox.run(&format!("verify class/{student} --assignment lab.toml"));
@@ -222,7 +223,8 @@ fn a_named_function_is_called_in_each_language() {
 fn gradescope_gets_a_test_for_each_part() {
     let sandbox = Sandbox::new();
     sandbox.write("lab.toml", COUNTING).write("submission/a.c", c_program(""));
-    // The second run replaces the file of the first.
+    // The first run replaces the autograder's fallback, and the second the file of the first.
+    sandbox.write("results/results.json", r#"{"score": 0, "output": "The autograder crashed."}"#);
     for _ in 0..2 {
         sandbox
             .run("verify submission --assignment lab.toml --gradescope results/results.json")
@@ -238,6 +240,21 @@ fn gradescope_gets_a_test_for_each_part() {
     sandbox
         .run("verify submission --assignment lab.toml --gradescope lab.toml")
         .refused(2, "is not a file of results");
+}
+
+#[test]
+fn a_task_may_be_in_capitals_and_a_part_s_name_too() {
+    let part = |name, sizes| {
+        format!("[[part]]\nname = '{name}'\ntask = 'COUNT'\nsizes = '{sizes}'\npoints = 5\n")
+    };
+    let wrong = &*c_program("if (n == 7) n = 8;");
+    let sandbox = assert_marks(
+        &(part("Q1", "4..6") + &part("Q2", "5..8")),
+        &[("ann", &[("a.c", wrong)], "wrong, 87")],
+    );
+    let table = sandbox.run("grade class --assignment lab.toml --csv a.csv --html a.html").ok();
+    assert_has(&table, &["Q2: WRONG ANSWER: for n = 7"]);
+    assert_has(&sandbox.read("a.html"), &["data-column=\"Q1\">5<", "data-column=\"Q2\">3.75<"]);
 }
 
 #[test]

@@ -67,6 +67,31 @@ impl Sandbox {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
+    /// The cells in `columns` of the row of the student `name`, in the table of grades a.csv.
+    #[track_caller]
+    pub fn cells<const N: usize>(&self, name: &str, columns: [&str; N]) -> [String; N] {
+        let rows = self.rows("a.csv");
+        let row = rows.iter().find(|row| row["name"] == name);
+        let row = row.unwrap_or_else(|| panic!("{name} is not in {rows:?}"));
+        columns.map(|column| row[column].clone())
+    }
+
+    /// Enters `text` in a.csv as a teacher would, and adds the `column` if it is new.
+    pub fn enter(&self, name: &str, column: &str, text: &str) -> &Self {
+        let mut reader = csv::Reader::from_path(self.path("a.csv")).unwrap();
+        let mut header: Vec<String> = reader.headers().unwrap().deserialize(None).unwrap();
+        let mut rows: Vec<Vec<String>> = reader.deserialize().map(Result::unwrap).collect();
+        if !header.iter().any(|heading| heading == column) {
+            header.push(column.into());
+            rows.iter_mut().for_each(|row| row.push(String::new()));
+        }
+        let index = header.iter().position(|heading| heading == column).unwrap();
+        rows.iter_mut().find(|row| row[0] == name).unwrap()[index] = text.into();
+        let mut writer = csv::Writer::from_path(self.path("a.csv")).unwrap();
+        [header].iter().chain(&rows).for_each(|row| writer.write_record(row).unwrap());
+        self
+    }
+
     /// `program` in this folder, with the binary on the `PATH` as `queenlab`.
     pub fn prepare(&self, program: &str) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
@@ -85,6 +110,9 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.prepare(BINARY);
         command.args(shell_words::split(line).unwrap());
+        if line.starts_with("grade ") && !queenlab_judge::process::can_confine() {
+            command.arg("--unconfined");
+        }
         command
     }
 

@@ -160,8 +160,8 @@ fn unruly_programs_are_stopped_with_their_children() {
         ("sleep 600 & echo $! > pid; yes", "the program was stopped for printing too much"),
         ("sleep 600 & echo $! > pid; yes >&2", "TIME-OUT"),
         ("sleep 600 & echo $! > pid; echo 7", "WRONG ANSWER"),
-        // This child leaves the process group, and its parent ends at once.
-        ("setsid sleep 600 & echo $! > pid; echo 7", "WRONG ANSWER"),
+        // This child leaves the process group and drops its environment, and its parent ends at once.
+        ("env -i setsid sleep 600 & echo $! > pid; echo 7", "WRONG ANSWER"),
         (
             "sleep 600 & echo $! > pid; echo oops >&2; kill -SEGV $$",
             "the program was killed by SIGSEGV",

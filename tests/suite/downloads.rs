@@ -16,11 +16,11 @@ type Files = Vec<(String, Vec<u8>)>;
 /// A student's files, and the verdict that they must get.
 type HandIn = (Files, &'static str);
 
-fn files(texts: &[(&str, &str)]) -> Files {
+pub fn files(texts: &[(&str, &str)]) -> Files {
     texts.iter().map(|(name, text)| (name.to_string(), text.as_bytes().into())).collect()
 }
 
-fn zipped(files: &Files) -> Vec<u8> {
+pub fn zipped(files: &Files) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         writer.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -152,7 +152,7 @@ fn assert_verdicts(hand_ins: &[HandIn], systems: &[&str], unzipped: &[&str]) {
             sandbox.write(&format!("class/{name}"), content);
         }
         for form in ["class.zip"].into_iter().chain(unzipped.contains(&system).then_some("class")) {
-            let ran = sandbox.run(&format!("grade {form} {FLAGS} --force"));
+            let ran = sandbox.run(&format!("grade {form} {FLAGS} --regrade"));
             assert_has(&ran.err, &[&format!("from {system}, with {} students", hand_ins.len())]);
             ran.ok();
             let mut rows = sandbox.rows("a.csv");
@@ -283,5 +283,62 @@ fn a_name_in_any_encoding_keeps_its_own_row_and_feedback() {
         verdicts_of(&sandbox, bytes),
         ["(2) Müller right", "MÜLLER right", "Möller right", "Müller right"]
     );
-    assert_eq!(std::fs::read_dir(sandbox.path("feedback")).unwrap().count(), 4);
+    assert_eq!(sandbox.shell("ls feedback").ok().lines().count(), 4);
+
+    // Windows itself writes the code page of DOS.
+    let mut bytes = zipped(&files(&[("J1rgen/a.c", right), ("S2ren/a.c", right)]));
+    for (stand_in, raw) in [(b"J1rg", b"J\x81rg"), (b"S2re", b"S\x9bre")] {
+        while let Some(place) = bytes.windows(4).position(|window| window == stand_in) {
+            bytes[place..place + 4].copy_from_slice(raw);
+        }
+    }
+    assert_eq!(verdicts_of(&Sandbox::new(), bytes), ["Jürgen right", "Søren right"]);
+}
+
+#[test]
+fn groups_quizzes_and_translated_names_get_a_row_each() {
+    let (right, wrong) = (&*c_program(""), &*c_program("if (n == 7) n = 8;"));
+    let uuid = "team_2_18_908_a-6f1c2b0e-1d2c-4e5f-8a9b-0c1d2e3f4a5b.c";
+    let date = "2026-03-01-10-00-00";
+    for (names, expected) in [
+        (["team_1_17_905_a.c", "team_2_18_907_a.c", uuid], ["team_1 17", "team_2 18"]),
+        (["ann_1_905_2024_a.c", "bo_2_906_2025_a.c", "bo_2_907_2025_a.c"], ["ann 1", "bo 2"]),
+        (
+            [
+                "lee_ann17_question_44_905_a.c",
+                "wu_bo18_question_44_906_a.c",
+                "wu_bo18_question_44_907_a-1.c",
+            ],
+            ["lee_ann 17", "wu_bo 18"],
+        ),
+        (
+            [
+                &format!("Lab_ann_poging_{date}_a.c"),
+                "Lab_bo_poging_2026-02-01-10-00-00_a.c",
+                &format!("Lab_bo_poging_{date}_a.c"),
+            ],
+            ["ann ann", "bo bo"],
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        verdicts_of(
+            &sandbox,
+            zipped(&files(&[(names[0], right), (names[1], wrong), (names[2], right)])),
+        );
+        let mut rows = sandbox.rows("a.csv");
+        rows.sort_by_key(|row| row["name"].clone());
+        assert!(rows.iter().all(|row| row["verdict"] == "right"), "{rows:?}");
+        assert_eq!(
+            rows.iter().map(|row| format!("{} {}", row["name"], row["id"])).collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_hand_in_may_have_2000_files() {
+    let mut own: Files =
+        (1..2000).map(|number| (format!("ann/data/{number}.txt"), Vec::new())).collect();
+    own.extend(files(&[("ann/a.c", &c_program("")), ("bo/a.c", &c_program(""))]));
+    assert_eq!(verdicts_of(&Sandbox::new(), zipped(&own)), ["ann right", "bo right"]);
 }

@@ -1,7 +1,7 @@
 //! `grade`
 
 use crate::assignments::{finder, grid_counter};
-use crate::cli::{CsvRow, Sandbox, assert_has};
+use crate::cli::{CsvRow, Sandbox, assert_has, line_with};
 use crate::sources::c_program;
 
 #[cfg(target_os = "linux")]
@@ -42,7 +42,7 @@ fn each_submission_gets_its_verdict_whatever_the_others_do() {
         sandbox.write(&format!("class/{name}"), source);
     }
     sandbox.write("class/folder/src/main.c", c_program("")).write("class/notes.txt", "");
-    let ran = sandbox.run("grade class --sizes 1..8 --timeout 4 --memory 200 --csv grades.csv");
+    let ran = sandbox.run("grade class --sizes 1..8 --timeout 1.5 --memory 200 --csv grades.csv");
     assert_has(&ran.ok(), &["3 of 11 submissions right", "at n = 8"]);
 
     let rows = sandbox.rows("grades.csv");
@@ -82,12 +82,12 @@ fn a_wrapper_runs_each_program_and_no_other_file_is_replaced() {
     sandbox.run("grade feedback").refused(2, "no source file");
 }
 
-fn row_of<'a>(rows: &'a [CsvRow], name: &str) -> &'a CsvRow {
+pub fn row_of<'a>(rows: &'a [CsvRow], name: &str) -> &'a CsvRow {
     rows.iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("{name}: {rows:?}"))
 }
 
 /// The rows for a class of `programs` under these `flags`, and the table that was printed.
-fn graded(programs: &[(&str, &str)], flags: &str) -> (Vec<CsvRow>, String) {
+pub fn graded(programs: &[(&str, &str)], flags: &str) -> (Vec<CsvRow>, String) {
     let sandbox = Sandbox::new();
     for (name, source) in programs {
         sandbox.write(&format!("class/{name}"), source);
@@ -96,11 +96,11 @@ fn graded(programs: &[(&str, &str)], flags: &str) -> (Vec<CsvRow>, String) {
     (sandbox.rows("a.csv"), table)
 }
 
-fn score(row: &CsvRow) -> usize {
+pub fn score(row: &CsvRow) -> usize {
     row["score"].parse().unwrap_or_else(|_| panic!("{row:?}"))
 }
 
-fn printing(body: &str) -> String {
+pub fn printing(body: &str) -> String {
     format!("#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); {body} }}")
 }
 
@@ -132,34 +132,7 @@ fn printing_zero_scores_below_a_solver_that_ignores_blocked_squares() {
     ];
     let (rows, _) = graded(&programs, "--format lanqiao");
     let [zero, open, right] = programs.map(|(name, _)| score(row_of(&rows, name)));
-    assert!(zero <= 15 && zero < open && open < 50 && right == 100, "{zero} {open} {right}");
-}
-
-#[test]
-fn a_table_of_counts_is_flagged_and_has_no_place() {
-    let table = printing(
-        r#"int t[] = {1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200}; printf("%d", t[n]);"#,
-    );
-    let commented = c_program("/* It should print 40, 92, 352, 724. */ int solutions[92];");
-    let (rows, said) = graded(&[("table.c", &table), ("search.c", &commented)], "--sizes 1..12");
-    assert_eq!([&rows[0]["name"], &rows[0]["flag"]], ["search.c", ""]);
-    assert_eq!(rows[1]["flag"], "published counts in the source");
-    assert_eq!(said.matches("count      1").count(), 1, "{said}");
-    assert!(!said.contains("count      2"), "{said}");
-    let boards = printing(r#"puts(n == 4 ? "1 3 0 2" : n == 5 ? "0 2 4 1 3" : "1 3 5 0 2 4");"#);
-    let (rows, _) = graded(&[("boards.c", &boards)], "--sizes 4..6 --prints one");
-    assert_eq!(rows[0]["flag"], "solutions in the source");
-}
-
-#[test]
-fn programs_are_ranked_only_against_those_with_the_same_task() {
-    let (rows, said) = graded(&[("a.c", &c_program("")), ("b.c", &finder(""))], "--sizes 4..9");
-    assert_eq!(
-        [&row_of(&rows, "a.c")["task"], &row_of(&rows, "b.c")["task"]],
-        ["count", "one solution"]
-    );
-    let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_has(&words, &["100 count 1 4 to 9", "100 one solution 1 4 to 9"]);
+    assert!(zero == 0 && zero < open && open < 50 && right == 100, "{zero} {open} {right}");
 }
 
 #[test]
@@ -174,47 +147,36 @@ fn a_late_student_is_merged_into_earlier_grades() {
         .write("class/Cy_3_assignsubmission_file/a.pdf", "%PDF")
         .write("mail/a.c", c_program(""));
     grade("class").ok();
-    // A spreadsheet has saved the table, with a mark and a column of the teacher's.
-    let edited = sandbox.read("a.csv").replace("needs-a-look,,", "needs-a-look,60,").replacen(
-        '\n',
-        ",comment\n",
-        1,
-    );
-    let edited = edited.replace("right,100,", "right,70,");
-    let edited =
-        edited.replace("Cy_3.txt", "Cy_3.txt,oral exam").replace(',', ";").replace('\n', "\r\n");
-    sandbox.write("a.csv", format!("\u{feff}{edited}"));
+    sandbox
+        .enter("Cy", "score", "60")
+        .enter("Cy", "comment", "oral exam")
+        .enter("Ann", "score", "70");
+    // A European spreadsheet has saved the table.
+    let mut european = csv::WriterBuilder::new()
+        .delimiter(b';')
+        .terminator(csv::Terminator::CRLF)
+        .from_writer("\u{feff}".as_bytes().to_vec());
+    for record in csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_path(sandbox.path("a.csv"))
+        .unwrap()
+        .records()
+    {
+        european.write_record(&record.unwrap()).unwrap();
+    }
+    sandbox.write("a.csv", european.into_inner().unwrap());
 
     grade("mail --as Ann").refused(2, "give the id");
     grade("class --only 9").refused(2, "no student with the name or id 9");
     grade("mail --as Dee").ok();
     grade("class --only cy --only 1").ok();
     assert_has(&sandbox.read("a.html"), &["its count is 92", "href=\"#feedback-3\""]);
-    assert_has(&grade("mail/a.c --as 2").err, &["keeps 3 earlier rows"]);
+    grade("mail/a.c --as 2").ok();
     let cells =
         |row: &CsvRow| ["name", "id", "score", "comment"].map(|column| &*row[column]).join(" ");
     let mut rows: Vec<_> = sandbox.rows("a.csv").iter().map(cells).collect();
     rows.sort();
     assert_eq!(rows, ["Ann 1 70 ", "Ann 2 100 ", "Cy 3 60 oral exam", "Dee  100 "]);
-    grade("mail --as Dee --force").ok();
-    assert_eq!(sandbox.rows("a.csv").len(), 1);
-}
-
-#[test]
-fn released_grades_take_a_new_row_and_lose_no_cell() {
-    let sandbox = Sandbox::new();
-    for stored in
-        [include_str!("../fixtures/v2-grades.csv"), include_str!("../fixtures/v3-grades.csv")]
-    {
-        sandbox.write("a.csv", stored).write("late.c", c_program(""));
-        let before = sandbox.rows("a.csv");
-        sandbox.run("grade late.c --sizes 1..8 --timeout 60 --csv a.csv").ok();
-        let after = sandbox.rows("a.csv");
-        assert_eq!(after.len(), before.len() + 1);
-        for row in &before {
-            assert!(row.iter().all(|(column, cell)| row_of(&after, &row["name"])[column] == *cell));
-        }
-    }
 }
 
 #[test]
@@ -238,8 +200,9 @@ fn feedback_has_the_evidence_and_neither_paths_nor_flags_of_the_teacher() {
     }
     assert_has(&row_of(&sandbox.rows("a.csv"), "mute.c")["remark"], &["--"]);
     let repeated = sandbox.shell(&format!(
-        "mkdir me; cp class/wrong.c me; cd me; {} >/dev/null; cat feedback/me.txt",
-        wrong.lines().last().unwrap()
+        "mkdir me; cp class/wrong.c me; cd me; {} --unconfined >/dev/null; cat feedback/me.txt",
+        line_with(&wrong, "queenlab grade")
     ));
-    assert_eq!(repeated.ok().replace("for me:", "for wrong.c:"), wrong);
+    let text = |file: &str| file.split("(Checksums").next().unwrap().to_string();
+    assert_eq!(text(&repeated.ok()).replace("for me:", "for wrong.c:"), text(&wrong));
 }

@@ -9,6 +9,8 @@ mod checkpoints;
 mod cli;
 mod commands;
 mod compare;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod contests;
 #[cfg(unix)]
 mod contract;
@@ -21,10 +23,14 @@ mod engines;
 #[cfg(unix)]
 mod evidence;
 mod explanations;
+#[cfg(unix)]
+mod fair_marks;
 mod families;
 mod formulas;
 #[cfg(unix)]
 mod grade;
+#[cfg(unix)]
+mod gradebook;
 #[cfg(unix)]
 mod invented_programs;
 mod library;
@@ -50,6 +56,8 @@ mod techniques;
 #[cfg(unix)]
 mod toolchains;
 mod traces;
+#[cfg(unix)]
+mod uploads;
 mod user_models;
 #[cfg(unix)]
 mod verdicts;

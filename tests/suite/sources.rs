@@ -70,7 +70,7 @@ fn a_broken_toolchain_is_not_the_program_s_fault() {
     // The next name works.
     sandbox.shell("PATH=$PWD/shims:$PATH queenlab verify --sizes 4..6 a.c").ok();
     sandbox.shell("CC=shims/cc queenlab verify a.c").refused(2, "no developer tools");
-    sandbox.shell("CC=shims/cc queenlab grade class --csv a.csv").exits(2);
+    sandbox.shell("CC=shims/cc queenlab grade class --unconfined --csv a.csv").exits(2);
     assert_eq!(sandbox.rows("a.csv")[0]["score"], "");
     sandbox
         .write("b.c", "#include <gecode/none.h>\nint main() {}")

@@ -7,6 +7,7 @@ pub mod check;
 pub mod engines;
 pub mod formats;
 pub mod grade;
+pub mod gradebook;
 pub mod process;
 pub mod programs;
 pub mod verify;

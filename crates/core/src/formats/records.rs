@@ -10,8 +10,8 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// A table as a person or a spreadsheet has saved it.
 pub struct Table<'a> {
-    /// The number of lines of text above the header.
-    pub titles: usize,
+    /// The rows of text above the header.
+    pub titles: Vec<Record>,
     pub header: Record,
     pub rows: Records<'a>,
 }
@@ -21,9 +21,15 @@ impl<'a> Table<'a> {
     pub fn find(text: &'a str, is_header: impl Fn(&Record) -> bool) -> Option<Self> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = Records::new(text, delimiter);
-            let mut first_rows = rows.by_ref().take(MAX_TITLES + 1).enumerate();
-            let (titles, header) = first_rows.find(|(_, record)| is_header(record))?;
-            Some(Self { titles, header, rows })
+            let mut titles = Vec::new();
+            while titles.len() <= MAX_TITLES {
+                let record = rows.next()?;
+                if is_header(&record) {
+                    return Some(Self { titles, header: record, rows });
+                }
+                titles.push(record);
+            }
+            None
         })
     }
 }
@@ -41,6 +47,11 @@ impl Record {
     /// The cells, without the spaces around them.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.cells.len()).map(|index| self.cell(index))
+    }
+
+    /// The cells exactly as they are, for writing them back.
+    pub fn raw_cells(&self) -> Vec<String> {
+        self.cells.iter().map(String::from).collect()
     }
 
     /// The cell at `index`, which is empty if the row is shorter.
@@ -141,7 +152,7 @@ mod tests {
             let text = "Title\n\na,b\n,\n\n 1 ,\"x\ny\"\n2,z".replace(',', separator);
             let text = text.replace('\n', end);
             let table = Table::find(&text, |record| record.cell(1) == "b").unwrap();
-            assert_eq!((table.titles, table.header.line), (1, 3));
+            assert_eq!((table.titles.len(), table.header.line), (1, 3));
             let rows =
                 table.rows.map(|row| (row.cell(0).to_owned(), row.line, row.is_unterminated));
             assert_eq!(rows.collect::<Vec<_>>(), [("1".into(), 6, false), ("2".into(), 8, true)]);

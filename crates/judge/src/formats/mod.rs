@@ -4,7 +4,6 @@
 pub mod contests;
 pub mod diagram;
 pub mod dimacs;
-pub mod gradebook;
 pub mod sizes;
 
 #[cfg(test)]

@@ -10,11 +10,13 @@ use queenlab_core::formats::text::Text;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::{joined, printable};
 use queenlab_reader::patterns::pattern;
-use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::formats::contests::Contest;
 use crate::formats::sizes::{Sizes, parse_sizes};
+use crate::process::Clock;
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
 
@@ -89,15 +91,12 @@ impl<'a> Assignment<'a> {
     pub(super) fn is_from_a_file(&self) -> bool {
         self.digest.is_some()
     }
-
-    pub fn points(&self) -> f64 {
-        self.parts.iter().map(|part| part.points).sum()
-    }
 }
 
-/// `settings` with scoring turned on, and with the default memory limit if they have none.
+/// `settings` with scoring turned on, with their time limit in CPU time, and with the default memory limit if they have none.
 fn scored(mut settings: Settings<'_>) -> Settings<'_> {
     settings.is_scored = true;
+    settings.limits.clock = Clock::Cpu;
     settings.limits.memory_bytes.get_or_insert(DEFAULT_MEMORY_BYTES);
     settings
 }
@@ -157,7 +156,7 @@ struct PartTable {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", remote = "Self")]
 enum TaskName {
     Count,
     List,
@@ -165,6 +164,13 @@ enum TaskName {
     Grid,
     Judge,
     Cnf,
+}
+
+/// A task may be written in any letter case.
+impl<'de> Deserialize<'de> for TaskName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
+    }
 }
 
 impl PartTable {
@@ -219,7 +225,10 @@ impl PartTable {
                 .or_else(|error| invalid(files, format!("this is no file pattern: {}", error.msg)))
         };
         Ok(Part {
-            name: self.name.as_deref().map_or(format!("Part {number}"), printable),
+            name: self
+                .name
+                .as_deref()
+                .map_or(format!("Part {number}"), |name| printable(name.trim())),
             task: Some(task),
             points: positive(&self.points, "points", MAX_POINTS)?,
             settings,

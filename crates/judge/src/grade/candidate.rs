@@ -3,11 +3,13 @@
 use std::cell::{Cell, OnceCell};
 
 use queenlab_core::error::{Error, Result};
+use queenlab_reader::patterns::pattern;
 
 use super::assignment::Part;
 use super::download::display_name;
 use super::part_mark::{PartMark, PartResult};
 use crate::check::FailureKind;
+use crate::process::Sandbox;
 use crate::programs::Overrides;
 use crate::programs::source::{Candidate, Source};
 use crate::verify::{EarlierRuns, Examination, Job, Settings, Subject};
@@ -44,7 +46,7 @@ impl<'a> Program<'a> {
         let settings =
             Settings { contest: None, function: None, overrides, ..part.settings.clone() };
         let jobs_of = |source: &Source| match subject(source).jobs(&settings) {
-            Err(Error::Input(_)) => Ok(Default::default()),
+            Err(Error::Input(_) | Error::Limit(_)) => Ok(Default::default()),
             result => result,
         };
         let (mut jobs, runs) = jobs_of(&self.candidate.source)?;
@@ -103,9 +105,26 @@ fn examine(source: &Source, part: &Part<'_>, earlier: EarlierRuns) -> Result<Par
         (Some(task), Some(job)) if is_a_formula(task) != is_a_formula(job) => {
             PartResult::NeedsALook(format!("its task is \"{job}\", and not \"{task}\""))
         }
+        _ if was_kept_from_a_file(&examination, part) => PartResult::NeedsALook(format!(
+            "it fails when it reaches for something outside its own folder, which is not allowed here: {}",
+            PartResult::Examined(Box::new(examination)).remark()
+        )),
+        // Without named sizes, nothing says what share of the points such a program has earned.
+        _ if let (None, Some(size)) = (failure, examination.hangs_at) => PartResult::NeedsALook(
+            format!("it answers n = {} at once, and seems to hang on n = {size}", size - 1),
+        ),
         _ if failure.is_none() && *has_fixed_size && has_no_search => PartResult::NeedsALook(
             "its answer is right, but its source has no search, so the answer may be stored".into(),
         ),
         _ => PartResult::Examined(Box::new(examination)),
     })
+}
+
+/// Whether the failure of a confined program comes with the system's message that something is not allowed.
+/// The program may then be right on its author's computer.
+fn was_kept_from_a_file(examination: &Examination, part: &Part<'_>) -> bool {
+    let Some(failure) = &examination.failure else { return false };
+    let stderr = failure.run.as_ref().map_or(&failure.tool_output, |run| &run.finished.stderr);
+    part.settings.limits.sandbox.as_deref().is_some_and(Sandbox::is_confined)
+        && pattern("(?i)permission denied|operation not permitted|AccessDenied").is_match(stderr)
 }

@@ -1,9 +1,10 @@
 //! The feedback text for a student: the test cases behind the score, and the facts needed to appeal it.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::MAIN_SEPARATOR;
 
-use queenlab_core::sys::wording::{counted, joined, printable, ranges};
+use queenlab_core::sys::wording::{counted, printable, ranges};
 use queenlab_reader::patterns::pattern;
 
 use super::marks::Marks;
@@ -12,18 +13,14 @@ use crate::check::FailureKind;
 use crate::verify::{self, CaseResult, Examination};
 
 impl Marks<'_> {
-    /// The whole feedback on the hand-in, without the line that gives the verdict. `command` is the command
+    /// The whole feedback on the hand-in, without the marks, which the teacher may change. `command` is the command
     /// line with which the student can repeat the test.
     pub fn feedback(&self, command: &str) -> String {
         let mut sections = Vec::new();
         for (number, part) in self.assignment.parts.iter().enumerate() {
             let mut section = self.feedback_on_part(number);
             if self.assignment.is_from_a_file() {
-                let points = match self.points_of(number) {
-                    Some(points) => format!("{points} of {} points", part.points),
-                    None => "no score".into(),
-                };
-                section = format!("== {}: {points} ==\n{section}", part.name);
+                section = format!("== {} ==\n{section}", part.name);
             }
             sections.push(section);
         }
@@ -50,7 +47,7 @@ impl Marks<'_> {
         {
             let seconds = part.settings.limits.timeout.as_secs_f64();
             let megabytes = part.settings.limits.memory_bytes.unwrap_or_default() / 1_000_000;
-            facts += &format!("Limits: {seconds} s and {megabytes} MB for each run.\n");
+            facts += &format!("Limits: {seconds} s of CPU time and {megabytes} MB for each run.\n");
             facts += &describe_cases(examination);
         }
         if !facts.is_empty() {
@@ -59,20 +56,10 @@ impl Marks<'_> {
         without_local_paths(&text)
     }
 
-    /// The closing lines of the feedback: any flags, the version of queenlab, the digests of the files and of
+    /// The closing lines of the feedback: the version of queenlab, the digests of the files and of
     /// the assignment, and the `command` that repeats the test.
     pub fn evidence(&self, command: &str) -> String {
-        let mut text = String::new();
-        if !self.flags.is_empty() {
-            text += &format!(
-                "Flag: {}, as if the answers were looked up. This does not change the score.\n",
-                joined(&self.flags, ", and ")
-            );
-        }
-        if self.score().is_none() {
-            text += "There is no score until a person has looked at this.\n";
-        }
-        text += &format!("Graded by queenlab {}.", env!("CARGO_PKG_VERSION"));
+        let mut text = format!("Graded by queenlab {}.", env!("CARGO_PKG_VERSION"));
         if !self.digest.is_empty() {
             text += &format!(" Your files: {}.", self.digest);
         }
@@ -95,7 +82,7 @@ fn describe_cases(examination: &Examination) -> String {
             CaseResult::Failed(FailureKind::Crash) => (3, "crashed"),
             CaseResult::Failed(FailureKind::Unreadable) => (4, "could not be read"),
             CaseResult::Failed(_) => (1, "without the right answer"),
-            CaseResult::NotTried => (5, "not tried after two runs were stopped"),
+            CaseResult::NotTried => (5, "not tried after two cases were stopped"),
         };
         by_result.entry(result).or_default().push(case.size);
     }
@@ -116,13 +103,15 @@ fn describe_cases(examination: &Examination) -> String {
     text
 }
 
-/// `text` without the scratch folders and the home folder of whoever grades.
+/// `text` without the scratch folders, and without the current and the home folder of whoever grades.
 pub(super) fn without_local_paths(text: &str) -> String {
-    let scratch = pattern(r#"[^\s"'(]*queenlab-\w+[/\\]own[/\\]work[/\\]?"#);
-    let text = scratch.replace_all(text, "");
-    match std::env::home_dir().filter(|home| home.parent().is_some()) {
-        Some(home) => text
-            .replace(&format!("{}{MAIN_SEPARATOR}", home.display()), &format!("~{MAIN_SEPARATOR}")),
-        None => text.into(),
+    let scratch = pattern(r#"[^\s"'(=:]*queenlab-\w+[/\\]own[/\\](work[/\\]?)?"#);
+    let mut text = scratch.replace_all(text, "").into_owned();
+    for (folder, name) in [(env::current_dir().ok(), "."), (env::home_dir(), "~")] {
+        if let Some(folder) = folder.filter(|folder| folder.parent().is_some()) {
+            let folder = format!("{}{MAIN_SEPARATOR}", folder.display());
+            text = text.replace(&folder, &format!("{name}{MAIN_SEPARATOR}"));
+        }
     }
+    text
 }

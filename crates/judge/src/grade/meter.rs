@@ -1,78 +1,55 @@
-//! Measuring the time and the peak memory of one run, from a small helper process called the meter.
+//! Measuring the peak memory of one run, from a small helper process called the meter.
 //!
 //! The peak memory that the operating system reports for a child is never less than the size of its parent,
 //! and the grader is larger than most submissions. So a fresh copy of this program, started with
-//! [`ARGUMENT`], acts as the parent.
+//! [`ARGUMENT`] and the command to run, acts as the parent.
 
-use std::io::{self, Write};
-use std::sync::atomic::AtomicBool;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use queenlab_core::error::{Error, Result};
-use serde::{Deserialize, Serialize};
+use queenlab_core::formats::cells::or_empty;
 
-use crate::process::{self, Bounds, CommandLine, Ending};
-use crate::programs::{Call, Program};
+use crate::process::{self, Ending};
+use crate::programs::{Call, Limits, Program};
 
 pub const ARGUMENT: &str = "--internal-meter";
-/// The extra time that the meter process gets beyond the time limit of the program.
-const GRACE: Duration = Duration::from_secs(2);
-
-/// The run that the meter is asked to measure. `words` is the command line.
-#[derive(Serialize, Deserialize)]
-struct Request {
-    words: Vec<String>,
-    input: String,
-    timeout: Duration,
-    output_bytes: usize,
-    memory_bytes: Option<u64>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Measurement {
-    pub time: Duration,
-    pub peak_memory: Option<u64>,
-}
 
 /// Runs `program` once under the meter. `None` if the program did not exit by itself in this run.
-pub(super) fn measure(
-    program: &Program,
-    call: &Call,
-    bounds: Bounds<'_>,
-) -> Result<Option<Measurement>> {
-    let Bounds { timeout, output_bytes, memory_bytes, .. } = bounds;
-    let (words, input) = (program.wrapped(call).words().to_vec(), call.input.clone());
-    let request = Request { words, input, timeout, output_bytes, memory_bytes };
-    let mut command = process::own_command(ARGUMENT)?;
-    call.move_to_folder(&mut command);
-    let request = serde_json::to_vec(&request).map_err(io::Error::from);
-    let request = request.map_err(Error::io("describe the run"))?;
-    let bounds = Bounds { timeout: timeout.saturating_add(GRACE), memory_bytes: None, ..bounds };
-    let finished = process::run(command, request, bounds)?;
-    let Ok(mut measured) = serde_json::from_slice::<Measurement>(&finished.stdout) else {
-        return Ok(None);
-    };
-    // A sandbox may hide its children, and the peak memory is then that of the sandbox.
+pub(super) fn peak_memory(program: &Program, call: &Call, limits: &Limits) -> Result<Option<u64>> {
+    // A sandbox of the user's may hide its children, and the peak memory is then that of the sandbox.
     if program.is_wrapped() {
-        measured.peak_memory = None;
+        return Ok(None);
     }
-    Ok(Some(measured))
+    let mut meter = process::own_command(ARGUMENT)?;
+    meter.args(call.command.words());
+    let mut program = program.clone();
+    if let Some(sandbox) = program.built.as_mut().and_then(|built| built.sandbox.as_mut()) {
+        *sandbox =
+            Arc::new((**sandbox).clone().with_toolchain([PathBuf::from(meter.get_program())]));
+    }
+    match program.run(meter, call, limits.bounds()) {
+        Ok(finished) => Ok(String::from_utf8_lossy(&finished.stdout).parse().ok()),
+        // The mark does not depend on this figure.
+        Err(Error::Input(_) | Error::Limit(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
 }
 
-/// Runs in the meter process: reads the request from standard input, runs the program, and prints the
-/// measurement.
+/// Runs in the meter process: passes standard input on to the program, and prints its peak memory. The
+/// process that has started the meter enforces the limits.
 pub fn serve() -> Result<()> {
-    let Request { words, input, timeout, output_bytes, memory_bytes } =
-        serde_json::from_reader(io::stdin().lock())
-            .map_err(|cause| Error::Input(format!("cannot read the order: {cause}")))?;
-    let bounds = Bounds { timeout, output_bytes, memory_bytes, cancel: &AtomicBool::new(false) };
-    let finished = process::run(CommandLine::new(words)?.to_command(), input.into(), bounds)?;
-    if !matches!(finished.ending, Ending::Exited(_)) {
-        return Ok(());
-    }
-    let usage = finished.usage;
-    let measured = Measurement { time: usage.wall_time, peak_memory: usage.reported_peak_memory };
-    let line = serde_json::to_string(&measured).map_err(io::Error::from);
-    line.and_then(|line| writeln!(io::stdout(), "{line}"))
-        .map_err(Error::io("report the measurement"))
+    let mut words = std::env::args_os().skip(2);
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words);
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).map_err(Error::io("read the input"))?;
+    let limits = Limits::new(Duration::MAX, None, Arc::default());
+    let finished = process::run(command, input, limits.bounds())?;
+    let has_exited = matches!(finished.ending, Ending::Exited(_));
+    let peak = finished.usage.reported_peak_memory.filter(|_| has_exited);
+    write!(io::stdout(), "{}", or_empty(peak)).map_err(Error::io("report the measurement"))
 }

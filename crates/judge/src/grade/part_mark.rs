@@ -4,9 +4,8 @@ use queenlab_core::sys::wording::printable;
 use queenlab_reader::patterns::pattern;
 
 use crate::check::FailureKind;
+use crate::gradebook::RIGHT;
 use crate::verify::{Examination, Job};
-
-pub const RIGHT: &str = "right";
 
 pub enum PartResult {
     Examined(Box<Examination>),
@@ -92,17 +91,6 @@ impl PartResult {
             }
             _ => failure.headline(),
         }
-    }
-
-    /// A sign in the program's source that it looks its answers up instead of computing them, if there is
-    /// one.
-    pub(super) fn flag(&self) -> Option<&'static str> {
-        let examination = self.examination()?;
-        let facts = examination.program.as_ref()?.facts();
-        if examination.searches_everything && facts.has_published_counts {
-            return Some("published counts in the source");
-        }
-        facts.has_stored_solutions.then_some("solutions in the source")
     }
 
     /// Whether the program might do further tasks if it got more input or an argument, as one with a menu

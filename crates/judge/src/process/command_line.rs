@@ -68,6 +68,14 @@ impl CommandLine {
         self
     }
 
+    /// The same command with the whole path of its program, to be run with another `PATH`.
+    pub fn resolved(mut self) -> Self {
+        if let Ok(path) = which::which(&self.words[0]) {
+            self.words[0] = path.to_string_lossy().into_owned();
+        }
+        self
+    }
+
     /// The program, and then its arguments.
     pub fn words(&self) -> &[String] {
         &self.words

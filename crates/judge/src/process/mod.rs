@@ -1,17 +1,22 @@
 //! Running a program that may misbehave: with a deadline, bounded output, and nothing left behind.
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod ending;
+#[cfg(target_os = "linux")]
 mod guard;
 mod limits;
 mod own;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
+mod sandbox;
+mod scratch;
 mod shell;
 mod tree;
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -20,11 +25,13 @@ use std::time::{Duration, Instant};
 
 pub use command_line::CommandLine;
 pub use ending::Ending;
-pub use limits::can_limit_memory;
+pub use limits::{Clock, can_limit_memory};
 pub use own::own_command;
 pub use platform::{own_cpu_time, own_peak_memory, terminal_signals};
 use queenlab_core::contract::{Context, Usage};
 use queenlab_core::error::{Error, Result};
+pub use sandbox::{Sandbox, can_confine};
+pub use scratch::Scratch;
 pub use shell::Shell;
 
 /// The bytes that are kept of the start and of the end of standard error. Both are needed, because Java names
@@ -34,8 +41,6 @@ const STDERR_TAIL: usize = 2048;
 const PIPE_BUFFER: usize = 1 << 16;
 /// How often a running child's deadline, output and cancellation are looked at.
 const POLL: Duration = Duration::from_millis(10);
-/// Checking the limits means reading about every process of the computer, so it is done less often.
-const LIMIT_POLL: Duration = Duration::from_millis(50);
 /// How long a pipe may stay open after the child's group is dead. Only a process that has
 /// escaped both the group and its mark can still hold the pipe open.
 const DRAIN: Duration = Duration::from_secs(1);
@@ -46,6 +51,8 @@ pub struct Finished {
     /// Standard error, without its middle if it is long.
     pub stderr: String,
     pub usage: Usage,
+    /// The time that counts against the limit, by the clock of the [`Bounds`].
+    pub time: Duration,
 }
 
 impl Finished {
@@ -68,6 +75,7 @@ impl Finished {
 #[derive(Clone, Copy)]
 pub struct Bounds<'a> {
     pub timeout: Duration,
+    pub clock: Clock,
     pub output_bytes: usize,
     /// The limit on memory. Setting it also turns on the limits on the number of processes and on the size of
     /// a file.
@@ -81,6 +89,7 @@ impl<'a> Bounds<'a> {
         static NEVER: AtomicBool = AtomicBool::new(false);
         Self {
             timeout: context.program_timeout().unwrap_or(Duration::MAX),
+            clock: Clock::Wall,
             output_bytes,
             memory_bytes: context.program_memory(),
             cancel: context.cancel_flag().unwrap_or(&NEVER),
@@ -100,10 +109,16 @@ struct Reaped {
 pub fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<Finished> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     platform::isolate(&mut command, bounds.memory_bytes.map(|_| limits::MAX_FILE_BYTES));
+    #[cfg(target_os = "linux")]
     let mark = guard::Mark::put_on(&mut command);
     let start = Instant::now();
     let mut child = command.spawn().map_err(|cause| {
-        Error::Input(format!("cannot run {:?}: {cause}", command.get_program()))
+        let action = format!("run {:?}", command.get_program());
+        // The system may have no room for another process, which is no fault of the command.
+        match cause.kind() {
+            ErrorKind::WouldBlock | ErrorKind::OutOfMemory => Error::io(action)(cause),
+            _ => Error::Input(format!("cannot {action}: {cause}")),
+        }
     })?;
 
     // These threads are never joined, since a process that escaped the group could block them.
@@ -122,24 +137,13 @@ pub fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<F
 
     let group = child.id();
     let mut watched = platform::Watched::new(child);
+    let mut monitor = limits::Monitor::new(group, bounds, start);
     let mut forced = None;
-    let mut held_memory = None;
-    let mut last_check = start;
     let end = loop {
         if let Some(end) = watched.wait(POLL) {
             break end;
         }
-        if start.elapsed() >= bounds.timeout {
-            forced = Some(Ending::TimedOut);
-        } else if let Some(limit) = bounds.memory_bytes
-            && last_check.elapsed() >= LIMIT_POLL
-        {
-            if let Some((ending, held)) = limits::excess_of(group, limit) {
-                forced = Some(ending);
-                held_memory = held;
-            }
-            last_check = Instant::now();
-        }
+        forced = monitor.excess();
         if forced.is_some()
             || stdout.len() > bounds.output_bytes
             || bounds.cancel.load(Ordering::Relaxed)
@@ -148,6 +152,7 @@ pub fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<F
         }
     };
     let reaped = watched.kill_and_reap();
+    #[cfg(target_os = "linux")]
     mark.kill_descendants_of(group);
     let reaped = reaped.map_err(Error::io("wait for a child process"))?;
     if bounds.cancel.load(Ordering::Relaxed) {
@@ -156,20 +161,18 @@ pub fn run(mut command: Command, input: Vec<u8>, bounds: Bounds<'_>) -> Result<F
     let deadline = Instant::now() + DRAIN;
     let stdout = stdout.finish(deadline);
     let stderr = stderr.finish(deadline);
-    Ok(Finished {
-        ending: if stdout.len() > bounds.output_bytes {
-            Ending::Flooded
-        } else {
-            forced.unwrap_or(reaped.ending)
-        },
-        stdout,
-        stderr: String::from_utf8_lossy(&stderr).trim().into(),
-        usage: Usage {
-            wall_time: end - start,
-            peak_memory: reaped.usage.peak_memory.max(held_memory),
-            ..reaped.usage
-        },
-    })
+    let peak_memory = reaped.usage.peak_memory.max(monitor.held_memory);
+    let usage = Usage { wall_time: end - start, peak_memory, ..reaped.usage };
+    let time = monitor.time(&usage);
+    let ending = match forced {
+        _ if stdout.len() > bounds.output_bytes => Ending::Flooded,
+        Some(ending) => ending,
+        // CPU time is looked at only now and then, and must not depend on when that was.
+        None if bounds.clock == Clock::Cpu && time >= bounds.timeout => Ending::TimedOut,
+        None => reaped.ending,
+    };
+    let stderr = String::from_utf8_lossy(&stderr).trim().into();
+    Ok(Finished { ending, stdout, stderr, usage, time })
 }
 
 /// What a thread has read from a pipe so far.

@@ -34,7 +34,6 @@ pub(super) fn members_of(leader: u32) -> BTreeSet<u32> {
 }
 
 /// The CPU time of the process `id`, with that of the children that it has waited for.
-#[cfg(unix)]
 pub(super) fn cpu_time_of(id: u32) -> Option<std::time::Duration> {
     /// Linux shows CPU time to programs in hundredths of a second.
     const TICK_MS: u64 = 10;
@@ -47,6 +46,33 @@ pub(super) fn memory_figure_of(id: u32, name: &str) -> Option<u64> {
     let status = text_of(id, "status")?;
     let figure = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     Some(figure.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
+
+/// The soft limit of the process `id` that Linux calls `name`, unless there is none.
+#[cfg(target_os = "linux")]
+pub(super) fn limit_of(id: u32, name: &str) -> Option<u64> {
+    let limits = text_of(id, "limits")?;
+    let figures = limits.lines().find_map(|line| line.strip_prefix(name))?;
+    figures.split_whitespace().next()?.parse().ok()
+}
+
+/// Whether all threads of the process `id` have ended, so that it only waits to be reaped.
+#[cfg(target_os = "linux")]
+pub(super) fn has_ended(id: u32) -> bool {
+    thread_states(id).all(|state| state == 'Z')
+}
+
+/// Whether a thread of the process `id` is on a core, or waits for one.
+pub(super) fn is_runnable(id: u32) -> bool {
+    thread_states(id).any(|state| state == 'R')
+}
+
+fn thread_states(id: u32) -> impl Iterator<Item = char> {
+    let threads = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
+    threads.filter_map(move |thread| {
+        let status = text_of(id, &format!("task/{}/stat", thread.file_name().to_str()?))?;
+        status.rsplit_once(") ")?.1.chars().next()
+    })
 }
 
 /// The text of /proc/ID/FILE. It need not be valid UTF-8, because Linux cuts the name of a process after 15

@@ -4,6 +4,7 @@
 mod contract;
 mod fixed_sizes;
 mod input_mode;
+mod limits;
 pub(crate) mod placeholders;
 mod probes;
 mod profile;
@@ -13,8 +14,9 @@ mod runner;
 pub mod source;
 
 pub(crate) use contract::is_published;
+pub use limits::Limits;
 pub(crate) use probes::{FIRST_PROBE, repeat};
 pub use profile::{Overrides, Prints, ProgramProfile};
 pub use program::{Call, InputMode, Program, fingerprint, main_file};
 pub(crate) use run_output::{RunOutput, file_stamps};
-pub use runner::{Limits, Runner};
+pub use runner::Runner;

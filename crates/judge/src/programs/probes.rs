@@ -1,7 +1,7 @@
 //! Probes: the trial runs on small boards from which a program's profile is learned.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use queenlab_core::error::Result;
 use queenlab_reader::{sections, words};
@@ -50,7 +50,7 @@ pub(super) fn probe(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
 }
 
 fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
-    let start = Instant::now();
+    let start = runner.elapsed();
     let uses_randomness = runner.program.facts().uses_randomness;
     let first = runner.first(call)?;
     let mut runs = runner.earlier(call);
@@ -68,7 +68,7 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
     while should_retry && !runner.is_out_of_time() {
         let (max_tries, max_time) =
             if is_a_search { (SEARCH_TRIES, SEARCH_RETRY_TIME) } else { (TRIES, RETRY_TIME) };
-        if tries >= max_tries || start.elapsed() > max_time {
+        if tries >= max_tries || runner.elapsed() - start > max_time {
             break;
         }
         let run = runner.again(call)?;
@@ -101,7 +101,7 @@ pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<Run
 
 /// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
 pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
-    let start = Instant::now();
+    let start = runner.elapsed();
     let first = runner.first(call)?;
     loop {
         let runs = runner.earlier(call);
@@ -113,10 +113,9 @@ pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
         } else {
             RUNS
         };
-        let is_slow =
-            runs.iter().any(|run| run.finished.usage.wall_time > runner.limits.timeout / 2);
+        let is_slow = runs.iter().any(|run| run.finished.time > runner.limits.timeout / 2);
         let is_costly = is_slow || first.is_long();
-        let is_late = runner.is_out_of_time() || start.elapsed() > TIME_FOR_RERUNS;
+        let is_late = runner.is_out_of_time() || runner.elapsed() - start > TIME_FOR_RERUNS;
         if runs.is_empty()
             || runs.len() >= wanted
             || !first.ended_normally()

@@ -1,16 +1,18 @@
 //! A user's program, and the ways to give it a size.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
 
-use super::placeholders;
-use super::source::{BuildError, Built, Facts, SizeConstant};
-use crate::process::{Bounds, CommandLine};
+use super::source::{BuildError, Built, Facts, SizeConstant, Source, run_in};
+use super::{Limits, placeholders};
+use crate::process::{self, Bounds, CommandLine, Ending, Finished, Scratch};
 
 /// The placeholder for the size of the board in a program's arguments and in the input lines that the user
 /// gives.
@@ -19,6 +21,9 @@ const SIZE_PLACEHOLDER: &str = "{n}";
 /// An argument with one of these extensions is part of the program, not of its data.
 const CODE_EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "sh", "rb", "pl", "jar", "java"];
 const MAX_CODE_BYTES: u64 = 256 << 20;
+/// A wrapper such as `bwrap` or a shell reports a signal that has killed its program as this plus the signal.
+const SIGNAL_BASE: i32 = 128;
+const SIGNAL_CODES: Range<i32> = SIGNAL_BASE + 1..SIGNAL_BASE + 32;
 
 /// How a program gets the size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -51,24 +56,19 @@ impl InputMode {
 }
 
 /// The command, the standard input and the working folder for one run of a program.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Call {
     pub command: CommandLine,
     pub input: String,
     /// The size of the first board that the run is asked to solve.
     pub size: usize,
     /// The scratch folder that the program runs in, if queenlab built it from source.
-    pub folder: Option<PathBuf>,
+    pub scratch: Option<Arc<Scratch>>,
 }
 
 impl Call {
-    /// Makes `command` run in this call's folder, if it has one.
-    pub fn move_to_folder(&self, command: &mut Command) {
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder).env("TMPDIR", folder);
-            // Matplotlib would otherwise show its plots, and wait until someone closes them.
-            command.env("MPLBACKEND", "Agg");
-        }
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.scratch.as_deref().map(Scratch::work)
     }
 }
 
@@ -125,19 +125,18 @@ impl Program {
         Ok(Self { command, built, ..self.clone() })
     }
 
-    /// Builds a copy of the program in which `constant` has the value `size`.
-    pub(super) fn with_size(
+    /// Builds the source that `change` makes of this program's.
+    pub fn with_source(
         &self,
-        constant: &SizeConstant,
-        size: usize,
-        bounds: Bounds<'_>,
+        change: impl FnOnce(&Source) -> Source,
+        limits: &Limits,
     ) -> Result<Self, BuildError> {
-        self.rebuilt(|built| built.source.with_size(constant, size).build(None, bounds))
+        self.rebuilt(|built| change(&built.source).build(self.called_function(), limits))
     }
 
     /// A build that stops at the first access outside an array.
-    pub fn with_sanitizers(&self, bounds: Bounds<'_>) -> Result<Self, BuildError> {
-        self.rebuilt(|built| built.source.build_with_sanitizers(self.called_function(), bounds))
+    pub fn with_sanitizers(&self, limits: &Limits) -> Result<Self, BuildError> {
+        self.rebuilt(|built| built.source.build_with_sanitizers(self.called_function(), limits))
     }
 
     pub fn is_wrapped(&self) -> bool {
@@ -201,7 +200,8 @@ impl Program {
     /// The call for a board of `size` that `input` describes.
     pub fn call_with(&self, size: usize, input: String) -> Call {
         let command = self.command().filled_in(SIZE_PLACEHOLDER, &size.to_string());
-        Call { command, input, size, folder: self.built.as_ref().map(Built::folder) }
+        let scratch = self.built.as_ref().map(|built| Arc::clone(&built.scratch));
+        Call { command, input, size, scratch }
     }
 
     /// Adapts `call`, which was made for another build of the same source, so that it runs this build.
@@ -212,20 +212,38 @@ impl Program {
     }
 
     /// The command of `call`, inside any wrapper.
-    pub fn wrapped(&self, call: &Call) -> CommandLine {
-        match &self.wrapper {
-            Some(wrapper) => wrapper.clone().with_arguments(call.command.words()),
-            None => call.command.clone(),
-        }
-    }
-
     pub fn prepare(&self, call: &Call) -> Command {
+        let command = match &self.wrapper {
+            Some(wrapper) => wrapper.clone().resolved().with_arguments(call.command.words()),
+            None => call.command.clone(),
+        };
         // A comparison has filled in the seed, threads and timeout already. Otherwise they get their defaults
         // here.
-        let mut command =
-            placeholders::filled_in(&self.wrapped(call), &Context::new()).to_command();
-        call.move_to_folder(&mut command);
-        command
+        placeholders::filled_in(&command, &Context::new()).to_command()
+    }
+
+    /// Runs `command`, which was prepared for `call`.
+    pub fn run(&self, command: Command, call: &Call, bounds: Bounds<'_>) -> Result<Finished> {
+        let input = call.input.clone().into();
+        let mut sandbox = self.built.as_ref().and_then(|built| built.sandbox.clone());
+        if self.is_wrapped() {
+            // A sandbox of the user's could not set itself up inside our confinement.
+            sandbox = sandbox.map(|sandbox| Arc::new(Arc::unwrap_or_clone(sandbox).unconfined()));
+        }
+        let mut finished = match &call.scratch {
+            Some(scratch) => run_in(scratch, sandbox.as_deref(), command, input, bounds)?,
+            None => process::run(command, input, bounds)?,
+        };
+        if self.is_wrapped() {
+            // A wrapper may hide the CPU time of its program.
+            finished.time = finished.time.max(finished.usage.wall_time);
+            if let Ending::Exited(code) = finished.ending
+                && SIGNAL_CODES.contains(&code)
+            {
+                finished.ending = Ending::Signal(code - SIGNAL_BASE);
+            }
+        }
+        Ok(finished)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
@@ -15,7 +15,7 @@ use queenlab_reader::{SizedOutput, sections, sizes, words};
 
 use super::source::callers;
 use super::{Call, Program};
-use crate::process::{self, Bounds, Ending, Finished};
+use crate::process::{Bounds, Ending, Finished};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;
@@ -60,7 +60,7 @@ impl RunOutput {
     /// Runs the program and also keeps its raw standard output, because an online judge sees every byte.
     pub fn capture_with_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
         let before = program.answers_in_files.then(|| file_stamps(&call));
-        let mut finished = process::run(program.prepare(&call), call.input.clone().into(), bounds)?;
+        let mut finished = program.run(program.prepare(&call), &call, bounds)?;
         if let Some(before) = before
             && let Some(written) = take_written_file(&call, &before)?
         {
@@ -200,14 +200,14 @@ type FileStamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 /// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
 /// scratch folder, only `.cnf` files are looked at.
 pub(crate) fn file_stamps(call: &Call) -> FileStamps {
-    let entries = files::visible_entries(call.folder.as_deref().unwrap_or(Path::new(".")));
+    let entries = files::visible_entries(&call.folder().unwrap_or(".".into()));
     let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
     let stamped = |path: PathBuf| {
         let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
         Some((path, (metadata.modified().ok()?, metadata.len())))
     };
     let paths = entries.unwrap_or_default().into_iter();
-    paths.filter(|path| call.folder.is_some() || is_a_formula(path)).filter_map(stamped).collect()
+    paths.filter(|path| call.scratch.is_some() || is_a_formula(path)).filter_map(stamped).collect()
 }
 
 /// The content of the largest file that has changed since `before`.
@@ -218,7 +218,7 @@ fn take_written_file(call: &Call, before: &FileStamps) -> Result<Option<Vec<u8>>
         return Ok(None);
     };
     let content = files::read(&path, text::MAX_BYTES).unwrap_or_default();
-    if call.folder.is_some() {
+    if call.scratch.is_some() {
         // Remove the file, because the next run might append to it.
         fs::remove_file(&path).map_err(files::unwritable(&path))?;
     }

@@ -2,19 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::resume_unwind;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use queenlab_core::error::Result;
 
-use super::source::{BuildError, SizeConstant};
-use super::{Call, InputMode, Program, RunOutput};
-use crate::process::Bounds;
+use super::source::{BuildError, SizeConstant, Source};
+use super::{Call, InputMode, Limits, Program, RunOutput};
+use crate::process::{Bounds, Clock};
 
-/// The most bytes that a program may print in one run.
-const OUTPUT_BYTES: usize = 64 << 20;
 /// The output limit for a guess, which is a trial run with a call that the program may not understand. A
 /// guess is about a small board, so it needs less room.
 const GUESS_BYTES: usize = 4 << 20;
@@ -27,28 +24,12 @@ const GUESS_TIME: Duration = Duration::from_secs(1);
 const MAX_KEPT_BYTES: usize = 256 << 20;
 const SECOND: Duration = Duration::from_secs(1);
 
-#[derive(Clone)]
-pub struct Limits {
-    pub timeout: Duration,
-    pub memory_bytes: Option<u64>,
-    pub cancel: Arc<AtomicBool>,
-}
-
-impl Limits {
-    pub fn bounds(&self) -> Bounds<'_> {
-        Bounds {
-            timeout: self.timeout,
-            output_bytes: OUTPUT_BYTES,
-            memory_bytes: self.memory_bytes,
-            cancel: &self.cancel,
-        }
-    }
-}
-
 #[derive(Default)]
 struct History {
     runs: HashMap<Call, Vec<Arc<RunOutput>>>,
     kept_bytes: usize,
+    /// The sum of the times of all runs, by the clock of the limits.
+    time_in_runs: Duration,
     /// The time spent on repeating calls of a random program, which does not count against its time limit.
     time_in_repeats: Duration,
     /// The longest time that a run took to end without being stopped.
@@ -75,7 +56,17 @@ impl Runner {
     /// Restarts the clock for the time that the program gets to show an answer. The remembered runs are kept.
     pub fn with_new_time(self) -> Self {
         self.history().time_in_repeats = Duration::ZERO;
+        self.history().time_in_runs = Duration::ZERO;
         Self { start: Instant::now(), ..self }
+    }
+
+    /// The time that was spent on the program so far. If its limit is in CPU time, so is this, and a busy
+    /// machine then does not change how many runs it gets.
+    pub fn elapsed(&self) -> Duration {
+        match self.limits.clock {
+            Clock::Wall => self.start.elapsed(),
+            Clock::Cpu => self.history().time_in_runs,
+        }
     }
 
     fn history(&self) -> MutexGuard<'_, History> {
@@ -104,18 +95,21 @@ impl Runner {
     /// Runs `call` even if it was run before, so that a random search makes other choices. A program that
     /// seeds its generator with the current second is made to wait for a new seed.
     pub fn again(&self, call: &Call) -> Result<Arc<RunOutput>> {
-        let asked = Instant::now();
+        let asked = self.elapsed();
         let is_a_repeat = !self.earlier(call).is_empty();
         let last_start = self.history().last_start;
         let needs_a_new_seed = is_a_repeat && self.program.facts().is_seeded_by_the_second;
         if needs_a_new_seed && let Some(last_start) = last_start {
             thread::sleep(SECOND.saturating_sub(last_start.elapsed()));
+            self.history().time_in_runs += SECOND;
         }
         let start = Instant::now();
         let run = Arc::new(RunOutput::capture(&self.program, call.clone(), self.limits.bounds())?);
+        self.history().time_in_runs += run.finished.time;
         self.remember(&run, start);
         if is_a_repeat && self.program.facts().uses_randomness {
-            self.history().time_in_repeats += asked.elapsed();
+            let time = self.elapsed() - asked;
+            self.history().time_in_repeats += time;
         }
         Ok(run)
     }
@@ -153,6 +147,8 @@ impl Runner {
             });
         }
         let runs: Vec<_> = runs.into_iter().collect::<Result<_>>()?;
+        self.history().time_in_runs +=
+            runs.iter().map(|run| run.finished.time).max().unwrap_or_default();
         runs.iter().filter(|run| run.ended_normally()).for_each(|run| self.remember(run, start));
         Ok(runs)
     }
@@ -166,7 +162,7 @@ impl Runner {
         let mut history = self.history();
         history.last_start = Some(start);
         if !run.was_stopped() {
-            history.longest_time = history.longest_time.max(run.finished.usage.wall_time);
+            history.longest_time = history.longest_time.max(run.finished.time);
         }
         let bytes = run.text.content().len();
         if history.kept_bytes + bytes <= MAX_KEPT_BYTES {
@@ -178,7 +174,8 @@ impl Runner {
     /// The call of a copy of the program in which `constant` is `size`, if that copy builds.
     pub fn call_of_copy(&self, constant: &SizeConstant, size: usize) -> Result<Option<Call>> {
         if !self.history().copies.contains_key(&size) {
-            let copy = match self.program.with_size(constant, size, self.limits.bounds()) {
+            let resized = |source: &Source| source.with_size(constant, size);
+            let copy = match self.program.with_source(resized, &self.limits) {
                 Err(BuildError::Stopped(error)) => return Err(error),
                 built => built.ok(),
             };
@@ -196,15 +193,15 @@ impl Runner {
     /// What is left of the one time limit that a program gets to show any answer.
     fn time_left(&self) -> Duration {
         let allowed = self.limits.timeout.saturating_add(self.history().time_in_repeats);
-        allowed.saturating_sub(self.start.elapsed())
+        allowed.saturating_sub(self.elapsed())
     }
 
     /// Whether the program has shown no answer, and another run would not fit in its time.
     pub fn is_out_of_time(&self) -> bool {
-        let time_left = self.time_left();
+        let (time_left, elapsed) = (self.time_left(), self.elapsed());
         let history = self.history();
         // Reading a long output takes time too, so the runs so far tell what the next will take.
         let runs = history.runs.values().map(Vec::len).sum::<usize>().max(1) as u32;
-        !history.has_answered && time_left <= history.longest_time.max(self.start.elapsed() / runs)
+        !history.has_answered && time_left <= history.longest_time.max(elapsed / runs)
     }
 }

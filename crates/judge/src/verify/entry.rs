@@ -1,6 +1,6 @@
 //! Turns a command or a source file into the runnable programs that `verify`, `grade` and `compare` judge.
 
-use queenlab_core::error::Result;
+use queenlab_core::error::{Error, Result};
 use queenlab_reader::contract;
 
 use super::contest::{self, Evidence};
@@ -8,7 +8,7 @@ use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers
 use crate::check::{Failure, FailureKind};
 use crate::formats::contests::Contest;
 use crate::formats::dimacs::header_in;
-use crate::process::CommandLine;
+use crate::process::{CommandLine, Ending};
 use crate::programs::source::{BuildError, Source};
 use crate::programs::{
     FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, file_stamps,
@@ -113,7 +113,7 @@ impl Subject {
             if let Some(runner) = earlier.take(function, &settings.limits) {
                 return Ok(Entry::new(runner, settings)?);
             }
-            let program = source.build(function, settings.limits.bounds())?;
+            let program = source.build(function, &settings.limits)?;
             Ok(Entry::new(runner_for(program.with_arguments(arguments), settings), settings)?)
         };
         let functions =
@@ -153,6 +153,17 @@ impl Subject {
 fn runner_for(program: Program, settings: &Settings<'_>) -> Runner {
     let program = program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
     Runner::new(program, settings.limits.clone())
+}
+
+/// Fails if the user's wrapper cannot run even a program that does nothing, and so would fail every program.
+fn require_a_working_wrapper(source: &Source, settings: &Settings<'_>) -> Result<()> {
+    let Ok(program) = source.smallest().build(None, &settings.limits) else { return Ok(()) };
+    let run = runner_for(program, settings).run(InputMode::Stdin, &[FIRST_PROBE])?;
+    if run.finished.ending == Ending::Exited(0) || run.was_stopped() {
+        return Ok(());
+    }
+    let cause = run.finished.error_summary();
+    Err(Error::Input(format!("the command of --wrap cannot run even an empty program: it {cause}")))
 }
 
 /// The functions of `source` that may get a generated caller. If the user has named one, it is the only one.
@@ -292,6 +303,9 @@ impl Entry {
             return Self::discover(runner.with_new_time(), settings)?.examine(settings);
         }
         if let Some(built) = &program.built {
+            if examination.failure.is_some() && program.is_wrapped() {
+                require_a_working_wrapper(&built.source, settings)?;
+            }
             // A script has no build step that would notice a missing library, so that shows only in a run's
             // errors.
             let run = examination.failure.as_ref().and_then(|failure| failure.run.as_ref());

@@ -1,6 +1,7 @@
 //! The result of examining a program: its verdict, what was tested, and the remarks for its author.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use queenlab_core::sys::wording::{joined, ranges};
 
@@ -9,6 +10,12 @@ use super::score::{self, CaseResult, ScoredCase};
 use crate::check::{Failure, FailureKind};
 use crate::formats::contests::Contest;
 use crate::programs::{Call, Program};
+
+/// A run that gave the right answer.
+pub struct RightRun {
+    pub call: Call,
+    pub time: Duration,
+}
 
 #[derive(Default)]
 pub struct Examination {
@@ -32,8 +39,10 @@ pub struct Examination {
     pub has_thin_evidence: bool,
     /// What the program was seen to do, such as counting or listing solutions.
     pub job: Option<Job>,
-    /// The sizes at which every answer was right, each with a call that can be repeated to time the program.
-    pub right_at: BTreeMap<usize, Call>,
+    /// The sizes at which every answer was right, each with its first run.
+    pub right_at: BTreeMap<usize, RightRun>,
+    /// The size at which the program was stopped, although it had answered the size before at once.
+    pub hangs_at: Option<usize>,
     /// Whether the program counts or lists all solutions, which is work that must grow with n.
     pub searches_everything: bool,
     pub has_fixed_size: bool,
@@ -60,7 +69,10 @@ impl Examination {
             // An unreadable case leaves the score open only if the program was right at some size. A program
             // that was never right is at fault whatever else it prints.
             _ if !self.right_at.is_empty() && self.has_an_unreadable_case() => None,
-            Some(_) => Some(score::share(&self.cases).min(MOST_WITH_A_FAILURE)),
+            Some(_) => {
+                let has_a_search = self.program.as_ref().is_none_or(|it| !it.facts().has_no_search);
+                Some(score::share(&self.cases, has_a_search).min(MOST_WITH_A_FAILURE))
+            }
         }
     }
 

@@ -1,15 +1,15 @@
 //! Rebuilds a C or C++ program with sanitizers, which stop it at the first out-of-bounds access and name the
 //! line.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use queenlab_core::error::Result;
+use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::pattern;
 
 use super::{Examination, Settings};
 use crate::check::FailureKind;
-use crate::process::{self, Bounds};
+use crate::process::{Bounds, Finished};
 use crate::programs::source::BuildError;
 use crate::programs::{Call, Program};
 
@@ -35,7 +35,7 @@ pub(super) fn add_findings(
     settings: &Settings<'_>,
 ) -> Result<()> {
     let calls: Vec<&Call> = match &examination.failure {
-        None => examination.right_at.values().collect(),
+        None => examination.right_at.values().map(|right| &right.call).collect(),
         Some(failure) if matches!(failure.kind, FailureKind::Wrong | FailureKind::Crash) => {
             failure.run.iter().filter(|run| !run.was_stopped()).map(|run| &run.call).collect()
         }
@@ -45,7 +45,7 @@ pub(super) fn add_findings(
     if calls.is_empty() || !source.has_sanitizers() {
         return Ok(());
     }
-    let checked = match program.with_sanitizers(settings.limits.bounds()) {
+    let checked = match program.with_sanitizers(&settings.limits) {
         Ok(checked) => checked,
         Err(BuildError::Rejected(_)) => return Ok(()),
         Err(BuildError::Stopped(error)) => return Err(error),
@@ -53,16 +53,21 @@ pub(super) fn add_findings(
 
     let files = joined(source.file_names().iter().map(|name| regex::escape(name)), "|");
     let source_line = pattern(&format!(r"(?:^|[\s/\\])({files}):(\d+)"));
-    let start = Instant::now();
+    let mut spent = Duration::ZERO;
     for call in calls {
-        let Some(timeout) = TIME.checked_sub(start.elapsed()) else { break };
+        let Some(timeout) = TIME.checked_sub(spent) else { break };
         let checked_call = checked.call_like(call);
         let mut command = checked.prepare(&checked_call);
         command.env("ASAN_OPTIONS", OPTIONS);
         // The sanitizers need extra memory, so the limit is doubled.
         let memory_bytes = settings.limits.memory_bytes.map(|bytes| 2 * bytes);
         let bounds = Bounds { timeout, memory_bytes, ..settings.limits.bounds() };
-        let stderr = process::run(command, checked_call.input.into(), bounds)?.stderr;
+        let Finished { stderr, time, .. } = match checked.run(command, &checked_call, bounds) {
+            // This computer lacks the extra memory, and the program's own runs have fitted.
+            Err(Error::Limit(_)) => break,
+            finished => finished?,
+        };
+        spent += time;
         if !pattern(INVALID_ACCESS).is_match(&stderr) {
             continue;
         }

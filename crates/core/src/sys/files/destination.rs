@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{atomic, folder_of, is_stream, unwritable};
+use super::{atomic, folder_of, unwritable};
 use crate::error::{Error, Result};
 use crate::sys::digest::short_digest;
 
@@ -157,11 +157,6 @@ impl Destination {
     pub fn write(&self, content: &str) -> Result<()> {
         // Check again, because a file may have appeared at the path while the work was running.
         Self::prepare(&self.path, self.kind, self.is_forced)?;
-        let content = self.kind.sealed(content);
-        if is_stream(&self.path) {
-            return fs::write(&self.path, content).map_err(unwritable(&self.path));
-        }
-        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        atomic::replace(&target, content.as_bytes()).map_err(unwritable(&self.path))
+        super::replace(&self.path, self.kind.sealed(content).as_bytes())
     }
 }

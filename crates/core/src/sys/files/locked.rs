@@ -63,13 +63,27 @@ impl LockedFile {
 
 /// A lock on a hidden file beside the real one, so that the lock survives when the real file is replaced. The
 /// system releases the lock when the process dies, and the next owner then reuses the hidden file.
-struct Lock {
+pub struct Lock {
     path: PathBuf,
     _file: File,
 }
 
 impl Lock {
+    /// Locks `path`, which need not exist. If another process has the lock, this waits for it.
+    pub fn wait_for(path: &Path) -> Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        Self::acquire(&target, path, |file| file.lock().map_err(TryLockError::Error))
+    }
+
     fn take(target: &Path, name: &Path) -> Result<Self> {
+        Self::acquire(target, name, File::try_lock)
+    }
+
+    fn acquire(
+        target: &Path,
+        name: &Path,
+        lock: impl Fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<Self> {
         let mut hidden = OsString::from(".");
         hidden.push(target.file_name().unwrap_or_default());
         hidden.push(".queenlab-lock");
@@ -79,7 +93,7 @@ impl Lock {
             let file = file.map_err(unwritable(name))?;
             // Other errors are ignored: they come from a file system without locks, as on some clusters.
             // Replacing the file is still atomic there.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            if let Err(TryLockError::WouldBlock) = lock(&file) {
                 let message = format!("{} is in use by another process", name.display());
                 return Err(Error::Input(message));
             }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 pub use destination::{Destination, Kind, require_distinct};
-pub use locked::LockedFile;
+pub use locked::{Lock, LockedFile};
 
 /// The name of `path` in messages, where `-` is called "standard input".
 pub fn name_of(path: &Path) -> String {
@@ -74,6 +74,27 @@ pub fn numbered(path: &Path, reusable: impl Fn(&Path) -> bool) -> PathBuf {
         candidate = path.with_file_name(format!("{stem}-{number}.{extension}"));
     }
     candidate
+}
+
+/// Writes `content` to `path`. If this fails, or the process dies, a regular file keeps its old content.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
+    if is_stream(path) {
+        return fs::write(path, content).map_err(unwritable(path));
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    atomic::replace(&target, content).map_err(unwritable(path))
+}
+
+/// The folder for the earlier versions of `path`, such as `grades.csv.backups`.
+pub fn backups_of(path: &Path) -> PathBuf {
+    path.with_added_extension("backups")
+}
+
+/// Keeps `content`, which `path` is about to lose, as the next numbered file among its backups.
+pub fn back_up(path: &Path, content: &[u8]) -> Result<()> {
+    let first = backups_of(path).join(path.file_name().unwrap_or_default());
+    replace(&numbered(&first, |backup| fs::read(backup).is_ok_and(|it| it == content)), content)
 }
 
 /// The paths of the entries of `folder`, sorted by name, without hidden files.

@@ -8,22 +8,20 @@
 
 mod naming;
 mod store;
-mod student;
 mod unpack;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::decode;
 use queenlab_core::sys::wording::printable;
 
-use crate::programs::source;
-pub(super) use naming::id_in;
+use crate::gradebook::{Given, Student};
 use naming::{System, Upload};
 pub use store::name_of;
 use store::{Store, StoredFile, TopLevel};
-pub use student::Student;
 pub(super) use unpack::{Unpacked, display_name};
 
 /// The most bytes that are read of a receipt, the text file that Blackboard adds to each attempt. It has only
@@ -31,19 +29,18 @@ pub(super) use unpack::{Unpacked, display_name};
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
 
 /// What one student has handed in.
-#[derive(Default)]
 pub struct HandIn {
     pub student: Student,
+    /// Set if the teacher has given these files with `--as`.
+    pub given: Option<Given>,
+    store: Arc<Store>,
     files: Vec<StoredFile>,
     /// The files that a newer upload has replaced.
     superseded: Vec<PathBuf>,
-    /// Set if the hand-in is a single source file among those of other students. Such a file is read in
-    /// place, not copied to a scratch folder.
-    loose_source: Option<PathBuf>,
 }
 
 pub struct Download {
-    store: Store,
+    store: Arc<Store>,
     /// The name of the course system that the download comes from, if the file names reveal it.
     pub system: Option<&'static str>,
     pub hand_ins: Vec<HandIn>,
@@ -68,6 +65,7 @@ impl Download {
             (folder_name, top_level) = (name, inner);
         }
         let system = naming::system_of(&folder_name, &top_level);
+        let store = Arc::new(store);
         let mut download =
             Self { store, system: system.map(System::name), hand_ins: vec![], strays: vec![] };
         download.group_by_student(top_level, system, &folder_name);
@@ -79,25 +77,15 @@ impl Download {
         Ok(download)
     }
 
-    /// The file, folder or zip at `path` as the hand-in of one `student`.
-    pub fn from_student(path: &Path, student: Student, excluded: &[&Path]) -> Result<Self> {
-        let (store, files) = if path.is_dir() {
-            Store::from_contents(path, excluded)?
-        } else {
-            Store::from_entry(path)?
-        };
-        let hand_ins = vec![HandIn::from_files(student, files)];
-        Ok(Self { store, system: None, hand_ins, strays: Vec::new() })
-    }
-
     /// Divides the entries at the top of the download into one hand-in for each student, and the stray files.
     fn group_by_student(&mut self, top_level: TopLevel, system: Option<System>, folder_name: &str) {
         let repositories = naming::logins(folder_name, &top_level);
         let mut uploads: BTreeMap<String, Vec<(Upload, Vec<StoredFile>)>> = BTreeMap::new();
+        let mut by_name = naming::uploads_in(&top_level);
         for (name, files) in top_level {
             let is_a_file = files.iter().all(StoredFile::is_a_top_level_file);
             let is_a_stray = system.is_some() && is_a_file && !files[0].could_hold_a_program();
-            match naming::upload_of(&name).filter(|upload| Some(upload.system) == system) {
+            match by_name.remove(&name).filter(|upload| Some(upload.system) == system) {
                 Some(upload) => {
                     uploads.entry(upload.owner.clone()).or_default().push((upload, files))
                 }
@@ -107,7 +95,7 @@ impl Download {
                     let student =
                         Student { name: printable(&name), id: printable(&id), is_late: false };
                     let files = if is_a_file { files } else { renamed(files, None) };
-                    self.hand_ins.push(HandIn::from_files(student, files));
+                    self.hand_ins.push(HandIn::new(student, &self.store, files));
                 }
             }
         }
@@ -130,7 +118,7 @@ impl Download {
             let last_attempt = uploads.iter().map(|(upload, _)| upload.order).max();
             uploads.retain(|(upload, _)| Some(upload.order) == last_attempt);
         }
-        let mut hand_in = HandIn { student, ..HandIn::default() };
+        let mut hand_in = HandIn::new(student, &self.store, Vec::new());
         uploads.sort_by_key(|(upload, _)| std::cmp::Reverse(upload.order));
         let mut names_taken = Vec::new();
         for (upload, files) in uploads {
@@ -157,13 +145,18 @@ impl Download {
 }
 
 impl HandIn {
-    fn from_files(student: Student, files: Vec<StoredFile>) -> Self {
-        let loose_source = match &files[..] {
-            [file] if file.path.len() == 1 => file.on_disk().filter(|path| source::is_source(path)),
-            _ => None,
+    fn new(student: Student, store: &Arc<Store>, files: Vec<StoredFile>) -> Self {
+        Self { student, given: None, store: Arc::clone(store), files, superseded: Vec::new() }
+    }
+
+    /// The file, folder or zip at `path` as the hand-in of `student`.
+    pub fn read(path: &Path, student: Student, excluded: &[&Path]) -> Result<Self> {
+        let (store, files) = if path.is_dir() {
+            Store::from_contents(path, excluded)?
+        } else {
+            Store::from_entry(path)?
         };
-        let loose_source = loose_source.map(PathBuf::from);
-        Self { student, files, superseded: Vec::new(), loose_source }
+        Ok(Self::new(student, &Arc::new(store), files))
     }
 }
 

@@ -1,24 +1,30 @@
 //! The names that course systems give to the files of a download.
 //!
 //! The patterns for Moodle, Canvas and GitHub Classroom follow the source code of those systems:
-//! `mod_assign\downloader`, `ContentZipper` and `gh classroom clone`. The pattern for Blackboard follows
+//! `mod_assign\downloader`, `ContentZipper`, `QuizSubmissionZipper` and `gh classroom clone`. The pattern for Blackboard follows
 //! public scripts that read its downloads.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use queenlab_core::sys::wording::printable;
 use queenlab_reader::static_patterns;
+use regex::Regex;
 
 use super::store::{StoredFile, TopLevel};
-use super::student::Student;
+use crate::gradebook::Student;
 
 static_patterns! {
     flags = "";
     MOODLE = r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z0-9]+_?(?<file>.+)?$";
     CANVAS = r"(?x)^(?:(?<name>[^\p{Lu}]*?)_)??(?<late>LATE_|late_)?(?<id>\d+|anon_[[:alnum:]]{5})_
         (?:(?<order>\d{2,})_(?<file>.+)|(?<page>(?:text|link)\.html))$";
-    CANVAS_SUFFIX = r"-\d+((?:\.\w+){1,2})$";
-    BLACKBOARD = r"^(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$";
+    /// A group whose name ends in a number, such as `Team_1`.
+    CANVAS_GROUP = r"^(?<name>[^\p{Lu}]*?_\d+)_(?<id>\d+)_(?:(?<order>\d{2,})_(?<file>.+)|(?<page>(?:text|link)\.html))$";
+    CANVAS_QUIZ = r"^(?<name>[^\p{Lu}]*?)(?<id>\d+)_question_\d+_(?<order>\d+)_(?<file>.+)$";
+    /// Canvas numbers a name that was uploaded before, and from the eighth time on adds a UUID.
+    CANVAS_SUFFIX = r"-(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|\d+)((?:\.\w+){1,2})$";
+    /// The word before the date is "attempt" in the language of the course.
+    BLACKBOARD = r"^(?<id>.+?)_[^_\d]+_(?<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$";
     BLACKBOARD_NAME_LINE = r"^[^:\n]+: *(.+?) *\(([^()\n]+)\)";
 }
 
@@ -65,10 +71,48 @@ impl Upload {
 }
 
 pub(super) fn upload_of(name: &str) -> Option<Upload> {
-    let forms =
-        [(System::Moodle, &MOODLE), (System::Blackboard, &BLACKBOARD), (System::Canvas, &CANVAS)];
-    let (system, found) =
-        forms.iter().find_map(|(system, form)| Some((*system, form.captures(name)?)))?;
+    let forms = [
+        (System::Moodle, &MOODLE),
+        (System::Blackboard, &BLACKBOARD),
+        (System::Canvas, &CANVAS_QUIZ),
+        (System::Canvas, &CANVAS),
+    ];
+    forms.iter().find_map(|(system, form)| read_upload(name, *system, form))
+}
+
+/// The upload that each name in `top_level` stands for.
+pub(super) fn uploads_in(top_level: &TopLevel) -> BTreeMap<String, Upload> {
+    let mut uploads: BTreeMap<_, _> =
+        top_level.keys().filter_map(|name| Some((name.clone(), upload_of(name)?))).collect();
+    // `team_1_17_905_a.py` could also be the file `905_a.py` of the user 1. It is a group's if other names
+    // start with `team` and another number.
+    let groups: Vec<_> = top_level
+        .keys()
+        .filter_map(|name| Some((name, read_upload(name, System::Canvas, &CANVAS_GROUP)?)))
+        .collect();
+    let late = uploads.values().filter(|upload| upload.student.is_late);
+    let group_names: BTreeSet<_> = groups
+        .iter()
+        .map(|(_, group)| group)
+        .chain(late)
+        .map(|it| it.student.name.clone())
+        .collect();
+    let without_number =
+        |name: &str| name.trim_end_matches(|it: char| it.is_ascii_digit()).to_string();
+    for (name, group) in groups {
+        let start = without_number(&group.student.name);
+        let is_canvases = uploads.get(name).is_some_and(|upload| upload.system == System::Canvas);
+        if is_canvases
+            && group_names.iter().filter(|other| without_number(other) == start).count() > 1
+        {
+            uploads.insert(name.clone(), group);
+        }
+    }
+    uploads
+}
+
+fn read_upload(name: &str, system: System, form: &Regex) -> Option<Upload> {
+    let found = form.captures(name)?;
     let part = |name: &str| found.name(name).map(|part| part.as_str().to_string());
     let id = printable(&part("id").unwrap_or_default());
     let name =
@@ -84,16 +128,10 @@ pub(super) fn upload_of(name: &str) -> Option<Upload> {
     })
 }
 
-/// The student's id in the `name` of a Moodle folder. A stored gradebook may have such a folder name in its
-/// `name` column, and no id.
-pub(in crate::grade) fn id_in(name: &str) -> Option<String> {
-    upload_of(name).filter(|upload| upload.system == System::Moodle).map(|upload| upload.student.id)
-}
-
 /// The course system that the names in `top_level` come from. `top_level` is the content of a folder named
 /// `folder_name`.
 pub(super) fn system_of(folder_name: &str, top_level: &TopLevel) -> Option<System> {
-    let uploads: Vec<_> = top_level.keys().filter_map(|name| upload_of(name)).collect();
+    let uploads: Vec<_> = uploads_in(top_level).into_values().collect();
     if let Some(upload) = uploads.iter().find(|upload| upload.system != System::Canvas) {
         return Some(upload.system);
     }
@@ -164,6 +202,8 @@ mod tests {
             ("leeann_17_905_8_20_queens.py", "leeann|17|false|8_20_queens.py"),
             ("van_leeann_LATE_17_905_Main-2.java", "van_leeann|17|true|Main-2.java"),
             ("LATE_anon_x7Kp2_905_a.c", "anon_x7Kp2|anon_x7Kp2|true|a.c"),
+            ("lee_ann17_question_4_905_a_1.c", "lee_ann|17|false|a_1.c"),
+            ("Lab_alee_poging_2026-03-01-10-00-00_a.c", "Lab_alee|Lab_alee|false|a.c"),
             ("李安_17_text.html", "李安|17|false|text.html"),
             ("Lab_3_alee_attempt_2026-03-01-10-00-00_a.c", "Lab_3_alee|Lab_3_alee|false|a.c"),
         ] {

@@ -6,12 +6,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use oem_cp::code_table::DECODING_TABLE_CP850;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::decode;
 use queenlab_core::sys::files;
 use zip::ZipArchive;
 
-use crate::formats::gradebook::FEEDBACK;
+use crate::gradebook::FEEDBACK;
 use crate::programs::source;
 
 /// Folders are listed only to this depth, which no real project exceeds.
@@ -54,8 +55,9 @@ impl StoredFile {
         !self.is_a_top_level_file() || is_zip(self.name()) || source::is_source(&self.safe_path())
     }
 
-    pub fn on_disk(&self) -> Option<&Path> {
-        if let Location::Disk(path) = &self.location { Some(path) } else { None }
+    /// Whether this is a file that the student may have written.
+    pub fn is_wanted(&self) -> bool {
+        !self.is_folder() && !self.path.iter().any(|name| is_ignored(name))
     }
 
     /// The relative path to unpack the file to. Its names are valid on every file system, and cannot lead out
@@ -78,8 +80,18 @@ pub(super) fn is_hidden(name: &str) -> bool {
 }
 
 /// Whether a folder of this name, within a hand-in, holds nothing that the student wrote.
-pub(super) fn is_ignored(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     is_hidden(name) || source::is_tool_folder(name)
+}
+
+/// A name that Windows has written into a zip in Western Europe or the Americas. It uses the code page of DOS
+/// for that, which `decode` does not know. Such a name is mostly ASCII, and the rest are letters.
+fn from_western_windows(raw: &[u8]) -> Option<String> {
+    let name = oem_cp::decode_string_complete_table(raw, &DECODING_TABLE_CP850);
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    let (plain, accented): (Vec<_>, Vec<_>) = stem.chars().partition(char::is_ascii);
+    let is_western = accented.iter().all(|it| it.is_alphabetic()) && accented.len() < plain.len();
+    (is_western && str::from_utf8(raw).is_err()).then_some(name)
 }
 
 /// The last component of `path`. For a path such as `.`, it is the name of the folder that the path stands
@@ -171,7 +183,7 @@ impl Lister {
     /// Decodes the file name in `raw`. If different bytes decode to the same text, the later name gets a
     /// number in front, so that the two files stay distinct.
     fn decode(&mut self, raw: &[u8]) -> String {
-        let name = decode(raw).into_owned();
+        let name = from_western_windows(raw).unwrap_or_else(|| decode(raw).into_owned());
         let spellings = self.spellings.entry(name.clone()).or_default();
         let earlier = spellings.iter().take_while(|spelling| *spelling != raw).count();
         if earlier == spellings.len() {

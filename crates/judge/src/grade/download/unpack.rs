@@ -1,6 +1,7 @@
 //! Copying one student's files to a scratch folder, and opening the zips among them.
 
 use std::fs;
+use std::io::ErrorKind::{AlreadyExists, InvalidFilename, NotADirectory};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,12 +9,12 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::digest::{sha256_hex, short_digest};
 use queenlab_core::sys::wording::{joined, quoted};
 
+use super::HandIn;
 use super::store::{self, Store, StoredFile};
-use super::{Download, HandIn};
-use crate::programs::source::{self, Candidate, Source};
+use crate::process::Scratch;
+use crate::programs::source::{self, Candidate, MAX_FILES, Source};
 
-/// The limits of one hand-in. Folders that are skipped, such as `.git`, do not count towards them.
-const MAX_FILES: usize = 2000;
+/// The limits of one hand-in, besides `MAX_FILES`. Folders that are skipped, such as `.git`, do not count.
 const MAX_BYTES: u64 = 200_000_000;
 const MAX_NESTED_ZIPS: usize = 3;
 
@@ -27,28 +28,31 @@ pub(in crate::grade) struct Unpacked {
     pub digest: String,
 }
 
-impl Download {
-    /// Unpacks `hand_in` and finds its programs. An [`Error::Input`] says why its files cannot be read or
-    /// unpacked.
-    pub(in crate::grade) fn unpack(&self, hand_in: &HandIn) -> Result<Unpacked> {
+impl HandIn {
+    /// A digest of the names and contents of all files, which shows whether the hand-in has changed.
+    pub fn digest(&self) -> String {
+        let mut room = MAX_BYTES;
+        let mut parts = Vec::new();
+        for file in self.files.iter().filter(|file| file.is_wanted()) {
+            // A file that is too large or cannot be read gets the hand-in no score, which is never reused.
+            let content = self.store.read(file, room).unwrap_or_default();
+            room -= content.len() as u64;
+            parts.extend([file.path.join("/"), sha256_hex([content])]);
+        }
+        short_digest(parts)
+    }
+
+    /// Unpacks the hand-in and finds its programs. Even a single file is copied, so that it cannot import
+    /// those of other students beside it. An [`Error::Input`] says why the files cannot be read or unpacked.
+    pub(in crate::grade) fn unpack(&self) -> Result<Unpacked> {
         let mut unpacker = Unpacker::new()?;
-        let mut candidates = match &hand_in.loose_source {
-            Some(path) => {
-                let without_folder = |error| without_path(error, path.parent().unwrap_or(path));
-                let source = Source::read(path).map_err(without_folder)?;
-                let path = hand_in.files[0].safe_path();
-                unpacker.paths.push(path.clone());
-                vec![Candidate { path, source, whole_project: None, is_secondary: false }]
-            }
-            None => {
-                unpacker.add(&self.store, &hand_in.files, Path::new(""), 0)?;
-                let root = unpacker.scratch.path();
-                source::candidates_in(root).map_err(|error| without_path(error, root))?
-            }
-        };
+        unpacker.add(&self.store, &self.files, Path::new(""), 0)?;
+        let root = unpacker.scratch.path();
+        let mut candidates =
+            source::candidates_in(root).map_err(|error| without_path(error, root))?;
         for candidate in &mut candidates {
             candidate.is_secondary |=
-                hand_in.superseded.iter().any(|older| candidate.path.starts_with(older));
+                self.superseded.iter().any(|older| candidate.path.starts_with(older));
         }
         let sources =
             candidates.iter().flat_map(|found| found.whole_project.iter().chain([&found.source]));
@@ -72,9 +76,6 @@ pub(in crate::grade) fn display_name(relative: &Path) -> String {
 fn without_path(error: Error, folder: &Path) -> Error {
     let Error::Input(cause) = error else { return error };
     let folder = folder.display().to_string();
-    if folder.is_empty() {
-        return Error::Input(cause);
-    }
     let cause = cause.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "");
     match cause.strip_prefix(&format!("{folder} ")) {
         Some(rest) => Error::Input(format!("it {rest}")),
@@ -83,7 +84,7 @@ fn without_path(error: Error, folder: &Path) -> Error {
 }
 
 struct Unpacker {
-    scratch: tempfile::TempDir,
+    scratch: Scratch,
     paths: Vec<PathBuf>,
     digests: Vec<String>,
     /// The number of files so far, and the sum of their declared sizes, including those in nested zips.
@@ -93,7 +94,7 @@ struct Unpacker {
 
 impl Unpacker {
     fn new() -> Result<Self> {
-        let scratch = source::scratch_folder()?;
+        let scratch = Scratch::new()?;
         Ok(Self { scratch, paths: Vec::new(), digests: Vec::new(), files: 0, bytes: 0 })
     }
 
@@ -111,10 +112,7 @@ impl Unpacker {
             let entry = quoted(&file.path.join("/"));
             return refuse(format!("the entry {entry} would leave its folder"));
         }
-        let is_wanted = |file: &&StoredFile| {
-            !file.is_folder() && !file.path.iter().any(|name| store::is_ignored(name))
-        };
-        let wanted: Vec<_> = files.iter().filter(is_wanted).collect();
+        let wanted: Vec<_> = files.iter().filter(|file| file.is_wanted()).collect();
         // The limits are checked before anything is unpacked, so that a refusal is quick.
         self.files += wanted.len();
         self.bytes = wanted.iter().fold(self.bytes, |sum, file| sum.saturating_add(file.bytes));
@@ -134,7 +132,11 @@ impl Unpacker {
                 return refuse(format!("{name} is larger than its archive says"));
             }
             if !store::is_zip(file.name()) {
-                self.write(&relative, &content).map_err(unreadable)?;
+                // Any other error is this computer's, such as a full disk.
+                self.write(&relative, &content).map_err(|cause| match cause.kind() {
+                    AlreadyExists | NotADirectory | InvalidFilename => unreadable(cause),
+                    _ => Error::io("write in the temporary folder")(cause),
+                })?;
             } else if zips == MAX_NESTED_ZIPS {
                 return refuse(format!("its zips are nested more than {MAX_NESTED_ZIPS} deep"));
             } else {

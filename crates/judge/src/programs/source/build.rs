@@ -9,9 +9,9 @@ use queenlab_reader::ranking::prefer;
 use super::built::{BuildError, Built, Toolchain};
 use super::compilers::Builder;
 use super::language::Language;
-use super::{Facts, Source, SourceFile, facts, functions, scratch_folder};
-use crate::process::{Bounds, CommandLine};
-use crate::programs::Program;
+use super::{Facts, Source, SourceFile, facts, functions, installation};
+use crate::process::{CommandLine, Sandbox, Scratch};
+use crate::programs::{Limits, Program};
 
 impl Source {
     /// The functions that a generated caller could call. A `wanted` name is matched without regard to case
@@ -48,22 +48,19 @@ impl Source {
         self.code_files().any(|file| self.has_main(file))
     }
 
-    /// Builds the program as it is written, or with a generated caller for `function`. `bounds` are the
-    /// limits within which the program will later run.
-    pub fn build(&self, function: Option<&str>, bounds: Bounds<'_>) -> Result<Program, BuildError> {
+    /// Builds the program as it is written, or with a generated caller for `function`. `limits` are
+    /// those within which the program will later run.
+    pub fn build(&self, function: Option<&str>, limits: &Limits) -> Result<Program, BuildError> {
         let mut broken = Vec::new();
         for tool in self.language.tools(&self.variables)? {
-            let failure = match self.build_with(&tool, function, false, bounds) {
+            let failure = match self.build_with(&tool, function, false, limits) {
                 Err(failure @ (BuildError::Rejected(_) | BuildError::Stopped(Error::Input(_)))) => {
                     failure
                 }
                 built => return built,
             };
             // The source is at fault only if the same tool builds a program that is known to be right.
-            let (name, text) = self.language.smallest_program();
-            let files = vec![SourceFile { path: name.into(), content: text.into() }];
-            let smallest = Self { files, named: None, ..self.clone() };
-            match smallest.build_with(&tool, None, false, bounds) {
+            match self.smallest().build_with(&tool, None, false, limits) {
                 Ok(_) => return Err(failure),
                 Err(BuildError::Rejected(rejection)) => {
                     broken.push(joined(rejection.lines().take(2), ": "))
@@ -73,18 +70,28 @@ impl Source {
             }
         }
         let (language, errors) = (self.language, broken.join("; "));
-        let cause =
+        let mut cause =
             format!("no toolchain for {language} works, even on an empty program: {errors}");
+        if limits.sandbox.as_deref().is_some_and(Sandbox::is_confined) {
+            cause += "; if it needs files outside its own folders, see --unconfined";
+        }
         Err(Error::Input(cause).into())
+    }
+
+    /// A program in the same language that does nothing, and that every working toolchain builds.
+    pub(crate) fn smallest(&self) -> Self {
+        let (name, text) = self.language.smallest_program();
+        let files = vec![SourceFile { path: name.into(), content: text.into() }];
+        Self { files, named: None, ..self.clone() }
     }
 
     /// Builds the program with sanitizers, which check every access to an array. Not every compiler has them.
     pub(crate) fn build_with_sanitizers(
         &self,
         function: Option<&str>,
-        bounds: Bounds<'_>,
+        limits: &Limits,
     ) -> Result<Program, BuildError> {
-        self.build_with(&self.language.tools(&self.variables)?[0], function, true, bounds)
+        self.build_with(&self.language.tools(&self.variables)?[0], function, true, limits)
     }
 
     fn build_with(
@@ -92,18 +99,26 @@ impl Source {
         tool: &CommandLine,
         function: Option<&str>,
         sanitizes: bool,
-        bounds: Bounds<'_>,
+        limits: &Limits,
     ) -> Result<Program, BuildError> {
         let text = joined(self.code_files().map(SourceFile::text), "\n");
+        let (tool, sandbox) = match &limits.sandbox {
+            Some(sandbox) => {
+                let (tool, sandbox) = installation::admit(tool, self.language, sandbox)?;
+                (tool, Some(Arc::new(sandbox)))
+            }
+            None => (tool.clone(), None),
+        };
         let built = Built {
-            scratch: Arc::new(scratch_folder()?),
+            scratch: Arc::new(Scratch::new()?),
+            sandbox,
             source: Arc::new(self.clone()),
             called_function: function.map(Into::into),
-            facts: Facts::new(&text, &self.all_code(), self.language),
+            facts: Facts::new(&text, &self.all_code()),
             toolchain: Toolchain { language: self.language, tool: tool.clone(), flags: Vec::new() },
             notes: Vec::new(),
         };
-        let mut builder = Builder { source: self, tool: tool.clone(), built, sanitizes, bounds };
+        let mut builder = Builder { source: self, tool, built, sanitizes, limits };
         let command = builder.build(self.start_file(function)?, function);
         if let Err(BuildError::Rejected(rejection)) = &command {
             builder.rule_out_an_old_compiler(rejection)?;

@@ -1,17 +1,17 @@
 //! What a build leaves: a scratch folder with a program, or the reason why there is none.
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
-use tempfile::TempDir;
 
 use super::language::Language;
 use super::{Facts, Source};
-use crate::process::{self, Bounds, CommandLine};
+use crate::process::{self, Bounds, CommandLine, Finished, Sandbox, Scratch};
 
 const VERSION_TIME: Duration = Duration::from_secs(30);
 const VERSION_BYTES: usize = 1 << 16;
@@ -55,7 +55,9 @@ impl From<Error> for BuildError {
 /// last clone of this value is dropped.
 #[derive(Clone)]
 pub struct Built {
-    pub(super) scratch: Arc<TempDir>,
+    pub scratch: Arc<Scratch>,
+    /// The sandbox of a hand-in, with its toolchain.
+    pub sandbox: Option<Arc<Sandbox>>,
     pub source: Arc<Source>,
     pub called_function: Option<String>,
     pub facts: Facts,
@@ -65,11 +67,27 @@ pub struct Built {
 }
 
 impl Built {
-    /// The folder in which the program is built and run. It lies two levels below the scratch folder, so that
-    /// a careless `../` in the program stays within the scratch folder.
+    /// The folder in which the program is built and run.
     pub fn folder(&self) -> PathBuf {
-        self.scratch.path().join("own").join("work")
+        self.scratch.work()
     }
+}
+
+/// Runs `command` in `scratch`, and in the `sandbox` if there is one.
+pub(crate) fn run_in(
+    scratch: &Scratch,
+    sandbox: Option<&Sandbox>,
+    mut command: Command,
+    input: Vec<u8>,
+    bounds: Bounds<'_>,
+) -> Result<Finished> {
+    // Matplotlib would otherwise show its plots, and wait until someone closes them.
+    command.env("MPLBACKEND", "Agg");
+    if let Some(sandbox) = sandbox {
+        return sandbox.run(command, scratch, input, bounds);
+    }
+    command.current_dir(scratch.work()).env("TMPDIR", scratch.work());
+    process::run(command, input, bounds)
 }
 
 /// The compiler or interpreter of a program, and those flags that can change its speed.
@@ -91,11 +109,18 @@ impl Toolchain {
     /// The first line that the tool prints when it is asked for its version.
     pub(super) fn version_line(&self) -> Result<Option<String>> {
         let flag = if self.language == Language::Go { "version" } else { "--version" };
-        let command = self.tool.clone().with_arguments([flag]).to_command();
-        let context = Context::new().with_timeout(VERSION_TIME);
-        let finished =
-            process::run(command, Vec::new(), Bounds::from_context(&context, VERSION_BYTES))?;
-        let version = String::from_utf8_lossy(&finished.stdout) + finished.stderr.as_str();
-        Ok(version.trim().lines().next().map(Into::into))
+        Ok(ask(&self.tool, &[flag])?.trim().lines().next().map(Into::into))
     }
+}
+
+/// All that `tool` prints when it is run with these `arguments`, which ask about the tool itself.
+pub(super) fn ask(tool: &CommandLine, arguments: &[&str]) -> Result<String> {
+    let mut command = tool.clone().with_arguments(arguments.iter().copied()).to_command();
+    // The current folder may hold students' files, which Python would import in place of its own.
+    let empty = Scratch::new()?;
+    command.current_dir(empty.path());
+    let context = Context::new().with_timeout(VERSION_TIME);
+    let finished =
+        process::run(command, Vec::new(), Bounds::from_context(&context, VERSION_BYTES))?;
+    Ok(format!("{}{}", String::from_utf8_lossy(&finished.stdout), finished.stderr))
 }

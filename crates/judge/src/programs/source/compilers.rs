@@ -12,8 +12,9 @@ use queenlab_reader::static_patterns;
 
 use super::built::Rejection;
 use super::language::Language;
-use super::{BuildError, Built, Source, SourceFile, callers, facts, functions};
-use crate::process::{self, Bounds, CommandLine, Ending};
+use super::{BuildError, Built, Source, SourceFile, callers, facts, functions, run_in};
+use crate::process::{Bounds, CommandLine, Ending};
+use crate::programs::Limits;
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
 const BUILD_MEMORY: u64 = 4 << 30;
@@ -96,7 +97,7 @@ pub(super) struct Builder<'a> {
     pub tool: CommandLine,
     pub built: Built,
     pub sanitizes: bool,
-    pub bounds: Bounds<'a>,
+    pub limits: &'a Limits,
 }
 
 impl Builder<'_> {
@@ -156,15 +157,19 @@ impl Builder<'_> {
         tool: &CommandLine,
         arguments: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<(), BuildError> {
-        let mut command = tool.clone().with_arguments(arguments).to_command();
-        command.current_dir(self.built.folder());
+        let command = tool.clone().with_arguments(arguments).to_command();
         let bounds = Bounds {
             timeout: BUILD_TIME,
             output_bytes: BUILD_OUTPUT_BYTES,
             memory_bytes: Some(BUILD_MEMORY),
-            cancel: self.bounds.cancel,
+            ..self.limits.bounds()
         };
-        let finished = process::run(command, Vec::new(), bounds)?;
+        let mut sandbox = self.built.sandbox.as_deref().cloned();
+        if self.source.language == Language::Go {
+            // With an empty cache, Go would compile its standard library again for every hand-in.
+            sandbox = sandbox.map(|sandbox| sandbox.with_build_cache("GOCACHE"));
+        }
+        let finished = run_in(&self.built.scratch, sandbox.as_ref(), command, Vec::new(), bounds)?;
         if finished.ending == Ending::Exited(0) {
             return Ok(());
         }

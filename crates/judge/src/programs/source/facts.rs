@@ -1,10 +1,6 @@
 //! Facts about a program that are read from its source. They come from regular expressions and not from a
 //! parser, so each is only a first guess.
 
-use std::collections::BTreeSet;
-
-use queenlab_core::board::published::published_count;
-use queenlab_core::board::{Problem, Solution, validate};
 use queenlab_reader::patterns::pattern;
 use regex::Regex;
 
@@ -29,17 +25,13 @@ pub struct Facts {
     pub is_seeded_by_the_second: bool,
     pub uses_threads: bool,
     pub opens_a_window: bool,
-    /// Whether the source has several of the published counts outside its comments.
-    pub has_published_counts: bool,
-    /// Whether the source has solutions of several sizes outside its comments.
-    pub has_stored_solutions: bool,
     /// Whether the source has no loop, branch or comparison, and so cannot be searching for anything.
     pub has_no_search: bool,
 }
 
 impl Facts {
     /// The facts about the source `text`. `code` is the same text without comments and strings.
-    pub(super) fn new(text: &str, code: &str, language: Language) -> Self {
+    pub(super) fn new(text: &str, code: &str) -> Self {
         // This matches the declaration of a size option with Python's argparse or click, or with Go's flag
         // package.
         let option = pattern(
@@ -57,11 +49,6 @@ impl Facts {
         let arguments = parameter.filter(|name| *name != "void").unwrap_or("argv");
         let code = main.replace_all(code, "");
         let has = |source: &str| pattern(source).is_match(&code);
-        // A table of stored answers may be written in strings, so only the comments are removed here.
-        let without_comments =
-            comments_and_strings(language).replace_all(text, |found: &regex::Captures<'_>| {
-                if found.name("comment").is_some() { " ".into() } else { found[0].to_string() }
-            });
         Self {
             ignores_standard_input: !has(
                 r"scanf|\bw?cin\b|input\b|Scanner|Reader|(?i:stdin|read_?ln|read_?line)|System\.(in|console)\b|\.F?[Ss]can|getc(har)?\b|gets\b|\bf?read\s*\(|readFile|prompt|\bopen\s*\(\s*0",
@@ -78,8 +65,6 @@ impl Facts {
             uses_threads: uses_openmp(&code)
                 || has(r"(?i:thread)|\bgo (func|\w+\()|ExecutorService|\.parallel"),
             opens_a_window: has(r"\b([Tt]kinter|pygame|turtle|javax\.swing|javafx)\b"),
-            has_published_counts: has_published_counts(&without_comments),
-            has_stored_solutions: has_stored_solutions(&without_comments),
             has_no_search: !has(r"\b(if|for|while|loop|match|switch)\b|[!=]=|\?|=>"),
         }
     }
@@ -89,38 +74,20 @@ impl Facts {
     }
 }
 
-/// Whether `text` has the counts of n = 4 to 8, or any three from n = 7 on. One or two
-/// may be the size of an array or a quick test of the program's own.
-fn has_published_counts(text: &str) -> bool {
-    let numbers: BTreeSet<u128> = pattern(r"\b(\d[\d_]*)[uUlL]*\b")
-        .captures_iter(text)
-        .filter_map(|found| found[1].replace('_', "").parse().ok())
-        .collect();
-    let has_count_of =
-        |size| published_count(&Problem::open(size)).is_some_and(|count| numbers.contains(&count));
-    (4..=8).all(has_count_of) || (7..=27).filter(|&size| has_count_of(size)).count() >= 3
-}
-
-/// Whether `text` has lists of columns that solve three different sizes. One or two may be examples.
-fn has_stored_solutions(text: &str) -> bool {
-    let size_solved_by = |list: regex::Match<'_>| {
-        let numbers = list.as_str().split(|character: char| !character.is_ascii_digit());
-        let numbers: Vec<_> = numbers.filter_map(|number| number.parse::<usize>().ok()).collect();
-        let origin = *numbers.iter().min()?;
-        let columns = numbers.iter().map(|number| number - origin).collect();
-        let size = numbers.len();
-        validate(&Problem::open(size), &Solution::new(columns)).is_ok().then_some(size)
-    };
-    let lists = pattern(r"\d+(?:[,\s]+\d+){3,}");
-    lists.find_iter(text).filter_map(size_solved_by).collect::<BTreeSet<_>>().len() >= 3
-}
-
 fn comments_and_strings(language: Language) -> Regex {
     let others = match language {
         Language::Python => r#"(?s)(?<comment>""".*?"""|'''.*?'''|#[^\n]*)|'(?:[^'\\\n]|\\.)*'"#,
         _ => r"(?s)(?<comment>/\*.*?\*/|//[^\n]*)|'(?:[^'\\\n]|\\.)'",
     };
     pattern(&format!(r#"{others}|"(?:[^"\\\n]|\\.)*""#))
+}
+
+/// `text` with a space for each comment.
+pub(super) fn without_comments(text: &str, language: Language) -> String {
+    let space_or_string = |found: &regex::Captures<'_>| {
+        if found.name("comment").is_some() { " ".into() } else { found[0].to_string() }
+    };
+    comments_and_strings(language).replace_all(text, space_or_string).into_owned()
 }
 
 /// `text` with its comments and strings replaced by spaces, so that the remaining code keeps its byte

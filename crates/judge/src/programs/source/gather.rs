@@ -11,8 +11,8 @@ use queenlab_reader::patterns::pattern;
 use super::language::Language;
 use super::{Source, SourceFile, facts, is_source, notebook};
 
-/// A folder with more files than this is not taken for one program.
-const MAX_FILES: usize = 500;
+/// The most files that a program or a hand-in may have.
+pub(crate) const MAX_FILES: usize = 2000;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 16;
 const TOOL_FOLDERS: [&str; 8] = [

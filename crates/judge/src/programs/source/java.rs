@@ -73,7 +73,12 @@ impl Builder<'_> {
         }
         self.run_tool([flags, inputs].concat())?;
         let heap_flag = |bytes| format!("-Xmx{}k", bytes / 1024 * HEAP_PERCENT / 100);
-        let java = self.runtime()?.with_arguments(self.bounds.memory_bytes.map(heap_flag));
+        let mut java = self.runtime()?.with_arguments(self.limits.memory_bytes.map(heap_flag));
+        if self.built.sandbox.is_some() {
+            // Java does not take these two folders from the environment.
+            let home = format!("-Duser.home={}", self.built.scratch.home().display());
+            java = java.with_arguments([&home, "-Djava.io.tmpdir=."]);
+        }
         Ok(java.with_arguments(enable_preview).with_arguments(RUNTIME_FLAGS).with_arguments(launch))
     }
 

@@ -1,5 +1,6 @@
 //! A program from its source files, built in a scratch folder with the user's own toolchain.
 
+mod answers;
 mod build;
 mod built;
 pub(crate) mod callers;
@@ -8,27 +9,29 @@ mod constant;
 mod facts;
 mod functions;
 mod gather;
+mod installation;
 mod java;
 mod language;
 mod notebook;
 mod project;
 mod releases;
 mod scripts;
+mod shape;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub(crate) use built::{BuildError, Built};
+pub(crate) use built::{BuildError, Built, run_in};
 pub(crate) use constant::SizeConstant;
 pub(crate) use facts::Facts;
-pub(crate) use gather::is_tool_folder;
+pub(crate) use gather::{MAX_FILES, is_tool_folder};
 use language::Language;
 pub(crate) use language::Variables;
 pub(crate) use project::{Candidate, candidates_in};
-use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::decode;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::joined;
+pub use shape::Starter;
 
 #[derive(Clone)]
 struct SourceFile {
@@ -78,12 +81,6 @@ pub struct Source {
 /// Whether `path` has the extension of a language that can be built.
 pub fn is_source(path: &Path) -> bool {
     Language::from_path(path).is_some()
-}
-
-/// A new temporary folder, which is removed when the result is dropped.
-pub(crate) fn scratch_folder() -> Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("queenlab-").tempdir();
-    folder.map_err(Error::io("create a scratch folder"))
 }
 
 impl Source {

@@ -23,7 +23,7 @@ impl Builder<'_> {
             Err(BuildError::Rejected(rejection))
                 if rejection.tool_output.contains(PYTHON_2_PRINT) =>
             {
-                let python = CommandLine::from_parts("python2", [""; 0]);
+                let python = CommandLine::from_parts("python2", [""; 0]).resolved();
                 if self.run(&python, ["-c", "pass"]).is_err() {
                     let cause =
                         format!("{file} has the `print` of Python 2, and no python2 works here");
@@ -34,6 +34,11 @@ impl Builder<'_> {
             }
             checked => checked.map(|()| self.tool.clone().with_arguments(["-X", "utf8"]))?,
         };
+        if self.built.sandbox.is_some() && self.source.all_code().contains("matplotlib") {
+            // In a new home, Matplotlib takes seconds to list the fonts, which must not be the program's time.
+            // If it is missing, the program's own run will say so.
+            let _ = self.run(&python, ["-c", "import matplotlib.font_manager"]);
+        }
         if let Some(function) = function {
             self.write(callers::PYTHON_FILE, callers::with_markers(callers::PYTHON))?;
             Ok(python.with_arguments([callers::PYTHON_FILE, &file, function]))

@@ -17,6 +17,7 @@ use queenlab_core::sys::wording::counted;
 use queenlab_reader::Reading;
 
 use super::hints::{self, Observation};
+use super::score::NO_SOLUTION;
 use super::shrink::shrink;
 use super::test_loop::{Demand, LARGEST_REQUIRED, TestCase, Trial};
 use super::{Examination, Settings};
@@ -244,7 +245,7 @@ impl ContestTester<'_> {
             }
             let run = self.run(case.input)?;
             if let [alone] = case.input {
-                times_alone.insert(alone.clone(), run.finished.usage.wall_time);
+                times_alone.insert(alone.clone(), run.finished.time);
             }
             let failure = self.failure_in(case.input, &run)?;
             boards += case.input.len() * usize::from(failure.is_none());
@@ -284,7 +285,10 @@ impl ContestTester<'_> {
         let demand = Demand::at(problem.size(), self.settings.sizes().is_some(), largest_required);
         let mut answer = String::new();
         if self.settings.is_scored {
-            (_, answer) = self.right_answers(input)?;
+            let (claims, text) = self.right_answers(input)?;
+            let is_none =
+                |claim: &Arc<Claim>| claim.count.unwrap_or(0) == 0 && claim.solutions.is_empty();
+            answer = if claims.iter().all(is_none) { NO_SOLUTION.into() } else { text };
         }
         Ok(TestCase { input, size, demand, answer })
     }

@@ -110,8 +110,7 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
 /// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
 /// program has shown no right answer in any other run.
 fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> bool {
-    let usage = run.finished.usage;
-    let was_idle = usage.cpu_time.is_none_or(|busy| busy < usage.wall_time / 4);
+    let was_idle = run.finished.usage.cpu_time.is_none_or(|busy| busy < run.finished.time / 4);
     let size = failure.size.or(tester.profile.fixed_sizes.first().copied());
     let text = run.text.content();
     (was_idle || !tester.profile.reading.has_right_answers)

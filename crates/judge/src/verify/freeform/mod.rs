@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`obstacles`] | Sees whether there is anything to test |
 //! | [`tester`] | Runs and judges the program at one size |
+//! | [`success_rate`] | Says how often a random search must succeed for a mark |
 //! | [`remarks`] | Collects what the runs show besides their answers |
 //! | [`copies`], [`several`] | Try other values of a fixed size, and several sizes in one run |
 //! | [`doubts`] | Asks whether a failure is the program's fault |
@@ -15,6 +16,7 @@ mod doubts;
 mod obstacles;
 mod remarks;
 mod several;
+mod success_rate;
 mod tester;
 
 use std::sync::Arc;
@@ -131,7 +133,11 @@ fn test_sizes(
     }
     settings.test_loop().run(&cases, examination, |case| {
         let size = case.input;
-        let trial = tester.test(&profile.call(&tester.runner.program, size), size)?;
+        let call = profile.call(&tester.runner.program, size);
+        let mut trial = tester.test(&call, size)?;
+        if tester.needs_a_success_rate(&trial, size)? {
+            trial = tester.test_success_rate(&call, size)?;
+        }
         remarks.add(size, &trial);
         let mut trial = tester.with_excuses(trial, size)?;
         if let Ruling::Failed(failure) = &trial.ruling

@@ -1,7 +1,7 @@
 //! Running and judging a program at one size.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use queenlab_core::board::published::published_solvable;
 use queenlab_core::board::{Problem, Square};
@@ -11,10 +11,10 @@ use queenlab_core::sys::wording::ranges;
 use queenlab_reader::words::REFUSAL;
 use queenlab_reader::{Amount, CountClaim, sections};
 
+use super::success_rate::{Decision, Tally};
 use crate::check::output::{self, JudgeInputs, Judged};
 use crate::check::{Failure, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
-use crate::programs::source::Built;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner, repeat};
 use crate::verify::Settings;
 use crate::verify::test_loop::Trial;
@@ -63,7 +63,8 @@ impl Tester<'_> {
     /// failure decides the result, and one right answer makes up for any number of tries in which a local
     /// search gave up.
     pub fn test(&self, call: &Call, size: usize) -> Result<Trial> {
-        let start = Instant::now();
+        let start = self.runner.elapsed();
+        let elapsed = || self.runner.elapsed() - start;
         let is_optional = self.has_optional_sizes() || self.is_of_a_copy(call);
         let most_tries = if is_optional { MOST_TRIES } else { MOST_TRIES_IF_REQUIRED };
         let retry_time = if is_optional { RETRY_TIME } else { RETRY_TIME_IF_REQUIRED };
@@ -74,15 +75,16 @@ impl Tester<'_> {
             trial.tries = tries;
             let wants_more = match trial.ruling {
                 Ruling::Failed(_) | Ruling::Refused => break,
-                Ruling::GaveUp if trial.ending.was_stopped() => false,
+                // For a score, it is the success rate that asks for more tries.
+                Ruling::GaveUp if trial.ending.was_stopped() || self.settings.is_scored => false,
                 Ruling::GaveUp => {
-                    tries < LEAST_TRIES || (tries < most_tries && start.elapsed() < retry_time)
+                    tries < LEAST_TRIES || (tries < most_tries && elapsed() < retry_time)
                 }
                 Ruling::Right => {
                     self.runner.program.facts().uses_threads
                         && size > LARGEST_USUAL
                         && tries < RUNS_WITH_THREADS
-                        && start.elapsed() < RETRY_TIME / 4
+                        && elapsed() < RETRY_TIME / 4
                 }
             };
             let next_run = match earlier.next() {
@@ -99,6 +101,60 @@ impl Tester<'_> {
             }
         }
         Ok(trial)
+    }
+
+    /// Whether the `trial` of `size` counts towards a score, and may have been good or bad luck.
+    pub fn needs_a_success_rate(&self, trial: &Trial, size: usize) -> Result<bool> {
+        let reading = &self.profile.reading;
+        let is_one_search = reading.amount <= Amount::Some && !reading.has_count();
+        let needs_a_search = size > 1 && published_solvable(&Problem::open(size)) != Some(false);
+        if !self.settings.is_scored || !is_one_search || !needs_a_search {
+            return Ok(false);
+        }
+        let may_be_random = reading.is_local_search || self.runner.program.facts().uses_randomness;
+        Ok(match trial.ruling {
+            Ruling::GaveUp => true,
+            Ruling::Right => may_be_random,
+            Ruling::Failed(_) | Ruling::Refused => {
+                may_be_random && trial.ending == Ending::TimedOut
+            }
+        })
+    }
+
+    /// Runs a random search until its rate of success decides. One wrong answer is a failure all the same.
+    pub fn test_success_rate(&self, call: &Call, size: usize) -> Result<Trial> {
+        let timeout = self.settings.limits.timeout;
+        let mut earlier = self.runner.earlier(call).into_iter();
+        let mut tally = Tally::default();
+        let (mut solved, mut gave_up, mut stopped) = (None, None, None);
+        let mut time_in_runs = Duration::ZERO;
+        let decision = loop {
+            if let Some(decision) = tally.decision(timeout) {
+                break decision;
+            }
+            let before = self.runner.elapsed();
+            let run = earlier.next().map_or_else(|| self.runner.again(call), Ok)?;
+            tally.time += run.finished.time.max(self.runner.elapsed() - before);
+            time_in_runs += run.finished.time;
+            let trial = self.judge(&run, size)?;
+            let (count, example) = match trial.ruling {
+                Ruling::Right => (&mut tally.solved, &mut solved),
+                _ if trial.ending == Ending::TimedOut => (&mut tally.stopped, &mut stopped),
+                Ruling::GaveUp => (&mut tally.gave_up, &mut gave_up),
+                Ruling::Failed(_) | Ruling::Refused => return Ok(trial),
+            };
+            *count += 1;
+            example.get_or_insert(trial);
+        };
+        let example = match decision {
+            Decision::Passes => solved,
+            Decision::SeldomSolves => gave_up.or(stopped),
+            Decision::SeldomEnds => stopped,
+        };
+        let example = example.expect("each decision rests on at least one such run");
+        // The time of one run would be luck, so the leaderboard gets the time for each solution.
+        let time = time_in_runs / tally.solved.max(1) as u32;
+        Ok(Trial { tries: tally.runs(), solved: tally.solved, time, ..example })
     }
 
     fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<Trial> {
@@ -146,7 +202,7 @@ impl Tester<'_> {
     /// Whether `call` runs a copy of the program whose size constant was changed. Each copy has its own
     /// folder.
     fn is_of_a_copy(&self, call: &Call) -> bool {
-        call.folder != self.runner.program.built.as_ref().map(Built::folder)
+        call.scratch.as_ref() != self.runner.program.built.as_ref().map(|built| &built.scratch)
     }
 
     /// Whether we chose the sizes, and not the user or the program itself. In that case a size may be left

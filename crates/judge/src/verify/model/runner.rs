@@ -79,7 +79,7 @@ impl ModelRunner {
 
     /// The context of a run that is not timed.
     pub fn context(&self) -> Context {
-        let Limits { timeout, memory_bytes, cancel } = &self.limits;
+        let Limits { timeout, memory_bytes, cancel, .. } = &self.limits;
         Context::new()
             .with_cancel_flag(Arc::clone(cancel))
             .with_program_limits(*timeout, *memory_bytes)

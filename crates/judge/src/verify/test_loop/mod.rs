@@ -12,7 +12,8 @@ use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
 
 use super::Examination;
-use super::score::{CaseResult, ScoredCase};
+use super::examination::RightRun;
+use super::score::{CaseResult, NO_SOLUTION, ScoredCase};
 use crate::check::output::Remark;
 use crate::check::{Failure, FailureKind, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
@@ -20,7 +21,7 @@ use crate::programs::RunOutput;
 
 /// Every program must manage boards up to this size within the time limit.
 pub(super) const LARGEST_REQUIRED: usize = 6;
-/// A scored test ends once this many runs had to be stopped, because each can cost a whole time limit.
+/// A scored test ends once this many cases had to be stopped, because each can cost a whole time limit.
 const MOST_STOPPED_RUNS: usize = 2;
 /// From one size to the next, a search for all solutions takes at least `LEAST_GROWTH` times as long. Not
 /// even trying every arrangement of the queens takes `MOST_GROWTH` times as long.
@@ -65,7 +66,7 @@ pub(super) struct TestCase<Input> {
 pub(super) fn open_boards(sizes: &[usize], are_sizes_named: bool) -> Vec<TestCase<usize>> {
     let case = |&size: &usize| {
         let is_unsolvable = published_count(&Problem::open(size)) == Some(0);
-        let answer = if is_unsolvable { "none".into() } else { format!("that of n = {size}") };
+        let answer = if is_unsolvable { NO_SOLUTION.into() } else { format!("that of n = {size}") };
         let demand = Demand::at(size, are_sizes_named, LARGEST_REQUIRED);
         TestCase { input: size, size: Some(size), demand, answer }
     };
@@ -77,8 +78,9 @@ pub(super) struct Trial {
     pub ruling: Ruling,
     pub ending: Ending,
     pub time: Duration,
-    /// How often a local search was run.
+    /// How often a local search was run, and how often it found a solution.
     pub tries: usize,
+    pub solved: usize,
     pub run: Option<Arc<RunOutput>>,
     /// Why the case says nothing about the program, whatever the ruling is. `{n}` stands for the sizes.
     pub excuse: Option<&'static str>,
@@ -98,6 +100,7 @@ impl Trial {
             ending,
             time,
             tries: 1,
+            solved: 0,
             run: None,
             excuse: None,
             remarks: Vec::new(),
@@ -106,7 +109,7 @@ impl Trial {
     }
 
     pub fn from_run(ruling: impl Into<Ruling>, run: &Arc<RunOutput>) -> Self {
-        let trial = Self::new(ruling, run.finished.usage.wall_time);
+        let trial = Self::new(ruling, run.finished.time);
         Self { ending: run.finished.ending, run: Some(Arc::clone(run)), ..trial }
     }
 
@@ -139,8 +142,13 @@ impl Trial {
             Ruling::Failed(failure) => return Some(*failure),
             Ruling::Refused => Failure::wrong("it refuses this size"),
             Ruling::GaveUp if self.ending == Ending::TimedOut => {
-                Failure::new(FailureKind::TimeOut, "its search did not end in time")
+                let tries = if self.tries > 1 { " in most of its tries" } else { "" };
+                Failure::new(FailureKind::TimeOut, format!("its search did not end in time{tries}"))
             }
+            Ruling::GaveUp if self.solved > 0 => Failure::wrong(format!(
+                "it found a solution in only {} of {} tries",
+                self.solved, self.tries
+            )),
             Ruling::GaveUp => Failure::wrong(format!("it gave up in each of {} tries", self.tries)),
         };
         Some(Failure { run: self.run, size, ..failure })
@@ -200,6 +208,7 @@ impl TestLoop<'_> {
                 let is_sudden =
                     work_before.is_some_and(|work| (work + JITTER) * MOST_GROWTH < self.timeout);
                 if reason == TOO_LONG && is_sudden && !matches!(trial.ruling, Ruling::GaveUp) {
+                    examination.hangs_at = Some(size);
                     examination.warnings.push(format!(
                         "it answers n = {} at once, and n = {size} not within {} s, as if it were in an endless loop",
                         size - 1,
@@ -222,7 +231,7 @@ impl TestLoop<'_> {
             } else if let Some(size) = case.size {
                 times.add(size, time);
                 if let Some(call) = call {
-                    examination.right_at.entry(size).or_insert(call);
+                    examination.right_at.entry(size).or_insert(RightRun { call, time });
                 }
             }
         }
