@@ -9,7 +9,7 @@ use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::{counted, joined, printable};
 use queenlab_judge::check::reference::Answers;
 use queenlab_judge::grade::{Assignment, Download, Grader, HandIn};
-use queenlab_judge::gradebook::{Gradebook, Store, Student};
+use queenlab_judge::gradebook::{GradeRow, Gradebook, Store, Student};
 use queenlab_judge::programs::source::Starter;
 
 use super::options::{parse_threads, prepare_page};
@@ -49,7 +49,7 @@ pub(super) struct Args {
     /// The file or folder with the code that you have handed out, which then counts as nobody's copy
     #[arg(long, value_name = "PATH")]
     starter: Option<PathBuf>,
-    /// Replace the page or the CSV even if queenlab did not write it; a table of grades is never emptied
+    /// Replace a page or CSV that would be refused; your marks in a table of grades always stay
     #[arg(long)]
     force: bool,
     /// How many submissions to verify at once [default: all cores]
@@ -83,22 +83,18 @@ pub(super) fn run(args: &Args) -> Result<Done> {
         Grader { assignment: &assignment, command: args.program.command_to_repeat(), starter };
     let mut hand_ins = args.hand_ins(&store, &teachers_files)?;
     let page = prepare_page(page_path, args.force)?;
-    args.protect_the_class_page(&store.book)?;
-    if assignment_path.is_none()
-        && store.book.rows.iter().any(|row| !row.get("assignment").is_empty())
-    {
-        terminal::warning("the table was graded with --assignment, and this command has none");
-    }
+    args.check_against(&store.book, &hand_ins)?;
     if !args.regrade && !args.is_about_some_students() {
         let done = hand_ins.extract_if(.., |hand_in| grader.is_done(hand_in, &store)).count();
         if done > 0 {
             let done = counted(done, "submission");
             terminal::note(format!(
-                "the table is up to date for {done}; --regrade tests them again"
+                "the tests of {done} are up to date; --regrade runs them again"
             ));
         }
     }
 
+    let before = store.book.rows.clone();
     let progress = Progress::new(hand_ins.len() as u64);
     let jobs = args.jobs.unwrap_or_else(machine::cores);
     let faults = grader.grade_all(&hand_ins, &mut store, jobs, &|name| progress.advance(name))?;
@@ -112,6 +108,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
             book.graded_rows().map(|row| store.feedback_of(row)).collect::<Result<Vec<_>>>()?;
         page.write(&pages::grades::page(assignment.title.as_deref(), book, &feedback))?;
     }
+    note_changed_scores(&before, book);
     note_what_the_table_holds(book, &assignment);
     terminal::note(format!("the feedback is in {}", store.folder.display()));
     let mut done = terminal::print_result(grades::to_terminal(book), Done::Answered);
@@ -134,15 +131,34 @@ impl Args {
         self.student.is_some() || !self.only.is_empty()
     }
 
-    /// Fails if the page for a few students would replace that of the whole class.
-    fn protect_the_class_page(&self, earlier: &Gradebook) -> Result<()> {
-        let Some(path) = self.html.as_deref().filter(|path| path.is_file()) else { return Ok(()) };
-        let shows_a_class =
-            || fs::read_to_string(path).is_ok_and(|page| pages::grades::shows_several(&page));
-        if self.is_about_some_students()
-            && earlier.rows.is_empty()
-            && !self.force
-            && shows_a_class()
+    /// Catches a forgotten flag, which would replace the class's marks in the `earlier` table or on its page.
+    fn check_against(&self, earlier: &Gradebook, hand_ins: &[HandIn]) -> Result<()> {
+        let rows: Vec<_> = hand_ins
+            .iter()
+            .filter_map(|it| Some(&earlier.rows[earlier.find(&it.student)?]))
+            .collect();
+        if rows.is_empty() && !earlier.rows.is_empty() && self.student.is_none() {
+            terminal::warning(
+                "none of these students is in the table yet; for one student's files, use --as",
+            );
+        }
+        if self.force {
+            return Ok(());
+        }
+        if self.program.assignment.is_none()
+            && rows.iter().any(|row| !row.get("assignment").is_empty())
+        {
+            let cause = "the table was graded with --assignment; give that again, or --force to grade without it";
+            return Err(Error::Input(cause.into()));
+        }
+        let Some(path) =
+            self.html.as_deref().filter(|path| path.is_file() && earlier.rows.is_empty())
+        else {
+            return Ok(());
+        };
+        let page = fs::read_to_string(path).unwrap_or_default();
+        if pages::grades::has_marks_by_hand(&page)
+            || (self.is_about_some_students() && pages::grades::shows_several(&page))
         {
             return Err(Error::Input(format!(
                 "{} shows the whole class, so it is not replaced without --force; give --csv with the class's table",
@@ -178,12 +194,10 @@ impl Args {
             let names = joined(&download.strays, ", ");
             terminal::note(format!("of no student, and so not graded: {names}"));
         }
-        hand_ins.retain(|hand_in| self.is_wanted(&hand_in.student));
+        let is_wanted =
+            |student: &Student| self.only.iter().any(|wanted| student.is_called(wanted));
+        hand_ins.retain(|hand_in| self.only.is_empty() || is_wanted(&hand_in.student));
         Ok(self.with_given_files(hand_ins, store, excluded))
-    }
-
-    fn is_wanted(&self, student: &Student) -> bool {
-        self.only.is_empty() || self.only.iter().any(|wanted| student.is_called(wanted))
     }
 
     /// `hand_ins` with the files that an earlier `--as` has given in place of those from the download.
@@ -199,18 +213,21 @@ impl Args {
             let (name, place) = (row.get("name"), path.display());
             let position =
                 hand_ins.iter().position(|it| store.book.find(&it.student) == Some(index));
+            if !self.only.is_empty() {
+                if position.is_some() {
+                    terminal::note(format!(
+                        "{name} is graded on the download again, and no longer on {place}"
+                    ));
+                }
+                continue;
+            }
             if let Some(position) = position {
                 if given.replaces != Some(hand_ins[position].digest()) {
-                    if !self.only.is_empty() {
-                        continue;
-                    }
                     terminal::warning(format!(
                         "{name} has new work in the download, but is graded on {place}; --only takes the new work"
                     ));
                 }
                 student = hand_ins.remove(position).student;
-            } else if !self.is_wanted(&student) {
-                continue;
             }
             // The file may be gone, or hold another student's work by now.
             match HandIn::read(&path, student, excluded) {
@@ -229,15 +246,32 @@ impl Args {
 
 /// The student in `earlier` whose name or id is `wanted`, or else a new one with that name.
 fn find_student(wanted: &str, earlier: &Gradebook) -> Result<Student> {
-    let known = earlier.rows.iter().map(Student::from_row);
-    let mut matching: Vec<_> = known.filter(|student| student.is_called(wanted)).collect();
+    let known = || earlier.rows.iter().map(Student::from_row);
+    let mut matching: Vec<_> = known().filter(|student| student.is_called(wanted)).collect();
     if matching.len() > 1 {
         return Err(Error::Input(format!("several students are called {wanted}; give the id")));
     }
     if matching.is_empty() && !earlier.rows.is_empty() {
+        if let Some(Student { name, .. }) = known().find(|student| student.may_be_called(wanted)) {
+            return Err(Error::Input(format!(
+                "the table has no student {wanted}; did you mean {name:?}? For a new student, give the id"
+            )));
+        }
         terminal::note(format!("the table has no student {wanted}, so this is a new row"));
     }
     Ok(matching.pop().unwrap_or(Student { name: printable(wanted), ..Student::default() }))
+}
+
+fn note_changed_scores(before: &[GradeRow], book: &Gradebook) {
+    for old in before.iter().filter(|old| old.number("score").is_some()) {
+        let Some(new) = book.find(&Student::from_row(old)).map(|index| &book.rows[index]) else {
+            continue;
+        };
+        if new.number("score") != old.number("score") {
+            let (name, old, new) = (new.get("name"), old.get("score"), new.summary());
+            terminal::note(format!("{name} had {old} of 100, and now has: {new}"));
+        }
+    }
 }
 
 fn note_what_the_table_holds(book: &Gradebook, assignment: &Assignment<'_>) {

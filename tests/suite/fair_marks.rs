@@ -30,9 +30,10 @@ fn search(sometimes: &str) -> String {
 fn a_random_search_is_judged_by_its_success_rate() {
     let programs = [
         ("climbs.c", r#"if (run % 7) return puts("gave up"), 0;"#, "right"),
-        ("guesses.c", r#"if (run % 50 != 1) return puts("gave up"), 0;"#, "wrong"),
+        ("guesses.c", r#"if (run != 1) return puts("gave up"), 0;"#, "wrong"),
+        ("unclear.c", r#"if (run % 16) return puts("gave up"), 0;"#, "needs-a-look"),
         ("stumbles.c", "while (run == 1) clock();", "right"),
-        ("hangs.c", "while (run % 7 != 1) clock();", "timeout"),
+        ("hangs.c", "while (run != 1) clock();", "timeout"),
         ("lies.c", r#"if (run == 20) return puts("solution: 0 1 2 3 4 5 6 7"), 0;"#, "wrong"),
     ];
     let sandbox = Sandbox::new();
@@ -44,7 +45,7 @@ fn a_random_search_is_judged_by_its_success_rate() {
         let [verdict, remark] = sandbox.cells(name, ["verdict", "remark"]);
         assert_eq!(verdict, expected, "{name}: {remark}");
     }
-    assert_has(&sandbox.read("feedback/guesses.c.txt"), &["a solution in only 4 of 160 tries"]);
+    assert_has(&sandbox.read("feedback/guesses.c.txt"), &["a solution in only 1 of 166 tries"]);
 }
 
 #[test]

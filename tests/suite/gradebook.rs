@@ -30,7 +30,9 @@ pub fn graded_class() -> Sandbox {
 fn a_mark_by_hand_stays_whatever_changes_and_the_row_says_so() {
     let sandbox = graded_class();
     sandbox.enter("Bo", "score", "60").enter("Cy", "score", "excused");
-    let without_assignment = "grade class --sizes 4..8 --csv a.csv";
+    sandbox.run("grade class --csv a.csv").exits(2);
+    assert_eq!(sandbox.cells("Ann", ["points"]), ["40"]);
+    let without_assignment = "grade class --sizes 4..8 --csv a.csv --force";
     for line in [GRADE, &format!("{GRADE} --force --regrade"), without_assignment, GRADE] {
         sandbox.run(line).ok();
         assert_eq!(
@@ -76,6 +78,10 @@ fn the_points_the_feedback_and_the_page_agree_with_a_mark_by_hand() {
             assert!(!sandbox.read("feedback/Bo_12.txt").contains("4.5"));
         }
     }
+    sandbox.write("lab.toml", LAB.replace("30", "50")).run(GRADE).ok();
+    assert_has(&sandbox.cells("Bo", ["flag"])[0], &["was entered out of 30, and is now out of 50"]);
+    sandbox.write("lab.toml", LAB).run("grade class --assignment lab.toml --html a.html").exits(2);
+    sandbox.run(GRADE).ok();
     // The part that has the teacher's points is renamed, so the total cannot be made anew.
     sandbox.write("lab.toml", LAB.replace("Large", "Big")).run(GRADE).ok();
     assert_eq!(sandbox.cells("Bo", MARKS), ["75", "30", "10", "20"]);
@@ -136,6 +142,8 @@ fn edited_feedback_stays_and_its_heading_follows_the_table() {
     );
     assert_eq!(sandbox.cells("Bo", ["flag"]), [""]);
 
+    sandbox.write("lab.toml", LAB.replace("Lab", "Lab 3")).run(GRADE).ok();
+    assert!(!sandbox.cells("Bo", ["flag"])[0].contains("feedback"));
     sandbox.write("class/Bo_12_assignsubmission_file/a.c", c_program("")).run(GRADE).ok();
     assert_has(&sandbox.read("a.html"), &["See me.", "the edited feedback is out of date"]);
     assert_has(&sandbox.read("feedback/unedited/Bo_12.txt"), &["right for n = 7, 8"]);
@@ -150,17 +158,19 @@ fn files_given_by_hand_stay_the_student_s() {
     let sandbox = graded_class();
     sandbox.write("mail/a.c", c_program("")).run(&GRADE.replace("class", "mail --as 12")).ok();
     sandbox.write("lab.toml", LAB.replace("30", "50"));
-    for flag in ["", "--only 12"] {
-        sandbox.run(&format!("{GRADE} {flag}")).ok();
-        assert_eq!(sandbox.cells("Bo", ["points"]), ["60"]);
-    }
+    sandbox.run(GRADE).ok();
+    assert_eq!(sandbox.cells("Bo", ["points"]), ["60"]);
     // The folder now holds what somebody else has sent.
     let ran = sandbox.write("mail/a.c", c_program("n++;")).run(&format!("{GRADE} --regrade"));
     assert_has(&ran.err, &["Bo keeps the mark for mail"]);
     let ran = sandbox.write("class/Bo_12_assignsubmission_file/b.txt", "new").run(GRADE);
     assert_has(&ran.err, &["Bo has new work in the download"]);
     assert_eq!(sandbox.cells("Bo", ["points"]), ["60"]);
-    sandbox.run(&format!("{GRADE} --only Bo")).ok();
+    assert_has(
+        &sandbox.run(&format!("{GRADE} --only Bo")).err,
+        &["Bo had 100 of 100, and now has: wrong, 29"],
+    );
+    sandbox.run(&GRADE.replace("class", "mail --as Bó")).refused(2, "did you mean \"Bo\"?");
     assert_eq!(sandbox.cells("Bo", ["points"]), ["17.5"]);
 }
 
@@ -246,7 +256,7 @@ fn a_stopped_run_keeps_the_finished_students_and_goes_on_from_there() {
         signal(&child, name);
         child.wait_with_output().unwrap();
         let ran = sandbox.write("class/b.c", c_program("")).run(line);
-        assert_has(&ran.err, &["up to date for 1 submission"]);
+        assert_has(&ran.err, &["the tests of 1 submission are up to date"]);
         assert_has(&ran.ok(), &["2 of 2 submissions right"]);
     }
 }

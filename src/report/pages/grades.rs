@@ -65,6 +65,11 @@ pub(crate) fn shows_several(page: &str) -> bool {
     page.contains("<pre id=\"feedback-1\"")
 }
 
+/// Whether `page` shows a mark that only its table has.
+pub(crate) fn has_marks_by_hand(page: &str) -> bool {
+    page.contains("marked by hand")
+}
+
 fn table(book: &Gradebook, rows: &[&GradeRow]) -> Markup {
     // The total comes first, and the points of a single part would only repeat it.
     let most_columns =

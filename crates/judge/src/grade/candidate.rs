@@ -109,10 +109,7 @@ fn examine(source: &Source, part: &Part<'_>, earlier: EarlierRuns) -> Result<Par
             "it fails when it reaches for something outside its own folder, which is not allowed here: {}",
             PartResult::Examined(Box::new(examination)).remark()
         )),
-        // Without named sizes, nothing says what share of the points such a program has earned.
-        _ if let (None, Some(size)) = (failure, examination.hangs_at) => PartResult::NeedsALook(
-            format!("it answers n = {} at once, and seems to hang on n = {size}", size - 1),
-        ),
+        _ if let Some(doubt) = examination.doubt_about_a_score() => PartResult::NeedsALook(doubt),
         _ if failure.is_none() && *has_fixed_size && has_no_search => PartResult::NeedsALook(
             "its answer is right, but its source has no search, so the answer may be stored".into(),
         ),

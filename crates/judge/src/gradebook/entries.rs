@@ -25,6 +25,12 @@ impl Record {
         columns
     }
 
+    /// The most points that `column` can have.
+    fn most_in(&self, column: &str) -> Option<f64> {
+        let part = self.parts.iter().find(|part| part_column(&part.name) == column);
+        if column == POINTS { self.most_points() } else { part.map(|part| part.most) }
+    }
+
     fn marks_by_hand(&self) -> impl Iterator<Item = &String> {
         self.by_hand.iter().filter(|column| !TEXT_COLUMNS.contains(&column.as_str()))
     }
@@ -71,7 +77,12 @@ impl GradeRow {
             record.marked_for = self.subject(&record);
         }
         record.by_hand.retain(|column| !emptied.contains(column));
-        record.by_hand.extend(entered);
+        for column in entered {
+            record
+                .entered_out_of
+                .extend(record.most_in(&column).map(|most| (column.clone(), most)));
+            record.by_hand.insert(column);
+        }
 
         let cell = self.get("flag");
         let deleted = record.flags.extract_if(.., |flag| !cell.contains(flag.as_str()));
@@ -91,11 +102,29 @@ impl GradeRow {
         for column in new.columns().filter(|column| !old.by_hand.contains(*column)) {
             self.set(column, new.get(column));
         }
-        let Record { folder, written, by_hand, marked_for, flags, mut dismissed, .. } = old;
+        let Record {
+            folder,
+            written,
+            by_hand,
+            marked_for,
+            entered_out_of,
+            flags,
+            mut dismissed,
+            ..
+        } = old;
         if !is_same_subject {
             dismissed.clear();
         }
-        let mut record = Record { folder, written, by_hand, marked_for, flags, dismissed, ..fresh };
+        let mut record = Record {
+            folder,
+            written,
+            by_hand,
+            marked_for,
+            entered_out_of,
+            flags,
+            dismissed,
+            ..fresh
+        };
         // The teacher may have made a column that the assignment gets only now.
         for column in record.mark_columns() {
             if !record.written.contains_key(&column) && !self.get(&column).is_empty() {
@@ -226,9 +255,23 @@ impl GradeRow {
                 "has points by hand that the assignment has no place for",
             ),
             (self.has_conflicting_marks(), "the score and the points disagree"),
+            (
+                self.number(SCORE).is_some_and(|it| !(0.0..=100.0).contains(&it)),
+                "the score is not from 0 to 100",
+            ),
             (record.has_stale_feedback, "the edited feedback is out of date"),
         ];
         flags.extend(reasons.iter().filter(|(applies, _)| *applies).map(|(_, it)| it.to_string()));
+        for column in record.marks_by_hand() {
+            if let (Some(&then), Some(now)) =
+                (record.entered_out_of.get(column), record.most_in(column))
+                && then != now
+            {
+                flags.push(format!(
+                    "\"{column}\" was entered out of {then}, and is now out of {now}"
+                ));
+            }
+        }
         flags.retain(|flag| !record.dismissed.contains(flag));
 
         let rest = record

@@ -26,8 +26,9 @@ pub struct FeedbackFile {
 }
 
 pub(super) fn digest(text: &str) -> String {
-    // Editors change the spaces at the ends of lines, and the line ends.
-    format!("{:.8}", sha256_hex(text.split_whitespace()))
+    // Editors change the spaces, and a new title changes the assignment's digest. Neither is news to a student.
+    let words = text.split_whitespace().filter(|word| !word.starts_with("sha256:"));
+    format!("{:.8}", sha256_hex(words))
 }
 
 fn heading(row: &GradeRow) -> String {

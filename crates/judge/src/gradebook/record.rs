@@ -39,6 +39,8 @@ pub(crate) struct Record {
     pub by_hand: BTreeSet<String>,
     /// The digests of the code and the assignment when the teacher last entered a mark.
     pub marked_for: [String; 2],
+    /// What each column of points was out of when the teacher filled it.
+    pub entered_out_of: BTreeMap<String, f64>,
     /// Our flags in the cell `flag`, and those that the teacher has deleted from it.
     pub flags: Vec<String>,
     pub dismissed: Vec<String>,

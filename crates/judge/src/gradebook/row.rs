@@ -150,6 +150,12 @@ impl Student {
         [&self.name, &self.id].iter().any(|key| is_same_key(&key.to_lowercase(), &wanted))
     }
 
+    /// Whether `name` is a part of this student's name, or that name in another spelling.
+    pub fn may_be_called(&self, name: &str) -> bool {
+        let (own, typed) = (words_of(&self.name), words_of(name));
+        !typed.is_empty() && typed.iter().all(|word| own.contains(word))
+    }
+
     pub(super) fn has_the_id_of(&self, row: &GradeRow) -> bool {
         is_same_key(&self.id, &Self::from_row(row).id)
     }
@@ -167,4 +173,15 @@ impl Student {
 pub(super) fn is_same_key(a: &str, b: &str) -> bool {
     let number = |key| cells::exact::<u128>(key).ok().flatten();
     !a.is_empty() && (a == b || number(a).is_some_and(|a| number(b) == Some(a)))
+}
+
+/// The words of a name in alphabetical order, without accents and punctuation. Canvas puts the family name
+/// first, a download drops some punctuation, and people type no accents.
+pub(super) fn words_of(name: &str) -> Vec<String> {
+    let plain = deunicode::deunicode(name).to_lowercase();
+    let words =
+        plain.split([' ', ',', '_']).map(|word| word.replace(|it: char| !it.is_alphanumeric(), ""));
+    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.sort();
+    words
 }

@@ -10,7 +10,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::record::{hundredths, percentage};
-use super::row::{POINTS, SCORE, is_same_key, parse_mark};
+use super::row::{POINTS, SCORE, is_same_key, parse_mark, words_of};
 use super::worksheet::{Participant, System};
 use super::{GradeRow, Gradebook, Record, Student, Worksheet};
 
@@ -59,6 +59,17 @@ impl<'a> Upload<'a> {
                     "{who} had {} in the worksheet, and now gets {mark}",
                     earlier.trim()
                 ));
+            }
+            // Canvas's downloads run the words of a name together, or have a group's name in its place.
+            let name = rows[0].get("name");
+            let (run_together, words) =
+                (words_of(name).concat(), words_of(&worksheet.participants[index].name));
+            if worksheet.system == System::Canvas
+                && !words.iter().any(|word| run_together.contains(word))
+            {
+                upload
+                    .problems
+                    .push(format!("{who} gets the mark of {name}, which has the same id"));
             }
             if !rows[0].get("flag").is_empty() {
                 upload
@@ -121,17 +132,6 @@ fn label(name: &str, id: &str) -> String {
         ("", _) => format!("participant {id}"),
         _ => format!("{name} ({id})"),
     }
-}
-
-/// The words of a name in alphabetical order, since Canvas puts the family name first, and a download drops
-/// some punctuation.
-fn words_of(name: &str) -> Vec<String> {
-    let words =
-        name.split([' ', ',', '_']).map(|word| word.replace(|it: char| !it.is_alphanumeric(), ""));
-    let mut words: Vec<_> =
-        words.filter(|word| !word.is_empty()).map(|word| word.to_lowercase()).collect();
-    words.sort();
-    words
 }
 
 /// The indices of the participants who get the mark of `student`: one, or the members of a group.

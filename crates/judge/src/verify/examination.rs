@@ -11,6 +11,10 @@ use crate::check::{Failure, FailureKind};
 use crate::formats::contests::Contest;
 use crate::programs::{Call, Program};
 
+/// The reason to leave out the sizes at which a random search neither clearly passes nor clearly fails.
+pub(super) const TOO_CLOSE: &str =
+    "at n = {n} its rate of success is so close to the threshold that the mark would be luck";
+
 /// A run that gave the right answer.
 pub struct RightRun {
     pub call: Call,
@@ -74,6 +78,16 @@ impl Examination {
                 Some(score::share(&self.cases, has_a_search).min(MOST_WITH_A_FAILURE))
             }
         }
+    }
+
+    /// Why a score for these results could not be defended, if there is a reason.
+    pub(crate) fn doubt_about_a_score(&self) -> Option<String> {
+        if let Some(sizes) = self.left_out.get(TOO_CLOSE) {
+            return Some(TOO_CLOSE.replace("{n}", &ranges(sizes)));
+        }
+        // Without named sizes, nothing says what share of the points such a program has earned.
+        let size = self.hangs_at.filter(|_| self.failure.is_none())?;
+        Some(format!("it answers n = {} at once, and seems to hang on n = {size}", size - 1))
     }
 
     pub(super) fn has_an_unreadable_case(&self) -> bool {

@@ -1,21 +1,23 @@
 //! How often a random search must succeed at one size to earn its points.
 //!
-//! One run would make the mark a matter of luck. By these rules, a search that solves one run in seven, as
-//! hill climbing does at n = 8, passes more than 99 times in 100. One that solves a run in fifty, or that
-//! hangs in six runs of seven, fails as surely.
+//! One run would make the mark a matter of luck. So the search is run until its rate is clearly on one side
+//! of a threshold. If it stays close, a person decides, since no number of runs would give the same mark twice.
 
 use std::time::Duration;
 
-/// A search passes with `SOLUTIONS` solutions in `RUNS` runs.
-const RUNS: usize = 160;
-const SOLUTIONS: usize = 10;
-/// It passes sooner if its solutions lead its failures by this many runs. It fails if the runs that were
-/// stopped lead the others by as many.
-const LEAD: usize = 4;
+/// The share of the runs that must find a solution. Hill climbing solves one run in seven at n = 8.
+const SOLVED_SHARE: f64 = 1.0 / 16.0;
+/// The share of the runs that must end within the time limit.
+const ENDED_SHARE: f64 = 0.5;
+/// How many standard deviations make a difference clear. Each run that does not end costs a whole time limit,
+/// so fewer must do there.
+const SOLVED_DEVIATIONS: f64 = 3.0;
+const ENDED_DEVIATIONS: f64 = 2.0;
 /// Even a search that always succeeds gets this many runs, since any of them may print an invalid placement.
 /// They end early after one time limit.
 const LEAST_RUNS: usize = 40;
-/// All runs together get this many time limits. The rate of those that fit then decides.
+const MOST_RUNS: usize = 1000;
+/// All runs together get this many time limits.
 const TIME_LIMITS: u32 = 20;
 
 /// The runs of a search at one size so far.
@@ -32,6 +34,7 @@ pub(super) enum Decision {
     Passes,
     SeldomSolves,
     SeldomEnds,
+    TooClose,
 }
 
 impl Tally {
@@ -41,32 +44,40 @@ impl Tally {
 
     /// What the runs show, or `None` if more are needed. `timeout` is the limit of one run.
     pub fn decision(&self, timeout: Duration) -> Option<Decision> {
-        let Self { solved, gave_up, stopped, time } = *self;
-        let is_good = solved >= SOLUTIONS || solved >= gave_up + stopped + LEAD;
-        if stopped >= solved + gave_up + LEAD {
+        let runs = self.runs();
+        let solving = deviations(self.solved, runs, SOLVED_SHARE);
+        let ending = deviations(runs - self.stopped, runs, ENDED_SHARE);
+        let has_run_enough = runs >= LEAST_RUNS || self.time >= timeout;
+        let is_over = runs >= MOST_RUNS || self.time >= timeout.saturating_mul(TIME_LIMITS);
+        if ending <= -ENDED_DEVIATIONS {
             Some(Decision::SeldomEnds)
-        } else if is_good && (self.runs() >= LEAST_RUNS || time >= timeout) {
-            Some(Decision::Passes)
-        } else if self.runs() < RUNS && time < timeout.saturating_mul(TIME_LIMITS) {
-            None
-        } else if solved * RUNS >= SOLUTIONS * self.runs() {
+        } else if solving <= -SOLVED_DEVIATIONS || (is_over && self.solved == 0) {
+            Some(Decision::SeldomSolves)
+        } else if solving >= SOLVED_DEVIATIONS && ending >= ENDED_DEVIATIONS && has_run_enough {
             Some(Decision::Passes)
         } else {
-            Some(Decision::SeldomSolves)
+            is_over.then_some(Decision::TooClose)
         }
     }
+}
+
+/// By how many standard deviations `hits` in `runs` exceed what a chance of `share` would give.
+fn deviations(hits: usize, runs: usize, share: f64) -> f64 {
+    let expected = runs as f64 * share;
+    if runs == 0 { 0.0 } else { (hits as f64 - expected) / (expected * (1.0 - share)).sqrt() }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// How many of 2000 quick searches pass, if a run has this chance of `success`. The other runs give up,
-    /// unless the search `hangs`.
-    fn passes(success: f64, hangs: bool) -> usize {
+    /// How many of 1000 quick searches pass and how many fail, if a run has this chance of `success`. The
+    /// other runs give up, unless the search `hangs`.
+    fn passes_and_failures(success: f64, hangs: bool) -> (usize, usize) {
         let mut random = fastrand::Rng::with_seed(1);
         let timeout = Duration::from_secs(5);
-        let mut has_passed = || {
+        let (mut passes, mut failures) = (0, 0);
+        for _ in 0..1000 {
             let mut tally = Tally::default();
             while tally.decision(timeout).is_none() {
                 if random.f64() < success {
@@ -78,19 +89,30 @@ mod tests {
                     tally.gave_up += 1;
                 }
             }
-            tally.decision(timeout) == Some(Decision::Passes)
-        };
-        (0..2000).filter(|_| has_passed()).count()
+            match tally.decision(timeout) {
+                Some(Decision::Passes) => passes += 1,
+                Some(Decision::TooClose) => {}
+                _ => failures += 1,
+            }
+        }
+        (passes, failures)
     }
 
     #[test]
     fn a_good_search_passes_and_a_broken_one_fails_nearly_always() {
-        for (success, hangs) in [(1.0, false), (0.5, false), (1.0 / 7.0, false), (6.0 / 7.0, true)]
-        {
-            assert!(passes(success, hangs) > 1980, "{success}");
+        for (success, hangs) in [(1.0, false), (0.5, false), (1.0 / 8.0, false), (0.9, true)] {
+            assert!(passes_and_failures(success, hangs).0 > 990, "{success}");
         }
-        for (success, hangs) in [(0.0, false), (0.02, false), (0.0, true), (1.0 / 7.0, true)] {
-            assert!(passes(success, hangs) < 20, "{success}");
+        for (success, hangs) in [(0.0, false), (0.025, false), (0.0, true), (0.1, true)] {
+            assert!(passes_and_failures(success, hangs).1 > 990, "{success}");
+        }
+    }
+
+    #[test]
+    fn no_search_that_gives_up_is_likely_both_to_pass_and_to_fail() {
+        for percent in 3..12 {
+            let (passes, failures) = passes_and_failures(f64::from(percent) / 100.0, false);
+            assert!(passes.min(failures) < 25, "{percent}: {passes}, {failures}");
         }
     }
 }

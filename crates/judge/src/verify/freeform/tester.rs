@@ -17,6 +17,7 @@ use crate::check::{Failure, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
 use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner, repeat};
 use crate::verify::Settings;
+use crate::verify::examination::TOO_CLOSE;
 use crate::verify::test_loop::Trial;
 
 /// A local search that gives up is run at least `LEAST_TRIES` times. Hill climbing succeeds about one time in
@@ -75,8 +76,7 @@ impl Tester<'_> {
             trial.tries = tries;
             let wants_more = match trial.ruling {
                 Ruling::Failed(_) | Ruling::Refused => break,
-                // For a score, it is the success rate that asks for more tries.
-                Ruling::GaveUp if trial.ending.was_stopped() || self.settings.is_scored => false,
+                Ruling::GaveUp if trial.ending.was_stopped() || self.uses_success_rates() => false,
                 Ruling::GaveUp => {
                     tries < LEAST_TRIES || (tries < most_tries && elapsed() < retry_time)
                 }
@@ -103,12 +103,17 @@ impl Tester<'_> {
         Ok(trial)
     }
 
+    /// Whether giving up costs points, which must then not be a matter of luck.
+    fn uses_success_rates(&self) -> bool {
+        self.settings.is_scored && self.settings.sizes().is_some()
+    }
+
     /// Whether the `trial` of `size` counts towards a score, and may have been good or bad luck.
     pub fn needs_a_success_rate(&self, trial: &Trial, size: usize) -> Result<bool> {
         let reading = &self.profile.reading;
         let is_one_search = reading.amount <= Amount::Some && !reading.has_count();
         let needs_a_search = size > 1 && published_solvable(&Problem::open(size)) != Some(false);
-        if !self.settings.is_scored || !is_one_search || !needs_a_search {
+        if !self.uses_success_rates() || !is_one_search || !needs_a_search {
             return Ok(false);
         }
         let may_be_random = reading.is_local_search || self.runner.program.facts().uses_randomness;
@@ -147,14 +152,15 @@ impl Tester<'_> {
             example.get_or_insert(trial);
         };
         let example = match decision {
-            Decision::Passes => solved,
+            Decision::Passes | Decision::TooClose => solved,
             Decision::SeldomSolves => gave_up.or(stopped),
             Decision::SeldomEnds => stopped,
         };
         let example = example.expect("each decision rests on at least one such run");
+        let excuse = (decision == Decision::TooClose).then_some(TOO_CLOSE);
         // The time of one run would be luck, so the leaderboard gets the time for each solution.
         let time = time_in_runs / tally.solved.max(1) as u32;
-        Ok(Trial { tries: tally.runs(), solved: tally.solved, time, ..example })
+        Ok(Trial { tries: tally.runs(), solved: tally.solved, time, excuse, ..example })
     }
 
     fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<Trial> {
@@ -250,7 +256,7 @@ impl Tester<'_> {
             }
             _ => None,
         };
-        Ok(Trial { ruling, excuse, ..trial })
+        Ok(Trial { ruling, excuse: excuse.or(trial.excuse), ..trial })
     }
 
     /// Whether the program refuses this size by asking for another one, until its input runs out or forever.
