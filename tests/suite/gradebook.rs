@@ -119,6 +119,11 @@ fn added_cells_stay_as_they_were_typed() {
 fn a_table_that_a_spreadsheet_has_saved_is_the_same_table() {
     let sandbox = graded_class();
     sandbox.enter("Cy", "id", "13.0").enter("Bo", "points", "14,50").enter("Bo", "", "no heading");
+    sandbox.enter("Ann", "computed_score", "").enter("Bo", "score", "３６").run(GRADE).ok();
+    assert_eq!(
+        [sandbox.cells("Ann", ["score"]), sandbox.cells("Bo", ["score"])],
+        [["100"], ["36"]]
+    );
     sandbox.write("a.csv", format!("Marks for Lab 3,,\n{}Average,,68\n", sandbox.read("a.csv")));
     assert_has(&sandbox.run(&format!("{GRADE} --regrade")).ok(), &["1 of 3 submissions right"]);
     let text = sandbox.read("a.csv");

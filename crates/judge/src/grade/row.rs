@@ -33,7 +33,7 @@ impl Marks<'_> {
         row.set("digest", &self.digest);
         row.set("assignment", or_empty(self.assignment.digest.as_ref()));
         let parts = if self.assignment.is_from_a_file() { self.points() } else { Vec::new() };
-        row.record = Some(Record { parts, ..Record::default() });
+        row.record = Some(Record { score: self.score(), parts, ..Record::default() });
         let (feedback, missing_tool) =
             (self.feedback(command), self.missing_tool().map(Into::into));
         Grade { student: student.clone(), row, feedback, missing_tool }

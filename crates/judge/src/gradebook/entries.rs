@@ -146,6 +146,7 @@ impl GradeRow {
             computed = "100";
         }
         let computed = parse_mark(computed);
+        record.score = computed;
         record.written.insert(SCORE.into(), or_empty(computed));
         if fresh.parts.is_empty() {
             return record;
@@ -200,7 +201,7 @@ impl GradeRow {
     /// The mark for each column, given those that the teacher has entered.
     fn marks_that_agree(&self, record: &Record) -> Vec<(String, Option<f64>)> {
         let is_entered = |column: &str| record.by_hand.contains(column);
-        let computed = self.number("computed_score");
+        let computed = record.score;
         let Some(most) = record.most_points() else { return vec![(SCORE.into(), computed)] };
         let mut parts = record.parts.clone();
         for part in &mut parts {

@@ -17,6 +17,8 @@ pub(crate) struct Record {
     pub files: String,
     /// A digest of the assignment, the flags and the version of queenlab.
     pub test: String,
+    /// The score that the tests gave, if they could tell.
+    pub score: Option<f64>,
     /// The parts of the assignment. There are none without an assignment file.
     pub parts: Vec<PartPoints>,
     /// The signs that the program looks its answers up.

@@ -21,7 +21,8 @@ pub(super) fn part_column(name: &str) -> String {
 
 /// The mark in `cell`, also after a spreadsheet has given it a decimal comma.
 pub(super) fn parse_mark(cell: &str) -> Option<f64> {
-    let number = cell.trim_end_matches('%').trim().replace(',', ".").parse().ok();
+    let number =
+        deunicode::deunicode(cell).trim_end_matches('%').trim().replace(',', ".").parse().ok();
     number.filter(|number: &f64| number.is_finite())
 }
 

@@ -77,7 +77,7 @@ impl Gradebook {
         for heading in table.header.raw_cells() {
             let name = unescape_formula(heading.trim());
             let mut ours = COLUMNS.into_iter().chain([POINTS, RECORD]);
-            let key = ours.find(|column| column.eq_ignore_ascii_case(name));
+            let key = ours.find(|column| column.eq_ignore_ascii_case(&name.replace(' ', "_")));
             if let Some(key) = key.filter(|key| book.has_column(key)) {
                 let (path, line) = (path.display(), table.header.line);
                 return Err(Error::Input(format!(
