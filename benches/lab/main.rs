@@ -19,6 +19,7 @@ fn main() {
     solvers::counting(&mut criterion);
     solvers::first_solution(&mut criterion);
     solvers::encodings(&mut criterion);
+    solvers::sat_solvers(&mut criterion);
     solvers::vector_kernels(&mut criterion);
     reports::reading(&mut criterion);
     reports::reporting(&mut criterion);

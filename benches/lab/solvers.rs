@@ -1,4 +1,4 @@
-//! SAT against backtracking, the at-most-one encodings, and the solvers that use vector instructions.
+//! SAT against backtracking, the encodings, the SAT solvers, and the solvers that use vector instructions.
 
 use std::hint::black_box;
 
@@ -35,18 +35,39 @@ pub fn first_solution(criterion: &mut Criterion) {
 
 pub fn encodings(criterion: &mut Criterion) {
     let registry = Registry::standard();
-    let solvers =
-        Encoding::ALL.map(|encoding| registry.get(&format!("sat:{}", encoding.name())).unwrap());
+    let names = Encoding::all().map(|encoding| format!("sat:{encoding}"));
+    let solvers: Vec<_> = names.map(|name| registry.get(&name).unwrap()).collect();
 
     let mut group = start_group(criterion, "encodings-count");
-    for solver in solvers {
+    let breaking =
+        ["sat:pairwise+mirror", "sat:pairwise+lex"].map(|name| registry.get(name).unwrap());
+    for &solver in solvers.iter().chain(&breaking) {
         time_count(&mut group, solver, 8, &Context::new());
     }
     group.finish();
 
     let mut group = start_group(criterion, "encodings-first");
     for solver in solvers {
-        time_first(&mut group, solver, 40, &Context::new());
+        time_first(&mut group, solver, 20, &Context::new());
+    }
+}
+
+/// The time to a first solution is partly luck, so each solver gets the same formula in several orders.
+pub fn sat_solvers(criterion: &mut Criterion) {
+    let registry = Registry::standard();
+    let mut group = start_group(criterion, "sat-cubes");
+    time_count(&mut group, registry.get("sat-cubes").unwrap(), 11, &Context::new());
+    group.finish();
+    for seed in 0..3 {
+        let mut group = start_group(criterion, &format!("sat-solvers-seed-{seed}"));
+        for name in ["batsat", "cdcl"] {
+            time_first(
+                &mut group,
+                registry.get(name).unwrap(),
+                50,
+                &Context::new().with_seed(seed),
+            );
+        }
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
+use queenlab_core::cnf::Inference;
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::{self, Text};
 use queenlab_core::sys::wording::{counted, joined};
 use queenlab_core::sys::{files, machine};
+use queenlab_judge::check::formula::Declaration;
 use queenlab_judge::check::placement_file::Request;
 use queenlab_judge::check::{Failure, FailureKind, formula};
-use queenlab_judge::formats::dimacs::Numbering;
 
+use super::formula_args::DeclarationArgs;
 use super::problem_args::ProblemArgs;
 use super::{Done, terminal};
 
@@ -21,16 +23,14 @@ use super::{Done, terminal};
 )]
 pub(super) struct Args {
     /// The file with the placements to check, as any program or SAT solver printed them; - for standard input
-    #[arg(long, value_name = "FILE", required_unless_present = "cnf")]
+    #[arg(long, value_name = "FILE", required_unless_present = "cnf", conflicts_with_all = ["variables", "breaks_symmetry"])]
     solutions: Option<PathBuf>,
     /// Instead of placements, check whether this DIMACS formula encodes the problem correctly; - for standard
     /// input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["solutions", "complete"])]
     cnf: Option<PathBuf>,
-    /// How the formula numbers the variables of the squares: rows (row by row), columns (column by column),
-    /// or a sum such as 10*row+column+11 [default: its `c var` lines, or rows]
-    #[arg(long, value_name = "RULE", requires = "cnf", allow_hyphen_values = true)]
-    variables: Option<Numbering>,
+    #[command(flatten)]
+    formula: DeclarationArgs,
     /// Also check that no solution is missing
     #[arg(long)]
     complete: bool,
@@ -50,7 +50,9 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 }
 
 fn check_formula(args: &Args, text: &Text) -> Result<Done> {
-    let findings = formula::check(&args.problem.problem()?, text, args.variables, &Context::new())?;
+    let (problem, declared, context) =
+        (args.problem.problem()?, args.formula.declaration(), Context::new());
+    let findings = formula::check(&problem, text, declared, &context)?;
     if let Some(Failure { kind, cause, drawing, .. }) = findings.failure {
         if kind == FailureKind::Unreadable {
             return Err(text.error(cause));
@@ -58,13 +60,34 @@ fn check_formula(args: &Args, text: &Text) -> Result<Done> {
         let verdict = format!("{cause}\n{drawing}FAILED: this formula is not the problem.\n");
         return terminal::print_result(verdict, Done::CheckFailed);
     }
+    if let Some(Failure { cause, drawing, .. }) = findings.undeclared_breaking {
+        let verdict =
+            format!("{cause}\n{drawing}FAILED: this formula lacks solutions of the problem.\n");
+        return terminal::print_result(verdict, Done::CheckFailed);
+    }
     terminal::print(joined(&findings.remarks, ".\n") + ".\n")?;
+    if problem.size() <= Inference::MAX_SIZE {
+        let declared = Declaration { numbering: findings.numbering, ..declared };
+        terminal::print(describe(formula::inference(&problem, text, declared, &context)?))?;
+    }
     if findings.is_undecided {
         return Err(Error::Limit(
             "the formula is neither proved nor refuted; try it on a smaller board".into(),
         ));
     }
     terminal::print_result("OK: no fault in this formula.\n", Done::Answered)
+}
+
+fn describe(inference: Inference) -> String {
+    let steps = [
+        (inference.closes_attacked_squares, "a queen closes every square that she attacks"),
+        (inference.fills_rows, "the last open square of a row gets its queen"),
+        (inference.fills_columns, "the last open square of a column gets its queen"),
+    ];
+    let lines = steps.map(|(is_inferred, step)| {
+        format!("    {step}: {}\n", if is_inferred { "yes" } else { "no" })
+    });
+    format!("What unit propagation infers, without any search:\n{}", lines.concat())
 }
 
 fn check_placements(args: &Args, text: &Text) -> Result<Done> {

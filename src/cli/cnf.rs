@@ -8,6 +8,7 @@ use queenlab_core::cnf::Encoding;
 use queenlab_core::cnf::dimacs::Projection;
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::wording::joined;
 use queenlab_judge::engines::languages::{Formulation, Language, Model};
 
 use super::Done;
@@ -26,7 +27,7 @@ pub(super) struct Args {
 
 #[derive(clap::Args)]
 pub(super) struct FormulaArgs {
-    #[arg(long, value_name = "E", help = format!("The at-most-one encoding: {} [default: pairwise]", Encoding::ALL.map(Encoding::name).join(", ")))]
+    #[arg(long, value_name = "E", help = format!("The encoding: {}; add +mirror or +lex to break symmetry [default: pairwise]", joined(Encoding::all(), ", ")))]
     encoding: Option<Encoding>,
     /// Which comment line tells a model counter to count only over the variables of the squares
     /// [default: show]
@@ -75,7 +76,7 @@ impl FormulaArgs {
             is_silent: false,
             problem,
             language,
-            encoding: self.encoding.unwrap_or(Encoding::PAIRWISE),
+            encoding: &self.encoding.clone().unwrap_or(Encoding::PAIRWISE),
             projection: self.projection.unwrap_or(Projection::Show),
             seed: self.seed,
         };

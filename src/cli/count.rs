@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::require_published;
+use queenlab_core::board::published::{
+    published_classes, published_count, require_equal, require_published,
+};
 use queenlab_core::checkpoint::{self, Shard};
 use queenlab_core::contract::jobs::Resumable;
 use queenlab_core::contract::{Certifier, Context, Solver, Task, require_able};
@@ -96,10 +98,12 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             certifier.map(|certifier| certifier.count_certified(problem, &context)).transpose()?;
         let count = match &certified {
             Some(certified) => certified.count,
+            None if args.unique => unique::count(solver, problem, &context)?,
             None => solver.count(problem, &context)?,
         };
-        require_published(solver.name(), problem, count)?;
-        let count = if args.unique { unique::classes(count, problem, &context)? } else { count };
+        let published =
+            if args.unique { published_classes(problem) } else { published_count(problem) };
+        require_equal(solver.name(), problem, count, published)?;
         drop(watchdog);
         drop(progress);
         match problems.len() {

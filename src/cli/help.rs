@@ -12,7 +12,7 @@ const GROUPS: [(&str, &[&str]); 4] = [
         "To solve a board, or check your own work",
         &["count", "first", "list", "verify", "check", "judge"],
     ),
-    ("To teach a course", &["trace", "grade", "generate"]),
+    ("To teach a course", &["trace", "grade", "marks", "generate"]),
     ("To measure and publish", &["compare", "report", "solvers", "export", "cnf", "merge"]),
     ("Other commands", &["completions", "help"]),
 ];

@@ -11,6 +11,7 @@ mod export;
 mod external_args;
 mod family_args;
 mod first;
+mod formula_args;
 mod generate;
 mod grade;
 mod help;

@@ -106,6 +106,7 @@ pub(super) fn print_statistics(context: &Context, time: Duration) {
         ("variables", number(Counter::Variables)),
         ("clauses", number(Counter::Clauses)),
         ("decisions", number(Counter::Decisions)),
+        ("propagations", number(Counter::Propagations)),
         ("conflicts", number(Counter::Conflicts)),
     ];
     for (name, value) in figures {

@@ -7,13 +7,13 @@ use std::time::Duration;
 use queenlab_core::error::{Error, Result};
 use queenlab_judge::check::reference::Answers;
 use queenlab_judge::formats::contests::{self, Contest};
-use queenlab_judge::formats::dimacs::Numbering;
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use queenlab_judge::grade::{self, Assignment};
 use queenlab_judge::process::{self, Sandbox, Shell};
 use queenlab_judge::programs::{Limits, Overrides};
 use queenlab_judge::verify::Settings;
 
+use super::formula_args::DeclarationArgs;
 use super::options::{bytes_of_megabytes, parse_seconds, sorted};
 use super::usage_args::{UsageArgs, given_flags};
 use super::{interrupt, terminal};
@@ -42,10 +42,8 @@ pub(super) struct ProgramArgs {
     pub seed: u64,
     #[command(flatten)]
     usage: UsageArgs,
-    /// For a program that prints a DIMACS formula: how it numbers the variables of the squares, as for
-    /// `check --cnf`
-    #[arg(long, value_name = "RULE", conflicts_with = "format", allow_hyphen_values = true)]
-    variables: Option<Numbering>,
+    #[command(flatten)]
+    formula: DeclarationArgs,
     /// Let a submission read and change whatever you can; needed where the system cannot confine it
     #[arg(long)]
     pub unconfined: bool,
@@ -61,10 +59,8 @@ impl ProgramArgs {
     pub fn flag_for_a_program(&self) -> Option<String> {
         if self.format.is_some() {
             Some("--format".into())
-        } else if self.variables.is_some() {
-            Some("--variables".into())
         } else {
-            self.usage.flags().into_iter().next()
+            self.formula.flags().into_iter().chain(self.usage.flags()).next()
         }
     }
 
@@ -85,6 +81,11 @@ impl ProgramArgs {
         tried: &'a (dyn Fn(usize) + Sync),
     ) -> Result<Settings<'a>> {
         let sizes = self.sorted_sizes()?;
+        if let (Some(_), Some(flag)) = (self.format, self.formula.flags().first()) {
+            return Err(Error::Input(format!(
+                "{flag} is for a formula, and cannot be used with --format"
+            )));
+        }
         let limits = Limits::new(
             self.timeout.unwrap_or(DEFAULT_TIMEOUT),
             self.memory.map(bytes_of_megabytes),
@@ -92,7 +93,7 @@ impl ProgramArgs {
         );
         self.usage.applied_to(Settings {
             contest: self.format,
-            numbering: self.variables,
+            formula: self.formula.declaration(),
             overrides: Overrides { sizes, ..Overrides::default() },
             seed: self.seed,
             tried,
@@ -131,8 +132,7 @@ impl ProgramArgs {
     /// The command with which a student can reproduce the marks. It contains no path of this computer, since
     /// the student runs it on another.
     pub fn command_to_repeat(&self) -> String {
-        let mut flags =
-            [self.usage.flags_except_wrap(), self.numbering_and_memory_flags()].concat();
+        let mut flags = [self.usage.flags_except_wrap(), self.formula_and_memory_flags()].concat();
         flags.extend(given_flags([
             ("--assignment", self.assignment.as_deref().map(grade::name_of)),
             ("--format", self.format.map(|contest| contest.name.into())),
@@ -147,13 +147,12 @@ impl ProgramArgs {
     /// The flags that a command which replays a failure needs, to run the program and read its output in the
     /// same way.
     pub fn reading_flags(&self) -> Vec<String> {
-        [self.usage.flags(), self.numbering_and_memory_flags()].concat()
+        [self.usage.flags(), self.formula_and_memory_flags()].concat()
     }
 
-    fn numbering_and_memory_flags(&self) -> Vec<String> {
-        given_flags([
-            ("--variables", self.variables.map(|numbering| numbering.to_string())),
-            ("--memory", self.memory.map(|megabytes| megabytes.to_string())),
-        ])
+    fn formula_and_memory_flags(&self) -> Vec<String> {
+        let memory =
+            given_flags([("--memory", self.memory.map(|megabytes| megabytes.to_string()))]);
+        [self.formula.flags(), memory].concat()
     }
 }

@@ -27,7 +27,7 @@ const MAX_LOCAL_SIZE: usize = 1000;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  queenlab trace 8\n  queenlab trace 20 --first --solver propagate --html search.html\n  \
-    queenlab trace 6 --solver csp:rows+none,csp:rows+mac --html both.html"
+    queenlab trace 6 --solver csp:rows+none,csp:rows+mac --html both.html\n  queenlab trace 6 --first --solver cdcl,bitmask --html sat.html"
 )]
 pub(super) struct Args {
     /// The solver to trace, or two with a comma between them, to see them side by side
@@ -68,9 +68,13 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     }
     let page = prepare_page(args.html.as_deref(), args.force)?;
 
-    let timeout = args.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
-    let context = Context::new().with_optional_seed(args.seed).with_optional_timeout(timeout);
-    let runs = searches.iter().map(|search| search.record(&problem, &context));
+    let runs = searches.iter().map(|search| {
+        let timeout = args.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
+        search.record(
+            &problem,
+            &Context::new().with_optional_seed(args.seed).with_optional_timeout(timeout),
+        )
+    });
     let runs = runs.collect::<Result<Vec<_>>>()?;
     drop(watchdog);
     if let Some(page) = page {
@@ -81,7 +85,14 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     }
     let texts = runs.iter().map(|run| {
         let heading = if runs.len() > 1 { format!("{}\n", run.solver) } else { String::new() };
-        heading + &if run.is_local { local_search_summary(&run.trace) } else { profile(&run.trace) }
+        let body =
+            if run.is_local { local_search_summary(&run.trace) } else { profile(&run.trace) };
+        let totals = run.sat_totals().map(|[decisions, propagations, conflicts]| {
+            format!(
+                "decisions: {decisions}; propagations: {propagations}; conflicts: {conflicts}\n"
+            )
+        });
+        heading + &body + &totals.unwrap_or_default()
     });
     terminal::print_result(texts.collect::<Vec<_>>().join("\n"), Done::Answered)
 }
@@ -123,7 +134,7 @@ impl<'a> Search<'a> {
             Err(Error::Limit(_)) if is_local => {}
             outcome => outcome?,
         }
-        Ok(Run { solver: self.solver.name(), is_local, trace })
+        Ok(Run { solver: self.solver.name(), is_local, trace, counters: context.counters() })
     }
 }
 

@@ -14,7 +14,9 @@ use queenlab_judge::gradebook::{RIGHT, Student};
 use queenlab_judge::process::{CommandLine, Shell};
 use queenlab_judge::programs::source::Source;
 use queenlab_judge::verify::model::{self, ModelSource};
-use queenlab_judge::verify::{EarlierRuns, Examination, Settings, Subject, feedback, json};
+use queenlab_judge::verify::{
+    CheckedEncoder, EarlierRuns, Examination, Settings, Subject, feedback, json,
+};
 
 use super::model_args::ModelArgs;
 use super::program_args::ProgramArgs;
@@ -67,6 +69,12 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         return verify_model(args, path, catalog);
     }
     args.model.require_unused()?;
+    if let Some(path) = args.source.as_deref().filter(|path| CheckedEncoder::is_a_formula(path)) {
+        let path = path.display();
+        return Err(Error::Input(format!(
+            "{path} is a formula, and not a program; `queenlab check N --cnf {path}` checks it for n = N"
+        )));
+    }
     let is_about_a_program = args.program.flag_for_a_program().is_some()
         || args.input.is_some()
         || args.json

@@ -45,10 +45,10 @@ pub(super) fn check_command(command: CommandLine, args: &ProgramArgs) -> Result<
     } else {
         terminal::print("Understood: it is a SAT solver.\n")?;
         let with = |encoding: Encoding| {
-            let name = format!("{}:{}", engine.name(), encoding.name());
+            let name = format!("{}:{encoding}", engine.name());
             Engine::from_sat_command(name, command.clone(), encoding)
         };
-        Encoding::ALL.map(with).into()
+        Encoding::all().map(with).collect()
     };
     let engines: Vec<_> = engines.iter().map(|engine| engine as &dyn Solver).collect();
     check_each(&engines, args, |_, saved| {

@@ -1,6 +1,6 @@
 //! What published counts and the validator say about one answer.
 
-use queenlab_core::board::published::{published_count, published_solvable};
+use queenlab_core::board::published::{published_classes, published_count, published_solvable};
 use queenlab_core::board::{Problem, Solution, validate};
 use queenlab_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use crate::measurements::{INVALID_PLACEMENT, Verdict};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Answer {
     Count(u128),
+    /// The count up to rotation and reflection.
+    Classes(u128),
     ValidPlacement,
     /// The text describes the rule that the placement breaks.
     InvalidPlacement(String),
@@ -29,7 +31,7 @@ impl Answer {
     /// The value for the `answer` column of the CSV: the count, or 1 for a placement and 0 for "no solution".
     pub fn number(&self) -> u128 {
         match self {
-            Self::Count(count) => *count,
+            Self::Count(count) | Self::Classes(count) => *count,
             Self::ValidPlacement | Self::InvalidPlacement(_) => 1,
             Self::NoSolution => 0,
         }
@@ -37,12 +39,14 @@ impl Answer {
 
     /// The verdict on this answer alone, and the reason for it, which is empty unless the answer is wrong.
     pub fn judge(&self, problem: &Problem) -> (Verdict, String) {
+        let by_the_table = |count: u128, published| match published {
+            Some(published) if published == count => (Verdict::Correct, String::new()),
+            Some(published) => (Verdict::Wrong, format!("the published count is {published}")),
+            None => (Verdict::Unchecked, String::new()),
+        };
         match self {
-            Self::Count(count) => match published_count(problem) {
-                Some(published) if published == *count => (Verdict::Correct, String::new()),
-                Some(published) => (Verdict::Wrong, format!("the published count is {published}")),
-                None => (Verdict::Unchecked, String::new()),
-            },
+            Self::Count(count) => by_the_table(*count, published_count(problem)),
+            Self::Classes(count) => by_the_table(*count, published_classes(problem)),
             Self::ValidPlacement => (Verdict::Correct, String::new()),
             Self::InvalidPlacement(violation) => {
                 (Verdict::Wrong, format!("{INVALID_PLACEMENT}: {violation}"))

@@ -10,9 +10,9 @@ use queenlab_core::contract::{External, Solver, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::instances::Instance;
 
+use super::Log;
 use super::executor::InProcess;
 use super::outside_evidence::OutsideEvidence;
-use super::{Log, selection};
 use crate::measurements::Measurements;
 
 /// Solvers to time on the same boards. Every answer is judged, as by `queenlab compare`.
@@ -35,6 +35,8 @@ use crate::measurements::Measurements;
 #[must_use]
 pub struct Comparison<'a> {
     pub(crate) task: Task,
+    /// Whether solutions are counted up to rotation and reflection.
+    pub(crate) unique: bool,
     pub(crate) solvers: Vec<&'a dyn Solver>,
     pub(crate) instances: Vec<Instance>,
     pub(crate) rounds: u32,
@@ -58,6 +60,7 @@ impl<'a> Comparison<'a> {
     pub fn new(task: Task) -> Self {
         Self {
             task,
+            unique: false,
             solvers: Vec::new(),
             instances: Vec::new(),
             rounds: 5,
@@ -147,7 +150,7 @@ impl<'a> Comparison<'a> {
             if !names.insert(name.to_ascii_lowercase()) {
                 return Err(Error::Input(format!("the solver {name:?} is named twice")));
             }
-            selection::require_useful(*solver, &self.instances, self.task)?;
+            self.require_useful(*solver)?;
         }
         Ok(())
     }

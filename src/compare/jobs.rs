@@ -75,6 +75,7 @@ impl Comparison<'_> {
         let request = Request {
             problem: &self.instances[turn.board].problem,
             task: self.task,
+            unique: self.unique,
             threads: self.threads_for(solver),
             seed: is_seeded.then_some(self.seed_for(turn.round)),
             timeout: self.timeout,

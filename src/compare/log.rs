@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files::{LockedFile, unwritable};
 
@@ -13,6 +14,9 @@ use crate::measurements::{self, Measurements, Row, read, schemas};
 /// Revising a verdict means rewriting the whole file. The rewrite waits until at least one row in this many
 /// is new since the last one. Otherwise a run on thousands of boards would spend most of its time rewriting.
 const ROWS_PER_NEW_ROW: usize = 20;
+
+/// A task and the id of a problem. Only the answers to one question can be checked against each other.
+pub(super) type Question = (Task, String);
 
 /// What to do if the file exists.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +32,8 @@ pub(crate) enum IfExists {
 pub(crate) struct Log {
     sink: Sink,
     measurements: Measurements,
-    /// For each problem id, the indices of its rows in `measurements`.
-    by_problem: HashMap<String, Vec<usize>>,
+    /// For each question, the indices of its rows in `measurements`.
+    by_question: HashMap<Question, Vec<usize>>,
     /// Whether the file has rows that have since been revised or replaced in memory.
     is_stale: bool,
     /// The number of rows at the last rewrite of the whole file.
@@ -116,17 +120,17 @@ impl Log {
 
     fn remember(&mut self, row: Row) {
         let index = self.rows().len();
-        self.by_problem.entry(row.problem_id.clone()).or_default().push(index);
+        self.by_question.entry((row.task, row.problem_id.clone())).or_default().push(index);
         self.measurements.rows.push(row);
     }
 
-    /// The indices in [`rows`](Self::rows) of the rows about a problem.
-    pub fn indices_about(&self, problem_id: &str) -> impl Iterator<Item = usize> {
-        self.by_problem.get(problem_id).into_iter().flatten().copied()
+    /// The indices in [`rows`](Self::rows) of the rows about a question.
+    pub fn indices_about(&self, question: &Question) -> impl Iterator<Item = usize> {
+        self.by_question.get(question).into_iter().flatten().copied()
     }
 
-    pub fn rows_about(&self, problem_id: &str) -> impl Iterator<Item = &Row> {
-        self.indices_about(problem_id).map(|index| &self.rows()[index])
+    pub fn rows_about(&self, question: &Question) -> impl Iterator<Item = &Row> {
+        self.indices_about(question).map(|index| &self.rows()[index])
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -157,20 +161,20 @@ impl Log {
         }
     }
 
-    /// Replaces the rows about a problem with `judged`, which are the same rows with their new verdicts.
-    pub fn revise(&mut self, problem_id: &str, judged: Vec<Row>) {
-        for (&index, row) in self.by_problem.get(problem_id).into_iter().flatten().zip(judged) {
+    /// Replaces the rows about a question with `judged`, which are the same rows with their new verdicts.
+    pub fn revise(&mut self, question: &Question, judged: Vec<Row>) {
+        for (&index, row) in self.by_question.get(question).into_iter().flatten().zip(judged) {
             self.is_stale |= self.measurements.rows[index] != row;
             self.measurements.rows[index] = row;
         }
     }
 
-    /// Notes that the verdicts about a problem are final. A stream now gets the rows of that problem, and a
+    /// Notes that the verdicts about a question are final. A stream now gets the rows about it, and a
     /// stale file is rewritten if it has grown enough.
-    pub fn finish_problem(&mut self, problem_id: &str) -> Result<()> {
+    pub fn finish_question(&mut self, question: &Question) -> Result<()> {
         if let Sink::Stream { path, stream, pending } = &mut self.sink {
             let rows = &self.measurements.rows;
-            let judged = pending.extract_if(.., |index| rows[*index].problem_id == problem_id);
+            let judged = pending.extract_if(.., |index| rows[*index].problem_id == question.1);
             let lines = measurements::lines(judged.map(|index| &rows[index]));
             stream.write_all(lines.as_bytes()).map_err(unwritable(path))?;
         }

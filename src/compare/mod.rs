@@ -12,7 +12,7 @@ mod resume;
 mod rows;
 mod sample;
 mod schedule;
-pub(crate) mod selection;
+mod selection;
 mod timing;
 pub(crate) mod worker;
 

@@ -15,7 +15,10 @@ use crate::measurements::{Clock, Row, Status};
 impl Comparison<'_> {
     /// Refuses to continue `rows` that were taken under other settings, by another program of the
     /// same name, or on another board of the same name. Returns notes for the user.
-    pub(crate) fn require_same_settings(&self, rows: &[Row]) -> Result<BTreeSet<String>> {
+    pub(crate) fn require_same_settings<'r>(
+        &self,
+        rows: impl Iterator<Item = &'r Row>,
+    ) -> Result<BTreeSet<String>> {
         let identities = self.identities();
         let mut boards = HashMap::new();
         for Instance { name, problem, .. } in &self.instances {
@@ -60,6 +63,8 @@ impl Comparison<'_> {
             Some(format!("`{}`", row.study))
         } else if row.task != self.task {
             Some(format!("--task {}", row.task))
+        } else if row.unique != self.unique {
+            Some(if row.unique { "--unique" } else { "no --unique" }.into())
         } else if !self.instances.iter().any(|instance| instance.problem.colors() == row.colors) {
             Some(if row.colors == 2 { "--two-color" } else { "one color" }.into())
         } else if row.clock == Clock::Solver && row.threads != self.threads {

@@ -1,6 +1,8 @@
 //! Turning a sample into a CSV row, and recognizing the rows of a solver.
 
-use queenlab_core::contract::{Counter, External, Solver, nanoseconds};
+use queenlab_core::board::Problem;
+use queenlab_core::cnf::{Formula, Inference};
+use queenlab_core::contract::{Context, Counter, External, Solver, nanoseconds};
 use queenlab_core::formats::cells::or_empty;
 use queenlab_core::instances::Instance;
 use queenlab_core::sys::machine;
@@ -8,7 +10,10 @@ use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::sample::{Outcome, Sample};
-use crate::measurements::{Clock, Row, SCHEMA, Verdict};
+use crate::measurements::{Clock, PLAIN_RULES, Row, SCHEMA, Verdict};
+
+/// The size of the open board on which an encoding's unit propagation is tried.
+const INFERENCE_SIZE: usize = 8;
 
 /// A solver in a comparison, with the setup, engine version and build that identify it in its rows.
 pub(super) struct SolverIdentity<'a> {
@@ -16,6 +21,8 @@ pub(super) struct SolverIdentity<'a> {
     pub setup: String,
     pub engine_version: String,
     pub build: String,
+    /// What unit propagation infers from its formula, if it has one.
+    pub inference: String,
 }
 
 impl SolverIdentity<'_> {
@@ -37,8 +44,22 @@ impl<'a> Comparison<'a> {
             setup: cell(&solver.setup()),
             engine_version: cell(&solver.engine_version()),
             build: cell(solver.abilities().external().map_or("", External::build)),
+            inference: or_empty(self.inference_of(solver)),
         };
         self.solvers.iter().map(identity).collect()
+    }
+
+    /// What unit propagation infers depends on the encoding, and hardly on the board. So one small board shows it.
+    fn inference_of(&self, solver: &dyn Solver) -> Option<Inference> {
+        let (encoding, context) = (solver.abilities().encoding()?, Context::new());
+        let small = Problem::open(INFERENCE_SIZE);
+        let mut boards =
+            [&small].into_iter().chain(self.instances.iter().map(|board| &board.problem));
+        let has_a_formula =
+            |board: &&Problem| encoding.user().is_none_or(|user| user.supports(board).is_ok());
+        let board =
+            boards.find(has_a_formula).filter(|board| board.size() <= Inference::MAX_SIZE)?;
+        Inference::from_formula(&Formula::new(board, encoding, None, &context).ok()?, &context).ok()
     }
 
     pub(super) fn row(
@@ -61,6 +82,7 @@ impl<'a> Comparison<'a> {
                 reason
             }
             Outcome::TimedOut => format!("no answer within {} s", self.timeout.as_secs_f64()),
+            Outcome::EncoderTimedOut => "the encoder did not end within its time limit".into(),
             Outcome::OutOfMemory => {
                 format!("it needed more than {} MB", self.memory_bytes.unwrap_or(0) / 1_000_000)
             }
@@ -120,6 +142,11 @@ impl<'a> Comparison<'a> {
             boards: Some(self.instances.len()),
             shard: self.shard.map(|shard| shard.index),
             shards: self.shard.map(|shard| shard.count),
+            unique: self.unique,
+            rules: PLAIN_RULES.into(),
+            propagations: counters.get(Counter::Propagations),
+            encoder_ns: counters.get(Counter::EncoderNs),
+            inference: identity.inference.clone(),
         }
     }
 }

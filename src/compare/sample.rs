@@ -14,11 +14,13 @@ use crate::measurements::Status;
 pub(crate) struct Request<'a> {
     pub problem: &'a Problem,
     pub task: Task,
+    /// Whether a count is one up to rotation and reflection.
+    pub unique: bool,
     pub threads: usize,
     pub seed: Option<u64>,
     pub timeout: Duration,
     pub memory_bytes: Option<u64>,
-    /// Whether to solve once more, untimed, for the counters that slow the solver down.
+    /// Whether the counters that slow the solver down are wanted. They take a solve of their own, untimed.
     pub wants_statistics: bool,
 }
 
@@ -33,6 +35,8 @@ impl Request<'_> {
 pub(crate) enum Outcome {
     Answered(Answer),
     TimedOut,
+    /// The user's program that writes the formula was stopped, so the solver never ran.
+    EncoderTimedOut,
     OutOfMemory,
     Crashed(String),
     BadOutput(String),
@@ -45,7 +49,7 @@ impl Outcome {
     pub fn status(&self) -> Status {
         match self {
             Self::Answered(_) => Status::Ok,
-            Self::TimedOut => Status::Timeout,
+            Self::TimedOut | Self::EncoderTimedOut => Status::Timeout,
             Self::OutOfMemory => Status::OutOfMemory,
             Self::Crashed(_) => Status::Crash,
             Self::BadOutput(_) => Status::BadOutput,

@@ -13,6 +13,7 @@ use queenlab_core::contract::{Task, nanoseconds};
 use queenlab_core::error::Result;
 use queenlab_core::instances::Instance;
 
+use super::log::Question;
 use super::rows::SolverIdentity;
 use super::sample::{Outcome, Sample};
 use super::{Comparison, Log};
@@ -38,7 +39,7 @@ enum Action {
 pub(super) struct Schedule<'a> {
     comparison: &'a Comparison<'a>,
     identities: Vec<SolverIdentity<'a>>,
-    problem_ids: Vec<String>,
+    questions: Vec<Question>,
     log: &'a mut Log,
     turns: Peekable<Box<dyn Iterator<Item = Turn> + Send + 'a>>,
     running: Vec<Turn>,
@@ -54,7 +55,11 @@ impl<'a> Schedule<'a> {
         Self {
             comparison,
             identities: comparison.identities(),
-            problem_ids: comparison.instances.iter().map(|board| board.problem.digest()).collect(),
+            questions: comparison
+                .instances
+                .iter()
+                .map(|board| (comparison.task, board.problem.digest()))
+                .collect(),
             log,
             turns: turns.peekable(),
             running: Vec::new(),
@@ -139,7 +144,7 @@ impl<'a> Schedule<'a> {
 
     /// The rows of the turn's solver on the turn's board that are not outdated.
     fn current_rows(&self, turn: Turn) -> impl Iterator<Item = &Row> {
-        let rows = self.log.rows_about(&self.problem_ids[turn.board]);
+        let rows = self.log.rows_about(&self.questions[turn.board]);
         rows.filter(move |row| self.is_row_of(turn, row) && !self.is_outdated(turn, row))
     }
 
@@ -178,10 +183,10 @@ impl<'a> Schedule<'a> {
     }
 
     fn record(&mut self, turn: Turn, sample: Sample) -> Result<()> {
-        let (identity, problem_id) = (&self.identities[turn.solver], &self.problem_ids[turn.board]);
+        let (identity, question) = (&self.identities[turn.solver], &self.questions[turn.board]);
         let row =
-            self.comparison.row(identity, self.instance(turn), problem_id, turn.round, sample);
-        let outdated = self.log.indices_about(problem_id).find(|&index| {
+            self.comparison.row(identity, self.instance(turn), &question.1, turn.round, sample);
+        let outdated = self.log.indices_about(question).find(|&index| {
             let old = &self.log.rows()[index];
             old.round == turn.round && self.is_row_of(turn, old)
         });
@@ -211,11 +216,11 @@ impl<'a> Schedule<'a> {
 
     fn judge(&mut self, board: usize) -> Result<()> {
         let Comparison { outside_evidence, instances, timeout, .. } = self.comparison;
-        let problem_id = &self.problem_ids[board];
-        let mut rows: Vec<_> = self.log.rows_about(problem_id).cloned().collect();
+        let question = &self.questions[board];
+        let mut rows: Vec<_> = self.log.rows_about(question).cloned().collect();
         outside_evidence.judge(board, &instances[board].problem, *timeout, &mut rows)?;
-        self.log.revise(problem_id, rows);
-        self.log.finish_problem(problem_id)
+        self.log.revise(question, rows);
+        self.log.finish_question(question)
     }
 }
 

@@ -4,8 +4,9 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use queenlab_core::board::{Problem, Solution};
-use queenlab_core::contract::{Context, Counter, Solver, Task, Usage};
+use queenlab_core::contract::{Context, Solver, Task, Usage};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::unique;
 use queenlab_judge::process;
 
 use super::answer::Answer;
@@ -23,6 +24,7 @@ const MAX_GROWTH: f64 = 100.0;
 #[derive(PartialEq)]
 enum Reply {
     Count(u128),
+    Classes(u128),
     First(Option<Solution>),
     GaveUp(String),
 }
@@ -31,6 +33,9 @@ impl Reply {
     fn from_solve(solver: &dyn Solver, request: Request<'_>, context: &Context) -> Result<Self> {
         let problem = black_box(request.problem);
         let reply = match request.task {
+            Task::Count if request.unique => {
+                unique::count(solver, problem, context).map(Self::Classes)
+            }
             Task::Count => solver.count(problem, context).map(Self::Count),
             _ => solver.first(problem, context).map(Self::First),
         };
@@ -47,6 +52,7 @@ impl Reply {
     fn outcome(&self, problem: &Problem) -> Outcome {
         match self {
             Self::Count(count) => Outcome::Answered(Answer::Count(*count)),
+            Self::Classes(count) => Outcome::Answered(Answer::Classes(*count)),
             Self::First(placement) => {
                 Outcome::Answered(Answer::from_placement(problem, placement.as_ref()))
             }
@@ -75,7 +81,7 @@ pub(super) fn time_program(
 
 /// Times `solver` in this process. A quick solve is repeated in a batch, and the sample is the mean.
 /// `new_context` makes one context for the first solve, and a fresh one for the batch.
-pub(super) fn time_solver(
+fn time_solver(
     solver: &dyn Solver,
     request: Request<'_>,
     new_context: impl Fn() -> Context,
@@ -113,23 +119,18 @@ pub(super) fn time_solver(
     Ok(sample_of_batch(outcome, iterations, batch, &context))
 }
 
-/// Solves once more, untimed, to add the counters that would have slowed the timed solve down.
-pub(super) fn add_costly_statistics(
-    sample: &mut Sample,
+/// A sample of `solver` in this process: a timed one, or an untimed one with all its statistics.
+pub(super) fn solve_as_requested(
     solver: &dyn Solver,
     request: Request<'_>,
-    context: Context,
-) {
-    let context = context.with_statistics(true);
-    let is_wanted = request.wants_statistics
-        && solver.abilities().has_costly_statistics()
-        && sample.time.is_some();
-    if is_wanted
-        && Reply::from_solve(solver, request, &context).is_ok()
-        && let Some(conflicts) = context.counters().get(Counter::Conflicts)
-    {
-        sample.counters.add(Counter::Conflicts, conflicts);
+    new_context: impl Fn() -> Context,
+) -> Result<Sample> {
+    if !request.wants_statistics {
+        return time_solver(solver, request, new_context);
     }
+    let context = new_context().with_statistics(true);
+    let outcome = Reply::from_solve(solver, request, &context)?.outcome(request.problem);
+    Ok(Sample { counters: context.counters(), ..outcome.into() })
 }
 
 /// Combines the `outcome` of the first solve with that of a `later` solve whose reply differed. This catches

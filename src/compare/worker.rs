@@ -4,17 +4,21 @@
 //! and prints its sample on a marked line, so that a solver's own printing does no harm.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use queenlab_core::contract::Task;
+use queenlab_core::cnf::{Breaking, Encoding, UserFormula};
+use queenlab_core::contract::{Solver, Task};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::Registry;
+use queenlab_core::solvers::sat::Sat;
 use queenlab_judge::process::{self, Bounds, Ending};
 use serde::{Deserialize, Serialize};
 
+use super::executor::users_formula;
 use super::sample::{Outcome, Request, Sample};
-use super::timing::{add_costly_statistics, time_solver};
+use super::timing::solve_as_requested;
 
 pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
 const MARKER: &str = "\nqueenlab-sample: ";
@@ -34,16 +38,27 @@ struct WireRequest {
     solver: String,
     problem: String,
     task: String,
+    unique: bool,
+    /// A user's formula, which the child cannot make itself, and the symmetry breaking to add to it.
+    formula: Option<(Arc<UserFormula>, Option<Breaking>)>,
     threads: usize,
     seed: Option<u64>,
     wants_statistics: bool,
 }
 
 /// Takes one sample of `solver` in a child process.
-pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) -> Result<Sample> {
-    let Request { problem, task, threads, seed, timeout, memory_bytes, wants_statistics } = request;
+pub(super) fn sample(
+    solver: &dyn Solver,
+    request: Request<'_>,
+    cancel: &AtomicBool,
+) -> Result<Sample> {
+    let Request { problem, task, unique, threads, seed, timeout, memory_bytes, wants_statistics } =
+        request;
+    let breaking = solver.abilities().encoding().and_then(|encoding| encoding.breaking);
     let job = WireRequest {
-        solver: solver.into(),
+        solver: solver.name().into(),
+        unique,
+        formula: users_formula(solver, request)?.map(|formula| (formula, breaking)),
         problem: problem.to_string(),
         task: task.to_string(),
         threads,
@@ -82,10 +97,17 @@ pub(super) fn sample(solver: &str, request: Request<'_>, cancel: &AtomicBool) ->
 pub(crate) fn serve(registry: &Registry) -> Result<()> {
     let job: WireRequest = serde_json::from_reader(io::stdin().lock())
         .map_err(|cause| Error::Input(format!("cannot read the job: {cause}")))?;
-    let solver = registry.get(&job.solver)?;
+    let solver = match job.formula {
+        Some((formula, breaking)) => &Sat::with_encoding(
+            &job.solver,
+            Encoding { breaking, ..Encoding::from_formula(formula) },
+        ),
+        None => registry.get(&job.solver)?,
+    };
     let request = Request {
         problem: &job.problem.parse()?,
         task: Task::named(&job.task).ok_or_else(|| Error::Input("the job has no task".into()))?,
+        unique: job.unique,
         threads: job.threads,
         seed: job.seed,
         // The parent enforces the limits by killing the child, so the solver spends no time on checking them.
@@ -93,17 +115,10 @@ pub(crate) fn serve(registry: &Registry) -> Result<()> {
         memory_bytes: None,
         wants_statistics: job.wants_statistics,
     };
-    let mut sample = time_solver(solver, request, || request.context())
+    let mut sample = solve_as_requested(solver, request, || request.context())
         .unwrap_or_else(|error| Outcome::from(error).into());
     sample.peak_memory = process::own_peak_memory();
-    // Send the sample now, so that the parent has it even if the time limit ends the untimed solve below.
-    send(&sample)?;
-    add_costly_statistics(&mut sample, solver, request, request.context());
-    send(&sample)
-}
-
-fn send(sample: &Sample) -> Result<()> {
-    let line = serde_json::to_string(sample).map_err(io::Error::from);
+    let line = serde_json::to_string(&sample).map_err(io::Error::from);
     line.and_then(|line| writeln!(io::stdout(), "{MARKER}{line}"))
         .map_err(Error::io("report the sample"))
 }

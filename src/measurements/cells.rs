@@ -19,6 +19,13 @@ impl ToCell for String {
     }
 }
 
+/// A spreadsheet would translate the words "true" and "false" into its own language.
+impl ToCell for bool {
+    fn to_cell(&self) -> String {
+        u8::from(*self).to_string()
+    }
+}
+
 impl<T: ToCell> ToCell for Option<T> {
     fn to_cell(&self) -> String {
         self.as_ref().map(T::to_cell).unwrap_or_default()
@@ -57,4 +64,13 @@ pub(super) fn keyword<T: Copy>(cell: &str, words: &[(&str, T)]) -> Read<T> {
 
 pub(super) fn number<T: TryFrom<u128>>(cell: &str) -> Read<T> {
     exact(cell)?.ok_or_else(|| unexpected(cell, "a whole number"))
+}
+
+/// Reads 1 for yes, and 0 or nothing for no.
+pub(super) fn flag(cell: &str) -> Read<bool> {
+    match exact::<u8>(cell)? {
+        None | Some(0) => Ok(false),
+        Some(1) => Ok(true),
+        Some(_) => Err(unexpected(cell, "0 or 1")),
+    }
 }

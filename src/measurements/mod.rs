@@ -17,7 +17,7 @@ use queenlab_core::formats::records::to_csv;
 use queenlab_core::sys::files;
 use row::COLUMNS;
 pub use row::Row;
-pub(crate) use row::{INVALID_PLACEMENT, SCHEMA};
+pub(crate) use row::{INVALID_PLACEMENT, PLAIN_RULES, SCHEMA};
 
 /// Timed samples, from a [`Comparison`](crate::Comparison) or from its CSV.
 #[derive(Clone, Debug, Default)]

@@ -141,10 +141,13 @@ impl ColumnPositions {
 
     /// Whether `record` lacks more cells than a spreadsheet may leave out at the end of a row.
     fn is_cut_short(&self, record: &Record) -> bool {
-        // Every schema ends in two columns that are often empty.
+        // The schemas before 4 end in two columns that are often empty.
         const OPTIONAL: usize = 2;
         let needed = &self.positions[..schemas::COLUMN_COUNTS[0] - OPTIONAL];
-        record.cells().len() + OPTIONAL < self.width
+        let lacks_its_rules =
+            self.positions.last().is_some_and(|&rules| rules >= Some(record.cells().len()));
+        lacks_its_rules
+            || record.cells().len() + OPTIONAL < self.width
             || needed.iter().any(|&place| place >= Some(record.cells().len()))
     }
 

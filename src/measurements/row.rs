@@ -5,11 +5,14 @@ use std::time::Duration;
 use queenlab_core::contract::Task;
 use queenlab_core::formats::cells::{Read, exact, measured, unexpected};
 
-use super::cells::{ToCell, keyword, name, number, prose, text};
+use super::cells::{ToCell, flag, keyword, name, number, prose, text};
 use super::{Clock, Status, Verdict};
 
 /// The version of the CSV format.
-pub(crate) const SCHEMA: u32 = 3;
+pub(crate) const SCHEMA: u32 = 4;
+
+/// The value of `rules` for the usual queens.
+pub(crate) const PLAIN_RULES: &str = "queens";
 
 /// The start of the `message` of an answer that is wrong because its placement is invalid.
 pub(crate) const INVALID_PLACEMENT: &str = "its placement is invalid";
@@ -89,6 +92,11 @@ columns! {
     boards: Option<usize> = exact,
     shard: Option<usize> = exact,
     shards: Option<usize> = exact,
+    propagations: Option<u64> = measured,
+    encoder_ns: Option<u64> = measured,
+    inference: String = text,
+    unique: bool = flag,
+    rules: String = rules,
 }
 
 fn schema(cell: &str) -> Read<u32> {
@@ -96,6 +104,10 @@ fn schema(cell: &str) -> Read<u32> {
         version @ 1..=SCHEMA => Ok(version),
         _ => Err(unexpected(cell, &format!("1 to {SCHEMA}; a later one needs a later queenlab"))),
     }
+}
+
+fn rules(cell: &str) -> Read<String> {
+    text(if cell.is_empty() { PLAIN_RULES } else { cell })
 }
 
 fn verdict(cell: &str) -> Read<Verdict> {

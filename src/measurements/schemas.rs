@@ -7,7 +7,7 @@ use super::{COLUMNS, Row, SCHEMA, Status};
 
 /// The number of columns in each schema, from schema 1. An earlier schema's columns are the first ones of
 /// `COLUMNS`.
-pub(super) const COLUMN_COUNTS: [usize; SCHEMA as usize] = [26, 37, COLUMNS.len()];
+pub(super) const COLUMN_COUNTS: [usize; SCHEMA as usize] = [26, 37, 45, COLUMNS.len()];
 
 /// Whether `content` starts with the header that some version of `compare` wrote.
 pub(crate) fn starts_with_a_header(content: &[u8]) -> bool {

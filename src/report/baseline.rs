@@ -93,7 +93,7 @@ impl<'a> Baseline<'a> {
     pub fn new(experiment: &Experiment, earlier: &'a Summary) -> Self {
         let mut boards = HashMap::new();
         for other in &earlier.experiments {
-            if other.task == experiment.task && other.colors == experiment.colors {
+            if other.task == experiment.task && other.variant == experiment.variant {
                 boards.extend(other.boards.iter().map(|board| (board.id.as_str(), (other, board))));
             }
         }
@@ -188,7 +188,7 @@ fn difference(before: &Cell, now: &Cell) -> Option<Difference> {
 pub(super) fn missing_since(earlier: &Summary, now: &Summary) -> Vec<String> {
     let mut missing = BTreeSet::new();
     for old in &earlier.experiments {
-        let is_the_same = |new: &&Experiment| (new.task, new.colors) == (old.task, old.colors);
+        let is_the_same = |new: &&Experiment| new.task == old.task && new.variant == old.variant;
         let new = now.experiments.iter().find(is_the_same);
         let boards: HashMap<_, _> =
             new.iter().flat_map(|new| &new.boards).map(|board| (&board.id, board)).collect();

@@ -29,6 +29,7 @@ struct Sample {
     /// two samples with the same value, one is a repeat of the other.
     randomness: u64,
     peak_rss_bytes: Option<u64>,
+    encoder_ns: Option<u64>,
     work: [Option<u64>; Measure::ALL.len()],
 }
 
@@ -86,6 +87,8 @@ pub(super) struct Cell {
     /// from all samples, since it is known without an answer.
     work: [Option<f64>; Measure::ALL.len()],
     pub peak_rss_bytes: Option<f64>,
+    /// The median time that a user's program took to write the formula.
+    pub encoder_ns: Option<f64>,
     /// The sums of the steps in the samples that answered, and in those that gave up.
     pub steps_solving: f64,
     pub steps_giving_up: f64,
@@ -111,6 +114,7 @@ impl Samples {
             round: row.round,
             randomness: if row.task == Task::Count { 0 } else { seed },
             peak_rss_bytes: row.peak_rss_bytes,
+            encoder_ns: row.encoder_ns,
             work: Measure::ALL.map(|measure| measure.value_in(row)),
         });
         if let Some(claim) = row.claim()
@@ -213,6 +217,9 @@ impl Samples {
             total_ns: runs.iter().filter_map(|run| run.time_ns).sum(),
             work: Measure::ALL.map(work),
             peak_rss_bytes: median(self.values(Status::Ok, |sample| sample.peak_rss_bytes)),
+            encoder_ns: median(
+                self.samples.iter().filter_map(|sample| Some(sample.encoder_ns? as f64)),
+            ),
             steps_solving: self.values(Status::Ok, steps).iter().sum(),
             steps_giving_up: self.values(Status::GaveUp, steps).iter().sum(),
             counts_steps: self.samples.iter().any(|sample| steps(sample).is_some()),
@@ -263,6 +270,10 @@ impl Cell {
         let timed =
             self.runs.iter().filter(|run| matches!(run.status, Status::Ok | Status::Timeout));
         timed.filter_map(|run| run.time_ns).collect()
+    }
+
+    pub fn has_a_formula(&self) -> bool {
+        self.work(Measure::Clauses).is_some()
     }
 
     pub fn work(&self, measure: Measure) -> Option<f64> {

@@ -8,14 +8,17 @@ use queenlab_core::sys::wording::printable;
 use super::baseline::{Changes, missing_since};
 use super::finding::Finding;
 use super::groups::Detail;
+use super::highlights::Duel;
 use super::plots::charts::{self, PlotKind};
 use super::plots::plot::Plot;
 use super::plots::svg;
 use super::pool::Pool;
 use super::standings::{self, Pair, Standings};
-use super::summary::{Experiment, Summary};
+use super::summary::{Experiment, Summary, all_cells};
 use super::table::{Table, markdown_text};
-use super::{details, growth, latex, overview, pages, success, summary_csv, transition, work};
+use super::{
+    details, encodings, growth, latex, overview, pages, success, summary_csv, transition, work,
+};
 use crate::measurements::Measurements;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -148,7 +151,8 @@ impl Report {
         }
     }
 
-    /// The text that `queenlab compare` prints when it ends: the main tables, and then the verdict.
+    /// The text that `queenlab compare` prints when it ends: the main tables, the verdict, and who wins of
+    /// SAT and backtracking.
     pub(crate) fn overview(&self) -> String {
         let mut text = String::new();
         for experiment in &self.summary.experiments {
@@ -158,6 +162,11 @@ impl Report {
         }
         for line in self.finding.faults.iter().chain([&self.finding.conclusion]) {
             text += &format!("{line}\n");
+        }
+        for experiment in &self.summary.experiments {
+            if let Some(duel) = Duel::new(experiment) {
+                text += &format!("\n{}: {}\n", experiment.title(), printable(&duel.to_string()));
+            }
         }
         text
     }
@@ -180,6 +189,9 @@ impl Report {
         if experiment.has_giving_up() {
             tables.extend(success::table(experiment));
         }
+        if all_cells(&experiment.boards).any(|cell| cell.encoder_ns.is_some()) {
+            tables.extend(encodings::table(experiment));
+        }
         tables
     }
 
@@ -193,6 +205,7 @@ impl Report {
         tables.extend(transition::tables(experiment));
         tables.extend(self.standings(experiment).tables());
         tables.extend(success::table(experiment));
+        tables.extend(encodings::table(experiment));
         tables.extend(work::tables(experiment));
         tables.extend(growth::work_table(experiment));
         tables

@@ -166,7 +166,7 @@ impl<'a> Tally<'a> {
     fn conclusion_with_faults(&self) -> String {
         let parts = [
             naming("wrong answers from", &self.wrong),
-            naming("unreadable output from", &self.unreadable),
+            naming("unusable output from", &self.unreadable),
             naming("crashes of", &self.crashed),
             self.problems(Some(Verdict::Disputed), "on which the solvers disagree"),
         ];

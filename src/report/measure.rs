@@ -7,20 +7,32 @@ pub(super) enum Measure {
     Nodes,
     Checks,
     Steps,
+    Decisions,
+    Propagations,
     Conflicts,
     Clauses,
     Variables,
 }
 
 impl Measure {
-    pub const ALL: [Self; 6] =
-        [Self::Nodes, Self::Checks, Self::Steps, Self::Conflicts, Self::Clauses, Self::Variables];
+    pub const ALL: [Self; 8] = [
+        Self::Nodes,
+        Self::Checks,
+        Self::Steps,
+        Self::Decisions,
+        Self::Propagations,
+        Self::Conflicts,
+        Self::Clauses,
+        Self::Variables,
+    ];
 
     pub fn value_in(self, row: &Row) -> Option<u64> {
         match self {
             Self::Nodes => row.nodes,
             Self::Checks => row.checks,
             Self::Steps => row.steps,
+            Self::Decisions => row.decisions,
+            Self::Propagations => row.propagations,
             Self::Conflicts => row.conflicts,
             Self::Clauses => row.clauses,
             Self::Variables => row.variables,
@@ -32,6 +44,8 @@ impl Measure {
             Self::Nodes => "nodes",
             Self::Checks => "checks",
             Self::Steps => "steps",
+            Self::Decisions => "decisions",
+            Self::Propagations => "propagations",
             Self::Conflicts => "conflicts",
             Self::Clauses => "clauses",
             Self::Variables => "variables",
@@ -43,6 +57,8 @@ impl Measure {
             Self::Nodes => "search nodes",
             Self::Checks => "consistency checks",
             Self::Steps => "steps to a solution",
+            Self::Decisions => "decisions",
+            Self::Propagations => "propagations",
             Self::Conflicts => "conflicts",
             Self::Clauses => "clauses in all formulas of a solve",
             Self::Variables => "variables in all formulas of a solve",
@@ -54,6 +70,8 @@ impl Measure {
             Self::Nodes => "A node is the root, or one queen put down.",
             Self::Checks => "A check tests one pair of squares.",
             Self::Steps => "A step is a move, a tried move or a generation, by the method.",
+            Self::Decisions => "A decision is a value that a SAT solver chose.",
+            Self::Propagations => "A propagation is a value that a clause forced.",
             Self::Conflicts => "A conflict is a dead end, as the engine counts them.",
             Self::Clauses | Self::Variables => {
                 "A solver that splits the problem into cubes has many small formulas, and this is their sum."

@@ -1,13 +1,14 @@
 //! Tables, plots and pages. They see measurement rows, grades and traces only, never a solver.
 //!
 //! Rows are pooled (pool.rs) into a summary (summary.rs), which the rest of a comparison's report reads. The
-//! summary has an experiment for each task and number of colors. In an experiment, a series is one solver
+//! summary has an experiment for each task and kind of problem. In an experiment, a series is one solver
 //! under one set of conditions, and a cell (cell.rs) holds the results of one series on one board.
 
 mod baseline;
 mod cell;
 mod details;
 mod document;
+mod encodings;
 mod finding;
 pub(crate) mod grades;
 mod groups;

@@ -9,7 +9,7 @@ use queenlab_core::sys::wording::joined;
 
 use super::cell::{Samples, TimeKind};
 use super::studies::Studies;
-use super::summary::{BoardResults, Conditions, Experiment, Origin, Series, Summary};
+use super::summary::{BoardResults, Conditions, Experiment, Origin, Series, Summary, Variant};
 use crate::measurements::{Evidence, Row, Status, Verdict};
 
 /// The most pairs of a solver and a board in one report, and the most solvers.
@@ -19,9 +19,9 @@ const MAX_SERIES: usize = 1000;
 /// Collects measurement rows one at a time. `into_summary` then turns them into the statistics of a report.
 #[derive(Default)]
 pub(crate) struct Pool {
-    /// The key is whether the task is `first`, and the number of colors. So the experiments that count sort
+    /// The key is whether the task is `first`, and the variant. So the experiments that count sort
     /// first.
-    experiments: BTreeMap<(bool, usize), ExperimentPool>,
+    experiments: BTreeMap<(bool, Variant), ExperimentPool>,
     studies: Studies,
     time: TimeKind,
 }
@@ -66,7 +66,7 @@ impl Pool {
     pub fn add(&mut self, row: &Row) {
         self.studies.add(row);
         self.experiments
-            .entry((row.task != Task::Count, row.colors))
+            .entry((row.task != Task::Count, Variant::from_row(row)))
             .or_default()
             .add(row, self.time);
     }
@@ -86,9 +86,9 @@ impl Pool {
     /// Computes the summary. Answers are judged against each other again, since the rows may come from
     /// several runs. Solvers are listed in the order of `preferred`, and the others by name.
     pub(super) fn into_summary(self, preferred: &[&str]) -> Summary {
-        let experiments = self.experiments.into_iter().map(|((is_first, colors), pool)| {
+        let experiments = self.experiments.into_iter().map(|((is_first, variant), pool)| {
             let task = if is_first { Task::First } else { Task::Count };
-            pool.into_experiment(task, colors, self.time, preferred)
+            pool.into_experiment(task, variant, self.time, preferred)
         });
         Summary::new(experiments.collect(), self.studies)
     }
@@ -104,6 +104,9 @@ impl ExperimentPool {
         let series = &mut self.series[number];
         if !row.simd.is_empty() {
             series.simd.insert(row.simd.clone());
+        }
+        if !row.inference.is_empty() {
+            series.inference.clone_from(&row.inference);
         }
         series.jobs.extend(row.jobs);
         if let (Status::Ok, Some(wall), Some(cpu)) = (row.status, row.time_ns, row.cpu_ns)
@@ -138,7 +141,7 @@ impl ExperimentPool {
     fn into_experiment(
         self,
         task: Task,
-        colors: usize,
+        variant: Variant,
         time: TimeKind,
         preferred: &[&str],
     ) -> Experiment {
@@ -183,7 +186,7 @@ impl ExperimentPool {
         boards.sort_unstable_by(BoardResults::order);
         Experiment {
             task,
-            colors,
+            variant,
             time,
             series: by_conditions.into_values().map(|(series, _)| series).collect(),
             boards,

@@ -246,7 +246,7 @@ impl<'a> Standings<'a> {
         let test = self.tests.iter().find(|test| Some(test.one) == index);
         let difference = test.and_then(|test| test.difference);
 
-        let mut record = vec![experiment.task.to_string(), experiment.colors.to_string()];
+        let mut record = vec![experiment.task.to_string(), experiment.variant.colors.to_string()];
         record.push(escape_formula(standing.label()));
         record.extend(score_cells(standing.all));
         record.extend([
@@ -264,6 +264,8 @@ impl<'a> Standings<'a> {
             or_empty(difference.map(|found| format!("{:.4}", found.ratio))),
             or_empty(difference.map(|found| format!("{:.3e}", found.p_value))),
             or_empty(test.map(PairedTest::conclusion)),
+            u8::from(experiment.variant.unique).to_string(),
+            escape_formula(experiment.variant.rules()),
         ]);
         record
     }
@@ -275,7 +277,7 @@ fn par2_text(score: Score) -> String {
 
 const CSV_HEADER: &str = "task,colors,solver,runs,solved,par2_ns,total_ns,wins,boards,not_run,timeout_ns,wrong,\
     solvable_runs,solvable_solved,solvable_par2_ns,unsolvable_runs,unsolvable_solved,unsolvable_par2_ns,\
-    against,pairs,ratio,p_value,conclusion\n";
+    against,pairs,ratio,p_value,conclusion,unique,rules\n";
 
 pub(super) fn to_csv(summary: &Summary, pair: Option<&Pair>) -> String {
     let mut csv = CSV_HEADER.to_string();

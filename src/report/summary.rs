@@ -1,4 +1,4 @@
-//! The measurements as tables of cells: one experiment for each task and number of colors.
+//! The measurements as tables of cells: one experiment for each task and kind of problem.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ use super::cell::{Cell, TimeKind};
 use super::plots::styles;
 use super::studies::Studies;
 use super::units;
-use crate::measurements::{Clock, Row, Verdict};
+use crate::measurements::{Clock, PLAIN_RULES, Row, Verdict};
 
 /// If there are several machines and one has a name longer than this, the labels of series refer to all
 /// machines by number.
@@ -24,10 +24,34 @@ pub(super) struct Summary {
     numbered_machines: Vec<String>,
 }
 
-/// All results for one task and number of colors: a grid of cells, by board and by series.
+/// What sets the problems of one experiment apart from those of another with the same task.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Variant {
+    /// `None` for the usual queens, whose experiments so come first.
+    pub rules: Option<String>,
+    pub colors: usize,
+    /// Whether solutions are counted up to rotation and reflection.
+    pub unique: bool,
+}
+
+impl Variant {
+    pub fn from_row(row: &Row) -> Self {
+        Self {
+            rules: (row.rules != PLAIN_RULES).then(|| row.rules.clone()),
+            colors: row.colors,
+            unique: row.unique,
+        }
+    }
+
+    pub fn rules(&self) -> &str {
+        self.rules.as_deref().unwrap_or(PLAIN_RULES)
+    }
+}
+
+/// All results for one task and variant: a grid of cells, by board and by series.
 pub(super) struct Experiment {
     pub task: Task,
-    pub colors: usize,
+    pub variant: Variant,
     pub time: TimeKind,
     pub series: Vec<Series>,
     pub boards: Vec<BoardResults>,
@@ -59,6 +83,8 @@ pub(super) struct Series {
     /// The style number, which decides the color, marker and dashes of the series in every plot.
     pub style: usize,
     pub simd: BTreeSet<String>,
+    /// What unit propagation infers from its formula. It is empty if that is not known.
+    pub inference: String,
     /// Whether the solver gave a wrong answer anywhere in the experiment. If so, it is left out of all
     /// rankings.
     pub wrong: bool,
@@ -76,6 +102,7 @@ impl Series {
             conditions,
             style: 0,
             simd: BTreeSet::new(),
+            inference: String::new(),
             wrong: false,
             jobs: BTreeSet::new(),
             wall_ns: 0.0,
@@ -86,6 +113,7 @@ impl Series {
     /// Merges in `other`, which is another part of the same series, such as its rows from another shard.
     pub fn join(&mut self, other: Self) {
         self.simd.extend(other.simd);
+        self.inference = other.inference;
         self.jobs.extend(other.jobs);
         self.wall_ns += other.wall_ns;
         self.cpu_ns += other.cpu_ns;
@@ -239,10 +267,12 @@ impl Summary {
 impl Experiment {
     pub fn title(&self) -> String {
         let task = match self.task {
+            Task::Count if self.variant.unique => "Counting up to symmetry",
             Task::Count => "Counting all solutions",
             _ => "Finding one solution",
         };
-        if self.colors == 2 { format!("{task}, two colors") } else { task.into() }
+        let colors = (self.variant.colors == 2).then_some("two colors");
+        joined([Some(task), self.variant.rules.as_deref(), colors].into_iter().flatten(), ", ")
     }
 
     /// Each cell of `board`, with its series.

@@ -64,7 +64,7 @@ type Column = (&'static str, fn(&Entry<'_>) -> String);
 
 const COLUMNS: &[Column] = &[
     ("task", |entry| entry.experiment.task.to_string()),
-    ("colors", |entry| entry.experiment.colors.to_string()),
+    ("colors", |entry| entry.experiment.variant.colors.to_string()),
     ("problem", |entry| escape_formula(&entry.board.name)),
     ("problem_id", |entry| escape_formula(&entry.board.id)),
     ("n", |entry| entry.board.n.to_string()),
@@ -121,6 +121,11 @@ const COLUMNS: &[Column] = &[
     ("build", |entry| escape_formula(&entry.conditions.build)),
     ("memory_limit_bytes", |entry| or_empty(entry.conditions.memory_limit_bytes)),
     ("out_of_memory", |entry| entry.cell.count(Status::OutOfMemory).to_string()),
+    ("decisions", |entry| entry.work(Measure::Decisions)),
+    ("propagations", |entry| entry.work(Measure::Propagations)),
+    ("encoder_ns", |entry| or_empty(entry.cell.encoder_ns)),
+    ("unique", |entry| u8::from(entry.experiment.variant.unique).to_string()),
+    ("rules", |entry| escape_formula(entry.experiment.variant.rules())),
 ];
 
 pub(super) fn to_csv(summary: &Summary, earlier: Option<&Summary>) -> String {

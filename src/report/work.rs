@@ -1,4 +1,4 @@
-//! The tables of nodes, checks, steps, conflicts and formula size.
+//! The tables of the work that solvers count, such as nodes or conflicts.
 
 use super::measure::Measure;
 use super::summary::Experiment;

@@ -20,9 +20,12 @@ fn tracing_certificates_and_checkpoints_follow_the_declarations() {
 }
 
 #[test]
-fn the_default_comparison_has_the_solvers_that_ask_for_it() {
+fn the_comparison_of_all_has_the_solvers_that_ask_for_it() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.run("compare --sizes 4 --repeat 1 --timeout 60 --csv a.csv").ok(), &["OK"]);
+    assert_has(
+        &sandbox.run("compare --solvers all --sizes 4 --repeat 1 --timeout 60 --csv a.csv").ok(),
+        &["OK"],
+    );
     let rows = sandbox.rows("a.csv");
     for solver in REGISTRY.iter().filter(|solver| !solver.name().contains(':')) {
         let abilities = solver.abilities();

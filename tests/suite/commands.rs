@@ -82,7 +82,7 @@ fn bad_input_gets_one_line_and_its_exit_code() {
         ("count eight", 2, "\"eight\""),
         ("count", 2, "--board"),
         ("count 8 --solver bitmsk", 2, "did you mean \"bitmask\""),
-        ("count 8 --solver sat:prodct", 2, "did you mean \"sat:product\""),
+        ("count 8 --solver sat:prodct", 2, "did you mean \"product\""),
         ("count 8 --queen 8,0", 2, "--queen 8,0 is off the 8x8 board"),
         ("count 8 --block 0,1 --one-based", 2, "count from 1"),
         ("count 8 --block -1,2", 2, "a row and a column"),

@@ -17,7 +17,7 @@ fn every_sample_is_a_judged_row() {
         assert_eq!([&row["problem"], &row["answer"], &row["verdict"]], expected);
         assert_eq!(
             [&row["schema"], &row["status"], &row["clock"], &row["threads"]],
-            ["3", "ok", "solver", "1"]
+            ["4", "ok", "solver", "1"]
         );
         let measured = |column: &str| row[column].parse::<u64>().is_ok_and(|value| value > 0);
         assert!(measured("time_ns") && measured("iterations"));
@@ -36,7 +36,7 @@ fn every_sample_is_a_judged_row() {
 fn the_defaults_pick_the_solvers_that_can_and_a_new_file() {
     let sandbox = Sandbox::new();
     let out = sandbox.run("compare --task first --sizes 3,5 --repeat 1 --timeout 60").ok();
-    assert_has(&out, &["min-conflicts", "no solution  correct", "solvable  correct"]);
+    assert_has(&out, &["array", "propagate", "no solution  correct", "solvable  correct"]);
     assert!(!out.split_whitespace().any(|word| word == "join"));
     sandbox.run("compare --sizes 4 --repeat 1 --solvers join --two-color").ok();
     assert_eq!(std::fs::read_dir(sandbox.path("results")).unwrap().count(), 2);

@@ -1,6 +1,6 @@
 //! Checking someone else's formula, written here as a student would write it.
 
-use queenlab_core::cnf::Encoding;
+use queenlab_core::cnf::AtMostOne;
 
 use crate::cli::{Sandbox, assert_has, queenlab};
 
@@ -78,7 +78,7 @@ fn right_formulas_pass_and_say_how_far() {
 
 #[test]
 fn our_own_formulas_pass() {
-    for encoding in Encoding::ALL.map(Encoding::name) {
+    for encoding in AtMostOne::ALL.map(AtMostOne::name) {
         for board in ["0", "3", "8", "7 --block 0,2 --queen 3,3", "6 --two-color --block 1,1"] {
             let text = queenlab(&format!("cnf {board} --encoding {encoding} --seed 2")).ok();
             assert_has(&Sandbox::new().feed(&format!("check {board} --cnf -"), text).ok(), &["OK"]);
@@ -147,7 +147,7 @@ fn a_clause_against_one_rare_solution_is_found() {
         clauses.lines().count() + 1,
         literals.collect::<String>()
     );
-    assert_has(&check(16, &text).exits(1), &[&format!("with the columns {solution}")]);
+    assert_has(&check(16, &text).exits(1), &[&format!("with the columns {};", solution.trim())]);
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn malformed_dimacs_is_refused_with_its_place() {
         ("p cnf 4 1\n1 5 0\n", "up to 4"),
         ("p cnf 4 2\n1 2 0\n", "says 2 clauses"),
         ("p cnf 4 1\n1 2\n", "the 0 that ends"),
-        ("p cnf 3 1\n1 2 0\n", "see --variables"),
+        ("p cnf 3 1\n1 2 0\n", "--variables log"),
         ("", "expected a header"),
     ] {
         check(2, text).refused(2, cause);
@@ -182,7 +182,7 @@ fn a_program_that_prints_a_formula_is_verified() {
     sandbox.write("wrong.sh", "queenlab cnf $1 --block 0,0");
     assert_has(
         &sandbox.run("verify --sizes 4..7 -- sh wrong.sh {n}").exits(1),
-        &["WRONG ANSWER", "n = 5", "excludes"],
+        &["n = 5", "excludes", "--breaks-symmetry"],
     );
 }
 

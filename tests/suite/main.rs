@@ -19,6 +19,8 @@ mod defaults;
 #[cfg(unix)]
 mod downloads;
 #[cfg(unix)]
+mod encoders;
+#[cfg(unix)]
 mod engines;
 #[cfg(unix)]
 mod evidence;
@@ -46,6 +48,7 @@ mod resuming;
 #[cfg(unix)]
 mod sample_programs;
 mod sat;
+mod sat_traces;
 mod scores;
 #[cfg(unix)]
 mod scripting;

@@ -168,7 +168,7 @@ fn a_stored_csv_gives_the_same_report_after_a_spreadsheet() {
         "a.csv:2: answer is 2.27514E+14, in scientific notation",
     );
     refused(STORED.replace("time_ns", "time"), "the column time_ns is missing");
-    refused(STORED.replacen("\n1,", "\n\n4,", 1), "a.csv:3: schema is \"4\"");
+    refused(STORED.replacen("\n1,", "\n\n5,", 1), "a.csv:3: schema is \"5\"");
     refused(
         STORED.replacen(",ok,", ",fine,", 1),
         "status is \"fine\"; expected one of ok, timeout",

@@ -49,7 +49,7 @@ fn a_file_of_schema_1_resumes_with_every_row_kept() {
     assert_eq!(new.len(), old.len() + 12);
     for (old, new) in old.iter().zip(&new) {
         assert!(old.iter().all(|(column, cell)| column == "schema" || new[column] == *cell));
-        assert_eq!(new["schema"], "3");
+        assert_eq!(new["schema"], "4");
     }
     for row in new.iter().filter(|row| row["solver"] == "sat") {
         assert_eq!([&row["setup"], &row["lineage"]], ["pairwise encoding", "cnf"]);

@@ -1,6 +1,6 @@
 //! DIMACS export, certificates, time limits and external SAT solvers.
 
-use queenlab_core::cnf::Encoding;
+use queenlab_core::cnf::AtMostOne;
 
 use crate::cli::{Sandbox, assert_has, queenlab};
 
@@ -26,7 +26,7 @@ fn pigeonhole() -> String {
 fn exported_formulas_have_the_right_models() {
     use varisat::{ExtendFormula, Solver};
 
-    for encoding in Encoding::ALL.map(Encoding::name) {
+    for encoding in AtMostOne::ALL.map(AtMostOne::name) {
         let text = queenlab(&format!("cnf 7 --block 0,2 --seed 5 --encoding {encoding}")).ok();
         let numbers = |line: &str| -> Vec<usize> {
             line.split(' ').filter_map(|word| word.parse().ok()).collect()

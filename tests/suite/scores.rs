@@ -323,13 +323,30 @@ fn the_size_of_formulas_is_that_of_all_boards() {
 }
 
 #[test]
-fn the_findings_name_sat_and_the_smallest_formula() {
+fn the_findings_say_from_which_size_sat_or_backtracking_wins() {
+    let said = |times: &[(u64, u64, u64)]| {
+        let rows = times.iter().flat_map(|&(size, search, sat)| {
+            [
+                sample("bitmask", size, search * MS).open(size),
+                sample("mine", size, sat * MS).open(size).with("clauses", 9),
+            ]
+        });
+        line_with(&page(rows), "SAT against backtracking: ").to_string()
+    };
+    expect!["SAT against backtracking: SAT wins at every size measured from n = 22 to 24, after backtracking last won at n = 21; at n = 24, mine is 30.0 times as fast as bitmask."]
+        .assert_eq(&said(&[(20, 9, 1), (21, 1, 5), (22, 8, 2), (24, 60, 2)]));
+    expect!["SAT against backtracking: backtracking wins at n = 9, the largest size measured; at n = 9, bitmask is 4.00 times as fast as mine."]
+        .assert_eq(&said(&[(8, 10, 11), (9, 10, 40)]));
+    assert_has(
+        &said(&[(8, 1, 9), (9, 10, 11)]),
+        &["neither SAT nor backtracking is clearly faster at n = 9"],
+    );
+}
+
+#[test]
+fn the_findings_name_the_smallest_formula() {
     let sat = |solver, time, clauses: u64| sample(solver, 8, time).open(8).with("clauses", clauses);
-    let search = [8, 9].map(|size| sample("search", size, MS).open(size));
-    let page =
-        page(search.into_iter().chain([sat("wide", 30 * MS, 700), sat("narrow", 50 * MS, 400)]));
-    expect!["At n = 8, search is 30.0 times as fast as wide, the fastest SAT solver there."]
-        .assert_eq(line_with(&page, "30.0 times"));
+    let page = page([sat("wide", 30 * MS, 700), sat("narrow", 50 * MS, 400)]);
     expect!["At n = 8, narrow has the smallest formula, with 400 clauses, and wide the largest, with 700."].assert_eq(line_with(&page, "400 clauses"));
 }
 

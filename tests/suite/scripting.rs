@@ -96,7 +96,9 @@ fn csv_columns_keep_their_places_and_values() {
     assert_eq!(summary.ok(), sandbox.read("v1-summary.csv"));
 
     sandbox.run("compare --sizes 4 --solvers array --repeat 1 --csv new.csv").ok();
-    for stored in ["v1-measurements.csv", "v2-measurements.csv", "v3-measurements.csv"] {
+    for stored in
+        ["v1-measurements.csv", "v2-measurements.csv", "v3-measurements.csv", "v4-measurements.csv"]
+    {
         let stored = sandbox.read(stored);
         assert!(sandbox.read("new.csv").starts_with(stored.lines().next().unwrap()));
     }

@@ -80,7 +80,7 @@ fn a_longer_limit_runs_the_time_outs_again() {
 fn the_tour_has_a_short_limit_unless_it_resumes_a_longer_one() {
     let sandbox = Sandbox::new();
     sandbox.run("compare --task first --repeat 1 --csv tour.csv").ok();
-    assert_eq!(sandbox.rows("tour.csv")[0]["timeout_ns"], "500000000");
+    assert_eq!(sandbox.rows("tour.csv")[0]["timeout_ns"], "200000000");
     sandbox.run("compare --task first --repeat 1 --sizes 4 --csv a.csv").ok();
     sandbox.run("compare --task first --repeat 1 --csv a.csv --resume").ok();
     assert!(sandbox.rows("a.csv").iter().all(|row| row["timeout_ns"] == "3000000000"));

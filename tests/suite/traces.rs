@@ -74,7 +74,10 @@ fn a_page_has_the_nodes_the_count_and_the_solution_of_the_real_search() {
         Problem::open(4).with_queens([(0, 1), (1, 3), (2, 0), (3, 2)]).unwrap(),
         Problem::open(4).with_two_colors().unwrap(),
     ];
-    for solver in REGISTRY.iter().filter(|solver| solver.abilities().can_trace()) {
+    let has_a_formula = |solver: &&dyn queenlab::Solver| solver.abilities().encoder().is_some();
+    for solver in
+        REGISTRY.iter().filter(|solver| solver.abilities().can_trace() && !has_a_formula(solver))
+    {
         for board in &boards {
             let named = format!("--solver {}", solver.name());
             let [counting, finding] = [(); 2].map(|()| Context::new().with_seed(3));

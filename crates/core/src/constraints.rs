@@ -82,6 +82,10 @@ impl Constraints {
         self.colors
     }
 
+    pub(crate) fn is_shuffled(&self) -> bool {
+        self.seed.is_some()
+    }
+
     /// What each variable stands for.
     pub fn queens(&self) -> &[Queen] {
         &self.queens

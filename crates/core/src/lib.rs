@@ -39,7 +39,8 @@ pub use cnf::Literal;
 pub use contract::jobs::{Ledger, Resumable};
 pub use contract::trace::{Arrival, Step, Trace, Traceable, Worth};
 pub use contract::{
-    Abilities, Certified, Certifier, Context, Encoder, External, Solver, Task, Visitor,
+    Abilities, Certified, Certifier, ClassCounter, Context, Encoder, External, Solver, Task,
+    Visitor,
 };
 pub use error::{Error, Result};
 pub use solvers::{Registry, default_solver};

@@ -1,8 +1,10 @@
 //! What an experiment shows, as the few findings that a page starts with. wording.rs has their sentences.
 
+mod duel;
 mod race;
 mod wording;
 
+pub(super) use duel::Duel;
 pub(super) use race::shows_work;
 
 use super::groups::Group;
@@ -12,7 +14,7 @@ use super::scores::Score;
 use super::standings::Standings;
 use super::success::Runs;
 use super::summary::{BoardResults, Experiment};
-use race::{Race, SatLead};
+use race::Race;
 
 /// If the time grows by less than this factor per unit of n, its growth is reported as a power of n instead.
 const LEAST_EXPONENTIAL_FACTOR: f64 = 1.2;
@@ -25,7 +27,7 @@ type Labelled<'a, T> = (T, &'a str);
 
 pub(super) enum Highlight<'a> {
     Race(Race<'a>),
-    SatLead(SatLead<'a>),
+    Duel(Duel<'a>),
     GrowthFactors(Vec<Labelled<'a, f64>>),
     GrowthPowers(Vec<Labelled<'a, f64>>),
     UnclearGrowth(Vec<&'a str>),
@@ -81,17 +83,9 @@ pub(super) fn find<'a>(standings: &'a Standings<'a>) -> Vec<Highlight<'a>> {
         (open, _) => open,
     };
     let race = raced.iter().rev().find_map(|board| Race::on(experiment, board));
-    let sat_lead = raced.iter().rev().find_map(|board| SatLead::on(experiment, board));
-    // With only two solvers, the comparison with SAT would repeat the race if both are on the same board.
-    let repeats_race = |lead: &SatLead<'_>| {
-        experiment.series.len() == 2
-            && race.as_ref().is_some_and(|race| race.board.n == lead.board.n)
-    };
-    let sat_lead = sat_lead.filter(|lead| !repeats_race(lead));
-
     let mut highlights = Vec::new();
     highlights.extend(race.map(Highlight::Race));
-    highlights.extend(sat_lead.map(Highlight::SatLead));
+    highlights.extend(Duel::new(experiment).map(Highlight::Duel));
     add_growths(&mut highlights, experiment);
     for groups in experiment.families() {
         for same_size in groups.chunk_by(|one, other| one.size() == other.size()) {

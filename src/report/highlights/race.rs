@@ -2,7 +2,6 @@
 
 use crate::measurements::{Clock, Status};
 use crate::report::cell::Cell;
-use crate::report::measure::Measure;
 use crate::report::significance::{Difference, matters};
 use crate::report::summary::{BoardResults, Experiment, Series};
 
@@ -10,7 +9,7 @@ const MOST_BOUNDS: usize = 2;
 /// The significance level: the chance of claiming a lead for one of two equally fast solvers.
 const LEVEL: f64 = 0.01;
 /// If there are too few samples for a test, a solver must be this many times as fast to be called faster.
-const UNTESTED_LEAD: f64 = 2.0;
+pub(super) const UNTESTED_LEAD: f64 = 2.0;
 /// An outside program's time counts as mostly solving, not start-up, if it is at least this many times its
 /// shortest time, or at least `LONGEST_START_UP_NS`.
 const WORK_OVER_START_UP: f64 = 10.0;
@@ -41,14 +40,6 @@ pub(in crate::report) struct LowerBound<'a> {
     pub over: Vec<&'a str>,
 }
 
-/// A clear lead between the fastest SAT solver and the fastest other solver on a board.
-pub(in crate::report) struct SatLead<'a> {
-    pub board: &'a BoardResults,
-    pub winner: &'a str,
-    pub lead: Lead<'a>,
-    pub rival_uses_sat: bool,
-}
-
 /// Whether `time` says how fast series number `index` solves, and not only how fast it starts.
 pub(in crate::report) fn shows_work(experiment: &Experiment, index: usize, time: f64) -> bool {
     let mut times = experiment.cells_of(index).filter_map(Cell::sound_time);
@@ -58,16 +49,16 @@ pub(in crate::report) fn shows_work(experiment: &Experiment, index: usize, time:
 }
 
 /// A solver that has a time on some board.
-struct Finisher<'a> {
-    series: &'a Series,
+pub(super) struct Finisher<'a> {
+    pub series: &'a Series,
     cell: &'a Cell,
-    time: f64,
-    shows_work: bool,
+    pub time: f64,
+    pub shows_work: bool,
 }
 
 impl<'a> Finisher<'a> {
     /// The solvers that have a sound time on `board` and were never wrong, the fastest first.
-    fn all_on(experiment: &'a Experiment, board: &'a BoardResults) -> Vec<Self> {
+    pub fn all_on(experiment: &'a Experiment, board: &'a BoardResults) -> Vec<Self> {
         let finisher = |(index, series): (usize, &'a Series)| {
             let cell = board.cells[index].as_ref()?;
             let time = cell.sound_time()?;
@@ -79,17 +70,13 @@ impl<'a> Finisher<'a> {
     }
 
     /// `None` if the lead may be noise.
-    fn lead_over(&self, other: &Self) -> Option<Lead<'a>> {
+    pub fn lead_over(&self, other: &Self) -> Option<Lead<'a>> {
         let ratio = other.time / self.time;
         let is_real = match Difference::between(&other.cell.timed_runs(), &self.cell.timed_runs()) {
             Some(found) => found.is_real(LEVEL) && found.ratio > 1.0 && matters(ratio),
             None => ratio >= UNTESTED_LEAD,
         };
         is_real.then_some(Lead { ratio, over: &other.series.label })
-    }
-
-    fn uses_sat(&self) -> bool {
-        self.cell.work(Measure::Clauses).is_some()
     }
 }
 
@@ -114,17 +101,6 @@ impl<'a> Race<'a> {
     }
 }
 
-impl<'a> SatLead<'a> {
-    /// `None` unless both kinds of solver finish `board`, and one has a clear lead.
-    pub fn on(experiment: &'a Experiment, board: &'a BoardResults) -> Option<Self> {
-        let finishers = Finisher::all_on(experiment, board);
-        let first = finishers.first()?;
-        let rival = finishers.iter().find(|other| other.uses_sat() != first.uses_sat())?;
-        let (winner, lead) = (&*first.series.label, first.lead_over(rival)?);
-        rival.shows_work.then_some(Self { board, winner, lead, rival_uses_sat: rival.uses_sat() })
-    }
-}
-
 /// The least leads of `winner` over the solvers that timed out on `board` or were skipped there. Each is
 /// compared with `winner` on the board where it timed out.
 fn lower_bounds<'a>(
@@ -140,9 +116,7 @@ fn lower_bounds<'a>(
         if time >= limit || !shows_work(experiment, index, limit) {
             continue;
         }
-        // A lower bound is rounded down, to two digits.
-        let unit = 10f64.powi((limit / time).log10() as i32) / 10.0;
-        let ratio = (limit / time / unit).floor() * unit;
+        let ratio = rounded_down(limit / time);
         match bounds.iter_mut().find(|bound| bound.size == last.n && bound.ratio == ratio) {
             Some(bound) => bound.over.push(&series.label),
             None => bounds.push(LowerBound { size: last.n, ratio, over: vec![&series.label] }),
@@ -151,6 +125,12 @@ fn lower_bounds<'a>(
     bounds.sort_by_key(|bound| std::cmp::Reverse(bound.size));
     bounds.truncate(MOST_BOUNDS);
     bounds
+}
+
+/// A lower bound on a ratio, rounded down to two digits.
+pub(super) fn rounded_down(ratio: f64) -> f64 {
+    let unit = 10f64.powi(ratio.log10() as i32);
+    (ratio / unit * 10.0).floor() * unit / 10.0
 }
 
 /// The board and the limit at which series number `index` timed out, if that is why it has no time on `board`.

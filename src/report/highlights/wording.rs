@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::race::{Lead, LowerBound, Race, SatLead};
+use super::race::{Lead, LowerBound, Race};
 use super::{Crossing, Highlight};
 use crate::report::summary::BoardResults;
 use crate::report::units;
@@ -19,10 +19,7 @@ impl Display for Highlight<'_> {
         };
         match self {
             Self::Race(race) => race.fmt(f),
-            Self::SatLead(SatLead { board, winner, lead, rival_uses_sat }) => {
-                let kind = if *rival_uses_sat { "SAT solver" } else { "solver without SAT" };
-                write!(f, "{}, {winner} is {lead}, the fastest {kind} there.", place(board))
-            }
+            Self::Duel(duel) => write!(f, "SAT against backtracking: {duel}"),
             Self::GrowthFactors(factors) => {
                 write!(f, "With each step in n, the time grows by a factor of {}.", rates(factors))
             }

@@ -2,7 +2,9 @@
 
 use maud::{Markup, PreEscaped, html};
 use queenlab_core::board::{Line, Problem, Square};
-use queenlab_core::contract::trace::{Arrival, Event, Position, Step, Trace};
+use queenlab_core::constraints::Queen;
+use queenlab_core::contract::trace::{Arrival, Event, Position, SatStep, Step, Trace};
+use queenlab_core::contract::{Counter, Counters};
 use queenlab_core::sys::wording::{counted, joined};
 use serde_json::{Value, json};
 
@@ -16,6 +18,7 @@ const ASSETS: Assets = Assets {
     style: include_str!("assets/trace.css"),
     scripts: &[
         include_str!("assets/trace_frames.js"),
+        include_str!("assets/trace_sat.js"),
         include_str!("assets/trace_drawings.js"),
         include_str!("assets/trace.js"),
     ],
@@ -27,6 +30,7 @@ pub(crate) struct Run<'a> {
     /// Whether the solver is a local search, which moves queens about instead of placing them one by one.
     pub is_local: bool,
     pub trace: Trace,
+    pub counters: Counters,
 }
 
 impl Run<'_> {
@@ -37,9 +41,20 @@ impl Run<'_> {
             None
         } else if self.is_local {
             Some(format!("the first {recorded_steps} boards"))
+        } else if self.trace.variables.is_some() {
+            Some(format!("the first {recorded_steps} values and clauses"))
         } else {
             Some(format!("the first {recorded_steps} of {} placements", self.trace.nodes() - 1))
         }
+    }
+
+    /// The decisions, propagations and conflicts of a SAT solver. `None` for any other.
+    pub fn sat_totals(&self) -> Option<[u64; 3]> {
+        self.trace.variables.as_ref()?;
+        Some(
+            [Counter::Decisions, Counter::Propagations, Counter::Conflicts]
+                .map(|it| self.counters.get(it).unwrap_or(0)),
+        )
     }
 
     /// A sentence on how the whole search ends, including any part that was not recorded.
@@ -49,6 +64,18 @@ impl Run<'_> {
             let steps = self.trace.position.as_ref().map_or(0, |last| last.steps);
             let ending = if solutions > 0 { "finds a solution" } else { "gives up" };
             return format!("It {ending} after {}.", counted(steps as usize, "step"));
+        }
+        if let Some([decisions, propagations, conflicts]) = self.sat_totals() {
+            let [solutions, decisions, propagations, conflicts] = [
+                (solutions, "solution"),
+                (decisions, "decision"),
+                (propagations, "propagation"),
+                (conflicts, "conflict"),
+            ]
+            .map(|(total, noun)| counted(total as usize, noun));
+            return format!(
+                "It finds {solutions} with {decisions}, {propagations} and {conflicts}."
+            );
         }
         let nodes = counted(self.trace.nodes() as usize, "node");
         if stops_at_first && solutions > 0 {
@@ -75,14 +102,23 @@ impl Run<'_> {
         let has_found = trace.stops_at_first && trace.solutions > 0;
         let steps = if has_found { &trace.path[..] } else { &[] };
         let path = steps.iter().map(|step| step_data("place", step));
+        let [decisions, propagations, conflicts] = self.sat_totals().unwrap_or_default();
+        let queen_data = |queen: &Queen| [queen.color, queen.square.row(), queen.square.column()];
+        let variables = trace
+            .variables
+            .as_ref()
+            .map(|queens| queens.iter().map(queen_data).collect::<Vec<_>>());
         let ending = trace.is_capped.then(|| {
             json!({
                 "nodes": trace.nodes(), "solutions": trace.solutions, "fullBoards": trace.full_boards,
+                "decisions": decisions, "propagations": propagations, "conflicts": conflicts,
                 "path": path.collect::<Vec<_>>(),
                 "position": trace.position.as_ref().map(|last| position_data(last, &mut board)),
             })
         });
-        json!({ "isLocal": self.is_local, "isWhole": trace.is_whole(), "events": events, "ending": ending })
+        json!({
+            "isLocal": self.is_local, "isWhole": trace.is_whole(), "variables": variables, "events": events, "ending": ending,
+        })
     }
 }
 
@@ -118,7 +154,23 @@ fn event_data(event: &Event, board: &mut Vec<usize>) -> Value {
         Event::Restart { depth } => json!(["restart", depth]),
         Event::Solved(worth) => json!(["solved", *worth as u8]),
         Event::Arrive(position) => position_data(position, board),
+        Event::Sat(step) => sat_data(step),
     }
+}
+
+fn sat_data(step: &SatStep) -> Value {
+    let (kind, clause) = match step {
+        SatStep::Decide { literal, level } => return json!(["decide", level, literal.to_dimacs()]),
+        SatStep::Backjump(level) => return json!(["backjump", level]),
+        SatStep::Propagate(clause) => ("propagate", clause),
+        SatStep::Conflict(clause) => ("conflict", clause),
+        SatStep::Learn(clause) => ("learn", clause),
+        SatStep::Block(clause) => ("block", clause),
+    };
+    [json!(kind)]
+        .into_iter()
+        .chain(clause.iter().map(|literal| json!(literal.to_dimacs())))
+        .collect()
 }
 
 /// The page that steps through `runs` on `problem`. It numbers rows and columns from `origin`.
@@ -147,6 +199,9 @@ pub(crate) fn page(problem: &Problem, runs: &[Run<'_>], origin: usize) -> String
             p.note {
                 "Hatched squares are attacked, crossed ones ruled out by the solver, and dark ones blocked. Pre-placed queens are blue. "
                 "A frame marks the latest move, and a red one the line of a dead end. Red lines join queens that attack each other."
+                @if runs.iter().any(|run| run.trace.variables.is_some()) {
+                    " For a SAT solver, the squares of the clause at hand are yellow, or red if it is false, and the tree has its decisions."
+                }
             }
             p.note.keys { "Keys: ← and →, or Page Up and Page Down, step; Space plays and pauses, S goes to the next solution, Home and End jump." }
             script #trace type="application/json" { (PreEscaped(data.to_string())) }
@@ -163,6 +218,7 @@ fn panel(run: &Run<'_>, index: usize) -> Markup {
                 h2 { (run.solver) }
                 p.event id=(id("event")) {}
                 p.tally id=(id("tally")) {}
+                @if run.trace.variables.is_some() { ul.reasons tabindex="0" aria-label="The clause that forced each value" {} }
                 svg.chart role="img" aria-label=(if run.is_local { "The conflicts after each move" } else { "The search tree" }) {}
                 p.outcome { (run.outcome()) }
                 @if let Some(recorded_part) = run.recorded_part() {
@@ -172,7 +228,7 @@ fn panel(run: &Run<'_>, index: usize) -> Markup {
                     details {
                         summary { "Nodes at each depth" }
                         table {
-                            thead { tr { th.number scope="col" { "queens placed" } th.number scope="col" { "nodes" } } }
+                            thead { tr { th.number scope="col" { @if run.trace.variables.is_some() { "decisions" } @else { "queens placed" } } th.number scope="col" { "nodes" } } }
                             tbody.profile id=(id("profile")) {
                                 @for (depth, nodes) in run.trace.profile.iter().enumerate() { tr { td.number { (depth) } td.number { (nodes) } } }
                             }

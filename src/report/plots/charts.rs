@@ -26,6 +26,10 @@ pub(crate) enum PlotKind {
     Checks,
     /// The steps of local searches
     Steps,
+    /// The decisions of SAT solvers and engines
+    Decisions,
+    /// The values that SAT solvers propagated
+    Propagations,
     /// The conflicts of SAT solvers and engines
     Conflicts,
     /// The success rate of the solvers that may give up
@@ -89,6 +93,8 @@ fn kind_of(measure: Measure) -> PlotKind {
         Measure::Nodes => PlotKind::Nodes,
         Measure::Checks => PlotKind::Checks,
         Measure::Steps => PlotKind::Steps,
+        Measure::Decisions => PlotKind::Decisions,
+        Measure::Propagations => PlotKind::Propagations,
         Measure::Conflicts => PlotKind::Conflicts,
         Measure::Clauses | Measure::Variables => PlotKind::Formula,
     }

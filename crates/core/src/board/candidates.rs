@@ -1,6 +1,6 @@
 //! The squares that may still take a queen.
 
-use super::{Problem, Square};
+use super::{Line, Problem, Square};
 
 /// A problem reduced to one bit per square: may a queen stand here?
 ///
@@ -49,6 +49,14 @@ impl Candidates {
         let mask =
             |row| (0..self.size).map(|column| u64::from(self.allows(row, column)) << column).sum();
         (0..self.size).map(mask).collect()
+    }
+
+    /// Whether some row or column has no allowed square, so that there is no solution.
+    pub(crate) fn has_an_empty_line(&self) -> bool {
+        let is_empty = |line: Line| {
+            !line.squares(self.size).any(|square| self.allows(square.row(), square.column()))
+        };
+        Line::all(self.size).any(is_empty)
     }
 
     /// Rules out `square`.

@@ -92,7 +92,17 @@ pub fn published_solvable(problem: &Problem) -> Option<bool> {
 /// Returns an error if `count` contradicts the published count, so that it is never passed on as an answer.
 /// `counter` names what produced the count.
 pub fn require_published(counter: &str, problem: &Problem, count: u128) -> Result<()> {
-    match published_count(problem) {
+    require_equal(counter, problem, count, published_count(problem))
+}
+
+/// Like [`require_published`], for any `published` number about `problem`.
+pub fn require_equal(
+    counter: &str,
+    problem: &Problem,
+    count: u128,
+    published: Option<u128>,
+) -> Result<()> {
+    match published {
         Some(published) if published != count => Err(Error::Check(format!(
             "{counter} gives {count} for n = {}, but the published count is {published}",
             problem.size()

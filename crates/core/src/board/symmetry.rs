@@ -1,6 +1,6 @@
 //! The eight rotations and reflections of a square board.
 
-use super::{Problem, Square};
+use super::{Problem, Solution, Square};
 
 /// A rotation or reflection: first an optional transposition, then optional reversals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub struct Symmetry {
 
 impl Symmetry {
     pub(crate) const MIRROR: Self = Self { transposes: false, flips: false, mirrors: true };
+    pub(crate) const TRANSPOSE: Self = Self { transposes: true, flips: false, mirrors: false };
     pub(crate) const HALF_TURN: Self = Self { transposes: false, flips: true, mirrors: true };
     pub(crate) const QUARTER_TURN: Self = Self { transposes: true, flips: false, mirrors: true };
 
@@ -29,7 +30,7 @@ impl Symmetry {
 
     /// The symmetries that leave the blocked squares and the pre-placed queens of `problem` unchanged, the
     /// identity first.
-    pub(crate) fn group_of(problem: &Problem) -> Vec<Self> {
+    pub fn group_of(problem: &Problem) -> Vec<Self> {
         Self::all().filter(|symmetry| symmetry.preserves(problem)).collect()
     }
 
@@ -57,6 +58,24 @@ impl Symmetry {
             image[square.row()] = square.column();
         }
     }
+}
+
+/// The distinct placements that the symmetries in `group` make of the valid `solution`, the smallest first.
+pub fn class_of(solution: &Solution, group: &[Symmetry]) -> Vec<Solution> {
+    let size = solution.columns().len();
+    let image = |symmetry: &Symmetry| {
+        let mut sequence = Vec::new();
+        for columns in solution.by_color() {
+            let start = sequence.len();
+            sequence.resize(start + size, 0);
+            symmetry.apply_to_columns(columns, &mut sequence[start..]);
+        }
+        Solution::from_sequence(sequence, solution.by_color().count())
+    };
+    let mut class: Vec<_> = group.iter().map(image).collect();
+    class.sort_unstable();
+    class.dedup();
+    class
 }
 
 /// The number of distinct placements that the symmetries in `group` make of `columns`, or `None` if `columns`

@@ -1,10 +1,12 @@
 //! Writing a formula as DIMACS CNF for an outside SAT solver, and reading the model that it prints.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use serde::Deserialize;
 
-use super::{Formula, FormulaSize, models};
+use super::legend::bits_per_row;
+use super::{Formula, FormulaSize, Scheme, models};
 use crate::constraints::Queen;
 use crate::contract::Context;
 use crate::error::{Error, Result};
@@ -51,20 +53,35 @@ fn write_header(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (n, colors) = (formula.constraints.size(), formula.constraints.colors());
-    let encoding = formula.encoding.name();
-    writeln!(out, "c N-Queens: n = {n}, colors = {colors}, encoding = {encoding}")?;
-    let color_names: &[&str] = if colors == 1 { &[""] } else { &[" white", " black"] };
-    writeln!(
-        out,
-        "c Each \"c var\" line gives a variable, then the row and column of its queen, from 0."
-    )?;
-    for (index, Queen { color, square }) in formula.queens().iter().enumerate() {
-        let (row, column) = (square.row(), square.column());
-        writeln!(out, "c var {} {row} {column}{}", index + 1, color_names[*color])?;
+    writeln!(out, "c N-Queens: n = {n}, colors = {colors}, encoding = {}", formula.encoding)?;
+    if formula.is_direct() {
+        let color_names: &[&str] = if colors == 1 { &[""] } else { &[" white", " black"] };
+        writeln!(
+            out,
+            "c Each \"c var\" line gives a variable, then the row and column of its queen, from 0."
+        )?;
+        for (index, Queen { color, square }) in formula.queens().iter().enumerate() {
+            let (row, column) = (square.row(), square.column());
+            writeln!(out, "c var {} {row} {column}{}", index + 1, color_names[*color])?;
+        }
+    } else if formula.constraints.is_shuffled() {
+        writeln!(out, "c The variables are shuffled.")?;
+    } else if matches!(formula.encoding.scheme, Scheme::Log) {
+        writeln!(
+            out,
+            "c Bit b of the column in row r is variable {} * r + b + 1, all from 0.",
+            bits_per_row(n)
+        )?;
+    } else if matches!(formula.encoding.scheme, Scheme::Order) {
+        let bounds = n.saturating_sub(1);
+        writeln!(
+            out,
+            "c Variable {bounds} * r + c + 1 says that the column in row r is at most c, both from 0."
+        )?;
     }
 
-    let queens: String =
-        (1..=formula.queens().len()).map(|variable| format!(" {variable}")).collect();
+    let variables = formula.board_variables();
+    let queens: String = variables.iter().map(|variable| format!(" {}", variable + 1)).collect();
     let show = format!("c t pmc\nc p show{queens} 0\n");
     let ind = format!("c ind{queens} 0\n");
     let header = format!("p cnf {} {}\n", size.variables, size.clauses);
@@ -83,8 +100,9 @@ pub fn queens_in(formula: &Formula, reply: &str) -> Result<Vec<Queen>, String> {
     let models = models::read(reply).map_err(|(_, cause)| cause)?;
     let model =
         models.first().ok_or("it says satisfiable, but printed no \"v\" lines that end in 0")?;
-    let queen = |&variable: &usize| formula.queens().get(variable).copied();
-    Ok(model.true_variables.iter().filter_map(queen).collect())
+    let true_variables: HashSet<_> = model.true_variables.iter().collect();
+    let queens = formula.queens_in(|variable| true_variables.contains(&variable));
+    Ok(queens.into_iter().map(|queen| formula.queens()[queen]).collect())
 }
 
 #[cfg(test)]
@@ -96,7 +114,8 @@ mod tests {
 
     #[test]
     fn a_model_is_read_and_anything_else_is_named() {
-        let formula = Formula::new(&Problem::open(2), Encoding::PAIRWISE, None);
+        let formula =
+            Formula::new(&Problem::open(2), &Encoding::PAIRWISE, None, &Context::new()).unwrap();
         let squares = |reply| {
             let queens = queens_in(&formula, reply);
             queens.map(|queens| joined(queens.iter().map(|queen| queen.square), " "))

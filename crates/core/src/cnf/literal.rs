@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::Not;
 
+use serde::{Deserialize, Serialize};
+
 /// A literal, stored as in DIMACS: variables count from 1, and a minus sign negates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Literal(i32);
 
 impl Literal {
@@ -19,9 +21,19 @@ impl Literal {
         if number == 0 || number == i32::MIN { None } else { Some(Self(number)) }
     }
 
+    /// The number that DIMACS writes for it.
+    pub fn to_dimacs(self) -> i32 {
+        self.0
+    }
+
     /// The index of the variable, from 0.
     pub fn variable(self) -> usize {
         self.0.unsigned_abs() as usize - 1
+    }
+
+    /// A number below twice the number of variables, for tables with an entry for each literal.
+    pub(crate) fn index(self) -> usize {
+        2 * self.variable() + usize::from(self.is_positive())
     }
 
     /// Whether the literal says that its variable is true.

@@ -1,28 +1,34 @@
 //! The constraints as a formula in conjunctive normal form.
 
 mod at_most_one;
+mod breaking;
 pub mod dimacs;
+mod encoding;
+mod formula;
+mod inference;
+mod legend;
 mod literal;
 pub mod models;
+pub(crate) mod propagator;
 mod size;
+mod user;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::board::{Candidates, Problem, Solution};
-use crate::constraints::{Constraints, Queen};
 use crate::contract::{Context, Counter, nanoseconds};
-use crate::error::Result;
-pub use at_most_one::Encoding;
+pub use at_most_one::AtMostOne;
+pub use breaking::Breaking;
+pub use encoding::{Encoding, Scheme};
+pub use formula::Formula;
+pub use inference::Inference;
+pub use legend::Legend;
 pub use literal::Literal;
 pub use size::require_encodable;
+pub use user::{UserEncoder, UserFormula};
 
-/// The lineage of every solver that gets this formula. A bug in the encoder would mislead them all alike, so
+/// The lineage of every solver that gets a built-in formula. A bug in the encoder would mislead them all alike, so
 /// their agreement is no independent check.
 pub const LINEAGE: &str = "cnf";
-
-/// `emit` checks for a time-out only before a constraint with at least this many variables. Encoding a
-/// shorter one takes less time than reading the clock.
-const LONG_CONSTRAINT: usize = 17;
 
 /// Passes clauses on to a solver, a checker or a file, and hands out auxiliary variables.
 pub(crate) struct Clauses<'a> {
@@ -35,6 +41,22 @@ impl Clauses<'_> {
     fn add(&mut self, clause: &[Literal]) {
         self.clauses += 1;
         (self.sink)(clause);
+    }
+
+    /// Adds the clause which says that not all literals of these `groups` are true.
+    fn forbid(&mut self, groups: &[&Vec<Literal>]) {
+        self.add(&groups.iter().copied().flatten().map(|&literal| !literal).collect::<Vec<_>>());
+    }
+
+    /// A literal that is true exactly if all `literals` are.
+    fn conjunction(&mut self, literals: &[Literal]) -> Literal {
+        if let [only] = literals {
+            return *only;
+        }
+        let all = self.new_variables(1)[0];
+        literals.iter().for_each(|&literal| self.add(&[!all, literal]));
+        self.add(&literals.iter().map(|&literal| !literal).chain([all]).collect::<Vec<_>>());
+        all
     }
 
     fn new_variables(&mut self, count: usize) -> Vec<Literal> {
@@ -61,72 +83,5 @@ impl FormulaSize {
         context.add(Counter::Variables, self.variables);
         context.add(Counter::Clauses, self.clauses);
         context.add(Counter::EncodeNs, nanoseconds(self.encode_time));
-    }
-}
-
-/// The formula of one problem. Its clauses are produced on demand, never stored.
-/// The variables of the constraints come first, and the auxiliary ones after them.
-pub struct Formula {
-    constraints: Constraints,
-    encoding: Encoding,
-    /// Whether the formula has the at-least-one clauses, which say that each row and each column needs a
-    /// queen.
-    needs_queens: bool,
-}
-
-impl Formula {
-    /// The formula for `problem`. With a `seed`, the variables and the constraints are shuffled.
-    pub fn new(problem: &Problem, encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::new(problem, seed), encoding, needs_queens: true }
-    }
-
-    /// The formula for one board of candidates per color.
-    pub fn over(boards: &[Candidates], encoding: Encoding, seed: Option<u64>) -> Self {
-        Self { constraints: Constraints::over(boards, seed), encoding, needs_queens: true }
-    }
-
-    /// The formula that only forbids attacks, and so allows an empty board.
-    pub(crate) fn without_at_least_one_clauses(self) -> Self {
-        Self { needs_queens: false, ..self }
-    }
-
-    /// The queen that each variable stands for, by index. The auxiliary variables are not included.
-    pub fn queens(&self) -> &[Queen] {
-        self.constraints.queens()
-    }
-
-    /// Passes every clause to `sink`.
-    pub fn emit(&self, context: &Context, sink: &mut dyn FnMut(&[Literal])) -> Result<FormulaSize> {
-        let start = Instant::now();
-        let mut clauses = Clauses { sink, variables: self.queens().len(), clauses: 0 };
-        let mut literals = Vec::new();
-        for constraint in self.constraints.all() {
-            literals.clear();
-            literals.extend(constraint.variables.iter().copied().map(Literal::positive));
-            if literals.len() >= LONG_CONSTRAINT {
-                context.check()?;
-            }
-            if self.needs_queens && constraint.needs_a_queen() {
-                clauses.add(&literals);
-            }
-            self.encoding.at_most_one(&literals, &mut clauses);
-        }
-        Ok(FormulaSize {
-            variables: clauses.variables as u64,
-            clauses: clauses.clauses,
-            encode_time: start.elapsed(),
-        })
-    }
-
-    /// The true literals of `model` that stand for queens.
-    pub fn queens_in(&self, model: impl IntoIterator<Item = Literal>) -> Vec<Literal> {
-        let is_queen =
-            |literal: &Literal| literal.is_positive() && literal.variable() < self.queens().len();
-        model.into_iter().filter(is_queen).collect()
-    }
-
-    /// The placement of `queens`, from [`queens_in`](Self::queens_in), if each row has one per color.
-    pub fn decode(&self, queens: &[Literal]) -> Option<Solution> {
-        self.constraints.placement(queens.iter().map(|queen| queen.variable()))
     }
 }

@@ -1,6 +1,9 @@
 //! Refusing a formula that would not fit in memory, before any of it is built.
 
-use super::Encoding;
+use std::ops::Add;
+
+use super::legend::bits_per_row;
+use super::{Breaking, Encoding, Scheme};
 use crate::board::{Candidates, Problem};
 use crate::constraints::{Constraints, lines_through};
 use crate::contract::{Task, require_size};
@@ -14,6 +17,9 @@ const MAX_SIZE: usize = 4096;
 /// were measured from its peak memory on open boards.
 const BYTES_PER_CLAUSE: f64 = 16.0;
 const BYTES_PER_VARIABLE: f64 = 450.0;
+/// A clause of more than two literals also needs two watches, and room for each literal.
+const BYTES_PER_LONG_CLAUSE: f64 = 48.0;
+const BYTES_PER_LITERAL: f64 = 4.0;
 
 /// Up to this size every formula takes under 10 MB.
 const SMALL: usize = 32;
@@ -24,29 +30,29 @@ pub fn require_encodable(
     name: &str,
     problem: &Problem,
     task: Task,
-    encoding: Encoding,
+    encoding: &Encoding,
 ) -> Result<()> {
     require_size(name, problem, task, MAX_SIZE)?;
+    if let Some(user) = encoding.user() {
+        return user.supports(problem);
+    }
     if problem.size() <= SMALL {
         return Ok(());
     }
     let lengths = line_lengths(problem);
-    let estimate = |encoding| Estimate::new(&lengths, problem, encoding);
+    let estimate = |encoding: &Encoding| Estimate::new(&lengths, problem, encoding);
     let wanted = estimate(encoding);
     let what = || {
-        let (name, size, millions) = (encoding.name(), problem.size(), wanted.clauses / 1e6);
-        format!("the {name} encoding of n = {size}, with {millions:.0} million clauses,")
+        let (size, millions) = (problem.size(), wanted.clauses / 1e6);
+        format!("the {encoding} encoding of n = {size}, with {millions:.0} million clauses,")
     };
     let refusal = match require_memory(wanted.bytes(), what) {
         Err(Error::Limit(refusal)) => refusal,
         other => return other,
     };
-    let bytes = |encoding| estimate(encoding).bytes();
-    let smallest = Encoding::ALL.into_iter().min_by(|&a, &b| bytes(a).total_cmp(&bytes(b)));
-    let advice = match smallest {
-        Some(other) if fits_in_memory(bytes(other))? => {
-            format!("the {} encoding would fit", other.name())
-        }
+    let bytes = |encoding: &Encoding| estimate(encoding).bytes();
+    let advice = match Encoding::all().min_by(|a, b| bytes(a).total_cmp(&bytes(b))) {
+        Some(other) if fits_in_memory(bytes(&other))? => format!("the {other} encoding would fit"),
         _ => "no encoding would fit, but the solvers propagate and min-conflicts need none".into(),
     };
     Err(Error::Limit(format!("{refusal}; {advice}")))
@@ -65,25 +71,44 @@ fn line_lengths(problem: &Problem) -> Vec<usize> {
 struct Estimate {
     variables: f64,
     clauses: f64,
+    /// The further bytes for those clauses that are long and many.
+    long_bytes: f64,
 }
 
 impl Estimate {
-    fn new(line_lengths: &[usize], problem: &Problem, encoding: Encoding) -> Self {
+    fn new(line_lengths: &[usize], problem: &Problem, encoding: &Encoding) -> Self {
         let size = problem.size();
-        let colors = problem.colors() as f64;
+        let (n, colors) = (size as f64, problem.colors() as f64);
         let squares = line_lengths[..size].iter().sum::<usize>() as f64;
-        let mut variables = squares;
-        let mut clauses = 2.0 * size as f64;
-        for &length in line_lengths {
-            let cost = encoding.cost(length);
-            variables += cost.variables as f64;
-            clauses += cost.clauses as f64;
+        let mut long_bytes = 0.0;
+        let (variables, clauses) = if let Scheme::Direct(at_most_one) = encoding.scheme {
+            let costs = line_lengths.iter().map(|&length| at_most_one.cost(length));
+            let cost = costs.reduce(Add::add).unwrap_or_default();
+            (squares + cost.variables as f64, 2.0 * n + cost.clauses as f64)
+        } else {
+            let bits = bits_per_row(size) as f64;
+            // For each row: its variables, the clauses that make them a column, and the literals of a queen.
+            let (variables, clauses, literals) = match encoding.scheme {
+                Scheme::Log => (bits, bits.exp2() - n, bits),
+                _ => (n - 1.0, n - 2.0, 2.0),
+            };
+            let pairs =
+                line_lengths[size..].iter().map(|&it| it * it.saturating_sub(1) / 2).sum::<usize>()
+                    as f64;
+            long_bytes += pairs * (BYTES_PER_LONG_CLAUSE + 2.0 * literals * BYTES_PER_LITERAL);
+            (n * variables, n * clauses + (n * n - squares) + pairs)
+        };
+        if encoding.breaking == Some(Breaking::Lex) {
+            // For each of up to seven symmetries, each square has three clauses, one as long as half a row.
+            long_bytes +=
+                7.0 * squares * (3.0 * BYTES_PER_LONG_CLAUSE + n / 2.0 * BYTES_PER_LITERAL);
         }
-        Self { variables: colors * variables, clauses: colors * clauses + (colors - 1.0) * squares }
+        let clauses = colors * clauses + (colors - 1.0) * squares;
+        Self { variables: colors * variables, clauses, long_bytes: colors * long_bytes }
     }
 
     fn bytes(&self) -> f64 {
-        self.variables * BYTES_PER_VARIABLE + self.clauses * BYTES_PER_CLAUSE
+        self.variables * BYTES_PER_VARIABLE + self.clauses * BYTES_PER_CLAUSE + self.long_bytes
     }
 }
 
@@ -102,12 +127,12 @@ mod tests {
             blocked.clone().with_two_colors().unwrap(),
             blocked.with_queens([(3, 4)]).unwrap(),
         ] {
-            for encoding in Encoding::ALL {
-                let formula = Formula::new(&problem, encoding, None);
+            for encoding in Encoding::all() {
+                let formula = Formula::new(&problem, &encoding, None, &Context::new()).unwrap();
                 let real = formula.emit(&Context::new(), &mut |_| {}).unwrap();
-                let estimate = Estimate::new(&line_lengths(&problem), &problem, encoding);
-                assert_eq!(estimate.variables as u64, real.variables, "{encoding:?}");
-                assert_eq!(estimate.clauses as u64, real.clauses, "{encoding:?}");
+                let estimate = Estimate::new(&line_lengths(&problem), &problem, &encoding);
+                assert_eq!(estimate.variables as u64, real.variables, "{encoding}");
+                assert_eq!(estimate.clauses as u64, real.clauses, "{encoding}");
             }
         }
     }

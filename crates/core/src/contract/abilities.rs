@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::Task;
 use super::jobs::Resumable;
-use super::optional::{Certifier, Encoder, External};
+use super::optional::{Certifier, ClassCounter, Encoder, External};
 use super::trace::Traceable;
+use crate::cnf::Encoding;
 
 /// What a solver can do, whatever the board.
 ///
@@ -25,12 +26,13 @@ pub struct Abilities<'a> {
     traceable: Option<&'a dyn Traceable>,
     encoder: Option<&'a dyn Encoder>,
     certifier: Option<&'a dyn Certifier>,
+    class_counter: Option<&'a dyn ClassCounter>,
     resumable: Option<&'a dyn Resumable>,
     external: Option<&'a dyn External>,
 }
 
 impl<'a> Abilities<'a> {
-    /// A complete solver for all tasks, which takes part in the default comparison.
+    /// A complete solver for all tasks, which `compare` takes without being asked.
     pub fn new() -> Self {
         Self {
             tasks: &Task::ALL,
@@ -40,6 +42,7 @@ impl<'a> Abilities<'a> {
             traceable: None,
             encoder: None,
             certifier: None,
+            class_counter: None,
             resumable: None,
             external: None,
         }
@@ -79,6 +82,11 @@ impl<'a> Abilities<'a> {
     /// `count --certify` can ask `solver` for a checked count.
     pub fn certified_by(self, solver: &'a dyn Certifier) -> Self {
         Self { certifier: Some(solver), ..self }
+    }
+
+    /// `--unique` asks `solver` for the count up to symmetry.
+    pub fn classes_counted_by(self, solver: &'a dyn ClassCounter) -> Self {
+        Self { class_counter: Some(solver), ..self }
     }
 
     /// `count --checkpoint` can save the count of `solver`, resume it and split it into shards.
@@ -141,9 +149,20 @@ impl<'a> Abilities<'a> {
         self.encoder
     }
 
+    /// The encoding of the solver's formula, if it is one that queenlab knows.
+    #[doc(hidden)]
+    pub fn encoding(&self) -> Option<&'a Encoding> {
+        self.encoder?.encoding()
+    }
+
     /// What the solver gave to [`certified_by`](Self::certified_by).
     pub fn certifier(&self) -> Option<&'a dyn Certifier> {
         self.certifier
+    }
+
+    /// What the solver gave to [`classes_counted_by`](Self::classes_counted_by).
+    pub fn class_counter(&self) -> Option<&'a dyn ClassCounter> {
+        self.class_counter
     }
 
     /// What the solver gave to [`resumed_by`](Self::resumed_by).

@@ -23,6 +23,10 @@ pub enum Counter {
     Decisions,
     /// The times that a SAT solver found a clause false, and had to backtrack.
     Conflicts,
+    /// The values that unit propagation forced.
+    Propagations,
+    /// The time that a user's program took to write the formula, in nanoseconds.
+    EncoderNs,
     /// The solve time that an outside engine itself reports, in nanoseconds.
     ReportedNs,
 }

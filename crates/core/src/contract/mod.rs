@@ -16,7 +16,7 @@ pub use abilities::Abilities;
 pub use context::Context;
 pub use counters::{Counter, Counters, Usage, nanoseconds};
 pub(crate) use node_counter::NodeCounter;
-pub use optional::{Certified, Certifier, Encoder, External};
+pub use optional::{Certified, Certifier, ClassCounter, Encoder, External};
 pub use refusals::{LARGEST_COUNTED, cannot_do, require_size};
 pub(crate) use refusals::{require_max_size, require_solver_memory};
 pub use solver::{Solver, Visitor, list, require_able, require_task};

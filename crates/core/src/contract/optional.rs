@@ -3,7 +3,7 @@
 
 use super::{Context, Task};
 use crate::board::Problem;
-use crate::cnf::Literal;
+use crate::cnf::{Encoding, Literal};
 use crate::error::Result;
 
 /// A solver that works on a CNF formula and can show it. `compare` then records the size of the formula,
@@ -19,6 +19,22 @@ pub trait Encoder {
         context: &Context,
         add_clause: &mut dyn FnMut(&[Literal]),
     ) -> Result<usize>;
+
+    /// The encoding, if it is one that queenlab knows.
+    #[doc(hidden)]
+    fn encoding(&self) -> Option<&Encoding> {
+        None
+    }
+}
+
+/// A solver with its own way to count solutions up to rotation and reflection. For any other, that number is
+/// derived from its count of all solutions.
+pub trait ClassCounter {
+    /// The number of classes of solutions, on a board that has all eight symmetries.
+    ///
+    /// # Errors
+    /// As for [`Solver::count`](super::Solver::count).
+    fn count_classes(&self, problem: &Problem, context: &Context) -> Result<u128>;
 }
 
 /// A solver whose count is checked from a proof, so that the solver need not be trusted.

@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 
 use super::{Context, continue_if};
 use crate::board::{Line, Problem, Square};
+use crate::cnf::Literal;
+use crate::constraints::Queen;
 use crate::error::Result;
 
 /// The most placements or moves that are recorded, and the most events of all kinds.
@@ -97,6 +99,29 @@ pub enum Event {
     Solved(Worth),
     /// A local search reaches a new board.
     Arrive(Position),
+    /// A SAT solver takes a step.
+    Sat(SatStep),
+}
+
+/// One step of a SAT solver. A *level* is a number of decisions that are in force.
+pub enum SatStep {
+    /// The solver chooses to make `literal` true, after taking back all decisions beyond `level`.
+    Decide {
+        /// The literal that is chosen.
+        literal: Literal,
+        /// The level before this decision.
+        level: usize,
+    },
+    /// The first literal is forced, because the others are false. Together they are a clause.
+    Propagate(Vec<Literal>),
+    /// All literals of this clause are false.
+    Conflict(Vec<Literal>),
+    /// The solver adds this clause, which follows from the conflict.
+    Learn(Vec<Literal>),
+    /// The solver adds this clause, which forbids the solution that it has found.
+    Block(Vec<Literal>),
+    /// The solver takes back all decisions beyond this level.
+    Backjump(usize),
 }
 
 /// The record of one search, which a [`Traceable`] solver fills by calling its methods. The totals cover the
@@ -120,6 +145,8 @@ pub struct Trace {
     pub position: Option<Position>,
     /// The number of times that a local search has started or restarted.
     pub starts: u64,
+    /// For a SAT solver, the queen that each variable stands for. The auxiliary variables follow these.
+    pub variables: Option<Vec<Queen>>,
     /// Whether the search should end at its first solution, instead of finding all.
     pub stops_at_first: bool,
 }
@@ -137,6 +164,7 @@ impl Trace {
             path: Vec::new(),
             position: None,
             starts: 0,
+            variables: None,
             stops_at_first,
         }
     }
@@ -157,12 +185,27 @@ impl Trace {
         !self.is_capped
     }
 
+    /// Counts a node whose parent is at `depth`.
+    fn count_node(&mut self, depth: usize) {
+        if self.profile.len() <= depth + 1 {
+            self.profile.resize(depth + 2, 0);
+        }
+        self.profile[depth + 1] += 1;
+    }
+
+    /// Records a step of a SAT solver. Each decision is a node.
+    pub(crate) fn sat_step(&mut self, step: SatStep) {
+        if let SatStep::Decide { level, .. } = step {
+            self.count_node(level);
+        }
+        if self.count_step() {
+            self.note(Event::Sat(step));
+        }
+    }
+
     /// Records a node: the search puts a queen down, after taking back any at the same depth or deeper.
     pub fn place(&mut self, step: Step) {
-        if self.profile.len() <= step.depth + 1 {
-            self.profile.resize(step.depth + 2, 0);
-        }
-        self.profile[step.depth + 1] += 1;
+        self.count_node(step.depth);
         self.path.truncate(step.depth);
         self.path.push(step);
         if self.count_step() {

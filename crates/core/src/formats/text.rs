@@ -28,6 +28,7 @@ const SIGNATURES: [(&[u8], &str); 6] = [
 
 /// Decoded input with `\n` line ends, in which look-alikes of ASCII characters, such as full-width digits,
 /// are replaced by the ASCII ones.
+#[derive(Clone)]
 pub struct Text {
     name: String,
     content: String,

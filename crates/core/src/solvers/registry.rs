@@ -41,6 +41,7 @@ impl Registry {
         solvers.extend([boxed(Propagate), boxed(MinConflicts), boxed(Join), boxed(Parity)]);
         solvers.extend(Sat::variants(Method::Batsat).map(boxed));
         solvers.extend(Sat::variants(Method::Dpll).map(boxed));
+        solvers.extend(Sat::variants(Method::Cdcl).map(boxed));
         solvers.extend(Csp::variants().into_iter().map(boxed));
         solvers.extend(local::textbook_searches());
         solvers.push(boxed(Backtracker(Dlx)));
@@ -69,7 +70,8 @@ impl Registry {
         Ok(())
     }
 
-    /// The solver called `name`, in any letter case. A local search takes settings, as in `annealing:cooling=0.9`.
+    /// The solver called `name`, in any letter case. A local search takes settings, as in `annealing:cooling=0.9`,
+    /// and a SAT solver symmetry breaking, as in `sat:product+lex`.
     ///
     /// # Errors
     /// If there is none. The message suggests the nearest name.
@@ -77,7 +79,8 @@ impl Registry {
         if let Some(solver) = self.find(name) {
             return Ok(solver);
         }
-        if let Some(solver) = local::textbook_search(name)? {
+        let sat = if name.contains([':', '+']) { Sat::named(name, &[])?.map(boxed) } else { None };
+        if let Some(solver) = sat.or(local::textbook_search(name)?) {
             // If the name was asked for before, the map keeps and returns the earlier solver.
             return Ok(self.tuned.insert(name.to_ascii_lowercase(), solver));
         }

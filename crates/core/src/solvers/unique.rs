@@ -27,6 +27,31 @@ pub fn require_supported(problem: &Problem, task: Task) -> Result<()> {
     if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
 }
 
+/// Refuses a solver that has no way to count the classes of `problem`. The time of an outside program would
+/// leave out the work that [`count`] adds to its count.
+pub fn require_countable(solver: &dyn Solver, problem: &Problem) -> Result<()> {
+    require_supported(problem, Task::Count)
+        .map_err(|cause| Error::Unsupported(cause.to_string()))?;
+    let abilities = solver.abilities();
+    match abilities.class_counter() {
+        Some(_) if abilities.runs_a_program() => Ok(()),
+        None if abilities.runs_a_program() => Err(Error::Unsupported(format!(
+            "{} cannot count up to symmetry; of the outside programs, only a model counter with +lex can",
+            solver.name()
+        ))),
+        _ => require_able(solver, problem, Task::Count),
+    }
+}
+
+/// The number of solutions up to rotation and reflection, in the solver's own way if it has one.
+pub fn count(solver: &dyn Solver, problem: &Problem, context: &Context) -> Result<u128> {
+    require_supported(problem, Task::Count)?;
+    match solver.abilities().class_counter() {
+        Some(counter) => counter.count_classes(problem, context),
+        None => classes(solver.count(problem, context)?, problem, context),
+    }
+}
+
 /// The number of symmetry classes, given the number `all` of solutions. By Burnside's lemma it is the mean,
 /// over the eight symmetries, of the number of solutions that the symmetry leaves unchanged.
 pub fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> {

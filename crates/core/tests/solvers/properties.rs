@@ -140,6 +140,35 @@ proptest! {
     }
 }
 
+/// Each way to break symmetry, with each kind of variables and each kind of SAT solver.
+const BREAKING: [&str; 7] = [
+    "sat:+lex",
+    "sat:log+lex",
+    "sat:product+mirror",
+    "batsat:order+lex",
+    "dpll:+lex",
+    "cdcl:binary+lex",
+    "cdcl:log+mirror",
+];
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn breaking_symmetry_changes_no_answer(problem in prop_oneof![boards(1..=8, 1, 20), boards(1..=6, 2, 10)], seed: u64) {
+        let (registry, context) = (Registry::standard(), Context::new().with_seed(seed));
+        let expected = listed(registry.get("column").unwrap(), &problem, &context);
+        for name in BREAKING {
+            let solver = registry.get(name).unwrap();
+            let mut solutions = listed(solver, &problem, &context);
+            solutions.sort();
+            prop_assert_eq!(&solutions, &expected, "{}", name);
+            prop_assert_eq!(solver.count(&problem, &context).unwrap(), expected.len() as u128, "{}", name);
+            prop_assert_eq!(solver.first(&problem, &context).unwrap().is_some(), !expected.is_empty(), "{}", name);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -158,7 +187,7 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn cubes_match_bitmask_where_rows_are_fixed(one in boards(10..=11, 1, 40), two in boards(9..=9, 2, 70).prop_filter("too slow", |problem| count("join", problem) < 3000)) {
+    fn cubes_match_bitmask_where_rows_are_fixed(one in boards(11..=12, 1, 60), two in boards(10..=10, 2, 95).prop_filter("too slow", |problem| count("join", problem) < 3000)) {
         prop_assert_eq!(count("sat-cubes", &one), count("bitmask", &one));
         prop_assert_eq!(count("sat-cubes:binary", &two), count("bitmask", &two));
     }

@@ -1,11 +1,13 @@
 //! Every name that a command can give a solver: the registered ones, and the outside engines.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use queenlab_core::cnf::UserEncoder;
 use queenlab_core::contract::Solver;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::Registry;
+use queenlab_core::solvers::sat::Sat;
 
 use super::{Engine, EngineTable};
 
@@ -16,6 +18,8 @@ pub struct Catalog<'a> {
     pub registry: &'a Registry,
     /// The files in which the user describes engines of their own.
     pub engine_files: Vec<PathBuf>,
+    /// The users' own encodings, which a name such as `sat:mine` or `cadical:mine` may refer to.
+    pub encoders: Vec<Arc<dyn UserEncoder>>,
     /// The table of engines. It is read only when first needed, so that commands which use no engine start at
     /// once.
     engines: OnceLock<EngineTable>,
@@ -23,11 +27,22 @@ pub struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn new(registry: &'a Registry, engine_files: Vec<PathBuf>) -> Result<Self> {
-        let catalog = Self { registry, engine_files, engines: OnceLock::new() };
+        let catalog =
+            Self { registry, engine_files, encoders: Vec::new(), engines: OnceLock::new() };
         if !catalog.engine_files.is_empty() {
             catalog.engines()?;
         }
         Ok(catalog)
+    }
+
+    /// A catalog that also knows these `encoders`.
+    pub fn with_encoders(&self, encoders: Vec<Arc<dyn UserEncoder>>) -> Self {
+        Self {
+            registry: self.registry,
+            engine_files: self.engine_files.clone(),
+            encoders,
+            engines: OnceLock::new(),
+        }
     }
 
     pub fn engines(&self) -> Result<&EngineTable> {
@@ -45,10 +60,13 @@ impl<'a> Catalog<'a> {
             Ok(solver) => return Ok(solver),
             Err(unknown) => unknown,
         };
+        // Leaking is harmless here: a command names only a few solvers, and uses them until it ends.
+        if let Some(solver) = Sat::named(name, &self.encoders)? {
+            return Ok(Box::leak(Box::new(solver)));
+        }
         let table = self.engines()?;
         if table.row_for(name).is_some() {
-            // Leaking is harmless here: a command names only a few engines, and uses them until it ends.
-            return Ok(Box::leak(Box::new(Engine::named(name, table)?)));
+            return Ok(Box::leak(Box::new(Engine::with_encoders(name, table, &self.encoders)?)));
         }
         if name.contains(':') {
             return Err(unknown);

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 
 use queenlab_core::board::{Problem, Solution};
-use queenlab_core::cnf::Encoding;
 use queenlab_core::cnf::dimacs::Projection;
+use queenlab_core::cnf::{Breaking, Encoding, UserEncoder};
 use queenlab_core::contract::{
-    Abilities, Context, External, Solver, Task, cannot_do, require_task,
+    Abilities, ClassCounter, Context, External, Solver, Task, cannot_do, require_task,
 };
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files;
@@ -48,12 +48,12 @@ impl Engine {
         MODEL_PLACEHOLDERS.iter().any(|placeholder| command.mentions(placeholder))
     }
 
-    fn model<'a>(&self, problem: &'a Problem, task: Task, seed: Option<u64>) -> Model<'a> {
+    fn model<'a>(&'a self, problem: &'a Problem, task: Task, seed: Option<u64>) -> Model<'a> {
         let projection = if task == Task::Count { self.row.projection } else { None };
         Model {
             problem,
             language: self.language,
-            encoding: self.encoding,
+            encoding: &self.encoding,
             projection: projection.unwrap_or(Projection::None),
             seed,
             formulation: self.formulation,
@@ -119,9 +119,24 @@ impl Engine {
         Ok(reply)
     }
 
+    fn count_models(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.run_model(self.model(problem, Task::Count, None), Task::Count, context)?.count()
+    }
+
+    /// Whether it counts the models of a formula that has exactly one for each class of solutions.
+    fn counts_lex_leaders(&self) -> bool {
+        self.count.is_some() && self.encoding.breaking == Some(Breaking::Lex)
+    }
+
     fn has_placeholder(&self, placeholder: &str) -> bool {
         let command = self.first.as_ref().or(self.count.as_ref());
         command.is_some_and(|command| self.with_options(command).mentions(placeholder))
+    }
+}
+
+impl ClassCounter for Engine {
+    fn count_classes(&self, problem: &Problem, context: &Context) -> Result<u128> {
+        self.count_models(problem, context)
     }
 }
 
@@ -163,11 +178,18 @@ impl Solver for Engine {
             (None, Some(_)) => &[Task::First],
             (None, None) => &[],
         };
-        Abilities::new().only(tasks).run_by(self)
+        let abilities = Abilities::new().only(tasks).run_by(self);
+        match self.language {
+            Language::Dimacs if self.counts_lex_leaders() => {
+                abilities.encoded_by(&self.encoding).classes_counted_by(self)
+            }
+            Language::Dimacs => abilities.encoded_by(&self.encoding),
+            _ => abilities,
+        }
     }
 
     fn lineage(&self) -> &str {
-        self.language.lineage()
+        self.encoding.user().map_or(self.language.lineage(), UserEncoder::lineage)
     }
 
     fn setup(&self) -> String {
@@ -192,7 +214,13 @@ impl Solver for Engine {
     }
 
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        self.run_model(self.model(problem, Task::Count, None), Task::Count, context)?.count()
+        if self.encoding.breaks_symmetry() {
+            let name = &self.name;
+            return Err(Error::Unsupported(format!(
+                "{name} counts only the solutions that its symmetry breaking keeps; with +lex, --unique gives that count"
+            )));
+        }
+        self.count_models(problem, context)
     }
 
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {

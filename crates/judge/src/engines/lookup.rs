@@ -1,11 +1,12 @@
 //! Turning a name or a bare command into an `Engine`, and checking that the engine is installed.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use queenlab_core::board::Problem;
-use queenlab_core::cnf::Encoding;
 use queenlab_core::cnf::dimacs::Projection;
+use queenlab_core::cnf::{Encoding, UserEncoder};
 use queenlab_core::contract::{Context, Solver};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::digest::short_digest;
@@ -31,7 +32,11 @@ struct Choices {
 
 impl Choices {
     /// Reads the choices in `full_name`. Returns `None` if the name has parts that this engine does not take.
-    fn from_name(full_name: &str, row: &EngineRow) -> Option<Result<Self>> {
+    fn from_name(
+        full_name: &str,
+        row: &EngineRow,
+        encoders: &[Arc<dyn UserEncoder>],
+    ) -> Option<Result<Self>> {
         let mut parts: Vec<_> = full_name.split(':').skip(1).collect();
         let mut choices = Self {
             variant: row.variant.clone().unwrap_or_default(),
@@ -49,7 +54,7 @@ impl Choices {
                 Some(part.parse().map(|formulation| Self { formulation, ..choices }))
             }
             [part] if row.takes_encodings() => {
-                Some(part.parse().map(|encoding| Self { encoding, ..choices }))
+                Some(Encoding::parse(part, encoders).map(|encoding| Self { encoding, ..choices }))
             }
             _ => None,
         }
@@ -59,13 +64,22 @@ impl Choices {
 impl Engine {
     /// The engine called `name` in `table`, if it is installed.
     pub fn named(name: &str, table: &EngineTable) -> Result<Self> {
+        Self::with_encoders(name, table, &[])
+    }
+
+    /// Like [`named`](Self::named), where the encoding in `name` may be one of the users' `encoders`.
+    pub(super) fn with_encoders(
+        name: &str,
+        table: &EngineTable,
+        encoders: &[Arc<dyn UserEncoder>],
+    ) -> Result<Self> {
         let unknown = |name: &str| Error::Input(format!("there is no engine called {name:?}"));
         let named_row = table.row_for(name).ok_or_else(|| unknown(name))?;
         let full_name =
             named_row.like.clone().map_or(name.into(), |like| like + &name[named_row.name.len()..]);
         let row = table.row_for(&full_name).filter(|row| row.like.is_none());
         let row = row.ok_or_else(|| unknown(&full_name))?;
-        let Some(choices) = Choices::from_name(&full_name, row) else {
+        let Some(choices) = Choices::from_name(&full_name, row, encoders) else {
             let cause = format!("{} has no variants, so {name:?} names nothing", named_row.name);
             return Err(Error::Input(cause));
         };
@@ -90,7 +104,7 @@ impl Engine {
         // A model counter that cannot project onto the queen variables would count a solution once for each
         // assignment of the auxiliary variables.
         let projects = row.projection.is_some_and(|projection| projection != Projection::None);
-        let can_count = (projects || !encoding.has_auxiliary_variables())
+        let can_count = (projects || !encoding.may_inflate_a_count())
             && !row.cannot_count.as_ref().is_some_and(|pattern| pattern.0.is_match(&version_line));
         let options = if named_row.options.is_empty() { &row.options } else { &named_row.options };
         let mut words = CommandLine::split(options)?;

@@ -1,19 +1,19 @@
 //! Reading a user's DIMACS formula, and working out which of its variables stands for which square.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use queenlab_core::board::{Problem, Square};
-use queenlab_core::cnf::Literal;
+use queenlab_core::cnf::{Legend, Literal, UserFormula};
+use queenlab_core::constraints::Queen;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::Text;
 
+use super::numbering::Numbering;
 use super::unexpected;
 
 /// More variables than this would not fit in a SAT solver's memory.
-const MAX_VARIABLES: usize = 20_000_000;
+pub(super) const MAX_VARIABLES: usize = 20_000_000;
 
 pub(crate) struct Clause {
     /// The number of the line on which the clause starts.
@@ -26,76 +26,6 @@ pub(crate) struct Cnf {
     pub clauses: Vec<Clause>,
     /// The variable (counted from 0) of each color and square, as the formula's `c var` lines declare it.
     named: HashMap<(usize, Square), usize>,
-}
-
-/// How a formula numbers the variables of the squares: row by row, column by column, or as
-/// `per_row * row + per_column * column + first`, with rows and columns counted from 0.
-#[derive(Clone, Copy)]
-pub enum Numbering {
-    Rows,
-    Columns,
-    Linear { per_row: i64, per_column: i64, first: i64 },
-}
-
-impl Numbering {
-    /// The variable, counted from 1, for a queen of `color` on `square`.
-    fn variable(self, size: usize, color: usize, square: Square) -> i64 {
-        let [size, color, row, column] =
-            [size, color, square.row(), square.column()].map(|number| number as i64);
-        let within_its_color = match self {
-            Self::Rows => size * row + column + 1,
-            Self::Columns => row + size * column + 1,
-            Self::Linear { per_row, per_column, first } => {
-                per_row * row + per_column * column + first
-            }
-        };
-        color * size * size + within_its_color
-    }
-}
-
-impl FromStr for Numbering {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.to_lowercase().replace(' ', "");
-        let malformed = || "expected rows, columns, or a sum such as 10*row+column+11".to_string();
-        match text.as_str() {
-            "rows" => return Ok(Self::Rows),
-            "columns" => return Ok(Self::Columns),
-            _ => {}
-        }
-        // These are the factor of the row, the factor of the column, and the constant term.
-        let mut factors = [0i64; 3];
-        for term in text.replace('-', "+-").split('+').filter(|term| !term.is_empty()) {
-            let (index, factor) = match (term.strip_suffix("row"), term.strip_suffix("column")) {
-                (Some(factor), _) => (0, factor),
-                (_, Some(factor)) => (1, factor),
-                _ => (2, term),
-            };
-            factors[index] += match factor.trim_end_matches('*') {
-                "" if index < 2 => 1,
-                "-" if index < 2 => -1,
-                number => i64::from(number.parse::<i32>().map_err(|_| malformed())?),
-            };
-        }
-        let [per_row, per_column, first] = factors;
-        if per_row == 0 || per_column == 0 {
-            return Err(malformed());
-        }
-        Ok(Self::Linear { per_row, per_column, first })
-    }
-}
-
-impl fmt::Display for Numbering {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rows => f.write_str("rows"),
-            Self::Columns => f.write_str("columns"),
-            Self::Linear { per_row, per_column, first } => {
-                write!(f, "{per_row}*row{per_column:+}*column{first:+}")
-            }
-        }
-    }
 }
 
 /// The `p cnf` header with which a formula starts in a program's output. A prompt may stand before it on the
@@ -155,7 +85,10 @@ impl Cnf {
         }
         let found = cnf.clauses.len();
         if found != stated {
-            let cause = format!("the header says {stated} clauses, but there are {found}");
+            let mut cause = format!("the header says {stated} clauses, but there are {found}");
+            if cnf.clauses.windows(2).any(|pair| pair[0].line == pair[1].line) {
+                cause += "; a 0 ends a clause, so variables are numbered from 1";
+            }
             return Err(text.error_at(stated_at, cause));
         }
         Ok(cnf)
@@ -188,23 +121,23 @@ impl Cnf {
         }
     }
 
-    /// Whether `c var` lines say which variable is which square.
+    /// Whether `c var` lines say which variable is which square. The formula of a board with no free square has
+    /// neither.
     pub fn names_its_variables(&self) -> bool {
-        !self.named.is_empty()
+        !self.named.is_empty() || (self.variables == 0 && !self.clauses.is_empty())
     }
 
-    /// The variable of each square, by color and row by row. A square that `c var` lines leave out
-    /// has none, and never holds a queen. The black squares follow the white ones.
-    pub fn squares(
+    /// The legend that `numbering` gives, or without one the `c var` lines. A square that those leave out has no
+    /// variable, and never holds a queen.
+    pub fn legend(
         &self,
         problem: &Problem,
         numbering: Option<Numbering>,
-    ) -> Result<Vec<Option<usize>>, String> {
+    ) -> Result<Legend, String> {
         let size = problem.size();
-        let colors = 0..problem.colors();
-        let queens = colors.flat_map(|color| Square::all(size).map(move |square| (color, square)));
-        let uses_names = numbering.is_none() && (self.names_its_variables() || self.variables == 0);
-        let variables: Vec<_> = if uses_names {
+        let legend = if let Some(numbering) = numbering {
+            numbering.legend(problem)?
+        } else {
             let is_off_the_board = |(color, square): &&(usize, Square)| {
                 *color >= problem.colors() || square.row().max(square.column()) >= size
             };
@@ -213,27 +146,33 @@ impl Cnf {
                     "a `c var` line names the square {square}, which this board does not have in that color; they count from 0"
                 ));
             }
-            queens.map(|queen| self.named.get(&queen).map(|&variable| variable as i64)).collect()
-        } else {
-            let numbering = numbering.unwrap_or(Numbering::Rows);
-            queens
-                .map(|(color, square)| Some(numbering.variable(size, color, square) - 1))
-                .collect()
+            Legend::new(size, problem.colors(), |Queen { color, square }| {
+                Some(vec![Literal::positive(*self.named.get(&(color, square))?)])
+            })
         };
-        let mut used = HashSet::new();
-        for variable in variables.iter().flatten() {
-            if !(0..self.variables as i64).contains(variable) {
-                return Err(format!(
-                    "a square of the {size}x{size} board would be variable {}, but the formula has 1 to {}; see --variables",
-                    variable + 1,
-                    self.variables
-                ));
-            }
-            if !used.insert(variable) {
-                return Err(format!("two squares would both be variable {}", variable + 1));
-            }
+        let (needed, present) = (legend.least_variables(), self.variables);
+        if needed > present {
+            return Err(format!(
+                "the {size}x{size} board needs variables up to {needed}, but the formula has 1 to {present}; --variables says what they mean, as in `--variables log` or `--variables order`"
+            ));
         }
-        Ok(variables.iter().map(|variable| variable.map(|variable| variable as usize)).collect())
+        let mut used = HashSet::new();
+        if let Some((_, [shared])) = legend.queens().find(|(_, literals)| !used.insert(*literals)) {
+            return Err(format!("two squares would both be variable {shared}"));
+        }
+        Ok(legend)
+    }
+
+    /// The formula for a solver, with this `legend`.
+    pub fn into_formula(self, legend: Legend, breaks_symmetry: bool) -> UserFormula {
+        let clauses = self.clauses.into_iter().map(|clause| clause.literals).collect();
+        UserFormula {
+            variables: self.variables,
+            clauses,
+            legend,
+            breaks_symmetry,
+            encoder_time: None,
+        }
     }
 }
 

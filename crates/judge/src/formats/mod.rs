@@ -3,7 +3,8 @@
 
 pub mod contests;
 pub mod diagram;
-pub mod dimacs;
+pub(crate) mod dimacs;
+pub mod numbering;
 pub mod sizes;
 
 #[cfg(test)]

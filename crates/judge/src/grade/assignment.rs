@@ -153,6 +153,9 @@ struct PartTable {
     memory: Option<Spanned<u32>>,
     files: Option<Spanned<String>>,
     function: Option<Spanned<String>>,
+    variables: Option<Spanned<String>>,
+    #[serde(rename = "breaks-symmetry")]
+    breaks_symmetry: Option<Spanned<bool>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -220,6 +223,15 @@ impl PartTable {
             }
             settings.function = Some(function.get_ref().clone());
         }
+        if let Some(variables) = &self.variables {
+            require_a_formula(name, variables)?;
+            settings.formula.numbering =
+                Some(variables.get_ref().parse().or_else(|cause| invalid(variables, cause))?);
+        }
+        if let Some(breaks_symmetry) = &self.breaks_symmetry {
+            require_a_formula(name, breaks_symmetry)?;
+            settings.formula.breaks_symmetry = *breaks_symmetry.get_ref();
+        }
         let read_pattern = |files: &Spanned<String>| {
             Pattern::new(files.get_ref())
                 .or_else(|error| invalid(files, format!("this is no file pattern: {}", error.msg)))
@@ -260,6 +272,14 @@ impl PartTable {
         };
         let span = self.format.as_ref().map_or(self.task.span(), Spanned::span);
         name.parse().map(Some).map_err(|error: Error| (span, error.to_string()))
+    }
+}
+
+fn require_a_formula<T>(task: TaskName, value: &Spanned<T>) -> Result<(), FileError> {
+    if task == TaskName::Cnf {
+        Ok(())
+    } else {
+        invalid(value, r#"this key goes only with task = "cnf""#)
     }
 }
 

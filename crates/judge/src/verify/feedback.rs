@@ -3,7 +3,7 @@
 use queenlab_core::sys::wording::{counted, joined, printable, ranges};
 use queenlab_reader::patterns::pattern;
 
-use super::Examination;
+use super::{Examination, Job};
 use crate::check::{Failure, FailureKind};
 
 /// How much of an input or output is shown.
@@ -93,7 +93,9 @@ fn explain(failure: &Failure, examination: &Examination, edit: fn(&str) -> Strin
     if let Some(hint) = failure.hint.as_deref().map(edit).filter(|hint| !hint.is_empty()) {
         text += &format!("\nHint: {hint}\n");
     }
-    if failure.kind == FailureKind::Unreadable && examination.contest.is_none() {
+    let could_keep_the_contract =
+        examination.contest.is_none() && examination.job != Some(Job::Formula);
+    if failure.kind == FailureKind::Unreadable && could_keep_the_contract {
         text += CONTRACT;
     }
     text

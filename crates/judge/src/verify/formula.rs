@@ -7,8 +7,10 @@ use queenlab_reader::words;
 
 use super::test_loop::{Demand, Trial, open_boards};
 use super::{Examination, Settings};
+use crate::check::formula::Declaration;
 use crate::check::{Failure, Fault, Ruling, SMALLEST_USUAL, formula};
 use crate::formats::dimacs::header_in;
+use crate::formats::numbering::Numbering;
 use crate::programs::{InputMode, Runner};
 
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
@@ -17,26 +19,50 @@ const SIZES: [usize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 20];
 const PROBES: [usize; 2] = [5, 6];
 
 /// Finds how the program takes the size, by seeing which way of passing it changes the DIMACS header.
-fn find_mode(runner: &Runner) -> Result<Option<InputMode>> {
+pub(super) fn find_mode(runner: &Runner, settings: &Settings<'_>) -> Result<InputMode> {
+    if let Some(given) = settings.overrides.mode {
+        return Ok(given);
+    }
     for mode in [InputMode::Stdin, InputMode::Argument] {
         let small = runner.run(mode, &PROBES[..1])?;
         let large = runner.run(mode, &PROBES[1..])?;
         let [of_small, of_large] = [&small, &large].map(|run| header_in(run.text.content()));
         if of_small.is_some() && of_large.is_some() && of_small != of_large {
-            return Ok(Some(mode));
+            return Ok(mode);
         }
     }
-    Ok(None)
+    Ok(InputMode::Nothing)
+}
+
+/// The user's declaration, with the meaning of the variables that one formula of the program shows. The
+/// formulas of the smallest boards are too short to show it.
+pub(super) fn declaration_for(
+    runner: &Runner,
+    mode: InputMode,
+    settings: &Settings<'_>,
+) -> Result<Declaration> {
+    let declared = settings.formula;
+    if declared.numbering.is_some() || mode == InputMode::Nothing {
+        return Ok(declared);
+    }
+    let run = runner.run(mode, &PROBES[..1])?;
+    let findings =
+        formula::check(&Problem::open(PROBES[0]), &run.text, declared, &settings.context());
+    Ok(Declaration { numbering: findings.ok().and_then(|findings| findings.numbering), ..declared })
 }
 
 pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examination> {
-    let mode = match settings.overrides.mode {
-        None => find_mode(runner)?.unwrap_or(InputMode::Nothing),
-        Some(given) => given,
+    let mode = find_mode(runner, settings)?;
+    let declared = declaration_for(runner, mode, settings)?;
+    let encoding = match declared.numbering {
+        Some(numbering @ (Numbering::Log | Numbering::Order)) => {
+            format!(", in the {numbering} encoding")
+        }
+        _ => String::new(),
     };
     let prints = if runner.program.answers_in_files { "writes a file with" } else { "prints" };
     let mut result = Examination {
-        understood: Some(format!("{}; it {prints} a formula in DIMACS", mode.describe())),
+        understood: Some(format!("{}; it {prints} a formula in DIMACS{encoding}", mode.describe())),
         has_fixed_size: mode == InputMode::Nothing,
         ..Examination::default()
     };
@@ -46,13 +72,19 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         (None, _) if mode != InputMode::Nothing => SIZES.into(),
         (None, Some(size)) => vec![size],
         (None, None) => {
-            let cause = "its formula is the same for every n; --sizes N says which it is for";
-            result.failure = Some(Failure::unreadable(cause));
+            let run = runner.run(InputMode::Stdin, &PROBES[..1])?;
+            result.failure = Some(if run.ended_normally() {
+                Failure::unreadable(
+                    "its formula is the same for every n; --sizes N says which it is for",
+                )
+            } else {
+                Failure::from_ending(&run, settings.limits.timeout).in_run(&run, PROBES[0])
+            });
             return Ok(result);
         }
     };
 
-    let mut notes = Vec::new();
+    let (mut notes, mut undeclared_breaking) = (Vec::new(), None);
     let context = settings.context();
     let cases = open_boards(&sizes, settings.sizes().is_some() || mode == InputMode::Nothing);
     settings.test_loop().run(&cases, &mut result, |case| {
@@ -76,17 +108,29 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
             return failed(Failure::from_ending(&run, settings.limits.timeout));
         }
         let problem = Problem::open(size);
-        let findings = match formula::check(&problem, &run.text, settings.numbering, &context) {
+        let findings = match formula::check(&problem, &run.text, declared, &context) {
             Err(Error::Input(cause)) => return failed(Failure::unreadable(cause)),
             findings => findings?,
         };
         if let Some(failure) = findings.failure {
-            return failed(failure);
+            // A larger board shows the same doubt, and is a better example of it.
+            let can_wait = size < SMALLEST_USUAL && case.demand != Demand::Named;
+            return if can_wait && formula::is_a_doubt(&failure) {
+                Ok(None)
+            } else {
+                failed(failure)
+            };
+        }
+        if let Some(failure) = findings.undeclared_breaking {
+            // A larger size may still show that the formula is plainly wrong.
+            undeclared_breaking.get_or_insert(failure.in_run(&run, size));
+            return Ok(None);
         }
         notes = findings.remarks.iter().map(|remark| format!("at n = {size}: {remark}")).collect();
         let excuse = findings.is_undecided.then_some("n = {n} could not be decided");
         Ok(Some(Trial { excuse, ..Trial::from_run(Ruling::Right, &run) }))
     })?;
+    result.failure = result.failure.or(undeclared_breaking);
     if result.failure.is_some() {
         return Ok(result);
     }

@@ -1,6 +1,7 @@
 //! Finding out whether a program or a solver is right, and the smallest input on which it is not.
 
 mod contest;
+mod encoder;
 mod entry;
 mod examination;
 pub mod feedback;
@@ -22,6 +23,7 @@ pub mod solvers;
 mod test_loop;
 
 pub use contest::{TestFile, test_files};
+pub use encoder::CheckedEncoder;
 pub use entry::{EarlierRuns, Subject};
 pub use examination::Examination;
 pub(crate) use job::Job;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use queenlab_core::contract::Context;
 
 use super::test_loop::TestLoop;
+use crate::check::formula::Declaration;
 use crate::check::reference::Answers;
 use crate::formats::contests::{Case, Contest};
-use crate::formats::dimacs::Numbering;
 use crate::process::CommandLine;
 use crate::programs::{Limits, Overrides};
 
@@ -25,8 +25,8 @@ pub struct Settings<'a> {
     pub overrides: Overrides,
     /// The lines to type on standard input, for a program that asks for more than the size.
     pub typed: Vec<String>,
-    /// The numbering of the variables, for a program that prints a formula.
-    pub numbering: Option<Numbering>,
+    /// What the user says about the formula that the program prints, if it prints one.
+    pub formula: Declaration,
     pub limits: Limits,
     /// A command that is put in front of the program's own, such as a sandbox.
     pub wrapper: Option<CommandLine>,
@@ -48,7 +48,7 @@ impl<'a> Settings<'a> {
             input: None,
             overrides: Overrides::default(),
             typed: Vec::new(),
-            numbering: None,
+            formula: Declaration::default(),
             limits,
             wrapper: None,
             seed: 0,

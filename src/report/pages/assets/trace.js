@@ -64,8 +64,16 @@ function describeWalk({ kind, moves, steps, conflicts, isSolved }) {
   return `${deed[kind]} ${isSolved ? "A solution!" : kind === "hopeless" ? "" : `It has ${counted(conflicts, "conflict")}.`}`;
 }
 
+function totalsIn(run, frame) {
+  if (run.isLocal) return `Steps of the search: ${frame.steps}. Conflicts: ${frame.conflicts}.`;
+  if (run.variables) return `Decisions: ${frame.decisions}. Propagations: ${frame.propagations}. Conflicts: ${frame.conflicts}. Solutions: ${frame.solutions}.`;
+  const fullBoards = frame.fullBoards === frame.solutions ? "" : ` Full boards: ${frame.fullBoards}.`;
+  return `Nodes: ${frame.nodes}.${fullBoards} Solutions: ${frame.solutions}.`;
+}
+
 function panelOf(run, element) {
-  const frames = run.isLocal ? framesOfWalk(run) : framesOfTree(run);
+  const frames = (run.variables ? framesOfSat : run.isLocal ? framesOfWalk : framesOfTree)(run);
+  const describe = run.variables ? (frame) => describeSat(run, frame) : run.isLocal ? describeWalk : describeTree;
   const last = frames.length - 1;
   const showBoard = drawBoard(element.querySelector(".board"));
   const showChart = (run.isLocal ? drawConflicts : drawTree)(element.querySelector(".chart"), frames, (to) => jump(to));
@@ -81,10 +89,10 @@ function panelOf(run, element) {
     showChart(frame, step);
 
     const ending = run.isLocal && !frame.isSolved ? " The search gives up." : " The search is complete.";
-    event.textContent = (run.isLocal ? describeWalk : describeTree)(frame, last === 0) + (step === last ? ending : "");
-    const fullBoards = frame.fullBoards === frame.solutions ? "" : ` Full boards: ${frame.fullBoards}.`;
-    const totals = run.isLocal ? `Steps of the search: ${frame.steps}. Conflicts: ${frame.conflicts}.` : `Nodes: ${frame.nodes}.${fullBoards} Solutions: ${frame.solutions}.`;
-    element.querySelector(".tally").textContent = `Step ${step} of ${last}. ${totals}`;
+    event.textContent = describe(frame, last === 0) + (step === last ? ending : "");
+    element.querySelector(".tally").textContent = `Step ${step} of ${last}. ${totalsIn(run, frame)}`;
+    const items = reasonsIn(run, frame).map((textContent) => Object.assign(document.createElement("li"), { textContent }));
+    element.querySelector(".reasons")?.replaceChildren(...items);
     element.querySelectorAll(".profile tr").forEach((row, depth) => row.classList.toggle("current", depth === frame.depth));
   };
   return { frames, show, event };

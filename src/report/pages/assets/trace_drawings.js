@@ -48,14 +48,16 @@ function drawBoard(svg) {
     const isWalk = Boolean(frame.columns);
     const standing = new Map(queens.map((queen) => [squareOf(queen), queen]));
     const shared = new Set(queens.filter((queen) => standing.get(squareOf(queen)) !== queen).map(squareOf));
-    const attackers = isWalk ? [] : queens.filter((queen) => queen.color === color);
+    // A SAT solver knows no attacks, only the squares that its clauses have closed.
+    const attackers = isWalk || frame.isSat ? [] : queens.filter((queen) => queen.color === color);
     const ruledOut = new Set(listed(frame.marks).filter((mark) => mark.color === color).map(squareOf));
     const clash = (one, other) => (one.color === other.color ? attacks(one, other) : squareOf(one) === squareOf(other));
     const pairs = isWalk ? queens.flatMap((one, index) => queens.slice(0, index).filter((other) => clash(one, other)).map((other) => [one, other])) : [];
     const conflicted = new Set(pairs.flat().map(squareOf));
     const moved = (kind) => (frame.kind === kind ? [frame.queen] : []);
     const latest = new Set((frame.moves ?? moved("place")).map(squareOf));
-    const lifted = new Set((frame.moves?.map(({ row, from }) => ({ row, column: from })) ?? moved("lift")).map(squareOf));
+    const lifted = new Set((isWalk ? frame.moves.map(({ row, from }) => ({ row, column: from })) : moved("lift")).map(squareOf));
+    const inClause = new Set(frame.inClause?.map(squareOf));
 
     squares.forEach((square, index) => {
       const queen = standing.get(index);
@@ -71,6 +73,7 @@ function drawBoard(svg) {
         "ruled-out": isFree && ruledOut.has(index),
         conflicted: conflicted.has(index) || (queen && blocked.has(index)),
         latest: latest.has(index),
+        "in-clause": inClause.has(index),
         lifted: !queen && lifted.has(index),
       };
       const names = Object.keys(classes).filter((name) => classes[name]).join(" ");
@@ -80,6 +83,7 @@ function drawBoard(svg) {
     deadEnd.setAttribute("d", frame.deadEnd ? outlines[frame.deadEnd.direction](frame.deadEnd.index) : "");
     const center = ({ row, column }) => `${column + 0.5} ${row + 0.5}`;
     attackLines.setAttribute("d", pairs.map(([one, other]) => `M${center(one)}L${center(other)}`).join(""));
+    svg.classList.toggle("conflict", frame.kind === "conflict");
     svg.classList.toggle("solved", Boolean(frame.isSolved));
   };
 }
@@ -87,11 +91,13 @@ function drawBoard(svg) {
 // Leaves stand side by side in the order of the search, and a parent above the middle of its children.
 function drawTree(svg, frames, goTo) {
   if (frames.at(-1).nodes > MAX_TREE_NODES) return () => {};
-  const nodes = [{ depth: 0, position: 0, children: [], isSolved: frames[0].isSolved }];
-  frames.forEach(({ kind, queen, isSolved }, position) => {
-    if (kind !== "place") return;
-    const parent = nodes[queen.below?.node ?? 0];
-    parent.children.push((nodes[queen.node] = { depth: queen.depth + 1, position, children: [], parent, queen, isSolved }));
+  const nodes = [{ depth: 0, position: 0, children: [] }];
+  frames.forEach(({ branch, isSolved }, position) => {
+    if (branch && !nodes[branch.node]) {
+      const parent = nodes[branch.below?.node ?? 0];
+      parent.children.push((nodes[branch.node] = { depth: branch.depth + 1, position, children: [], parent, column: branch.column }));
+    }
+    if (isSolved) nodes[branch?.node ?? 0].isSolved = true;
   });
   const leaves = nodes.filter((node) => node.children.length === 0);
   const { width, height, margin } = CHART;
@@ -114,11 +120,11 @@ function drawTree(svg, frames, goTo) {
     node.dot = draw(svg, "circle", { cx: node.x, cy: node.y, r: node.isSolved ? Math.max(radius, 2.5) : radius, "stroke-width": thickness });
     node.dot.classList.toggle("full", Boolean(node.isSolved));
     node.dot.addEventListener("click", () => goTo(node.position));
-    if (radius >= 8 && node.queen) draw(svg, "text", { x: node.x, y: node.y }, node.queen.column + trace.origin);
+    if (radius >= 8 && node.column !== undefined) draw(svg, "text", { x: node.x, y: node.y }, node.column + trace.origin);
   }
   return (frame) => {
     visited.setAttribute("d", edges(nodes.slice(0, frame.nodes)));
-    trail.setAttribute("d", edges(listed(frame.top).map((queen) => nodes[queen.node])));
+    trail.setAttribute("d", edges(listed(frame.branch).map((step) => nodes[step.node])));
     nodes.forEach((node, index) => node.dot.classList.toggle("reached", index < frame.nodes));
   };
 }

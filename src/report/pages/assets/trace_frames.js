@@ -19,7 +19,7 @@ function queenOf([, depth, color, row, column, isForced], below) {
 function framesOfTree(run) {
   let now = { top: null, marks: null, depth: 0, nodes: 1, solutions: 0, fullBoards: 0 };
   const frames = [{ ...now, kind: "start" }];
-  const add = (details) => frames.push({ ...now, ...details });
+  const add = (details) => frames.push({ ...now, branch: now.top, ...details });
   // What follows from a step is shown with that step.
   const amend = (details) => Object.assign(frames.at(-1), details);
   const pop = () => {

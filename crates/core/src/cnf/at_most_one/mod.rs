@@ -7,13 +7,11 @@ mod product;
 mod sequential;
 
 use std::ops::Add;
-use std::str::FromStr;
 
 use super::{Clauses, Literal};
-use crate::error::Error;
 
 /// The variables and clauses that an encoding adds to a formula. They are known without writing it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cost {
     pub variables: usize,
     pub clauses: usize,
@@ -29,7 +27,7 @@ impl Add for Cost {
 
 /// An at-most-one encoding.
 #[derive(Clone, Copy, Debug)]
-pub struct Encoding {
+pub struct AtMostOne {
     name: &'static str,
     /// Adds the clauses for the given literals. Only the pairwise encoding may be called with fewer than
     /// three.
@@ -37,7 +35,7 @@ pub struct Encoding {
     cost: fn(usize) -> Cost,
 }
 
-impl Encoding {
+impl AtMostOne {
     /// The plainest encoding, with one clause for each pair of literals.
     pub const PAIRWISE: Self =
         Self { name: "pairwise", encode: pairwise::encode, cost: pairwise::cost };
@@ -60,14 +58,9 @@ impl Encoding {
     }
 
     /// Whether the encoding adds variables that stand for no queen, which a model counter must ignore.
-    pub fn has_auxiliary_variables(self) -> bool {
+    pub(super) fn has_auxiliary_variables(self) -> bool {
         const LONG_LINE: usize = 100;
         self.cost(LONG_LINE).variables > 0
-    }
-
-    /// The text that names this encoding in the column `setup` of a solver's measurements.
-    pub fn setup(self) -> String {
-        format!("{} encoding", self.name)
     }
 
     /// The encoding that is used for `length` literals. Up to two are always encoded pairwise: two take one
@@ -76,21 +69,12 @@ impl Encoding {
         if length <= 2 { Self::PAIRWISE } else { self }
     }
 
-    pub(super) fn at_most_one(self, literals: &[Literal], clauses: &mut Clauses<'_>) {
+    pub(super) fn encode(self, literals: &[Literal], clauses: &mut Clauses<'_>) {
         (self.for_length(literals.len()).encode)(literals, clauses);
     }
 
     pub(super) fn cost(self, length: usize) -> Cost {
         (self.for_length(length).cost)(length)
-    }
-}
-
-impl FromStr for Encoding {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|encoding| encoding.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::unknown_name("encoding", name, &Self::ALL.map(Self::name)))
     }
 }
 
@@ -102,14 +86,14 @@ mod tests {
 
     #[test]
     fn every_encoding_allows_none_or_one_and_forbids_any_two() {
-        for encoding in Encoding::ALL {
+        for encoding in AtMostOne::ALL {
             for length in (0..=14).chain([50]) {
                 assert_at_most_one(encoding, length);
             }
         }
     }
 
-    fn assert_at_most_one(encoding: Encoding, length: usize) {
+    fn assert_at_most_one(encoding: AtMostOne, length: usize) {
         let case = format!("{} of {length}", encoding.name);
         let mut solver = Solver::new();
         let lit = |literal: &Literal| Lit::from_index(literal.variable(), literal.is_positive());
@@ -117,7 +101,7 @@ mod tests {
             |clause: &[Literal]| solver.add_clause(&clause.iter().map(lit).collect::<Vec<_>>());
         let mut clauses = Clauses { sink: &mut sink, variables: 0, clauses: 0 };
         let literals = clauses.new_variables(length);
-        encoding.at_most_one(&literals, &mut clauses);
+        encoding.encode(&literals, &mut clauses);
         let added =
             Cost { variables: clauses.variables - length, clauses: clauses.clauses as usize };
         assert_eq!(added, encoding.cost(length), "{case}");

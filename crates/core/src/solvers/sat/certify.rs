@@ -13,18 +13,20 @@ use anyhow::{bail, ensure};
 use varisat::Lit;
 use varisat::checker::{Checker, ProofProcessor, ProofTranscriptProcessor, ProofTranscriptStep};
 
-use super::{Method, models};
+use super::{Method, ModelVisitor, Sat, models};
 use crate::board::{Problem, Solution, validate};
 use crate::cnf::Formula;
-use crate::contract::{Context, Visitor};
+use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::sys::wording::counted;
 
 /// The text that tells the user what was checked, and what remains trusted.
-pub(super) fn certificate(method: Method, proofs: usize, models: usize) -> String {
+pub(super) fn certificate(solver: &Sat, proofs: usize, models: usize) -> String {
     let proofs = counted(proofs, "varisat proof");
-    let split = if method == Method::Cubes {
+    let split = if solver.method == Method::Cubes {
         ", the split into cubes with its symmetry weights,"
+    } else if solver.encoding.breaks_symmetry() {
+        ", the weight of each model for its rotations and reflections,"
     } else {
         ""
     };
@@ -44,7 +46,7 @@ pub(super) fn check_all_models(
     context: &Context,
     visit: &mut (dyn FnMut(&Solution) + Send),
 ) -> Result<usize> {
-    let never_stop = &mut |_: &Solution| ControlFlow::Continue(());
+    let never_stop = &mut |_: &[usize]| Ok(ControlFlow::Continue(()));
     solve_and_check(formula, context, never_stop, |proof| {
         check(problem, formula, proof, context, visit, None)
     })
@@ -54,7 +56,7 @@ pub(super) fn check_all_models(
 pub(super) fn solve_and_check(
     formula: &Formula,
     context: &Context,
-    visit: &mut Visitor<'_>,
+    visit: &mut ModelVisitor<'_>,
     check: impl FnOnce(io::PipeReader) -> Result<usize> + Send,
 ) -> Result<usize> {
     let (reader, mut writer) = io::pipe().map_err(Error::io("open a pipe for the proof"))?;
@@ -155,7 +157,7 @@ impl ProofTranscriptProcessor for Auditor<'_> {
                 validate(self.problem, &solution)?;
                 (self.visit)(&solution);
                 ensure!(self.seen.insert(solution), "a model is repeated");
-                self.to_block = Some(sorted(models::blocking_clause(&queens)));
+                self.to_block = Some(sorted(models::blocking_clause(self.formula, &queens)));
             }
             ProofTranscriptStep::Unsat => self.exhausted = true,
             other => bail!("it has a step that counting does not need: {other:?}"),
@@ -181,7 +183,7 @@ mod tests {
         let problem = Problem::open(6);
         let context = Context::new();
         let mut proof = Vec::new();
-        let formula = Formula::new(&problem, Encoding::PAIRWISE, None);
+        let formula = Formula::new(&problem, &Encoding::PAIRWISE, None, &context).unwrap();
         let mut solver = Solver::new();
         solver.write_proof(&mut proof, ProofFormat::Varisat);
         models::load(&formula, &context, |clause| solver.add_clause(clause)).unwrap();
@@ -190,7 +192,9 @@ mod tests {
                 break;
             }
             let queens = models::queens_in(&formula, &solver.model().unwrap());
-            let Some(clause) = add(index, models::blocking_clause(&queens)) else { break };
+            let Some(clause) = add(index, models::blocking_clause(&formula, &queens)) else {
+                break;
+            };
             solver.add_clause(&clause);
         }
         drop(solver);

@@ -10,8 +10,9 @@ use crate::board::{Candidates, Problem, Solution, Square};
 use crate::contract::{Context, Task, parallel};
 use crate::error::{Error, Result};
 
-/// The number of open rows of each color that a cube leaves to the SAT solver.
-const ROWS_LEFT: usize = 8;
+/// The number of open rows of each color that a cube leaves to the SAT solver. With fewer, the time goes into
+/// starting solvers, and with more, into blocking clauses.
+const ROWS_LEFT: usize = 9;
 /// The most rows of each color that a cube fixes. On a large board, fixing more would amount to plain
 /// backtracking.
 const MAX_FIXED: usize = 8;
@@ -29,6 +30,8 @@ const TWELFTHS_PER_SOLUTION: u128 = 12;
 struct Case {
     anchor: Square,
     orbit: Vec<Square>,
+    /// Whether the anchor is the top left corner, and swapping rows with columns maps the case onto itself.
+    is_transposable: bool,
 }
 
 impl Case {
@@ -74,7 +77,8 @@ impl Split {
                     group.iter().map(|symmetry| symmetry.apply(anchor, size)).collect();
                 orbit.sort();
                 orbit.dedup();
-                cases.push(Case { anchor, orbit });
+                let is_transposable = anchor.column() == 0 && group.contains(&Symmetry::TRANSPOSE);
+                cases.push(Case { anchor, orbit, is_transposable });
             }
         }
 
@@ -129,12 +133,18 @@ impl Split {
         let choices = if self.rows.is_empty() { 1 } else { self.boards[0].size() };
         let count_job = |(): &mut (), job: usize| {
             let (case, column) = (job / choices, job % choices);
-            let mut boards = self.boards_of_case(case);
+            let (mut boards, mut copies) = (self.boards_of_case(case), 1);
             if let Some(&(color, row)) = self.rows.first() {
                 if !boards[color].allows(row, column) {
                     return Ok(0);
                 }
                 boards = with_queen(&boards, color, Square::new(row, column));
+                if self.cases[case].is_transposable {
+                    // Transposing swaps the queens of this row and of the column with the same number. So
+                    // it is enough to count the solutions in which the column's queen is further from the edge.
+                    (0..column).for_each(|above| boards[color].block(Square::new(above, row)));
+                    copies = 2;
+                }
             }
             let later_rows = self.rows.get(1..).unwrap_or_default();
             let mut twelfths = 0;
@@ -142,7 +152,7 @@ impl Split {
                 solve(cube, &mut |solution| twelfths += self.cases[case].weight(solution))?;
                 Ok(ControlFlow::Continue(()))
             })?;
-            Ok(twelfths)
+            Ok(copies * twelfths)
         };
         let twelfths = parallel::sum(context, self.cases.len() * choices, || (), count_job)?;
         if twelfths % TWELFTHS_PER_SOLUTION != 0 {
@@ -168,6 +178,10 @@ fn fix_rows(
     solve: &mut impl FnMut(&[Candidates]) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
     context.check()?;
+    // The formula would have an empty clause, and starting a solver for it costs more than most solves.
+    if boards.iter().any(Candidates::has_an_empty_line) {
+        return Ok(ControlFlow::Continue(()));
+    }
     let Some((&(color, row), later)) = rows.split_first() else {
         return solve(boards);
     };

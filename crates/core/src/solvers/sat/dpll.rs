@@ -7,25 +7,25 @@
 use std::ops::ControlFlow;
 
 use super::ModelVisitor;
+use super::log::SearchLog;
+use crate::cnf::propagator::Propagator;
 use crate::cnf::{Formula, Literal};
-use crate::contract::{Context, Counter, continue_if};
-use crate::error::Result;
+use crate::contract::continue_if;
+use crate::contract::trace::SatStep;
+use crate::error::{Error, Result};
 
-/// The search recurses once for each variable, so the stack limits the size of the board.
+/// The search recurses once for each decision, so the stack limits the size of the board and the formula.
 pub(super) const MAX_SIZE: usize = 40;
-const DECISIONS_PER_CHECK: u64 = 256;
+const MAX_LEVEL: usize = 8000;
 
 pub(super) struct Dpll<'a> {
     formula: &'a Formula,
-    context: &'a Context,
-    clauses: Vec<Vec<Literal>>,
-    /// The clauses that each variable is in.
-    occurrences: Vec<Vec<usize>>,
-    values: Vec<Option<bool>>,
-    /// The literals that were made true, in order, so that they can be taken back.
-    trail: Vec<Literal>,
-    decisions: u64,
-    conflicts: u64,
+    propagator: Propagator,
+    /// The variables in the order in which they are decided. The first `board_variables` say where the queens
+    /// are, and the auxiliary ones follow.
+    order: Vec<Literal>,
+    board_variables: usize,
+    log: SearchLog<'a>,
 }
 
 /// How the search below a decision ended.
@@ -39,64 +39,59 @@ enum BranchEnd {
 }
 
 impl<'a> Dpll<'a> {
-    pub fn new(formula: &'a Formula, context: &'a Context) -> Result<Self> {
-        let mut clauses = Vec::new();
-        let size = formula.emit(context, &mut |clause| clauses.push(clause.to_vec()))?;
-        size.report_to(context);
-        let mut occurrences = vec![Vec::new(); size.variables as usize];
-        for (index, clause) in clauses.iter().enumerate() {
-            for literal in clause {
-                occurrences[literal.variable()].push(index);
-            }
-        }
-        let values = vec![None; occurrences.len()];
-        Ok(Self {
-            formula,
-            context,
-            clauses,
-            occurrences,
-            values,
-            trail: Vec::new(),
-            decisions: 0,
-            conflicts: 0,
-        })
+    pub fn new(
+        formula: &'a Formula,
+        variables: usize,
+        clauses: Vec<Vec<Literal>>,
+        log: SearchLog<'a>,
+    ) -> Self {
+        let on_the_board = formula.board_variables();
+        let auxiliary =
+            (0..variables).filter(|variable| on_the_board.binary_search(variable).is_err());
+        let order = on_the_board.iter().copied().chain(auxiliary).map(Literal::positive).collect();
+        let propagator = Propagator::new(variables, clauses);
+        Self { formula, propagator, order, board_variables: on_the_board.len(), log }
     }
 
     pub fn visit_models(mut self, visit: &mut ModelVisitor<'_>) -> Result<ControlFlow<()>> {
         // The formula may have unit clauses, or an empty one, before anything is decided.
-        let is_consistent =
-            (0..self.clauses.len()).all(|clause| self.examine(clause)) && self.propagate(0);
-        let ending = if is_consistent { self.search(0, visit)? } else { BranchEnd::Exhausted };
-        self.context.add(Counter::Decisions, self.decisions);
-        self.context.add(Counter::Conflicts, self.conflicts);
-        Ok(continue_if(ending != BranchEnd::Stopped))
+        let outcome = self.propagator.start();
+        self.log_propagation(0, outcome);
+        Ok(continue_if(outcome.is_err() || self.search(0, 0, visit)? != BranchEnd::Stopped))
     }
 
-    /// Searches all ways to complete the current assignment. All variables before `from` must have values.
-    fn search(&mut self, from: usize, visit: &mut ModelVisitor<'_>) -> Result<BranchEnd> {
-        let unassigned = (from..self.values.len()).find(|&index| self.values[index].is_none());
-        let Some(variable) = unassigned else {
-            let queens = self.formula.queens_in(self.trail.iter().copied());
-            let is_stopped = visit(&queens)?.is_break();
+    /// Searches all ways to complete the current assignment, which has `level` decisions. All variables before
+    /// place `from` in the order must have values.
+    fn search(
+        &mut self,
+        from: usize,
+        level: usize,
+        visit: &mut ModelVisitor<'_>,
+    ) -> Result<BranchEnd> {
+        let is_open = |&place: &usize| self.propagator.value(self.order[place]).is_none();
+        let Some(place) = (from..self.order.len()).find(is_open) else {
+            self.log.model();
+            let is_true =
+                |variable| self.propagator.value(Literal::positive(variable)) == Some(true);
+            let is_stopped = visit(&self.formula.queens_in(is_true))?.is_break();
             return Ok(if is_stopped { BranchEnd::Stopped } else { BranchEnd::Found });
         };
-        self.decisions += 1;
-        if self.decisions.is_multiple_of(DECISIONS_PER_CHECK) {
-            self.context.check()?;
+        if level == MAX_LEVEL {
+            return Err(Error::Limit(format!("dpll makes at most {MAX_LEVEL} decisions in a row")));
         }
-        for literal in [Literal::positive(variable), !Literal::positive(variable)] {
-            let before = self.trail.len();
-            self.make_true(literal);
-            let ending = if self.propagate(before) {
-                self.search(variable + 1, visit)?
-            } else {
-                BranchEnd::Exhausted
+        self.log.count_decision()?;
+        for literal in [self.order[place], !self.order[place]] {
+            let before = self.propagator.trail.len();
+            self.log.step(|| SatStep::Decide { literal, level });
+            let outcome = self.propagator.assume(literal);
+            self.log_propagation(before, outcome);
+            let ending = match outcome {
+                Ok(()) => self.search(place + 1, level + 1, visit)?,
+                Err(_) => BranchEnd::Exhausted,
             };
-            for undone in self.trail.drain(before..) {
-                self.values[undone.variable()] = None;
-            }
-            let is_auxiliary = variable >= self.formula.queens().len();
-            let would_repeat_placement = ending == BranchEnd::Found && is_auxiliary;
+            self.propagator.undo_to(before);
+            let would_repeat_placement =
+                ending == BranchEnd::Found && place >= self.board_variables;
             if ending == BranchEnd::Stopped || would_repeat_placement {
                 return Ok(ending);
             }
@@ -104,39 +99,14 @@ impl<'a> Dpll<'a> {
         Ok(BranchEnd::Exhausted)
     }
 
-    fn make_true(&mut self, literal: Literal) {
-        self.values[literal.variable()] = Some(literal.is_positive());
-        self.trail.push(literal);
-    }
-
-    /// Unit propagation: examines the clauses of each literal on the trail from index `next` on, including
-    /// the literals that this adds. Returns `false` on a conflict.
-    fn propagate(&mut self, mut next: usize) -> bool {
-        while let Some(literal) = self.trail.get(next) {
-            let variable = literal.variable();
-            for index in 0..self.occurrences[variable].len() {
-                if !self.examine(self.occurrences[variable][index]) {
-                    return false;
-                }
-            }
-            next += 1;
+    /// Logs the literals that were forced from index `start` of the trail on, and any conflict.
+    fn log_propagation(&mut self, start: usize, outcome: Result<(), usize>) {
+        let Propagator { clauses, trail, .. } = &self.propagator;
+        for &(literal, reason) in &trail[start..] {
+            reason.inspect(|&reason| self.log.propagation(literal, &clauses[reason]));
         }
-        true
-    }
-
-    /// If the clause has just one literal left that can be true, makes it true. `false` if it has none.
-    fn examine(&mut self, clause: usize) -> bool {
-        let can_be_true =
-            |literal: &&Literal| self.values[literal.variable()] != Some(!literal.is_positive());
-        let mut left = self.clauses[clause].iter().filter(can_be_true).copied();
-        match (left.next(), left.next()) {
-            (None, _) => {
-                self.conflicts += 1;
-                return false;
-            }
-            (Some(only), None) if self.values[only.variable()].is_none() => self.make_true(only),
-            _ => {}
+        if let Err(false_clause) = outcome {
+            self.log.conflict(&clauses[false_clause]);
         }
-        true
     }
 }

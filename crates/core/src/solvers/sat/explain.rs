@@ -6,7 +6,7 @@
 
 use super::incremental::Incremental;
 use crate::board::{Candidates, Line, Problem, Square};
-use crate::cnf::{Encoding, Formula, Literal, require_encodable};
+use crate::cnf::{AtMostOne, Encoding, Formula, Literal, require_encodable};
 use crate::contract::{Context, Task};
 use crate::error::{Error, Result};
 
@@ -27,9 +27,12 @@ pub struct Explanation {
 /// Explains `problem`, which must have no solution and no pre-placed queens that attack each other. After a
 /// time-out, the result is the smallest explanation found so far.
 pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
-    let encoding =
-        if problem.size() <= LARGEST_PAIRWISE { Encoding::PAIRWISE } else { Encoding::SEQUENTIAL };
-    require_encodable("--explain", problem, Task::First, encoding)?;
+    let encoding = if problem.size() <= LARGEST_PAIRWISE {
+        AtMostOne::PAIRWISE
+    } else {
+        AtMostOne::SEQUENTIAL
+    };
+    require_encodable("--explain", problem, Task::First, &Encoding::direct(encoding))?;
     let mut lines: Vec<_> = Line::all(problem.size()).collect();
     let mut queens = problem.queens().to_vec();
     let is_minimal = finished_in_time(drop_lines(problem, &mut lines, encoding, context))?;
@@ -59,7 +62,7 @@ fn is_on(lines: &[Line], square: Square) -> bool {
 fn drop_lines(
     problem: &Problem,
     lines: &mut Vec<Line>,
-    encoding: Encoding,
+    encoding: AtMostOne,
     context: &Context,
 ) -> Result<()> {
     let board = Candidates::from_problem(problem);
@@ -82,7 +85,7 @@ fn drop_queens(
     problem: &Problem,
     lines: &[Line],
     queens: &mut Vec<Square>,
-    encoding: Encoding,
+    encoding: AtMostOne,
     context: &Context,
 ) -> Result<()> {
     let size = problem.size();
@@ -112,11 +115,11 @@ impl<'a> Relaxation<'a> {
     fn new(
         board: &Candidates,
         colors: usize,
-        encoding: Encoding,
+        encoding: AtMostOne,
         context: &'a Context,
     ) -> Result<Self> {
         let boards = vec![board.clone(); colors];
-        let formula = Formula::over(&boards, encoding, None).without_at_least_one_clauses();
+        let formula = Formula::direct(&boards, encoding, None).without_at_least_one_clauses();
         let mut solver = Incremental::new(context);
         let variables = formula.emit(context, &mut |clause| solver.add(clause))?.variables as usize;
         Ok(Self { solver, formula, colors, variables })

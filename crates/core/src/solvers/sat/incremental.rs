@@ -93,15 +93,15 @@ pub(super) fn visit_models(
     formula.emit(context, &mut |clause| batsat.add(clause))?.report_to(context);
     let mut flow = ControlFlow::Continue(());
     while batsat.solve(&[])? {
-        let true_variables = (0..formula.queens().len()).filter(|&index| batsat.is_true(index));
-        let queens: Vec<_> = true_variables.map(Literal::positive).collect();
+        let queens = formula.queens_in(|variable| batsat.is_true(variable));
         flow = visit(&queens)?;
         if flow.is_break() {
             break;
         }
-        batsat.add(&queens.into_iter().map(|queen| !queen).collect::<Vec<_>>());
+        batsat.add(&formula.blocking_clause(&queens));
     }
     context.add(Counter::Decisions, batsat.solver.num_decisions());
+    context.add(Counter::Propagations, batsat.solver.num_propagations());
     context.add(Counter::Conflicts, batsat.solver.num_conflicts());
     Ok(flow)
 }

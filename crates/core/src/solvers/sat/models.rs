@@ -5,20 +5,21 @@ use std::ops::ControlFlow;
 
 use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
 
+use super::ModelVisitor;
 use super::proof_writer::ProofWriter;
 use crate::cnf::{Formula, FormulaSize, Literal};
-use crate::contract::{Context, Visitor};
+use crate::contract::Context;
 use crate::error::{Error, Result};
 
 /// With no more queen variables than this, one solve takes a few milliseconds at most.
 const MAX_QUICK_VARIABLES: usize = 80;
 
-/// Passes each solution of `formula` to `visit`, and writes varisat's proof to `proof`.
+/// Passes each model of `formula` to `visit`, and writes varisat's proof to `proof`.
 pub(super) fn visit_all<'a>(
     formula: &Formula,
     context: &'a Context,
     proof: Option<&'a mut dyn Write>,
-    visit: &mut Visitor<'_>,
+    visit: &mut ModelVisitor<'_>,
 ) -> Result<ControlFlow<()>> {
     let mut solver = Solver::new();
     // Only a proof writer can stop varisat. Writing a proof costs time, so it is skipped for a solve that
@@ -37,13 +38,10 @@ pub(super) fn visit_all<'a>(
             return Ok(ControlFlow::Continue(()));
         };
         let queens = queens_in(formula, &model);
-        let solution = formula
-            .decode(&queens)
-            .ok_or_else(|| Error::Check("varisat's model is not a placement".into()))?;
-        if visit(&solution).is_break() {
+        if visit(&queens)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
-        solver.add_clause(&blocking_clause(&queens));
+        solver.add_clause(&blocking_clause(formula, &queens));
     }
 }
 
@@ -65,14 +63,14 @@ fn to_varisat(literal: Literal) -> Lit {
     Lit::from_index(literal.variable(), literal.is_positive())
 }
 
-/// The true literals of varisat's `model` that stand for queens.
-pub(super) fn queens_in(formula: &Formula, model: &[Lit]) -> Vec<Literal> {
-    let true_variables = model.iter().filter(|literal| literal.is_positive());
-    formula.queens_in(true_variables.map(|literal| Literal::positive(literal.index())))
+/// The queens in varisat's `model`.
+pub(super) fn queens_in(formula: &Formula, model: &[Lit]) -> Vec<usize> {
+    let mut values =
+        vec![false; model.iter().map(|literal| literal.index() + 1).max().unwrap_or(0)];
+    model.iter().for_each(|literal| values[literal.index()] = literal.is_positive());
+    formula.queens_in(|variable| values.get(variable) == Some(&true))
 }
 
-/// The clause that forbids one placement. It has no auxiliary variables, or the same placement would be found
-/// again for each of their assignments.
-pub(super) fn blocking_clause(queens: &[Literal]) -> Vec<Lit> {
-    queens.iter().map(|&queen| to_varisat(!queen)).collect()
+pub(super) fn blocking_clause(formula: &Formula, queens: &[usize]) -> Vec<Lit> {
+    formula.blocking_clause(queens).into_iter().map(to_varisat).collect()
 }

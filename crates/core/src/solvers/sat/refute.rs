@@ -26,28 +26,28 @@ pub enum Refutation {
     Solvable(Solution),
 }
 
-fn formula_of(problem: &Problem) -> Result<Formula> {
+fn formula_of(problem: &Problem, context: &Context) -> Result<Formula> {
     let encoding =
         if problem.size() <= LARGEST_PAIRWISE { Encoding::PAIRWISE } else { "product".parse()? };
-    cnf::require_encodable("--certify", problem, Task::First, encoding)?;
-    Ok(Formula::new(problem, encoding, None))
+    cnf::require_encodable("--certify", problem, Task::First, &encoding)?;
+    Formula::new(problem, &encoding, None, context)
 }
 
 /// The formula that [`refute`] proves to be unsatisfiable, in DIMACS.
 pub fn formula_in_dimacs(problem: &Problem, context: &Context) -> Result<String> {
     let mut text = Vec::new();
-    dimacs::write(&formula_of(problem)?, Projection::None, &mut text, context)?;
+    dimacs::write(&formula_of(problem, context)?, Projection::None, &mut text, context)?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
 /// Tries to prove that `problem` has no solution.
 pub fn refute(problem: &Problem, wants_drat: bool, context: &Context) -> Result<Refutation> {
-    let formula = formula_of(problem)?;
+    let formula = formula_of(problem, context)?;
     let mut drat = Drat(PROOF_START.into());
     let mut found = None;
-    let mut stop_at_the_first = |solution: &Solution| {
-        found = Some(solution.clone());
-        ControlFlow::Break(())
+    let mut stop_at_the_first = |queens: &[usize]| {
+        found = formula.decode(queens);
+        Ok(ControlFlow::Break(()))
     };
     let checked = solve_and_check(&formula, context, &mut stop_at_the_first, |proof| {
         let listener = if wants_drat { Some(&mut drat as &mut dyn ProofProcessor) } else { None };

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 
 use queenlab_core::board::{Square, Violation, validate};
 use queenlab_core::cnf::Literal;
+use queenlab_core::constraints::Queen;
 use queenlab_core::error::Result;
+use queenlab_core::sys::wording::joined;
 use queenlab_reader::Placement;
 
 use super::Findings;
-use super::user_formula::UserFormula;
+use super::loaded::LoadedFormula;
 use crate::check::Failure;
 use crate::check::fault::describe_violation;
 use crate::formats::diagram;
@@ -39,7 +41,7 @@ struct Question {
     choices: Option<Vec<Literal>>,
 }
 
-pub(super) fn check(formula: &mut UserFormula<'_>, findings: &mut Findings) -> Result<()> {
+pub(super) fn check(formula: &mut LoadedFormula<'_>, findings: &mut Findings) -> Result<()> {
     let mut open: BTreeSet<_> =
         LINE_RULES.into_iter().chain([Rule::Squares, Rule::Diagonals]).collect();
     for restarts in RESTARTS {
@@ -83,7 +85,11 @@ fn follows_by_counting(rule: Rule, open: &BTreeSet<Rule>) -> bool {
 
 /// Whether the formula has a model that breaks `rule`, or `None` as soon as one question is too hard for
 /// that many `restarts`. After `Some(true)`, the solver still holds that model.
-fn can_be_broken(formula: &mut UserFormula<'_>, rule: Rule, restarts: u64) -> Result<Option<bool>> {
+fn can_be_broken(
+    formula: &mut LoadedFormula<'_>,
+    rule: Rule,
+    restarts: u64,
+) -> Result<Option<bool>> {
     for color in 0..formula.problem.colors() {
         for Question { assumptions, choices } in questions(formula, rule, color) {
             let answer = match choices {
@@ -98,7 +104,7 @@ fn can_be_broken(formula: &mut UserFormula<'_>, rule: Rule, restarts: u64) -> Re
     Ok(Some(false))
 }
 
-fn questions(formula: &UserFormula<'_>, rule: Rule, color: usize) -> Vec<Question> {
+fn questions(formula: &LoadedFormula<'_>, rule: Rule, color: usize) -> Vec<Question> {
     let problem = formula.problem;
     let size = problem.size();
     let literal = |square| formula.literal(color, square);
@@ -140,7 +146,7 @@ fn questions(formula: &UserFormula<'_>, rule: Rule, color: usize) -> Vec<Questio
 
 /// Describes the invalid placement in the solver's last model. As a cross-check, the validator must reject
 /// that placement too.
-fn failure_in_model(formula: &UserFormula<'_>) -> Failure {
+fn failure_in_model(formula: &LoadedFormula<'_>) -> Failure {
     let (problem, size) = (formula.problem, formula.problem.size());
     let has_a_queen =
         |color, square| formula.solver.is_true(formula.literal(color, square).variable());
@@ -158,8 +164,13 @@ fn failure_in_model(formula: &UserFormula<'_>) -> Failure {
     if let Violation::Attack(first, second) = violation {
         let has_both = |squares: &Vec<_>| squares.contains(&first) && squares.contains(&second);
         let color = queens.iter().position(has_both).unwrap_or(0);
-        let (first, second) = (!formula.literal(color, first), !formula.literal(color, second));
-        drawing += &format!("A clause such as `{first} {second} 0` is missing.\n");
+        let literals =
+            [first, second].map(|square| formula.legend.literals(Queen { color, square }));
+        let negated = literals.into_iter().flatten().flatten().map(|&literal| !literal);
+        drawing += &format!("A clause such as `{} 0` is missing.\n", joined(negated, " "));
+    }
+    if matches!(violation, Violation::Queens(_)) && !formula.legend.is_direct() {
+        drawing += "The variables of each row must spell exactly one of the board's columns.\n";
     }
     let violation = describe_violation(&violation, &queens, 0);
     Failure { drawing, ..Failure::wrong(format!("it admits an invalid placement: {violation}")) }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use queenlab_core::board::symmetry::{Symmetry, class_of};
 use queenlab_core::board::{Problem, Solution};
 use queenlab_core::cnf::{Encoding, Formula, Literal};
 use queenlab_core::contract::{Context, list};
@@ -11,7 +12,7 @@ use queenlab_core::solvers::sat::incremental::Incremental;
 use queenlab_core::sys::wording::{counted, joined};
 
 use super::Findings;
-use super::user_formula::UserFormula;
+use super::loaded::LoadedFormula;
 use crate::check::Failure;
 use crate::formats::diagram;
 use crate::formats::dimacs::Clause;
@@ -27,41 +28,68 @@ const RESTARTS: u64 = 200;
 /// message shows at most `SHOWN` clauses.
 const MAX_MINIMIZED: usize = 300;
 const SHOWN: usize = 8;
+const UNDECLARED: &str = "it keeps a rotation or reflection of every solution tried, which a stray clause can do by \
+    chance; if it breaks symmetry on purpose, say so with --breaks-symmetry";
 
-/// Records in `findings` whether the formula excludes a solution, and returns the solutions that were tried.
+/// Records in `findings` whether the formula excludes a solution, and returns solutions that it admits. If it
+/// `breaks_symmetry`, one solution of each class is enough.
 pub(super) fn check(
-    formula: &mut UserFormula<'_>,
+    formula: &mut LoadedFormula<'_>,
+    breaks_symmetry: bool,
     findings: &mut Findings,
 ) -> Result<Vec<Solution>> {
-    let (solutions, are_all) = solutions_of(formula.problem, formula.context)?;
-    for solution in &solutions {
-        if !formula.solver.solve(&formula.assumptions(solution))? {
-            findings.failure = Some(exclusion_of(formula, solution)?);
-            return Ok(solutions);
+    let (mut solutions, are_all) = solutions_of(formula.problem, formula.context)?;
+    let tried = counted(solutions.len(), "solution");
+    let mut proof = Search::Undecided;
+    if !are_all && !breaks_symmetry && formula.legend.is_direct() {
+        proof = solution_against_a_clause(formula)?;
+    }
+    if let Search::Found(solution) = &proof {
+        solutions.push(solution.clone());
+    }
+
+    let symmetries = Symmetry::group_of(formula.problem);
+    let (mut admitted, mut first_excluded) = (Vec::new(), None);
+    for solution in solutions {
+        if formula.admits(&solution)? {
+            admitted.push(solution);
+            continue;
+        }
+        let first = first_excluded.get_or_insert_with(|| solution.clone());
+        let images = class_of(&solution, &symmetries);
+        let has_an_image =
+            images.iter().map(|image| formula.admits(image)).find(|it| !matches!(it, Ok(false)));
+        if has_an_image.transpose()?.is_none() {
+            findings.failure = Some(if breaks_symmetry {
+                exclusion_of(formula, &solution, ", and each of its rotations and reflections")?
+            } else {
+                exclusion_of(formula, first, "")?
+            });
+            return Ok(admitted);
         }
     }
-    let tried = counted(solutions.len(), "solution");
-    let remark = if are_all {
-        format!("It excludes no solution: all were tried ({tried})")
-    } else {
-        match solution_against_a_clause(formula)? {
-            Search::Found(solution) => {
-                findings.failure = Some(exclusion_of(formula, &solution)?);
-                return Ok(solutions);
-            }
-            Search::Proved if formula.auxiliaries().is_empty() => {
-                "It excludes no solution: that is proved for every clause".into()
-            }
-            Search::Proved => format!(
-                "It excludes none of {tried} at random. That is a sample, and no proof, for its clauses with auxiliary variables"
-            ),
-            Search::Undecided => {
-                format!("It excludes none of {tried} at random. That is a sample, and no proof")
-            }
+    findings.excludes_a_solution = first_excluded.is_some();
+    if !breaks_symmetry && let Some(solution) = first_excluded {
+        findings.undeclared_breaking =
+            Some(exclusion_of(formula, &solution, "")?.with_doubt(UNDECLARED));
+    }
+
+    let kept = admitted.len();
+    findings.remarks.push(match proof {
+        _ if breaks_symmetry && are_all => format!("It keeps a solution of every class: {kept} of {tried}"),
+        _ if breaks_symmetry => {
+            format!("It keeps a solution in the class of each of {tried} at random. That is a sample, and no proof")
         }
-    };
-    findings.remarks.push(remark);
-    Ok(solutions)
+        _ if are_all => format!("It excludes no solution: all were tried ({tried})"),
+        Search::Proved if formula.auxiliaries().is_empty() => {
+            "It excludes no solution: that is proved for every clause".into()
+        }
+        Search::Proved => format!(
+            "It excludes none of {tried} at random. That is a sample, and no proof, for its clauses with auxiliary variables"
+        ),
+        _ => format!("It excludes none of {tried} at random. That is a sample, and no proof"),
+    });
+    Ok(admitted)
 }
 
 /// The solutions to try, and whether they are all that there are.
@@ -90,8 +118,8 @@ enum Search {
 
 /// Looks for a solution that makes some clause of the user's formula false. For each clause without auxiliary
 /// variables, our own formula is solved under the assumption that this clause is false.
-fn solution_against_a_clause(formula: &UserFormula<'_>) -> Result<Search> {
-    let ours = Formula::new(formula.problem, Encoding::PAIRWISE, None);
+fn solution_against_a_clause(formula: &LoadedFormula<'_>) -> Result<Search> {
+    let ours = Formula::new(formula.problem, &Encoding::PAIRWISE, None, formula.context)?;
     let mut solver = Incremental::new(formula.context);
     ours.emit(formula.context, &mut |clause| solver.add(clause))?;
     // Map the user's variable for each square to ours. A square that has no variable in our formula can never
@@ -121,8 +149,7 @@ fn solution_against_a_clause(formula: &UserFormula<'_>) -> Result<Search> {
             Some(false) => {}
             None => outcome = Search::Undecided,
             Some(true) => {
-                let taken = (0..ours.queens().len()).filter(|&variable| solver.is_true(variable));
-                let queens: Vec<_> = taken.map(Literal::positive).collect();
+                let queens = ours.queens_in(|variable| solver.is_true(variable));
                 return Ok(ours.decode(&queens).map_or(Search::Undecided, Search::Found));
             }
         }
@@ -130,15 +157,20 @@ fn solution_against_a_clause(formula: &UserFormula<'_>) -> Result<Search> {
     Ok(outcome)
 }
 
-fn exclusion_of(formula: &UserFormula<'_>, solution: &Solution) -> Result<Failure> {
-    let failure = Failure::wrong(format!("it excludes the solution with the columns {solution}"));
+fn exclusion_of(
+    formula: &LoadedFormula<'_>,
+    solution: &Solution,
+    and_more: &str,
+) -> Result<Failure> {
+    let failure =
+        Failure::wrong(format!("it excludes the solution with the columns {solution}{and_more}"));
     let board = diagram::draw(formula.problem, &solution.squares(), None, 0);
     Ok(Failure { drawing: board + &explain_exclusion(formula, solution)?, ..failure })
 }
 
-fn explain_exclusion(formula: &UserFormula<'_>, solution: &Solution) -> Result<String> {
+fn explain_exclusion(formula: &LoadedFormula<'_>, solution: &Solution) -> Result<String> {
     let is_unnamed_queen = |&literal: &Literal| literal.is_positive() && formula.is_added(literal);
-    if formula.assumptions(solution).iter().any(is_unnamed_queen) {
+    if formula.legend.is_direct() && formula.assumptions(solution).iter().any(is_unnamed_queen) {
         return Ok("One of its queens is on a square that has no variable.\n".into());
     }
     let blamed = blame(formula, solution)?;
@@ -158,7 +190,7 @@ fn explain_exclusion(formula: &UserFormula<'_>, solution: &Solution) -> Result<S
 
 /// A set of clauses that cannot all be true for `solution` (an unsatisfiable core). None of them can be left
 /// out, unless the set is too large to minimize.
-fn blame<'a>(formula: &UserFormula<'a>, solution: &Solution) -> Result<Vec<&'a Clause>> {
+fn blame<'a>(formula: &LoadedFormula<'a>, solution: &Solution) -> Result<Vec<&'a Clause>> {
     let facts: HashSet<_> = formula.assumptions(solution).into_iter().collect();
     let is_true = |clause: &Clause| clause.literals.iter().any(|literal| facts.contains(literal));
     let is_false =
@@ -172,6 +204,7 @@ fn blame<'a>(formula: &UserFormula<'a>, solution: &Solution) -> Result<Vec<&'a C
     // it needed to prove unsatisfiability.
     let mut solver = Incremental::new(formula.context);
     facts.iter().for_each(|&fact| solver.add(&[fact]));
+    formula.channel.iter().for_each(|clause| solver.add(clause));
     let switch = |index: usize| Literal::positive(formula.next_variable + index);
     for (index, clause) in suspects.iter().enumerate() {
         solver.add(&[&clause.literals[..], &[!switch(index)]].concat());

@@ -61,7 +61,7 @@ pub struct Model<'a> {
     pub problem: &'a Problem,
     pub language: Language,
     /// `encoding`, `projection` and `seed` matter only for DIMACS.
-    pub encoding: Encoding,
+    pub encoding: &'a Encoding,
     pub projection: Projection,
     pub seed: Option<u64>,
     /// `formulation` and `is_silent` matter only for MiniZinc. A silent model prints nothing for a solution.
@@ -83,7 +83,8 @@ impl Model<'_> {
     pub fn write(&self, out: &mut dyn Write, context: &Context) -> Result<()> {
         let written = match self.language {
             Language::Dimacs => {
-                dimacs::write(&self.formula(), self.projection, out, context)?.report_to(context);
+                dimacs::write(&self.formula(context)?, self.projection, out, context)?
+                    .report_to(context);
                 Ok(())
             }
             Language::Minizinc => {
@@ -99,7 +100,10 @@ impl Model<'_> {
     /// The queens of each color in an engine's `reply`, or why they cannot be read.
     pub fn queens_in(&self, reply: &str) -> Result<Vec<Vec<Square>>, String> {
         let queens = match self.language {
-            Language::Dimacs => dimacs::queens_in(&self.formula(), reply)?,
+            Language::Dimacs => {
+                let formula = self.formula(&Context::new()).map_err(|error| error.to_string())?;
+                dimacs::queens_in(&formula, reply)?
+            }
             Language::Minizinc => minizinc::queens_in(reply),
             Language::Asp => asp::queens_in(reply),
             Language::Smt2 => smt::queens_in(reply),
@@ -114,7 +118,7 @@ impl Model<'_> {
         Ok((0..self.problem.colors()).map(of_color).collect())
     }
 
-    fn formula(&self) -> Formula {
-        Formula::new(self.problem, self.encoding, self.seed)
+    fn formula(&self, context: &Context) -> Result<Formula> {
+        Formula::new(self.problem, self.encoding, self.seed, context)
     }
 }

@@ -155,8 +155,9 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
                 return Ok(false);
             }
             // The difference proves nothing if the answer varies by itself.
-            let again = runner.again(&run.call)?;
-            Ok(first_answers(tester, &again) == answers && !runner.program.facts().uses_threads)
+            let facts = runner.program.facts();
+            let may_vary = facts.uses_threads || facts.uses_randomness;
+            Ok(!may_vary && first_answers(tester, runner.again(&run.call)?.as_ref()) == answers)
         }
         _ => Ok(false),
     }

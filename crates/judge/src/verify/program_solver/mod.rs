@@ -18,7 +18,7 @@ use queenlab_reader::contract;
 
 use super::contest::{Evidence, only_claim};
 use super::entry::{Entry, Usage};
-use super::{EarlierRuns, Settings, Subject, freeform};
+use super::{CheckedEncoder, EarlierRuns, Settings, Subject, freeform};
 use crate::check::Ruling;
 use crate::check::listing::Listing;
 use crate::check::reference::Answers;
@@ -27,7 +27,7 @@ use crate::formats::contests::{Contest, Listed};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::source::{self, BuildError, Source, Variables};
 use crate::programs::{
-    Call, InputMode, ProgramProfile, RunOutput, fingerprint, main_file, placeholders,
+    Call, InputMode, ProgramProfile, RunOutput, Runner, fingerprint, main_file, placeholders,
 };
 use reply::{Reply, error_of, read_alone, reply_of};
 
@@ -121,6 +121,25 @@ impl ProgramSolver {
     /// not as wrong.
     pub fn incomplete(self) -> Self {
         Self { is_complete: false, setup: format!("{}, incomplete", self.setup), ..self }
+    }
+
+    /// Whether the program was seen to print a formula, and to leave the solving to a SAT solver.
+    pub fn prints_a_formula(&self) -> bool {
+        matches!(self.entries[0].usage, Usage::Formula)
+    }
+
+    /// The program as a source of formulas. If it has just one, that must be for one of the `boards`.
+    pub fn into_encoder(
+        mut self,
+        boards: &[&Problem],
+        settings: &Settings<'_>,
+    ) -> Result<CheckedEncoder> {
+        let runner =
+            Runner::new(self.entries.swap_remove(0).runner.program, settings.limits.clone());
+        let mut encoder = CheckedEncoder::from_program(runner, boards, settings)?;
+        encoder.setup = format!("{} {}", self.setup, self.fingerprint);
+        (encoder.name, encoder.lineage) = (self.name, self.lineage);
+        Ok(encoder)
     }
 
     /// Chooses the entry point to run. A `main` with a fixed size is used for that size, and a generated
@@ -285,10 +304,6 @@ impl Solver for ProgramSolver {
         require_size(&self.name, problem, task, largest)?;
         let entry = self.entry_for(problem.size(), task);
         match &entry.usage {
-            Usage::Formula => {
-                let name = &self.name;
-                Err(Error::Unsupported(format!("{name} prints a formula, and solves nothing")))
-            }
             // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
             // board is supported.
             Usage::Contest(contest, Evidence::Certain | Evidence::Doubtful)

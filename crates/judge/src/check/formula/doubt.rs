@@ -6,8 +6,8 @@ use queenlab_core::cnf::Literal;
 use crate::formats::dimacs::Cnf;
 
 pub(super) const DOUBT: &str = "this formula is not the problem if variables 1 to n² are the squares, row by row, \
-    but its numbering may differ, as that of PySAT's IDPool does; give it with --variables RULE, or with one line \
-    `c var VARIABLE ROW COLUMN` for each square";
+    but it may be for another n, or have another numbering, as PySAT's IDPool makes; give that with --variables RULE, as in \
+    `--variables log` or `--variables order`, or with one line `c var VARIABLE ROW COLUMN` for each square";
 
 /// Whether the clauses of `cnf` make no sense if variables 1 to n² are the squares, row by row.
 ///
@@ -44,5 +44,6 @@ pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
         }
     }
     let has_evidence = lines + attacks > 0 || cnf.variables == problem.colors() * size * size;
-    !has_evidence || 4 * other_lines > lines || 3 * other_pairs > attacks
+    // On the smallest board, the one variable could as well be a bit of the log encoding.
+    size == 1 || !has_evidence || 4 * other_lines > lines || 3 * other_pairs > attacks
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use queenlab_core::board::{Problem, Solution, Square};
-use queenlab_core::cnf::Literal;
+use queenlab_core::cnf::{Legend, Literal};
+use queenlab_core::constraints::Queen;
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::sat::incremental::Incremental;
@@ -15,20 +16,65 @@ use crate::formats::dimacs::Cnf;
 const TRIED_FOR_INFLATION: usize = 20;
 
 /// A formula, with the meaning of its variables and a solver that holds it.
-pub(super) struct UserFormula<'a> {
+pub(super) struct LoadedFormula<'a> {
     pub problem: &'a Problem,
     pub cnf: &'a Cnf,
-    /// The literal of each square, by color and then row by row. A square that has no variable in the formula
-    /// gets a new literal that is always false.
+    pub legend: &'a Legend,
+    /// The literal of each square, by color and then row by row. A square that has no variable of its own in
+    /// the formula gets a new one, which the clauses of the `channel` define.
     pub squares: Vec<Literal>,
+    pub channel: Vec<Vec<Literal>>,
     pub solver: Incremental<'a>,
     /// The first variable that nothing uses yet.
     pub next_variable: usize,
     pub context: &'a Context,
 }
 
-impl UserFormula<'_> {
-    pub fn new_literal(&mut self) -> Literal {
+impl<'a> LoadedFormula<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        cnf: &'a Cnf,
+        legend: &'a Legend,
+        context: &'a Context,
+    ) -> Self {
+        let (solver, next_variable) = (Incremental::new(context), cnf.variables);
+        let (squares, channel) = (Vec::new(), Vec::new());
+        let mut formula =
+            Self { problem, cnf, legend, squares, channel, solver, next_variable, context };
+        for queen in Queen::all(problem.size(), problem.colors()) {
+            let square = formula.literal_for(legend.literals(queen));
+            formula.squares.push(square);
+        }
+        // "Not x or x" only makes a variable known to the solver.
+        formula.squares.iter().for_each(|&square| formula.solver.add(&[!square, square]));
+        cnf.clauses.iter().for_each(|clause| formula.solver.add(&clause.literals));
+        formula.channel.iter().for_each(|clause| formula.solver.add(clause));
+        formula
+    }
+
+    /// A positive literal that is true exactly if all `literals` are. Without any list, it is always false.
+    fn literal_for(&mut self, literals: Option<&[Literal]>) -> Literal {
+        if let Some(&[only]) = literals
+            && only.is_positive()
+        {
+            return only;
+        }
+        let square = self.new_literal();
+        if let Some(literals) = literals {
+            self.channel.extend(literals.iter().map(|&literal| vec![!square, literal]));
+            self.channel.push(literals.iter().map(|&literal| !literal).chain([square]).collect());
+        } else {
+            self.channel.push(vec![!square]);
+        }
+        square
+    }
+
+    /// Whether the formula has a model for `solution`.
+    pub fn admits(&mut self, solution: &Solution) -> Result<bool> {
+        self.solver.solve(&self.assumptions(solution))
+    }
+
+    fn new_literal(&mut self) -> Literal {
         self.next_variable += 1;
         Literal::positive(self.next_variable - 1)
     }
@@ -43,9 +89,10 @@ impl UserFormula<'_> {
         literal.variable() >= self.cnf.variables
     }
 
-    /// The variables of the formula that are not squares.
+    /// The variables of the formula that do not say where the queens are.
     pub fn auxiliaries(&self) -> Vec<usize> {
-        let squares: HashSet<_> = self.squares.iter().map(|literal| literal.variable()).collect();
+        let literals = self.legend.queens().flat_map(|(_, literals)| literals);
+        let squares: HashSet<_> = literals.map(|literal| literal.variable()).collect();
         (0..self.cnf.variables).filter(|variable| !squares.contains(variable)).collect()
     }
 
@@ -89,7 +136,7 @@ impl UserFormula<'_> {
         let auxiliaries = self.auxiliaries();
         if auxiliaries.is_empty() {
             let remark =
-                "It has no auxiliary variables, so it has as many models as there are solutions";
+                "It has no auxiliary variables, so each solution that it admits has one model";
             return Ok(remark.into());
         }
         let named = counted(auxiliaries.len(), "auxiliary variable");
@@ -104,7 +151,7 @@ impl UserFormula<'_> {
             let other_values: Vec<_> = auxiliaries.iter().map(other_value).collect();
             if self.try_with_one_of(&assumptions, &other_values, u64::MAX)? == Some(true) {
                 return Ok(format!(
-                    "Its {named} would inflate a count: one solution has several models. Count only the squares, with `c p show` or `c ind`"
+                    "Its {named} would inflate a count: one solution has several models. Count only the other variables, with `c p show` or `c ind`"
                 ));
             }
         }
