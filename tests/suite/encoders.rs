@@ -191,7 +191,7 @@ fn only_an_assignment_that_allows_symmetry_breaking_gives_it_full_marks() {
     assert_has(&sandbox.run("verify me --assignment free.toml --unconfined").ok(), &["10 of 10"]);
     assert_has(
         &sandbox.run("verify me --assignment plain.toml --unconfined").exits(1),
-        &["breaks-symmetry"],
+        &["keeps a rotation or reflection", "no score"],
     );
 }
 

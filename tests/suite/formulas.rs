@@ -129,7 +129,7 @@ fn another_numbering_is_not_called_wrong() {
         let right = formula(8, chains, Mistake::None);
         let (header, clauses) = right.split_once('\n').unwrap();
         let clauses: String = clauses.split_whitespace().map(&mut renumber).collect();
-        check(8, &format!("{header}\n{clauses}")).refused(2, "its numbering may differ");
+        check(8, &format!("{header}\n{clauses}")).refused(2, "or have another numbering");
     }
 }
 

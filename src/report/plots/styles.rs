@@ -73,8 +73,8 @@ impl Style {
 }
 
 /// Gives each label a style number. The number depends on the label alone, so a solver looks the same in
-/// every report. The exception is a label whose style would have the color of another curve: it takes the next
-/// style that has an unused color, or else the next unused style.
+/// every report. The exception is when two labels hash to the same style: the later one then takes the next
+/// free style.
 pub(in crate::report) fn assign(labels: BTreeSet<String>) -> BTreeMap<String, usize> {
     let reserved = SOLVERS_BY_COLOR.iter().enumerate().flat_map(|(color, solvers)| {
         solvers
@@ -85,20 +85,14 @@ pub(in crate::report) fn assign(labels: BTreeSet<String>) -> BTreeMap<String, us
     let reserved: BTreeMap<_, _> = reserved.collect();
     let is_free = |style: &usize| !reserved.values().any(|other| other == style);
     let free: Vec<_> = (0..STYLES).filter(is_free).collect();
-    let mut taken: BTreeSet<_> =
-        labels.iter().filter_map(|label| reserved.get(label.as_str()).copied()).collect();
+    let mut taken = BTreeSet::new();
     let mut styles = BTreeMap::new();
     for label in labels {
         let style = reserved.get(label.as_str()).copied().unwrap_or_else(|| {
             let favorite = (sha256_prefix([&label]) % free.len() as u128) as usize;
-            let choices = || free[favorite..].iter().chain(&free[..favorite]).copied();
-            let colors: BTreeSet<_> = taken.iter().map(|style| style % COLORS.len()).collect();
-            choices()
-                .find(|style| !colors.contains(&(style % COLORS.len())))
-                .or_else(|| choices().find(|style| !taken.contains(style)))
-                .unwrap_or(free[favorite])
+            let mut choices = free[favorite..].iter().chain(&free[..favorite]).copied();
+            choices.find(|&style| taken.insert(style)).unwrap_or(free[favorite])
         });
-        taken.insert(style);
         styles.insert(label, style);
     }
     styles

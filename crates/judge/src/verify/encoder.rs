@@ -15,6 +15,7 @@ use super::Settings;
 use super::formula::{declaration_for, find_mode};
 use crate::check::formula::{self, Declaration, Findings};
 use crate::check::{Failure, FailureKind};
+use crate::formats::dimacs::header_in;
 use crate::process::{Bounds, Ending};
 use crate::programs::{InputMode, RunOutput, Runner};
 
@@ -151,8 +152,10 @@ impl CheckedEncoder {
 }
 
 fn fault_of_a_run(run: &RunOutput, size: usize) -> Option<Fault> {
+    // An exit code alone is no crash, since `void main` leaves an arbitrary one.
+    let has_only_failed = run.has_failed_quietly() && header_in(run.text.content()).is_none();
     match run.finished.ending {
-        _ if run.ended_normally() => None,
+        _ if run.ended_normally() && !has_only_failed => None,
         Ending::TimedOut => Some(Fault::Hung),
         Ending::Flooded => Some(Fault::TooLarge),
         _ => {

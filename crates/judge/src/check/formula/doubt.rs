@@ -34,9 +34,11 @@ pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
                 other_lines += 1;
             }
         } else if let Some([first, second]) = squares.as_deref()
-            && clause.iter().all(|literal| !literal.is_positive())
+            && clause.iter().any(|literal| !literal.is_positive())
         {
-            if first == second || first.attacks(*second) {
+            // No rule says that a queen on one square needs a queen on another.
+            let forbids_both = clause.iter().all(|literal| !literal.is_positive());
+            if forbids_both && (first == second || first.attacks(*second)) {
                 attacks += 1;
             } else {
                 other_pairs += 1;

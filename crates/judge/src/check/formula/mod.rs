@@ -88,8 +88,7 @@ pub fn check(
     let as_assumed = check_as(assumed);
     let is_only_a_guess = assumed.is_some() && declared.numbering.is_none();
     let has_passed = as_assumed.as_ref().is_ok_and(|findings| findings.failure.is_none());
-    if !is_only_a_guess || has_passed || (as_assumed.is_ok() && !doubt::is_doubtful(problem, &cnf))
-    {
+    if !is_only_a_guess || has_passed {
         return as_assumed;
     }
     // Passing shows what the variables mean only on a board that has more than a trivial answer.
@@ -104,10 +103,11 @@ pub fn check(
         }
     }
     context.check()?;
-    as_assumed.map(|_| Findings {
-        failure: Some(Failure::unreadable(doubt::DOUBT)),
-        ..Findings::default()
-    })
+    let as_assumed = as_assumed?;
+    if !doubt::is_doubtful(problem, &cnf) {
+        return Ok(as_assumed);
+    }
+    Ok(Findings { failure: Some(Failure::unreadable(doubt::DOUBT)), ..Findings::default() })
 }
 
 /// The formula in `text`, ready for a solver. It is not checked.
