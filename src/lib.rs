@@ -30,8 +30,8 @@ pub use compare::Comparison;
 pub use measurements::{Measurements, Row, Status, Verdict};
 pub use queenlab_core::{
     Abilities, Arrival, Certified, Certifier, ClassCounter, Context, Encoder, Error, External,
-    Ledger, Line, Literal, Problem, Registry, Result, Resumable, Solution, Solver, Square, Step,
-    Task, Trace, Traceable, Violation, Visitor, Worth, default_solver, validate,
+    Ledger, Line, Literal, Problem, Regions, Registry, Result, Resumable, Rules, Solution, Solver,
+    Square, Step, Task, Trace, Traceable, Violation, Visitor, Worth, default_solver, validate,
 };
 pub use queenlab_judge::verify::{Coverage, solver_coverage, verify_solver};
 pub use report::Report;

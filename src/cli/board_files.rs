@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
-use queenlab_core::formats::board::read_board;
+use queenlab_core::formats::board::{Options, read_board};
 use queenlab_core::formats::text::Text;
 use queenlab_core::instances::{Instance, OPEN};
 use queenlab_judge::formats::contests::Contest;
@@ -14,8 +14,7 @@ use queenlab_judge::formats::contests::Contest;
 pub(crate) struct BoardForm {
     /// The online judge in whose input format the file is, if any.
     pub contest: Option<&'static Contest>,
-    /// For a CSPLib file of excluded diagonals, how many of them to use, from the start of its list.
-    pub diagonals: Option<usize>,
+    pub options: Options,
 }
 
 impl BoardForm {
@@ -23,9 +22,9 @@ impl BoardForm {
     pub fn read(self, path: &Path) -> Result<Vec<Problem>> {
         let text = Text::read(path)?;
         let Some(contest) = self.contest else {
-            return Ok(vec![read_board(&text, self.diagonals)?]);
+            return Ok(vec![read_board(&text, self.options)?]);
         };
-        let cases = contest.read_input(&text)?;
+        let cases = contest.read_input(&text, self.options.rules.unwrap_or_default())?;
         if cases.is_empty() {
             return Err(text.error("expected a board, found none"));
         }
@@ -41,7 +40,7 @@ pub(crate) fn from_files(paths: &[PathBuf], form: BoardForm) -> Result<Vec<Insta
             continue;
         }
         let mut name = shortest_name(path, paths);
-        if let Some(diagonals) = form.diagonals {
+        if let Some(diagonals) = form.options.diagonals {
             name = format!("{name}:{diagonals}");
         }
         let problems = form.read(path)?;

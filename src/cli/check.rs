@@ -95,7 +95,7 @@ fn check_placements(args: &Args, text: &Text) -> Result<Done> {
     let problem = if args.problem.is_given() {
         args.problem.problem()?
     } else {
-        args.problem.complete(request.apparent_problem()?)?
+        args.problem.complete(request.apparent_problem(args.problem.rules())?)?
     };
     let checked = request.check(&problem, &Context::new().with_threads(machine::cores()))?;
     checked.notes.iter().for_each(terminal::note);

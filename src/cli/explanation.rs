@@ -1,10 +1,10 @@
 //! What `first --explain` prints.
 
-use queenlab_core::board::{Line, Problem};
+use queenlab_core::board::{Family, Problem};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::sat::explain::{Explanation, explain};
-use queenlab_core::sys::wording::counted;
+use queenlab_core::sys::wording::{counted, joined};
 use queenlab_judge::formats::diagram;
 
 /// Why `problem` has no solution, with rows and columns counted from `origin`.
@@ -18,37 +18,43 @@ pub(super) fn why_unsolvable(
     }
     let Explanation { lines, queens, blocked, is_minimal } = explain(problem, context)?;
     let queen = if problem.colors() == 2 { "a queen of each color" } else { "a queen" };
+    let has_a_region = lines.iter().any(|(family, _)| *family == Family::Regions);
+    let (one, several) =
+        if has_a_region { ("region", "lines and regions") } else { ("line", "lines") };
     let mut text = match lines.len() {
-        1 => format!("This line cannot get {queen}.\n"),
+        1 => format!("This {one} cannot get {queen}.\n"),
         count if is_minimal => format!(
-            "These {count} lines cannot all get {queen}. Without any one of them, the others can.\n"
+            "These {count} {several} cannot all get {queen}. Without any one of them, the others can.\n"
         ),
         count => format!(
-            "These {count} lines cannot all get {queen}. The set is not yet minimal: the time ran out.\n"
+            "These {count} {several} cannot all get {queen}. The set is not yet minimal: the time ran out.\n"
         ),
     };
 
-    let mut rows = Vec::new();
-    let mut columns = Vec::new();
-    for line in &lines {
-        match line {
-            Line::Row(row) => rows.push((row + origin).to_string()),
-            Line::Column(column) => columns.push((column + origin).to_string()),
-        }
+    for of_one_family in lines.chunk_by(|one, other| one.0 == other.0) {
+        let name = |&(family, number): &(Family, usize)| match problem.regions() {
+            Some(regions) if family == Family::Regions => regions.names()[number].clone(),
+            _ => (number + origin).to_string(),
+        };
+        text += &format!(
+            "{}s: {}\n",
+            of_one_family[0].0.name(),
+            joined(of_one_family.iter().map(name), " ")
+        );
     }
-    let drawing = diagram::draw_lines(problem.size(), &lines, &queens, &blocked, origin);
-    let queens = queens.iter().map(|square| square.counted_from(origin).to_string()).collect();
-    for (name, items) in [("rows", rows), ("columns", columns), ("queens that matter", queens)] {
-        if !items.is_empty() {
-            text += &format!("{name}: {}\n", items.join(" "));
-        }
+    if !queens.is_empty() {
+        text += &format!(
+            "queens that matter: {}\n",
+            joined(queens.iter().map(|it| it.counted_from(origin)), " ")
+        );
     }
+    let drawing = diagram::draw_lines(problem, &lines, &queens, &blocked, origin);
     if drawing.is_empty() && !blocked.is_empty() {
         text += &format!("also: the {} on these lines\n", counted(blocked.len(), "blocked square"));
     }
     if !drawing.is_empty() {
         text += &format!(
-            "\n{drawing}\nOn the lines, o is free, x is blocked, and - is attacked by a queen Q.\n"
+            "\n{drawing}\nOn the {several}, o is free, x is blocked, and - is attacked by a queen Q.\n"
         );
     }
     Ok(text)

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use queenlab_core::board::Problem;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::cnf::{Encoding, Scheme, UserEncoder};
 use queenlab_core::contract::{Solver, Task};
 use queenlab_core::error::{Error, Result};
@@ -15,7 +15,7 @@ use queenlab_judge::check::reference::Answers;
 use queenlab_judge::engines::{Catalog, Engine};
 use queenlab_judge::formats::contests::Contest;
 use queenlab_judge::process::CommandLine;
-use queenlab_judge::programs::{Limits, source};
+use queenlab_judge::programs::{Limits, Prints, source};
 use queenlab_judge::verify::model::{ModelSolver, ModelSource};
 use queenlab_judge::verify::{CheckedEncoder, ProgramSolver, Settings};
 
@@ -81,7 +81,17 @@ impl ExternalArgs {
     ) -> Result<Settings<'a>> {
         let limits = Limits::new(timeout, setting.memory_bytes, interrupt::defer());
         let (contest, formula) = (setting.contest, self.formula.declaration());
-        self.usage.applied_to(Settings { contest, formula, ..Settings::new(limits, answers) })
+        let mut settings = self.usage.applied_to(Settings {
+            contest,
+            formula,
+            ..Settings::new(limits, answers)
+        })?;
+        // A program is written for one set of rules, and those of the first board are taken to be meant.
+        let rules = setting.boards.first().map_or(Rules::QUEENS, |board| board.rules());
+        if rules.has_regions() && setting.task == Task::Count {
+            settings.overrides.prints = vec![Prints::Count];
+        }
+        settings.with_rules(rules)
     }
 
     /// The encodings of `--encoder`, each already checked.

@@ -1,6 +1,7 @@
 //! The arguments that ask for random boards.
 
-use queenlab_core::error::Result;
+use queenlab_core::board::Rules;
+use queenlab_core::error::{Error, Result};
 use queenlab_core::instances::Instance;
 use queenlab_core::instances::families::{Family, Parameters, Sweep};
 use queenlab_core::sys::wording::joined;
@@ -11,9 +12,9 @@ use super::usage_args::given_flags;
 
 #[derive(clap::Args)]
 pub(super) struct FamilyArgs {
-    /// Use random boards of this family: blocked (blocked squares), diagonals (blocked diagonals) or queens
-    /// (pre-placed queens)
-    #[arg(long, value_name = "F", requires_all = ["sizes", "param"], help_heading = "Random boards")]
+    /// Use random boards of this family: blocked (blocked squares), diagonals (blocked diagonals), queens
+    /// (pre-placed queens) or regions (puzzles with one solution)
+    #[arg(long, value_name = "F", requires = "sizes", help_heading = "Random boards")]
     family: Option<&'static Family>,
     /// The values of the family's parameter, which is the share of blocked squares or the number of diagonals
     /// or queens: 9, 4,6,8, 4..12 or 0.5..0.8:0.05 (in steps of 0.05)
@@ -45,12 +46,19 @@ impl FamilyArgs {
     }
 
     /// The boards, by size and parameter. There are none without `--family`.
-    pub fn boards(&self, sizes: Option<&Sizes>, seed: u64) -> Result<Vec<Instance>> {
-        let (Some(family), Some(parameters), Some(sizes)) = (self.family, &self.param, sizes)
-        else {
-            return Ok(Vec::new());
+    pub fn boards(
+        &self,
+        sizes: Option<&Sizes>,
+        rules: Option<Rules>,
+        seed: u64,
+    ) -> Result<Vec<Instance>> {
+        let (Some(family), Some(sizes)) = (self.family, sizes) else { return Ok(Vec::new()) };
+        let Parameters(parameters) = match &self.param {
+            Some(parameters) => parameters,
+            None if family.makes_regions() => &Parameters::none(),
+            None => return Err(Error::Input(format!("--family {} needs --param", family.name))),
         };
         let (sizes, instances) = (&sorted(sizes), self.instances as usize);
-        Sweep { family, sizes, parameters: &parameters.0, instances, seed }.boards()
+        Sweep { family, sizes, parameters, instances, seed, rules }.boards()
     }
 }

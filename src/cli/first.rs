@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
+use super::colored_board::write_solution;
 use queenlab_core::contract::{Task, require_able};
 use queenlab_core::error::Result;
 use queenlab_core::formats::style::Style;
@@ -29,7 +30,7 @@ pub(super) struct Args {
     /// Also print the time, nodes, decisions and conflicts, on standard error
     #[arg(long)]
     stats: bool,
-    /// If there is no solution, show a minimal set of rows and columns that cannot all get a queen
+    /// If there is no solution, show a minimal set of rows, columns and regions that cannot all get a queen
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -70,7 +71,9 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             writeln!(out).map_err(unwritable)?;
         }
         match &solution {
-            Some(solution) => style.write(problem, solution, args.problem.origin(), &mut out),
+            Some(solution) => {
+                write_solution(style, problem, solution, args.problem.origin(), &mut out)
+            }
             None => writeln!(out, "no solution"),
         }
         .and_then(|()| out.flush())

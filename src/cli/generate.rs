@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use queenlab_core::board::Rules;
 use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files::{Destination, Kind};
@@ -27,6 +28,10 @@ pub(super) struct Args {
     sizes: Option<Sizes>,
     #[arg(long, value_name = "JUDGE", conflicts_with = "param", help = format!("Write .in and .out pairs in an online judge's format: {}", contests::names()))]
     format: Option<&'static Contest>,
+    /// The rules, joined with +: queens, rooks, semiqueens, toroidal, leap:A:B, regions, superqueens or
+    /// linkedin [default: queens, or linkedin with regions]
+    #[arg(long, value_name = "TERMS")]
+    rules: Option<Rules>,
     #[command(flatten)]
     family: FamilyArgs,
     /// The seed for the random boards; a seed gives the same boards of a family on every computer and in
@@ -62,7 +67,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 
 /// The file name and the content for each random board of `--family`.
 fn boards(args: &Args) -> Result<Vec<(String, String)>> {
-    let boards = args.family.boards(args.sizes.as_ref(), args.seed)?;
+    let boards = args.family.boards(args.sizes.as_ref(), args.rules, args.seed)?;
     let files = boards.into_iter().map(|board| (board.name + ".txt", board.problem.to_string()));
     Ok(files.collect())
 }
@@ -73,13 +78,22 @@ fn test_files(args: &Args, contest: &Contest) -> Result<Vec<(String, String)>> {
         return Err(Error::Input(format!("--instances is {wanted}, but the most is {MAX_INPUTS}")));
     }
     let sizes = args.sizes.as_ref().map(|sizes| &sizes.0[..]);
-    let tests = verify::test_files(contest, sizes, wanted as usize, args.seed)?;
+    let tests = verify::test_files(
+        contest,
+        sizes,
+        wanted as usize,
+        args.rules.unwrap_or_default(),
+        args.seed,
+    )?;
     if tests.len() < wanted as usize {
         let inputs = counted(tests.len(), "input");
         terminal::note(format!("only {inputs} could be found that differ"));
     }
     let Inputs { tasks, listed, marks, .. } = &contest.inputs;
-    if *marks != Marks::Queens && *listed == Listed::AnyOrder && *tasks != [Task::Count] {
+    if !matches!(marks, Marks::Queens | Marks::Regions)
+        && *listed == Listed::AnyOrder
+        && *tasks != [Task::Count]
+    {
         terminal::note(
             "other outputs are right too, so the judge needs a checker and cannot just compare files",
         );

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use queenlab_core::board::Rules;
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::Text;
@@ -17,10 +18,15 @@ use super::{Done, terminal};
 pub(super) struct Args {
     #[arg(help = format!("The format: {}", contests::names()))]
     judge: &'static Contest,
+    /// The rules, joined with +: queens, rooks, semiqueens, toroidal, leap:A:B, regions, superqueens or
+    /// linkedin [default: queens]
+    #[arg(long, value_name = "TERMS")]
+    rules: Option<Rules>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Done> {
-    let cases = args.judge.read_input(&Text::read(Path::new("-"))?)?;
+    let cases =
+        args.judge.read_input(&Text::read(Path::new("-"))?, args.rules.unwrap_or_default())?;
     cases.iter().try_for_each(reference::require_answerable)?;
     let context = Context::new().with_threads(machine::cores());
     for (case, number) in cases.iter().zip(1..) {

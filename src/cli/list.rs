@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::colored_board::write_solution;
 use queenlab_core::board::Solution;
 use queenlab_core::contract::{Task, require_able};
 use queenlab_core::error::Result;
@@ -74,7 +75,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
                             buffer.push(b'\n');
                         }
                         is_first = false;
-                        style.write(problem, solution, args.problem.origin(), buffer)
+                        write_solution(style, problem, solution, args.problem.origin(), buffer)
                     })
                 });
                 listed += 1;

@@ -3,6 +3,7 @@
 mod board_files;
 mod check;
 mod cnf;
+mod colored_board;
 mod compare;
 mod completions;
 mod count;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use queenlab_core::board::{Problem, Square};
+use queenlab_core::board::{Problem, Rules, Square};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::formats::board::Options;
 use queenlab_judge::formats::contests::{self, Contest};
 use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 
@@ -37,9 +38,13 @@ pub(super) struct ProblemArgs {
     one_based: bool,
 }
 
-/// How to read board files.
+/// The rules, and how to read board files.
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
+    /// The rules, joined with +: queens, rooks, semiqueens, toroidal, leap:A:B, regions, superqueens or
+    /// linkedin [default: those of a board's file, or queens]
+    #[arg(long, value_name = "TERMS")]
+    pub rules: Option<Rules>,
     #[arg(long, value_name = "JUDGE", conflicts_with = "diagonals", help = format!("Boards are in this online judge's input format: {}", contests::names()))]
     pub format: Option<&'static Contest>,
     /// Take only the first D diagonals of a CSPLib file of excluded diagonals
@@ -59,7 +64,10 @@ impl FormArgs {
                 "the {name} format has two colors; without --format the board has one"
             ));
         }
-        BoardForm { contest: self.format, diagonals: self.diagonals }
+        BoardForm {
+            contest: self.format,
+            options: Options { diagonals: self.diagonals, rules: self.rules },
+        }
     }
 }
 
@@ -67,6 +75,11 @@ impl ProblemArgs {
     /// The number of the first row and column.
     pub fn origin(&self) -> usize {
         usize::from(self.one_based)
+    }
+
+    /// The rules of a board that comes from no file.
+    pub fn rules(&self) -> Rules {
+        self.form.rules.unwrap_or_default()
     }
 
     pub fn is_given(&self) -> bool {
@@ -81,7 +94,10 @@ impl ProblemArgs {
     /// make it unsolvable.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let boards = match (&self.sizes, &self.board) {
-            (Some(sizes), _) => sizes.0.iter().map(|&size| Problem::open(size)).collect(),
+            (Some(sizes), _) => {
+                let open = |&size: &usize| Problem::open(size).with_rules(self.rules());
+                sizes.0.iter().map(open).collect::<Result<_>>()?
+            }
             (None, Some(path)) => self.form.form().read(path)?,
             (None, None) => {
                 return Err(Error::Input("give a size such as 8, or --board FILE".into()));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use queenlab_core::board::Rules;
 use queenlab_core::error::{Error, Result};
 use queenlab_judge::check::reference::Answers;
 use queenlab_judge::formats::contests::{self, Contest};
@@ -23,10 +24,14 @@ use super::{interrupt, terminal};
 pub(super) struct ProgramArgs {
     /// Score the program against the assignment in this TOML file, which sets the parts, sizes, limits and
     /// points
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["format", "sizes", "timeout", "memory", "seed", "prints"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["format", "sizes", "timeout", "memory", "seed", "prints", "rules"])]
     pub assignment: Option<PathBuf>,
     #[arg(long, value_name = "JUDGE", help = format!("Hold the program to an online judge's input and output: {}", contests::names()))]
     pub format: Option<&'static Contest>,
+    /// The rules, joined with +: queens, rooks, semiqueens, toroidal, leap:A:B, regions, superqueens or
+    /// linkedin [default: queens]
+    #[arg(long, value_name = "TERMS")]
+    pub rules: Option<Rules>,
     /// The board sizes that the program must answer: 8, 4..12 or 4,6,8..10
     /// [default: up to 14, as far as time allows]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
@@ -91,14 +96,15 @@ impl ProgramArgs {
             self.memory.map(bytes_of_megabytes),
             interrupt::defer_briefly(),
         );
-        self.usage.applied_to(Settings {
+        let settings = self.usage.applied_to(Settings {
             contest: self.format,
             formula: self.formula.declaration(),
             overrides: Overrides { sizes, ..Overrides::default() },
             seed: self.seed,
             tried,
             ..Settings::new(limits, answers)
-        })
+        })?;
+        settings.with_rules(self.rules.unwrap_or_default())
     }
 
     /// Fails if other people's programs would run with nothing to hold them, and the user has not said so.
@@ -132,7 +138,7 @@ impl ProgramArgs {
     /// The command with which a student can reproduce the marks. It contains no path of this computer, since
     /// the student runs it on another.
     pub fn command_to_repeat(&self) -> String {
-        let mut flags = [self.usage.flags_except_wrap(), self.formula_and_memory_flags()].concat();
+        let mut flags = [self.usage.flags_except_wrap(), self.rule_and_memory_flags()].concat();
         flags.extend(given_flags([
             ("--assignment", self.assignment.as_deref().map(grade::name_of)),
             ("--format", self.format.map(|contest| contest.name.into())),
@@ -147,12 +153,14 @@ impl ProgramArgs {
     /// The flags that a command which replays a failure needs, to run the program and read its output in the
     /// same way.
     pub fn reading_flags(&self) -> Vec<String> {
-        [self.usage.flags(), self.formula_and_memory_flags()].concat()
+        [self.usage.flags(), self.rule_and_memory_flags()].concat()
     }
 
-    fn formula_and_memory_flags(&self) -> Vec<String> {
-        let memory =
-            given_flags([("--memory", self.memory.map(|megabytes| megabytes.to_string()))]);
-        [self.formula.flags(), memory].concat()
+    fn rule_and_memory_flags(&self) -> Vec<String> {
+        let flags = given_flags([
+            ("--rules", self.rules.map(|rules| rules.to_string())),
+            ("--memory", self.memory.map(|megabytes| megabytes.to_string())),
+        ]);
+        [self.formula.flags(), flags].concat()
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
 
     fn record(&self, problem: &Problem, context: &Context) -> Result<Run<'a>> {
         let is_local = !self.solver.abilities().is_complete();
-        let mut trace = Trace::new(self.task == Task::First);
+        let mut trace = Trace::for_problem(problem, self.task == Task::First);
         match self.traceable.record(problem, context, &mut trace) {
             Ok(()) if is_local => trace.solutions = 1,
             Err(Error::Limit(_)) if is_local => {}

@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
     let mut settings = args.program.settings(&answers, &tried)?;
     if let Some(path) = &args.input {
         let contest = *settings.contest.get_or_insert("plain".parse()?);
-        settings.input = Some(contest.read_input(&Text::read(path)?)?);
+        settings.input = Some(contest.read_input(&Text::read(path)?, settings.rules)?);
     }
     let examination = subject.examine(&settings, EarlierRuns::default())?;
     progress.wipe();
@@ -186,7 +186,14 @@ fn replay(
 ) -> String {
     let Some(run) = &failure.run else { return String::new() };
     let mut words = vec!["queenlab".to_string(), "verify".into()];
-    words.extend(contest.into_iter().flat_map(|contest| ["--format".into(), contest.name.into()]));
+    // The rules choose the format for regions, and it then allows the program's own wording.
+    let is_implied = settings.allows_prompts && settings.rules.has_regions();
+    words.extend(
+        contest
+            .into_iter()
+            .filter(|_| !is_implied)
+            .flat_map(|contest| ["--format".into(), contest.name.into()]),
+    );
     if failure.kind == FailureKind::TimeOut {
         words.extend(["--timeout".into(), settings.limits.timeout.as_secs_f64().to_string()]);
     }

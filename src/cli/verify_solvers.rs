@@ -24,7 +24,14 @@ pub(super) fn check_named(
     catalog: &Catalog<'_>,
 ) -> Result<Done> {
     let chosen: Vec<_> = match names {
-        [] => catalog.registry.iter().collect(),
+        [] => {
+            let is_plain = args.rules.unwrap_or_default().is_plain();
+            catalog
+                .registry
+                .iter()
+                .filter(|it| is_plain || it.abilities().takes_any_rules())
+                .collect()
+        }
         names => catalog.get_all(names, |_| true)?,
     };
     let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
@@ -69,6 +76,7 @@ fn check_each(
     let runs_programs = chosen.iter().any(|solver| solver.abilities().runs_a_program());
     let plan = Plan {
         seed: args.seed,
+        rules: args.rules.unwrap_or_default(),
         sizes: sizes.as_deref(),
         timeout: args.timeout,
         cancel: runs_programs.then(interrupt::defer_briefly),

@@ -67,6 +67,8 @@ impl Comparison<'_> {
             Some(if row.unique { "--unique" } else { "no --unique" }.into())
         } else if !self.instances.iter().any(|instance| instance.problem.colors() == row.colors) {
             Some(if row.colors == 2 { "--two-color" } else { "one color" }.into())
+        } else if !self.instances.iter().any(|it| it.problem.rules().to_string() == row.rules) {
+            Some(format!("--rules {}", row.rules))
         } else if row.clock == Clock::Solver && row.threads != self.threads {
             Some(format!("--threads {}", row.threads))
         } else if row.seed.is_some_and(|seed| seed != self.seed_for(row.round)) {

@@ -10,7 +10,7 @@ use queenlab_core::sys::wording::printable;
 
 use super::Comparison;
 use super::sample::{Outcome, Sample};
-use crate::measurements::{Clock, PLAIN_RULES, Row, SCHEMA, Verdict};
+use crate::measurements::{Clock, Row, SCHEMA, Verdict};
 
 /// The size of the open board on which an encoding's unit propagation is tried.
 const INFERENCE_SIZE: usize = 8;
@@ -52,7 +52,8 @@ impl<'a> Comparison<'a> {
     /// What unit propagation infers depends on the encoding, and hardly on the board. So one small board shows it.
     fn inference_of(&self, solver: &dyn Solver) -> Option<Inference> {
         let (encoding, context) = (solver.abilities().encoding()?, Context::new());
-        let small = Problem::open(INFERENCE_SIZE);
+        let rules = self.instances.first().map(|board| board.problem.rules());
+        let small = Problem::open_with(INFERENCE_SIZE, rules.unwrap_or_default());
         let mut boards =
             [&small].into_iter().chain(self.instances.iter().map(|board| &board.problem));
         let has_a_formula =
@@ -143,7 +144,7 @@ impl<'a> Comparison<'a> {
             shard: self.shard.map(|shard| shard.index),
             shards: self.shard.map(|shard| shard.count),
             unique: self.unique,
-            rules: PLAIN_RULES.into(),
+            rules: instance.problem.rules().to_string(),
             propagations: counters.get(Counter::Propagations),
             encoder_ns: counters.get(Counter::EncoderNs),
             inference: identity.inference.clone(),

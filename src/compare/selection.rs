@@ -10,8 +10,8 @@ use super::Comparison;
 /// The solvers that the lab exists to compare: three backtracking searches, and SAT.
 const USUAL: [&str; 4] = ["array", "column", "bitmask", "sat"];
 /// The fastest solvers for counting and for finding one solution. The first that can do all boards is added for scale.
-const FASTEST_TO_COUNT: [&str; 2] = ["join", "propagate"];
-const FASTEST_TO_FIND: [&str; 2] = ["propagate", "min-conflicts"];
+const FASTEST_TO_COUNT: &[&str] = &["join", "lookahead", "propagate"];
+const FASTEST_TO_FIND: &[&str] = &["propagate", "min-conflicts"];
 
 /// Refuses a solver that cannot do `task` on `problem`, where a count may be one up to symmetry.
 pub(super) fn require_able(
@@ -44,10 +44,13 @@ impl<'a> Comparison<'a> {
     /// The solvers to compare if none is named: the usual ones, the fastest, and those that the user registered.
     pub(crate) fn default_solvers(&self, registry: &'a Registry) -> Result<Vec<&'a dyn Solver>> {
         let fastest = if self.task == Task::Count { FASTEST_TO_COUNT } else { FASTEST_TO_FIND };
+        let has_regions = self.instances.iter().any(|board| board.problem.regions().is_some());
+        let suits_the_boards = |name: &&str| *name != "lookahead" || !has_regions;
         let does_all = |name: &&str| {
             registry.get(name).is_ok_and(|it| self.outcomes_for(it).all(|one| one.is_ok()))
         };
-        let fastest = fastest.into_iter().find(does_all).unwrap_or(fastest[0]);
+        let fastest =
+            fastest.iter().copied().filter(suits_the_boards).find(does_all).unwrap_or(fastest[0]);
         let mut solvers = self.all_solvers(registry)?;
         solvers.retain(|it| {
             USUAL.contains(&it.name()) || it.name() == fastest || !registry.is_built_in(it.name())

@@ -1,12 +1,14 @@
 //! N-Queens as constraints on yes-or-no variables.
 //!
-//! There is one variable for each free square and color: does a queen stand here? Each row and each
-//! column has exactly one queen of each color, each diagonal at most one, and each square at most one
-//! of any color. "At least one" in the columns follows from the rest, but makes solvers faster.
+//! There is one variable for each free square and color: does a queen stand here? Each row, column and region
+//! has exactly one queen of each color, each other [group](Groups) at most one, and each square at most one of
+//! any color. "At least one" in the columns and regions follows from the rest, but makes solvers faster.
+
+use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::board::{Candidates, Problem, Solution, Square};
+use crate::board::{Candidates, Family, Groups, Problem, Solution, Square};
 
 /// What a variable stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,19 +22,15 @@ pub struct Queen {
 /// The squares that a constraint is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// One row, for one color.
-    Row,
-    /// One column, for one color.
-    Column,
-    /// One diagonal, for one color.
-    Diagonal,
+    /// One group of this family, such as a row, for one color.
+    Group(Family),
     /// One square, for which two colors compete.
     Square,
 }
 
 /// At most one of some variables is true.
 pub struct Constraint {
-    /// The kind of line, or the square, that the variables share.
+    /// The kind of group, or the square, that the variables share.
     pub scope: Scope,
     /// Indices into [`Constraints::queens`], in reading order. There may be none.
     pub variables: Vec<usize>,
@@ -41,7 +39,7 @@ pub struct Constraint {
 impl Constraint {
     /// Whether one of the variables must also be true.
     pub fn needs_a_queen(&self) -> bool {
-        matches!(self.scope, Scope::Row | Scope::Column)
+        matches!(self.scope, Scope::Group(family) if family.needs_queens())
     }
 }
 
@@ -51,6 +49,7 @@ pub struct Constraints {
     colors: usize,
     seed: Option<u64>,
     queens: Vec<Queen>,
+    groups: Arc<Groups>,
 }
 
 impl Constraints {
@@ -69,7 +68,13 @@ impl Constraints {
         if let Some(seed) = seed {
             Rng::with_seed(seed).shuffle(&mut queens);
         }
-        Self { size: boards[0].size(), colors: boards.len(), seed, queens }
+        let groups = Arc::clone(boards[0].groups());
+        Self { size: boards[0].size(), colors: boards.len(), seed, queens, groups }
+    }
+
+    /// The groups that the constraints are about.
+    pub fn groups(&self) -> &Groups {
+        &self.groups
     }
 
     /// The number of rows of the board.
@@ -91,23 +96,12 @@ impl Constraints {
         &self.queens
     }
 
-    /// An upper bound on the numbers that `lines_through` gives to lines. The rows come first, then the
-    /// columns, and then the diagonals of both directions.
-    pub(crate) fn line_count(size: usize) -> usize {
-        6 * size
-    }
-
-    /// Every constraint. Without a seed, those of the lines come first, and then those of the squares.
+    /// Every constraint. Without a seed, those of the groups come first, and then those of the squares.
     pub fn all(&self) -> Vec<Constraint> {
-        let lines = Self::line_count(self.size);
-        let mut constraints = Vec::new();
-        for line in (0..self.colors).flat_map(|_| 0..lines) {
-            let scope = match line / self.size {
-                0 => Scope::Row,
-                1 => Scope::Column,
-                _ => Scope::Diagonal,
-            };
-            constraints.push(Constraint { scope, variables: Vec::new() });
+        let groups = self.groups.count();
+        let mut constraints = Vec::with_capacity(self.colors * groups);
+        for family in (0..self.colors).flat_map(|_| self.groups.family_of_each()) {
+            constraints.push(Constraint { scope: Scope::Group(family), variables: Vec::new() });
         }
 
         let square_of = |variable: usize| self.queens[variable].square;
@@ -117,9 +111,9 @@ impl Constraints {
         for on_one_square in in_reading_order.chunk_by(|&a, &b| square_of(a) == square_of(b)) {
             for &variable in on_one_square {
                 let Queen { color, square } = self.queens[variable];
-                for line in lines_through(square, self.size) {
-                    constraints[color * lines + line].variables.push(variable);
-                }
+                self.groups.for_each_at(square, |group| {
+                    constraints[color * groups + group].variables.push(variable)
+                });
             }
             if on_one_square.len() > 1 {
                 constraints
@@ -144,11 +138,4 @@ impl Constraints {
         }
         Some(Solution::from_sequence(columns.into_iter().collect::<Option<_>>()?, self.colors))
     }
-}
-
-/// The numbers of the row, the column and both diagonals of `square`.
-pub(crate) fn lines_through(square: Square, size: usize) -> [usize; 4] {
-    let row = square.row();
-    let column = square.column();
-    [row, size + column, 2 * size + row + column, 5 * size + row - column]
 }

@@ -1,6 +1,6 @@
 //! N-Queens boards, one trait for all solvers, and the built-in solvers.
 //!
-//! A [`Problem`] is a board with blocked squares, pre-placed queens, and one or two colors. Every
+//! A [`Problem`] is a board with blocked squares, pre-placed queens, one or two colors, and [`Rules`]. Every
 //! [`Solver`] takes the same problems, and [`validate()`] checks a placement without their help.
 //!
 //! ```
@@ -34,7 +34,7 @@ pub mod solvers;
 #[allow(missing_docs, reason = "only queenlab itself uses this")]
 pub mod sys;
 
-pub use board::{Line, Problem, Solution, Square, Violation, validate};
+pub use board::{Line, Problem, Regions, Rules, Solution, Square, Violation, validate};
 pub use cnf::Literal;
 pub use contract::jobs::{Ledger, Resumable};
 pub use contract::trace::{Arrival, Step, Trace, Traceable, Worth};

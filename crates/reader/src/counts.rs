@@ -223,8 +223,9 @@ fn evidence(
         (_, Label::Total) => (Evidence::CalledATotal, is_the_only_answer || is_a_miscount),
         (behavior, _) => {
             let ends_a_list = others.amount > Amount::One && series.equals_the_count();
-            let is_right =
-                |seen: &Observation<'_>| seen.size > 4 && seen.value == count_of(seen.size);
+            let is_right = |seen: &Observation<'_>| {
+                seen.size > 4 && seen.value == count_of(seen.size, seen.rules)
+            };
             let is_partly_right = !has_one_size && series.seen.iter().any(is_right);
             let evidence = if is_partly_right { Evidence::PartlyRight } else { Evidence::LeftOver };
             (evidence, ends_a_list || (is_the_only_answer && behavior == Behavior::Other))
@@ -235,7 +236,7 @@ fn evidence(
 
 /// A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
 fn is_a_typical_miscount(value: i128, seen: &Observation<'_>) -> bool {
-    let Some(count) = count_of(seen.size) else { return false };
+    let Some(count) = count_of(seen.size, seen.rules) else { return false };
     value != 1 && [0, count / 2, count - 1, count, count + 1, 2 * count].contains(&value)
 }
 
@@ -243,7 +244,8 @@ fn is_a_typical_miscount(value: i128, seen: &Observation<'_>) -> bool {
 /// the number must suggest it too.
 fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
     let is_called_so = words::UP_TO_SYMMETRY.is_match(series.seen[0].numbers.line.text);
-    let equals_classes = series.always(|value, seen| Some(value) == classes_of(seen.size));
+    let equals_classes =
+        series.always(|value, seen| Some(value) == classes_of(seen.size, seen.rules));
     // The word "fundamental" has only this meaning, so such a number is judged even if it is wrong.
     let is_fundamental = words::FUNDAMENTAL.is_match(series.seen[0].numbers.before)
         && series.behavior == Behavior::Other;
@@ -256,7 +258,7 @@ fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
 fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     series.always(|value, seen| {
         let shown = others.shown[seen.sample] as i128;
-        let is_the_rest = value.checked_add(shown) == count_of(seen.size);
+        let is_the_rest = value.checked_add(shown) == count_of(seen.size, seen.rules);
         shown > 0 && value > 0 && (value == shown || is_the_rest)
     })
 }
@@ -264,9 +266,10 @@ fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
 fn could_be_an_answer(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     match series.behavior {
         // A count that is wrong only in some runs varies as a time does.
-        Behavior::Varying => {
-            series.seen.iter().any(|seen| seen.size > 6 && seen.value == count_of(seen.size))
-        }
+        Behavior::Varying => series
+            .seen
+            .iter()
+            .any(|seen| seen.size > 6 && seen.value == count_of(seen.size, seen.rules)),
         Behavior::Ordinal | Behavior::Echo => false,
         // "Found 1 solutions" may be meant as the count, whereas "91 more solutions" cannot be.
         _ if is_about_the_list(series, others) => {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
 use super::drawings::Symbols;
@@ -57,7 +58,7 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    fn new(notation: Notation, text: &str, size: usize) -> Self {
+    fn new(notation: Notation, text: &str, size: usize, rules: Rules) -> Self {
         let text = abridged(text, size);
         let mut trial = Self::default();
         let slack = usize::from(size > MIN_LEARNABLE_SIZE);
@@ -69,7 +70,7 @@ impl Trial {
                 {
                     trial.forms.insert(written.form);
                 }
-                trial.solutions += usize::from(written.origin_as_solution(size).is_some());
+                trial.solutions += usize::from(written.origin_as_solution(size, rules).is_some());
                 trial.placements.push(written);
             }
             Item::Unread(error) if error.is_a_partial_board && text.contains('Q') => {
@@ -83,6 +84,7 @@ impl Trial {
 
 /// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
 pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> Notation {
+    let rules = samples.first().map_or(Rules::QUEENS, |sample| sample.rules);
     let mut usable: Vec<_> = samples.iter().map(|sample| (sample.size, sample.text)).collect();
     if let [(..MIN_LEARNABLE_SIZE, text)] = usable[..]
         && declared.amount > Some(Amount::None)
@@ -94,17 +96,17 @@ pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> N
     usable.sort_by_key(|(size, _)| Reverse(*size));
     usable.dedup();
     let try_on_all = |notation: Notation| {
-        usable.iter().map(move |&(size, text)| Trial::new(notation.clone(), text, size))
+        usable.iter().map(move |&(size, text)| Trial::new(notation.clone(), text, size, rules))
     };
     let mut best = Trial::default();
     for &(size, text) in &usable {
-        let mut trial = guess(text, size);
+        let mut trial = guess(text, size, rules);
         // A time of 13524 microseconds reads as a solution for n = 5, so such a solution must not be the only
         // one in several outputs.
         if trial.notation.has_digit_strings && size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1 {
             let solutions: usize = try_on_all(trial.notation.clone()).map(|it| it.solutions).sum();
             trial.notation.has_digit_strings = solutions > 1;
-            trial = Trial::new(trial.notation, text, size);
+            trial = Trial::new(trial.notation, text, size, rules);
         }
         if trial.solutions > 0 || (best.forms.is_empty() && !trial.forms.is_empty()) {
             best = trial;
@@ -119,7 +121,7 @@ pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> N
 }
 
 /// The trial of the notation that `text` seems to have, with all forms allowed.
-pub(crate) fn guess(text: &str, size: usize) -> Trial {
+pub(crate) fn guess(text: &str, size: usize, rules: Rules) -> Trial {
     let sample = abridged(text, size);
     let entries = queen_lines::entries(&sample, size);
     let notation = Notation {
@@ -129,7 +131,7 @@ pub(crate) fn guess(text: &str, size: usize) -> Trial {
         column_line: queen_lines::column_skeleton(&entries, size),
         ..Notation::default()
     };
-    let plain = Trial::new(notation.clone(), text, size);
+    let plain = Trial::new(notation.clone(), text, size, rules);
     // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
     // these two readings are used only if they give a valid solution and the plain reading gives none.
     if !has_a_digit(&sample) || plain.solutions > 0 {
@@ -139,7 +141,7 @@ pub(crate) fn guess(text: &str, size: usize) -> Trial {
         Notation { has_digit_strings: true, ..notation.clone() },
         Notation { numbers_its_squares: true, ..notation },
     ];
-    let mut trials = rare.into_iter().map(|rare| Trial::new(rare, text, size));
+    let mut trials = rare.into_iter().map(|rare| Trial::new(rare, text, size, rules));
     trials.find(|trial| trial.solutions > 0).unwrap_or(plain)
 }
 

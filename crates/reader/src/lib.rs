@@ -2,7 +2,7 @@
 //!
 //! A *slot* is one place in the output, such as the number after `Total:` or the boards under `Solution 1:`.
 //! The reader decides what each slot is from how it behaves across sizes and repeated runs. It may compare a
-//! slot with the published counts. Words only break a tie.
+//! slot with the known counts. Words only break a tie.
 //!
 //! A *sample* is the output of one run that the reader learns from. The *skeleton* of a line is its text with
 //! `#` for each number, which identifies the lines that one print statement writes.
@@ -47,6 +47,7 @@ pub use counts::CountClaim;
 pub use messages::{Meaning, Message};
 pub use notation::Form;
 pub use placement::Placement;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::formats::text::{Text, decode};
 pub use reading::{FoundPlacement, ParsedOutput, Reading};
 use regex::Regex;
@@ -57,7 +58,15 @@ pub use scanner::ParseError;
 #[derive(Clone, Copy)]
 pub struct SizedOutput<'a> {
     pub size: usize,
+    /// The rules that the program is meant to keep.
+    pub rules: Rules,
     pub text: &'a str,
+}
+
+impl<'a> SizedOutput<'a> {
+    pub fn new(problem: &Problem, text: &'a str) -> Self {
+        Self { size: problem.size(), rules: problem.rules(), text }
+    }
 }
 
 /// How many of the solutions a program prints.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::{Problem, Square, validate};
+use queenlab_core::board::{Problem, Rules, Square, validate};
 
 use super::drawings::Symbols;
 use super::sequences::Pair;
@@ -74,12 +74,13 @@ impl RawPlacement {
     /// The numbers of the first row and the first column (each 0 or 1), if this placement solves the open
     /// board of `size`. A solution has a queen in the first row and column, so only one origin needs to be
     /// tried.
-    pub fn origin_as_solution(&self, size: usize) -> Option<Pair> {
+    pub fn origin_as_solution(&self, size: usize, rules: Rules) -> Option<Pair> {
         let starts_at_one = |axis: usize| self.queens[0].iter().all(|queen| queen[axis] > 0);
         let origin = [0, 1].map(|axis| (self.form.uses_numbers() && starts_at_one(axis)).into());
         let is_valid = |queens: Vec<Square>| {
             let solution = Placement { line: self.line, queens: vec![queens] }.to_solution(size);
-            solution.is_ok_and(|solution| validate(&Problem::open(size), &solution).is_ok())
+            solution
+                .is_ok_and(|solution| validate(&Problem::open_with(size, rules), &solution).is_ok())
         };
         self.counted_from(origin).queens.into_iter().all(is_valid).then_some(origin)
     }

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use queenlab_core::board::Problem;
-use queenlab_core::board::published::{published_classes, published_count};
+use queenlab_core::board::{Problem, Rules};
+use queenlab_core::solvers::known::{known_classes, known_count};
 use queenlab_core::sys::wording::joined;
 use regex::Regex;
 
@@ -70,6 +70,7 @@ pub(crate) struct Observation<'a> {
     /// The index of the output among the samples.
     pub sample: usize,
     pub size: usize,
+    pub rules: Rules,
     pub value: Option<i128>,
     pub numbers: &'a Numbers<'a>,
 }
@@ -84,12 +85,12 @@ pub(crate) struct Series<'a> {
     pub is_usual: bool,
 }
 
-pub(crate) fn count_of(size: usize) -> Option<i128> {
-    published_count(&Problem::open(size))?.try_into().ok()
+pub(crate) fn count_of(size: usize, rules: Rules) -> Option<i128> {
+    known_count(&Problem::open_with(size, rules))?.try_into().ok()
 }
 
-pub(crate) fn classes_of(size: usize) -> Option<i128> {
-    published_classes(&Problem::open(size))?.try_into().ok()
+pub(crate) fn classes_of(size: usize, rules: Rules) -> Option<i128> {
+    known_classes(&Problem::open_with(size, rules))?.try_into().ok()
 }
 
 /// The slots of `surveys`, each with its behavior.
@@ -97,7 +98,13 @@ pub(crate) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
     let mut by_key: BTreeMap<&String, Vec<_>> = BTreeMap::new();
     for (sample, survey) in surveys.iter().enumerate() {
         for (key, numbers) in &survey.numbers {
-            let seen = Observation { sample, size: survey.size, value: numbers.last, numbers };
+            let seen = Observation {
+                sample,
+                size: survey.size,
+                rules: survey.rules,
+                value: numbers.last,
+                numbers,
+            };
             by_key.entry(key).or_default().push(seen);
         }
     }
@@ -133,6 +140,8 @@ fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
     let always = |predicted: &dyn Fn(i128) -> i128| {
         seen.iter().all(|seen| seen.value == Some(predicted(seen.size as i128)))
     };
+    let count_of = |size| count_of(size, seen[0].rules);
+    let classes_of = |size| classes_of(size, seen[0].rules);
     let follows = |predicted: &dyn Fn(usize) -> Option<i128>| follows(seen, sizes, predicted);
     let differs_at_one_size =
         |a: &Observation<'_>| seen.iter().any(|b| a.size == b.size && a.value != b.value);
@@ -251,7 +260,7 @@ impl Series<'_> {
     }
 
     pub fn equals_the_count(&self) -> bool {
-        self.always(|value, seen| Some(value) == count_of(seen.size))
+        self.always(|value, seen| Some(value) == count_of(seen.size, seen.rules))
     }
 
     /// Whether this slot holds the right count, and is unlikely to do so by chance.

@@ -81,9 +81,8 @@ impl Reading {
         let abridge =
             |sample: &SizedOutput<'a>| learn::abridged_to(SAMPLE_BYTES, sample.text, sample.size);
         let texts: Vec<_> = samples.iter().map(abridge).collect();
-        let samples: Vec<_> = zip(samples, &texts)
-            .map(|(sample, text)| SizedOutput { size: sample.size, text })
-            .collect();
+        let samples: Vec<_> =
+            zip(samples, &texts).map(|(sample, text)| SizedOutput { text, ..*sample }).collect();
         let mut notation = learn::notation_of(&samples, declared);
         notation.has_two_colors = declared.has_two_colors;
         let has_a_prompt = !notation.forms.is_empty() && samples.len() > 1;
@@ -92,11 +91,12 @@ impl Reading {
         // A board without a solution shows only how the program says so, unless it is the only sample.
         let (mut surveys, mut tallies, mut unsolvable) = (Vec::new(), Vec::new(), Vec::new());
         for &sample in &samples {
-            let mut placements = Tallies { size: sample.size, slots: BTreeMap::new() };
+            let mut placements =
+                Tallies { size: sample.size, rules: sample.rules, slots: BTreeMap::new() };
             let survey = Survey::new(sample, &notation, prompt, &mut |heading, _, written| {
                 placements.add(heading, written);
             });
-            if count_of(sample.size) == Some(0) && samples.len() > 1 {
+            if count_of(sample.size, sample.rules) == Some(0) && samples.len() > 1 {
                 unsolvable.push(survey);
             } else {
                 surveys.push(survey);
@@ -203,7 +203,7 @@ impl Reading {
         let no_notation = Notation::default();
         let notation = if output.size == 1 { &no_notation } else { &self.notation };
         let survey = Survey::new(output, notation, &self.prompt, &mut |heading, slot, written| {
-            let (role, origin) = self.roles.role_and_origin(heading, &written, output.size);
+            let (role, origin) = self.roles.role_and_origin(heading, &written, output);
             let role = if self.amount == Amount::None { Role::Side } else { role };
             let placement = written.counted_from(origin);
             found(FoundPlacement { role, form: heading.form, slot, placement });
@@ -299,7 +299,7 @@ fn placements_vary(samples: &[Tallies]) -> bool {
 /// prints it again. One sample must be for a board without a solution, because otherwise the heading of the
 /// first placement would be taken for a part of the prompt.
 fn prompt_of<'a>(samples: &[SizedOutput<'a>]) -> &'a str {
-    let unsolvable = samples.iter().find(|sample| count_of(sample.size) == Some(0));
+    let unsolvable = samples.iter().find(|sample| count_of(sample.size, sample.rules) == Some(0));
     let Some(unsolvable) = unsolvable else { return "" };
     let line = unsolvable.text.lines().next().unwrap_or_default();
     let ends = tokens(line, 0).take(100).map(|token| token.end);

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::SizedOutput;
 use super::notation::{Form, RawPlacement};
 use super::numbers::{classes_of, count_of};
 use super::sequences::Pair;
 use super::survey::Heading;
 use super::{Amount, words};
+use queenlab_core::board::Rules;
 
 /// A slot is taken for a step-by-step trace of a search if its unfinished boards have at least this many
 /// different numbers of queens, and the emptiest of them has at most this many queens.
@@ -27,6 +29,7 @@ pub enum Role {
 #[derive(Default)]
 pub(crate) struct Tally {
     size: usize,
+    rules: Rules,
     valid: Vec<RawPlacement>,
     invalid: Vec<RawPlacement>,
     ends_with_a_solution: bool,
@@ -49,14 +52,15 @@ impl Tally {
 /// The tallies of one output.
 pub(crate) struct Tallies {
     pub size: usize,
+    pub rules: Rules,
     pub slots: BTreeMap<Heading, Tally>,
 }
 
 impl Tallies {
     pub fn add(&mut self, heading: &Heading, written: RawPlacement) {
-        let empty = Tally { size: self.size, ..Tally::default() };
+        let empty = Tally { size: self.size, rules: self.rules, ..Tally::default() };
         let tally = self.slots.entry(heading.clone()).or_insert(empty);
-        let origin = written.origin_as_solution(self.size);
+        let origin = written.origin_as_solution(self.size, self.rules);
         tally.ends_with_a_solution = origin.is_some();
         tally.origin = tally.origin.into_iter().chain(origin).min();
         let list = if origin.is_some() { &mut tally.valid } else { &mut tally.invalid };
@@ -84,7 +88,7 @@ impl Tallies {
     /// Whether the output has most of the solutions of a board that has many. No local search finds that
     /// many.
     pub fn is_a_long_list(&self) -> bool {
-        count_of(self.size)
+        count_of(self.size, self.rules)
             .is_some_and(|count| count >= 40 && 4 * self.solutions() as i128 > 3 * count)
     }
 }
@@ -134,10 +138,11 @@ impl Roles {
         &self,
         heading: &Heading,
         written: &RawPlacement,
-        size: usize,
+        SizedOutput { size, rules, .. }: SizedOutput<'_>,
     ) -> (Role, Pair) {
         self.slots.get(heading).copied().unwrap_or_else(|| {
-            let origin = written.origin_as_solution(size).or(self.usual_origin(heading.form));
+            let origin =
+                written.origin_as_solution(size, rules).or(self.usual_origin(heading.form));
             (Role::Step, origin.unwrap_or_default())
         })
     }
@@ -164,7 +169,8 @@ impl Roles {
     pub fn amount(&self, samples: &[Tallies], is_local_search: bool) -> Amount {
         // A program that repeats one solution is taken to list all solutions only if it prints as many
         // placements as there are solutions.
-        let lists_all = |run: &Tallies| count_of(run.size) == Some(self.answers_in(run) as i128);
+        let lists_all =
+            |run: &Tallies| count_of(run.size, run.rules) == Some(self.answers_in(run) as i128);
         let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
             && samples.iter().all(lists_all);
         let listed = |sample: &Tallies| {
@@ -173,7 +179,8 @@ impl Roles {
         let listed: BTreeMap<_, _> =
             samples.iter().map(|sample| (sample.size, listed(sample))).collect();
         let most = listed.values().copied().max().unwrap_or(0);
-        let lists_classes = listed.iter().all(|(&size, &n)| classes_of(size) == Some(n as i128));
+        let lists_classes =
+            listed.iter().all(|(&size, &n)| classes_of(size, samples[0].rules) == Some(n as i128));
         if self.slots.values().all(|(role, _)| *role == Role::Side) {
             Amount::None
         } else if most <= 1 {
@@ -197,8 +204,9 @@ fn count_different<'a>(placements: impl IntoIterator<Item = &'a RawPlacement>) -
 }
 
 fn has_all_solutions(seen: &[&Tally]) -> bool {
-    let has_all =
-        |tally: &Tally| count_of(tally.size) == Some(count_different(&tally.valid) as i128);
+    let has_all = |tally: &Tally| {
+        count_of(tally.size, tally.rules) == Some(count_different(&tally.valid) as i128)
+    };
     seen.iter().all(|tally| tally.size > 4 && has_all(tally))
 }
 
@@ -213,7 +221,9 @@ fn role(heading: &Heading, seen: &[&Tally], has_solutions: bool, traits: Program
         stages.len() >= STAGES && stages.first() <= Some(&STAGES)
     });
     let has_one_for_each_solution = seen.iter().any(|tally| tally.total() > 2)
-        && seen.iter().all(|tally| count_of(tally.size) == Some(tally.total() as i128));
+        && seen
+            .iter()
+            .all(|tally| count_of(tally.size, tally.rules) == Some(tally.total() as i128));
     let ends_at_its_solution =
         seen.iter().all(|tally| count_different(&tally.valid) == 1 && tally.ends_with_a_solution);
     let has_unfinished_boards = |tally: &&Tally| {

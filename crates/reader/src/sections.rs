@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::iter::{once, zip};
 
+use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
 use super::learn;
@@ -57,26 +58,26 @@ impl SizeSlot {
     }
 
     /// The two ways to cut `text` into a part for each size: before each line with a new size, and after it.
-    fn cuts<'a>(&self, text: &'a str) -> [Vec<SizedOutput<'a>>; 2] {
+    fn cuts<'a>(&self, text: &'a str, rules: Rules) -> [Vec<SizedOutput<'a>>; 2] {
         let before = self.changes.iter().map(|change| change.start).chain([text.len()]).collect();
         let after = once(0).chain(self.changes.iter().map(|change| change.end)).collect();
         [before, after].map(|bounds: Vec<usize>| {
             let texts = bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]);
             let parts = zip(&self.changes, texts);
-            parts.map(|(change, text)| SizedOutput { size: change.size, text }).collect()
+            parts.map(|(change, text)| SizedOutput { size: change.size, rules, text }).collect()
         })
     }
 }
 
 /// Splits `text` into one part for each size. `placed` is the size of most of its placements, if it has any.
 /// The result is empty if the text does not show a size.
-pub fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
+pub fn split(text: &str, rules: Rules, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
     let mut slots = slots_in(text, placed);
     slots.sort_by_key(|slot| (!slot.is_named, slot.changes[0].start));
     let rising = || slots.iter().filter(|slot| slot.rises()).take(SLOTS_TRIED);
     // The line with the size may be a heading before its answer, or a summary after it, so both cuts are
     // tried.
-    let cuts = rising().flat_map(|slot| slot.cuts(text));
+    let cuts = rising().flat_map(|slot| slot.cuts(text, rules));
     let confirmed = cuts.filter_map(|parts| Some((right_parts(&parts, placed.is_some())?, parts)));
     if let Some((_, parts)) = confirmed.min_by_key(|(right, _)| Reverse(*right)) {
         return parts;
@@ -89,12 +90,12 @@ pub fn split(text: &str, placed: Option<usize>) -> Vec<SizedOutput<'_>> {
         None => slot.is_named || slot.is_a_table(),
     });
     if let Some(slot) = by_words {
-        let [before, _] = slot.cuts(text);
+        let [before, _] = slot.cuts(text, rules);
         return before;
     }
     let named = slots.iter().find(|slot| slot.is_named && slot.changes.len() == 1);
     let size = placed.or(named.map(|slot| slot.changes[0].size));
-    size.map(|size| SizedOutput { size, text }).into_iter().collect()
+    size.map(|size| SizedOutput { size, rules, text }).into_iter().collect()
 }
 
 /// How many of the first `parts` have a right answer for their size, or `None` if too few do to confirm them.
@@ -161,14 +162,17 @@ fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
 }
 
 /// Whether `output` has a solution of its size.
-pub fn shows_a_solution(SizedOutput { size, text }: SizedOutput<'_>) -> bool {
-    size >= MIN_LEARNABLE_SIZE && learn::guess(text, size).solutions > 0
+pub fn shows_a_solution(SizedOutput { size, rules, text }: SizedOutput<'_>) -> bool {
+    size >= MIN_LEARNABLE_SIZE && learn::guess(text, size, rules).solutions > 0
 }
 
 /// Whether `output` has a solution of its size, or the published count near its start or end. This only shows
 /// which size the output is about, and does not judge the program.
 pub fn shows_an_answer(output: SizedOutput<'_>) -> bool {
-    let count = if output.size > MIN_LEARNABLE_SIZE { count_of(output.size) } else { None };
+    let count =
+        if output.size > MIN_LEARNABLE_SIZE { count_of(output.size, output.rules) } else { None };
+    // A 0 is too common to show anything.
+    let count = count.filter(|&count| count > 0);
     let text = learn::abridged_to(ENDS_BYTES, output.text, 0);
     let mut numbers = text.lines().flat_map(|line| tokens(line, output.size));
     let shows_the_count = count.is_some() && numbers.any(|token| token.whole_value() == count);

@@ -10,6 +10,7 @@ use super::scanner::{self, Item};
 use super::tokens::{skeleton, tokens};
 use super::{drawings, sequences};
 use crate::ranking::commonest_first;
+use queenlab_core::board::Rules;
 
 /// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
 /// tried.
@@ -24,13 +25,17 @@ const LARGEST_LISTED: usize = 64;
 const SOLUTION_WEIGHT: usize = 1000;
 
 /// The size under which most of `text` reads as whole placements.
-pub fn infer_size(text: &str) -> Option<usize> {
+pub fn infer_size(text: &str, rules: Rules) -> Option<usize> {
     let huge_line = lines(text).take(LINES_LOOKED_AT).find(|line| line.text.len() > HUGE_LINE);
     if let Some(size) = huge_line.and_then(|line| estimate_from_huge_list(line.text)) {
         return Some(size);
     }
     let score = |size: usize| -> usize {
-        learn::guess(text, size).placements.iter().map(|written| score_of(written, size)).sum()
+        learn::guess(text, size, rules)
+            .placements
+            .iter()
+            .map(|written| score_of(written, size, rules))
+            .sum()
     };
     let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
     let (best, size) = sizes.into_iter().map(|size| (score(size), size)).max()?;
@@ -38,9 +43,10 @@ pub fn infer_size(text: &str) -> Option<usize> {
 }
 
 /// A score for how much of the text `written` explains, if the board has that `size`.
-fn score_of(written: &RawPlacement, size: usize) -> usize {
+fn score_of(written: &RawPlacement, size: usize, rules: Rules) -> usize {
     let queens = &written.queens[0];
-    let weight = if written.origin_as_solution(size).is_some() { SOLUTION_WEIGHT } else { 1 };
+    let weight =
+        if written.origin_as_solution(size, rules).is_some() { SOLUTION_WEIGHT } else { 1 };
     // A list of 8 columns could also be read as two lists of 4, but then some queens would be off the board.
     let is_whole = queens.len() == size
         && queens.iter().flatten().all(|&value| sequences::is_small(value, size));
@@ -111,7 +117,9 @@ pub fn infer_tiny_size(text: &str) -> Option<usize> {
     (1..MIN_LEARNABLE_SIZE).rev().find(|&size| {
         let (mut has_a_placement, mut has_anything_else) = (false, false);
         scanner::scan(&text, size, &notation, &mut |item| match item {
-            Item::Placement(written) if score_of(&written, size) > 0 => has_a_placement = true,
+            Item::Placement(written) if score_of(&written, size, Rules::QUEENS) > 0 => {
+                has_a_placement = true
+            }
             Item::Text { .. } | Item::Unread(_) if is_json => {}
             _ => has_anything_else = true,
         });
@@ -120,15 +128,16 @@ pub fn infer_tiny_size(text: &str) -> Option<usize> {
 }
 
 /// Whether some squares of the boards in `text` are drawn as blocked.
-pub fn draws_blocked_squares(text: &str, size: usize) -> bool {
+pub fn draws_blocked_squares(text: &str, size: usize, rules: Rules) -> bool {
     // A single square is too little to learn symbols from.
-    size > 1 && learn::guess(text, size).notation.symbols.is_some_and(|it| it.shows_blocked())
+    size > 1
+        && learn::guess(text, size, rules).notation.symbols.is_some_and(|it| it.shows_blocked())
 }
 
 /// Whether the first placement has queens of two colors, as `queenlab list` writes them.
-pub fn shows_two_colors(text: &str, size: usize) -> bool {
+pub fn shows_two_colors(text: &str, size: usize, rules: Rules) -> bool {
     let notation = match size {
-        MIN_LEARNABLE_SIZE.. => learn::guess(text, size).notation,
+        MIN_LEARNABLE_SIZE.. => learn::guess(text, size, rules).notation,
         _ => learn::usual_notation(text),
     };
     if notation.symbols.is_some_and(|symbols| symbols.has_two_colors) {

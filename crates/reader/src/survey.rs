@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::mem::take;
 
+use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
 use super::SizedOutput;
@@ -52,6 +53,7 @@ pub(crate) struct Numbers<'a> {
 #[derive(Default)]
 pub(crate) struct Survey<'a> {
     pub size: usize,
+    pub rules: Rules,
     pub text: &'a str,
     /// The key is the skeleton of the line up to the number, and the start of the next word.
     pub numbers: HashMap<String, Numbers<'a>>,
@@ -77,9 +79,9 @@ impl<'a> Survey<'a> {
         prompt: &str,
         found: &mut dyn FnMut(&Heading, usize, RawPlacement),
     ) -> Self {
-        let SizedOutput { size, text } = output;
+        let SizedOutput { size, rules, text } = output;
         let prompt_end = if text.starts_with(prompt) { prompt.len() } else { 0 };
-        let mut survey = Self { size, text, prompt_end, ..Self::default() };
+        let mut survey = Self { size, rules, text, prompt_end, ..Self::default() };
         let mut slots: HashMap<Heading, usize> = HashMap::new();
         let mut first_heading = None;
         // The last word of a prompt may run into the first square of a board, so its words are not scanned.

@@ -113,6 +113,8 @@ impl Args {
         match self.task {
             Some(task) => vec![task],
             None if self.family.is_given() => vec![Task::First],
+            // The sizes at which SAT overtakes backtracking are known only for plain queens.
+            None if self.form.rules.is_some_and(|rules| !rules.is_plain()) => vec![Task::Count],
             None if self.is_a_quick_look() && !is_about_a_count => vec![Task::Count, Task::First],
             None => vec![Task::Count],
         }

@@ -223,8 +223,9 @@ fn instances(args: &Args, task: Task) -> Result<Vec<Instance>> {
         None if args.board.is_empty() => DEFAULT_SIZES.collect(),
         None => Vec::new(),
     };
-    let mut all: Vec<_> = sizes.into_iter().map(Instance::open).collect();
-    all.extend(args.family.boards(args.sizes.as_ref(), args.seed)?);
+    let open = |size| Instance::open(size).with_rules(args.form.rules.unwrap_or_default());
+    let mut all: Vec<_> = sizes.into_iter().map(open).collect::<Result<_>>()?;
+    all.extend(args.family.boards(args.sizes.as_ref(), args.form.rules, args.seed)?);
     all.extend(board_files::from_files(&args.board, form)?);
     if args.two_color || form.contest.is_some_and(|contest| contest.inputs.colors == 2) {
         all.into_iter().map(Instance::with_two_colors).collect()
@@ -252,6 +253,7 @@ fn study(args: &Args, comparison: &Comparison<'_>) -> String {
         ("--repeat", Some(args.rounds().to_string())),
         ("--threads", Some(args.threads.to_string())),
         ("--seed", Some(args.seed.to_string())),
+        ("--rules", args.form.rules.map(|rules| rules.to_string())),
         ("--format", args.form.format.map(|contest| contest.name.into())),
         ("--diagonals", args.form.diagonals.map(|diagonals| diagonals.to_string())),
     ]);

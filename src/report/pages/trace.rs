@@ -1,7 +1,7 @@
 //! The page that steps through one recorded search, or two side by side.
 
 use maud::{Markup, PreEscaped, html};
-use queenlab_core::board::{Line, Problem, Square};
+use queenlab_core::board::{Groups, Line, Problem, Square};
 use queenlab_core::constraints::Queen;
 use queenlab_core::contract::trace::{Arrival, Event, Position, SatStep, Step, Trace};
 use queenlab_core::contract::{Counter, Counters};
@@ -151,6 +151,7 @@ fn event_data(event: &Event, board: &mut Vec<usize>) -> Value {
         Event::DeadEnd { color, line: Line::Column(column) } => {
             json!(["dead", color, "column", column])
         }
+        Event::EmptyRegion { color, region } => json!(["dead", color, "region", region]),
         Event::Restart { depth } => json!(["restart", depth]),
         Event::Solved(worth) => json!(["solved", *worth as u8]),
         Event::Arrive(position) => position_data(position, board),
@@ -178,15 +179,26 @@ pub(crate) fn page(problem: &Problem, runs: &[Run<'_>], origin: usize) -> String
     let pairs = |squares: &[Square]| -> Vec<_> {
         squares.iter().map(|square| [square.row(), square.column()]).collect()
     };
-    // The data hold only numbers and our own fixed words, so they can be embedded unescaped: nothing in them
-    // can close the script element.
+    let (size, rules, groups) = (problem.size(), problem.rules(), Groups::new(problem));
+    let groups_at = |square| {
+        let mut numbers = Vec::new();
+        groups.for_each_at(square, |group| numbers.push(group));
+        numbers
+    };
+    let regions = problem.regions().map(|regions| {
+        json!({"names": regions.names(), "numbers": Square::all(size).map(|it| regions.number_at(it)).collect::<Vec<_>>()})
+    });
+    // The data hold only numbers, our own fixed words, and names of regions, which have no ASCII punctuation. So
+    // they can be embedded unescaped: nothing in them can close the script element.
     let data = json!({
         "size": problem.size(), "colors": problem.colors(), "origin": origin, "blocked": pairs(problem.blocked()),
+        "groups": Square::all(size).map(groups_at).collect::<Vec<_>>(), "regions": regions,
         "queens": pairs(problem.queens()), "runs": runs.iter().map(Run::data).collect::<Vec<_>>(),
     });
     let solvers = joined(runs.iter().map(|run| run.solver), " and ");
+    let rules = if rules.is_plain() { String::new() } else { format!(", with the rules {rules}") };
     frame(
-        &format!("The search of {solvers} on the {0}×{0} board", problem.size()),
+        &format!("The search of {solvers} on the {size}×{size} board{rules}"),
         &ASSETS,
         &html! {
             div.controls {
@@ -198,7 +210,8 @@ pub(crate) fn page(problem: &Problem, runs: &[Run<'_>], origin: usize) -> String
             div.runs.two[runs.len() == 2] { @for (index, run) in runs.iter().enumerate() { (panel(run, index)) } }
             p.note {
                 "Hatched squares are attacked, crossed ones ruled out by the solver, and dark ones blocked. Pre-placed queens are blue. "
-                "A frame marks the latest move, and a red one the line of a dead end. Red lines join queens that attack each other."
+                "A frame marks the latest move, and a red one the place of a dead end."
+                @if runs.iter().any(|run| run.is_local) { " Red lines join queens that attack each other." }
                 @if runs.iter().any(|run| run.trace.variables.is_some()) {
                     " For a SAT solver, the squares of the clause at hand are yellow, or red if it is false, and the tree has its decisions."
                 }

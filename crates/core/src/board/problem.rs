@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
+use super::{Family, Groups, Regions, Rules};
 use crate::error::{Error, Result};
 use crate::sys::digest::sha256_hex;
 
@@ -34,7 +36,8 @@ impl Square {
         (0..size).flat_map(move |row| (0..size).map(move |column| Self::new(row, column)))
     }
 
-    /// Whether a queen here attacks `other`. A queen does not attack its own square.
+    /// Whether a plain queen here attacks `other`. A queen does not attack its own square.
+    /// [`Problem::attacks`] goes by the rules of a problem.
     pub fn attacks(self, other: Self) -> bool {
         let rows_apart = self.row.abs_diff(other.row);
         let columns_apart = self.column.abs_diff(other.column);
@@ -59,7 +62,7 @@ impl fmt::Display for Square {
     }
 }
 
-/// A board to solve: a size, blocked squares, pre-placed queens, and one or two colors.
+/// A board to solve: a size, blocked squares, pre-placed queens, one or two colors, and rules.
 ///
 /// ```
 /// use queenlab_core::Problem;
@@ -85,12 +88,63 @@ pub struct Problem {
     // memory.
     blocked: Vec<Square>,
     queens: Vec<Square>,
+    rules: Rules,
+    /// There are regions exactly if the rules have them.
+    pub(super) regions: Option<Arc<Regions>>,
 }
 
 impl Problem {
     /// An empty board of `size` rows and columns, for one color.
     pub fn open(size: usize) -> Self {
-        Self { size, two_colors: false, blocked: Vec::new(), queens: Vec::new() }
+        let (blocked, queens) = (Vec::new(), Vec::new());
+        Self { size, two_colors: false, blocked, queens, rules: Rules::QUEENS, regions: None }
+    }
+
+    /// An empty board with `rules`, apart from any regions.
+    pub fn open_with(size: usize, rules: Rules) -> Self {
+        Self { rules: rules.without_regions(), ..Self::open(size) }
+    }
+
+    /// Replaces the rules, which are those of plain queens at first.
+    ///
+    /// # Errors
+    /// If the rules have regions and the board has none, or the other way round.
+    pub fn with_rules(self, rules: Rules) -> Result<Self> {
+        match (rules.has_regions(), &self.regions) {
+            (true, None) => {
+                Err(Error::Input(format!("the rules {rules} need a board with regions")))
+            }
+            (false, Some(_)) => Err(Error::Input(format!(
+                "the board has regions, which the rules {rules} lack; did you mean {}?",
+                rules.with_regions()
+            ))),
+            _ => Ok(Self { rules, ..self }),
+        }
+    }
+
+    /// Divides the board into regions, and adds `regions` to its rules. `names` has a letter or a number for
+    /// each square, row by row.
+    ///
+    /// ```
+    /// use queenlab_core::{Context, Problem, default_solver};
+    ///
+    /// let board = Problem::open(4).with_regions("AABBCABBCCDDCCDD".chars())?;
+    /// let puzzle = board.with_rules("linkedin".parse()?)?;
+    /// assert_eq!(default_solver().count(&puzzle, &Context::new())?, 1);
+    /// # Ok::<(), queenlab_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless there are n² names, of which n are different.
+    pub fn with_regions(self, names: impl IntoIterator<Item = impl fmt::Display>) -> Result<Self> {
+        let regions = Regions::new(self.size, names.into_iter().map(|name| name.to_string()))?;
+        Ok(Self { rules: self.rules.with_regions(), regions: Some(Arc::new(regions)), ..self })
+    }
+
+    /// The same size, colors, rules and regions, with no blocked square and no pre-placed queen.
+    pub fn without_marks(&self) -> Self {
+        let regions = self.regions.clone();
+        Self { two_colors: self.two_colors, rules: self.rules, regions, ..Self::open(self.size) }
     }
 
     /// Blocks more squares. A blocked square takes no queen, but does not stop attacks.
@@ -145,6 +199,21 @@ impl Problem {
         1 + usize::from(self.two_colors)
     }
 
+    /// The rules.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The regions, if the rules have them.
+    pub fn regions(&self) -> Option<&Regions> {
+        self.regions.as_deref()
+    }
+
+    /// Whether queens of one color on these squares of the board attack each other, by the rules.
+    pub fn attacks(&self, one: Square, other: Square) -> bool {
+        Groups::new(self).attacks(one, other)
+    }
+
     /// The blocked squares, row by row.
     pub fn blocked(&self) -> &[Square] {
         &self.blocked
@@ -160,27 +229,31 @@ impl Problem {
         self.blocked.binary_search(&square.into()).is_ok()
     }
 
-    /// Whether the board has neither blocked squares nor pre-placed queens.
+    /// Whether the board has no blocked square, no pre-placed queen and no regions.
     pub fn is_open(&self) -> bool {
-        self.blocked.is_empty() && self.queens.is_empty()
+        self.blocked.is_empty() && self.queens.is_empty() && self.regions.is_none()
     }
 
     /// Why the pre-placed queens alone rule out every solution, if they do.
     pub fn contradiction(&self, origin: usize) -> Option<String> {
-        // The key is the direction of a line and its number in that direction.
-        let mut queen_on_line = HashMap::new();
+        let groups = Groups::new(self);
+        let mut queen_in_group = HashMap::new();
         for &queen in &self.queens {
             let shown = queen.counted_from(origin);
             if self.is_blocked(queen) {
                 return Some(format!("the pre-placed queen {shown} stands on a blocked square"));
             }
-            let Square { row, column } = queen;
-            let lines = [row, column, row.wrapping_add(column), row.wrapping_sub(column)];
-            for line in lines.into_iter().enumerate() {
-                if let Some(other) = queen_on_line.insert(line, shown) {
-                    return Some(format!(
-                        "the pre-placed queens {other} and {shown} attack each other"
-                    ));
+            for &family in groups.families() {
+                let mut others = groups
+                    .within(family, queen)
+                    .filter_map(|group| queen_in_group.insert((family, group), shown));
+                if let Some(other) = others.next() {
+                    let fault = if family == Family::Regions {
+                        "are in one region"
+                    } else {
+                        "attack each other"
+                    };
+                    return Some(format!("the pre-placed queens {other} and {shown} {fault}"));
                 }
             }
         }
@@ -195,6 +268,12 @@ impl Problem {
         for squares in [&self.blocked, &self.queens] {
             numbers.push(squares.len());
             numbers.extend(squares.iter().flat_map(|square| [square.row, square.column]));
+        }
+        if !self.rules.is_plain() {
+            numbers.extend(self.rules.to_string().bytes().map(usize::from));
+        }
+        if let Some(regions) = &self.regions {
+            numbers.extend(Square::all(self.size).map(|square| regions.number_at(square)));
         }
         let bytes = numbers.into_iter().map(|number| (number as u64).to_le_bytes());
         format!("q{:.16}", sha256_hex(bytes))

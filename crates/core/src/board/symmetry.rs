@@ -16,8 +16,6 @@ pub struct Symmetry {
 impl Symmetry {
     pub(crate) const MIRROR: Self = Self { transposes: false, flips: false, mirrors: true };
     pub(crate) const TRANSPOSE: Self = Self { transposes: true, flips: false, mirrors: false };
-    pub(crate) const HALF_TURN: Self = Self { transposes: false, flips: true, mirrors: true };
-    pub(crate) const QUARTER_TURN: Self = Self { transposes: true, flips: false, mirrors: true };
 
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -28,17 +26,19 @@ impl Symmetry {
         })
     }
 
-    /// The symmetries that leave the blocked squares and the pre-placed queens of `problem` unchanged, the
-    /// identity first.
+    /// The symmetries that leave `problem` unchanged, the identity first.
     pub fn group_of(problem: &Problem) -> Vec<Self> {
         Self::all().filter(|symmetry| symmetry.preserves(problem)).collect()
     }
 
-    /// Whether this maps blocked squares to blocked squares, and queens to queens.
+    /// Whether this maps blocked squares to blocked squares, queens to queens, regions to regions, and keeps the rules.
     pub fn preserves(self, problem: &Problem) -> bool {
         let image = |square: &Square| self.apply(*square, problem.size());
         let keeps = |set: &[Square]| set.iter().all(|one| set.binary_search(&image(one)).is_ok());
-        keeps(problem.blocked()) && keeps(problem.queens())
+        keeps(problem.blocked())
+            && keeps(problem.queens())
+            && problem.rules().are_kept_by(self)
+            && problem.regions().is_none_or(|regions| regions.are_kept_by(self))
     }
 
     /// Where `square` of a board of `size` rows goes.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Problem, Solution, Square};
+use super::{Diagonals, Problem, Solution, Square};
 
 /// The first rule that a placement breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,8 +16,10 @@ pub enum Violation {
     OffBoard(Square),
     /// A queen stands on a blocked square.
     Blocked(Square),
-    /// Two queens of one color share a column or a diagonal.
+    /// Two queens of one color share a column or a diagonal, or are a leap apart.
     Attack(Square, Square),
+    /// Two queens of one color are in one region.
+    SameRegion(Square, Square),
     /// A pre-placed queen is not in the placement.
     Missing(Square),
     /// A white and a black queen stand on one square.
@@ -37,6 +39,9 @@ impl Violation {
             Self::OffBoard(queen) => format!("the queen {} is off the board", at(queen)),
             Self::Blocked(queen) => format!("the queen {} stands on a blocked square", at(queen)),
             Self::Attack(a, b) => format!("the queens {} and {} attack each other", at(a), at(b)),
+            Self::SameRegion(a, b) => {
+                format!("the queens {} and {} are in one region", at(a), at(b))
+            }
             Self::Missing(queen) => format!("the pre-placed queen {} is missing", at(queen)),
             Self::Shared(square) => format!("both colors have a queen on {}", at(square)),
         }
@@ -69,7 +74,7 @@ pub fn validate(problem: &Problem, solution: &Solution) -> Result<(), Violation>
         return Err(Violation::Colors(colors));
     }
     for columns in solution.by_color() {
-        check_no_attacks(problem.size(), columns)?;
+        check_no_attacks(problem, columns)?;
         if let Some(&square) = problem.blocked().iter().find(|s| columns[s.row()] == s.column()) {
             return Err(Violation::Blocked(square));
         }
@@ -85,8 +90,9 @@ pub fn validate(problem: &Problem, solution: &Solution) -> Result<(), Violation>
     }
 }
 
-/// Checks that `columns` puts one queen in each of `size` rows, and that no two attack.
-fn check_no_attacks(size: usize, columns: &[usize]) -> Result<(), Violation> {
+/// Checks that `columns` puts one queen in each row, and that no two attack.
+fn check_no_attacks(problem: &Problem, columns: &[usize]) -> Result<(), Violation> {
+    let (size, rules) = (problem.size(), problem.rules());
     if columns.len() != size {
         return Err(Violation::Queens(columns.len()));
     }
@@ -98,14 +104,39 @@ fn check_no_attacks(size: usize, columns: &[usize]) -> Result<(), Violation> {
     // numbered in one sequence, so that one array can mark them all.
     let lines = |row: usize| {
         let column = columns[row];
-        [column, size + row + column, 4 * size + row - column]
+        let (sum, difference) = (row + column, size + row - column);
+        if rules.diagonals() == Diagonals::Wrapped {
+            [column, size + sum % size, 3 * size + difference % size]
+        } else {
+            [column, size + sum, 3 * size + difference]
+        }
+    };
+    let lines_that_count = match rules.diagonals() {
+        Diagonals::None => 1,
+        Diagonals::Rising => 2,
+        Diagonals::Both | Diagonals::Wrapped => 3,
     };
     let mut taken = vec![false; 5 * size];
     for row in 0..size {
-        for line in lines(row) {
+        for &line in &lines(row)[..lines_that_count] {
             if std::mem::replace(&mut taken[line], true) {
                 let earlier = (0..row).find(|&earlier| lines(earlier).contains(&line));
                 return Err(Violation::Attack(queen(earlier.unwrap_or(row)), queen(row)));
+            }
+        }
+    }
+    for (down, across) in rules.leaps().flat_map(|(short, long)| [(short, long), (long, short)]) {
+        if let Some(row) =
+            (down..size).find(|&row| columns[row].abs_diff(columns[row - down]) == across)
+        {
+            return Err(Violation::Attack(queen(row - down), queen(row)));
+        }
+    }
+    if let Some(regions) = problem.regions() {
+        let mut row_in_region = vec![None; size];
+        for row in 0..size {
+            if let Some(earlier) = row_in_region[regions.number_at(queen(row))].replace(row) {
+                return Err(Violation::SameRegion(queen(earlier), queen(row)));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::plausibility;
 use super::record::{MAX_BYTES, Record, Shard};
 use crate::board::Problem;
-use crate::board::published::{published_count, require_published};
+use crate::board::published::{all_published, published_count, require_published};
 use crate::contract::Context;
 use crate::error::{Error, Result};
 use crate::sys::files;
@@ -103,12 +103,13 @@ pub fn merge(paths: &[PathBuf], expected: Option<&Problem>, context: &Context) -
 }
 
 impl Split {
-    /// The problem, if it is an open board. Any other board cannot be rebuilt, since the files hold only its
+    /// The problem, if it is an open board with well-known rules. Any other board cannot be rebuilt, since the files hold only its
     /// digest.
     fn open_board(&self) -> Option<Problem> {
         let board = Problem::open(self.size);
         let board = if self.colors == 2 { board.with_two_colors().ok()? } else { board };
-        if board.digest() == self.problem_id { Some(board) } else { None }
+        let with_rules = |(rules, _): (&str, _)| board.clone().with_rules(rules.parse().ok()?).ok();
+        all_published().filter_map(with_rules).find(|board| board.digest() == self.problem_id)
     }
 }
 

@@ -48,8 +48,8 @@ pub(super) fn check(
     let excess = total as f64 - value;
     if excess.abs() <= margin {
         Ok(format!("the total agrees with {estimate}"))
-    } else if excess > 0.0 && !problem.is_open() {
-        // This is only a note: on a board with blocked squares, most solutions may lie in branches that no
+    } else if excess > 0.0 && !(problem.is_open() && problem.rules().is_plain()) {
+        // This is only a note: on a board with blocked squares or other rules, most solutions may lie in branches that no
         // random path reaches.
         Ok(format!(
             "the total is far above {estimate}; the estimate may have missed rare paths, so count again with another solver"

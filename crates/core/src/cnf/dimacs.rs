@@ -53,7 +53,9 @@ fn write_header(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (n, colors) = (formula.constraints.size(), formula.constraints.colors());
-    writeln!(out, "c N-Queens: n = {n}, colors = {colors}, encoding = {}", formula.encoding)?;
+    let (rules, encoding) = (formula.constraints.groups().rules(), &formula.encoding);
+    let rules = if rules.is_plain() { String::new() } else { format!(", rules = {rules}") };
+    writeln!(out, "c N-Queens: n = {n}, colors = {colors}{rules}, encoding = {encoding}")?;
     if formula.is_direct() {
         let color_names: &[&str] = if colors == 1 { &[""] } else { &[" white", " black"] };
         writeln!(

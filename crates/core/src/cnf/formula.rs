@@ -9,7 +9,7 @@ use super::breaking::QueenLiterals;
 use super::legend::{at_most, bits_of, bits_per_row};
 use super::{AtMostOne, Clauses, Encoding, FormulaSize, Legend, Literal, Scheme, UserFormula};
 use crate::board::symmetry::Symmetry;
-use crate::board::{Candidates, Problem, Solution};
+use crate::board::{Candidates, Family, Problem, Solution};
 use crate::constraints::{Constraints, Queen, Scope};
 use crate::contract::Context;
 use crate::error::Result;
@@ -26,8 +26,8 @@ pub struct Formula {
     indirect: Option<Indirect>,
     /// The symmetries of the problem, if the formula breaks them.
     symmetries: Vec<Symmetry>,
-    /// Whether the formula has the at-least-one clauses, which say that each row and each column needs a
-    /// queen.
+    /// Whether the formula has the at-least-one clauses, which say that each row, column and region needs
+    /// a queen.
     needs_queens: bool,
 }
 
@@ -218,7 +218,9 @@ impl Formula {
                 }
             }
         }
-        for constraint in self.constraints.all().iter().filter(|it| it.scope != Scope::Row) {
+        for constraint in
+            self.constraints.all().iter().filter(|it| it.scope != Scope::Group(Family::Rows))
+        {
             context.check()?;
             for (index, &one) in constraint.variables.iter().enumerate() {
                 for &other in &constraint.variables[..index] {

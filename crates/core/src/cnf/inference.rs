@@ -45,8 +45,8 @@ impl Inference {
             };
             let [row, column] =
                 Line::through(queen.square).map(|line| closed(&mut line.squares(queens.size)));
-            let attacked =
-                closed(&mut Square::all(queens.size).filter(|&it| it.attacks(queen.square)));
+            let is_attacked = |&it: &Square| formula.constraints.groups().attacks(it, queen.square);
+            let attacked = closed(&mut Square::all(queens.size).filter(is_attacked));
             inference.closes_attacked_squares &= follows(&mut propagator, &[placed], &attacked);
             inference.fills_rows &= follows(&mut propagator, &row, &[placed]);
             inference.fills_columns &= follows(&mut propagator, &column, &[placed]);

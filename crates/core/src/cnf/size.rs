@@ -5,7 +5,6 @@ use std::ops::Add;
 use super::legend::bits_per_row;
 use super::{Breaking, Encoding, Scheme};
 use crate::board::{Candidates, Problem};
-use crate::constraints::{Constraints, lines_through};
 use crate::contract::{Task, require_size};
 use crate::error::{Error, Result};
 use crate::sys::machine::{fits_in_memory, require_memory};
@@ -21,7 +20,7 @@ const BYTES_PER_VARIABLE: f64 = 450.0;
 const BYTES_PER_LONG_CLAUSE: f64 = 48.0;
 const BYTES_PER_LITERAL: f64 = 4.0;
 
-/// Up to this size every formula takes under 10 MB.
+/// Up to this size every formula for plain queens takes under 10 MB.
 const SMALL: usize = 32;
 
 /// Refuses `problem` if it is too large for the solver `name` to encode. If only its formula would not fit in
@@ -36,10 +35,10 @@ pub fn require_encodable(
     if let Some(user) = encoding.user() {
         return user.supports(problem);
     }
-    if problem.size() <= SMALL {
+    if problem.size() <= SMALL && problem.rules().is_plain() {
         return Ok(());
     }
-    let lengths = line_lengths(problem);
+    let lengths = group_lengths(problem);
     let estimate = |encoding: &Encoding| Estimate::new(&lengths, problem, encoding);
     let wanted = estimate(encoding);
     let what = || {
@@ -58,11 +57,12 @@ pub fn require_encodable(
     Err(Error::Limit(format!("{refusal}; {advice}")))
 }
 
-/// The number of free squares on each row, column and diagonal.
-fn line_lengths(problem: &Problem) -> Vec<usize> {
-    let mut lengths = vec![0; Constraints::line_count(problem.size())];
-    for square in Candidates::from_problem(problem).squares() {
-        lines_through(square, problem.size()).into_iter().for_each(|line| lengths[line] += 1);
+/// The number of free squares in each group, starting with the rows.
+fn group_lengths(problem: &Problem) -> Vec<usize> {
+    let board = Candidates::from_problem(problem);
+    let mut lengths = vec![0; board.groups().count()];
+    for square in board.squares() {
+        board.groups().for_each_at(square, |group| lengths[group] += 1);
     }
     lengths
 }
@@ -76,15 +76,16 @@ struct Estimate {
 }
 
 impl Estimate {
-    fn new(line_lengths: &[usize], problem: &Problem, encoding: &Encoding) -> Self {
+    fn new(group_lengths: &[usize], problem: &Problem, encoding: &Encoding) -> Self {
         let size = problem.size();
         let (n, colors) = (size as f64, problem.colors() as f64);
-        let squares = line_lengths[..size].iter().sum::<usize>() as f64;
+        let squares = group_lengths[..size].iter().sum::<usize>() as f64;
         let mut long_bytes = 0.0;
         let (variables, clauses) = if let Scheme::Direct(at_most_one) = encoding.scheme {
-            let costs = line_lengths.iter().map(|&length| at_most_one.cost(length));
+            let costs = group_lengths.iter().map(|&length| at_most_one.cost(length));
+            let at_least_one = if problem.regions().is_some() { 3.0 * n } else { 2.0 * n };
             let cost = costs.reduce(Add::add).unwrap_or_default();
-            (squares + cost.variables as f64, 2.0 * n + cost.clauses as f64)
+            (squares + cost.variables as f64, at_least_one + cost.clauses as f64)
         } else {
             let bits = bits_per_row(size) as f64;
             // For each row: its variables, the clauses that make them a column, and the literals of a queen.
@@ -92,9 +93,10 @@ impl Estimate {
                 Scheme::Log => (bits, bits.exp2() - n, bits),
                 _ => (n - 1.0, n - 2.0, 2.0),
             };
-            let pairs =
-                line_lengths[size..].iter().map(|&it| it * it.saturating_sub(1) / 2).sum::<usize>()
-                    as f64;
+            let pairs = group_lengths[size..]
+                .iter()
+                .map(|&it| it * it.saturating_sub(1) / 2)
+                .sum::<usize>() as f64;
             long_bytes += pairs * (BYTES_PER_LONG_CLAUSE + 2.0 * literals * BYTES_PER_LITERAL);
             (n * variables, n * clauses + (n * n - squares) + pairs)
         };
@@ -125,12 +127,14 @@ mod tests {
         for problem in [
             Problem::open(100),
             blocked.clone().with_two_colors().unwrap(),
+            blocked.clone().with_rules("toroidal+leap:1:2".parse().unwrap()).unwrap(),
+            blocked.clone().with_regions((0..37 * 37).map(|square| square / 2 % 37)).unwrap(),
             blocked.with_queens([(3, 4)]).unwrap(),
         ] {
             for encoding in Encoding::all() {
                 let formula = Formula::new(&problem, &encoding, None, &Context::new()).unwrap();
                 let real = formula.emit(&Context::new(), &mut |_| {}).unwrap();
-                let estimate = Estimate::new(&line_lengths(&problem), &problem, &encoding);
+                let estimate = Estimate::new(&group_lengths(&problem), &problem, &encoding);
                 assert_eq!(estimate.variables as u64, real.variables, "{encoding}");
                 assert_eq!(estimate.clauses as u64, real.clauses, "{encoding}");
             }

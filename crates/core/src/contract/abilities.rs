@@ -21,6 +21,7 @@ use crate::cnf::Encoding;
 pub struct Abilities<'a> {
     tasks: &'static [Task],
     complete: bool,
+    takes_any_rules: bool,
     compared_by_default: bool,
     has_costly_statistics: bool,
     traceable: Option<&'a dyn Traceable>,
@@ -32,11 +33,12 @@ pub struct Abilities<'a> {
 }
 
 impl<'a> Abilities<'a> {
-    /// A complete solver for all tasks, which `compare` takes without being asked.
+    /// A complete solver for all tasks on plain queens, which `compare` takes without being asked.
     pub fn new() -> Self {
         Self {
             tasks: &Task::ALL,
             complete: true,
+            takes_any_rules: false,
             compared_by_default: true,
             has_costly_statistics: false,
             traceable: None,
@@ -56,6 +58,11 @@ impl<'a> Abilities<'a> {
     /// The solver may give up with [`Error::Limit`](crate::Error::Limit), and cannot prove that there is no solution.
     pub fn incomplete(self) -> Self {
         Self { complete: false, ..self }
+    }
+
+    /// The solver goes by [`Problem::rules`](crate::Problem::rules). Without this, it only gets plain queens.
+    pub fn with_any_rules(self) -> Self {
+        Self { takes_any_rules: true, ..self }
     }
 
     /// `compare` leaves the solver out unless it is named.
@@ -107,6 +114,11 @@ impl<'a> Abilities<'a> {
     /// Whether the solver, given time, always ends with an answer.
     pub fn is_complete(&self) -> bool {
         self.complete
+    }
+
+    /// Whether the solver called [`with_any_rules`](Self::with_any_rules).
+    pub fn takes_any_rules(&self) -> bool {
+        self.takes_any_rules
     }
 
     /// Whether `compare` runs the solver when none is named.

@@ -19,6 +19,6 @@ pub(crate) use node_counter::NodeCounter;
 pub use optional::{Certified, Certifier, ClassCounter, Encoder, External};
 pub use refusals::{LARGEST_COUNTED, cannot_do, require_size};
 pub(crate) use refusals::{require_max_size, require_solver_memory};
-pub use solver::{Solver, Visitor, list, require_able, require_task};
+pub use solver::{Solver, Visitor, list, require_able, require_rules, require_task};
 pub(crate) use solver::{continue_if, first_of};
 pub use task::Task;

@@ -7,6 +7,8 @@ use crate::sys::machine::require_memory;
 
 /// The largest open board that anyone has counted. It took a year on special hardware.
 pub const LARGEST_COUNTED: usize = 27;
+/// The largest board with other rules, for which the solvers keep a list of the squares in each group.
+const LARGEST_WITH_OTHER_RULES: usize = 1000;
 
 /// The error for a task that the solver `name` does not do.
 pub fn cannot_do(name: &str, task: Task) -> Error {
@@ -38,6 +40,10 @@ pub(crate) fn require_max_size(name: &str, problem: &Problem, max_size: usize) -
 pub fn require_size(name: &str, problem: &Problem, task: Task, max_size: usize) -> Result<()> {
     require_max_size(name, problem, max_size)?;
     let size = problem.size();
+    if !problem.rules().is_plain() {
+        let name = format!("{name} with the rules {}", problem.rules());
+        return require_max_size(&name, problem, LARGEST_WITH_OTHER_RULES);
+    }
     if task == Task::Count && problem.is_open() && size > LARGEST_COUNTED {
         return Err(Error::Limit(format!(
             "n = {size} is beyond {name}: no open board above n = {LARGEST_COUNTED} has ever been counted"

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Abilities, Context, Task, cannot_do};
 use crate::board::{Problem, Solution};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Receives solutions one by one, and can end the search early with [`ControlFlow::Break`].
 pub type Visitor<'a> = dyn FnMut(&Solution) -> ControlFlow<()> + 'a;
@@ -25,7 +25,7 @@ pub trait Solver: Send + Sync {
         ""
     }
 
-    /// What the solver can do. By default it is complete, and does every task.
+    /// What the solver can do. By default it is complete, and does every task for plain queens.
     fn abilities(&self) -> Abilities<'_> {
         Abilities::new()
     }
@@ -54,8 +54,8 @@ pub trait Solver: Send + Sync {
     /// [`Unsupported`](crate::Error::Unsupported) for a task or a kind of board that the solver does
     /// not do, and [`Limit`](crate::Error::Limit) for a problem that is too large.
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
-        let _ = problem;
-        require_task(self, task)
+        require_task(self, task)?;
+        require_rules(self, problem)
     }
 
     /// Passes each solution to `visit` exactly once, until there are no more or `visit` breaks.
@@ -77,7 +77,7 @@ pub trait Solver: Send + Sync {
     /// # Errors
     /// If the task is not supported, or the search is stopped through `context`.
     fn count(&self, problem: &Problem, context: &Context) -> Result<u128> {
-        self.supports(problem, Task::Count)?;
+        require_able(self, problem, Task::Count)?;
         let mut count = 0;
         self.enumerate(problem, context, &mut |_| {
             count += 1;
@@ -91,7 +91,7 @@ pub trait Solver: Send + Sync {
     /// # Errors
     /// If the task is not supported, or the search is stopped through `context`.
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
-        self.supports(problem, Task::First)?;
+        require_able(self, problem, Task::First)?;
         first_of(|visit| self.enumerate(problem, context, visit))
     }
 }
@@ -121,6 +121,7 @@ pub fn list(
     limit: usize,
     context: &Context,
 ) -> Result<Vec<Solution>> {
+    require_rules(solver, problem)?;
     let mut solutions = Vec::new();
     solver.enumerate(problem, context, &mut |solution| {
         solutions.push(solution.clone());
@@ -129,10 +130,23 @@ pub fn list(
     Ok(solutions)
 }
 
-/// Refuses a task that `solver` does not declare in its abilities, and a problem that its `supports` rejects.
-pub fn require_able(solver: &dyn Solver, problem: &Problem, task: Task) -> Result<()> {
+/// Refuses a task or rules that `solver` does not declare in its abilities, and a problem that its `supports`
+/// rejects.
+pub fn require_able(solver: &(impl Solver + ?Sized), problem: &Problem, task: Task) -> Result<()> {
     require_task(solver, task)?;
+    require_rules(solver, problem)?;
     solver.supports(problem, task)
+}
+
+/// Refuses other rules than those of plain queens, unless `solver` declares that it takes them.
+pub fn require_rules(solver: &(impl Solver + ?Sized), problem: &Problem) -> Result<()> {
+    if problem.rules().is_plain() || solver.abilities().takes_any_rules() {
+        return Ok(());
+    }
+    let (name, rules) = (solver.name(), problem.rules());
+    Err(Error::Unsupported(format!(
+        "{name} is for plain queens, and does not know the rules {rules}"
+    )))
 }
 
 /// Refuses a task that `solver` does not declare.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Context, continue_if};
-use crate::board::{Line, Problem, Square};
+use crate::board::{Groups, Line, Problem, Square};
 use crate::cnf::Literal;
 use crate::constraints::Queen;
 use crate::error::Result;
@@ -90,6 +90,13 @@ pub enum Event {
         /// The row or column.
         line: Line,
     },
+    /// A region has no square left for a queen.
+    EmptyRegion {
+        /// The color of the queen that has no square.
+        color: usize,
+        /// The number of the region.
+        region: usize,
+    },
     /// The search restarts, and takes back its choices.
     Restart {
         /// The number of queens that stay on the board.
@@ -149,6 +156,8 @@ pub struct Trace {
     pub variables: Option<Vec<Queen>>,
     /// Whether the search should end at its first solution, instead of finding all.
     pub stops_at_first: bool,
+    /// The groups of the problem, or `None` for those of plain queens.
+    groups: Option<Groups>,
 }
 
 impl Trace {
@@ -166,7 +175,13 @@ impl Trace {
             starts: 0,
             variables: None,
             stops_at_first,
+            groups: None,
         }
+    }
+
+    /// Like [`new`](Self::new), for a `problem` that may have other rules.
+    pub fn for_problem(problem: &Problem, stops_at_first: bool) -> Self {
+        Self { groups: Some(Groups::new(problem)), ..Self::new(stops_at_first) }
     }
 
     /// Adds an event that belongs to the last step.
@@ -216,7 +231,10 @@ impl Trace {
     /// Records that the last placement rules out `queen`. No event is needed if the last queen simply attacks
     /// that square.
     pub fn infer(&mut self, queen: Step) {
-        let attacks = |last: &Step| last.color == queen.color && last.square.attacks(queen.square);
+        let attacks = |last: &Step| {
+            let by_the_rules = self.groups.as_ref().map(|it| it.attacks(last.square, queen.square));
+            last.color == queen.color && by_the_rules.unwrap_or(last.square.attacks(queen.square))
+        };
         if !self.path.last().is_some_and(attacks) {
             self.note(Event::Inferred(queen));
         }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::text::Text;
-use super::{csplib, grid, layouts};
-use crate::board::{Problem, Square};
+use super::{csplib, grid, layouts, regions, settings};
+use crate::board::{Problem, Rules, Square};
 use crate::error::{Error, Result};
-use crate::sys::wording::{excerpt, joined};
+use crate::sys::wording::joined;
 
 /// A grid cannot show the number of colors, so this line stands above the grid of a two-color problem.
 const TWO_COLORS: &str = "colors = 2";
@@ -16,67 +16,65 @@ const TWO_COLORS: &str = "colors = 2";
 /// queens, in which the free squares take no room.
 const LARGEST_GRID: usize = 200;
 
-/// Reads the board in `text`. For a CSPLib file of excluded diagonals, `diagonals` says how many of them to
-/// use, from the start of its list.
-pub fn read_board(text: &Text, diagonals: Option<usize>) -> Result<Problem> {
-    let is_csplib = csplib::recognizes(text);
-    let has_two_colors = read_settings(text, is_csplib)?;
-    let board = if is_csplib {
-        csplib::read(text, diagonals)?
-    } else if diagonals.is_some() {
-        return Err(csplib::no_diagonals_error(text));
+/// What the user says about a board file, besides its content.
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// For a CSPLib file of excluded diagonals, how many of them to use, from the start of its list.
+    pub diagonals: Option<usize>,
+    /// The rules, in place of those that the file may state.
+    pub rules: Option<Rules>,
+}
+
+/// Reads the board in `text`.
+pub fn read_board(text: &Text, options: Options) -> Result<Problem> {
+    let settings = settings::read(text, csplib::recognizes(text))?;
+    let rules = options.rules.or(settings.rules).unwrap_or_default();
+    let has_regions = rules.has_regions() || settings.rules.is_some_and(|it| it.has_regions());
+    let board = if has_regions {
+        read_with_regions(text, options)?
     } else {
-        layouts::read(text)?
+        read_marks(text, options).map_err(|cause| {
+            // Which rules such a board has cannot be guessed, and they decide its solutions.
+            if regions::read(text).is_ok_and(|(board, _)| board.size() > 2) {
+                Error::Input(format!(
+                    "{cause}; if it shows regions, add --rules linkedin or --rules regions+queens"
+                ))
+            } else {
+                cause
+            }
+        })?
     };
-    if has_two_colors {
-        board.with_two_colors().map_err(|cause| text.error(cause))
+    let board =
+        if settings.has_two_colors == Some(true) { board.with_two_colors() } else { Ok(board) };
+    board.and_then(|board| board.with_rules(rules)).map_err(|cause| text.error(cause))
+}
+
+/// Reads a board of free squares, blocked squares and queens.
+fn read_marks(text: &Text, options: Options) -> Result<Problem> {
+    if csplib::recognizes(text) {
+        csplib::read(text, options.diagonals)
+    } else if options.diagonals.is_some() {
+        Err(csplib::no_diagonals_error(text))
     } else {
-        Ok(board)
+        layouts::read(text)
     }
 }
 
-/// Reads the lines of the form `word = value`, and returns whether they ask for two colors. One that is not
-/// understood is an error: if it were taken for a title, another problem would be solved than was meant.
-fn read_settings(text: &Text, is_csplib: bool) -> Result<bool> {
-    let mut has_two_colors = None;
-    // CSPLib's statements have their own reader.
-    for line in text.lines().take_while(|line| !(is_csplib && csplib::starts_statement(line))) {
-        let Some((name, value)) = setting_in(line) else { continue };
-        match name.to_lowercase().as_str() {
-            "n" | "size" => {}
-            "colors" | "colours" if value == "1" || value == "2" => {
-                if has_two_colors.replace(value == "2") == Some(value != "2") {
-                    return Err(text.error_at(name, "an earlier line has another number of colors"));
-                }
-            }
-            "colors" | "colours" => {
-                let message = format!("expected 1 or 2 colors, found {}", excerpt(value));
-                return Err(text.error_at(value, message));
-            }
-            _ => {
-                let name_text = excerpt(name);
-                let message =
-                    format!("unknown setting {name_text}; a board file may set only n and colors");
-                return Err(text.error_at(name, message));
-            }
-        }
+/// Reads the regions, and then the second board that may follow them with its blocked squares and queens.
+fn read_with_regions(text: &Text, options: Options) -> Result<Problem> {
+    let (board, rest) = regions::read(text)?;
+    let rest = text.starting_at(rest);
+    if grid::board_lines(&rest).next().is_none() && options.diagonals.is_none() {
+        return Ok(board);
     }
-    Ok(has_two_colors == Some(true))
-}
-
-/// The word and the value, if `line` has nothing else but `=` and a spreadsheet's delimiters. A value with a
-/// bracket or a slash is a pasted array or a chess position.
-fn setting_in(line: &str) -> Option<(&str, &str)> {
-    fn only_word(side: &str) -> Option<&str> {
-        let mut words = grid::words(side);
-        let first = words.next();
-        if words.next().is_none() { first } else { None }
+    let marks = read_marks(&rest, options)?;
+    if marks.size() != board.size() {
+        let (size, other) = (board.size(), marks.size());
+        return Err(text.error(format!(
+            "the regions are {size}x{size}, but the board after them is {other}x{other}"
+        )));
     }
-    let (left, right) = line.split_once('=')?;
-    let (name, value) = (only_word(left)?, only_word(right)?);
-    let is_a_name = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    (is_a_name && !value.contains(['[', '(', '{', '/', '='])).then_some((name, value))
+    board.with_blocked(marks.blocked().to_vec())?.with_queens(marks.queens().to_vec())
 }
 
 impl Problem {
@@ -85,7 +83,7 @@ impl Problem {
     /// # Errors
     /// [`Error::Input`] with the line and column of the fault.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        read_board(&Text::read(path.as_ref())?, None)
+        read_board(&Text::read(path.as_ref())?, Options::default())
     }
 }
 
@@ -93,7 +91,7 @@ impl FromStr for Problem {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read_board(&Text::from_bytes("board", text.as_bytes()), None)
+        read_board(&Text::from_bytes("board", text.as_bytes()), Options::default())
     }
 }
 
@@ -102,6 +100,16 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.colors() == 2 {
             writeln!(f, "{TWO_COLORS}")?;
+        }
+        if !self.rules().is_plain() {
+            writeln!(f, "rules = {}", self.rules())?;
+        }
+        if let Some(regions) = self.regions() {
+            f.write_str(&regions::write_rows(regions))?;
+            if self.blocked().is_empty() && self.queens().is_empty() {
+                return Ok(());
+            }
+            writeln!(f)?;
         }
         let has_hidden_block = self.queens().iter().any(|&queen| self.is_blocked(queen));
         if has_hidden_block || !(1..=LARGEST_GRID).contains(&self.size()) {

@@ -30,7 +30,7 @@ pub(super) const CHARACTERS: Alphabet = Alphabet {
 };
 
 /// What may stand between cells: spaces, or a spreadsheet's delimiters and quotes.
-fn is_separator(character: char) -> bool {
+pub(super) fn is_separator(character: char) -> bool {
     matches!(character, ' ' | '\t' | ',' | ';' | '"' | '\'')
 }
 

@@ -6,5 +6,7 @@ mod csplib;
 pub mod grid;
 mod layouts;
 pub mod records;
+pub mod regions;
+mod settings;
 pub mod style;
 pub mod text;

@@ -72,6 +72,16 @@ impl Text {
         Self { name: name.into(), content, is_encoding_guessed: false }
     }
 
+    /// The text from `place` on, which must be a slice of it. The lines keep their numbers.
+    pub fn starting_at(&self, place: &str) -> Self {
+        let (before, rest) = self.content.split_at(offset_in(&self.content, place));
+        Self {
+            content: "\n".repeat(before.matches('\n').count()) + rest,
+            name: self.name.clone(),
+            ..*self
+        }
+    }
+
     pub fn content(&self) -> &str {
         &self.content
     }

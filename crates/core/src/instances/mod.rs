@@ -4,7 +4,7 @@ pub mod families;
 
 use std::path::PathBuf;
 
-use crate::board::Problem;
+use crate::board::{Problem, Rules};
 use crate::error::{Error, Result};
 use crate::sys::wording::printable;
 
@@ -46,6 +46,10 @@ impl Instance {
             origin: None,
             file: None,
         }
+    }
+
+    pub fn with_rules(self, rules: Rules) -> Result<Self> {
+        Ok(Self { problem: self.problem.with_rules(rules)?, ..self })
     }
 
     pub fn with_two_colors(self) -> Result<Self> {

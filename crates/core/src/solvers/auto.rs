@@ -2,8 +2,9 @@
 
 use super::join::Join;
 use super::local::min_conflicts::MinConflicts;
+use super::lookahead::{Lookahead, without_shifts};
 use super::parity::Parity;
-use super::propagate::Propagate;
+use super::propagate::{Propagate, TreeSize};
 use super::sat::{Method, Sat};
 use super::textbook::{Array, Backtracker, Bitmask};
 use super::{estimate, turns};
@@ -27,6 +28,8 @@ const PROPAGATE_NODE: f64 = 70.0;
 /// A count that is expected to take more search nodes than this, which is years of work, is refused unless
 /// `join` or `parity` can take the board.
 const MAX_COUNTED_NODES: f64 = 1e15;
+/// A count with other rules is estimated only above this size, since estimating would take longer than some.
+const LARGEST_NEVER_REFUSED: usize = 17;
 /// The number of squares that may be looked at to estimate the size of `propagate`'s search tree.
 const ESTIMATE_EFFORT: usize = 1 << 20;
 /// The most random paths per open row that are sampled to estimate `propagate`'s search tree.
@@ -78,6 +81,9 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     if size * problem.colors() <= TINY {
         return Ok(&BITMASK);
     }
+    if !problem.rules().is_plain() {
+        return best_counter_for_other_rules(problem, context);
+    }
     if problem.is_open() {
         let fastest: &dyn Solver =
             if problem.colors() == 1 && size > LARGEST_FOR_JOIN { &Parity } else { &Join };
@@ -92,15 +98,9 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     let join = Join.supports(problem, Task::Count);
     let parity = Parity.supports(problem, Task::Count);
 
-    Propagate.supports(problem, Task::Count)?;
-    // Following one random path takes time in proportion to the square of the number of open rows.
-    let open_rows = size.saturating_sub(problem.queens().len()).max(1);
-    let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
-    let tree = Propagate::estimate(problem, paths, context)?;
+    let tree = estimate_tree(problem, context)?;
     if tree.nodes > MAX_COUNTED_NODES && join.is_err() && parity.is_err() {
-        return Err(Error::Limit(format!(
-            "counting this {size}x{size} board would take years; name a solver to try all the same"
-        )));
+        return Err(would_take_years(size));
     }
 
     let mut candidates = Vec::new();
@@ -130,20 +130,54 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
     Ok(best.map_or(&Propagate, |candidate| candidate.solver))
 }
 
+fn best_counter_for_other_rules(
+    problem: &Problem,
+    context: &Context,
+) -> Result<&'static dyn Solver> {
+    let size = problem.size();
+    // Random paths lack what `propagate` learns from dead ends, so they overestimate a puzzle with regions by
+    // far. Only its solutions show that a count cannot end.
+    if size > LARGEST_NEVER_REFUSED {
+        let tree = estimate_tree(problem, context)?;
+        let work = if problem.regions().is_some() { tree.solutions } else { tree.nodes };
+        if work > MAX_COUNTED_NODES {
+            return Err(would_take_years(size));
+        }
+    }
+    // Only `propagate` sees that a region has no square left.
+    let suits_lookahead =
+        problem.regions().is_none() && Lookahead.supports(problem, Task::Count).is_ok();
+    Ok(if suits_lookahead { &Lookahead } else { &Propagate })
+}
+
+fn estimate_tree(problem: &Problem, context: &Context) -> Result<TreeSize> {
+    Propagate.supports(problem, Task::Count)?;
+    // Following one random path takes time in proportion to the square of the number of open rows.
+    let open_rows = problem.size().saturating_sub(problem.queens().len()).max(1);
+    let paths = (ESTIMATE_EFFORT / open_rows.pow(2)).clamp(1, PROPAGATE_PATHS_PER_ROW * open_rows);
+    Propagate::estimate(problem, paths, context)
+}
+
+fn would_take_years(size: usize) -> Error {
+    Error::Limit(format!(
+        "counting this {size}x{size} board would take years; name a solver to try all the same"
+    ))
+}
+
 impl Solver for Auto {
     fn name(&self) -> &str {
         "the default solver"
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().certified_by(self).resumed_by(self)
+        Abilities::new().with_any_rules().certified_by(self).resumed_by(self)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         match task {
             Task::Count => best_counter(problem, &Context::new()).map(drop),
-            Task::First => MinConflicts.supports(problem, task),
-            Task::List => Propagate.supports(problem, task),
+            Task::First if problem.rules().is_plain() => MinConflicts.supports(problem, task),
+            Task::First | Task::List => Propagate.supports(problem, task),
         }
     }
 
@@ -161,6 +195,7 @@ impl Solver for Auto {
         let size = problem.size();
         let dense = size <= LARGEST_LISTED_BY_ROWS
             && problem.queens().is_empty()
+            && problem.regions().is_none()
             && problem.blocked().len() * SQUARES_PER_BLOCKED <= size * size;
         if dense || size * problem.colors() <= TINY {
             BITMASK.enumerate(problem, context, visit)
@@ -172,6 +207,9 @@ impl Solver for Auto {
     fn first(&self, problem: &Problem, context: &Context) -> Result<Option<Solution>> {
         if problem.size() <= TINY && context.seed().is_none() {
             return BITMASK.first(problem, context);
+        }
+        if !problem.rules().is_plain() {
+            return Propagate.first(&without_shifts(problem)?.0, context);
         }
         if problem.contradiction(0).is_some() || has_blocked_line(problem) {
             return Ok(None);
@@ -195,7 +233,11 @@ impl Resumable for Auto {
         ledger: &dyn Ledger,
         context: &Context,
     ) -> Result<u128> {
-        if problem.colors() == 2 || ledger.begun_as().is_some_and(|scheme| Join.knows(scheme)) {
+        if !problem.rules().is_plain() {
+            Lookahead.count_jobs(problem, ledger, context)
+        } else if problem.colors() == 2
+            || ledger.begun_as().is_some_and(|scheme| Join.knows(scheme))
+        {
             Join.count_jobs(problem, ledger, context)
         } else {
             Parity.count_jobs(problem, ledger, context)
@@ -204,13 +246,14 @@ impl Resumable for Auto {
 
     fn bytes(&self, problem: &Problem, threads: usize) -> f64 {
         match problem.colors() {
+            _ if !problem.rules().is_plain() => Lookahead.bytes(problem, threads),
             1 => Parity.bytes(problem, threads),
             _ => Join.bytes(problem, threads),
         }
     }
 
     fn knows(&self, scheme: &str) -> bool {
-        Join.knows(scheme) || Parity.knows(scheme)
+        Join.knows(scheme) || Parity.knows(scheme) || Lookahead.knows(scheme)
     }
 }
 

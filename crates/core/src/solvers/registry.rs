@@ -8,6 +8,7 @@ use super::csp::Csp;
 use super::join::Join;
 use super::local;
 use super::local::min_conflicts::MinConflicts;
+use super::lookahead::Lookahead;
 use super::parity::Parity;
 use super::propagate::Propagate;
 use super::sat::{Method, Sat};
@@ -46,6 +47,7 @@ impl Registry {
         solvers.extend(local::textbook_searches());
         solvers.push(boxed(Backtracker(Dlx)));
         solvers.push(boxed(Scaling));
+        solvers.push(boxed(Lookahead));
         // A new built-in solver goes here.
 
         Self { built_in: solvers.len(), solvers, tuned: FrozenMap::new() }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::board::symmetry::{Symmetry, class_size_if_first};
-use crate::board::{Candidates, Problem, Square, validate};
+use crate::board::{Candidates, Groups, Problem, Square, validate};
 use crate::contract::{Context, NodeCounter, Solver, Task, Visitor, require_able, require_size};
 use crate::error::{Error, Result};
 use crate::sys::bits::ones;
@@ -20,8 +20,7 @@ pub fn require_supported(problem: &Problem, task: Task) -> Result<()> {
         return Err(Error::Input(message.into()));
     }
     if Symmetry::group_of(problem).len() < 8 {
-        let message =
-            "--unique needs a board that looks the same under every rotation and reflection";
+        let message = "--unique needs a board and rules that look the same under every rotation and reflection";
         return Err(Error::Input(message.into()));
     }
     if task == Task::Count { require_size("--unique", problem, task, MAX_COUNTED) } else { Ok(()) }
@@ -59,10 +58,10 @@ pub fn classes(all: u128, problem: &Problem, context: &Context) -> Result<u128> 
     if problem.size() < 2 || all == 0 {
         return Ok(all);
     }
-    // No reflection leaves a solution unchanged: a queen off its axis would attack its own mirror image.
-    let fixed = all
-        + fixed_by(Symmetry::HALF_TURN, problem, context)?
-        + 2 * fixed_by(Symmetry::QUARTER_TURN, problem, context)?;
+    let mut fixed = all;
+    for symmetry in Symmetry::all().skip(1) {
+        fixed += fixed_by(symmetry, problem, context)?;
+    }
     if !fixed.is_multiple_of(8) {
         return Err(Error::Check(format!(
             "the count of {all} solutions is wrong: they cannot be divided into classes"
@@ -91,17 +90,20 @@ pub fn enumerate(
     })
 }
 
-/// The number of solutions that the rotation `turn` leaves as they are.
+/// The number of solutions that the symmetry `turn` leaves as they are.
 fn fixed_by(turn: Symmetry, problem: &Problem, context: &Context) -> Result<u128> {
-    let mut search = Orbits { turn, nodes: NodeCounter::start(context)?, found: 0 };
-    let _ = search.fill(&Candidates::from_problem(problem).row_masks(), 0);
+    let board = Candidates::from_problem(problem);
+    let mut search =
+        Orbits { turn, groups: board.groups(), nodes: NodeCounter::start(context)?, found: 0 };
+    let _ = search.fill(&board.row_masks(), 0);
     search.nodes.finish()?;
     Ok(search.found)
 }
 
-/// Backtracking that places each queen together with its images under the rotation `turn`.
+/// Backtracking that places each queen together with its images under the symmetry `turn`.
 struct Orbits<'a> {
     turn: Symmetry,
+    groups: &'a Groups,
     nodes: NodeCounter<'a>,
     found: u128,
 }
@@ -124,14 +126,11 @@ impl Orbits<'_> {
             let mut queen = first;
             rest[..size].copy_from_slice(open);
             loop {
-                let bit = 1u64 << queen.column();
-                if rest[queen.row()] & bit == 0 {
+                if rest[queen.row()] >> queen.column() & 1 == 0 {
                     continue 'squares;
                 }
-                for (other, open) in rest[..size].iter_mut().enumerate() {
-                    let distance = other.abs_diff(queen.row());
-                    *open &=
-                        if distance == 0 { 0 } else { !(bit | bit << distance | bit >> distance) };
+                for (open, closed) in rest.iter_mut().zip(self.groups.closed_by(queen)) {
+                    *open &= !closed;
                 }
                 filled |= 1 << queen.row();
                 queen = self.turn.apply(queen, size);
@@ -154,7 +153,9 @@ mod tests {
         // OEIS A032522 and A033148, from n = 1.
         let half = [1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000];
         let quarter = [1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64];
-        for (turn, published) in [(Symmetry::HALF_TURN, half), (Symmetry::QUARTER_TURN, quarter)] {
+        let half_turn = Symmetry { transposes: false, flips: true, mirrors: true };
+        let quarter_turn = Symmetry { transposes: true, flips: false, mirrors: true };
+        for (turn, published) in [(half_turn, half), (quarter_turn, quarter)] {
             let found = |size| fixed_by(turn, &Problem::open(size), &Context::new()).unwrap();
             assert_eq!((1..=16).map(found).collect::<Vec<_>>(), published);
         }

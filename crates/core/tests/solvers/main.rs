@@ -6,6 +6,7 @@ mod counters;
 mod properties;
 mod published;
 mod reference;
+mod rules;
 mod scaling;
 mod selection;
 mod techniques;

@@ -10,7 +10,7 @@ use queenlab_core::{
 
 use crate::selection::can;
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1850),
@@ -34,7 +34,7 @@ const GROUPS: [&[u8]; 10] = [
 ];
 
 /// Boards with each kind of symmetry, with up to `blocked` percent blocked, and sometimes queens.
-fn boards(
+pub fn boards(
     sizes: RangeInclusive<usize>,
     colors: usize,
     blocked: usize,
@@ -69,7 +69,7 @@ fn boards(
     })
 }
 
-fn listed(solver: &dyn Solver, problem: &Problem, context: &Context) -> Vec<Solution> {
+pub fn listed(solver: &dyn Solver, problem: &Problem, context: &Context) -> Vec<Solution> {
     let mut solutions = Vec::new();
     let mut visit = |solution: &Solution| {
         solutions.push(solution.clone());
@@ -83,7 +83,7 @@ fn count(name: &str, problem: &Problem) -> u128 {
     Registry::standard().get(name).unwrap().count(problem, &Context::new().with_threads(2)).unwrap()
 }
 
-fn assert_all_agree(problem: &Problem, seed: u64) {
+pub fn assert_all_agree(problem: &Problem, seed: u64) {
     let registry = Registry::standard();
     let context = Context::new().with_seed(seed);
     let expected = listed(registry.get("column").unwrap(), problem, &context);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use queenlab_core::board::symmetry::Symmetry;
+use queenlab_core::board::symmetry::{Symmetry, class_of};
 use queenlab_core::board::{Problem, Solution, validate};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
@@ -72,7 +72,10 @@ impl<'a> Listing<'a> {
 
     /// The first solution that is not in the list in any rotation or reflection.
     pub fn missing_class(&self, context: &Context) -> Result<Option<Fault>> {
-        self.first_that(context, |solution| images_of(solution).all(|image| !self.contains(&image)))
+        let symmetries = Symmetry::group_of(self.problem);
+        self.first_that(context, |solution| {
+            !class_of(solution, &symmetries).iter().any(|image| self.contains(image))
+        })
     }
 
     fn first_that(
@@ -90,13 +93,4 @@ impl<'a> Listing<'a> {
         })?;
         Ok(missing)
     }
-}
-
-/// The rotations and reflections of `solution`, including itself.
-pub(crate) fn images_of(solution: &Solution) -> impl Iterator<Item = Solution> {
-    Symmetry::all().map(|symmetry| {
-        let mut image = vec![0; solution.columns().len()];
-        symmetry.apply_to_columns(solution.columns(), &mut image);
-        Solution::new(image)
-    })
 }

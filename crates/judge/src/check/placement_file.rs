@@ -1,6 +1,6 @@
 //! Checking a file of placements, which may be any program's output.
 
-use queenlab_core::board::Problem;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::cnf::models::{self, Model};
 use queenlab_core::constraints::Constraints;
 use queenlab_core::contract::{Context, Task, require_size};
@@ -47,27 +47,28 @@ pub struct Checked {
 impl Request<'_> {
     /// Infers from the placements which board they are for. The result is an open board: it has no blocked
     /// squares and no given queens.
-    pub fn apparent_problem(&self) -> Result<Problem> {
+    pub fn apparent_problem(&self, rules: Rules) -> Result<Problem> {
         let (text, content) = (self.text, self.text.content());
         if models::is_solver_output(content) {
             let size = self.models()?.first().and_then(Model::board_size);
             let cause = "a model does not show the size of its board; give it";
-            return size.map(Problem::open).ok_or_else(|| text.error(cause));
+            return Problem::open(size.ok_or_else(|| text.error(cause))?).with_rules(rules);
         }
-        let size = sizes::infer_size(content).or_else(|| sizes::infer_tiny_size(content));
+        let size = sizes::infer_size(content, rules).or_else(|| sizes::infer_tiny_size(content));
         let cause =
             "found no placement; to check that there is none, give the board and --complete";
         let size = size.ok_or_else(|| text.error(cause))?;
-        if self.complete && sizes::draws_blocked_squares(content, size) {
+        if self.complete && sizes::draws_blocked_squares(content, size, rules) {
             let cause = "the drawings have blocked squares, so --complete needs the board too";
             return Err(text.error(cause));
         }
-        let has_two_colors = sizes::shows_two_colors(content, size);
-        if has_two_colors { Problem::open(size).with_two_colors() } else { Ok(Problem::open(size)) }
+        let has_two_colors = sizes::shows_two_colors(content, size, rules);
+        let problem = Problem::open(size).with_rules(rules)?;
+        if has_two_colors { problem.with_two_colors() } else { Ok(problem) }
     }
 
     pub fn check(&self, problem: &Problem, context: &Context) -> Result<Checked> {
-        let output = SizedOutput { size: problem.size(), text: self.text.content() };
+        let output = SizedOutput::new(problem, self.text.content());
         if output.size == 0 {
             return self.require_the_empty_placement().map(|()| Checked::default());
         }
@@ -76,7 +77,7 @@ impl Request<'_> {
             amount: Some(if self.complete { Amount::All } else { Amount::Some }),
             counts_from_one: self.one_based,
             has_two_colors: problem.colors() == 2
-                || sizes::shows_two_colors(output.text, output.size),
+                || sizes::shows_two_colors(output.text, output.size, output.rules),
             ..Declared::default()
         };
         let reading =

@@ -178,7 +178,7 @@ impl Solver for Engine {
             (None, Some(_)) => &[Task::First],
             (None, None) => &[],
         };
-        let abilities = Abilities::new().only(tasks).run_by(self);
+        let abilities = Abilities::new().with_any_rules().only(tasks).run_by(self);
         match self.language {
             Language::Dimacs if self.counts_lex_leaders() => {
                 abilities.encoded_by(&self.encoding).classes_counted_by(self)

@@ -1,6 +1,8 @@
 //! Drawing a board to explain a fault.
 
-use queenlab_core::board::{Line, Problem, Square, Violation};
+use queenlab_core::board::{Groups, Line, Problem, Regions, Square, Violation};
+use queenlab_core::solvers::sat::explain;
+use queenlab_core::sys::wording::joined;
 
 /// The largest board that `draw` draws. A larger one would not fit on a screen.
 const MAX_SIZE: usize = 40;
@@ -16,9 +18,9 @@ pub(crate) fn draw(
     violation: Option<&Violation>,
     origin: usize,
 ) -> String {
-    use Violation::{Attack, Blocked, Missing, Shared};
+    use Violation::{Attack, Blocked, Missing, SameRegion, Shared};
     let marked = match violation {
-        Some(&Attack(first, second)) => vec![first, second],
+        Some(&(Attack(first, second) | SameRegion(first, second))) => vec![first, second],
         Some(&(Blocked(square) | Missing(square) | Shared(square))) => vec![square],
         _ => Vec::new(),
     };
@@ -27,7 +29,7 @@ pub(crate) fn draw(
         return String::new();
     }
     let letters: &[char] = if queens.len() == 2 { &['W', 'B'] } else { &['Q'] };
-    numbered_grid(size, origin, |square| {
+    numbered_grid(problem, origin, |square| {
         let queen = queens.iter().zip(letters).find(|(queens, _)| queens.contains(&square));
         let empty = if problem.is_blocked(square) { 'x' } else { '.' };
         let symbol = queen.map_or(empty, |(_, letter)| *letter);
@@ -38,23 +40,24 @@ pub(crate) fn draw(
 /// Draws a board on which only `queens` and the squares of `lines` are shown. The result is empty if the
 /// board is too large.
 pub fn draw_lines(
-    size: usize,
-    lines: &[Line],
+    problem: &Problem,
+    lines: &[explain::Line],
     queens: &[Square],
     blocked: &[Square],
     origin: usize,
 ) -> String {
-    if size > MAX_EXPLAINED {
+    if problem.size() > MAX_EXPLAINED {
         return String::new();
     }
-    numbered_grid(size, origin, |square| {
+    let groups = Groups::new(problem);
+    numbered_grid(problem, origin, |square| {
         let symbol = if queens.contains(&square) {
             'Q'
-        } else if !Line::through(square).iter().any(|line| lines.contains(line)) {
+        } else if !explain::is_on(&groups, lines, square) {
             '.'
         } else if blocked.contains(&square) {
             'x'
-        } else if queens.iter().any(|queen| queen.attacks(square)) {
+        } else if queens.iter().any(|&queen| groups.attacks(queen, square)) {
             '-'
         } else {
             'o'
@@ -63,13 +66,22 @@ pub fn draw_lines(
     })
 }
 
-/// Draws a grid with numbered rows and columns. `cell` gives the three characters of each square.
-fn numbered_grid(size: usize, origin: usize, cell: impl Fn(Square) -> String) -> String {
+/// Draws a grid with numbered rows and columns. `cell` gives the three characters of each square. Any
+/// regions are shown beside it.
+fn numbered_grid(problem: &Problem, origin: usize, cell: impl Fn(Square) -> String) -> String {
+    let size = problem.size();
     let header: String = (0..size).map(|column| format!("{:>2} ", column + origin)).collect();
     let mut lines = vec![format!("    {header}")];
     for row in 0..size {
         let cells: String = Line::Row(row).squares(size).map(&cell).collect();
-        lines.push(format!("  {:>2}{cells}", row + origin));
+        let names = |regions: &Regions| {
+            joined(Line::Row(row).squares(size).map(|it| regions.name_at(it)), " ")
+        };
+        lines.push(format!(
+            "  {:>2}{cells}   {}",
+            row + origin,
+            problem.regions().map(names).unwrap_or_default()
+        ));
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

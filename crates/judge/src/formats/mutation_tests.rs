@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queenlab_core::board::Problem;
+use queenlab_core::board::Rules;
 use queenlab_core::error::Error;
-use queenlab_core::formats::board::read_board;
+use queenlab_core::formats::board::{Options, read_board};
 use queenlab_core::formats::text::Text;
 
 use super::contests;
@@ -57,14 +58,14 @@ proptest! {
     #[test]
     fn every_reader_answers_or_names_the_file(bytes in prop_oneof![1 => prop::collection::vec(any::<u8>(), 0..60), 4 => mutated()]) {
         let text = Text::from_bytes("file", &bytes);
-        let mut errors = vec![read_board(&text, None).err(), read_board(&text, Some(1)).err(), ];
+        let mut errors = vec![read_board(&text, Options::default()).err(), read_board(&text, Options { diagonals: Some(1), rules: None }).err(), ];
         for judge in contests::ALL {
             let case = judge.case(Problem::open(4), judge.inputs.tasks[judge.inputs.tasks.len() - 1]);
             if let Err(cause) = judge.parse_output(&[case], text.content()) {
                 prop_assert!(cause.contains("line") || cause.contains("JSON") || cause.contains("board"), "{cause}");
             }
-            match judge.read_input(&text) {
-                Ok(cases) => prop_assert_eq!(judge.read_input(&Text::from_bytes("again", judge.write_input(&cases).as_bytes())).ok(), Some(cases)),
+            match judge.read_input(&text, Rules::QUEENS) {
+                Ok(cases) => prop_assert_eq!(judge.read_input(&Text::from_bytes("again", judge.write_input(&cases).as_bytes()), Rules::QUEENS).ok(), Some(cases)),
                 Err(error) => errors.push(Some(error)),
             }
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use glob::{MatchOptions, Pattern};
+use queenlab_core::board::Rules;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 use queenlab_core::sys::digest::short_digest;
@@ -145,6 +146,7 @@ struct AssignmentFile {
 struct PartTable {
     name: Option<String>,
     task: Spanned<TaskName>,
+    rules: Option<Spanned<String>>,
     colors: Option<Spanned<usize>>,
     format: Option<Spanned<String>>,
     sizes: Option<Spanned<toml::Value>>,
@@ -185,13 +187,19 @@ impl PartTable {
         let name = *self.task.get_ref();
         settings.contest = self.contest()?;
         settings.allows_prompts = name == TaskName::Grid;
+        settings = self.with_rules(settings)?;
+        let is_plain = settings.rules.is_plain();
         // Beyond these sizes, the right answer would take too long to work out or to print.
         let (task, prints, allowed_sizes) = match (name, settings.contest) {
             (TaskName::Grid, Some(contest)) => (Job::Contest(contest.name), None, 1..=10),
             (_, Some(contest)) => (Job::Contest(contest.name), None, contest.inputs.sizes.clone()),
-            (TaskName::Count, _) => (Job::Count, Some(Prints::Count), 1..=27),
+            (TaskName::Count, _) => {
+                (Job::Count, Some(Prints::Count), 1..=if is_plain { 27 } else { 18 })
+            }
             (TaskName::List, _) => (Job::List, Some(Prints::All), 1..=13),
-            (TaskName::One, _) => (Job::One, Some(Prints::One), 1..=1_000_000),
+            (TaskName::One, _) => {
+                (Job::One, Some(Prints::One), 1..=if is_plain { 1_000_000 } else { 1000 })
+            }
             _ => (Job::Formula, None, 1..=50),
         };
         settings.overrides.prints = prints.into_iter().collect();
@@ -246,6 +254,24 @@ impl PartTable {
             settings,
             files: self.files.as_ref().map(read_pattern).transpose()?,
         })
+    }
+
+    fn with_rules<'a>(&self, mut settings: Settings<'a>) -> Result<Settings<'a>, FileError> {
+        let span = self.rules.as_ref().map_or(self.task.span(), Spanned::span);
+        let in_the_file = |error: Error| (span.clone(), error.to_string());
+        let rules = self
+            .rules
+            .as_ref()
+            .map_or(Ok(Rules::QUEENS), |rules| rules.get_ref().parse())
+            .map_err(in_the_file)?;
+        match self.task.get_ref() {
+            TaskName::Count => settings.overrides.prints = vec![Prints::Count],
+            TaskName::List | TaskName::Cnf if rules.has_regions() => {
+                return Err((span, "with regions, the task must be one or count".into()));
+            }
+            _ => {}
+        }
+        settings.with_rules(rules).map_err(in_the_file)
     }
 
     /// The online judge whose input format the part uses. `None` if the program's input is only the size n.

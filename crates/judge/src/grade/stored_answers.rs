@@ -4,8 +4,8 @@
 //! flagged if a copy with other answers prints those.
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
 use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::known::known_count;
 use queenlab_reader::patterns::pattern;
 
 use crate::programs::source::{BuildError, Source};
@@ -26,7 +26,7 @@ pub(super) fn find(examination: &Examination, limits: &Limits) -> Result<Option<
     };
     if examination.searches_everything
         && let Some(call) = right_call(source.sizes_with_stored_counts())
-        && let Some(count) = published_count(&Problem::open(call.size))
+        && let Some(count) = known_count(&program.open_board(call.size))
         && let Some(output) = output_of(program, Source::with_other_counts, call, limits)?
     {
         let prints = |number: u128| pattern(&format!(r"\b{number}\b")).is_match(&output);
@@ -67,12 +67,16 @@ fn output_of(
 
 /// Whether a whole run took less time than any search needs. A busy machine can only make it longer.
 fn is_too_quick(examination: &Examination, program: &Program) -> bool {
+    // Under other rules, solutions can be so dense that a search counts them without visiting each.
+    if !program.rules.is_plain() {
+        return false;
+    }
     // Windows counts CPU time in steps that are too coarse for this.
     if !examination.searches_everything || program.is_wrapped() || cfg!(windows) {
         return false;
     }
     examination.right_at.range(LARGE_SIZE..).any(|(&size, run)| {
-        let solutions = published_count(&Problem::open(size)).unwrap_or(0);
+        let solutions = known_count(&Problem::open(size)).unwrap_or(0);
         run.time.as_nanos() < solutions * LEAST_NANOSECONDS_PER_SOLUTION
     })
 }

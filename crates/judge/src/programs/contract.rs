@@ -1,21 +1,20 @@
 //! Seeing whether a program keeps the contract. That takes only runs which its test needs anyway.
 
-use queenlab_core::board::published::published_count;
-use queenlab_core::board::{Problem, Solution, validate};
+use queenlab_core::board::{Problem, Rules, Solution, validate};
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 use queenlab_reader::{Amount, Declared, Meaning, Placement, Reading, contract};
 
-use super::probes::{FIRST_PROBE, SECOND_PROBE};
 use super::{InputMode, Runner};
 
 /// How to read the program, if it reads n from standard input and prints only the lines of the contract.
 pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Reading>> {
     let mut reading = Reading::for_the_contract(declared);
     let (mut counts, mut has_a_line) = (Vec::new(), false);
-    let mut has_failed = false;
-    for size in [FIRST_PROBE, SECOND_PROBE, 4, 1] {
+    let (rules, mut has_failed) = (runner.program.rules, false);
+    for size in [runner.program.probes.first, runner.program.probes.second, 4, 1] {
         // The smaller sizes are needed only if the program has stayed silent so far.
-        if size < FIRST_PROBE && (has_a_line || has_failed) {
+        if size < runner.program.probes.first && (has_a_line || has_failed) {
             break;
         }
         let call = runner.program.call(InputMode::Stdin, &[size]);
@@ -26,17 +25,17 @@ pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Read
             continue;
         }
         let Ok((placements, parsed)) = contract::parse(run.text.content()) else { return Ok(None) };
-        if placements.iter().any(|placement| follows_another_convention(placement, size)) {
+        if placements.iter().any(|placement| follows_another_convention(placement, size, rules)) {
             return Ok(None);
         }
-        let problem = Problem::open(size);
+        let problem = runner.program.open_board(size);
         let count = parsed.counts.first().and_then(|count| u128::try_from(count.value).ok());
         let has_a_solution = placements.iter().any(|placement| {
             placement.to_solution(size).is_ok_and(|solution| validate(&problem, &solution).is_ok())
         });
         has_a_line |= !run.text.content().trim().is_empty();
         counts.extend(count);
-        reading.has_right_answers |= has_a_solution || count == published_count(&problem);
+        reading.has_right_answers |= has_a_solution || count == known_count(&problem);
         reading.has_a_stated_count |= !parsed.counts.is_empty();
         reading.is_local_search |=
             parsed.message.is_some_and(|it| it.meaning == Meaning::Surrender);
@@ -49,22 +48,22 @@ pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Read
     }
     // The right count of one size, whatever the input, comes from a program that takes n in another way.
     let is_of_one_size =
-        matches!(counts[..], [first, second] if first == second && is_published(first));
+        matches!(counts[..], [first, second] if first == second && is_a_known_count(first, rules));
     Ok((has_a_line && !is_of_one_size).then_some(reading))
 }
 
 /// Whether `placement` is a solution with columns from 1, or one of another size than `size`. Such a program
 /// may well be right, so it is left to the reader of free output.
-fn follows_another_convention(placement: &Placement, size: usize) -> bool {
+fn follows_another_convention(placement: &Placement, size: usize, rules: Rules) -> bool {
     let queens = &placement.queens[0];
     let origin = queens.iter().map(|queen| queen.column()).min().unwrap_or(0);
     let solution = Solution::new(queens.iter().map(|queen| queen.column() - origin).collect());
     let differs = origin == 1 || (origin == 0 && queens.len() != size && queens.len() > 1);
-    differs && validate(&Problem::open(queens.len()), &solution).is_ok()
+    differs && validate(&Problem::open_with(queens.len(), rules), &solution).is_ok()
 }
 
 /// Whether `count` is the number of solutions of some open board, other than 0 and 1.
-pub(crate) fn is_published(count: u128) -> bool {
-    let mut published = (1..).map_while(|size| published_count(&Problem::open(size)));
-    count > 1 && published.any(|other| other == count)
+pub(crate) fn is_a_known_count(count: u128, rules: Rules) -> bool {
+    let mut known = (1..).map_while(|size| known_count(&Problem::open_with(size, rules)));
+    count > 1 && known.any(|other| other == count)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use queenlab_core::error::Result;
 use queenlab_reader::sections;
 
-use super::probes::{FIRST_PROBE, LARGEST_PROBE, SECOND_PROBE, THIRD_PROBE, probe};
+use super::probes::probe;
 use super::{InputMode, RunOutput, Runner};
 use crate::process::Ending;
 
@@ -22,7 +22,7 @@ pub(super) fn find(
 ) -> Result<Option<Vec<usize>>> {
     let program = &runner.program;
     let takes_none = is_declared || program.facts().reads_nothing();
-    let call = program.call(InputMode::Nothing, &[FIRST_PROBE]);
+    let call = program.call(InputMode::Nothing, &[runner.program.probes.first]);
     let run = probe(runner, &call)?;
     // What a program prints as it crashes, such as a dump of its memory, may look like a board.
     let has_died = matches!(run.finished.ending, Ending::Signal(_));
@@ -33,14 +33,18 @@ pub(super) fn find(
     // Numbered lines look like a table of sizes, so several sizes prove nothing without an answer.
     let is_unconfirmed =
         shown.len() > 1 && !run.sections().into_iter().any(sections::shows_an_answer);
-    let may_be_the_input = shown.iter().all(|size| [FIRST_PROBE, SECOND_PROBE].contains(size));
+    let may_be_the_input = shown
+        .iter()
+        .all(|size| [runner.program.probes.first, runner.program.probes.second].contains(size));
     if !takes_none && (may_be_the_input || is_unconfirmed) {
         if !run.ended_normally() || (runner.is_out_of_time() && only_size.is_none()) {
             return Ok(None);
         }
         // The same output for the two sizes tried so far may just be a wrong answer for each, so a third size
         // is tried to make sure that the input is ignored.
-        let size = only_size.filter(|&size| size > SECOND_PROBE).unwrap_or(THIRD_PROBE);
+        let size = only_size
+            .filter(|&size| size > runner.program.probes.second)
+            .unwrap_or(runner.program.probes.third);
         let other = runner.run(InputMode::Stdin, &[size])?;
         let is_alike = if shown.is_empty() {
             run.text_without_digits() == other.text_without_digits()
@@ -60,8 +64,13 @@ pub(super) fn find(
     // A source without a size constant has the size written into an array or a loop. Then a published count
     // in the output, such as 92, reveals the size.
     let has_source = program.built.is_some();
-    let counted =
-        || if has_source { (LARGEST_PROBE..=LARGEST_COUNTED).find(has_an_answer) } else { None };
+    let counted = || {
+        if has_source {
+            (runner.program.probes.largest..=LARGEST_COUNTED).find(has_an_answer)
+        } else {
+            None
+        }
+    };
     // The size that is inferred from an invalid placement may be wrong. So unless the output has a right
     // answer for that size, the constant in the source is trusted more.
     let solved = shown.first().copied().filter(has_an_answer);

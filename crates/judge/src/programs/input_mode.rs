@@ -3,7 +3,7 @@
 use queenlab_core::error::Result;
 use queenlab_reader::{Declared, Reading, sections};
 
-use super::probes::{FIRST_PROBE, SECOND_PROBE, probe};
+use super::probes::probe;
 use super::{InputMode, RunOutput, Runner};
 
 /// An output of more bytes than this is assumed not to come from a program that only counts.
@@ -28,7 +28,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     if program.has_placeholder() || program.called_function().is_some() {
         return Ok(Some(InputMode::Argument));
     }
-    let first = probe(runner, &program.call(InputMode::Stdin, &[FIRST_PROBE]))?;
+    let first = probe(runner, &program.call(InputMode::Stdin, &[runner.program.probes.first]))?;
     let facts = program.facts();
     if facts.reads_nothing() {
         return Ok(None);
@@ -47,7 +47,8 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     });
     let asks_for_arguments = |run: &RunOutput| run.shows_usage() || run.rejects_its_input();
     let digits = |run: &RunOutput| run.text.content().bytes().filter(u8::is_ascii_digit).count();
-    let calls: Vec<_> = others.iter().map(|&mode| program.call(mode, &[FIRST_PROBE])).collect();
+    let calls: Vec<_> =
+        others.iter().map(|&mode| program.call(mode, &[runner.program.probes.first])).collect();
     for ((mode, call), guess) in others.into_iter().zip(&calls).zip(runner.guess(&calls)?) {
         let is_new = !guess.is_like(&first);
         // A program that has answered already may take the extra input line for another size. If it prints
@@ -70,26 +71,32 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     Ok((best > Evidence::None).then_some(best_mode))
 }
 
-/// The evidence that the program takes its size by `mode`. `small` is its run for `FIRST_PROBE`, which is
-/// compared with a run for `SECOND_PROBE`.
+/// The evidence that the program takes its size by `mode`. `small` is its run for the first probe, which is
+/// compared with a run for the second probe.
 fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<Evidence> {
     let is_silent = mode != InputMode::Stdin && small.text.content().trim().is_empty();
     if !small.ended_normally() || is_hopeless(runner, small) || is_silent {
         return Ok(Evidence::None);
     }
     let small_size = small.placed_size();
-    if small_size > Some(SECOND_PROBE) && !sections::shows_an_answer(small.sized(FIRST_PROBE)) {
+    if small_size > Some(runner.program.probes.second)
+        && !sections::shows_an_answer(small.sized(runner.program.probes.first))
+    {
         return Ok(Evidence::None);
     }
-    let large = probe(runner, &runner.program.call(mode, &[SECOND_PROBE]))?;
+    let large = probe(runner, &runner.program.call(mode, &[runner.program.probes.second]))?;
     let large_size = if large.ended_normally() { large.placed_size() } else { None };
-    let has_a_given_size = small_size == Some(FIRST_PROBE) || large_size == Some(SECOND_PROBE);
-    let is_unrelated = small_size == large_size || large_size > Some(SECOND_PROBE + 1);
+    let has_a_given_size = small_size == Some(runner.program.probes.first)
+        || large_size == Some(runner.program.probes.second);
+    let is_unrelated =
+        small_size == large_size || large_size > Some(runner.program.probes.second + 1);
     let evidence = if small_size != large_size && has_a_given_size {
         Evidence::Strong
     } else if small_size.is_some() && is_unrelated {
         Evidence::None
-    } else if small_size.is_some_and(|size| size <= SECOND_PROBE && large_size == Some(size + 1)) {
+    } else if small_size
+        .is_some_and(|size| size <= runner.program.probes.second && large_size == Some(size + 1))
+    {
         Evidence::Weak
     } else {
         evidence_from_counts(runner, small, &large)?
@@ -102,7 +109,8 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
     if small.text.content() == large.text.content() || is_hopeless(runner, small) {
         return Ok(Evidence::None);
     }
-    let both = [small.sized(FIRST_PROBE), large.sized(SECOND_PROBE)];
+    let both =
+        [small.sized(runner.program.probes.first), large.sized(runner.program.probes.second)];
     if both.into_iter().all(sections::shows_an_answer)
         && Reading::build(&both, &Declared::default()).has_right_answers
     {
@@ -113,8 +121,11 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
         Some(last) if !std::ptr::eq(&*last, small) => last,
         _ => runner.again(&small.call)?,
     };
-    let samples =
-        [small.sized(FIRST_PROBE), large.sized(SECOND_PROBE), repeated.sized(FIRST_PROBE)];
+    let samples = [
+        small.sized(runner.program.probes.first),
+        large.sized(runner.program.probes.second),
+        repeated.sized(runner.program.probes.first),
+    ];
     let reading = Reading::build(&samples, &Declared::default());
     let [small_counts, large_counts, repeated_counts] = samples.map(|sample| {
         reading.read(sample, &mut |_| {}).counts.iter().map(|count| count.value).collect::<Vec<_>>()

@@ -13,9 +13,9 @@ mod run_output;
 mod runner;
 pub mod source;
 
-pub(crate) use contract::is_published;
+pub(crate) use contract::is_a_known_count;
 pub use limits::Limits;
-pub(crate) use probes::{FIRST_PROBE, repeat};
+pub(crate) use probes::{ProbeSizes, repeat};
 pub use profile::{Overrides, Prints, ProgramProfile};
 pub use program::{Call, InputMode, Program, fingerprint, main_file};
 pub(crate) use run_output::{RunOutput, file_stamps};

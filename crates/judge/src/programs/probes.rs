@@ -3,14 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 use queenlab_reader::{sections, words};
 
 use super::{Call, InputMode, RunOutput, Runner};
-
-/// This size and the next have different counts, so they show whether a program follows its input.
-pub(crate) const FIRST_PROBE: usize = 5;
-pub(super) const SECOND_PROBE: usize = FIRST_PROBE + 1;
 
 /// A call that gives no answer is run up to this many times, in case the program is a local search, but only
 /// until `RETRY_TIME` has passed. If there is a sign that it is one, the two limits for a search apply instead.
@@ -21,10 +19,10 @@ const SEARCH_RETRY_TIME: Duration = Duration::from_millis(1500);
 /// The number of bytes at the end of an output that are searched for a message of failure.
 const END_BYTES: usize = 4096;
 
-/// The sizes whose outputs a program's `Reading` is learned from. Their counts of solutions all differ.
-pub(super) const PROBES: [usize; 4] = [FIRST_PROBE, SECOND_PROBE, THIRD_PROBE, LARGEST_PROBE];
-pub(super) const THIRD_PROBE: usize = 7;
-pub(super) const LARGEST_PROBE: usize = 8;
+/// Probes start at this size, since smaller counts can be matched by chance.
+const SMALLEST_PROBE: usize = 5;
+/// A plain search in a slow language takes about a second at this size. Only the first two probes may be larger.
+const LARGEST_QUICK: usize = 11;
 /// The output for this size shows how the program says that there is no solution.
 const UNSOLVABLE: usize = 3;
 /// The smallest size from which a notation can be learned. It is tried if the usual probes show no answer.
@@ -35,6 +33,36 @@ const RUNS: usize = 3;
 const RUNS_OF_A_SOURCE: usize = 2;
 const RUNS_IF_THEY_DIFFER: usize = 8;
 const TIME_FOR_RERUNS: Duration = Duration::from_millis(1200);
+
+/// The sizes whose outputs a program's `Reading` is learned from: the smallest that have solutions. For plain
+/// queens these are 5 to 8. Their counts differ, so they show whether a program follows its input.
+#[derive(Clone, Copy)]
+pub(crate) struct ProbeSizes {
+    pub first: usize,
+    pub second: usize,
+    /// With some rules, these two repeat the second.
+    pub third: usize,
+    pub largest: usize,
+}
+
+impl ProbeSizes {
+    pub fn new(rules: Rules) -> Self {
+        let count = |size| known_count(&Problem::open_with(size, rules));
+        let known = (SMALLEST_PROBE..).take_while(|&size| count(size).is_some());
+        let mut solvable = known.filter(|&size| count(size) != Some(0));
+        let first = solvable.next().unwrap_or(SMALLEST_PROBE);
+        let second = solvable.next().unwrap_or(first + 1);
+        let mut quick = solvable.take_while(|&size| size <= LARGEST_QUICK);
+        let third = quick.next().unwrap_or(second);
+        Self { first, second, third, largest: quick.next().unwrap_or(third) }
+    }
+
+    pub fn all(self) -> Vec<usize> {
+        let mut all = vec![self.first, self.second, self.third, self.largest];
+        all.dedup();
+        all
+    }
+}
 
 /// A run, and the size that all its output is about.
 pub(super) type Probe = (usize, Arc<RunOutput>);
@@ -132,14 +160,14 @@ pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
 /// `asked` has the sizes that the user asked for, and may be empty.
 pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> Result<Vec<Probe>> {
     let call = |size| runner.program.call(mode, &[size]);
-    let mut sizes = Vec::new();
+    let (probes, mut sizes) = (runner.program.probes, Vec::new());
     let mut shows_anything = false;
     // If the usual probes show nothing, the program may solve only the smallest board, or only the sizes that
     // the user asks for.
-    let asked = asked.iter().copied().filter(|size| *size > LARGEST_PROBE).take(3);
-    for size in PROBES.into_iter().chain([LAST_RESORT]).chain(asked) {
+    let asked = asked.iter().copied().filter(|size| *size > probes.largest).take(3);
+    for size in probes.all().into_iter().chain([LAST_RESORT]).chain(asked) {
         let is_new = runner.earlier(&call(size)).is_empty();
-        let is_needless = shows_anything && !PROBES.contains(&size);
+        let is_needless = shows_anything && !probes.all().contains(&size);
         if is_needless || (is_new && runner.is_out_of_time()) {
             break;
         }

@@ -7,9 +7,7 @@ use queenlab_core::sys::wording::ranges;
 use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
 use regex::Regex;
 
-use super::probes::{
-    FIRST_PROBE, LARGEST_PROBE, PROBES, Probe, orderly, probe, probe_sizes, repeat,
-};
+use super::probes::{Probe, orderly, probe, probe_sizes, repeat};
 use super::source::{SizeConstant, callers};
 use super::{Call, InputMode, Program, RunOutput, Runner, contract, fixed_sizes, input_mode};
 
@@ -125,7 +123,7 @@ impl ProgramProfile {
             takes_several: false,
         };
         let (runs, probes) = if mode == InputMode::Nothing {
-            let runs = repeat(runner, &profile.call(&runner.program, FIRST_PROBE))?;
+            let runs = repeat(runner, &profile.call(&runner.program, runner.program.probes.first))?;
             (runs, profile.probe_copies(runner)?)
         } else {
             (Vec::new(), probe_sizes(runner, mode, overrides.sizes.as_deref().unwrap_or_default())?)
@@ -148,7 +146,10 @@ impl ProgramProfile {
 
     /// The call whose output has the answer for `size`.
     pub fn call(&self, program: &Program, size: usize) -> Call {
-        program.call(self.mode, &[if self.mode == InputMode::Nothing { FIRST_PROBE } else { size }])
+        program.call(
+            self.mode,
+            &[if self.mode == InputMode::Nothing { program.probes.first } else { size }],
+        )
     }
 
     /// The answers in `run` of a program that takes no size.
@@ -179,12 +180,12 @@ impl ProgramProfile {
         // hang too.
         let own_run = runner.first(&self.call(&runner.program, own_size))?;
         if own_run.was_stopped()
-            && own_size <= LARGEST_PROBE
+            && own_size <= runner.program.probes.largest
             && !runner.program.facts().uses_randomness
         {
             return Ok(probes);
         }
-        for size in PROBES.into_iter().filter(|&size| size != own_size) {
+        for size in runner.program.probes.all().into_iter().filter(|&size| size != own_size) {
             let Some(call) = runner.call_of_copy(&constant, size)? else { continue };
             let run = probe(runner, &call)?;
             if run.was_stopped() {
@@ -217,12 +218,14 @@ impl ProgramProfile {
         }
         let answers = |run: Arc<RunOutput>| {
             let mut placements = 0;
-            let parsed = self.reading.read(run.sized(FIRST_PROBE), &mut |_| placements += 1);
+            let parsed =
+                self.reading.read(run.sized(runner.program.probes.first), &mut |_| placements += 1);
             placements + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
         };
-        let once = answers(runner.run(self.mode, &[FIRST_PROBE])?);
+        let once = answers(runner.run(self.mode, &[runner.program.probes.first])?);
         // A second number may be a menu choice, which prints something else or the same once more.
-        let twice = runner.guess_one(runner.program.call(self.mode, &[FIRST_PROBE; 2]))?;
+        let twice =
+            runner.guess_one(runner.program.call(self.mode, &[runner.program.probes.first; 2]))?;
         Ok(once > 0 && answers(twice) >= 2 * once)
     }
 

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
+use super::ProbeSizes;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::digest::short_digest;
@@ -85,6 +87,9 @@ pub struct Program {
     typed: Vec<String>,
     /// Whether a file that a run writes is read in place of its standard output.
     pub answers_in_files: bool,
+    /// The rules that the program is meant to keep, and the sizes on which they are best tried.
+    pub rules: Rules,
+    pub(crate) probes: ProbeSizes,
 }
 
 impl Program {
@@ -96,6 +101,8 @@ impl Program {
             wrapper: None,
             typed: Vec::new(),
             answers_in_files: false,
+            rules: Rules::QUEENS,
+            probes: ProbeSizes::new(Rules::QUEENS),
         }
     }
 
@@ -105,6 +112,15 @@ impl Program {
 
     pub fn with_arguments(self, arguments: &[String]) -> Self {
         Self { arguments: arguments.to_vec(), ..self }
+    }
+
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, probes: ProbeSizes::new(rules), ..self }
+    }
+
+    /// The problem that the program must solve if it is given `size`.
+    pub fn open_board(&self, size: usize) -> Problem {
+        Problem::open_with(size, self.rules)
     }
 
     pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {

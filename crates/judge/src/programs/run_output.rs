@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use queenlab_core::board::Rules;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::{self, Text, offset_in};
 use queenlab_core::sys::files;
@@ -43,6 +44,7 @@ pub struct RunOutput {
     pub call: Call,
     pub finished: Finished,
     pub text: Text,
+    pub rules: Rules,
     /// The board size of the placements in the output, computed on first use.
     placed_size: OnceLock<Option<usize>>,
     /// The board size and the byte range of each part of `text`, computed on first use.
@@ -70,7 +72,14 @@ impl RunOutput {
             finished.stdout.truncate(STOPPED_BYTES);
         }
         let text = queenlab_reader::clean("output", &finished.stdout);
-        Ok(Self { call, text, finished, placed_size: OnceLock::new(), sections: OnceLock::new() })
+        Ok(Self {
+            call,
+            text,
+            rules: program.rules,
+            finished,
+            placed_size: OnceLock::new(),
+            sections: OnceLock::new(),
+        })
     }
 
     /// Whether the program ended normally enough for its output to be trusted.
@@ -166,12 +175,16 @@ impl RunOutput {
 
     /// The output, taken as the answer for `size`.
     pub fn sized(&self, size: usize) -> SizedOutput<'_> {
-        SizedOutput { size, text: self.parts().first().copied().unwrap_or_default() }
+        SizedOutput {
+            size,
+            rules: self.rules,
+            text: self.parts().first().copied().unwrap_or_default(),
+        }
     }
 
     /// The board size of the placements in the output, if it has any.
     pub(super) fn placed_size(&self) -> Option<usize> {
-        *self.placed_size.get_or_init(|| sizes::infer_size(self.text.content()))
+        *self.placed_size.get_or_init(|| sizes::infer_size(self.text.content(), self.rules))
     }
 
     /// The output, split into one part for each board size that it shows. If the run was stopped, the last of
@@ -179,7 +192,7 @@ impl RunOutput {
     pub fn sections(&self) -> Vec<SizedOutput<'_>> {
         let whole = self.text.content();
         let ranges = self.sections.get_or_init(|| {
-            let mut parts = sections::split(whole, self.placed_size());
+            let mut parts = sections::split(whole, self.rules, self.placed_size());
             let is_a_row = |text: &str| text.ends_with('\n') && text.lines().count() == 1;
             if self.was_stopped() && parts.len() > 1 {
                 parts.pop_if(|last| !is_a_row(last.text));
@@ -190,7 +203,11 @@ impl RunOutput {
             };
             parts.into_iter().map(with_range).collect()
         });
-        let part = |(size, range): (usize, Range<usize>)| SizedOutput { size, text: &whole[range] };
+        let part = |(size, range): (usize, Range<usize>)| SizedOutput {
+            size,
+            rules: self.rules,
+            text: &whole[range],
+        };
         ranges.iter().cloned().map(part).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! A user's own formulas as an encoding for the SAT solvers, for `compare`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,7 +20,8 @@ use crate::formats::dimacs::header_in;
 use crate::process::{Bounds, Ending};
 use crate::programs::{InputMode, RunOutput, Runner};
 
-/// The boards on which a program's formulas are checked against every solution before any is timed.
+/// The boards on which a program's formulas are checked before any is timed. If the rules allow few solutions
+/// there, the first larger boards that have some are checked too.
 const CHECKED_SIZES: [usize; 6] = [4, 5, 6, 7, 8, 9];
 /// The formulas of this many boards are kept, since all samples of a board are taken at about the same time.
 const KEPT_FORMULAS: usize = 2;
@@ -33,8 +35,10 @@ pub struct CheckedEncoder {
     /// What the check found wrong. Then no formula is timed, since a wrong one may be quick for that reason.
     fault: Option<Fault>,
     /// The latest formulas. The lock also keeps two runs of the program from writing the same file.
-    recent: Mutex<Vec<(usize, Result<Arc<UserFormula>, Fault>)>>,
+    recent: Mutex<Vec<(usize, Encoded)>>,
 }
+
+type Encoded = Result<Arc<UserFormula>, Fault>;
 
 enum Source {
     Program(Box<Runner>, InputMode),
@@ -86,12 +90,18 @@ impl CheckedEncoder {
         let mode = if mode == InputMode::Nothing { InputMode::Stdin } else { mode };
         let declared = declaration_for(&runner, mode, settings)?;
         let (mut fault, mut excludes_a_solution) = (None, false);
-        for size in CHECKED_SIZES {
+        for size in
+            CHECKED_SIZES.into_iter().chain(runner.program.probes.all()).collect::<BTreeSet<_>>()
+        {
             let run = runner.run(mode, &[size])?;
             fault = fault_of_a_run(&run, size);
             if fault.is_none() {
-                let findings =
-                    formula::check(&Problem::open(size), &run.text, declared, &settings.context());
+                let findings = formula::check(
+                    &settings.open_board(size),
+                    &run.text,
+                    declared,
+                    &settings.context(),
+                );
                 excludes_a_solution |= findings.as_ref().is_ok_and(|it| it.excludes_a_solution);
                 fault = fault_in(findings, size)?;
             }
@@ -143,7 +153,8 @@ impl CheckedEncoder {
         if let Some(fault) = fault_of_a_run(&run, size) {
             return Ok(Err(fault));
         }
-        let formula = formula::read(&Problem::open(size), &run.text, self.declared).map_err(broken);
+        let formula = formula::read(&runner.program.open_board(size), &run.text, self.declared)
+            .map_err(broken);
         Ok(formula.map(|formula| UserFormula {
             encoder_time: Some(run.finished.usage.wall_time),
             ..formula
@@ -227,6 +238,12 @@ impl UserEncoder for CheckedEncoder {
             Source::Fixed(..) => "is the formula of another board",
             Source::Program(..) if problem.colors() > 1 => {
                 "gets only n, so it has no formula for two colors"
+            }
+            Source::Program(..) if problem.regions().is_some() => {
+                "gets only n, so it has no formula for regions"
+            }
+            Source::Program(runner, _) if runner.program.rules != problem.rules() => {
+                "is for other rules"
             }
             Source::Program(..) if problem.size() == 0 => "is not asked for the empty board",
             // The solution that it keeps of a class may be the one that this board rules out.

@@ -5,14 +5,12 @@ use queenlab_reader::contract;
 
 use super::contest::{self, Evidence};
 use super::{Examination, Job, Settings, formula, freeform, libraries, sanitizers};
-use crate::check::{Failure, FailureKind};
+use crate::check::{Failure, FailureKind, SMALLEST_USUAL};
 use crate::formats::contests::Contest;
 use crate::formats::dimacs::header_in;
 use crate::process::{CommandLine, Ending};
 use crate::programs::source::{BuildError, Source};
-use crate::programs::{
-    FIRST_PROBE, InputMode, Limits, Prints, Program, ProgramProfile, Runner, file_stamps,
-};
+use crate::programs::{InputMode, Limits, Prints, Program, ProgramProfile, Runner, file_stamps};
 
 /// What the user has handed in to be examined.
 pub enum Subject {
@@ -152,13 +150,13 @@ impl Subject {
 
 fn runner_for(program: Program, settings: &Settings<'_>) -> Runner {
     let program = program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
-    Runner::new(program, settings.limits.clone())
+    Runner::new(program.with_rules(settings.rules), settings.limits.clone())
 }
 
 /// Fails if the user's wrapper cannot run even a program that does nothing, and so would fail every program.
 fn require_a_working_wrapper(source: &Source, settings: &Settings<'_>) -> Result<()> {
     let Ok(program) = source.smallest().build(None, &settings.limits) else { return Ok(()) };
-    let run = runner_for(program, settings).run(InputMode::Stdin, &[FIRST_PROBE])?;
+    let run = runner_for(program, settings).run(InputMode::Stdin, &[SMALLEST_USUAL])?;
     if run.finished.ending == Ending::Exited(0) || run.was_stopped() {
         return Ok(());
     }
@@ -190,7 +188,7 @@ impl Entry {
             let usage = Usage::Contest(contest, Evidence::Named);
             return Ok(Self { runner, usage, writes_files: false });
         }
-        let any_call = runner.program.call(InputMode::Stdin, &[FIRST_PROBE]);
+        let any_call = runner.program.call(InputMode::Stdin, &[runner.program.probes.first]);
         let files_before = file_stamps(&any_call);
         let entry = match ProgramProfile::from_contract(&runner, &settings.overrides)? {
             // With no right answer, the program may be missing the board that a judge would give it.
@@ -280,7 +278,10 @@ impl Entry {
     /// trial runs.
     fn has_ended(&self) -> Result<bool> {
         let Usage::Freeform(profile) = &self.usage else { return Ok(true) };
-        Ok(!self.runner.first(&profile.call(&self.runner.program, FIRST_PROBE))?.was_stopped())
+        Ok(!self
+            .runner
+            .first(&profile.call(&self.runner.program, self.runner.program.probes.first))?
+            .was_stopped())
     }
 
     fn examine(self, settings: &Settings<'_>) -> Result<Examination> {

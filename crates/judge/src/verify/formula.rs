@@ -16,7 +16,6 @@ use crate::programs::{InputMode, Runner};
 /// The default sizes. The small boards are checked against every solution. The last size reveals mistakes
 /// that appear only with two-digit row numbers, or with long lines.
 const SIZES: [usize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 20];
-const PROBES: [usize; 2] = [5, 6];
 
 /// Finds how the program takes the size, by seeing which way of passing it changes the DIMACS header.
 pub(super) fn find_mode(runner: &Runner, settings: &Settings<'_>) -> Result<InputMode> {
@@ -24,8 +23,8 @@ pub(super) fn find_mode(runner: &Runner, settings: &Settings<'_>) -> Result<Inpu
         return Ok(given);
     }
     for mode in [InputMode::Stdin, InputMode::Argument] {
-        let small = runner.run(mode, &PROBES[..1])?;
-        let large = runner.run(mode, &PROBES[1..])?;
+        let small = runner.run(mode, &[runner.program.probes.first])?;
+        let large = runner.run(mode, &[runner.program.probes.second])?;
         let [of_small, of_large] = [&small, &large].map(|run| header_in(run.text.content()));
         if of_small.is_some() && of_large.is_some() && of_small != of_large {
             return Ok(mode);
@@ -45,9 +44,13 @@ pub(super) fn declaration_for(
     if declared.numbering.is_some() || mode == InputMode::Nothing {
         return Ok(declared);
     }
-    let run = runner.run(mode, &PROBES[..1])?;
-    let findings =
-        formula::check(&Problem::open(PROBES[0]), &run.text, declared, &settings.context());
+    let run = runner.run(mode, &[runner.program.probes.first])?;
+    let findings = formula::check(
+        &settings.open_board(runner.program.probes.first),
+        &run.text,
+        declared,
+        &settings.context(),
+    );
     Ok(Declaration { numbering: findings.ok().and_then(|findings| findings.numbering), ..declared })
 }
 
@@ -72,13 +75,14 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         (None, _) if mode != InputMode::Nothing => SIZES.into(),
         (None, Some(size)) => vec![size],
         (None, None) => {
-            let run = runner.run(InputMode::Stdin, &PROBES[..1])?;
+            let run = runner.run(InputMode::Stdin, &[runner.program.probes.first])?;
             result.failure = Some(if run.ended_normally() {
                 Failure::unreadable(
                     "its formula is the same for every n; --sizes N says which it is for",
                 )
             } else {
-                Failure::from_ending(&run, settings.limits.timeout).in_run(&run, PROBES[0])
+                Failure::from_ending(&run, settings.limits.timeout)
+                    .in_run(&run, runner.program.probes.first)
             });
             return Ok(result);
         }
@@ -86,7 +90,11 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
 
     let (mut notes, mut undeclared_breaking) = (Vec::new(), None);
     let context = settings.context();
-    let cases = open_boards(&sizes, settings.sizes().is_some() || mode == InputMode::Nothing);
+    let cases = open_boards(
+        &sizes,
+        settings.sizes().is_some() || mode == InputMode::Nothing,
+        settings.rules,
+    );
     settings.test_loop().run(&cases, &mut result, |case| {
         let (size, run) = (case.input, runner.run(mode, &[case.input])?);
         let failed = |failure: Failure| Ok(Some(Trial::from_run(failure.in_run(&run, size), &run)));
@@ -107,7 +115,7 @@ pub(super) fn examine(runner: &Runner, settings: &Settings<'_>) -> Result<Examin
         if !run.ended_normally() {
             return failed(Failure::from_ending(&run, settings.limits.timeout));
         }
-        let problem = Problem::open(size);
+        let problem = settings.open_board(size);
         let findings = match formula::check(&problem, &run.text, declared, &context) {
             Err(Error::Input(cause)) => return failed(Failure::unreadable(cause)),
             findings => findings?,

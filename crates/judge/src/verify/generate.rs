@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use queenlab_core::board::symmetry::Symmetry;
-use queenlab_core::board::{Problem, Square};
+use queenlab_core::board::{Problem, Rules, Square};
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::Result;
+use queenlab_core::instances::families::{Parameters, Sweep};
 use queenlab_core::solvers::default_solver;
+use queenlab_core::solvers::known::known_solvable;
 
 use crate::check::LARGEST_USUAL;
 use crate::formats::contests::{Case, Inputs, Marks};
@@ -33,34 +35,76 @@ fn one_in(chances: u8, random: &mut Rng) -> bool {
     random.u8(..chances) == 0
 }
 
+/// What all boards of one test have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub colors: usize,
+    pub rules: Rules,
+}
+
+impl Kind {
+    pub fn like(problem: &Problem) -> Self {
+        Self { colors: problem.colors(), rules: problem.rules() }
+    }
+
+    pub fn in_one_color(self) -> Self {
+        Self { colors: 1, ..self }
+    }
+}
+
 /// Builds a board from its parts. A two-color board cannot have given queens, so `queens` is ignored there.
 pub(super) fn board(
     size: usize,
-    colors: usize,
+    kind: Kind,
     blocked: impl IntoIterator<Item = Square>,
     queens: impl IntoIterator<Item = Square>,
 ) -> Result<Problem> {
-    let problem = Problem::open(size).with_blocked(blocked)?;
-    if colors == 2 { problem.with_two_colors() } else { problem.with_queens(queens) }
+    let problem = Problem::open_with(size, kind.rules).with_blocked(blocked)?;
+    if kind.colors == 2 { problem.with_two_colors() } else { problem.with_queens(queens) }
 }
 
-fn some_solution(size: usize, random: &mut Rng) -> Result<Vec<Square>> {
-    let solution =
-        default_solver().first(&Problem::open(size), &Context::new().with_seed(random.u64(..)))?;
+fn some_solution(size: usize, rules: Rules, random: &mut Rng) -> Result<Vec<Square>> {
+    let context = Context::new().with_seed(random.u64(..));
+    let solution = default_solver().first(&Problem::open_with(size, rules), &context)?;
     Ok(solution.map_or(Vec::new(), |solution| solution.squares().concat()))
+}
+
+/// A board with regions and one solution, if the rules allow one. If it `may_have_more`, some squares then move
+/// to the region on their left, which changes the count.
+fn region_board(
+    size: usize,
+    rules: Rules,
+    may_have_more: bool,
+    random: &mut Rng,
+) -> Result<Option<Problem>> {
+    if known_solvable(&Problem::open_with(size, rules)) == Some(false) {
+        return Ok(None);
+    }
+    let Parameters(parameters) = &Parameters::none();
+    let (family, seed) = ("regions".parse()?, random.u64(..));
+    let sweep =
+        Sweep { family, sizes: &[size], parameters, instances: 1, seed, rules: Some(rules) };
+    let puzzle = sweep.boards()?.swap_remove(0).problem;
+    let Some(regions) = puzzle.regions().filter(|_| may_have_more) else { return Ok(Some(puzzle)) };
+    let moved = Square::all(size).map(|square| {
+        let shift = usize::from(square.column() > 0 && one_in(4, random));
+        regions.name_at(Square::new(square.row(), square.column() - shift))
+    });
+    // If a region has lost its last square, the puzzle stays as it is.
+    Ok(Some(puzzle.clone().with_regions(moved).unwrap_or_else(|_| puzzle.clone())))
 }
 
 /// Blocks about `percent` percent of the squares, but keeps the squares of one solution free, since the
 /// answer 0 is easy to get right by accident.
-fn blocked_board(size: usize, colors: usize, percent: usize, random: &mut Rng) -> Result<Problem> {
-    let spared = some_solution(size, random)?;
+fn blocked_board(size: usize, kind: Kind, percent: usize, random: &mut Rng) -> Result<Problem> {
+    let spared = some_solution(size, kind.rules, random)?;
     let is_blocked = |square: &Square| random.usize(..100) < percent && !spared.contains(square);
-    board(size, colors, Square::all(size).filter(is_blocked), [])
+    board(size, kind, Square::all(size).filter(is_blocked), [])
 }
 
 /// A board with given queens, which are taken from a random solution until only one completion is left.
 fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
-    let mut queens = some_solution(size, random)?;
+    let mut queens = some_solution(size, Rules::QUEENS, random)?;
     random.shuffle(&mut queens);
     let mut problem = Problem::open(size);
     for queen in queens {
@@ -72,9 +116,11 @@ fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
 }
 
 /// A random board for testing solvers. It may or may not be symmetric, have given queens, or have a solution.
-pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<Problem> {
+pub(super) fn any_board(size: usize, kind: Kind, random: &mut Rng) -> Result<Problem> {
     let blocked =
-        blocked_board(size, 1, random.usize(BLOCKED_FOR_SOLVERS), random)?.blocked().to_vec();
+        blocked_board(size, kind.in_one_color(), random.usize(BLOCKED_FOR_SOLVERS), random)?
+            .blocked()
+            .to_vec();
     let symmetries: Vec<_> = Symmetry::all().filter(|_| one_in(8, random)).collect();
     let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
     // Add the images of the blocked squares. After three rounds, the set is closed under the chosen
@@ -85,11 +131,14 @@ pub(super) fn any_board(size: usize, colors: usize, random: &mut Rng) -> Result<
         blocked.dedup();
     }
     let queens = match random.u8(..6) {
-        0 => some_solution(size, random)?.into_iter().filter(|_| one_in(4, random)).collect(),
+        0 => some_solution(size, kind.rules, random)?
+            .into_iter()
+            .filter(|_| one_in(4, random))
+            .collect(),
         1 => random.choose_multiple(Square::all(size), 2),
         _ => Vec::new(),
     };
-    board(size, colors, blocked, queens)
+    board(size, kind, blocked, queens)
 }
 
 impl Inputs {
@@ -100,6 +149,7 @@ impl Inputs {
             Marks::None => problem.is_open(),
             Marks::Blocked => problem.queens().is_empty(),
             Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
+            Marks::Regions => problem.regions().is_some(),
             Marks::Queens => {
                 let count = || default_solver().count(problem, &Context::new());
                 problem.blocked().is_empty() && matches!(count(), Ok(1))
@@ -120,23 +170,29 @@ impl Inputs {
     }
 
     /// The open boards to try.
-    pub(super) fn open_cases(&self, sizes: &[usize]) -> Result<Vec<Case>> {
-        let mut cases = Vec::new();
+    pub(super) fn open_cases(&self, sizes: &[usize], rules: Rules) -> Result<Vec<Case>> {
+        let (kind, mut cases) = (Kind { colors: self.colors, rules }, Vec::new());
         if !matches!(self.marks, Marks::None | Marks::Blocked) {
             return Ok(cases);
         }
         for &size in sizes {
             for &task in self.tasks {
-                let problem = board(size, self.colors, [], [])?;
+                let problem = board(size, kind, [], [])?;
                 cases.push(Case { problem, task, listed: self.listed });
             }
         }
         Ok(cases)
     }
 
-    /// The boards with blocked squares or given queens to try, smallest first. The larger a board, the more
+    /// The boards with blocked squares, given queens or regions to try, smallest first. The larger a board, the more
     /// of it is blocked, so that it stays quick to solve.
-    pub(super) fn marked_cases(&self, sizes: &[usize], random: &mut Rng) -> Result<Vec<Case>> {
+    pub(super) fn marked_cases(
+        &self,
+        sizes: &[usize],
+        rules: Rules,
+        random: &mut Rng,
+    ) -> Result<Vec<Case>> {
+        let kind = Kind { colors: self.colors, rules };
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
         let mut problems = Vec::new();
         for &size in sizes {
@@ -145,7 +201,7 @@ impl Inputs {
                 Marks::None => {}
                 Marks::OneQueen => {
                     for queen in Square::all(size) {
-                        problems.push(board(size, 1, [], [queen])?);
+                        problems.push(board(size, kind, [], [queen])?);
                     }
                 }
                 Marks::Queens => {
@@ -153,19 +209,29 @@ impl Inputs {
                         problems.push(puzzle(size, random)?);
                     }
                 }
+                Marks::Regions => {
+                    for _ in 0..random_boards {
+                        problems.extend(region_board(
+                            size,
+                            rules,
+                            self.tasks == [Task::Count],
+                            random,
+                        )?);
+                    }
+                }
                 Marks::Blocked => {
                     // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
                     // block the whole board.
                     if size <= LARGEST_USUAL {
                         for square in [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)] {
-                            problems.push(board(size, self.colors, [square.into()], [])?);
+                            problems.push(board(size, kind, [square.into()], [])?);
                         }
                     }
-                    problems.push(board(size, self.colors, Square::all(size), [])?);
+                    problems.push(board(size, kind, Square::all(size), [])?);
                     for _ in 0..random_boards {
                         let extra = BLOCKED_PER_ROW * size.saturating_sub(LARGEST_USUAL);
                         let percent = random.usize(BLOCKED_FOR_JUDGES) + extra;
-                        problems.push(blocked_board(size, self.colors, percent, random)?);
+                        problems.push(blocked_board(size, kind, percent, random)?);
                     }
                 }
             }

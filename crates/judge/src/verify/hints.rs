@@ -3,12 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use queenlab_core::board::{Problem, Solution, Square, validate};
+use queenlab_core::board::published::all_published;
+use queenlab_core::board::{Problem, Rules, Solution, Square, validate};
 use queenlab_core::contract::{Context, Task};
+use queenlab_core::solvers::known::known_count;
 use queenlab_core::solvers::{default_solver, unique};
 use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
-use super::generate::board;
+use super::generate::{Kind, board};
 use super::search_bugs::{self, BUGS, Bug};
 use crate::check::LARGEST_USUAL;
 use crate::formats::contests::{Case, Claim};
@@ -55,7 +57,7 @@ impl Observation {
             return None;
         }
         Some(Self {
-            problem: Problem::open(output.size),
+            problem: Problem::open_with(output.size, output.rules),
             count: stated.map(|count| count.value).or(lists_all.then_some(listed)),
             has_placements: first.is_some(),
             first: first.and_then(|placement| placement.to_solution(output.size).ok()),
@@ -120,13 +122,21 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     ),
     ("The answers are right if the symbols for free and blocked squares are swapped.", |problem| {
         let free = Square::all(problem.size()).filter(|&square| !problem.is_blocked(square));
-        count(&board(problem.size(), problem.colors(), free, []).ok()?)
+        count(&board(problem.size(), Kind::like(problem), free, []).ok()?)
     }),
     ("The answers are those of an open board: are the blocked squares ignored?", |problem| {
-        count(&board(problem.size(), problem.colors(), [], []).ok()?)
+        count(&board(problem.size(), Kind::like(problem), [], []).ok()?)
     }),
     ("The answers are those of one color, but this format asks for two.", |problem| {
-        count(&board(problem.size(), 1, problem.blocked().to_vec(), []).ok()?)
+        count(
+            &board(
+                problem.size(),
+                Kind::like(problem).in_one_color(),
+                problem.blocked().to_vec(),
+                [],
+            )
+            .ok()?,
+        )
     }),
 ];
 
@@ -136,11 +146,44 @@ pub(super) fn explain(observations: &[Observation], by_size: Option<String>) -> 
     let known = [miscounts(observations), search_bugs(observations)].concat();
     let known = known.into_iter().chain(swapped_axes(observations)).map(String::from);
     let mut fitting: BTreeSet<_> = known.chain(narrow_counter(observations)).collect();
-    match fitting.len() {
+    let mistake = match fitting.len() {
         0 => by_size,
         1 => fitting.pop_first(),
         _ => None,
+    };
+    match (mistake, other_rules(observations)) {
+        (Some(mistake), Some(rules)) => Some(format!("{mistake} {rules}")),
+        (mistake, rules) => mistake.or(rules),
     }
+}
+
+/// The hint that the counts are those of other rules, which may be a mistake or what the author meant.
+fn other_rules(observations: &[Observation]) -> Option<String> {
+    let counts = counts(observations);
+    let count_under = |problem: &Problem, name: &str| {
+        let rules: Rules = name.parse().ok()?;
+        let with_regions =
+            problem.regions().map_or(Some(rules), |_| format!("regions+{name}").parse().ok())?;
+        let problem = problem.clone().with_rules(with_regions).ok()?;
+        known_count(&problem).or_else(|| count(&problem))
+    };
+    let predicts = |name: &&str| {
+        counts.iter().all(|&(problem, claimed)| {
+            count_under(problem, name).map(|it| it as i128) == Some(claimed)
+        })
+    };
+    // A program that finds nothing would have the counts of several rules on small boards.
+    let finds_solutions = counts.iter().any(|&(_, claimed)| claimed > 1);
+    let asked =
+        counts.first().filter(|_| counts.len() >= LEAST_OBSERVATIONS && finds_solutions)?.0.rules();
+    let name = all_published().map(|(name, _)| name).find(predicts)?;
+    let rules: Rules =
+        if asked.has_regions() { format!("regions+{name}") } else { name.into() }.parse().ok()?;
+    (rules != asked).then(|| {
+        format!(
+            "These are the counts of the rules {rules}; if those are meant, say --rules {rules}."
+        )
+    })
 }
 
 fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
@@ -191,7 +234,10 @@ fn miscounts(observations: &[Observation]) -> Vec<&'static str> {
 
 fn search_bugs(observations: &[Observation]) -> Vec<&'static str> {
     let is_small = |seen: &&Observation| {
-        seen.problem.colors() == 1 && seen.problem.size() <= search_bugs::MAX_SIZE
+        let problem = &seen.problem;
+        problem.rules().is_plain()
+            && problem.colors() == 1
+            && problem.size() <= search_bugs::MAX_SIZE
     };
     let small: Vec<_> = observations.iter().filter(is_small).collect();
     let has_enough_evidence = small.len() >= LEAST_OBSERVATIONS

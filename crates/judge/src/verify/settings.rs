@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::contract::Context;
+use queenlab_core::error::Result;
 
 use super::test_loop::TestLoop;
 use crate::check::formula::Declaration;
 use crate::check::reference::Answers;
 use crate::formats::contests::{Case, Contest};
 use crate::process::CommandLine;
-use crate::programs::{Limits, Overrides};
+use crate::programs::{Limits, Overrides, Prints};
 
 #[derive(Clone)]
 pub struct Settings<'a> {
+    /// The rules that the program must keep. [`with_rules`](Self::with_rules) sets them.
+    pub rules: Rules,
     /// The online judge whose input and output format the program must keep to. Without one, the program may
     /// print in any layout.
     pub contest: Option<&'static Contest>,
@@ -42,6 +46,7 @@ impl<'a> Settings<'a> {
     /// The settings of a user who has given no flag.
     pub fn new(limits: Limits, answers: &'a Answers) -> Self {
         Self {
+            rules: Rules::QUEENS,
             contest: None,
             allows_prompts: false,
             function: None,
@@ -56,6 +61,22 @@ impl<'a> Settings<'a> {
             answers,
             tried: &|_| {},
         }
+    }
+
+    /// The settings for a program that must keep `rules`. A board with regions needs a format to be given in, so
+    /// the format and what the program prints must be set first.
+    pub fn with_rules(mut self, rules: Rules) -> Result<Self> {
+        if rules.has_regions() && self.contest.is_none() {
+            let counts = self.overrides.prints.contains(&Prints::Count);
+            self.contest = Some(if counts { "regions-count" } else { "regions" }.parse()?);
+            self.allows_prompts = true;
+        }
+        self.rules = self.contest.map_or(Ok(rules), |contest| contest.rules_for(rules))?;
+        Ok(self)
+    }
+
+    pub(super) fn open_board(&self, size: usize) -> Problem {
+        Problem::open_with(size, self.rules)
     }
 
     /// The sizes that the program must answer, in rising order. If the user has named none, the program is

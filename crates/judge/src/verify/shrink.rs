@@ -6,7 +6,7 @@ use queenlab_core::board::{Problem, Square};
 use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
 
-use super::generate::board;
+use super::generate::{Kind, board};
 use crate::formats::contests::Case;
 
 /// Up to this size, every board with a single blocked square or a single given queen is a candidate.
@@ -65,25 +65,29 @@ fn simpler_cases(case: &Case) -> Result<Vec<Case>> {
 }
 
 fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
-    let (size, colors) = (problem.size(), problem.colors());
+    // Without a row and a column, too few or too many regions would be left.
+    if problem.regions().is_some() {
+        return Ok(Vec::new());
+    }
+    let (size, kind) = (problem.size(), Kind::like(problem));
     let (blocked, queens) = (problem.blocked(), problem.queens());
     let mut boards = Vec::new();
     for smaller in 0..=size {
-        boards.push(board(smaller, colors, [], [])?);
+        boards.push(board(smaller, kind, [], [])?);
         if smaller > EXHAUSTIVE {
             continue;
         }
         for square in Square::all(smaller) {
             if !blocked.is_empty() {
-                boards.push(board(smaller, colors, [square], [])?);
+                boards.push(board(smaller, kind, [square], [])?);
             }
             if !queens.is_empty() {
-                boards.push(board(smaller, colors, [], [square])?);
+                boards.push(board(smaller, kind, [], [square])?);
             }
         }
     }
-    if colors == 2 {
-        boards.push(board(size, 1, blocked.to_vec(), [])?);
+    if kind.colors == 2 {
+        boards.push(board(size, kind.in_one_color(), blocked.to_vec(), [])?);
     }
 
     // Remove one row and one column, which cross on one of the two main diagonals.
@@ -91,14 +95,14 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
         let is_on_a_diagonal =
             |cut: &Square| cut.row() == cut.column() || cut.row() + cut.column() == size - 1;
         for cut in Square::all(size).filter(is_on_a_diagonal) {
-            boards.push(board(size - 1, colors, after_cut(blocked, cut), after_cut(queens, cut))?);
+            boards.push(board(size - 1, kind, after_cut(blocked, cut), after_cut(queens, cut))?);
         }
     }
     for kept in without_runs(blocked) {
-        boards.push(board(size, colors, kept, queens.to_vec())?);
+        boards.push(board(size, kind, kept, queens.to_vec())?);
     }
     for kept in without_runs(queens) {
-        boards.push(board(size, colors, blocked.to_vec(), kept)?);
+        boards.push(board(size, kind, blocked.to_vec(), kept)?);
     }
 
     let weight = |problem: &Problem| {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use queenlab_core::board::Problem;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::contract::{Context, Solver, Task, list, require_able};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::{default_solver, reference_solver_for};
@@ -15,7 +15,7 @@ use queenlab_core::sys::panics;
 use queenlab_core::sys::wording::joined;
 
 use super::Examination;
-use super::generate::{any_board, board};
+use super::generate::{Kind, any_board, board};
 use super::shrink::shrink;
 use super::test_loop::{Demand, TestCase, TestLoop, Trial};
 use crate::check::{Failure, FailureKind, Ruling, reference};
@@ -55,6 +55,7 @@ const MAX_SIZE: usize = 200;
 #[derive(Default)]
 pub struct Plan<'a> {
     pub seed: u64,
+    pub rules: Rules,
     /// The sizes that a solver must answer, in place of the usual ones.
     pub sizes: Option<&'a [usize]>,
     /// The time limit for a board that the solver must answer.
@@ -146,6 +147,9 @@ impl Counterexample {
         if self.problem.colors() == 2 {
             words.push("--two-color".into());
         }
+        if !self.problem.rules().is_plain() {
+            words.extend(["--rules".into(), self.problem.rules().to_string()]);
+        }
         words.extend(["--solver".into(), self.solver.clone()]);
         words
     }
@@ -172,6 +176,11 @@ pub fn verify(
         return Err(Error::Input(format!(
             "--sizes has {size}, but a solver is checked up to n = {MAX_SIZE}"
         )));
+    }
+    if plan.rules.has_regions() {
+        return Err(Error::Input(
+            "a solver is checked only with rules that have no regions".into(),
+        ));
     }
     let mut tester = SolverTester {
         solver,
@@ -220,9 +229,13 @@ impl SolverTester<'_> {
             let demand = Demand::at(size, self.plan.sizes.is_some(), series.least);
             for index in 0..=RANDOM_BOARDS.min(size * size) {
                 let problem = if index == 0 {
-                    board(size, series.colors, [], [])?
+                    board(size, Kind { colors: series.colors, rules: self.plan.rules }, [], [])?
                 } else {
-                    any_board(size, series.colors, &mut random)?
+                    any_board(
+                        size,
+                        Kind { colors: series.colors, rules: self.plan.rules },
+                        &mut random,
+                    )?
                 };
                 let input = (index, problem);
                 cases.push(TestCase { input, size: Some(size), demand, answer: String::new() });

@@ -4,20 +4,28 @@ const byId = (id) => document.getElementById(id);
 const shown = ({ row, column }) => `(${row + trace.origin},${column + trace.origin})`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const queenName = (color) => (trace.colors === 2 ? ["white queen", "black queen"][color] : "queen");
+const placeName = ({ direction, index }) => `${direction} ${direction === "region" ? trace.regions.names[index] : index + trace.origin}`;
 // The page is redrawn at most this often in a second. A higher speed takes several steps at once.
 const MAX_REDRAWS = 60;
 const MAX_NAMED = 6;
 
-// A plain backtracker records no dead ends. Where it turns back, the first row without a square is the cause.
-function rowWithoutSquare(frame) {
+// A plain backtracker records no dead ends. Where it turns back, the first row without a square is the cause,
+// or else, for dancing links, such a column or region.
+function lineWithoutSquare(frame) {
   const queens = queensIn(frame);
   const color = Math.floor(frame.depth / trace.size);
   const own = queens.filter((queen) => queen.color === color);
   const taken = new Set(queens.map(squareOf));
   const isOpen = (square) => !blocked.has(squareOf(square)) && !taken.has(squareOf(square)) && !own.some((queen) => attacks(queen, square));
   const lines = Array.from({ length: trace.size }, (_, line) => line);
-  const index = lines.find((row) => !own.some((queen) => queen.row === row) && !lines.some((column) => isOpen({ row, column })));
-  return index === undefined ? undefined : { color, direction: "row", index };
+  const squares = lines.flatMap((row) => lines.map((column) => ({ row, column })));
+  const numbers = { row: ({ row }) => row, column: ({ column }) => column, region: (square) => trace.regions.numbers[squareOf(square)] };
+  for (const direction of trace.regions ? ["row", "column", "region"] : ["row", "column"]) {
+    const served = new Set([...own, ...squares.filter(isOpen)].map(numbers[direction]));
+    const index = lines.find((line) => !served.has(line));
+    if (index !== undefined) return { color, direction, index };
+  }
+  return undefined;
 }
 
 // Why a search ends before its first move, if no row or column is the cause.
@@ -41,13 +49,13 @@ function describeTree({ kind, queen, inferred, isExhausted, deadEnd, isSolved, w
   }
   if (kind === "place" && queen.isGiven) sentences.push(`The search reaches the pre-placed queen on ${shown(queen)}, which counts as a node.`);
   if (kind === "place" && !queen.isGiven) {
-    sentences.push(`Place a ${queenName(queen.color)} on ${shown(queen)}${queen.isForced ? ", the last open square of its row or column" : ""}.`);
+    sentences.push(`Place a ${queenName(queen.color)} on ${shown(queen)}${queen.isForced ? `, the last open square of its ${trace.regions ? "row, column or region" : "row or column"}` : ""}.`);
   }
   if (inferred) {
     const first = inferred.slice(0, MAX_NAMED).map(shown).join(", ");
     sentences.push(`Inference rules out ${counted(inferred.length, "more square")}, in this order: ${first}${inferred.length > MAX_NAMED ? " and so on" : ""}.`);
   }
-  if (deadEnd) sentences.push(`Dead end: ${deadEnd.direction} ${deadEnd.index + trace.origin} has no square left for a ${queenName(deadEnd.color)}.`);
+  if (deadEnd) sentences.push(`Dead end: ${placeName(deadEnd)} has no square left for a ${queenName(deadEnd.color)}.`);
   if (isSolved) sentences.push(["A repeat: this solution counts only when its queens come from the top down.", "A solution!", "A solution! Its mirror image is another."][worth ?? 1]);
   return sentences.join(" ");
 }
@@ -83,7 +91,7 @@ function panelOf(run, element) {
     const frame = frames[step];
     const turnsBack = frame.kind === "place" && !frame.isSolved && frames[step + 1]?.kind === "lift";
     const hasNoFirstMove = !run.isLocal && last === 0 && !frame.isSolved;
-    if (turnsBack || hasNoFirstMove) frame.deadEnd ??= rowWithoutSquare(frame);
+    if (turnsBack || hasNoFirstMove) frame.deadEnd ??= lineWithoutSquare(frame);
     // With two colors, the marks are those for the color that this step is about.
     showBoard(frame, frame.deadEnd?.color ?? frame.queen?.color ?? 0);
     showChart(frame, step);

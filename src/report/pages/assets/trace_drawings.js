@@ -12,9 +12,24 @@ function draw(parent, tag, attributes = {}, text = "") {
   return element;
 }
 
-function attacks(queen, { row, column }) {
-  const [rowsApart, columnsApart] = [Math.abs(queen.row - row), Math.abs(queen.column - column)];
-  return rowsApart === 0 || columnsApart === 0 || rowsApart === columnsApart;
+// Two squares attack each other if they share a group, such as a row, a diagonal or a region.
+const groupsAt = trace.groups.map((groups) => new Set(groups));
+function attacks(queen, square) {
+  return trace.groups[squareOf(queen)].some((group) => groupsAt[squareOf(square)].has(group));
+}
+
+// The edges between the squares that are in a region and those that are not.
+function outlineOfRegion(region) {
+  const { size } = trace;
+  const isIn = (row, column) => row >= 0 && column >= 0 && column < size && trace.regions.numbers[row * size + column] === region;
+  const edges = [];
+  for (let row = 0; row <= size; row++) {
+    for (let column = 0; column <= size; column++) {
+      if (isIn(row, column) !== isIn(row - 1, column)) edges.push(`M${column} ${row}h1`);
+      if (isIn(row, column) !== isIn(row, column - 1)) edges.push(`M${column} ${row}v1`);
+    }
+  }
+  return edges.join("");
 }
 
 function drawBoard(svg) {
@@ -32,6 +47,12 @@ function drawBoard(svg) {
     const place = { row: Math.floor(index / size), column: index % size };
     const group = draw(svg.querySelector(".squares"), "g", { transform: `translate(${place.column} ${place.row})` });
     draw(group, "rect", { class: "field", width: 1, height: 1 });
+    if (trace.regions) {
+      const region = trace.regions.numbers[index];
+      // Steps of the golden angle keep the hues of any number of regions apart.
+      group.style.setProperty("--region", `hsl(${(region * 137.5) % 360} 65% ${region % 2 ? 87 : 78}%)`);
+      draw(group, "text", { class: "region-name", transform: "translate(0.17 0.17) scale(0.014)", "font-size": 16 }, trace.regions.names[region]);
+    }
     draw(group, "path", { class: "hatching", d: "M0 0l1 1M0 .33l.67.67M0 .67l.33.33M.33 0l.67.67M.67 0l.33.33" });
     draw(group, "path", { class: "crown", d: CROWN });
     if (trace.colors === 2) draw(group, "path", { class: "second-crown", d: CROWN });
@@ -39,6 +60,7 @@ function drawBoard(svg) {
     draw(group, "rect", { class: "ring", x: 0.04, y: 0.04, width: 0.92, height: 0.92 });
     return { ...place, group };
   });
+  if (trace.regions) draw(svg, "path", { class: "region-edges", d: trace.regions.names.map((_, region) => outlineOfRegion(region)).join("") });
   draw(svg, "rect", { class: "border", width: size, height: size });
   const deadEnd = draw(svg, "path", { class: "dead-end" });
   const attackLines = draw(svg, "path", { class: "attacks" });
@@ -79,7 +101,7 @@ function drawBoard(svg) {
       const names = Object.keys(classes).filter((name) => classes[name]).join(" ");
       if (square.group.getAttribute("class") !== names) square.group.setAttribute("class", names);
     });
-    const outlines = { row: (index) => `M0 ${index}h${size}v1H0z`, column: (index) => `M${index} 0v${size}h1V0z` };
+    const outlines = { row: (index) => `M0 ${index}h${size}v1H0z`, column: (index) => `M${index} 0v${size}h1V0z`, region: outlineOfRegion };
     deadEnd.setAttribute("d", frame.deadEnd ? outlines[frame.deadEnd.direction](frame.deadEnd.index) : "");
     const center = ({ row, column }) => `${column + 0.5} ${row + 0.5}`;
     attackLines.setAttribute("d", pairs.map(([one, other]) => `M${center(one)}L${center(other)}`).join(""));

@@ -12,7 +12,7 @@ use super::grid;
 use super::text::Text;
 use crate::board::Problem;
 use crate::error::Result;
-use table::Row;
+pub(super) use table::{Row, remove_labels};
 
 /// Reads a grid, in whichever layout it is.
 pub(super) fn read(text: &Text) -> Result<Problem> {
@@ -40,6 +40,11 @@ fn read_pasted(text: &Text) -> Option<Result<Problem>> {
         return Some(table::read(text, rows));
     }
     Some(brackets::rows(text)?.and_then(|rows| table::read(text, rows)))
+}
+
+/// The rows of a Markdown table or an array, or `None` if the text is neither.
+pub(super) fn pasted_rows(text: &Text) -> Option<Result<Vec<Row<'_>>>> {
+    markdown::rows(text).map(Ok).or_else(|| brackets::rows(text))
 }
 
 /// A grid with labels on its rows and columns, or with cells such as `1.0`.

@@ -7,7 +7,7 @@ use crate::formats::text::Text;
 use crate::sys::wording::{counted, excerpt};
 
 /// The cells of one row, as slices of the text, so that an error can name their place.
-pub(super) type Row<'a> = Vec<&'a str>;
+pub(in crate::formats) type Row<'a> = Vec<&'a str>;
 
 /// Reads the board in `rows`. Every row must have at least one cell.
 pub(super) fn read(text: &Text, mut rows: Vec<Row<'_>>) -> Result<Problem> {
@@ -98,7 +98,7 @@ pub(super) fn header_index(rows: &[Row<'_>]) -> Option<usize> {
     })
 }
 
-fn remove_labels(text: &Text, rows: &mut Vec<Row<'_>>) -> Result<()> {
+pub(in crate::formats) fn remove_labels(text: &Text, rows: &mut Vec<Row<'_>>) -> Result<()> {
     let Some(header) = header_index(rows) else { return Ok(()) };
     rows.remove(header);
     let first_cells: Row<'_> = rows.iter().map(|cells| cells[0]).collect();

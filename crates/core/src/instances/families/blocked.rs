@@ -1,7 +1,8 @@
 //! The family `blocked`: a given share of the squares is blocked, in a random order.
 
 use super::{Draw, Family, Parameter, StableRandom};
-use crate::board::Square;
+use crate::board::{Problem, Square};
+use crate::error::Result;
 
 /// The fewest free squares that each row and column keeps. A single free square would be a pre-placed queen
 /// in disguise.
@@ -22,18 +23,21 @@ fn amount(size: usize, share: Parameter) -> Result<usize, String> {
     Ok(blocked)
 }
 
-fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
+fn draw(empty: &Problem, amount: usize, random: &mut StableRandom) -> Result<Draw> {
+    let size = empty.size();
     let mut untried: Vec<_> = Square::all(size).collect();
     let mut free_in_row = vec![size; size];
     let mut free_in_column = vec![size; size];
     let mut blocked = Vec::new();
     while blocked.len() < amount {
-        let Some(square) = random.take(&mut untried) else { return Draw::RanOut(blocked.len()) };
+        let Some(square) = random.take(&mut untried) else {
+            return Ok(Draw::RanOut(blocked.len()));
+        };
         if free_in_row[square.row()] > LEAST_FREE && free_in_column[square.column()] > LEAST_FREE {
             free_in_row[square.row()] -= 1;
             free_in_column[square.column()] -= 1;
             blocked.push(square);
         }
     }
-    Draw::Blocked(blocked)
+    empty.clone().with_blocked(blocked).map(Draw::Board)
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Draw, Family, Parameter, StableRandom};
-use crate::board::Square;
+use crate::board::{Problem, Square};
+use crate::error::Result;
 
 /// The fewest free squares that each row and column keeps. Fewer would make the board easy.
 const LEAST_FREE: usize = 4;
@@ -25,7 +26,8 @@ fn amount(size: usize, parameter: Parameter) -> Result<usize, String> {
     Ok(diagonals)
 }
 
-fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
+fn draw(empty: &Problem, amount: usize, random: &mut StableRandom) -> Result<Draw> {
+    let size = empty.size();
     let mut untried: [Vec<_>; 2] = std::array::from_fn(|_| (0..per_direction(size)).collect());
     let mut free_in_row = vec![size; size];
     let mut free_in_column = vec![size; size];
@@ -33,7 +35,7 @@ fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
     let mut excluded = 0;
     while excluded < amount {
         if untried.iter().all(Vec::is_empty) {
-            return Draw::RanOut(excluded);
+            return Ok(Draw::RanOut(excluded));
         }
         let direction = random.below(2);
         let Some(diagonal) = random.take(&mut untried[direction]) else { continue };
@@ -51,7 +53,7 @@ fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
             excluded += 1;
         }
     }
-    Draw::Blocked(blocked.into_iter().collect())
+    empty.clone().with_blocked(blocked).map(Draw::Board)
 }
 
 /// The squares of one diagonal. In direction 0, they are those whose row and column add up to `diagonal`.

@@ -7,11 +7,12 @@ mod diagonals;
 mod parameter;
 mod queens;
 mod random;
+mod regions;
 
 use std::str::FromStr;
 
 use super::{Instance, Origin};
-use crate::board::{Problem, Square};
+use crate::board::{Problem, Rules, Square};
 use crate::error::{Error, Result};
 use crate::sys::machine::require_memory;
 pub use parameter::{Parameter, Parameters};
@@ -23,7 +24,8 @@ const MAX_BOARDS: usize = 100_000;
 /// this number divided by the number of squares, so that large boards get fewer.
 const SQUARES_TRIED: usize = 4_000_000;
 
-const FAMILIES: [&Family; 3] = [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY];
+const FAMILIES: [&Family; 4] =
+    [&blocked::FAMILY, &diagonals::FAMILY, &queens::FAMILY, &regions::FAMILY];
 
 /// A way to generate a random board: a number of things (blocked squares, blocked diagonals or queens) are
 /// added to an open board, in a random order.
@@ -34,14 +36,20 @@ pub struct Family {
     /// Takes a board size and a parameter, and returns the number of things to add, or why that is
     /// impossible.
     amount: fn(usize, Parameter) -> Result<usize, String>,
-    /// Takes a board size and the number of things to add, and makes one attempt to generate such a board.
-    draw: fn(usize, usize, &mut StableRandom) -> Draw,
+    /// Takes an open board and the number of things to add, and makes one attempt to generate such a board.
+    draw: fn(&Problem, usize, &mut StableRandom) -> Result<Draw>,
+}
+
+impl Family {
+    /// Whether its boards have regions. Such a family has no parameter, and takes 0 for it.
+    pub fn makes_regions(&self) -> bool {
+        self.name == regions::FAMILY.name
+    }
 }
 
 /// The result of one attempt to generate a board.
 enum Draw {
-    Blocked(Vec<Square>),
-    Queens(Vec<Square>),
+    Board(Problem),
     /// The attempt failed, because there was no room for more than this number of things.
     RanOut(usize),
 }
@@ -63,6 +71,8 @@ pub struct Sweep<'a> {
     pub parameters: &'a [Parameter],
     pub instances: usize,
     pub seed: u64,
+    /// Without them, the boards have the rules that are usual for the family.
+    pub rules: Option<Rules>,
 }
 
 impl Sweep<'_> {
@@ -73,8 +83,13 @@ impl Sweep<'_> {
             for &parameter in self.parameters {
                 for instance in 1..=self.instances as u64 {
                     let family = self.family.name;
+                    let level = if self.family.makes_regions() {
+                        String::new()
+                    } else {
+                        format!("-p{parameter}")
+                    };
                     boards.push(Instance {
-                        name: format!("{family}-n{size}-p{parameter}-s{}-{instance}", self.seed),
+                        name: format!("{family}-n{size}{level}-s{}-{instance}", self.seed),
                         problem: self.draw(size, parameter, instance)?,
                         origin: Some(Origin { family, parameter, instance }),
                         file: None,
@@ -111,10 +126,22 @@ impl Sweep<'_> {
     }
 
     fn impossible(&self, size: usize, parameter: Parameter, reason: &str) -> Error {
-        Error::Input(format!(
-            "{} at n = {size} cannot have the parameter {parameter}: {reason}",
-            self.family.name
-        ))
+        let name = self.family.name;
+        Error::Input(if self.family.makes_regions() && parameter.whole() == Some(0) {
+            format!("there is no board of {name} at n = {size}: {reason}")
+        } else {
+            format!("{name} at n = {size} cannot have the parameter {parameter}: {reason}")
+        })
+    }
+
+    /// The open board that the family starts from. It has the rules, except for any regions.
+    fn empty_board(&self, size: usize) -> Result<Problem> {
+        let rules = if self.family.makes_regions() {
+            self.rules.map_or_else(|| regions::USUAL_RULES.parse(), Ok)?.without_regions()
+        } else {
+            self.rules.unwrap_or_default()
+        };
+        Problem::open(size).with_rules(rules)
     }
 
     fn draw(&self, size: usize, parameter: Parameter, instance: u64) -> Result<Problem> {
@@ -124,17 +151,19 @@ impl Sweep<'_> {
         let mut random =
             StableRandom::new(&format!("{} {size} {} {instance}", self.family.name, self.seed));
         let tries = SQUARES_TRIED / (size * size).max(1);
-        let mut most = 0;
+        let (empty, mut most) = (self.empty_board(size)?, 0);
         for _ in 0..tries {
-            match (self.family.draw)(size, amount, &mut random) {
-                Draw::Blocked(squares) => return Problem::open(size).with_blocked(squares),
-                Draw::Queens(squares) => return Problem::open(size).with_queens(squares),
+            match (self.family.draw)(&empty, amount, &mut random)? {
+                Draw::Board(board) => return Ok(board),
                 Draw::RanOut(reached) => most = most.max(reached),
             }
         }
         let things = self.family.things;
-        let reason =
-            format!("in {tries} tries there was room for at most {most} {things}, not {amount}");
+        let reason = if self.family.makes_regions() && most == 0 {
+            format!("in {tries} tries no placement kept the rules")
+        } else {
+            format!("in {tries} tries there was room for at most {most} {things}, not {amount}")
+        };
         Err(self.impossible(size, parameter, &reason))
     }
 }
@@ -148,8 +177,14 @@ mod tests {
     fn boards(family: &str, size: usize, parameters: &str) -> Vec<Problem> {
         let parameters: Parameters = parameters.parse().unwrap();
         let family = family.parse().unwrap();
-        let sweep =
-            Sweep { family, sizes: &[size], parameters: &parameters.0, instances: 30, seed: 7 };
+        let sweep = Sweep {
+            family,
+            sizes: &[size],
+            parameters: &parameters.0,
+            instances: 30,
+            seed: 7,
+            rules: None,
+        };
         sweep.boards().unwrap().into_iter().map(|instance| instance.problem).collect()
     }
 

@@ -56,6 +56,13 @@ impl fmt::Display for Parameter {
 #[derive(Clone, Debug)]
 pub struct Parameters(pub Vec<Parameter>);
 
+impl Parameters {
+    /// The list for a family that has no parameter.
+    pub fn none() -> Self {
+        Self(vec![Parameter(0)])
+    }
+}
+
 impl FromStr for Parameters {
     type Err = String;
 

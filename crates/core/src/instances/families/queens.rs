@@ -2,7 +2,8 @@
 //! attacks.
 
 use super::{Draw, Family, Parameter, StableRandom};
-use crate::board::Square;
+use crate::board::{Groups, Problem, Square};
+use crate::error::Result;
 
 pub(super) const FAMILY: Family = Family { name: "queens", things: "queens", amount, draw };
 
@@ -14,14 +15,15 @@ fn amount(size: usize, parameter: Parameter) -> Result<usize, String> {
     Ok(queens)
 }
 
-fn draw(size: usize, amount: usize, random: &mut StableRandom) -> Draw {
+fn draw(empty: &Problem, amount: usize, random: &mut StableRandom) -> Result<Draw> {
+    let (size, groups) = (empty.size(), Groups::new(empty));
     let mut untried: Vec<_> = Square::all(size).collect();
     let mut queens: Vec<Square> = Vec::new();
     while queens.len() < amount {
-        let Some(square) = random.take(&mut untried) else { return Draw::RanOut(queens.len()) };
-        if !queens.iter().any(|queen| queen.attacks(square)) {
+        let Some(square) = random.take(&mut untried) else { return Ok(Draw::RanOut(queens.len())) };
+        if !queens.iter().any(|&queen| groups.attacks(queen, square)) {
             queens.push(square);
         }
     }
-    Draw::Queens(queens)
+    empty.clone().with_queens(queens).map(Draw::Board)
 }

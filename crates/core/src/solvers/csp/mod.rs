@@ -62,7 +62,7 @@ impl Solver for Csp {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().compared_only_by_name().traced_by(self)
+        Abilities::new().with_any_rules().compared_only_by_name().traced_by(self)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The variables, their domains, and the constraint between each two.
 
 use super::domain::Domain;
-use crate::board::{Candidates, Problem, Square};
+use crate::board::{Candidates, Groups, Problem, Square};
 
 /// A row. With two colors, the rows for black follow those for white.
 pub(super) type Variable = usize;
@@ -18,6 +18,8 @@ pub(super) struct WipeOut(pub Variable);
 
 pub(super) struct Network {
     size: usize,
+    /// The groups of the rules, unless these are plain.
+    other_rules: Option<Groups>,
     /// The columns that each variable may still take.
     pub domains: Vec<Domain>,
     /// The variables without a queen, from the top.
@@ -36,7 +38,8 @@ impl Network {
             (0..size).map(|row| Domain::from_columns(board.columns_in(row))).collect();
         let domains = rows.repeat(problem.colors());
         let unassigned = (0..domains.len()).collect();
-        Self { size, domains, unassigned, queens: Vec::new(), checks: 0 }
+        let other_rules = (!board.is_plain()).then(|| Groups::new(problem));
+        Self { size, other_rules, domains, unassigned, queens: Vec::new(), checks: 0 }
     }
 
     pub fn color(&self, variable: Variable) -> usize {
@@ -61,6 +64,11 @@ impl Network {
     /// statistics.
     pub fn check(&mut self, one: Queen, other: Queen) -> bool {
         self.checks += 1;
+        if let Some(groups) = &self.other_rules
+            && self.color(one.variable) == self.color(other.variable)
+        {
+            return !groups.attacks(self.square(one), self.square(other));
+        }
         let rows_apart = self.row(one.variable).abs_diff(self.row(other.variable));
         let columns_apart = one.column.abs_diff(other.column);
         columns_apart != 0 && columns_apart != rows_apart

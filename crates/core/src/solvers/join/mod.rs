@@ -28,7 +28,9 @@ mod two_color;
 
 use crate::board::Problem;
 use crate::contract::jobs::{Ledger, NoCheckpoint, Resumable};
-use crate::contract::{Abilities, Context, Solver, Task, require_size, require_task};
+use crate::contract::{
+    Abilities, Context, Solver, Task, require_rules, require_size, require_task,
+};
 use crate::error::Result;
 use crate::sys::machine::require_memory;
 use plan::Plan;
@@ -50,6 +52,7 @@ impl Join {
 
     /// Refuses a problem that `join` cannot count or has too little memory for.
     fn require_countable(problem: &Problem, threads: usize) -> Result<()> {
+        require_rules(&Self, problem)?;
         require_size(Self::NAME, problem, Task::Count, MAX_SIZE)?;
         if problem.size() > SMALL {
             let bytes = Self.bytes(problem, threads);

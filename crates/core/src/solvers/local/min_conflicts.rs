@@ -10,7 +10,8 @@ use super::walk::gave_up;
 use crate::board::{Problem, Solution, Square};
 use crate::contract::trace::{Arrival, Trace, Traceable};
 use crate::contract::{
-    Abilities, Context, Counter, Solver, Task, require_size, require_solver_memory, require_task,
+    Abilities, Context, Counter, Solver, Task, require_rules, require_size, require_solver_memory,
+    require_task,
 };
 use crate::error::Result;
 
@@ -83,6 +84,7 @@ impl Solver for MinConflicts {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
+        require_rules(self, problem)?;
         require_size(Self::NAME, problem, task, MAX_SIZE)?;
         let queens = problem.size() * problem.colors();
         require_solver_memory(Self::NAME, problem, queens as f64 * BYTES_PER_QUEEN)

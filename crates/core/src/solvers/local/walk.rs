@@ -7,7 +7,8 @@ use super::state::{Space, State};
 use crate::board::{Problem, Solution};
 use crate::contract::trace::{Arrival, Trace, Traceable};
 use crate::contract::{
-    Abilities, Context, Counter, Solver, Task, require_size, require_solver_memory, require_task,
+    Abilities, Context, Counter, Solver, Task, require_rules, require_size, require_solver_memory,
+    require_task,
 };
 use crate::error::{Error, Result};
 
@@ -121,6 +122,7 @@ impl<M: Method> Solver for LocalSearch<M> {
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
         require_task(self, task)?;
+        require_rules(self, problem)?;
         require_size(&self.name, problem, task, MAX_SIZE)?;
         let queens = self.method.states() as f64 * (problem.size() * problem.colors()) as f64;
         require_solver_memory(&self.name, problem, queens * STATE_BYTES_PER_QUEEN)

@@ -41,7 +41,8 @@ mod weights;
 use crate::board::Problem;
 use crate::contract::jobs::{self, Ledger, NoCheckpoint, Resumable};
 use crate::contract::{
-    Abilities, Context, Solver, Task, require_max_size, require_solver_memory, require_task,
+    Abilities, Context, Solver, Task, require_max_size, require_rules, require_solver_memory,
+    require_task,
 };
 use crate::error::{Error, Result};
 use crate::sys::simd::with_isa;
@@ -67,6 +68,7 @@ impl Parity {
 
     /// Refuses a problem that `parity` cannot count or has too little memory for.
     fn require_countable(problem: &Problem, threads: usize) -> Result<()> {
+        require_rules(&Self, problem)?;
         if problem.colors() == 2 {
             let message = format!("{} counts queens of one color only", Self::NAME);
             return Err(Error::Unsupported(message));

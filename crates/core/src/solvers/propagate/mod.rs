@@ -1,10 +1,11 @@
-//! `propagate`: a constraint model in which rows and columns both need a queen.
+//! `propagate`: a constraint model in which rows, columns and regions all need a queen.
 //!
-//! Each *line* (row or column) keeps the set of its open squares. A line without any is a dead end, and a
+//! Each *line* (row, column or region) keeps the set of its open squares. A line without any is a dead end, and a
 //! line with one gets its queen at once. Otherwise the search branches on the line with the lowest ratio of
 //! open squares to dead ends that it has caused (dom/wdeg; Boussemart and others, 2004). It first tries a
 //! queen on one of that line's squares, and then goes on with that square ruled out.
 
+mod grouped;
 mod narrow;
 mod residue;
 mod search;
@@ -19,9 +20,11 @@ use crate::contract::{
 };
 use crate::error::{Error, Result};
 use crate::sys::simd::with_isa;
+use grouped::Grouped;
 use narrow::Narrow;
 use residue::Residue;
-use search::{Goal, Hooks, Search, Subtree, TreeSize};
+pub(super) use search::TreeSize;
+use search::{Goal, Hooks, Search, Subtree};
 use wide::Wide;
 
 /// The most rows without a pre-placed queen. The search keeps a few bytes for each pair of them.
@@ -44,7 +47,10 @@ macro_rules! with_search {
     ($residue:expr, $context:expr, $search:ident => $body:expr) => {{
         let residue: &Residue = $residue;
         let context: &Context = $context;
-        if residue.size() > narrow::MAX_SIZE {
+        if let Some(groups) = &residue.other_rules {
+            let $search = Search::new(Grouped::new(residue, groups), residue, context);
+            $body
+        } else if residue.size() > narrow::MAX_SIZE {
             let $search = Search::new(Wide::new(residue), residue, context);
             $body
         } else {
@@ -174,7 +180,7 @@ impl Solver for Propagate {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities::new().traced_by(self)
+        Abilities::new().with_any_rules().traced_by(self)
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use super::residue::{Move, Residue};
 use super::search::{Line, Next, OpenSquares};
 use crate::board;
+use crate::contract::trace::Event;
 use crate::sys::bits::ones;
 use crate::sys::simd::Isa;
 
@@ -129,11 +130,12 @@ impl<I: Isa> OpenSquares for Narrow<'_, I> {
         MAX_SIZE * self.kinds
     }
 
-    fn locate(&self, line: Line) -> (usize, board::Line) {
+    fn dead_end(&self, line: Line) -> Event {
         let kind = line / MAX_SIZE;
         let place = line % MAX_SIZE;
         let is_row = kind.is_multiple_of(2);
-        (kind / 2, if is_row { board::Line::Row(place) } else { board::Line::Column(place) })
+        let line = if is_row { board::Line::Row(place) } else { board::Line::Column(place) };
+        Event::DeadEnd { color: kind / 2, line }
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! The *residue* of a problem: the part of the board that the pre-placed queens leave to be solved.
 
-use crate::board::{Problem, Solution};
+use std::sync::Arc;
+
+use crate::board::{Candidates, Groups, Problem, Solution, Square};
 
 /// A queen of one color. `row` and `column` are indices into the residue's open rows and open columns.
 #[derive(Clone, Copy)]
@@ -21,11 +23,16 @@ pub(super) struct Residue {
     placed: Vec<usize>,
     /// Whether a queen may stand on each square, indexed by color, open row and open column.
     allowed: Vec<bool>,
+    /// The groups of the rules, unless these are plain.
+    pub other_rules: Option<Arc<Groups>>,
 }
 
 impl Residue {
     /// `None` if the pre-placed queens contradict each other.
     pub fn from_problem(problem: &Problem) -> Option<Self> {
+        if !problem.rules().is_plain() {
+            return Some(Self::with_other_rules(problem));
+        }
         let size = problem.size();
         let mut placed = vec![0; size];
         let mut row_taken = vec![false; size];
@@ -64,7 +71,30 @@ impl Residue {
             }
         }
         let colors = problem.colors();
-        Some(Self { colors, rows, columns, placed, allowed: allowed.repeat(colors) })
+        Some(Self {
+            colors,
+            rows,
+            columns,
+            placed,
+            allowed: allowed.repeat(colors),
+            other_rules: None,
+        })
+    }
+
+    /// With other rules every row stays open, and a pre-placed queen is only the last square of hers.
+    fn with_other_rules(problem: &Problem) -> Self {
+        let (size, colors, board) =
+            (problem.size(), problem.colors(), Candidates::from_problem(problem));
+        let allowed: Vec<_> =
+            Square::all(size).map(|it| board.allows(it.row(), it.column())).collect();
+        Self {
+            colors,
+            rows: (0..size).collect(),
+            columns: (0..size).collect(),
+            placed: vec![0; size],
+            allowed: allowed.repeat(colors),
+            other_rules: Some(Arc::clone(board.groups())),
+        }
     }
 
     /// The size of the whole board, including the rows with a pre-placed queen.

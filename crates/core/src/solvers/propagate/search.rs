@@ -1,10 +1,9 @@
-//! The search itself, which works on either representation of the board: `Narrow` or `Wide`.
+//! The search itself, which works on each representation of the board: `Narrow`, `Wide` or `Grouped`.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use super::residue::{Move, Residue};
-use crate::board;
 use crate::contract::trace::{Event, Step, Trace, Worth};
 use crate::contract::{Context, NodeCounter, Visitor};
 use crate::error::Result;
@@ -17,7 +16,7 @@ const RESTART_GROWTH: u64 = 8;
 /// The number of dead ends between two calls of the `pause` hook. They take about a millisecond.
 const DEAD_ENDS_PER_PAUSE: u64 = 1024;
 
-/// A row or a column of one color. Each implementation of `OpenSquares` numbers them in its own way.
+/// A row, a column or a region of one color. Each implementation of `OpenSquares` numbers them in its own way.
 pub type Line = usize;
 
 /// What the search should do next.
@@ -29,12 +28,37 @@ pub(super) enum Next {
     Branch(Line, usize),
 }
 
+/// Added to the count of a line that has its queen.
+pub(super) const FILLED: u32 = 1 << 31;
+
+impl Next {
+    /// What [`OpenSquares::inspect`] must return, given the number of open squares on each line.
+    #[inline]
+    pub fn from_counts(counts: &[u32], scale: &[f32]) -> Self {
+        let mut best = Self::Solved;
+        let mut least = f32::INFINITY;
+        for (line, (&squares, scale)) in counts.iter().zip(scale).enumerate() {
+            let score = match squares {
+                0 => return Self::DeadEnd(line),
+                1 => 0.0,
+                FILLED.. => continue,
+                _ => squares as f32 * scale,
+            };
+            if score < least {
+                best = Self::Branch(line, squares as usize);
+                least = score;
+            }
+        }
+        best
+    }
+}
+
 /// The open squares of all lines, with enough history to undo moves.
 pub(super) trait OpenSquares {
     /// Every line's number is less than this.
     fn line_count(&self) -> usize;
-    /// The color of `line`, and its place on the real board.
-    fn locate(&self, line: Line) -> (usize, board::Line);
+    /// The event that says where on the real board `line` is, which has no open square.
+    fn dead_end(&self, line: Line) -> Event;
     /// Chooses what to do next. A line without open squares comes first, then a line with one, and then the
     /// line with the least `squares * scale[line]`.
     fn inspect(&self, scale: &[f32]) -> Next;
@@ -157,8 +181,7 @@ impl<'a, B: OpenSquares> Search<'a, B> {
                     self.scale[line] = self.weight[line].recip();
                     dead_ends += 1;
                     if let Some(trace) = &mut trace {
-                        let (color, line) = self.board.locate(line);
-                        trace.dead_end(color, line);
+                        trace.note(self.board.dead_end(line));
                     }
                     if dead_ends.is_multiple_of(DEAD_ENDS_PER_PAUSE)
                         && pause.as_mut().is_some_and(|pause| pause().is_break())

@@ -2,11 +2,9 @@
 //! moves.
 
 use super::residue::{Move, Residue};
-use super::search::{Line, Next, OpenSquares};
+use super::search::{FILLED, Line, Next, OpenSquares};
 use crate::board;
-
-/// Added to the count of a line that has its queen.
-const FILLED: u32 = 1 << 31;
+use crate::contract::trace::Event;
 
 /// The open squares of a board of any width. A [`Line`] is numbered
 /// `(2 * color + is_column) * open_rows + index`.
@@ -72,32 +70,19 @@ impl OpenSquares for Wide<'_> {
         self.counts.len()
     }
 
-    fn locate(&self, line: Line) -> (usize, board::Line) {
+    fn dead_end(&self, line: Line) -> Event {
         let kind = line / self.residue.open_rows();
         let index = line % self.residue.open_rows();
-        if kind.is_multiple_of(2) {
-            (kind / 2, board::Line::Row(self.residue.rows[index]))
+        let line = if kind.is_multiple_of(2) {
+            board::Line::Row(self.residue.rows[index])
         } else {
-            (kind / 2, board::Line::Column(self.residue.columns[index]))
-        }
+            board::Line::Column(self.residue.columns[index])
+        };
+        Event::DeadEnd { color: kind / 2, line }
     }
 
     fn inspect(&self, scale: &[f32]) -> Next {
-        let mut best = Next::Solved;
-        let mut least = f32::INFINITY;
-        for (line, (&squares, scale)) in self.counts.iter().zip(scale).enumerate() {
-            let score = match squares {
-                0 => return Next::DeadEnd(line),
-                1 => 0.0,
-                FILLED.. => continue,
-                _ => squares as f32 * scale,
-            };
-            if score < least {
-                best = Next::Branch(line, squares as usize);
-                least = score;
-            }
-        }
-        best
+        Next::from_counts(&self.counts, scale)
     }
 
     fn square(&self, line: Line, index: usize) -> Move {

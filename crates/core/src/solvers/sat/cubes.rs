@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use crate::board::symmetry::Symmetry;
-use crate::board::{Candidates, Problem, Solution, Square};
+use crate::board::{Candidates, Diagonals, Problem, Solution, Square};
 use crate::contract::{Context, Task, parallel};
 use crate::error::{Error, Result};
 
@@ -31,6 +31,7 @@ struct Case {
     anchor: Square,
     orbit: Vec<Square>,
     /// Whether the anchor is the top left corner, and swapping rows with columns maps the case onto itself.
+    /// The diagonals must count too, or a queen could be its own image, or stand beside it.
     is_transposable: bool,
 }
 
@@ -77,7 +78,9 @@ impl Split {
                     group.iter().map(|symmetry| symmetry.apply(anchor, size)).collect();
                 orbit.sort();
                 orbit.dedup();
-                let is_transposable = anchor.column() == 0 && group.contains(&Symmetry::TRANSPOSE);
+                let is_transposable = anchor.column() == 0
+                    && group.contains(&Symmetry::TRANSPOSE)
+                    && problem.rules().diagonals() >= Diagonals::Both;
                 cases.push(Case { anchor, orbit, is_transposable });
             }
         }

@@ -1,11 +1,14 @@
-//! Why a board has no solution: rows and columns that cannot all get a queen.
+//! Why a board has no solution: rows, columns and regions that cannot all get a queen. All three are *lines* here.
 //!
 //! In the relaxed problem, queens still must not attack each other anywhere, but only the chosen lines need a
 //! queen. Each line's demand for a queen gets a *switch*, a variable that the SAT solver is told to assume.
 //! Switches are then dropped one by one, as long as the formula stays unsatisfiable.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::incremental::Incremental;
-use crate::board::{Candidates, Line, Problem, Square};
+use crate::board::{Candidates, Family, Groups, Problem, Square};
 use crate::cnf::{AtMostOne, Encoding, Formula, Literal, require_encodable};
 use crate::contract::{Context, Task};
 use crate::error::{Error, Result};
@@ -13,8 +16,11 @@ use crate::error::{Error, Result};
 /// Up to this size the pairwise formula is small, and its proofs are the quickest.
 const LARGEST_PAIRWISE: usize = 64;
 
+/// A row, a column or a region: its family, and its number there.
+pub type Line = (Family, usize);
+
 pub struct Explanation {
-    /// The lines that cannot all get a queen: rows and then columns, each in ascending order.
+    /// The lines that cannot all get a queen: rows, columns and then regions, each in ascending order.
     pub lines: Vec<Line>,
     /// The pre-placed queens that the explanation relies on.
     pub queens: Vec<Square>,
@@ -33,7 +39,11 @@ pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
         AtMostOne::SEQUENTIAL
     };
     require_encodable("--explain", problem, Task::First, &Encoding::direct(encoding))?;
-    let mut lines: Vec<_> = Line::all(problem.size()).collect();
+    let groups = Groups::new(problem);
+    let families = groups.families().iter().filter(|family| family.needs_queens());
+    let mut lines: Vec<_> = families
+        .flat_map(|&family| (0..problem.size()).map(move |number| (family, number)))
+        .collect();
     let mut queens = problem.queens().to_vec();
     let is_minimal = finished_in_time(drop_lines(problem, &mut lines, encoding, context))?;
     if is_minimal && !queens.is_empty() {
@@ -41,7 +51,8 @@ pub fn explain(problem: &Problem, context: &Context) -> Result<Explanation> {
     }
     lines.sort_unstable();
     let matters = |square: &&Square| {
-        is_on(&lines, **square) && !queens.iter().any(|queen| queen.attacks(**square))
+        is_on(&groups, &lines, **square)
+            && !queens.iter().any(|&queen| groups.attacks(queen, **square))
     };
     let blocked = problem.blocked().iter().filter(matters).copied().collect();
     Ok(Explanation { lines, queens, blocked, is_minimal })
@@ -55,8 +66,9 @@ fn finished_in_time(outcome: Result<()>) -> Result<bool> {
     }
 }
 
-fn is_on(lines: &[Line], square: Square) -> bool {
-    Line::through(square).iter().any(|line| lines.contains(line))
+/// Whether `square` is on one of `lines`.
+pub fn is_on(groups: &Groups, lines: &[Line], square: Square) -> bool {
+    lines.iter().any(|&(family, number)| groups.within(family, square).any(|it| it == number))
 }
 
 fn drop_lines(
@@ -66,10 +78,15 @@ fn drop_lines(
     context: &Context,
 ) -> Result<()> {
     let board = Candidates::from_problem(problem);
-    let allowed_squares = |line: &Line| {
-        let is_allowed = |square: &Square| board.allows(square.row(), square.column());
-        line.squares(board.size()).filter(is_allowed).count()
-    };
+    let mut lengths = HashMap::new();
+    for square in board.squares() {
+        for &family in board.groups().families().iter().filter(|family| family.needs_queens()) {
+            for number in board.groups().within(family, square) {
+                *lengths.entry((family, number)).or_insert(0) += 1;
+            }
+        }
+    }
+    let allowed_squares = |line: &Line| lengths.get(line).copied().unwrap_or(0);
     // Lines with many allowed squares are dropped first, since those with few make a shorter explanation.
     lines.sort_by_cached_key(allowed_squares);
     if lines.first().is_some_and(|tightest| allowed_squares(tightest) < problem.colors()) {
@@ -89,9 +106,10 @@ fn drop_queens(
     context: &Context,
 ) -> Result<()> {
     let size = problem.size();
-    let without_queens = Problem::open(size).with_blocked(problem.blocked().iter().copied())?;
+    let without_queens = problem.without_marks().with_blocked(problem.blocked().iter().copied())?;
     let mut board = Candidates::from_problem(&without_queens);
-    for square in Square::all(size).filter(|&square| !is_on(lines, square)) {
+    let groups = Arc::clone(board.groups());
+    for square in Square::all(size).filter(|&square| !is_on(&groups, lines, square)) {
         board.block(square);
     }
     let mut relaxation = Relaxation::new(&board, 1, encoding, context)?;
@@ -107,6 +125,7 @@ fn drop_queens(
 struct Relaxation<'a> {
     solver: Incremental<'a>,
     formula: Formula,
+    groups: Arc<Groups>,
     colors: usize,
     variables: usize,
 }
@@ -122,7 +141,7 @@ impl<'a> Relaxation<'a> {
         let formula = Formula::direct(&boards, encoding, None).without_at_least_one_clauses();
         let mut solver = Incremental::new(context);
         let variables = formula.emit(context, &mut |clause| solver.add(clause))?.variables as usize;
-        Ok(Self { solver, formula, colors, variables })
+        Ok(Self { solver, formula, groups: Arc::clone(board.groups()), colors, variables })
     }
 
     fn new_switch(&mut self) -> Literal {
@@ -135,7 +154,7 @@ impl<'a> Relaxation<'a> {
         let switch = self.new_switch();
         let mut clauses = vec![vec![!switch]; self.colors];
         for (variable, queen) in self.formula.queens().iter().enumerate() {
-            if Line::through(queen.square).contains(&line) {
+            if is_on(&self.groups, &[line], queen.square) {
                 clauses[queen.color].push(Literal::positive(variable));
             }
         }
@@ -149,7 +168,7 @@ impl<'a> Relaxation<'a> {
     fn add_attack_switch(&mut self, given: Square) -> Literal {
         let switch = self.new_switch();
         for (variable, queen) in self.formula.queens().iter().enumerate() {
-            if given.attacks(queen.square) {
+            if self.groups.attacks(given, queen.square) {
                 self.solver.add(&[!switch, !Literal::positive(variable)]);
             }
         }

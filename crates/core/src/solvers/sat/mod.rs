@@ -260,16 +260,15 @@ impl Solver for Sat {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        let with_varisat = Abilities::new().certified_by(self).with_costly_statistics();
+        let basic = Abilities::new().with_any_rules();
+        let with_varisat = basic.certified_by(self).with_costly_statistics();
         let abilities = match self.method {
             // Which cubes get a formula depends on how far the search goes, so no size can be reported in
             // advance.
             Method::Cubes if self.encoding.user().is_none() => return with_varisat,
             Method::Cubes => return with_varisat.encoded_by(&self.encoding),
             Method::Varisat => with_varisat,
-            Method::Batsat | Method::Dpll | Method::Cdcl => {
-                Abilities::new().compared_only_by_name()
-            }
+            Method::Batsat | Method::Dpll | Method::Cdcl => basic.compared_only_by_name(),
         };
         // The board can show only those variables that are squares.
         let is_traceable = matches!(self.method, Method::Dpll | Method::Cdcl)

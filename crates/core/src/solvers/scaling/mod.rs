@@ -22,7 +22,9 @@ mod vectors;
 mod weights;
 
 use crate::board::{Candidates, Problem, Solution};
-use crate::contract::{Abilities, Context, Solver, Task, Visitor, first_of, require_size};
+use crate::contract::{
+    Abilities, Context, Solver, Task, Visitor, first_of, require_rules, require_size,
+};
 use crate::error::{Error, Result};
 pub(super) use agenda::Agenda;
 
@@ -64,6 +66,7 @@ impl Solver for Scaling {
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_rules(self, problem)?;
         if problem.colors() == 2 {
             let message = format!("{} takes queens of one color only", Self::NAME);
             return Err(Error::Unsupported(message));

@@ -1,6 +1,7 @@
 //! `array`: one queen per row, crossing out attacked squares in a copy of a 2-D array.
 
 use super::grid::Grid;
+use super::other_rules;
 use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
@@ -9,8 +10,12 @@ pub(crate) struct Array;
 impl Search for Array {
     const NAME: &str = "array";
     const DESCRIPTION: &str = "Row by row; copies the rows below and crosses out attacked squares";
+    const TAKES_ANY_RULES: bool = true;
 
     fn run(board: &Candidates, observer: &mut impl Observer) -> Flow {
+        if !board.is_plain() {
+            return other_rules::array(board, observer);
+        }
         let grid = Grid::new(board);
         // One spare grid for each row, made once, so that the search never allocates.
         let mut spares = vec![grid.clone(); board.size()];

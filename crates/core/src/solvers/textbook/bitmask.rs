@@ -1,5 +1,6 @@
 //! `bitmask`: the attacked squares of a row are three integers, with one bit for each column.
 
+use super::other_rules;
 use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
@@ -8,8 +9,12 @@ pub(crate) struct Bitmask;
 impl Search for Bitmask {
     const NAME: &str = "bitmask";
     const DESCRIPTION: &str = "Row by row, with three shifted bit masks; no symmetry";
+    const TAKES_ANY_RULES: bool = true;
 
     fn run(board: &Candidates, observer: &mut impl Observer) -> Flow {
+        if !board.is_plain() {
+            return other_rules::bitmask(board, observer);
+        }
         if board.size() == 0 {
             return observer.solved(Found::Itself);
         }

@@ -1,5 +1,6 @@
 //! `column`: a 1-D array of columns, testing each square against every earlier queen.
 
+use super::other_rules;
 use super::search::{Flow, Found, Observer, Search};
 use crate::board::Candidates;
 
@@ -9,8 +10,12 @@ impl Search for Column {
     const NAME: &str = "column";
     const DESCRIPTION: &str =
         "Row by row; a 1-D array of columns, tested against each earlier queen";
+    const TAKES_ANY_RULES: bool = true;
 
     fn run(board: &Candidates, observer: &mut impl Observer) -> Flow {
+        if !board.is_plain() {
+            return other_rules::column(board, observer);
+        }
         fill(board, 0, &mut vec![0; board.size()], observer)
     }
 }

@@ -1,8 +1,8 @@
 //! `dlx`: exact cover by dancing links, after Knuth, "The Art of Computer Programming", section 7.2.2.1.
 //!
-//! Each line of the board is an *item*, and each free square is an *option* that covers four items:
-//! its row, its column and its two diagonals. Rows and columns are *primary* items, which must be
-//! covered exactly once. Diagonals are *secondary* items, which may also stay uncovered.
+//! Each group of squares is an *item*, and each free square is an *option* that covers the items of its groups.
+//! For plain queens these are its row, its column and its two diagonals. Rows, columns and regions are *primary*
+//! items, which must be covered exactly once. The others are *secondary* items, which may also stay uncovered.
 //!
 //! The options of each item are in a circular, doubly linked list. A node that is taken out of its
 //! list keeps its own links, so backtracking puts it back in two steps. That is the dance.
@@ -12,14 +12,13 @@ use std::ops::Range;
 use super::search::{Flow, Found, Observer, Search};
 use crate::board::{Candidates, Square};
 
-const ITEMS_PER_OPTION: usize = 4;
-
 pub(crate) struct Dlx;
 
 impl Search for Dlx {
     const NAME: &str = "dlx";
     const DESCRIPTION: &str = "Exact cover by dancing links, with the diagonals as secondary items";
     const IS_COMPARED_BY_DEFAULT: bool = false;
+    const TAKES_ANY_RULES: bool = true;
 
     fn run(board: &Candidates, observer: &mut impl Observer) -> Flow {
         Matrix::new(board).search(0, observer)
@@ -68,44 +67,49 @@ struct Matrix {
     items: Links,
     root: usize,
     /// The lists of the options of each item. The first nodes are the heads of those lists, one for each
-    /// item. Then come four nodes for each option.
+    /// item. Then come the nodes of each option, one for each of its items.
     options: Links,
     /// The item of each node.
     item_of: Vec<usize>,
     /// The number of options that each item has left.
     lengths: Vec<usize>,
-    /// The square of each option.
-    squares: Vec<Square>,
+    /// For each node, the square of its option, and all nodes of that option.
+    square_of: Vec<Square>,
+    option_of: Vec<Range<usize>>,
 }
 
 impl Matrix {
     fn new(board: &Candidates) -> Self {
-        let size = board.size();
-        // There are n rows and n columns, and fewer than 2n diagonals in each direction.
-        let item_count = 6 * size;
+        let groups = board.groups();
+        let item_count = groups.count();
         let (mut items, mut options) = (Links::default(), Links::default());
         for _ in 0..item_count {
             items.add_node();
             options.add_node();
         }
         let root = items.add_node();
-        for primary in 0..2 * size {
-            items.append(root, primary);
+        for (item, family) in groups.family_of_each().enumerate() {
+            if family.needs_queens() {
+                items.append(root, item);
+            }
         }
 
         let mut item_of: Vec<_> = (0..item_count).collect();
         let mut lengths = vec![0; item_count];
-        let squares: Vec<_> = board.squares().collect();
-        for square in &squares {
-            let (row, column) = (square.row(), square.column());
-            for item in [row, size + column, 2 * size + row + column, 5 * size + row - column] {
+        let (mut square_of, mut option_of) =
+            (vec![Square::new(0, 0); item_count], vec![0..0; item_count]);
+        for square in board.squares() {
+            let first = item_of.len();
+            groups.for_each_at(square, |item| {
                 let node = options.add_node();
                 options.append(item, node);
                 item_of.push(item);
                 lengths[item] += 1;
-            }
+            });
+            square_of.resize(item_of.len(), square);
+            option_of.resize(item_of.len(), first..item_of.len());
         }
-        Self { items, root, options, item_of, lengths, squares }
+        Self { items, root, options, item_of, lengths, square_of, option_of }
     }
 
     /// Covers the remaining primary items in every way. There are `depth` queens on the board.
@@ -116,7 +120,7 @@ impl Matrix {
         self.cover(item);
         let mut node = self.options.next[item];
         while node != item {
-            let square = self.squares[self.option_of(node)];
+            let square = self.square_of[node];
             observer.place(depth, square.row(), square.column())?;
             for other in self.nodes_of_option(node).filter(|&other| other != node) {
                 self.cover(self.item_of[other]);
@@ -164,13 +168,8 @@ impl Matrix {
         self.items.restore(item);
     }
 
-    fn option_of(&self, node: usize) -> usize {
-        (node - self.lengths.len()) / ITEMS_PER_OPTION
-    }
-
-    /// The four nodes of the option that `node` belongs to.
+    /// The nodes of the option that `node` belongs to.
     fn nodes_of_option(&self, node: usize) -> Range<usize> {
-        let first = self.lengths.len() + ITEMS_PER_OPTION * self.option_of(node);
-        first..first + ITEMS_PER_OPTION
+        self.option_of[node].clone()
     }
 }

@@ -11,6 +11,7 @@ mod bitmask;
 mod column;
 mod dlx;
 mod grid;
+mod other_rules;
 mod permutation;
 mod search;
 mod two_color;
@@ -19,7 +20,8 @@ mod whole_board;
 use crate::board::{Candidates, Problem, Solution, Square};
 use crate::contract::trace::{Step, Trace, Traceable, Worth};
 use crate::contract::{
-    Abilities, Context, NodeCounter, Solver, Task, Visitor, continue_if, require_size,
+    Abilities, Context, NodeCounter, Solver, Task, Visitor, continue_if, require_rules,
+    require_size,
 };
 use crate::error::Result;
 pub(crate) use array::Array;
@@ -53,10 +55,12 @@ impl<S: Search> Solver for Backtracker<S> {
 
     fn abilities(&self) -> Abilities<'_> {
         let abilities = Abilities::new().traced_by(self);
+        let abilities = if S::TAKES_ANY_RULES { abilities.with_any_rules() } else { abilities };
         if S::IS_COMPARED_BY_DEFAULT { abilities } else { abilities.compared_only_by_name() }
     }
 
     fn supports(&self, problem: &Problem, task: Task) -> Result<()> {
+        require_rules(self, problem)?;
         require_size(S::NAME, problem, task, S::MAX_SIZE)
     }
 

@@ -33,6 +33,7 @@ pub(crate) trait Search: Send + Sync {
     const DESCRIPTION: &str;
     const MAX_SIZE: usize = 64;
     const IS_COMPARED_BY_DEFAULT: bool = true;
+    const TAKES_ANY_RULES: bool = false;
 
     /// Places one queen in each row of `board`, in every way.
     fn run(board: &Candidates, observer: &mut impl Observer) -> Flow;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::{Square, Violation, validate};
+use queenlab_core::board::{Groups, Square, Violation, validate};
 use queenlab_core::cnf::Literal;
 use queenlab_core::constraints::Queen;
 use queenlab_core::error::Result;
@@ -24,7 +24,8 @@ const RESTARTS: [u64; 2] = [3, 1000];
 enum Rule {
     /// Blocked squares are empty, given queens are present, and no square holds queens of both colors.
     Squares,
-    Diagonals,
+    /// All that the rules forbid besides rows and columns, such as diagonals.
+    Attacks,
     NoTwoInARow,
     NoTwoInAColumn,
     OneInEachRow,
@@ -43,7 +44,7 @@ struct Question {
 
 pub(super) fn check(formula: &mut LoadedFormula<'_>, findings: &mut Findings) -> Result<()> {
     let mut open: BTreeSet<_> =
-        LINE_RULES.into_iter().chain([Rule::Squares, Rule::Diagonals]).collect();
+        LINE_RULES.into_iter().chain([Rule::Squares, Rule::Attacks]).collect();
     for restarts in RESTARTS {
         for rule in open.clone() {
             if follows_by_counting(rule, &open) {
@@ -114,7 +115,7 @@ fn questions(formula: &LoadedFormula<'_>, rule: Rule, color: usize) -> Vec<Quest
             .map(|line| plain((0..size).map(|along| !literal(square_at(line, along))).collect()))
             .collect()
     };
-    let two_queens = |attacks: fn(Square, Square) -> bool| {
+    let two_queens = |attacks: &dyn Fn(Square, Square) -> bool| {
         let question = |queen| {
             let attacked =
                 Square::all(size).filter(|&other| other > queen && attacks(queen, other));
@@ -126,10 +127,13 @@ fn questions(formula: &LoadedFormula<'_>, rule: Rule, color: usize) -> Vec<Quest
     match rule {
         Rule::OneInEachRow => empty_lines(Square::new),
         Rule::OneInEachColumn => empty_lines(|column, row| Square::new(row, column)),
-        Rule::NoTwoInARow => two_queens(|a, b| a.row() == b.row()),
-        Rule::NoTwoInAColumn => two_queens(|a, b| a.column() == b.column()),
-        Rule::Diagonals => {
-            two_queens(|a, b| a.row().abs_diff(b.row()) == a.column().abs_diff(b.column()))
+        Rule::NoTwoInARow => two_queens(&|a, b| a.row() == b.row()),
+        Rule::NoTwoInAColumn => two_queens(&|a, b| a.column() == b.column()),
+        Rule::Attacks => {
+            let groups = Groups::new(problem);
+            two_queens(&|a, b| {
+                a.row() != b.row() && a.column() != b.column() && groups.attacks(a, b)
+            })
         }
         Rule::Squares => {
             let blocked = problem.blocked().iter().map(|&square| vec![literal(square)]);
@@ -161,7 +165,7 @@ fn failure_in_model(formula: &LoadedFormula<'_>) -> Failure {
     };
     let queens = placement.queens;
     let mut drawing = diagram::draw(problem, &queens, Some(&violation), 0);
-    if let Violation::Attack(first, second) = violation {
+    if let Violation::Attack(first, second) | Violation::SameRegion(first, second) = violation {
         let has_both = |squares: &Vec<_>| squares.contains(&first) && squares.contains(&second);
         let color = queens.iter().position(has_both).unwrap_or(0);
         let literals =

@@ -1,6 +1,6 @@
 //! Whether a formula numbers its squares as was assumed. If it does not, a right formula looks wrong.
 
-use queenlab_core::board::{Problem, Square};
+use queenlab_core::board::{Groups, Problem, Square};
 use queenlab_core::cnf::Literal;
 
 use crate::formats::dimacs::Cnf;
@@ -21,12 +21,16 @@ pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
         (variable < problem.colors() * size * size)
             .then(|| Square::new(variable / size % size, variable % size))
     };
+    // A formula for plain queens is wrong under other rules, but its numbering is not in doubt.
+    let groups = Groups::new(problem);
+    let may_conflict =
+        |one: Square, other| one == other || one.attacks(other) || groups.attacks(one, other);
     let (mut lines, mut other_lines, mut attacks, mut other_pairs) = (0, 0, 0, 0);
     for clause in cnf.clauses.iter().map(|clause| &clause.literals) {
         let squares: Option<Vec<_>> = clause.iter().map(square_of).collect();
         if size > 2 && clause.len() == size && clause.iter().all(|literal| literal.is_positive()) {
             let is_a_line = squares.is_some_and(|squares| {
-                squares.iter().all(|square| *square == squares[0] || square.attacks(squares[0]))
+                squares.iter().all(|&square| may_conflict(square, squares[0]))
             });
             if is_a_line {
                 lines += 1;
@@ -38,7 +42,7 @@ pub(super) fn is_doubtful(problem: &Problem, cnf: &Cnf) -> bool {
         {
             // No rule says that a queen on one square needs a queen on another.
             let forbids_both = clause.iter().all(|literal| !literal.is_positive());
-            if forbids_both && (first == second || first.attacks(*second)) {
+            if forbids_both && may_conflict(*first, *second) {
                 attacks += 1;
             } else {
                 other_pairs += 1;

@@ -1,7 +1,7 @@
 //! The rules for an output that keeps the contract. Every line says what it is, so there is no doubt to weigh.
 
-use queenlab_core::board::published::{published_count, published_solvable};
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::{known_count, known_solvable};
 use queenlab_reader::{Amount, Meaning};
 
 use super::inputs::Remark;
@@ -22,7 +22,7 @@ impl Judge<'_> {
         let (listed, has_a_count) = (self.placements.solutions(), !self.parsed.counts.is_empty());
         let has_an_answer = listed > 0 || has_a_count;
         if !has_an_answer && self.meaning() == Some(Meaning::Surrender) {
-            let is_unsolvable = published_solvable(self.problem) == Some(false);
+            let is_unsolvable = known_solvable(self.problem) == Some(false);
             return Ok(if is_unsolvable { Ruling::Right } else { Ruling::GaveUp });
         }
         let reading = self.inputs.reading;
@@ -32,7 +32,7 @@ impl Judge<'_> {
             let failure = if says_no { self.wrong_denial()? } else { self.wrong_silence()? };
             return Ok(failure.map_or(Ruling::Right, Ruling::from));
         }
-        if published_count(self.problem) == Some(listed as u128) {
+        if known_count(self.problem) == Some(listed as u128) {
             return Ok(Ruling::Right);
         }
 

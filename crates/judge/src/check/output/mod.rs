@@ -16,8 +16,8 @@ mod wrong_answers;
 use std::time::Duration;
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_solvable;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_solvable;
 
 use super::{Failure, Ruling};
 use crate::programs::RunOutput;
@@ -41,7 +41,7 @@ pub(crate) fn judge<'a>(
     inputs: JudgeInputs<'_>,
 ) -> Result<Judged<'a>> {
     let mut placements = Placements::new(problem);
-    let output = SizedOutput { size: problem.size(), text };
+    let output = SizedOutput::new(problem, text);
     let parsed = inputs.reading.read(output, &mut |shown| placements.add(shown));
     judge_parsed(problem, text, placements, parsed, inputs)
 }
@@ -83,7 +83,7 @@ pub(crate) fn judge_run<'a>(
     // A program may also say on standard error, or with an exception, that it has no answer.
     let message = run.error_message();
     let denies = words::DENIAL.is_match(message) || words::SURRENDER.is_match(message);
-    let is_unsolvable = published_solvable(problem) == Some(false);
+    let is_unsolvable = known_solvable(problem) == Some(false);
     // `void main` leaves an arbitrary exit code, and no error message.
     let may_be_void_main =
         run.ended_normally() && run.finished.stderr.is_empty() && !text.trim().is_empty();

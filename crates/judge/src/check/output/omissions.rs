@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use queenlab_core::board::published::{published_count, published_solvable};
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::{known_count, known_solvable};
 use queenlab_core::sys::wording::{counted, quoted};
 use queenlab_reader::{Amount, Meaning, words};
 
@@ -18,7 +18,7 @@ impl Judge<'_> {
     pub(super) fn may_stop_on_purpose(&self) -> bool {
         let reading = self.inputs.reading;
         let listed = self.placements.solutions() as u128;
-        let Some(count) = published_count(self.problem) else { return false };
+        let Some(count) = known_count(self.problem) else { return false };
         let is_round = listed == 20 || (listed > 0 && listed.is_multiple_of(50));
         let are_examples =
             reading.sizes_seen == 1 && matches!(listed, 1..=5 | 10) && 2 * listed < count;
@@ -35,7 +35,7 @@ impl Judge<'_> {
         let listed = self.placements.solutions();
         let total = self.parsed.counts.iter().find(|count| !count.is_up_to_symmetry);
         // A wrong total would already have failed in `wrong_count`, so `total` can be trusted here.
-        let is_complete = published_count(self.problem) == Some(listed as u128)
+        let is_complete = known_count(self.problem) == Some(listed as u128)
             || total.is_some_and(|total| total.value == listed as i128);
         let lacks_its_count = reading.has_count() && self.parsed.counts.is_empty();
         if lacks_its_count && reading.amount < Amount::Classes && !is_complete {
@@ -69,7 +69,7 @@ impl Judge<'_> {
         let nothing = Listing::new(self.problem);
         let listing = self.placements.longest().unwrap_or(&nothing);
         let missing = match reading.amount {
-            _ if self.inputs.answers.is_none() && published_count(self.problem).is_none() => None,
+            _ if self.inputs.answers.is_none() && known_count(self.problem).is_none() => None,
             Amount::Classes => listing.missing_class(self.inputs.context)?,
             Amount::All => listing.missing(self.inputs.context)?,
             _ => None,
@@ -110,7 +110,7 @@ impl Judge<'_> {
             };
             return Ok(Failure::unreadable(cause).into());
         }
-        if published_solvable(self.problem) == Some(false) {
+        if known_solvable(self.problem) == Some(false) {
             return Ok(Ruling::Right);
         }
         // If the user has declared that the program prints one solution, a message such as "stuck" can only

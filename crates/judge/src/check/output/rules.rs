@@ -2,8 +2,8 @@
 //! helpers.
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_solvable;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::quoted;
 use queenlab_reader::{Meaning, ParsedOutput};
 
@@ -93,7 +93,7 @@ impl Judge<'_> {
 
     /// The failure of saying that the problem has no solution, if it has one.
     pub(super) fn wrong_denial(&self) -> Result<Option<Failure>> {
-        if self.inputs.answers.is_none() && published_solvable(self.problem) != Some(true) {
+        if self.inputs.answers.is_none() && known_solvable(self.problem) != Some(true) {
             return Ok(None);
         }
         reference::wrong_denial(self.problem, self.inputs.context)

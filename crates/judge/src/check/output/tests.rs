@@ -2,6 +2,7 @@
 //! remark, a right answer passes, and no input makes the reader panic.
 
 use fastrand::Rng;
+use queenlab_core::board::Rules;
 use queenlab_core::board::{Problem, Solution};
 use queenlab_core::contract::{Context, list};
 use queenlab_core::solvers::default_solver;
@@ -208,7 +209,11 @@ fn passes(samples: &[SizedOutput<'_>], probes: &[SizedOutput<'_>]) -> Result<usi
 }
 
 fn sampled(outputs: &[String]) -> Vec<SizedOutput<'_>> {
-    SIZES.into_iter().zip(outputs).map(|(size, text)| SizedOutput { size, text }).collect()
+    SIZES
+        .into_iter()
+        .zip(outputs)
+        .map(|(size, text)| SizedOutput::new(&Problem::open(size), text))
+        .collect()
 }
 
 #[test]
@@ -223,7 +228,11 @@ fn a_right_program_passes_in_any_layout() {
         }
         // The same program with its size fixed.
         let fixed = samples[random.usize(..SIZES.len())];
-        let sections = sections::split(fixed.text, sizes::infer_size(fixed.text));
+        let sections = sections::split(
+            fixed.text,
+            Rules::QUEENS,
+            sizes::infer_size(fixed.text, Rules::QUEENS),
+        );
         assert!(
             sections.iter().map(|section| section.size).eq([fixed.size]),
             "{seed} {style:?}\n{:.600}",
@@ -321,9 +330,10 @@ fn no_damage_makes_the_reader_panic() {
                 random.choice(pieces).unwrap(),
             );
         }
-        for section in sections::split(&text, sizes::infer_size(&text))
-            .into_iter()
-            .chain((0..=5).map(|size| SizedOutput { size, text: &text }))
+        for section in
+            sections::split(&text, Rules::QUEENS, sizes::infer_size(&text, Rules::QUEENS))
+                .into_iter()
+                .chain((0..=5).map(|size| SizedOutput::new(&Problem::open(size), &text)))
         {
             let declared = Declared { has_two_colors: random.bool(), ..Declared::default() };
             let reading = Reading::build(&[section], &declared);

@@ -1,7 +1,7 @@
 //! The rules for what an output says wrongly: a placement, a count, or that there is no solution.
 
-use queenlab_core::board::published::{published_classes, published_count, published_solvable};
 use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::known::{known_classes, known_count, known_solvable};
 use queenlab_core::sys::wording::{excerpt, quoted};
 use queenlab_reader::{Amount, CountClaim, Form, Meaning, words};
 
@@ -22,7 +22,7 @@ impl Judge<'_> {
             None => placements.last_state.as_ref()?,
         };
         let queens = placements.invalid().and_then(Flaw::queens).unwrap_or(self.problem.size());
-        let is_unsolvable = published_solvable(self.problem) == Some(false);
+        let is_unsolvable = known_solvable(self.problem) == Some(false);
         let claims_success = self.line_matching(&words::SUCCESS).is_some();
 
         // A program that found no solution may print its best attempt, if its text shows that this is not
@@ -98,7 +98,7 @@ impl Judge<'_> {
 
     /// The number of solutions, if it is published or may be computed.
     fn right_count(&self) -> Result<Option<u128>> {
-        let Some(answers) = self.inputs.answers else { return Ok(published_count(self.problem)) };
+        let Some(answers) = self.inputs.answers else { return Ok(known_count(self.problem)) };
         match answers.count(self.problem, self.inputs.context) {
             Err(Error::Limit(_)) => Ok(None),
             count => count.map(Some),
@@ -110,7 +110,7 @@ impl Judge<'_> {
         let mut wrong = Vec::new();
         for count in &self.parsed.counts {
             let expected = if count.is_up_to_symmetry {
-                published_classes(self.problem)
+                known_classes(self.problem)
             } else {
                 self.right_count()?
             };

@@ -6,6 +6,7 @@ use queenlab_core::board::Problem;
 use queenlab_core::constraints::Queen;
 use queenlab_core::sys::wording::joined;
 
+use super::further_rules::{has_plain_diagonals, listed};
 use super::names::{color_names, queens_matching, title};
 
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
@@ -16,9 +17,21 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n% Choose exactly one {name} piece in each row, and one in each column.")?;
         writeln!(out, "{{ {name}(R,C) : C = 1..n{condition} }} = 1 :- R = 1..n.")?;
         writeln!(out, "{{ {name}(R,C) : R = 1..n{condition} }} = 1 :- C = 1..n.")?;
-        writeln!(out, "% No rising or falling diagonal has two.")?;
-        writeln!(out, ":- D = 2..2*n, 2 {{ {name}(R,D-R) : R = 1..n }}.")?;
-        writeln!(out, ":- D = 1-n..n-1, 2 {{ {name}(R,R-D) : R = 1..n }}.")?;
+        if has_plain_diagonals(problem) {
+            writeln!(out, "% No rising or falling diagonal has two.")?;
+            writeln!(out, ":- D = 2..2*n, 2 {{ {name}(R,D-R) : R = 1..n }}.")?;
+            writeln!(out, ":- D = 1-n..n-1, 2 {{ {name}(R,R-D) : R = 1..n }}.")?;
+        }
+    }
+    for kind in listed(problem) {
+        let (group, bound) = (kind.name, if kind.needs_queens { "!= 1" } else { "> 1" });
+        writeln!(out, "\n% {}", kind.rule())?;
+        for (squares, number) in kind.groups.iter().zip(1..) {
+            writeln!(out, "{group}({number},({})).", joined(squares, ";"))?;
+        }
+        for name in colors {
+            writeln!(out, ":- {group}(G,_), {{ {name}(R,C) : {group}(G,(R,C)) }} {bound}.")?;
+        }
     }
     if let [white, black] = colors {
         writeln!(out, "\n% No square has both colors.\n:- {white}(R,C), {black}(R,C).")?;

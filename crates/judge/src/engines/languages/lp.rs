@@ -37,9 +37,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
             continue;
         }
         let label = match constraint.scope {
-            Scope::Row => "row",
-            Scope::Column => "column",
-            Scope::Diagonal => "diagonal",
+            Scope::Group(family) => family.name(),
             Scope::Square => "square",
         };
         let number = numbers.entry(label).and_modify(|number| *number += 1).or_insert(1);

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use queenlab_core::board::Problem;
+use queenlab_core::board::{Problem, Square};
 use queenlab_core::constraints::Queen;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
+use super::further_rules::{has_plain_diagonals, listed};
 use super::names::{color_names, queen_at, title};
 
 /// A choice of variables and constraints.
@@ -61,8 +62,9 @@ pub(super) fn write(
     }
     writeln!(out, "\nint: n = {};", problem.size())?;
     for name in colors {
-        write!(out, "\n{}", rules(formulation, name))?;
+        write!(out, "\n{}", rules(formulation, name, has_plain_diagonals(problem)))?;
     }
+    write_further_rules(problem, formulation, out)?;
     write_board(problem, formulation, out)?;
     writeln!(out, "\n{}", search(formulation, colors))?;
 
@@ -78,46 +80,86 @@ pub(super) fn write(
     writeln!(out, "output [{}];", joined(shown.iter().map(line), ", "))
 }
 
-/// The variables of one color, which are called `name`, and the rules of the open board.
-fn rules(formulation: Formulation, name: &str) -> String {
+/// The variables of one color, which are called `name`, with the rules for rows, columns and perhaps diagonals.
+fn rules(formulation: Formulation, name: &str, has_diagonals: bool) -> String {
     let columns = format!(
         "% The column of the {name} piece in each row.\narray [1..n] of var 1..n: {name};\n"
     );
-    match formulation {
-        Formulation::Alldifferent => format!(
-            "{columns}\
-            % No two share a column, a rising diagonal or a falling one.\n\
-            constraint alldifferent({name});\n\
-            constraint alldifferent([{name}[row] + row | row in 1..n]);\n\
-            constraint alldifferent([{name}[row] - row | row in 1..n]);\n"
-        ),
+    let rooks = match formulation {
+        Formulation::Alldifferent => {
+            format!("{columns}% No two share a column.\nconstraint alldifferent({name});\n")
+        }
         Formulation::Binary => format!(
             "{columns}\
-            % No two share a column, a rising diagonal or a falling one.\n\
-            constraint forall (a, b in 1..n where a < b) ({name}[a] != {name}[b]);\n\
-            constraint forall (a, b in 1..n where a < b) ({name}[a] + a != {name}[b] + b);\n\
-            constraint forall (a, b in 1..n where a < b) ({name}[a] - a != {name}[b] - b);\n"
+            % No two share a column.\n\
+            constraint forall (a, b in 1..n where a < b) ({name}[a] != {name}[b]);\n"
         ),
         Formulation::Dual => format!(
             "{columns}\
             % Its row in each column. Both views must agree, so no two share a row or a column.\n\
             array [1..n] of var 1..n: {name}_row;\n\
-            constraint forall (row, column in 1..n) ({name}[row] = column <-> {name}_row[column] = row);\n\
-            % No two share a rising diagonal or a falling one.\n\
-            constraint alldifferent([{name}[row] + row | row in 1..n]);\n\
-            constraint alldifferent([{name}[row] - row | row in 1..n]);\n"
+            constraint forall (row, column in 1..n) ({name}[row] = column <-> {name}_row[column] = row);\n"
         ),
         Formulation::Boolean => format!(
             "% Whether a {name} piece is on each square.\n\
             array [1..n, 1..n] of var bool: {name};\n\
             % Each row and each column has exactly one.\n\
             constraint forall (row in 1..n) (sum (column in 1..n) ({name}[row, column]) = 1);\n\
-            constraint forall (column in 1..n) (sum (row in 1..n) ({name}[row, column]) = 1);\n\
-            % Each rising diagonal and each falling one has at most one.\n\
-            constraint forall (d in 2..2*n) (sum (row in 1..n where d - row in 1..n) ({name}[row, d - row]) <= 1);\n\
+            constraint forall (column in 1..n) (sum (row in 1..n) ({name}[row, column]) = 1);\n"
+        ),
+    };
+    if !has_diagonals {
+        return rooks;
+    }
+    let diagonals = match formulation {
+        Formulation::Alldifferent | Formulation::Dual => format!(
+            "constraint alldifferent([{name}[row] + row | row in 1..n]);\n\
+            constraint alldifferent([{name}[row] - row | row in 1..n]);\n"
+        ),
+        Formulation::Binary => format!(
+            "constraint forall (a, b in 1..n where a < b) ({name}[a] + a != {name}[b] + b);\n\
+            constraint forall (a, b in 1..n where a < b) ({name}[a] - a != {name}[b] - b);\n"
+        ),
+        Formulation::Boolean => format!(
+            "constraint forall (d in 2..2*n) (sum (row in 1..n where d - row in 1..n) ({name}[row, d - row]) <= 1);\n\
             constraint forall (d in 1-n..n-1) (sum (row in 1..n where row - d in 1..n) ({name}[row, row - d]) <= 1);\n"
         ),
+    };
+    format!("{rooks}% No two share a rising diagonal or a falling one.\n{diagonals}")
+}
+
+fn write_further_rules(
+    problem: &Problem,
+    formulation: Formulation,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let size = problem.size();
+    for kind in listed(problem) {
+        let (group, relation) = (kind.name, if kind.needs_queens { "=" } else { "<=" });
+        let set = |squares: &Vec<Square>| {
+            format!(
+                "  {{{}}}",
+                joined(squares.iter().map(|it| (it.row() - 1) * size + it.column() - 1), ", ")
+            )
+        };
+        writeln!(out, "\n% {} They are numbered from 0, row by row.", kind.rule())?;
+        writeln!(
+            out,
+            "array [int] of set of int: {group}s = [\n{}\n];",
+            joined(kind.groups.iter().map(set), ",\n")
+        )?;
+        for name in color_names(problem) {
+            let has_a_piece = match formulation {
+                Formulation::Boolean => format!("{name}[s div n + 1, s mod n + 1]"),
+                _ => format!("{name}[s div n + 1] = s mod n + 1"),
+            };
+            writeln!(
+                out,
+                "constraint forall (squares in {group}s) (sum (s in squares) ({has_a_piece}) {relation} 1);"
+            )?;
+        }
     }
+    Ok(())
 }
 
 /// The constraints that `problem` has beyond those of an open board in one color.

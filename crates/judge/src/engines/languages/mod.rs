@@ -1,6 +1,7 @@
 //! The languages in which a problem is written for outside engines.
 
 mod asp;
+mod further_rules;
 mod language;
 mod lp;
 mod minizinc;

@@ -7,7 +7,9 @@ use queenlab_reader::patterns;
 /// The text of the comment that starts a model, without the language's comment marker.
 pub(super) fn title(problem: &Problem) -> String {
     let colors = if problem.colors() == 2 { " in two colors" } else { "" };
-    format!("{}-Queens{colors}. Rows and columns count from 1.", problem.size())
+    let rules = problem.rules();
+    let rules = if rules.is_plain() { String::new() } else { format!(", with the rules {rules}") };
+    format!("{}-Queens{colors}{rules}. Rows and columns count from 1.", problem.size())
 }
 
 /// What the variables of each color are called.

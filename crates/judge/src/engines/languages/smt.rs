@@ -6,6 +6,7 @@ use queenlab_core::board::Problem;
 use queenlab_core::constraints::Queen;
 use queenlab_core::sys::wording::joined;
 
+use super::further_rules::{has_plain_diagonals, listed};
 use super::names::{color_names, queens_matching, title};
 
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
@@ -19,13 +20,30 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         }
         // `distinct` takes at least two terms.
         if size >= 2 {
-            writeln!(out, "; No two share a column, a rising diagonal or a falling one.")?;
+            let (signs, diagonals): (&[char], _) = if has_plain_diagonals(problem) {
+                (&['+', '-'], ", a rising diagonal or a falling one")
+            } else {
+                (&[], "")
+            };
+            writeln!(out, "; No two share a column{diagonals}.")?;
             let columns = (1..=size).map(|row| format!("{name}_{row}"));
             writeln!(out, "(assert (distinct {}))", joined(columns, " "))?;
-            for sign in ['+', '-'] {
+            for sign in signs {
                 let diagonals = (1..=size).map(|row| format!("({sign} {name}_{row} {row})"));
                 writeln!(out, "(assert (distinct {}))", joined(diagonals, " "))?;
             }
+        }
+    }
+    for kind in listed(problem) {
+        writeln!(out, "\n; {}", kind.rule())?;
+        let relation = if kind.needs_queens { "=" } else { "<=" };
+        for (name, squares) in
+            colors.iter().flat_map(|name| kind.groups.iter().map(move |it| (name, it)))
+        {
+            let terms = squares
+                .iter()
+                .map(|it| format!("(ite (= {name}_{} {}) 1 0)", it.row(), it.column()));
+            writeln!(out, "(assert ({relation} (+ 0 {}) 1))", joined(terms, " "))?;
         }
     }
     if let [white, black] = colors {

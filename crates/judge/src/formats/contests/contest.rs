@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use queenlab_core::board::Problem;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::contract::Task;
-use queenlab_core::error::Result;
+use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 
 use super::case::{Case, Claim, Listed};
@@ -20,6 +20,7 @@ pub enum Marks {
     Queens,
     /// One pre-placed queen.
     OneQueen,
+    Regions,
 }
 
 /// The limits that a judge sets on its inputs. Generated inputs keep to them, but an input that is read need
@@ -61,11 +62,32 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub fn read_input(&self, text: &Text) -> Result<Vec<Case>> {
-        let mut input = Input::new(text);
+    /// The rules of this format's boards, if the user asks for `wanted`. Plain queens stand for its usual ones.
+    pub fn rules_for(&self, wanted: Rules) -> Result<Rules> {
+        let Inputs { marks, tasks, .. } = self.inputs;
+        // Other formats promise a solution, or have boards that are too large for other rules.
+        let takes_other_rules =
+            tasks == [Task::Count] && matches!(marks, Marks::None | Marks::Blocked);
+        match marks {
+            Marks::Regions if wanted.is_plain() => "linkedin".parse(),
+            Marks::Regions if wanted.has_regions() => Ok(wanted),
+            _ if wanted.is_plain() || (takes_other_rules && !wanted.has_regions()) => Ok(wanted),
+            _ => Err(Error::Input(format!(
+                "the {} format cannot have the rules {wanted}",
+                self.name
+            ))),
+        }
+    }
+
+    /// The cases in `text`, with the rules that [`rules_for`](Self::rules_for) gives.
+    pub fn read_input(&self, text: &Text, rules: Rules) -> Result<Vec<Case>> {
+        let (mut input, rules) = (Input::new(text), self.rules_for(rules)?);
         let cases = (self.read)(&mut input)?;
         input.finish()?;
-        Ok(cases.into_iter().map(|case| self.case(case.problem, case.task)).collect())
+        cases
+            .into_iter()
+            .map(|case| Ok(self.case(case.problem.with_rules(rules)?, case.task)))
+            .collect()
     }
 
     /// The case for `task` on `problem`, with this judge's rule for which solutions are listed and in what
@@ -82,7 +104,8 @@ impl Contest {
             Marks::Blocked => problem.queens().is_empty(),
             Marks::Queens => problem.blocked().is_empty(),
             Marks::OneQueen => problem.blocked().is_empty() && problem.queens().len() == 1,
-        };
+            Marks::Regions => problem.blocked().is_empty() && problem.queens().is_empty(),
+        } && problem.regions().is_some() == (*marks == Marks::Regions);
         // A format with a fixed size allows only that size. One whose input states the size can express any
         // size but 0, which marks the end of the input in some formats.
         let size_fits = if sizes.start() == sizes.end() {

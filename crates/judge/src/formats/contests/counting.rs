@@ -41,11 +41,11 @@ fn write_with_sizes(cases: &[Case], alphabet: &Alphabet, separator: &str) -> Str
     cases.iter().map(|case| lines([case.problem.size()]) + &rows(case)).collect()
 }
 
-fn print_count(_: usize, _: &Case, claim: &Claim) -> String {
+pub(super) fn print_count(_: usize, _: &Case, claim: &Claim) -> String {
     lines(claim.count)
 }
 
-fn parse_count(_: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, String> {
+pub(super) fn parse_count(_: usize, _: &Case, output: &mut Output<'_>) -> Result<Claim, String> {
     Ok(Claim { count: Some(output.count_after("")?), solutions: Vec::new() })
 }
 

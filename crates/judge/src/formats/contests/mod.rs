@@ -10,6 +10,7 @@ mod counting;
 mod input;
 mod listing;
 mod output;
+mod regions;
 mod uva750;
 
 use std::str::FromStr;
@@ -18,7 +19,7 @@ pub use case::{Case, Claim, Listed};
 pub use contest::{Contest, Inputs, Marks};
 use queenlab_core::error::{Error, Result};
 
-pub(crate) static ALL: [&Contest; 14] = [
+pub(crate) static ALL: [&Contest; 16] = [
     &counting::PLAIN,
     &listing::BATCH,
     &counting::LANQIAO,
@@ -33,6 +34,8 @@ pub(crate) static ALL: [&Contest; 14] = [
     &listing::POJ3239,
     &uva750::UVA750,
     &counting::GRID,
+    &regions::REGIONS,
+    &regions::REGIONS_COUNT,
 ];
 
 /// The names of all formats, separated by commas, for help texts.

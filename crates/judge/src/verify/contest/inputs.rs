@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use queenlab_core::board::Rules;
 use queenlab_core::contract::Context;
 use queenlab_core::error::{Error, Result};
 
@@ -21,6 +22,7 @@ const MOST_ROUNDS: usize = 50;
 pub(super) fn single_cases(
     contest: &Contest,
     sizes: &[usize],
+    rules: Rules,
     random: &mut Rng,
 ) -> Result<Vec<Case>> {
     let allowed = &contest.inputs;
@@ -29,7 +31,13 @@ pub(super) fn single_cases(
         let (name, only) = (contest.name, allowed.sizes.start());
         return Err(Error::Input(format!("the {name} format has only n = {only}, not {size}")));
     }
-    let mut singles = [allowed.open_cases(sizes)?, allowed.marked_cases(sizes, random)?].concat();
+    let mut singles =
+        [allowed.open_cases(sizes, rules)?, allowed.marked_cases(sizes, rules, random)?].concat();
+    if singles.is_empty() {
+        return Err(Error::Input(format!(
+            "the rules {rules} allow no solution at these sizes; name others with --sizes"
+        )));
+    }
     singles.sort_by_key(|case| case.problem.size());
     Ok(singles)
 }
@@ -63,8 +71,10 @@ pub fn test_files(
     contest: &Contest,
     sizes: Option<&[usize]>,
     wanted: usize,
+    rules: Rules,
     seed: u64,
 ) -> Result<Vec<TestFile>> {
+    let rules = contest.rules_for(rules)?;
     let sizes = sizes.map_or_else(|| contest.inputs.usual_sizes(), <[_]>::to_vec);
     if let Some(size) = sizes.iter().find(|size| !contest.inputs.sizes.contains(size)) {
         let (name, allowed) = (contest.name, &contest.inputs.sizes);
@@ -78,7 +88,7 @@ pub fn test_files(
     let (mut inputs, mut outputs) = (BTreeSet::new(), BTreeSet::new());
     let (mut zeros, mut new_outputs, mut repeated_outputs) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..MOST_ROUNDS {
-        let singles = single_cases(contest, &sizes, &mut random)?;
+        let singles = single_cases(contest, &sizes, rules, &mut random)?;
         let mut round: Vec<_> = singles.iter().map(|case| vec![case.clone()]).collect();
         if contest.inputs.several_cases {
             round.extend(Inputs::combinations(&singles, &mut random));

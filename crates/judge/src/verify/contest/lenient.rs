@@ -32,7 +32,7 @@ fn answer_in<'a>(output: SizedOutput<'a>, case: &Case) -> SizedOutput<'a> {
     /// The numbers of the first two prompts are looked for among this many numbers at the start of the
     /// output.
     const FIRST_NUMBERS: usize = 12;
-    let SizedOutput { size, text } = output;
+    let SizedOutput { size, text, .. } = output;
     if case.task != Task::Count || size < FEWEST_ROW_PROMPTS {
         return output;
     }
@@ -51,7 +51,7 @@ fn answer_in<'a>(output: SizedOutput<'a>, case: &Case) -> SizedOutput<'a> {
     let rest = numbers
         .iter()
         .find_map(|first| numbers.iter().find_map(|second| rest_after(first, second)));
-    SizedOutput { size, text: rest.unwrap_or(text) }
+    SizedOutput { text: rest.unwrap_or(text), ..output }
 }
 
 pub(super) fn has_row_prompts(output: SizedOutput<'_>, case: &Case) -> bool {
@@ -65,7 +65,7 @@ pub(in crate::verify) fn only_claim(
     case: &Case,
     is_lenient: bool,
 ) -> Option<Claim> {
-    let output = SizedOutput { size: case.problem.size(), text: run.text.content() };
+    let output = SizedOutput::new(&case.problem, run.text.content());
     if !run.ended_normally() {
         return None;
     }
@@ -78,7 +78,7 @@ pub(in crate::verify) fn only_claim(
 
 /// The answer that `text` gives to `case`, if it is unambiguous.
 pub(super) fn claim_in(text: &str, case: &Case, reading: &Reading) -> Option<Claim> {
-    let output = answer_in(SizedOutput { size: case.problem.size(), text }, case);
+    let output = answer_in(SizedOutput::new(&case.problem, text), case);
     let mut solutions = Vec::new();
     let parsed = reading.read(output, &mut |shown| {
         if shown.role != Role::Side {

@@ -187,7 +187,7 @@ impl ContestTester<'_> {
             }
             _ => allowed.usual_sizes(),
         };
-        single_cases(self.contest, &sizes, random)
+        single_cases(self.contest, &sizes, self.settings.rules, random)
     }
 
     /// If the program prints numbered prompts, drops the boards that are too small to tell those numbers from

@@ -10,7 +10,7 @@ use queenlab_reader::Amount;
 
 use super::lenient;
 use crate::formats::contests::{Case, Claim, Contest, Marks};
-use crate::programs::{FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner};
+use crate::programs::{InputMode, ProgramProfile, RunOutput, Runner};
 use crate::verify::Settings;
 
 /// The inputs of these formats start with the size, so a program for them may also answer a bare size
@@ -66,10 +66,14 @@ pub(in crate::verify) fn recognize(
     let takes_no_lines =
         program.facts().ignores_standard_input || profile.mode == InputMode::Argument;
     let answers_sizes = profile.follows_size && reading.has_right_answers;
-    let is_long =
-        runner.earlier(&profile.call(program, FIRST_PROBE)).iter().any(|run| run.is_long());
+    let is_long = runner
+        .earlier(&profile.call(program, runner.program.probes.first))
+        .iter()
+        .any(|run| run.is_long());
     let lists_for_a_size = answers_sizes && reading.amount > Amount::None;
-    if is_long || is_described || takes_no_lines || reading.is_random || lists_for_a_size {
+    // No online judge has other rules.
+    let is_for_no_judge = !settings.rules.is_plain() || reading.is_random || lists_for_a_size;
+    if is_long || is_described || takes_no_lines || is_for_no_judge {
         return Ok(None);
     }
     let others: &[&str] = if answers_sizes { &[] } else { &OTHERS };
@@ -138,7 +142,7 @@ fn open_case(contest: &Contest, size: usize) -> Result<Case> {
 fn marked_case(contest: &Contest, size: usize) -> Result<Case> {
     let Case { problem, task, .. } = open_case(contest, size)?;
     let problem = match contest.inputs.marks {
-        Marks::None => problem,
+        Marks::None | Marks::Regions => problem,
         Marks::Blocked => {
             problem.with_blocked(BLOCKED.into_iter().filter(|&(row, _)| row < size))?
         }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 
 use super::tester::Tester;
 use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, output};
 use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
+
+const SMALLEST_FOR_SUPERQUEENS: usize = 10;
 
 /// The number of extra runs that a program with threads gets, to see whether its wrong count varies.
 const RERUNS: usize = 3;
@@ -51,6 +52,10 @@ pub(super) fn hint(
     let mut sizes = BTreeSet::from([size]);
     if !examination.has_fixed_size {
         sizes.extend(1..=LARGEST_USUAL);
+        // Only there can a program for superqueens be told from one that never finds anything.
+        if matches!(failure.fault, Some(Fault::Count { claimed: 0, .. } | Fault::Solvable(_))) {
+            sizes.insert(SMALLEST_FOR_SUPERQUEENS);
+        }
     }
     for size in sizes {
         let run = tester.first_or_guess(size)?;
@@ -82,9 +87,9 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
 /// Whether `run` shows as many placements as there are solutions, and all are the same. That is the sign of a
 /// program that stores a reference to its board instead of a copy.
 fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let problem = Problem::open(size);
+    let problem = tester.board(size);
     let different: BTreeSet<_> = tester.read(run, size).0.into_iter().collect();
     let answers =
         output::judge(&problem, run.sized(size).text, tester.inputs())?.placements.answers();
-    Ok(different.len() == 1 && answers > 1 && published_count(&problem) == Some(answers as u128))
+    Ok(different.len() == 1 && answers > 1 && known_count(&problem) == Some(answers as u128))
 }

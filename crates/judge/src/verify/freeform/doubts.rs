@@ -86,7 +86,7 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
 
 /// Whether `run` is right for `size`, and not just by staying silent.
 fn states_a_right_answer(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let (problem, timeout) = (Problem::open(size), tester.settings.limits.timeout);
+    let (problem, timeout) = (tester.board(size), tester.settings.limits.timeout);
     let judged = output::judge_run(&problem, run, run.sized(size).text, timeout, tester.inputs())?;
     let denies = judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
     // Of several numbers in one place, such as the columns of a placement, the last may be right by chance.
@@ -115,7 +115,9 @@ fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
     let text = run.text.content();
     (was_idle || !tester.profile.reading.has_right_answers)
         && tester.profile.fixed_sizes.len() <= 1
-        && size.is_some_and(|size| sections::shows_an_answer(SizedOutput { size, text }))
+        && size.is_some_and(|size| {
+            sections::shows_an_answer(SizedOutput { size, rules: run.rules, text })
+        })
 }
 
 /// Whether the program asks for more than the size, so that it failed on input that was cut short.
@@ -196,6 +198,9 @@ pub(super) fn judge_that_never_asks_for(
 ) -> Result<Option<&'static Contest>> {
     let Tester { runner, profile, settings, .. } = *tester;
     if settings.sizes().is_some() || !profile.follows_size || !profile.reading.has_right_answers {
+        return Ok(None);
+    }
+    if !settings.rules.is_plain() {
         return Ok(None);
     }
     if let Some(function) = runner.program.called_function() {

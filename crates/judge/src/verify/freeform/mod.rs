@@ -113,17 +113,20 @@ fn test_sizes(
     examination: &mut Examination,
     remarks: &mut Remarks,
 ) -> Result<()> {
-    let (profile, settings) = (tester.profile, tester.settings);
+    let (profile, settings, probes) =
+        (tester.profile, tester.settings, tester.runner.program.probes);
     let sizes = match settings.sizes() {
         Some(sizes) => sizes.to_vec(),
         None if profile.mode == InputMode::Nothing => profile.fixed_sizes.clone(),
         // If no count or placement was recognized in the trial runs, the output for a tiny board cannot be
         // judged.
-        None if profile.reading.finds_nothing() => (5..=LARGEST).collect(),
-        None if profile.reading.amount == Amount::All => (1..=LARGEST_LISTED).collect(),
+        None if profile.reading.finds_nothing() => (probes.first..=LARGEST).collect(),
+        None if profile.reading.amount == Amount::All => {
+            (1..=LARGEST_LISTED.max(probes.second)).collect()
+        }
         None => (1..=LARGEST).collect(),
     };
-    let mut cases = open_boards(&sizes, settings.sizes().is_some());
+    let mut cases = open_boards(&sizes, settings.sizes().is_some(), settings.rules);
     if profile.mode == InputMode::Nothing && settings.sizes().is_none() {
         // The program has chosen these sizes itself. A large one is excused only if copies can be judged.
         for case in &mut cases {

@@ -1,13 +1,12 @@
 //! What keeps a program from being tested at all.
 
-use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 
 use super::tester::Tester;
 use crate::check::Failure;
 use crate::process::Ending;
-use crate::programs::{FIRST_PROBE, InputMode, RunOutput, is_published};
+use crate::programs::{InputMode, RunOutput, is_a_known_count};
 
 const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at the end, as in `queenlab verify FILE -- --size '{n}'`";
 
@@ -16,16 +15,16 @@ const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at t
 pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     let Tester { runner, profile, settings, .. } = *tester;
     let is_fixed = profile.mode == InputMode::Nothing;
-    let is_probe_wanted =
-        is_fixed || settings.sizes().is_none_or(|sizes| sizes.contains(&FIRST_PROBE));
+    let is_probe_wanted = is_fixed
+        || settings.sizes().is_none_or(|sizes| sizes.contains(&tester.runner.program.probes.first));
     if profile.follows_size && !is_probe_wanted {
         return Ok(None);
     }
-    let run = runner.first(&profile.call(&runner.program, FIRST_PROBE))?;
+    let run = runner.first(&profile.call(&runner.program, tester.runner.program.probes.first))?;
     let ending = || Failure::from_ending(&run, settings.limits.timeout);
     if run.was_stopped() && !is_fixed && is_probe_wanted && !profile.reading.has_right_answers {
         // Every further size would cost the whole time limit again.
-        return Ok(Some(ending().in_run(&run, FIRST_PROBE)));
+        return Ok(Some(ending().in_run(&run, tester.runner.program.probes.first)));
     }
     if profile.follows_size {
         return Ok(None);
@@ -68,9 +67,11 @@ fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<u128> {
     }
     let is_named = !run.sections().is_empty() || profile.constant.is_some();
     let size = profile.fixed_sizes.first().copied();
-    let output = run.sized(size.unwrap_or(FIRST_PROBE));
+    let output = run.sized(size.unwrap_or(tester.runner.program.probes.first));
     let count = profile.reading.read(output, &mut |_| {}).counts.first()?.value;
-    let count = u128::try_from(count).ok().filter(|&count| is_published(count))?;
-    let of_its_size = size.and_then(|size| published_count(&Problem::open(size)));
+    let count = u128::try_from(count)
+        .ok()
+        .filter(|&count| is_a_known_count(count, tester.settings.rules))?;
+    let of_its_size = size.and_then(|size| known_count(&tester.board(size)));
     (!is_named && of_its_size != Some(count)).then_some(count)
 }

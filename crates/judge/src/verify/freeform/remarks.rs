@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
+use queenlab_core::solvers::known::known_count;
 use queenlab_core::sys::wording::{counted, ranges};
 use queenlab_reader::Amount;
 
@@ -51,8 +51,8 @@ impl Remarks {
         let Trial { run: Some(run), tries, .. } = trial else { return };
         match trial.ruling {
             Ruling::Right => {
-                self.exits_arbitrarily |=
-                    run.has_failed_quietly() && published_count(&Problem::open(size)) != Some(0);
+                self.exits_arbitrarily |= run.has_failed_quietly()
+                    && known_count(&Problem::open_with(size, run.rules)) != Some(0);
                 self.stopped_after = run.was_stopped().then_some(size);
                 self.longest_list = self.longest_list.max(trial.listed);
                 self.asks_more |= run.ran_out_of_input();
@@ -144,7 +144,7 @@ impl Remarks {
         // A list that is shortened on purpose has the same length at every size, or omits most solutions. A
         // list that lacks only a few of them suggests a bug.
         let lacks_a_few = |&(&size, &listed): &(&usize, &usize)| {
-            let is_most = published_count(&Problem::open(size))
+            let is_most = known_count(&program.open_board(size))
                 .is_some_and(|count| 2 * listed as u128 >= count);
             is_most && (listed < self.longest_list || reading.sizes_seen == 1)
         };

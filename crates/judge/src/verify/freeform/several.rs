@@ -1,8 +1,8 @@
 //! Gives a program several sizes in one run, to reveal state that it fails to reset between cases.
 
 use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::{Amount, SizedOutput};
 
@@ -48,7 +48,7 @@ fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<O
     }
     let parts = run.parts();
     for (index, &size) in sizes.iter().enumerate() {
-        let problem = Problem::open(size);
+        let problem = tester.board(size);
         let ruling = match tester.runner.program.called_function() {
             Some(_) => {
                 output::judge(&problem, parts.get(index).unwrap_or(&""), tester.inputs())?.ruling
@@ -78,7 +78,7 @@ fn judge_case(
     let alone = tester.read(&*tester.runner.run(tester.profile.mode, &[size])?, size).0.len();
     let mut placements = Placements::new(problem);
     let mut earlier = 0;
-    let mut parsed = reading.read(SizedOutput { size, text }, &mut |shown| {
+    let mut parsed = reading.read(SizedOutput::new(problem, text), &mut |shown| {
         if (earlier / alone.max(1)).min(cases - 1) == index {
             placements.add(shown);
         }
@@ -89,7 +89,7 @@ fn judge_case(
         // replaced by the right value and passes.
         let value = if count.all.len() == cases { count.all[index] } else { None };
         count.is_up_to_symmetry &= value.is_some();
-        count.value = value.unwrap_or(published_count(problem).unwrap_or_default() as i128);
+        count.value = value.unwrap_or(known_count(problem).unwrap_or_default() as i128);
     }
     Ok(output::judge_parsed(problem, text, placements, parsed, tester.inputs())?.ruling)
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use queenlab_core::board::published::published_solvable;
 use queenlab_core::board::{Problem, Square};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::ranges;
 use queenlab_reader::words::REFUSAL;
 use queenlab_reader::{Amount, CountClaim, sections};
@@ -15,7 +15,7 @@ use super::success_rate::{Decision, Tally};
 use crate::check::output::{self, JudgeInputs, Judged};
 use crate::check::{Failure, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
-use crate::programs::{Call, FIRST_PROBE, InputMode, ProgramProfile, RunOutput, Runner, repeat};
+use crate::programs::{Call, InputMode, ProgramProfile, RunOutput, Runner, repeat};
 use crate::verify::Settings;
 use crate::verify::examination::TOO_CLOSE;
 use crate::verify::test_loop::Trial;
@@ -44,6 +44,10 @@ impl Tester<'_> {
     pub fn inputs(&self) -> JudgeInputs<'_> {
         let answers = Some(self.settings.answers);
         JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
+    }
+
+    pub fn board(&self, size: usize) -> Problem {
+        self.runner.program.open_board(size)
     }
 
     /// The queens of each placement in `run`, by color, and its counts.
@@ -112,7 +116,7 @@ impl Tester<'_> {
     pub fn needs_a_success_rate(&self, trial: &Trial, size: usize) -> Result<bool> {
         let reading = &self.profile.reading;
         let is_one_search = reading.amount <= Amount::Some && !reading.has_count();
-        let needs_a_search = size > 1 && published_solvable(&Problem::open(size)) != Some(false);
+        let needs_a_search = size > 1 && known_solvable(&self.board(size)) != Some(false);
         if !self.uses_success_rates() || !is_one_search || !needs_a_search {
             return Ok(false);
         }
@@ -164,7 +168,7 @@ impl Tester<'_> {
     }
 
     fn judge(&self, run: &Arc<RunOutput>, size: usize) -> Result<Trial> {
-        let problem = Problem::open(size);
+        let problem = self.board(size);
         let Judged { ruling, remarks, placements, .. } = if self.loops_over_sizes(run, size) {
             match self.profile.fixed_outputs(run).iter().find(|section| section.size == size) {
                 // The section for this size is complete even if the run was stopped at a later size.
@@ -247,7 +251,7 @@ impl Tester<'_> {
         let says_why =
             || REFUSAL.is_match(run.text.content()) || REFUSAL.is_match(run.error_message());
         let excuse = match ruling {
-            _ if published_solvable(&Problem::open(size)) != Some(false) => None,
+            _ if known_solvable(&self.board(size)) != Some(false) => None,
             Ruling::Refused if run.has_failed_quietly() && !says_why() => {
                 Some("for n = {n} it exits with an error code and no answer")
             }
@@ -268,9 +272,12 @@ impl Tester<'_> {
         if !is_stuck || !is_at_the_edge || !reads_one_size {
             return Ok(false);
         }
-        let call = self.runner.program.call(InputMode::Stdin, &[size, FIRST_PROBE]);
+        let call =
+            self.runner.program.call(InputMode::Stdin, &[size, self.runner.program.probes.first]);
         let second_try = self.runner.guess_one(call)?;
-        let answers_it = |run: &RunOutput| sections::shows_an_answer(run.sized(FIRST_PROBE));
+        let answers_it = |run: &RunOutput| {
+            sections::shows_an_answer(run.sized(self.runner.program.probes.first))
+        };
         Ok(second_try.ended_normally() && answers_it(&second_try) && !answers_it(run))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::Problem;
 use queenlab_core::error::{Error, Result};
+use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::pattern;
 
@@ -11,12 +11,11 @@ use super::dialect::{Parameter, Values};
 use super::queens::{Queens, Sample, shown_name};
 use super::runner::{ModelRunner, Run, rejection};
 use super::user_model::UserModel;
-use crate::check::{Failure, reference};
+use crate::check::{Failure, SMALLEST_USUAL, reference};
+use crate::programs::ProbeSizes;
 use crate::verify::Settings;
 
-/// The sizes to try, in order. The queens are inferred from the first two at which the model has solutions.
-const PROBES: [usize; 5] = [5, 6, 4, 7, 8];
-/// The most solutions that are read at a size from `PROBES`, and at the model's own size, which may be large.
+/// The most solutions that are read at a size that is tried, and at the model's own size, which may be large.
 const SOLUTIONS_OF_A_PROBE: usize = 2000;
 const SOLUTIONS_AS_WRITTEN: usize = 200;
 /// The most guesses at which parameters set the size. They are limited because each guess costs several runs.
@@ -71,8 +70,14 @@ pub(super) fn discover(
     if let Some(message) = &runner.rejection {
         return Ok(Err(rejection(message)));
     }
+    if settings.rules.has_regions() {
+        return Err(Error::Input(
+            "a model gets only n, so it cannot be judged on boards with regions".into(),
+        ));
+    }
     let (source, context) = (&runner.source, runner.context());
     let is_hidden = |name: &str| source.leaves_out_of_its_output(name);
+    let is_solvable = |size| known_solvable(&settings.open_board(size)) != Some(false);
     let mut evidence = Evidence::default();
     for parameters in choices_of_size(&runner, names)? {
         let ends_a_range = |parameter: &Parameter| {
@@ -80,13 +85,17 @@ pub(super) fn discover(
         };
         let is_surely_the_size = !names.size.is_empty() || parameters.iter().any(ends_a_range);
         let mut samples = Vec::new();
-        for size in PROBES {
+        // The queens are inferred from the first two sizes at which the model has solutions.
+        let mut sizes = ProbeSizes::new(settings.rules).all();
+        sizes.insert(2, SMALLEST_USUAL);
+        for size in sizes {
             let copy = source.copy(&parameters, size, "");
             let run = runner.list(&copy, SOLUTIONS_OF_A_PROBE, false, &context)?;
             let is_too_slow = matches!(run, Run::TimedOut);
-            let solutions = evidence.solutions_of(run, is_surely_the_size.then_some(size));
+            let solutions = evidence
+                .solutions_of(run, (is_surely_the_size && is_solvable(size)).then_some(size));
             if !solutions.is_empty() {
-                samples.push(Sample { size, solutions });
+                samples.push(Sample { size, rules: settings.rules, solutions });
             }
             if samples.len() == 2 || is_too_slow {
                 break;
@@ -112,7 +121,11 @@ pub(super) fn discover(
             evidence.unsolvable_at = None;
         }
         let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;
-        let mut samples = [Sample { size: 0, solutions: evidence.solutions_of(run, size) }];
+        let mut samples = [Sample {
+            size: 0,
+            rules: settings.rules,
+            solutions: evidence.solutions_of(run, size),
+        }];
         for size in WRITTEN_SIZES {
             samples[0].size = size;
             if !samples[0].solutions.is_empty()
@@ -185,7 +198,7 @@ fn failure_without_queens(
             settings.limits.timeout.as_secs_f64()
         ))),
         Evidence { unsolvable_at: Some(size), .. } => {
-            let failure = reference::wrong_denial(&Problem::open(size), &settings.context())?;
+            let failure = reference::wrong_denial(&settings.open_board(size), &settings.context())?;
             let failure = failure.unwrap_or_else(|| Failure::wrong("it has no solution"));
             let hint = "It has no solution at any size that was tried. A rule about two queens often also matches one queen with itself.";
             Ok(Failure { size: Some(size), hint: Some(hint.into()), ..failure })

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
-use queenlab_core::board::{Problem, Solution, Square, Violation, validate};
+use queenlab_core::board::{Problem, Rules, Solution, Square, Violation, validate};
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::Placement;
 
@@ -40,6 +40,7 @@ pub(super) struct Queens {
 
 /// Some solutions of a model at one size.
 pub(super) struct Sample {
+    pub rules: Rules,
     pub size: usize,
     pub solutions: Vec<Values>,
 }
@@ -83,10 +84,11 @@ impl QueensLayout {
     }
 }
 
-/// Converts `squares` to a solution of the open board of this `size`, or returns the rule that they break.
-pub(super) fn solution_of(squares: &[Square], size: usize) -> Result<Solution, Violation> {
-    let solution = Placement { line: 1, queens: vec![squares.to_vec()] }.to_solution(size)?;
-    validate(&Problem::open(size), &solution).map(|()| solution)
+/// Converts `squares` to a solution of `problem`, or returns the rule that they break.
+pub(super) fn solution_of(squares: &[Square], problem: &Problem) -> Result<Solution, Violation> {
+    let solution =
+        Placement { line: 1, queens: vec![squares.to_vec()] }.to_solution(problem.size())?;
+    validate(problem, &solution).map(|()| solution)
 }
 
 /// How well one interpretation of the variables fits the sampled solutions.
@@ -199,9 +201,9 @@ impl Queens {
             }
             overhangs.insert(lines().max()?.checked_sub(sample.size - 1)?);
             has_enough_queens |= placements.iter().any(|squares| squares.len() == sample.size);
-            valid.extend(
-                placements.iter().filter_map(|squares| solution_of(squares, sample.size).ok()),
-            );
+            valid.extend(placements.iter().filter_map(|squares| {
+                solution_of(squares, &Problem::open_with(sample.size, sample.rules)).ok()
+            }));
             all += placements.len();
         }
         // The highest row or column must be equally far from the board's edge in all samples. Otherwise the

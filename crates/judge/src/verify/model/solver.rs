@@ -1,5 +1,6 @@
 //! Wraps a user's model and an engine as a `Solver`, so that `compare` can time them.
 
+use queenlab_core::board::Rules;
 use queenlab_core::board::{Problem, Solution};
 use queenlab_core::contract::{
     Abilities, Context, External, Solver, Task, require_size, require_task,
@@ -23,6 +24,7 @@ pub struct ModelSolver {
     findings: Findings,
     setup: String,
     build: String,
+    rules: Rules,
 }
 
 impl ModelSolver {
@@ -61,7 +63,7 @@ impl ModelSolver {
         let command = joined([&source.name].into_iter().chain(&source.arguments), " ");
         let setup = format!("{command} on {}, {}", engine.name(), source.digest);
         let build = joined([engine.build()].iter().chain(*library_arguments), " ");
-        Ok(Self { name, model, findings, setup, build })
+        Ok(Self { name, model, findings, setup, build, rules: settings.rules })
     }
 
     /// Notes that the user needs in order to interpret this model's times and answers.
@@ -115,7 +117,7 @@ impl Solver for ModelSolver {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        self.model.runner.engine.abilities().run_by(self)
+        self.model.runner.engine.abilities().with_any_rules().run_by(self)
     }
 
     fn lineage(&self) -> &str {
@@ -139,6 +141,7 @@ impl Solver for ModelSolver {
         let needs_all_solutions = task == Task::Count || !problem.is_open();
         let reason = match only_size {
             _ if problem.colors() == 2 => "is a model of one color".into(),
+            _ if problem.rules() != self.rules => format!("is taken to keep the rules {}", self.rules),
             Some(only) if *only != size => format!("is written for n = {only}"),
             _ if needs_all_solutions && *breaks_symmetry => {
                 "breaks symmetry, so it is timed only with --task first on open boards".into()

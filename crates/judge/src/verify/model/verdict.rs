@@ -6,16 +6,17 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::Instant;
 
-use queenlab_core::board::{Problem, Solution, Square};
+use queenlab_core::board::symmetry::{Symmetry, class_of};
+use queenlab_core::board::{Diagonals, Problem, Solution, Square};
 use queenlab_core::contract::list;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::default_solver;
+use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::{counted, joined, ranges};
 
 use super::queens::solution_of;
 use super::runner::{Run, rejection};
 use super::user_model::UserModel;
-use crate::check::listing::images_of;
 use crate::check::{
     Failure, FailureKind, Fault, LineNumber, Ruling, SMALLEST_USUAL, pairs_on_a_line,
 };
@@ -113,18 +114,22 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     let mut passed = Passed::default();
     let mut left_out = Vec::new();
     let are_named = settings.sizes().is_some() || sizes.len() == 1;
-    settings.test_loop().run(&open_boards(sizes, are_named), examination, |case| {
-        let size = case.input;
-        let mut trial = try_size(model, size, settings, &mut passed)?;
-        let may_be_rejected = !are_named || size < SMALLEST_USUAL;
-        if may_be_rejected && trial.ruling.failure_kind() == Some(FailureKind::BuildFailed) {
-            trial = Trial::excused("the engine rejects it for n = {n}");
-        }
-        if trial.excuse.is_some() {
-            left_out.push(size);
-        }
-        Ok(Some(trial))
-    })?;
+    settings.test_loop().run(
+        &open_boards(sizes, are_named, settings.rules),
+        examination,
+        |case| {
+            let size = case.input;
+            let mut trial = try_size(model, size, settings, &mut passed)?;
+            let may_be_rejected = !are_named || size < SMALLEST_USUAL;
+            if may_be_rejected && trial.ruling.failure_kind() == Some(FailureKind::BuildFailed) {
+                trial = Trial::excused("the engine rejects it for n = {n}");
+            }
+            if trial.excuse.is_some() {
+                left_out.push(size);
+            }
+            Ok(Some(trial))
+        },
+    )?;
     if examination.failure.is_some() {
         return Ok(findings);
     }
@@ -180,9 +185,9 @@ fn try_size(
 ) -> Result<Trial> {
     let start = Instant::now();
     let failed = |failure| Ok(Trial::new(Failure { size: Some(size), ..failure }, start.elapsed()));
-    let (runner, problem) = (&model.runner, Problem::open(size));
+    let (runner, problem) = (&model.runner, settings.open_board(size));
     let optimizes = runner.source.optimizes();
-    if optimizes && (2..=3).contains(&size) {
+    if optimizes && known_solvable(&problem) == Some(false) {
         return Ok(Trial::excused("the best placement for n = {n} is no solution"));
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
@@ -201,12 +206,12 @@ fn try_size(
     };
     let mut kept = HashSet::new();
     for squares in &placements {
-        match solution_of(squares, size) {
+        match solution_of(squares, &problem) {
             Ok(solution) => kept.insert(solution),
             Err(violation) => {
                 let cause = format!("it admits an invalid placement: {violation}");
                 let fault = Fault::Invalid { number: 1, queens: vec![squares.clone()], violation };
-                let hint = missing_rules(&placements, size);
+                let hint = missing_rules(&placements, &problem);
                 return failed(Failure { cause, hint, ..Failure::from_fault(fault, &problem) });
             }
         };
@@ -217,7 +222,10 @@ fn try_size(
     }
     let wanted = if kept.is_empty() { 1 } else { usize::MAX };
     let all = list(default_solver(), &problem, wanted, &settings.context())?;
-    let is_lost = |solution: &&Solution| images_of(solution).all(|image| !kept.contains(&image));
+    let symmetries = Symmetry::group_of(&problem);
+    let is_lost = |solution: &&Solution| {
+        class_of(solution, &symmetries).iter().all(|image| !kept.contains(image))
+    };
     if let Some(lost) = all.iter().find(is_lost) {
         if size == SINGLE_SQUARE {
             let excuse = "it has no solution for n = {n}, as is usual if symmetry is broken";
@@ -246,11 +254,13 @@ fn lost_class(lost: &Solution, kept: usize, problem: &Problem) -> Failure {
 }
 
 /// A hint that names each rule of the puzzle that some of `placements` break.
-fn missing_rules(placements: &BTreeSet<Vec<Square>>, size: usize) -> Option<String> {
+fn missing_rules(placements: &BTreeSet<Vec<Square>>, problem: &Problem) -> Option<String> {
+    let (size, diagonals) = (problem.size(), problem.rules().diagonals());
     let share = |line_of: LineNumber| {
         placements.iter().any(|squares| pairs_on_a_line(squares, line_of) > 0)
     };
-    let (rising, falling) = (share(usize::wrapping_add), share(usize::wrapping_sub));
+    let rising = diagonals >= Diagonals::Rising && share(usize::wrapping_add);
+    let falling = diagonals >= Diagonals::Both && share(usize::wrapping_sub);
     let rules = [
         (placements.iter().any(|squares| squares.len() != size), "fewer or more than n queens"),
         (share(|row, _| row), "two queens in a row"),

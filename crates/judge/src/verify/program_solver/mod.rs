@@ -205,7 +205,10 @@ impl ProgramSolver {
             return read_alone(problem, task, &run, context);
         }
         let answers = Answers::default();
-        let settings = Settings::new(entry.runner.limits.clone(), &answers);
+        let settings = Settings {
+            rules: problem.rules(),
+            ..Settings::new(entry.runner.limits.clone(), &answers)
+        };
         let judged = freeform::judge_one_run(&entry.runner, profile, &settings, problem, &run)?;
         // Other code may depend on the size, so a copy that fails shows nothing about the program.
         if is_a_copy && matches!(judged.ruling, Ruling::Failed(_)) {
@@ -278,7 +281,7 @@ impl Solver for ProgramSolver {
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        let program = Abilities::new().run_by(self);
+        let program = Abilities::new().with_any_rules().run_by(self);
         if self.is_complete {
             program.only(&[Task::Count, Task::First])
         } else {
@@ -303,6 +306,12 @@ impl Solver for ProgramSolver {
         let largest = if problem.is_open() { usize::MAX } else { MAX_GRID };
         require_size(&self.name, problem, task, largest)?;
         let entry = self.entry_for(problem.size(), task);
+        if entry.runner.program.rules != problem.rules() {
+            let (name, own) = (&self.name, entry.runner.program.rules);
+            return Err(Error::Unsupported(format!(
+                "{name} is taken to keep the rules {own}, and this board has others"
+            )));
+        }
         match &entry.usage {
             // The format `grid` is what `grid_for` writes for boards outside any judge's format, so every
             // board is supported.

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use queenlab_core::board::Problem;
-use queenlab_core::board::published::published_count;
+use queenlab_core::board::{Problem, Rules};
 use queenlab_core::error::Result;
+use queenlab_core::solvers::known::known_count;
 
 use super::Examination;
 use super::examination::RightRun;
@@ -17,7 +17,7 @@ use super::score::{CaseResult, NO_SOLUTION, ScoredCase};
 use crate::check::output::Remark;
 use crate::check::{Failure, FailureKind, LARGEST_USUAL, Ruling, SMALLEST_USUAL};
 use crate::process::Ending;
-use crate::programs::RunOutput;
+use crate::programs::{ProbeSizes, RunOutput};
 
 /// Every program must manage boards up to this size within the time limit.
 pub(super) const LARGEST_REQUIRED: usize = 6;
@@ -63,11 +63,17 @@ pub(super) struct TestCase<Input> {
 }
 
 /// The open board of each of `sizes`.
-pub(super) fn open_boards(sizes: &[usize], are_sizes_named: bool) -> Vec<TestCase<usize>> {
+pub(super) fn open_boards(
+    sizes: &[usize],
+    are_sizes_named: bool,
+    rules: Rules,
+) -> Vec<TestCase<usize>> {
+    // A program must show that it finds solutions, even if the rules allow none on small boards.
+    let largest_required = LARGEST_REQUIRED.max(ProbeSizes::new(rules).first);
     let case = |&size: &usize| {
-        let is_unsolvable = published_count(&Problem::open(size)) == Some(0);
+        let is_unsolvable = known_count(&Problem::open_with(size, rules)) == Some(0);
         let answer = if is_unsolvable { NO_SOLUTION.into() } else { format!("that of n = {size}") };
-        let demand = Demand::at(size, are_sizes_named, LARGEST_REQUIRED);
+        let demand = Demand::at(size, are_sizes_named, largest_required);
         TestCase { input: size, size: Some(size), demand, answer }
     };
     sizes.iter().map(case).collect()

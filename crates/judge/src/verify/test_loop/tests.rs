@@ -1,6 +1,7 @@
 //! The rules of the loop, with a function of the size in place of a program.
 
 use super::*;
+use queenlab_core::board::Rules;
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -24,7 +25,7 @@ fn test(
 ) -> (Examination, Vec<usize>) {
     let mut examination = Examination { searches_everything: true, ..Examination::default() };
     let mut asked = Vec::new();
-    let cases = open_boards(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], are_named);
+    let cases = open_boards(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], are_named, Rules::QUEENS);
     let try_case = |case: &TestCase<usize>| {
         asked.push(case.input);
         Ok(Some(program(case.input)))
