@@ -20,6 +20,7 @@ fn main() {
     solvers::first_solution(&mut criterion);
     solvers::encodings(&mut criterion);
     solvers::sat_solvers(&mut criterion);
+    solvers::other_rules(&mut criterion);
     solvers::vector_kernels(&mut criterion);
     reports::reading(&mut criterion);
     reports::reporting(&mut criterion);

@@ -1,12 +1,13 @@
-//! SAT against backtracking, the encodings, the SAT solvers, and the solvers that use vector instructions.
+//! SAT against backtracking, the encodings, the SAT solvers, other rules, and the solvers that use vector instructions.
 
 use std::hint::black_box;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
-use queenlab::{Context, Problem, Registry, Solver, validate};
+use queenlab::{Context, Problem, Registry, Solver, default_solver, validate};
 use queenlab_core::board::published::published_count;
 use queenlab_core::cnf::Encoding;
+use queenlab_core::instances::families::{Parameters, Sweep};
 use queenlab_core::sys::simd::SimdPath;
 
 type Group<'a> = BenchmarkGroup<'a, WallTime>;
@@ -82,6 +83,29 @@ pub fn vector_kernels(criterion: &mut Criterion) {
         time_count(&mut group, solver("join"), 15, &context);
         time_count(&mut group, solver("propagate"), 11, &context);
         time_first(&mut group, solver("scaling"), 40, &context);
+    }
+}
+
+/// The default solver beside `bitmask` on other rules, and on puzzles with regions.
+pub fn other_rules(criterion: &mut Criterion) {
+    let (registry, context) = (Registry::standard(), Context::new());
+    let mut group = start_group(criterion, "rules");
+    for (rules, size) in [("toroidal", 13), ("superqueens", 13), ("semiqueens", 11)] {
+        let problem = &Problem::open_with(size, rules.parse().unwrap());
+        for (name, solver) in
+            [("default", default_solver()), ("bitmask", registry.get("bitmask").unwrap())]
+        {
+            let count = || solver.count(black_box(problem), &context).unwrap();
+            assert_eq!(Some(count()), published_count(problem), "{name}");
+            group.bench_function(BenchmarkId::new(name, rules), |timer| timer.iter(count));
+        }
+    }
+    let (family, parameters) = ("regions".parse().unwrap(), &Parameters::none().0);
+    let sweep = Sweep { family, sizes: &[15], parameters, instances: 3, seed: 0, rules: None };
+    for puzzle in sweep.boards().unwrap() {
+        let count = || default_solver().count(black_box(&puzzle.problem), &context).unwrap();
+        assert_eq!(count(), 1);
+        group.bench_function(BenchmarkId::new("default", &puzzle.name), |timer| timer.iter(count));
     }
 }
 

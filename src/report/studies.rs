@@ -7,7 +7,7 @@ use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::{counted, joined};
 
-use super::summary::Experiment;
+use super::summary::{BoardResults, Experiment};
 use crate::measurements::Row;
 
 /// The most shards that a message names.
@@ -26,12 +26,13 @@ pub(super) struct Studies {
 /// The samples that one command asks for.
 struct Study {
     task: Task,
+    unique: bool,
     /// The number of boards, unless they are split into shards.
     boards: usize,
     rounds: usize,
     solvers: BTreeSet<String>,
-    /// The name and the size of each board that has a row.
-    seen: HashSet<(String, usize)>,
+    /// The name and the id of each board that has a row.
+    seen: HashSet<(String, String)>,
 }
 
 impl Study {
@@ -43,6 +44,7 @@ impl Study {
             solvers.into_iter().flat_map(|list| list.trim_matches(['\'', '"']).split(','));
         Self {
             task: row.task,
+            unique: row.unique,
             boards: if row.shard.is_some() { 0 } else { row.boards.unwrap_or(0) },
             rounds: value_of("--repeat").and_then(|rounds| rounds.parse().ok()).unwrap_or(0),
             solvers: solvers.map(String::from).collect(),
@@ -50,14 +52,21 @@ impl Study {
         }
     }
 
+    fn has_begun(&self, board: &BoardResults) -> bool {
+        self.seen.contains(&(board.name.clone(), board.id.clone()))
+    }
+
+    /// Whether `experiment` has this study's rows, and not only those for other rules or another task.
+    fn belongs_to(&self, experiment: &Experiment) -> bool {
+        experiment.task == self.task
+            && experiment.variant.unique == self.unique
+            && experiment.boards.iter().any(|board| self.has_begun(board))
+    }
+
     /// The number of samples that are missing on the boards which the study has begun.
     fn missing_samples(&self, experiment: &Experiment) -> usize {
-        let begun = experiment
-            .boards
-            .iter()
-            .filter(|board| self.seen.contains(&(board.name.clone(), board.n)));
         let mut missing = 0;
-        for board in begun {
+        for board in experiment.boards.iter().filter(|board| self.has_begun(board)) {
             for solver in &self.solvers {
                 let cells = experiment
                     .cells(board)
@@ -86,7 +95,7 @@ impl Studies {
             let study =
                 self.by_command.entry(row.study.clone()).or_insert_with(|| Study::from_row(row));
             study.solvers.insert(row.solver.clone());
-            study.seen.insert((row.problem.clone(), row.n));
+            study.seen.insert((row.problem.clone(), row.problem_id.clone()));
         }
         if let Some((index, count)) = row.shard.zip(row.shards) {
             let shards = self.sharded.entry((row.study.clone(), count)).or_default();
@@ -108,12 +117,11 @@ impl Studies {
         let (mut boards, mut samples) = (0, 0);
         // A resumed run has rows of two commands, which ask for the same samples. So gaps are not added up.
         for study in self.by_command.values() {
-            let of_its_task =
-                || experiments.iter().filter(|experiment| experiment.task == study.task);
-            let present: usize = of_its_task().map(|experiment| experiment.boards.len()).sum();
+            let its_own = || experiments.iter().filter(|experiment| study.belongs_to(experiment));
+            let present: usize = its_own().map(|experiment| experiment.boards.len()).sum();
             boards = boards.max(study.boards.saturating_sub(present));
-            samples = samples
-                .max(of_its_task().map(|experiment| study.missing_samples(experiment)).sum());
+            samples =
+                samples.max(its_own().map(|experiment| study.missing_samples(experiment)).sum());
         }
         let mut gaps = self.gaps_in_shards();
         if boards > 0 {

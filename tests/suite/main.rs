@@ -46,6 +46,8 @@ mod programs;
 mod reports;
 mod resuming;
 #[cfg(unix)]
+mod rules;
+#[cfg(unix)]
 mod sample_programs;
 mod sat;
 mod sat_traces;

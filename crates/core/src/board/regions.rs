@@ -39,7 +39,7 @@ impl Regions {
         if found != size {
             let needed = counted(size, "region");
             return Err(Error::Input(format!(
-                "a {size}x{size} board needs {needed}, but this one has {found}"
+                "the {size}x{size} board needs {needed}, but has {found}"
             )));
         }
         if let Some(name) = regions.names.iter().find(|name| !is_a_name(name)) {

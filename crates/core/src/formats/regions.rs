@@ -91,9 +91,16 @@ fn without_titles(mut rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
     let first = rows.iter().position(|cells| cells.len() == size && is_names(cells)).unwrap_or(0);
     let block =
         rows[first..].iter().take_while(|cells| is_names(cells) && cells.len() == size).count();
-    // A first row with a typing mistake looks like a title, and leaves the block one row short.
-    let has_a_faulty_first_row =
-        block + 1 == size && first + block == rows.len() && first > 0 && rows[first - 1].len() > 2;
+    // A first row with a mistake looks like a title. But it leaves the block one row short, or has only names
+    // that the board has too.
+    let has_a_faulty_first_row = rows[..first].last().is_some_and(|above| {
+        let is_on_the_board =
+            |name: &&str| rows[first..].iter().take(size).flatten().any(|it| it == name);
+        let is_one_short = block + 1 == size && first + block == rows.len();
+        above.len() > 2
+            && (is_one_short
+                || (above.len().abs_diff(size) == 1 && above.iter().all(is_on_the_board)))
+    });
     rows.split_off(first - usize::from(has_a_faulty_first_row))
 }
 

@@ -13,9 +13,10 @@ use crate::solvers::Propagate;
 pub(super) const FAMILY: Family = Family { name: "regions", things: "squares", amount, draw };
 pub(super) const USUAL_RULES: &str = "linkedin";
 
-const MAX_SIZE: usize = 26;
-/// How often squares that fit no region may make room for themselves, in one attempt and for each row.
-const REPAIRS_PER_ROW: usize = 20;
+/// On a larger board, showing that there is no second solution can take minutes.
+const MAX_SIZE: usize = 16;
+/// How often a square that fits no region may make room for itself. After that, a fresh start is quicker.
+const REPAIRS: usize = 15;
 
 fn amount(size: usize, parameter: super::Parameter) -> Result<usize, String> {
     if parameter.whole() != Some(0) {
@@ -34,7 +35,7 @@ fn draw(empty: &Problem, _squares: usize, random: &mut StableRandom) -> Result<D
     for (region, &queen) in queens.iter().enumerate() {
         board.set(queen, Some(region));
     }
-    for _ in 0..REPAIRS_PER_ROW * size {
+    for _ in 0..REPAIRS {
         board.grow(random)?;
         let mut left: Vec<_> = Square::all(size).filter(|&it| board.get(it).is_none()).collect();
         let Some(stuck) = random.take(&mut left) else {

@@ -6,12 +6,18 @@
 
 use std::sync::OnceLock;
 
-use super::openings::is_attacked;
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use super::search::LANES;
 use crate::board::{Candidates, Diagonals, Problem, Square};
 use crate::sys::bits::ones;
+use crate::sys::simd::{Isa, MAX_LANES};
 
 /// The number of rows. The squares of these rows in as many columns are the bits of a `u64`.
 const SIDE: usize = 6;
+/// Fills each list up to whole vectors. It is a queen on a square that is always closed.
+const PADDING: u64 = 1 << 63;
 /// The smallest board has a row above and below them for its openings. On the largest, the lists take 200 MB.
 const SIZES: std::ops::RangeInclusive<usize> = SIDE + 2..=20;
 
@@ -49,53 +55,60 @@ impl<'a> Endings<'a> {
         ((1 << SIDE) - 1) << self.first_row
     }
 
-    /// The number of ways to fill the rows, once all others have their queens and leave these squares `open`.
+    /// The number of ways to fill the rows, once all others have their queens. `open` has the open squares of the
+    /// first rows of the board, and `columns` a bit for each column that is left.
     #[inline(always)]
-    pub fn count(&self, open: &[u32]) -> u32 {
-        let open = &open[self.first_row..][..SIDE];
-        let columns = open.iter().fold(0, |columns, row| columns | row);
-        if columns.count_ones() as usize != SIDE {
-            return 0;
-        }
-        let (mut closed, mut rest) = (0u64, columns);
+    pub fn count<I: Isa>(&self, isa: I, open: &[u32; LANES], columns: u32) -> u32 {
+        let open = u32x16::from_slice(isa, open);
+        let (mut closed, mut rest) = (PADDING, columns);
         for index in 0..SIDE {
-            let column = rest.trailing_zeros();
-            rest &= rest - 1;
-            for (row, open) in open.iter().enumerate() {
-                closed |= u64::from(!open >> column & 1) << (row * SIDE + index);
-            }
+            let column = rest & rest.wrapping_neg();
+            rest -= column;
+            let rows = (open & column).simd_eq(u32x16::splat(isa, 0)).to_bitmask();
+            closed |= (rows >> self.first_row & ((1 << SIDE) - 1)) << (index * SIDE);
         }
         let placements =
             self.by_columns[columns as usize].get_or_init(|| self.placements_in(columns));
-        placements.iter().filter(|&&queens| queens & closed == 0).count() as u32
+        let mut count = 0;
+        for queens in placements.chunks_exact(I::Words::LEN) {
+            let attacked = I::Words::from_slice(isa, queens) & closed;
+            count += attacked.simd_eq(I::Words::splat(isa, 0)).to_bitmask().count_ones();
+        }
+        count
     }
 
-    /// Each placement in `columns`, with the bit `row * SIDE + index of the column` for each queen.
+    /// Each placement in `columns`, with the bit `index of the column * SIDE + row` for each queen.
     fn placements_in(&self, columns: u32) -> Box<[u64]> {
         let columns: Vec<_> = ones(columns.into()).collect();
         let mut placements = Vec::new();
-        self.place(&columns, &mut Vec::new(), 0, &mut placements);
+        let open = std::array::from_fn(|row| {
+            let allowed =
+                columns.iter().filter(|&&column| self.board.allows(self.first_row + row, column));
+            allowed.map(|column| 1 << column).sum()
+        });
+        self.place(&columns, 0, open, 0, &mut placements);
+        placements.resize(placements.len().next_multiple_of(MAX_LANES), PADDING);
         placements.into()
     }
 
+    /// Adds each way to complete `queens` from `row` down, on the `open` squares.
     fn place(
         &self,
         columns: &[usize],
-        queens: &mut Vec<Square>,
-        bits: u64,
+        row: usize,
+        open: [u64; SIDE],
+        queens: u64,
         placements: &mut Vec<u64>,
     ) {
-        if queens.len() == SIDE {
-            return placements.push(bits);
+        if row == SIDE {
+            return placements.push(queens);
         }
-        let (row, first_bit) = (self.first_row + queens.len(), queens.len() * SIDE);
-        for (index, &column) in columns.iter().enumerate() {
-            let square = Square::new(row, column);
-            if self.board.allows(row, column) && !is_attacked(self.board.groups(), square, queens) {
-                queens.push(square);
-                self.place(columns, queens, bits | 1 << (first_bit + index), placements);
-                queens.pop();
-            }
+        for column in ones(open[row]) {
+            let closed = &self.board.groups().closed_by(Square::new(self.first_row + row, column))
+                [self.first_row..];
+            let left_open = std::array::from_fn(|row| open[row] & !closed[row]);
+            let index = columns.partition_point(|&other| other < column);
+            self.place(columns, row + 1, left_open, queens | 1 << (index * SIDE + row), placements);
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::sys::simd::with_isa;
 use endings::Endings;
 use openings::Opening;
 pub(super) use openings::without_shifts;
-use search::Search;
+use search::{LANES, Search};
 
 /// The open squares of a row are the bits of a `u32`.
 const MAX_SIZE: usize = 32;
@@ -31,8 +31,8 @@ impl Lookahead {
     const NAME: &str = "lookahead";
 }
 
-/// Counts the jobs of a board of at most `ROWS` rows. A fixed number of rows lets the compiler use vectors.
-fn count_openings<const ROWS: usize>(
+/// Counts the `pending` jobs of a board whose rows fit in this many `VECTORS`.
+fn count_openings<const VECTORS: usize>(
     board: &Candidates,
     openings: &[Opening],
     endings: Option<&Endings<'_>>,
@@ -40,11 +40,11 @@ fn count_openings<const ROWS: usize>(
     ledger: &dyn Ledger,
     context: &Context,
 ) -> Result<u128> {
-    let search = Search::<ROWS>::new(board, endings);
+    let search = Search::<VECTORS>::new(board, endings);
     with_isa!(context.choose_simd()?, isa => {
         jobs::run(pending, ledger, context, || (), |(), job| {
             let Opening { queens, copies } = &openings[job];
-            let count = fearless_simd::Simd::vectorize(isa, #[inline(always)] || search.count(queens, context))?;
+            let count = fearless_simd::Simd::vectorize(isa, #[inline(always)] || search.count(isa, queens, context))?;
             Ok(count * copies)
         })
     })
@@ -70,11 +70,7 @@ impl Resumable for Lookahead {
 
         let scheme = || jobs::scheme(SCHEME, openings.iter().map(Opening::to_string));
         let pending = ledger.pending(&scheme, openings.len())?;
-        let count = match board.size() {
-            ..=16 => count_openings::<16>,
-            17..=24 => count_openings::<24>,
-            _ => count_openings::<MAX_SIZE>,
-        };
+        let count = if board.size() <= LANES { count_openings::<1> } else { count_openings::<2> };
         count(&board, &openings, endings.as_ref(), &pending, ledger, context)
     }
 

@@ -98,7 +98,7 @@ fn place(
     }
 }
 
-pub(super) fn is_attacked(groups: &Groups, square: Square, queens: &[Square]) -> bool {
+fn is_attacked(groups: &Groups, square: Square, queens: &[Square]) -> bool {
     let closed = groups.closed_by(square);
     queens.iter().any(|queen| closed[queen.row()] >> queen.column() & 1 == 1)
 }

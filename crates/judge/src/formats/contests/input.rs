@@ -11,7 +11,7 @@ use super::case::Case;
 use crate::formats::unexpected;
 
 pub(super) struct Input<'a> {
-    text: &'a Text,
+    pub text: &'a Text,
     lines: Box<dyn Iterator<Item = &'a str> + 'a>,
     /// What is left of the current line.
     rest: &'a str,

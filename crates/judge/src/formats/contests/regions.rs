@@ -19,7 +19,7 @@ pub(super) static REGIONS: Contest = Contest {
     write,
     print: |_, _, claim| format!("solution: {}\n", joined(&claim.solutions, "")),
     parse: |_, _, output| {
-        let expected = "`solution:` and the column of each row's queen, counted from 0";
+        let expected = "`solution:` and the column of each row's queen, counted from 0 (for a count, use --prints count)";
         let solution =
             output.line(expected, |line| line.strip_prefix("solution:")?.parse().ok())?;
         Ok(Claim { count: None, solutions: vec![solution] })
@@ -41,7 +41,10 @@ fn read(input: &mut Input<'_>, task: Task) -> Result<Vec<Case>> {
     let regions = Square::all(size)
         .map(|_| input.number("the number of a region"))
         .collect::<Result<Vec<_>>>()?;
-    Ok(vec![Case::new(Problem::open(size).with_regions(regions)?, task)])
+    Ok(vec![Case::new(
+        Problem::open(size).with_regions(regions).map_err(|cause| input.text.error(cause))?,
+        task,
+    )])
 }
 
 fn write(cases: &[Case]) -> String {
