@@ -13,6 +13,7 @@ use queenlab_core::contract::jobs::Resumable;
 use queenlab_core::contract::{Certifier, Context, Solver, Task, require_able};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::{Registry, unique};
+use queenlab_core::sys::files::require_distinct;
 use queenlab_judge::engines::Catalog;
 use queenlab_judge::process::own_cpu_time;
 
@@ -154,6 +155,7 @@ fn run_with_checkpoint(
     solver: &dyn Solver,
     registry: &Registry,
 ) -> Result<Done> {
+    require_distinct(&[("--checkpoint", Some(path))])?;
     let (resumable, problem, context) = long_count("--checkpoint", args, solver, registry)?;
     let (progress, context) = Progress::follow(context);
     let counted =

@@ -1,6 +1,7 @@
 //! The arguments that ask for random boards.
 
 use queenlab_core::board::Rules;
+use queenlab_core::checkpoint::Shard;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::instances::Instance;
 use queenlab_core::instances::families::{Family, Parameters, Sweep};
@@ -45,12 +46,13 @@ impl FamilyArgs {
         ])
     }
 
-    /// The boards, by size and parameter. There are none without `--family`.
+    /// The boards, by size and parameter. There are none without `--family`. Only those of `shard` are drawn.
     pub fn boards(
         &self,
         sizes: Option<&Sizes>,
         rules: Option<Rules>,
         seed: u64,
+        shard: Shard,
     ) -> Result<Vec<Instance>> {
         let (Some(family), Some(sizes)) = (self.family, sizes) else { return Ok(Vec::new()) };
         let Parameters(parameters) = match &self.param {
@@ -59,6 +61,7 @@ impl FamilyArgs {
             None => return Err(Error::Input(format!("--family {} needs --param", family.name))),
         };
         let (sizes, instances) = (&sorted(sizes), self.instances as usize);
-        Sweep { family, sizes, parameters, instances, seed, rules }.boards()
+        Sweep { family, sizes, parameters, instances, seed, rules }
+            .boards_where(|index| shard.has(index))
     }
 }

@@ -74,12 +74,13 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
             Some(solution) => {
                 write_solution(style, problem, solution, args.problem.origin(), &mut out)
             }
-            None => writeln!(out, "no solution"),
+            None => writeln!(out, "{}", style.no_solution(problem)),
         }
         .and_then(|()| out.flush())
         .map_err(unwritable)?;
         if args.explain && solution.is_none() {
-            terminal::print(why_unsolvable(problem, &context, args.problem.origin())?)?;
+            let why = why_unsolvable(problem, &context, args.problem.origin())?;
+            if style == Style::Json { terminal::print_aside(why) } else { terminal::print(why)? }
         }
     }
     Ok(Done::Answered)

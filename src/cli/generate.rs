@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use queenlab_core::board::Rules;
+use queenlab_core::checkpoint::Shard;
 use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files::{Destination, Kind};
@@ -67,7 +68,7 @@ pub(super) fn run(args: &Args) -> Result<Done> {
 
 /// The file name and the content for each random board of `--family`.
 fn boards(args: &Args) -> Result<Vec<(String, String)>> {
-    let boards = args.family.boards(args.sizes.as_ref(), args.rules, args.seed)?;
+    let boards = args.family.boards(args.sizes.as_ref(), args.rules, args.seed, Shard::WHOLE)?;
     let files = boards.into_iter().map(|board| (board.name + ".txt", board.problem.to_string()));
     Ok(files.collect())
 }

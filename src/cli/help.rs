@@ -19,6 +19,20 @@ const GROUPS: [(&str, &[&str]); 4] = [
 const NAME_WIDTH: usize = 11;
 /// Every command accepts `--engines`, but only these can use an engine, so only they show the flag.
 const WITH_ENGINES: [&str; 6] = ["compare", "count", "first", "list", "verify", "solvers"];
+/// The flags that `compare -h` shows, so that it fits one screen. `--help` has them all.
+const MAIN_FLAGS_OF_COMPARE: [(&str, &str); 11] = [
+    ("study", "Take the flags from a TOML file"),
+    ("sizes", "The sizes of the boards: 8, 4..12 or 4,6,8..10"),
+    ("board", "Use the boards in these files"),
+    ("rules", "Other rules, such as toroidal"),
+    ("solvers", "The solvers, which `queenlab solvers` lists"),
+    ("task", "What to time"),
+    ("repeat", "The number of rounds"),
+    ("timeout", "The time limit of one solve"),
+    ("csv", "Where to save the samples"),
+    ("html", "Also write a page with plots and tables"),
+    ("external", "Add your own program, encoder or model"),
+];
 
 /// `command`, with the solvers of `registry` named in its help and its subcommands in groups.
 pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Command {
@@ -35,9 +49,13 @@ pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Co
         if !WITH_ENGINES.contains(&command.get_name()) {
             command = command.args(engines.clone().map(|flag| flag.hide(true)));
         }
+        if command.get_name() == "compare" {
+            command = command.args(engines.clone());
+        }
         let task = Task::named(command.get_name());
         let able = registry.names_with(|abilities| task.is_none_or(|task| abilities.does(task)));
         let able = able.join(", ");
+        let is_compare = command.get_name() == "compare";
         command.mut_args(|arg| {
             let Some(help) = arg.get_help() else { return arg };
             let help = match arg.get_id().as_str() {
@@ -47,7 +65,12 @@ pub(super) fn completed(command: clap::Command, registry: &Registry) -> clap::Co
                 "traced" => format!("{help} [solvers: {traceable}]"),
                 _ => help.to_string(),
             };
-            arg.help(keep_placeholder(&help))
+            let help = keep_placeholder(&help);
+            match MAIN_FLAGS_OF_COMPARE.iter().find(|(name, _)| arg.get_id() == name) {
+                _ if !is_compare => arg.help(help),
+                Some((_, short)) => arg.help(short).long_help(help).help_heading(None),
+                None => arg.help(help).hide_short_help(true),
+            }
         })
     })
 }

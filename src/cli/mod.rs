@@ -23,12 +23,14 @@ mod marks;
 mod merge;
 mod model_args;
 mod options;
+mod page_args;
 mod problem_args;
 mod program_args;
 mod proof_args;
 mod report;
 mod solvers;
 mod square_arg;
+mod study;
 mod terminal;
 mod trace;
 mod usage_args;
@@ -105,7 +107,7 @@ enum Command {
 ///
 /// Call this from `main`, before anything slow or with side effects. `compare` times each solver in
 /// a new copy of the running program, and that copy must get here with the same registry. It also
-/// takes over Ctrl-C for the process.
+/// takes over Ctrl-C for the process, and `compare --study` changes the current folder.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -123,9 +125,12 @@ pub fn run_cli(
     } else if first_argument == meter::ARGUMENT {
         meter::serve().map(|()| Done::Answered)
     } else {
-        match parse(registry, args.into_iter().map(Into::into)) {
-            Ok(cli) => run(registry, cli),
-            Err(error) => return terminal::report_usage(&error),
+        let command = command_line(registry);
+        let words = study::expand(&command, args.into_iter().map(Into::into).collect());
+        match words.map(|words| Cli::from_arg_matches(&command.try_get_matches_from(words)?)) {
+            Ok(Ok(cli)) => run(registry, cli),
+            Ok(Err(error)) => return terminal::report_usage(&error),
+            Err(error) => Err(error),
         }
     };
     ExitCode::from(match outcome {
@@ -152,10 +157,6 @@ pub fn run_cli(
 
 fn command_line(registry: &Registry) -> clap::Command {
     help::completed(Cli::command(), registry)
-}
-
-fn parse(registry: &Registry, args: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {
-    Cli::from_arg_matches(&command_line(registry).try_get_matches_from(args)?)
 }
 
 fn run(registry: &Registry, cli: Cli) -> Result<Done> {

@@ -7,19 +7,18 @@ use std::path::PathBuf;
 use queenlab_core::contract::Solver;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::Registry;
-use queenlab_core::sys::files::{self, Destination};
+use queenlab_core::sys::files;
 use queenlab_core::sys::wording::counted;
 
-use super::options::prepare_page;
+use super::page_args::PageArgs;
 use super::{Done, terminal};
 use crate::measurements::{Row, Status, Verdict, read};
-use crate::report::{Detail, Format, PGFPLOTS, Pair, PlotKind, Pool, Report, TimeKind};
+use crate::report::{Detail, Format, Pair, Pool, Report, TableKind, TimeKind};
 
 /// Turn saved measurements into tables, plots and a web page
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab report run.csv --html report.html\n  queenlab report new.csv --baseline old.csv --format markdown\n  queenlab report shard-*.csv --format standings",
-    group = clap::ArgGroup::new("plots").multiple(true)
+    after_help = "Examples:\n  queenlab report run.csv --html report.html\n  queenlab report new.csv --baseline old.csv --format markdown\n  queenlab report shard-*.csv --format standings"
 )]
 pub(super) struct Args {
     /// The CSV files of measurements that `compare` wrote
@@ -28,18 +27,11 @@ pub(super) struct Args {
     /// What to print
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
     format: Format,
-    /// Also write one HTML page with the verdict, plots, tables, machine and method
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Also write the plots to one SVG file, one below the other
-    #[arg(long, value_name = "FILE", group = "plots")]
-    svg: Option<PathBuf>,
-    /// Also write the plots for LaTeX's package pgfplots
-    #[arg(long, value_name = "FILE", group = "plots")]
-    pgfplots: Option<PathBuf>,
-    /// Write only this kind of plot to the files of --svg and --pgfplots
-    #[arg(long, value_name = "KIND", requires = "plots", ignore_case = true)]
-    plot: Option<PlotKind>,
+    /// Print only these kinds of table
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    tables: Vec<TableKind>,
+    #[command(flatten)]
+    pages: PageArgs,
     /// Show what changed since the earlier run in this CSV
     #[arg(long, value_name = "CSV")]
     baseline: Option<PathBuf>,
@@ -74,14 +66,15 @@ fn parse_pair(text: &str) -> Result<Pair, &'static str> {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
-    files::require_distinct(&[
-        ("--html", args.html.as_deref()),
-        ("--svg", args.svg.as_deref()),
-        ("--pgfplots", args.pgfplots.as_deref()),
-    ])?;
+    if !args.tables.is_empty() && matches!(args.format, Format::Csv | Format::Standings) {
+        return Err(Error::Input("--tables goes with --format table, markdown or latex".into()));
+    }
+    files::require_distinct(&args.pages.files())?;
     if args.force {
-        for input in args.files.iter().chain(&args.baseline) {
-            for output in [&args.html, &args.svg, &args.pgfplots].map(Option::as_deref) {
+        for input in
+            args.files.iter().chain(&args.baseline).filter(|it| !files::is_standard_input(it))
+        {
+            for (_, output) in args.pages.files() {
                 files::require_distinct(&[
                     ("a CSV to read", Some(input)),
                     ("a file to write", output),
@@ -89,11 +82,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
             }
         }
     }
-    let page = prepare_page(args.html.as_deref(), args.force)?;
-    let picture =
-        args.svg.as_deref().map(|path| Destination::for_picture(path, args.force)).transpose()?;
-    let prepare_figures = |path| Destination::prepare(path, PGFPLOTS, args.force);
-    let figures = args.pgfplots.as_deref().map(prepare_figures).transpose()?;
+    let pages = args.pages.prepare(args.force)?;
 
     let order: Vec<_> = registry.iter().map(Solver::name).collect();
     let pool = read_pool(&args.files, args.time)?;
@@ -104,6 +93,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if let Some(pair) = &args.pair {
         report = report.with_pair(pair.clone())?;
     }
+    let report = report.with_tables(&args.tables)?;
     report.require_matching_shards()?;
     let nothing_in_common =
         || Error::Input("the baseline has none of these solvers on these boards".into());
@@ -111,16 +101,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Done> {
     if args.fail_on_regression {
         regressions = report.regressions().ok_or_else(nothing_in_common)?;
     }
-    let no_plot = || Error::Input("these measurements have nothing for that plot".into());
-    if let Some(picture) = picture {
-        picture.write(&report.svg_of_kind(args.plot).ok_or_else(no_plot)?)?;
-    }
-    if let Some(figures) = figures {
-        figures.write(&report.pgfplots_of_kind(args.plot).ok_or_else(no_plot)?)?;
-    }
-    if let Some(page) = page {
-        page.write(&report.to_html())?;
-    }
+    pages.write(&report)?;
     report.warnings().iter().for_each(terminal::warning);
     regressions.iter().for_each(|regression| terminal::print_labelled("regression", regression));
     let done = if regressions.is_empty() { Done::Answered } else { Done::CheckFailed };
@@ -148,12 +129,10 @@ fn read_pool(paths: &[PathBuf], time: TimeKind) -> Result<Pool> {
                 repeated += usize::from(row.time_ns.is_some());
                 return Ok(());
             }
-            let needs_cpu_time = time == TimeKind::Cpu && row.status != Status::Timeout;
-            if needs_cpu_time && row.time_ns.is_some() && row.cpu_ns.is_none() {
-                let Row { solver, n, .. } = &row;
-                return Err(Error::Input(format!(
-                    "{name} has no CPU time for {solver} at n = {n}"
-                )));
+            if row.status == Status::Ok && time.in_row(&row).is_none() && row.time_ns.is_some() {
+                let (solver, n) = (&row.solver, row.n);
+                let kind = if time == TimeKind::Cpu { "CPU time" } else { "reported time" };
+                return Err(Error::Input(format!("{name} has no {kind} for {solver} at n = {n}")));
             }
             pool.add(&row);
             pool.require_room()

@@ -37,6 +37,11 @@ pub(super) fn unwritable(cause: io::Error) -> Error {
     Error::io("write to standard output")(cause)
 }
 
+/// Writes to standard error what would spoil a standard output that is meant for a program.
+pub(super) fn print_aside(text: impl Display) {
+    let _ = write!(io::stderr(), "{text}");
+}
+
 /// Prints one line such as `note: ...` to standard error.
 pub(super) fn print_labelled(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {}", printable(&message.to_string()));

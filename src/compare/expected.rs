@@ -12,7 +12,7 @@ use queenlab_core::sys::files::folder_of;
 use queenlab_core::sys::wording::excerpt;
 
 /// The headings that are accepted for each column, in any letter case.
-const BOARD: [&str; 4] = ["file", "problem", "board", "instance"];
+const BOARD: [&str; 6] = ["file", "filename", "file_name", "problem", "board", "instance"];
 const SIZE: [&str; 2] = ["n", "size"];
 const DIAGONALS: [&str; 1] = ["diagonals"];
 const COUNT: [&str; 2] = ["solutions", "count"];
@@ -123,8 +123,8 @@ fn parse_row(record: &Record, header: &Record) -> Result<ExpectedRow, String> {
     };
     let solvable = match cell(&SOLVABLE).to_lowercase().as_str() {
         "" | "?" | "unknown" => None,
-        "yes" | "true" | "1" | "sat" | "satisfiable" => Some(Expected::Solvable),
-        "no" | "false" | "0" | "unsat" | "unsatisfiable" => Some(Expected::Count(0)),
+        "yes" | "y" | "true" | "1" | "sat" | "satisfiable" => Some(Expected::Solvable),
+        "no" | "n" | "false" | "0" | "unsat" | "unsatisfiable" => Some(Expected::Count(0)),
         other => return Err(format!("`solvable` is {}, but should be yes or no", excerpt(other))),
     };
     let count = number(&COUNT)?;

@@ -6,7 +6,7 @@ use queenlab_core::contract::Task;
 
 use super::measure::Measure;
 use super::statistics::{Times, median};
-use crate::measurements::{Claim, Evidence, Row, Status, Verdict};
+use crate::measurements::{Claim, Clock, Evidence, Row, Status, Verdict};
 
 /// Which time of a sample a report shows.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -16,6 +16,28 @@ pub(crate) enum TimeKind {
     Wall,
     /// CPU time, summed over all threads, which is less affected by a busy machine
     Cpu,
+    /// The time that an engine reports itself, which leaves out its start-up
+    Reported,
+}
+
+/// Engines round their times, so what one reports as 0 is taken for this.
+const LEAST_REPORTED_NS: u64 = 1_000_000;
+
+impl TimeKind {
+    /// The time of this kind in `row`. A time-out has only a wall time, since that is what the limit applies to.
+    pub fn in_row(self, row: &Row) -> Option<u64> {
+        match self {
+            Self::Wall => row.time_ns,
+            // A built-in solver is timed inside its process anyway.
+            Self::Reported if row.clock == Clock::Solver => row.time_ns,
+            _ if row.status == Status::Timeout => None,
+            Self::Cpu => row.time_ns.and(row.cpu_ns).map(|cpu| cpu.max(1)),
+            Self::Reported => row
+                .time_ns
+                .and(row.reported_ns)
+                .map(|time| if time == 0 { LEAST_REPORTED_NS } else { time }),
+        }
+    }
 }
 
 /// The numeric fields of a row. Keeping only these takes a fraction of the memory of the whole row.
@@ -104,11 +126,7 @@ impl Samples {
         let seed = row.seed.unwrap_or(row.round.into());
         self.samples.push(Sample {
             status: row.status,
-            time_ns: match time {
-                TimeKind::Wall => row.time_ns,
-                TimeKind::Cpu if row.status == Status::Timeout => None,
-                TimeKind::Cpu => row.time_ns.and(row.cpu_ns).map(|cpu| cpu.max(1)),
-            },
+            time_ns: time.in_row(row),
             wall_ns: row.time_ns,
             timeout_ns: row.timeout_ns,
             round: row.round,

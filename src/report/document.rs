@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use clap::ValueEnum;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::printable;
 
@@ -35,6 +36,29 @@ pub(crate) enum Format {
     Latex,
 }
 
+/// The kinds of table, in the order of a report.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum TableKind {
+    /// The median time of each solver on each board
+    Times,
+    /// What has changed since --baseline
+    Changes,
+    /// How the time and the work grow with n
+    Growth,
+    /// The spread of the times, and each solver against the fastest
+    Details,
+    /// The share of solvable boards and the times, for each parameter of a family
+    Families,
+    /// Runs solved, PAR-2 and paired tests
+    Standings,
+    /// The success of the solvers that may give up
+    Success,
+    /// The size of each formula, and what unit propagation infers
+    Formulas,
+    /// Nodes, conflicts and other work
+    Work,
+}
+
 /// The verdict on some [`Measurements`], with their tables and plots. It is displayed as aligned text.
 pub struct Report {
     pub(super) summary: Summary,
@@ -44,6 +68,8 @@ pub struct Report {
     /// The two solvers of the paired test and the scatter plot, if the user has named them.
     pair: Option<Pair>,
     pub(super) detail: Detail,
+    /// The only tables to print, unless the list is empty.
+    chosen: Vec<TableKind>,
 }
 
 impl Report {
@@ -56,7 +82,7 @@ impl Report {
     pub(crate) fn from_pool(pool: Pool, preferred: &[&str], detail: Detail) -> Self {
         let summary = pool.into_summary(preferred);
         let finding = Finding::from_summary(&summary);
-        Self { summary, finding, baseline: None, pair: None, detail }
+        Self { summary, finding, baseline: None, pair: None, detail, chosen: Vec::new() }
     }
 
     /// Also shows what changed since `earlier`.
@@ -71,6 +97,23 @@ impl Report {
             return Err(Error::unknown_name("solver in --pair:", name, &labels));
         }
         Ok(Self { pair: Some(pair), ..self })
+    }
+
+    /// Leaves out all tables but the `chosen`, if any are. The page keeps them all.
+    pub(crate) fn with_tables(self, chosen: &[TableKind]) -> Result<Self> {
+        let is_absent = |&&kind: &&TableKind| {
+            self.summary
+                .experiments
+                .iter()
+                .all(|it| self.tables_of_kind(it, kind, self.detail).is_empty())
+        };
+        if let Some(name) = chosen.iter().find(is_absent).and_then(ValueEnum::to_possible_value) {
+            return Err(Error::Input(format!(
+                "these measurements have nothing for the table {}",
+                name.get_name()
+            )));
+        }
+        Ok(Self { chosen: chosen.into(), ..self })
     }
 
     pub(crate) fn require_matching_shards(&self) -> Result<()> {
@@ -195,20 +238,35 @@ impl Report {
         tables
     }
 
-    /// All tables of a full report on `experiment`, in order. Text, Markdown, LaTeX and HTML all use this
-    /// list.
+    /// All tables of a full report on `experiment`, in order.
     pub(super) fn tables(&self, experiment: &Experiment, detail: Detail) -> Vec<Table> {
-        let mut tables: Vec<_> = overview::table(experiment, detail).into_iter().collect();
-        tables.extend(self.changes(experiment).map(|changes| changes.table));
-        tables.extend(growth::time_table(experiment));
-        tables.extend(details::table(experiment, detail));
-        tables.extend(transition::tables(experiment));
-        tables.extend(self.standings(experiment).tables());
-        tables.extend(success::table(experiment));
-        tables.extend(encodings::table(experiment));
-        tables.extend(work::tables(experiment));
-        tables.extend(growth::work_table(experiment));
-        tables
+        TableKind::value_variants()
+            .iter()
+            .flat_map(|&kind| self.tables_of_kind(experiment, kind, detail))
+            .collect()
+    }
+
+    fn tables_of_kind(
+        &self,
+        experiment: &Experiment,
+        kind: TableKind,
+        detail: Detail,
+    ) -> Vec<Table> {
+        let only = |table: Option<Table>| table.into_iter().collect();
+        match kind {
+            TableKind::Times => only(overview::table(experiment, detail)),
+            TableKind::Changes => only(self.changes(experiment).map(|changes| changes.table)),
+            TableKind::Growth => growth::time_table(experiment)
+                .into_iter()
+                .chain(growth::work_table(experiment))
+                .collect(),
+            TableKind::Details => only(details::table(experiment, detail)),
+            TableKind::Families => transition::tables(experiment),
+            TableKind::Standings => self.standings(experiment).tables(),
+            TableKind::Success => only(success::table(experiment)),
+            TableKind::Formulas => only(encodings::table(experiment)),
+            TableKind::Work => work::tables(experiment),
+        }
     }
 
     fn to_aligned_text(&self, warnings: &[String]) -> String {
@@ -228,9 +286,19 @@ impl Report {
         for warning in warnings {
             opening += &paragraph(&format!("Warning: {warning}."));
         }
-        let experiments = self.summary.experiments.iter();
-        let tables = experiments.flat_map(|experiment| self.tables(experiment, self.detail));
-        let tables: String = tables.map(|next| format!("\n{}", table(&next))).collect();
+        let kinds = if self.chosen.is_empty() { TableKind::value_variants() } else { &self.chosen };
+        let mut tables = String::new();
+        for experiment in &self.summary.experiments {
+            for next in
+                kinds.iter().flat_map(|&kind| self.tables_of_kind(experiment, kind, self.detail))
+            {
+                tables += &format!("\n{}", table(&next));
+            }
+        }
+        // Chosen tables go into someone's own text, which needs our verdict only if something is amiss.
+        if !self.chosen.is_empty() && self.finding.is_confirmed {
+            return tables.trim_start().into();
+        }
         format!("{}\n{tables}", opening.trim_end())
     }
 }

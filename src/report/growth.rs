@@ -159,7 +159,7 @@ pub(super) fn time_table(experiment: &Experiment) -> Option<Table> {
         } else if points(experiment, index, Cell::sound_time).len() >= Fit::LEAST_POINTS {
             table.rows.push(vec![label.clone(), "?".into(), String::new()]);
             table.notes.push(format!(
-                "The start-up of {label} hides its growth; add larger sizes, or a longer --timeout if they time out."
+                "Too few times of {label} rise well above its shortest to show a growth; add larger sizes, or a longer --timeout if they time out."
             ));
         }
     }

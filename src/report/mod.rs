@@ -36,8 +36,8 @@ mod warnings;
 mod work;
 
 pub(crate) use cell::TimeKind;
-pub(crate) use document::Format;
 pub use document::Report;
+pub(crate) use document::{Format, TableKind};
 pub(crate) use groups::Detail;
 pub(crate) use latex::plots::PGFPLOTS;
 pub(crate) use plots::charts::PlotKind;

@@ -10,7 +10,7 @@ use queenlab_core::sys::wording::joined;
 use super::cell::{Samples, TimeKind};
 use super::studies::Studies;
 use super::summary::{BoardResults, Conditions, Experiment, Origin, Series, Summary, Variant};
-use crate::measurements::{Evidence, Row, Status, Verdict};
+use crate::measurements::{Clock, Evidence, Row, Status, Verdict};
 
 /// The most pairs of a solver and a board in one report, and the most solvers.
 const MAX_CELLS: usize = 1_000_000;
@@ -96,7 +96,8 @@ impl Pool {
 
 impl ExperimentPool {
     fn add(&mut self, row: &Row, time: TimeKind) {
-        let key = (Conditions::from_row(row), row.shard.is_some());
+        let clock = if time == TimeKind::Reported { Clock::Solver } else { row.clock };
+        let key = (Conditions { clock, ..Conditions::from_row(row) }, row.shard.is_some());
         let number = *self.series_numbers.entry(key).or_insert_with_key(|(conditions, _)| {
             self.series.push(Series::new(conditions.clone()));
             self.series.len() - 1
@@ -109,6 +110,10 @@ impl ExperimentPool {
             series.inference.clone_from(&row.inference);
         }
         series.jobs.extend(row.jobs);
+        if let (Status::Ok, Some(wall), Some(reported)) = (row.status, row.time_ns, row.reported_ns)
+        {
+            series.start_up_ns = series.start_up_ns.min(wall.saturating_sub(reported) as f64);
+        }
         if let (Status::Ok, Some(wall), Some(cpu)) = (row.status, row.time_ns, row.cpu_ns)
             && time == TimeKind::Wall
         {

@@ -1,7 +1,7 @@
 //! The measurements as tables of cells: one experiment for each task and kind of problem.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use queenlab_core::contract::Task;
 use queenlab_core::instances::OPEN;
@@ -93,6 +93,8 @@ pub(super) struct Series {
     /// The total wall time and the total CPU time of the samples that answered and whose CPU time is known.
     pub wall_ns: f64,
     pub cpu_ns: f64,
+    /// The least time that an engine took beyond what it reported. It is infinite if it reports none.
+    pub start_up_ns: f64,
 }
 
 impl Series {
@@ -107,6 +109,7 @@ impl Series {
             jobs: BTreeSet::new(),
             wall_ns: 0.0,
             cpu_ns: 0.0,
+            start_up_ns: f64::INFINITY,
         }
     }
 
@@ -117,6 +120,7 @@ impl Series {
         self.jobs.extend(other.jobs);
         self.wall_ns += other.wall_ns;
         self.cpu_ns += other.cpu_ns;
+        self.start_up_ns = self.start_up_ns.min(other.start_up_ns);
     }
 }
 
@@ -170,16 +174,15 @@ impl Conditions {
         }
     }
 
-    /// A description of each condition except the solver's name, for use in a label. `namesakes` are the
-    /// conditions of all series of the same solver.
-    fn descriptions(&self, namesakes: &[&Self], numbered_machines: &[String]) -> [String; 8] {
+    /// A description of each condition except the solver's name, for use in a label.
+    fn descriptions(&self, short_build: &str, numbered_machines: &[String]) -> [String; 8] {
         let or_unknown = |text: &str, what: &str| {
             if text.is_empty() { format!("unknown {what}") } else { text.into() }
         };
         [
             or_unknown(&self.setup, "setup"),
             or_unknown(&self.engine_version, "version"),
-            or_unknown(&self.short_build(namesakes), "build"),
+            or_unknown(short_build, "build"),
             self.memory_limit_bytes.map_or("no memory limit".into(), units::megabytes),
             counted(self.threads, "thread"),
             format!("{} clock", self.clock),
@@ -187,36 +190,39 @@ impl Conditions {
             format!("v{}", self.version),
         ]
     }
+}
 
-    /// The description of the build, shortened to the words that not all `namesakes` share. It is left whole
-    /// if the short form would be empty or ambiguous.
-    fn short_build(&self, namesakes: &[&Self]) -> String {
-        let is_common = |word: &&str| {
-            namesakes.iter().all(|other| other.build.split([' ', ';']).any(|its| its == *word))
-        };
-        let short =
-            |build: &str| joined(build.split([' ', ';']).filter(|word| !is_common(word)), " ");
-        let shortened = short(&self.build).trim().to_string();
-        let is_taken =
-            |other: &&Self| other.build != self.build && short(&other.build).trim() == shortened;
-        let is_unclear = shortened.is_empty() || namesakes.iter().any(is_taken);
-        if is_unclear { self.build.clone() } else { shortened }
-    }
+/// The build of each of `namesakes`, shortened to the words that not all share. One is left whole if its short
+/// form would be empty or ambiguous.
+fn short_builds(namesakes: &[Series]) -> Vec<String> {
+    let builds: BTreeSet<_> =
+        namesakes.iter().map(|series| series.conditions.build.as_str()).collect();
+    let words = builds.iter().map(|build| build.split([' ', ';']).collect::<BTreeSet<_>>());
+    let common = words.reduce(|some, more| &some & &more).unwrap_or_default();
+    let short = |build: &str| {
+        joined(build.split([' ', ';']).filter(|word| !common.contains(word)), " ")
+            .trim()
+            .to_string()
+    };
+    let mut uses = BTreeMap::new();
+    builds.iter().for_each(|build| *uses.entry(short(build)).or_insert(0) += 1);
+    let clearest = |series: &Series| {
+        let (whole, short) = (&series.conditions.build, short(&series.conditions.build));
+        if short.is_empty() || uses[&short] > 1 { whole.clone() } else { short }
+    };
+    namesakes.iter().map(clearest).collect()
+}
 
-    /// The label of the series: the solver's name, with the conditions that differ among the series of that
-    /// solver in `all`.
-    fn label(&self, all: &[Series], numbered_machines: &[String]) -> String {
-        let all = all.iter().map(|series| &series.conditions);
-        let namesakes: Vec<_> = all.filter(|other| other.solver == self.solver).collect();
-        if namesakes.len() == 1 {
-            return self.solver.clone();
-        }
-        let describe = |conditions: &Self| conditions.descriptions(&namesakes, numbered_machines);
-        let others: Vec<_> = namesakes.iter().map(|other| describe(other)).collect();
-        let descriptions = describe(self).into_iter().enumerate();
-        let differing =
-            descriptions.filter(|(index, text)| others.iter().any(|other| other[*index] != *text));
-        format!("{} ({})", self.solver, joined(differing.map(|(_, text)| text), ", "))
+/// Adds to the label of each series of one solver those conditions that differ among them.
+fn tell_apart(namesakes: &mut [Series], numbered_machines: &[String]) {
+    let described = namesakes.iter().zip(short_builds(namesakes));
+    let all: Vec<_> = described
+        .map(|(series, build)| series.conditions.descriptions(&build, numbered_machines))
+        .collect();
+    let differs = |&index: &usize| all.iter().any(|other| other[index] != all[0][index]);
+    let differing: Vec<_> = (0..all[0].len()).filter(differs).collect();
+    for (series, own) in namesakes.iter_mut().zip(&all) {
+        series.label += &format!(" ({})", joined(differing.iter().map(|&index| &own[index]), ", "));
     }
 }
 
@@ -240,9 +246,12 @@ impl Summary {
         let numbered_machines =
             if has_long_names { machines.into_iter().collect::<Vec<_>>() } else { Vec::new() };
         for Experiment { series, .. } in &mut experiments {
-            for index in 0..series.len() {
-                series[index].label = series[index].conditions.label(series, &numbered_machines);
-            }
+            // The series are sorted, so those of one solver stand together.
+            let by_solver =
+                series.chunk_by_mut(|one, other| one.conditions.solver == other.conditions.solver);
+            by_solver
+                .filter(|namesakes| namesakes.len() > 1)
+                .for_each(|it| tell_apart(it, &numbered_machines));
         }
         let all = experiments.iter().flat_map(|experiment| &experiment.series);
         let styles = styles::assign(all.map(|series| series.label.clone()).collect());

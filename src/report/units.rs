@@ -24,10 +24,14 @@ pub(super) fn megabytes(bytes: u64) -> String {
     format!("{} MB", bytes as f64 / 1e6)
 }
 
-/// Formats an estimate as in "4.20 ± 0.13", with the error to as many decimals as the value.
+/// Formats an estimate as in "4.20 ± 0.13", with the error to as many decimals as the value. A smaller
+/// error is shown as one in the last place, so that it never reads as none.
 pub(super) fn estimate(Estimate { value, error }: Estimate) -> String {
     let decimals = decimals(value);
-    error.map_or(significant(value), |error| format!("{value:.decimals$} ± {error:.decimals$}"))
+    let step = 0.1f64.powi(decimals as i32);
+    error.map_or(significant(value), |error| {
+        format!("{value:.decimals$} ± {:.decimals$}", error.max(step))
+    })
 }
 
 pub(super) fn p_value(chance: f64) -> String {

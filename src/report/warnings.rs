@@ -38,6 +38,9 @@ impl Report {
         if self.summary.experiments.iter().any(|experiment| experiment.time == TimeKind::Cpu) {
             warnings.push("these are CPU times, but the time limits were wall times".into());
         }
+        if self.summary.experiments.iter().any(|experiment| experiment.time == TimeKind::Reported) {
+            warnings.push("engines report their times in their own ways, some only to 10 ms; a 0 is taken for 1 ms, and the limits were wall times".into());
+        }
         warnings
     }
 

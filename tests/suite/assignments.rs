@@ -272,7 +272,7 @@ fn a_mistake_in_the_assignment_gets_its_line_and_cause() {
             "sizes = \"1..10\"",
             "size = 8",
             expect![
-                "lab.toml:7:1: unknown field `size`, expected one of `name`, `task`, `colors`, `format`, `sizes`, `points`, `timeout`, `memory`, `files`, `function`, `variables`, `breaks-symmetry`"
+                "lab.toml:7:1: unknown field `size`, expected one of `name`, `task`, `rules`, `colors`, `format`, `sizes`, `points`, `timeout`, `memory`, `files`, `function`, `variables`, `breaks-symmetry`"
             ],
         ),
         (

@@ -257,5 +257,5 @@ fn a_failing_engine_leaves_its_formula_and_a_line_that_replays_it() {
 #[ignore = "needs the engines; .ci/run installs them and runs this"]
 fn a_real_sat_solver_is_verified_by_its_command() {
     let said = queenlab("verify --sizes 3,6,20 -- cadical -q '{cnf}'").ok();
-    assert_has(&said, &["cadical:product", "one color to n = 20", "OK: 5 solvers"]);
+    assert_has(&said, &["cadical:product", "one color to n = 20", "OK: 7 solvers"]);
 }

@@ -33,6 +33,7 @@ mod formulas;
 mod grade;
 #[cfg(unix)]
 mod gradebook;
+mod honest_reports;
 #[cfg(unix)]
 mod invented_programs;
 mod library;
@@ -49,6 +50,7 @@ mod resuming;
 mod rules;
 #[cfg(unix)]
 mod sample_programs;
+mod samples;
 mod sat;
 mod sat_traces;
 mod scores;
@@ -57,6 +59,8 @@ mod scripting;
 #[cfg(unix)]
 mod sources;
 mod studies;
+#[cfg(unix)]
+mod study_files;
 mod techniques;
 #[cfg(unix)]
 mod toolchains;

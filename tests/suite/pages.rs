@@ -198,3 +198,33 @@ fn the_viewer_gives_reasons_and_the_steps_of_the_solver() {
         in_browser("trace 8 --solver min-conflicts", "press('End'); seen.push(text('#tally'))");
     assert_has(&end, &[&format!("Steps of the search: {steps}.")]);
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_middle_of_every_point_shows_a_value() {
+    let script = "
+        one('figure').scrollIntoView();
+        const points = [...one('figure > .wide').querySelectorAll('.point')].map((point) => point.getBoundingClientRect());
+        seen.push(points.length, points.every((box) => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).matches('.point')))";
+    assert_eq!(
+        in_browser("compare --sizes 6..8 --solvers array,column,dlx --repeat 1", script),
+        "9 / true"
+    );
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn every_dead_end_of_dlx_is_explained_and_a_lifted_queen_keeps_her_color() {
+    let script = "
+        const [{ frames }] = panels;
+        const turns = frames.flatMap((frame, step) => frame.kind === 'place' && !frame.isSolved && frames[step + 1].kind === 'lift' ? [step] : []);
+        seen.push(turns.length > 0 && turns.every((step) => (show(step), text('#event').includes('Dead end'))));
+        seen.push(frames.every((frame, step) => frame.kind !== 'lift' || (show(step), one('.lifted').classList.contains('white') === (frame.queen.color === 0))))";
+    for solver in ["dlx", "propagate"] {
+        assert_eq!(
+            in_browser(&format!("trace 6 --two-color --solver {solver}"), script),
+            "true / true",
+            "{solver}"
+        );
+    }
+}

@@ -226,8 +226,10 @@ fn the_page_opens_with_findings_that_claim_no_more_than_the_rows() {
         ],
     );
     let twins = page([HEADER, &samples("one", 100, 2), &samples("other", 101, 2)].concat());
-    expect!["At n = 6, one takes 400 µs, and is level within noise with other."]
-        .assert_eq(line_with(&twins, "noise with"));
+    expect![
+        "At n = 6, one takes 400 µs. These samples cannot tell whether that is faster than other."
+    ]
+    .assert_eq(line_with(&twins, "cannot tell whether"));
     expect!["These curves coincide: one, other."].assert_eq(line_with(&twins, "coincide"));
     let on =
         |cpu: &str| samples("same", 1, 2).replace(",cpu\n", &format!(",{cpu} with a long name\n"));

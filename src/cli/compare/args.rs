@@ -11,6 +11,7 @@ use queenlab_judge::formats::sizes::{Sizes, parse_sizes};
 use crate::cli::external_args::ExternalArgs;
 use crate::cli::family_args::FamilyArgs;
 use crate::cli::options::{one_of, parse_seconds, parse_threads};
+use crate::cli::page_args::PageArgs;
 use crate::cli::problem_args::FormArgs;
 use crate::measurements::Row;
 
@@ -24,11 +25,13 @@ const QUICK_LOOK_ROUNDS: u32 = 3;
 /// Time solvers on the same problems, cross-check their answers, and save a CSV
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  queenlab compare\n  queenlab compare --sizes 10..16 --solvers bitmask,join --timeout 20\n  \
-    queenlab compare --task first --sizes 50,100 --solvers sat --external-sat cadical=cadical\n  \
-    queenlab compare --family diagonals --sizes 14 --param 6..15 --instances 100 --solvers propagate"
+    after_help = "Examples:\n  queenlab compare --sizes 10..16 --solvers bitmask,sat --timeout 20\n  queenlab compare --study results/counting.toml"
 )]
 pub(in crate::cli) struct Args {
+    /// Take the flags from this TOML file, whose keys are their names; its paths start from its own folder, and
+    /// flags on the command line override it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["external", "encoder", "external_sat", "wrap"])]
+    study: Option<PathBuf>,
     /// The sizes of the empty boards, or of the random boards with --family: 8, 4..12 or 4,6,8..10
     /// [default without --board: 4..12, and up to 31 for the first solution of a quick look]
     #[arg(long, value_parser = parse_sizes, allow_hyphen_values = true)]
@@ -75,10 +78,10 @@ pub(in crate::cli) struct Args {
     /// choices
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub(super) seed: u64,
-    /// Where to save the samples [default: results/compare-TIME.csv]
+    /// Where to save the samples, or - for standard output [default: results/compare-TIME.csv]
     #[arg(long, value_name = "FILE")]
     pub(super) csv: Option<PathBuf>,
-    /// Replace the CSV if it exists, and the --html file even if queenlab did not write it
+    /// Replace the CSV if it exists, and a page or plot even if queenlab did not write it
     #[arg(long)]
     pub(super) force: bool,
     /// Continue an interrupted run by taking the samples that its CSV lacks; with a longer --timeout, also
@@ -93,9 +96,8 @@ pub(in crate::cli) struct Args {
     /// this is not timed
     #[arg(long)]
     pub(super) certify: bool,
-    /// Also write one HTML page with the verdict, plots, tables, machine and method
-    #[arg(long, value_name = "FILE")]
-    pub(super) html: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) pages: PageArgs,
     /// Print a line for each board, even if there are more than 20
     #[arg(long)]
     pub(super) each_board: bool,

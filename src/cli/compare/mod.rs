@@ -2,6 +2,7 @@
 
 mod args;
 
+use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -13,7 +14,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::instances::Instance;
 use queenlab_core::solvers::unique;
 use queenlab_core::sys::digest::short_digest;
-use queenlab_core::sys::files::{numbered, require_distinct};
+use queenlab_core::sys::files::{is_standard_input, numbered, require_distinct};
 use queenlab_core::sys::machine;
 use queenlab_core::sys::wording::counted;
 use queenlab_judge::engines::Catalog;
@@ -22,7 +23,7 @@ use queenlab_judge::process::{self, CommandLine};
 
 use super::board_files;
 use super::external_args::Setting;
-use super::options::{bytes_of_megabytes, prepare_page, sorted};
+use super::options::{bytes_of_megabytes, sorted};
 use super::terminal::{self, Progress};
 use super::usage_args::{comma_list, given_flags};
 use super::{Done, interrupt};
@@ -62,13 +63,22 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         comparisons.push(comparison(args, task, catalog)?);
     }
 
-    let path = args.csv.clone().unwrap_or_else(default_path);
-    require_distinct(&[
-        ("--csv", Some(&path)),
-        ("--html", args.html.as_deref()),
-        ("--expect", args.expect.as_deref()),
-    ])?;
-    let page = prepare_page(args.html.as_deref(), args.force)?;
+    // Samples for standard output wait in a file, since their verdicts change as more of them come in.
+    let scratch = (args.csv.as_deref() == Some(Path::new("-"))).then(tempfile::tempdir);
+    let scratch = scratch.transpose().map_err(Error::io("make a scratch folder"))?;
+    let path = match (&scratch, &args.csv) {
+        (Some(_), _) if args.resume => {
+            return Err(Error::Input("--resume needs the name of a file in --csv".into()));
+        }
+        (Some(folder), _) => folder.path().join("samples.csv"),
+        (None, path) => path.clone().unwrap_or_else(default_path),
+    };
+    let own_files = [
+        ("--csv", Some(&*path)),
+        ("--expect", args.expect.as_deref().filter(|it| !is_standard_input(it))),
+    ];
+    require_distinct(&[&own_files[..], &args.pages.files()].concat())?;
+    let pages = args.pages.prepare(args.force)?;
     let if_exists = match (args.force, args.resume) {
         (true, _) => IfExists::Replace,
         (_, true) => IfExists::Resume,
@@ -95,21 +105,29 @@ pub(super) fn run(args: &Args, catalog: &Catalog<'_>) -> Result<Done> {
         &order,
         Detail::from_flag(args.each_board),
     );
-    terminal::note(format!("the samples are in {}", path.display()));
-    if matches!(outcome, Err(Error::Cancelled)) {
-        terminal::note("the run is unfinished; --resume continues it from that file");
+    if scratch.is_none() {
+        terminal::note(format!("the samples are in {}", path.display()));
+        if matches!(outcome, Err(Error::Cancelled)) {
+            terminal::note("the run is unfinished; --resume continues it from that file");
+        }
     }
     report.warnings_about_the_run().iter().for_each(terminal::warning);
     let mistakes =
         comparison.outside_evidence.refuted_expectations(&comparison.instances, log.rows());
     let done =
         if report.passed() && mistakes.is_empty() { Done::Answered } else { Done::CheckFailed };
-    let printed = terminal::print_result(report.overview(), done);
+    let printed = if scratch.is_some() {
+        terminal::print_aside(report.overview());
+        terminal::print_result(
+            fs::read_to_string(&path).map_err(Error::io("read the samples"))?,
+            done,
+        )
+    } else {
+        terminal::print_result(report.overview(), done)
+    };
     mistakes.iter().for_each(|mistake| terminal::print_labelled("error", mistake));
-    if let Some(page) = page {
-        page.write(&report.to_html())?;
-    }
-    outcome.and(printed)
+    let written = pages.write(&report);
+    outcome.and(written).and(printed)
 }
 
 /// The comparison for `task` that the command line asks for.
@@ -225,7 +243,9 @@ fn instances(args: &Args, task: Task) -> Result<Vec<Instance>> {
     };
     let open = |size| Instance::open(size).with_rules(args.form.rules.unwrap_or_default());
     let mut all: Vec<_> = sizes.into_iter().map(open).collect::<Result<_>>()?;
-    all.extend(args.family.boards(args.sizes.as_ref(), args.form.rules, args.seed)?);
+    // A file of answers is matched against every board, so then all must be drawn.
+    let shard = args.shard.filter(|_| args.expect.is_none()).unwrap_or(Shard::WHOLE);
+    all.extend(args.family.boards(args.sizes.as_ref(), args.form.rules, args.seed, shard)?);
     all.extend(board_files::from_files(&args.board, form)?);
     if args.two_color || form.contest.is_some_and(|contest| contest.inputs.colors == 2) {
         all.into_iter().map(Instance::with_two_colors).collect()

@@ -51,7 +51,7 @@ pub(super) enum Highlight<'a> {
         faster: &'a str,
         slower: &'a str,
     },
-    PairedTie {
+    PairedUndecided {
         faster: &'a str,
         slower: &'a str,
     },
@@ -191,7 +191,7 @@ fn first_paired_test<'a>(standings: &Standings<'a>) -> Option<Highlight<'a>> {
         if ratio > 1.0 { [test.other, test.one] } else { [test.one, test.other] };
     let [faster, slower] = [faster, slower].map(|index| standings.label_of(index));
     Some(if !test.is_real {
-        Highlight::PairedTie { faster, slower }
+        Highlight::PairedUndecided { faster, slower }
     } else if !test.is_start_up {
         Highlight::PairedLead { faster, slower, ratio: ratio.max(1.0 / ratio) }
     } else {

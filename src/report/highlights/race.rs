@@ -11,7 +11,7 @@ const LEVEL: f64 = 0.01;
 /// If there are too few samples for a test, a solver must be this many times as fast to be called faster.
 pub(super) const UNTESTED_LEAD: f64 = 2.0;
 /// An outside program's time counts as mostly solving, not start-up, if it is at least this many times its
-/// shortest time, or at least `LONGEST_START_UP_NS`.
+/// shortest time or the time that it does not report, or at least `LONGEST_START_UP_NS`.
 const WORK_OVER_START_UP: f64 = 10.0;
 const LONGEST_START_UP_NS: f64 = 2e9;
 
@@ -20,8 +20,8 @@ pub(in crate::report) struct Race<'a> {
     pub board: &'a BoardResults,
     pub winner: &'a str,
     pub time: f64,
-    /// The solvers whose times differ from the winner's by no more than noise.
-    pub tied: Vec<&'a str>,
+    /// The solvers that the samples cannot rank against the winner, however far apart their medians are.
+    pub undecided: Vec<&'a str>,
     pub leads: Vec<Lead<'a>>,
     pub lower_bounds: Vec<LowerBound<'a>>,
     pub hidden_by_start_up: Vec<&'a str>,
@@ -45,6 +45,7 @@ pub(in crate::report) fn shows_work(experiment: &Experiment, index: usize, time:
     let mut times = experiment.cells_of(index).filter_map(Cell::sound_time);
     experiment.series[index].conditions.clock == Clock::Solver
         || time >= LONGEST_START_UP_NS
+        || time >= WORK_OVER_START_UP * experiment.series[index].start_up_ns
         || times.any(|shorter| time >= WORK_OVER_START_UP * shorter)
 }
 
@@ -85,19 +86,20 @@ impl<'a> Race<'a> {
     pub fn on(experiment: &'a Experiment, board: &'a BoardResults) -> Option<Self> {
         let finishers = Finisher::all_on(experiment, board);
         let (first, others) = finishers.split_first()?;
-        let (mut tied, mut leads, mut hidden_by_start_up) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut undecided, mut leads, mut hidden_by_start_up) =
+            (Vec::new(), Vec::new(), Vec::new());
         for other in others {
             if !other.shows_work {
                 hidden_by_start_up.push(&*other.series.label);
             } else if let Some(lead) = first.lead_over(other) {
                 leads.push(lead);
             } else {
-                tied.push(&*other.series.label);
+                undecided.push(&*other.series.label);
             }
         }
         let (winner, time) = (&*first.series.label, first.time);
         let lower_bounds = lower_bounds(experiment, board, winner);
-        Some(Self { board, winner, time, tied, leads, lower_bounds, hidden_by_start_up })
+        Some(Self { board, winner, time, undecided, leads, lower_bounds, hidden_by_start_up })
     }
 }
 

@@ -60,8 +60,8 @@ impl Display for Highlight<'_> {
                     "{faster} takes less time than {slower}, whose start-up may hide its work."
                 )
             }
-            Self::PairedTie { faster, slower } => {
-                write!(f, "A paired test shows no difference between {faster} and {slower}.")
+            Self::PairedUndecided { faster, slower } => {
+                write!(f, "A paired test cannot tell which of {faster} and {slower} is faster.")
             }
             Self::SuccessRates { size, shares } => {
                 let shares = listed(
@@ -85,12 +85,16 @@ impl Display for Highlight<'_> {
 
 impl Display for Race<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { board, winner, time, tied, leads, lower_bounds, hidden_by_start_up } = self;
+        let Self { board, winner, time, undecided, leads, lower_bounds, hidden_by_start_up } = self;
         let time = units::time(*time);
         let beats_someone = !leads.is_empty() || !lower_bounds.is_empty();
         write!(f, "{}, {winner} ", place(board))?;
-        if !tied.is_empty() {
-            write!(f, "takes {time}, and is level within noise with {}.", listed(tied))?;
+        if !undecided.is_empty() {
+            write!(
+                f,
+                "takes {time}. These samples cannot tell whether that is faster than {}.",
+                listed(undecided)
+            )?;
         } else if beats_someone && hidden_by_start_up.is_empty() {
             write!(f, "is the fastest, with {time}.")?;
         } else {

@@ -39,7 +39,7 @@ fn foldable_table(is_open: bool, table: &Table) -> Markup {
             summary { (printable(&shown.title)) }
             p.note.sideways hidden { "Scroll sideways for more columns →" }
             div.scrolls tabindex="0" {
-                table {
+                table style={ "--characters:" (printed_width(shown)) } {
                     thead { tr { @for (column, (name, _)) in shown.columns.iter().enumerate() { th.number[is_number(column)] scope="col" { (printable(name)) } } } }
                     tbody {
                         @for (row, cells) in shown.rows.iter().enumerate() {
@@ -62,6 +62,19 @@ fn foldable_table(is_open: bool, table: &Table) -> Markup {
             }
         }
     }
+}
+
+/// About how many characters wide `table` is on paper, where text wraps and numbers do not.
+fn printed_width(table: &Table) -> usize {
+    /// The widths to which a heading and a text may be wrapped.
+    const HEADING: usize = 9;
+    const TEXT: usize = 20;
+    let width = |(column, (heading, align)): (usize, &(String, Align))| {
+        let longest = table.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let longest = if *align == Align::Left { longest.min(TEXT) } else { longest };
+        longest.max(heading.chars().count().min(HEADING)) + 1
+    };
+    table.columns.iter().enumerate().map(width).sum()
 }
 
 pub(super) fn figure(plot: &Plot) -> Markup {

@@ -4,8 +4,9 @@ use super::plot::{Curve, Plot, Point, Quantity, Trust};
 use crate::report::groups::Group;
 use crate::report::measure::Measure;
 use crate::report::paired::typical_time;
+use crate::report::scores::Scoring;
 use crate::report::standings::Standings;
-use crate::report::statistics::Rate;
+use crate::report::statistics::{Rate, Times};
 use crate::report::success::Runs;
 use crate::report::summary::{BoardResults, Experiment, Series};
 use crate::report::transition;
@@ -77,7 +78,7 @@ pub(in crate::report) fn for_standings(
         }
     }
     if is_wanted(PlotKind::Cactus) {
-        plots.push(cactus(experiment));
+        plots.push(cactus(&standings.scoring));
     }
     // Open boards have a curve against n, which says more. They get a scatter plot only on request.
     let has_named_boards = experiment.named_boards().len() > 1;
@@ -226,11 +227,23 @@ impl Sweep<'_> {
 }
 
 /// The cactus plot: for each number of boards, the time per board that a solver needs to solve that many.
-fn cactus(experiment: &Experiment) -> Plot {
-    let boards = experiment.named_boards();
+/// Runs are held to the same limit as in the table of scores.
+fn cactus(scoring: &Scoring<'_>) -> Plot {
+    let (experiment, boards) = (scoring.experiment, scoring.experiment.named_boards());
     let points = |index: usize| {
-        let mut medians: Vec<_> =
-            boards.iter().filter_map(|board| board.sound_time(index)).collect();
+        let median = |board: &BoardResults| {
+            // A solver that gave a wrong answer has no scores, but is named in the legend.
+            if experiment.series[index].wrong {
+                return board.sound_time(index);
+            }
+            let times = scoring.times(board, index);
+            let solved: Vec<_> = times.iter().flatten().copied().collect();
+            board
+                .sound_time(index)
+                .and(Times::new(&solved, times.len() - solved.len()))
+                .map(|it| it.median)
+        };
+        let mut medians: Vec<_> = boards.iter().filter_map(median).collect();
         medians.sort_by(f64::total_cmp);
         (1..).zip(medians).map(|(solved, median)| Point::at(f64::from(solved), median)).collect()
     };
@@ -253,9 +266,10 @@ fn scatter(standings: &Standings<'_>) -> Option<Plot> {
         [(Some(true), "solvable", 0), (Some(false), "unsolvable", 56), (None, "undecided", 32)];
     let (scoring, test) = (&standings.scoring, standings.tests.first()?);
     let point = |board: &BoardResults| {
-        let [x, y] =
-            [test.other, test.one].map(|index| typical_time(scoring, &scoring.times(board, index)));
-        Some(Point { name: Some(board.description()), ..Point::at(x?, y?) })
+        let times = [test.other, test.one].map(|index| scoring.times(board, index));
+        let [x, y] = times.each_ref().map(|times| typical_time(scoring, times));
+        let is_a_bound = times.map(|times| times.contains(&None));
+        Some(Point { name: Some(board.description()), is_a_bound, ..Point::at(x?, y?) })
     };
     let curve = |(kind, label, style): (_, &str, _)| {
         let boards = scoring.boards.iter().filter(|board| board.is_solvable() == kind);

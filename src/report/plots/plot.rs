@@ -6,6 +6,7 @@ use crate::report::units;
 
 /// Two values that differ by no more than this share of the larger one look the same in a plot.
 const INDISTINCT: f64 = 0.02;
+const MAX_COMPARED_CURVES: usize = 40;
 /// A curve with this many points or more gets a marker on only some of them. `MAX_BOARDS` is the same limit
 /// for a scatter plot.
 const MAX_MARKERS: usize = 48;
@@ -43,11 +44,13 @@ pub(in crate::report) struct Point {
     pub trust: Trust,
     /// In a scatter plot, the name of the board that the point stands for.
     pub name: Option<String>,
+    /// In a scatter plot, whether x and y each rest on an unsolved run, so that the true time is higher.
+    pub is_a_bound: [bool; 2],
 }
 
 impl Point {
     pub fn at(x: f64, y: f64) -> Self {
-        Self { x, y, range: None, trust: Trust::Sound, name: None }
+        Self { x, y, range: None, trust: Trust::Sound, name: None, is_a_bound: [false; 2] }
     }
 }
 
@@ -158,6 +161,10 @@ impl Plot {
         let mut notes = vec![joined(marks.into_iter().flatten(), " ")];
         notes.retain(|note| !note.is_empty());
 
+        // Comparing all pairs of curves takes long, and in such a crowd it is no news that some hide others.
+        if self.curves.len() > MAX_COMPARED_CURVES {
+            return notes;
+        }
         let mut overlaps: Vec<Vec<&Curve>> = Vec::new();
         for curve in self.curves.iter().filter(|curve| !curve.wrong) {
             let coincides = |other: &&Curve| other.coincides_with(curve);
@@ -181,7 +188,11 @@ impl Plot {
             Quantity::Share => units::percent(value),
         };
         if let Some(name) = &point.name {
-            let (x, y) = (shown(point.x), shown(point.y));
+            let [x, y] = [(point.x, point.is_a_bound[0]), (point.y, point.is_a_bound[1])].map(
+                |(time, is_a_bound)| {
+                    if is_a_bound { format!("unsolved, over {}", shown(time)) } else { shown(time) }
+                },
+            );
             return printable(&format!("{name}: {} {x}, {} {y}", self.x_label, self.y_label));
         }
         let value = match (point.trust, point.range) {

@@ -20,6 +20,15 @@ pub enum Style {
 }
 
 impl Style {
+    /// The line which says that `problem` has no solution.
+    pub fn no_solution(self, problem: &Problem) -> String {
+        match (self, problem.size(), problem.colors()) {
+            (Self::Json, size, 1) => format!(r#"{{"n":{size},"columns":null}}"#),
+            (Self::Json, size, _) => format!(r#"{{"n":{size},"white":null,"black":null}}"#),
+            _ => "no solution".into(),
+        }
+    }
+
     /// Writes `solution` and a line end. Rows and columns count from `origin`.
     pub fn write(
         self,

@@ -1,18 +1,20 @@
 //! The table of engines: how to run each, and how to read its reply.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use queenlab_core::cnf::dimacs::Projection;
 use queenlab_core::error::Result;
 use queenlab_core::formats::text::Text;
 use queenlab_reader::patterns::line_pattern;
 use regex::Regex;
-use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::engines::languages::Language;
-use crate::process::CommandLine;
+use crate::formats::toml_file::TomlFile;
+use crate::process::{CommandLine, Shell};
 
 const BUILT_IN: &str = include_str!("engines.toml");
 
@@ -40,9 +42,11 @@ pub struct EngineRow {
     /// If set, this row is only a shorter name for the engine named here. The row may still have options of
     /// its own.
     pub(super) like: Option<String>,
+    #[serde(deserialize_with = "in_any_case")]
     pub(super) language: Option<Language>,
     /// The default value of `{variant}` in the commands. A name can choose another after a colon.
     pub(super) variant: Option<String>,
+    #[serde(deserialize_with = "in_any_case")]
     pub(super) projection: Option<Projection>,
 
     pub(super) version: Option<String>,
@@ -72,6 +76,13 @@ pub struct EngineRow {
     pub(super) conflicts: Option<Pattern>,
 }
 
+/// Reads a keyword that may be written in any letter case.
+fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer()).map(Some)
+}
+
 impl EngineRow {
     pub fn has_variants(&self) -> bool {
         self.variant.is_some()
@@ -83,6 +94,24 @@ impl EngineRow {
 
     pub fn takes_models(&self) -> bool {
         self.language == Some(Language::Minizinc)
+    }
+
+    /// Makes each word of the commands that names a file in `folder` mean that file, from any current folder.
+    fn find_files_in(&mut self, folder: &Path) {
+        let commands = [&mut self.version, &mut self.first, &mut self.count].into_iter().flatten();
+        for command in commands.chain([&mut self.options]) {
+            let words = CommandLine::split(command).unwrap_or_default();
+            let found = |word: &String| {
+                let path = folder.join(word);
+                let is_a_file = word.contains(['.', '/', '\\']) && path.is_file();
+                if is_a_file { path.to_string_lossy().into_owned() } else { word.clone() }
+            };
+            let moved: Vec<_> = words.iter().map(found).collect();
+            if moved != words {
+                // No shell runs the command, so it must not get PowerShell's call operator.
+                *command = Shell::NATIVE.join(&moved).trim_start_matches("& ").into();
+            }
+        }
     }
 
     /// What is wrong with the row, beyond its syntax.
@@ -134,9 +163,10 @@ pub struct EngineTable {
 impl EngineTable {
     /// The built-in engines, and those of a user's `files`, which replace any of the same name.
     pub fn with_files(files: &[PathBuf]) -> Result<Self> {
-        let mut rows = parse(&Text::from_decoded("the built-in engines", BUILT_IN))?;
+        let mut rows = parse(&TomlFile(Text::from_decoded("the built-in engines", BUILT_IN)))?;
         for path in files {
-            for row in parse(&Text::read(path)?)? {
+            for mut row in parse(&TomlFile::read(path)?)? {
+                row.find_files_in(path.parent().unwrap_or(Path::new("")));
                 rows.retain(|earlier| !earlier.name.eq_ignore_ascii_case(&row.name));
                 rows.push(row);
             }
@@ -166,22 +196,17 @@ impl EngineTable {
     }
 }
 
-fn parse(text: &Text) -> Result<Vec<EngineRow>> {
-    let content = text.content();
-    let error_at = |offset: usize, cause: &str| {
-        text.error_at(&content[content.floor_char_boundary(offset)..], cause)
-    };
-    let file: TableFile = toml::from_str(content)
-        .map_err(|error| error_at(error.span().map_or(0, |span| span.start), error.message()))?;
+fn parse(toml: &TomlFile) -> Result<Vec<EngineRow>> {
+    let file: TableFile = toml.parse()?;
     let mut rows: Vec<EngineRow> = Vec::new();
     for spanned in file.engine {
-        let start = spanned.span().start;
+        let span = spanned.span();
         let row = spanned.into_inner();
         if let Some(cause) = row.fault() {
-            return Err(error_at(start, &cause));
+            return Err(toml.error_at(span, cause));
         }
         if rows.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&row.name)) {
-            return Err(error_at(start, &format!("{} is here twice", row.name)));
+            return Err(toml.error_at(span, format!("{} is here twice", row.name)));
         }
         rows.push(row);
     }

@@ -6,6 +6,7 @@ pub mod diagram;
 pub(crate) mod dimacs;
 pub mod numbering;
 pub mod sizes;
+pub mod toml_file;
 
 #[cfg(test)]
 mod mutation_tests;

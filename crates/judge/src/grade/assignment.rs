@@ -7,7 +7,6 @@ use std::time::Duration;
 use glob::{MatchOptions, Pattern};
 use queenlab_core::board::Rules;
 use queenlab_core::error::{Error, Result};
-use queenlab_core::formats::text::Text;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::wording::{joined, printable};
 use queenlab_reader::patterns::pattern;
@@ -17,6 +16,7 @@ use toml::Spanned;
 
 use crate::formats::contests::Contest;
 use crate::formats::sizes::{Sizes, parse_sizes};
+use crate::formats::toml_file::TomlFile;
 use crate::process::Clock;
 use crate::programs::Prints;
 use crate::verify::{Job, Settings};
@@ -60,15 +60,11 @@ impl<'a> Assignment<'a> {
 
     /// Reads the file at `path`. Its parts add their own settings to the `common` ones.
     pub fn read(path: &Path, common: Settings<'a>) -> Result<Self> {
-        let text = Text::read(path)?;
-        let content = text.content();
-        let error_at = |(span, cause): FileError| {
-            text.error_at(&content[content.floor_char_boundary(span.start)..], cause)
-        };
-        let file: AssignmentFile = toml::from_str(content)
-            .map_err(|error| error_at((error.span().unwrap_or(0..0), error.message().into())))?;
+        let toml = TomlFile::read(path)?;
+        let error_at = |(span, cause): FileError| toml.error_at(span, cause);
+        let file: AssignmentFile = toml.parse()?;
         if file.part.is_empty() {
-            return Err(text.error("there is no [[part]]"));
+            return Err(toml.0.error("there is no [[part]]"));
         }
         let common = Settings { seed: file.seed, ..scored(common) };
         let mut parts: Vec<Part<'a>> = Vec::new();
@@ -81,7 +77,7 @@ impl<'a> Assignment<'a> {
         }
         // The digest is taken of the parsed TOML written out again, so that comments and layout do not change
         // it.
-        let tables = toml::from_str::<toml::Table>(content).unwrap_or_default();
+        let tables = toml.parse::<toml::Table>()?;
         Ok(Self {
             title: file.title.as_deref().map(printable),
             digest: Some(short_digest([tables.to_string()])),

@@ -78,7 +78,8 @@ function drawBoard(svg) {
     const conflicted = new Set(pairs.flat().map(squareOf));
     const moved = (kind) => (frame.kind === kind ? [frame.queen] : []);
     const latest = new Set((frame.moves ?? moved("place")).map(squareOf));
-    const lifted = new Set((isWalk ? frame.moves.map(({ row, from }) => ({ row, column: from })) : moved("lift")).map(squareOf));
+    const left = isWalk ? frame.moves.map((move) => ({ ...move, column: move.from })) : moved("lift");
+    const lifted = new Map(left.map((queen) => [squareOf(queen), queen]));
     const inClause = new Set(frame.inClause?.map(squareOf));
 
     squares.forEach((square, index) => {
@@ -90,7 +91,7 @@ function drawBoard(svg) {
         queen,
         shared: shared.has(index),
         given: queen?.isGiven,
-        white: trace.colors === 2 && (queen?.color ?? color) === 0,
+        white: trace.colors === 2 && (queen ?? lifted.get(index))?.color === 0,
         attacked: isFree && attackers.some((attacker) => attacks(attacker, square)),
         "ruled-out": isFree && ruledOut.has(index),
         conflicted: conflicted.has(index) || (queen && blocked.has(index)),

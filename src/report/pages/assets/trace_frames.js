@@ -80,7 +80,7 @@ function framesOfWalk(run) {
     columns = before.slice(0, length);
     for (const [queen, column] of changes) columns[queen] = column;
     const isSolved = conflicts === 0 && length === trace.size * trace.colors;
-    const moves = changes.map(([queen, column]) => ({ row: queen % trace.size, from: before[queen], column }));
+    const moves = changes.map(([queen, column]) => ({ color: Math.floor(queen / trace.size), row: queen % trace.size, from: before[queen], column }));
     return { kind, steps, conflicts, columns, isSolved, moves: kind === "move" ? moves : [], solutions: Number(isSolved) };
   };
   const frames = run.events.map(frameOf);

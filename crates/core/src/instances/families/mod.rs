@@ -77,20 +77,31 @@ pub struct Sweep<'a> {
 
 impl Sweep<'_> {
     pub fn boards(&self) -> Result<Vec<Instance>> {
+        self.boards_where(|_| true)
+    }
+
+    /// The boards, of which only those are drawn whose index `is_needed`. The others keep their places and names,
+    /// but have no content of their own.
+    pub fn boards_where(&self, is_needed: impl Fn(usize) -> bool) -> Result<Vec<Instance>> {
         self.require_possible()?;
-        let mut boards = Vec::new();
+        let (family, mut boards) = (self.family.name, Vec::<Instance>::new());
         for &size in self.sizes {
             for &parameter in self.parameters {
+                let level = if self.family.makes_regions() {
+                    String::new()
+                } else {
+                    format!("-p{parameter}")
+                };
                 for instance in 1..=self.instances as u64 {
-                    let family = self.family.name;
-                    let level = if self.family.makes_regions() {
-                        String::new()
-                    } else {
-                        format!("-p{parameter}")
+                    let problem = match boards.last().map(|last| &last.problem) {
+                        Some(last) if last.size() == size && !is_needed(boards.len()) => {
+                            last.without_marks()
+                        }
+                        _ => self.draw(size, parameter, instance)?,
                     };
                     boards.push(Instance {
                         name: format!("{family}-n{size}{level}-s{}-{instance}", self.seed),
-                        problem: self.draw(size, parameter, instance)?,
+                        problem,
                         origin: Some(Origin { family, parameter, instance }),
                         file: None,
                     });

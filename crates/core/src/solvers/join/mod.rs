@@ -1,4 +1,4 @@
-//! `join`: counts by meeting in the middle. docs/join.md explains the method with an example.
+//! `join`: counts by meeting in the middle. The README.md here explains the method with an example.
 //!
 //! The board is cut between two rows. Once the columns of the top half are chosen, the halves
 //! interact only through the diagonals that cross the cut, so the count is the number of pairs of

@@ -1,5 +1,5 @@
 //! `parity`: counts the placements on the light and on the dark squares separately, and multiplies the
-//! counts. docs/parity.md has an example.
+//! counts. The README.md here has an example.
 //!
 //! A diagonal never changes shade, so the two shades meet only in rows and columns. For each choice of the
 //! rows and the columns with a queen on a dark square, the number of solutions is the number of dark
@@ -49,7 +49,7 @@ use crate::sys::simd::with_isa;
 use job::{Counter, Scratch};
 use plan::Plan;
 
-/// The largest board on which a sub-board's placement fits in a one-word query. docs/parity.md shows that no
+/// The largest board on which a sub-board's placement fits in a one-word query. The README.md here shows that no
 /// number overflows up to this size.
 const MAX_SIZE: usize = 2 * sub_board::MAX_LINES;
 /// Up to this size no board needs more than a few megabytes, so the memory is not estimated, which saves

@@ -1,4 +1,4 @@
-//! `scaling`: search with a bound from iterative scaling. docs/scaling.md has an example.
+//! `scaling`: search with a bound from iterative scaling. The README.md here has an example.
 //!
 //! Weights on the columns and the diagonals can show that the open squares cannot hold all queens,
 //! long before any row or column runs out of squares. The same weights estimate where the queens are.

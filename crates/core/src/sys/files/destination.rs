@@ -72,8 +72,8 @@ impl Kind {
     }
 }
 
-/// Fails if two of `outputs` are the same file. Each output comes with the flag that named it, for the
-/// message.
+/// Fails if two of `outputs` are the same file, or if one is `-`, which nobody means as the name of a file. Each
+/// output comes with the flag that named it, for the message.
 pub fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
     let place = |path: &Path| {
         let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
@@ -81,6 +81,9 @@ pub fn require_distinct(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
     };
     let mut earlier = Vec::new();
     for &(flag, path) in outputs {
+        if path == Some(Path::new("-")) {
+            return Err(Error::Input(format!("{flag} needs the name of a file, and cannot be -")));
+        }
         // A device or a pipe may be named twice, since it receives one output after the other.
         let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
         if let Some((other, _)) = earlier.iter().find(|(_, other)| *other == place(path)) {
@@ -126,6 +129,7 @@ impl Destination {
     /// Checks `path` and creates its folder. Fails if the path cannot be written or, unless `is_forced`, if
     /// it holds another kind of file.
     pub fn prepare(path: &Path, kind: Kind, is_forced: bool) -> Result<Self> {
+        require_distinct(&[("the output", Some(path))])?;
         fs::create_dir_all(folder_of(path)).map_err(unwritable(path))?;
         match fs::metadata(path) {
             Ok(existing) if existing.is_dir() => {
