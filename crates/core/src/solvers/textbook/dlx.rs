@@ -148,8 +148,8 @@ impl Matrix {
         let mut node = self.options.next[item];
         while node != item {
             for other in self.nodes_of_option(node).filter(|&other| other != node) {
-                self.options.remove(other);
                 self.lengths[self.item_of[other]] -= 1;
+                self.options.remove(other);
             }
             node = self.options.next[node];
         }
@@ -160,8 +160,8 @@ impl Matrix {
         let mut node = self.options.previous[item];
         while node != item {
             for other in self.nodes_of_option(node).rev().filter(|&other| other != node) {
-                self.options.restore(other);
                 self.lengths[self.item_of[other]] += 1;
+                self.options.restore(other);
             }
             node = self.options.previous[node];
         }

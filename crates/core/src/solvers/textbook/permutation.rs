@@ -80,9 +80,9 @@ impl State<'_> {
 
     /// Along a rising diagonal, row + column stays the same. Along a falling one, row - column does.
     fn is_safe(&self, row: usize, column: usize) -> bool {
-        !self.rising_taken[row + column]
-            && !self.falling_taken[self.board.size() + row - column]
-            && self.board.allows(row, column)
+        let on_rising = self.rising_taken[row + column];
+        let on_falling = self.falling_taken[self.board.size() + row - column];
+        !on_rising && !on_falling && self.board.allows(row, column)
     }
 
     fn set_diagonals(&mut self, row: usize, column: usize, taken: bool) {
