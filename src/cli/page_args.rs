@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files::Destination;
 
@@ -57,13 +58,27 @@ impl PageArgs {
 
 impl Pages {
     pub fn write(self, report: &Report) -> Result<()> {
-        let no_plot = || Error::Input("these measurements have nothing for that plot".into());
+        // The page comes first, since it does not depend on a `--plot` that may not fit.
+        if let Some(page) = self.html {
+            page.write(&report.to_html())?;
+        }
+        let no_plot = || {
+            let kinds = PlotKind::value_variants().iter().copied();
+            let fitting = kinds.filter(|&kind| report.svg_of_kind(Some(kind)).is_some());
+            let names =
+                fitting.filter_map(|kind| Some(kind.to_possible_value()?.get_name().to_owned()));
+            let others = match names.collect::<Vec<_>>()[..] {
+                [] => String::new(),
+                ref names => format!(", only for {}", names.join(", ")),
+            };
+            Error::Input(format!("these measurements have nothing for that plot{others}"))
+        };
         if let Some(picture) = self.svg {
             picture.write(&report.svg_of_kind(self.plot).ok_or_else(no_plot)?)?;
         }
         if let Some(figures) = self.pgfplots {
             figures.write(&report.pgfplots_of_kind(self.plot).ok_or_else(no_plot)?)?;
         }
-        self.html.map_or(Ok(()), |page| page.write(&report.to_html()))
+        Ok(())
     }
 }

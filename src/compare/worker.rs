@@ -24,7 +24,7 @@ pub(crate) const ARGUMENT: &str = "--internal-timing-worker";
 const MARKER: &str = "\nqueenlab-sample: ";
 
 /// The extra time that the child gets beyond the time limit, for starting, warming up and validating.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE: Duration = Duration::from_millis(200);
 /// Further extra time for each byte of the job and each row of the board, since large boards take longer to
 /// read and to validate.
 const GRACE_PER_ITEM: Duration = Duration::from_nanos(200);

@@ -66,7 +66,7 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn add(&mut self, experiment: &'a Experiment, board: &'a BoardResults) {
         let place = board.description();
-        *self.boards.entry(board.answer().map(|(verdict, _)| verdict)).or_default() += 1;
+        *self.boards.entry(board.answer.map(|(verdict, _)| verdict)).or_default() += 1;
         self.has_outside_evidence |=
             experiment.cells(board).any(|(_, cell)| cell.has_outside_evidence);
         if experiment.cells(board).any(|(_, cell)| cell.verdict() >= Some(Verdict::Disputed)) {

@@ -70,7 +70,7 @@ impl Measure {
             Self::Nodes => "A node is the root, or one queen put down.",
             Self::Checks => "A check tests one pair of squares.",
             Self::Steps => "A step is a move, a tried move or a generation, by the method.",
-            Self::Decisions => "A decision is a value that a SAT solver chose.",
+            Self::Decisions => "A decision is a value that a solver chose, and did not infer.",
             Self::Propagations => "A propagation is a value that a clause forced.",
             Self::Conflicts => "A conflict is a dead end, as the engine counts them.",
             Self::Clauses | Self::Variables => {

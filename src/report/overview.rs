@@ -23,7 +23,7 @@ pub(super) fn table(experiment: &Experiment, detail: Detail) -> Option<Table> {
     table.columns.push(("verdict".into(), Align::Left));
 
     for (row, board) in boards.iter().enumerate() {
-        let answer = match board.answer() {
+        let answer = match board.answer {
             Some((Verdict::Disputed, _)) => ["?".into(), Verdict::Disputed.to_string()],
             Some((verdict, answer)) => [experiment.answer_text(answer), verdict.to_string()],
             None => ["?".into(), String::new()],

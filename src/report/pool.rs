@@ -186,7 +186,9 @@ impl ExperimentPool {
                     cell.as_ref().is_some_and(|cell| cell.verdict() == Some(Verdict::Wrong));
                 cells.push(cell);
             }
-            boards.push(BoardResults { name, id, n, origin, cells });
+            let answers = cells.iter().flatten().flat_map(|cell| &cell.answers);
+            let answer = answers.copied().min().filter(|(verdict, _)| *verdict != Verdict::Wrong);
+            boards.push(BoardResults { name, id, n, origin, cells, answer });
         }
         boards.sort_unstable_by(BoardResults::order);
         Experiment {

@@ -132,6 +132,9 @@ pub(super) struct BoardResults {
     /// One cell for each series of the experiment, in the same order. `None` if the series has no row for
     /// this board.
     pub cells: Vec<Option<Cell>>,
+    /// The answer with the best verdict that any solver gave on this board. `None` if there is no answer, or
+    /// all are wrong.
+    pub answer: Option<(Verdict, u128)>,
 }
 
 /// Where a random board came from.
@@ -353,17 +356,10 @@ impl BoardResults {
         if self.is_open() { format!("n = {}", self.n) } else { self.name.clone() }
     }
 
-    /// The answer with the best verdict that any solver gave on this board. `None` if there is no answer, or
-    /// all are wrong.
-    pub fn answer(&self) -> Option<(Verdict, u128)> {
-        let answers = self.cells.iter().flatten().flat_map(|cell| &cell.answers);
-        answers.copied().min().filter(|(verdict, _)| *verdict != Verdict::Wrong)
-    }
-
     /// Whether the board has a solution. `None` if it has no answer that is not wrong, or if the answer is
     /// disputed.
     pub fn is_solvable(&self) -> Option<bool> {
-        let (verdict, answer) = self.answer()?;
+        let (verdict, answer) = self.answer?;
         if verdict == Verdict::Disputed { None } else { Some(answer > 0) }
     }
 }

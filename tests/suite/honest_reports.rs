@@ -66,12 +66,14 @@ fn chosen_tables_come_alone_unless_something_is_amiss() {
         &holding(rows().chain([crashed])).run("report a.csv --tables times").ok(),
         &["FAILED"],
     );
-    holding(rows())
-        .run("report a.csv --tables standings")
-        .refused(2, "nothing for the table standings");
-    holding(rows())
-        .run("report a.csv --tables times --format csv")
-        .refused(2, "--tables goes with");
+    for (flags, cause) in [
+        ("--tables standings", "nothing for the table standings"),
+        ("--tables times --format csv", "--tables goes with"),
+    ] {
+        let ran = holding(rows()).run(&format!("report a.csv {flags}"));
+        assert_eq!(ran.code, Some(2));
+        assert_has(&ran.err, &[cause]);
+    }
 }
 
 #[test]
@@ -99,4 +101,34 @@ fn wide_tables_fit_a_column_of_two() {
         let log = sandbox.shell("pdflatex -interaction=nonstopmode t.tex").ok();
         assert!(!log.contains("Overfull \\hbox"), "{options}: {log}");
     }
+}
+
+#[test]
+fn a_start_up_that_hides_the_winner_is_named() {
+    let rows = (8..10).flat_map(|size| {
+        let engine = sample("engine", size, size * MS).with("clock", "process").with("clauses", 9);
+        [sample("bitmask", size, 1000).open(size), engine.open(size)]
+    });
+    assert_has(
+        &page(rows),
+        &["no winner at n = 9, since the time of engine may be mostly start-up"],
+    );
+}
+
+#[test]
+fn a_plot_that_does_not_fit_names_those_that_do_and_leaves_the_page() {
+    let sandbox = holding((4..7).map(|size| sample("a", size, size * MS).open(size)));
+    let ran = sandbox.run("report a.csv --svg a.svg --plot transition --html a.html");
+    assert_eq!(ran.code, Some(2));
+    assert_has(&ran.err, &["nothing for that plot, only for time"]);
+    assert_has(&sandbox.read("a.html"), &["<table"]);
+}
+
+#[test]
+fn no_part_of_a_split_latex_table_is_without_rows() {
+    let sandbox = crate::cli::Sandbox::new();
+    sandbox.run("compare --family diagonals --sizes 12 --param 2 --instances 2 --solvers min-conflicts --csv a.csv").ok();
+    let latex = sandbox.run("report a.csv --format latex").ok();
+    assert_has(&latex, &["steps if not"]);
+    assert!(!latex.contains("\\hline\n\\hline"), "{latex}");
 }

@@ -261,7 +261,8 @@ fn the_findings_say_from_which_size_sat_or_backtracking_wins() {
 fn the_findings_name_the_smallest_formula() {
     let sat = |solver, time, clauses: u64| sample(solver, 8, time).open(8).with("clauses", clauses);
     let page = page([sat("wide", 30 * MS, 700), sat("narrow", 50 * MS, 400)]);
-    expect!["At n = 8, narrow has the smallest formula, with 400 clauses, and wide the largest, with 700."].assert_eq(line_with(&page, "400 clauses"));
+    expect!["At n = 8, the formulas have from 400 clauses for narrow to 700 for wide."]
+        .assert_eq(line_with(&page, "400 clauses"));
 }
 
 #[test]

@@ -109,10 +109,8 @@ fn a_huge_toml_file_is_refused() {
 fn a_dash_is_standard_output_and_never_a_file() {
     let sandbox = Sandbox::new();
     let printed = sandbox.run("compare --sizes 6 --solvers bitmask --repeat 1 --csv -").ok();
-    assert_eq!(
-        sandbox.write("a.csv", printed).cells("a.csv", ["answer", "verdict"]),
-        ["4", "correct"]
-    );
+    let rows = sandbox.write("a.csv", printed).rows("a.csv");
+    assert_eq!([&rows[0]["answer"], &rows[0]["verdict"]], ["4", "correct"]);
     for command in [
         "report a.csv --html -",
         "report a.csv --svg -",

@@ -88,7 +88,7 @@ pub(in crate::cli) struct Args {
     /// repeat those that timed out
     #[arg(long, requires = "csv", conflicts_with = "force")]
     pub(super) resume: bool,
-    /// Check the answers against the published ones in this CSV, which needs a column `file` and a column
+    /// Check the answers against the published ones in this CSV, which needs a column `file` or `n`, and
     /// `solvable` or `solutions`
     #[arg(long, value_name = "FILE")]
     pub(super) expect: Option<PathBuf>,

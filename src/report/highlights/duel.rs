@@ -35,6 +35,8 @@ pub(in crate::report) struct Duel<'a> {
     /// The largest size at which either side has a time.
     largest: usize,
     win: Option<Win<'a>>,
+    /// The program whose start-up leaves the largest size without a winner.
+    slow_starter: Option<&'a str>,
 }
 
 /// One side's wins at every size `from` one on.
@@ -60,6 +62,8 @@ struct Round<'a> {
     size: usize,
     winner: Option<Side>,
     lead: Option<Lead<'a>>,
+    /// The fastest solver of the slower side, if its time may be mostly start-up.
+    slow_starter: Option<&'a str>,
 }
 
 impl<'a> Duel<'a> {
@@ -74,7 +78,7 @@ impl<'a> Duel<'a> {
             .collect();
         let [_, .., last] = &rounds[..] else { return None };
         let (largest, Some(side)) = (last.size, last.winner) else {
-            return Some(Self { largest: last.size, win: None });
+            return Some(Self { largest: last.size, win: None, slow_starter: last.slow_starter });
         };
         let streak = rounds.iter().rev().take_while(|round| round.winner == Some(side)).count();
         let from = rounds[rounds.len() - streak].size;
@@ -84,7 +88,7 @@ impl<'a> Duel<'a> {
             .map(|it| it.size);
         let leads = rounds.into_iter().rev().take(streak).filter_map(|round| round.lead);
         let lead = leads.max_by_key(|lead| (lead.loser.is_some(), lead.size));
-        Some(Self { largest, win: Some(Win { side, from, lead, last_loss }) })
+        Some(Self { largest, win: Some(Win { side, from, lead, last_loss }), slow_starter: None })
     }
 }
 
@@ -111,7 +115,13 @@ impl<'a> Round<'a> {
             let is_clear =
                 rival.shows_work && (ratio >= UNTESTED_LEAD || first.lead_over(rival).is_some());
             let lead = Lead { size, winner, loser: Some(&rival.series.label), ratio };
-            return Some(Self { size, winner: is_clear.then_some(side), lead: Some(lead) });
+            let slow_starter = lead.loser.filter(|_| !rival.shows_work);
+            return Some(Self {
+                size,
+                winner: is_clear.then_some(side),
+                lead: Some(lead),
+                slow_starter,
+            });
         }
         let rivals: Vec<_> =
             experiment.cells(board).filter(|(series, _)| is_a_rival(series)).collect();
@@ -120,17 +130,29 @@ impl<'a> Round<'a> {
             Some(limit) => {
                 let lead =
                     Lead { size, winner, loser: None, ratio: rounded_down(limit / first.time) };
-                Some(Self { size, winner: (lead.ratio > 1.0).then_some(side), lead: Some(lead) })
+                let winner = (lead.ratio > 1.0).then_some(side);
+                Some(Self { size, winner, lead: Some(lead), slow_starter: None })
             }
             // The other side has timed out on a smaller board already.
-            None => was_skipped.then_some(Self { size, winner: Some(side), lead: None }),
+            None => was_skipped.then_some(Self {
+                size,
+                winner: Some(side),
+                lead: None,
+                slow_starter: None,
+            }),
         }
     }
 }
 
 impl fmt::Display for Duel<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { largest, win } = self;
+        let Self { largest, win, slow_starter } = self;
+        if let Some(program) = slow_starter {
+            return write!(
+                f,
+                "there is no winner at n = {largest}, since the time of {program} may be mostly start-up. Take a larger n, or leave it out."
+            );
+        }
         let Some(Win { side, from, lead, last_loss }) = win else {
             return write!(
                 f,

@@ -75,7 +75,7 @@ impl Display for Highlight<'_> {
             Self::FormulaSizes { board, smallest: (least, smallest), largest: (most, largest) } => {
                 write!(
                     f,
-                    "{}, {smallest} has the smallest formula, with {least} clauses, and {largest} the largest, with {most}.",
+                    "{}, the formulas have from {least} clauses for {smallest} to {most} for {largest}.",
                     place(board)
                 )
             }

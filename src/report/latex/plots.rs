@@ -52,7 +52,7 @@ fn figure(plot: &Plot) -> String {
         "\\par\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}\\centering\n\\begin{{tikzpicture}}\n\
          \\begin{{axis}}[width=0.9\\linewidth, height=0.6\\linewidth, {x_axis}{y_axis}, ymajorgrids,\n  \
          xlabel={{{}{x_unit}}}, ylabel={{{}{unit}}}, legend columns={columns}, legend cell align=left,\n  \
-         legend style={{at={{(0.5,-0.22)}}, anchor=north, draw=none, font=\\footnotesize}}]\n\
+         legend style={{at={{(0.5,0)}}, yshift=-3.4em, anchor=north, draw=none, font=\\footnotesize}}]\n\
          {curves}\\end{{axis}}\n\\end{{tikzpicture}}\n{}{{\\footnotesize{notes}}}\n\\end{{minipage}}\\par\n\n",
         escaped(&plot.x_label),
         escaped(&plot.y_label),

@@ -140,5 +140,5 @@ fn tabulars(table: &Table, columns: &[Column]) -> Vec<String> {
             "\\begin{{tabular}}{{{alignments}}}\n\\hline\n{header}\\hline\n{rows}\\hline\n\\end{{tabular}}\n"
         )
     };
-    pages.into_iter().map(tabular).collect()
+    pages.into_iter().filter(|rows| !rows.is_empty()).map(tabular).collect()
 }

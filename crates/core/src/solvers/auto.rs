@@ -90,7 +90,7 @@ fn best_counter(problem: &Problem, context: &Context) -> Result<&'static dyn Sol
         fastest.supports(problem, Task::Count)?;
         if size > LARGEST_COUNTED {
             return Err(Error::Limit(format!(
-                "counting n = {size} takes years of CPU time; plan it with --estimate, and run it with --checkpoint"
+                "counting n = {size} takes months or years of CPU time; plan it with --estimate, and run it with --checkpoint"
             )));
         }
         return Ok(fastest);
