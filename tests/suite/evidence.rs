@@ -171,5 +171,5 @@ fn the_denials_in_the_results_are_confirmed_as_their_readme_says() {
         }
     }
     assert!(denials > 100);
-    assert_eq!(unconfirmed, ["transition-30 cbc unchecked"; 3]);
+    assert_eq!(unconfirmed, ["csplib propagate unchecked"]);
 }
