@@ -8,7 +8,7 @@ use queenlab_core::error::Error;
 use queenlab_core::formats::board::{Options, read_board};
 use queenlab_core::formats::text::Text;
 
-use super::contests;
+use super::contests::{self, Case};
 
 const SAMPLES: [&str; 18] = [
     "4,,,\n,Q,,\n,,,\n,,x,\n,,,.\n",
@@ -65,7 +65,12 @@ proptest! {
                 prop_assert!(cause.contains("line") || cause.contains("JSON") || cause.contains("board"), "{cause}");
             }
             match judge.read_input(&text, Rules::QUEENS) {
-                Ok(cases) => prop_assert_eq!(judge.read_input(&Text::from_bytes("again", judge.write_input(&cases).as_bytes()), Rules::QUEENS).ok(), Some(cases)),
+                Ok(cases) => {
+                    let again = judge.read_input(&Text::from_bytes("again", judge.write_input(&cases).as_bytes()), Rules::QUEENS);
+                    // Writing numbers the regions from 0, so a problem is compared by its digest, which ignores their names.
+                    let meaning = |cases: Vec<Case>| Vec::from_iter(cases.into_iter().map(|case| (case.problem.digest(), case.task, case.listed)));
+                    prop_assert_eq!(again.ok().map(meaning), Some(meaning(cases)));
+                }
                 Err(error) => errors.push(Some(error)),
             }
         }
