@@ -109,7 +109,7 @@ fn assert_compare_agrees(file: &str, verdict: &str, said: &str) {
         let sandbox = Sandbox::new();
         let program = format!("--external 'mine={}'", folder().join(file).display());
         let ran = sandbox.run(&format!("compare --task {task} --sizes {sizes} --solvers none --repeat 1 --timeout 60 --csv a.csv {program}"));
-        if ["cnf_to_file.py", "judge_two_color.c"].contains(&file) {
+        if file == "judge_two_color.c" {
             assert_eq!(ran.code, Some(2), "{file} solves no open board of one color: {ran:?}");
             continue;
         }
