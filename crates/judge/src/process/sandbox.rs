@@ -194,13 +194,11 @@ impl Sandbox {
     }
 
     fn prepare(&self, command: &mut Command, scratch: &Scratch) -> Result<()> {
-        let (home, work) = (scratch.home(), scratch.work());
-        fs::create_dir_all(&home).map_err(files::unwritable(&home))?;
+        let (home, work) = (scratch.made_home()?, scratch.work());
         let own = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
         let own: Vec<(OsString, OsString)> = own.collect();
         command.env_clear().envs(&self.variables).envs(own).current_dir(&work);
-        command.envs(["HOME", "USERPROFILE"].map(|name| (name, &home)));
-        command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, &work)));
+        command.envs(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"].map(|name| (name, &home)));
         #[cfg(target_os = "linux")]
         if self.is_confined {
             let writable = [&self.writable[..], &[home, work]].concat();

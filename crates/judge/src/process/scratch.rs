@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use queenlab_core::error::{Error, Result};
+use queenlab_core::sys::files;
 use tempfile::TempDir;
 
 /// A temporary folder, which is removed when it is dropped.
@@ -39,8 +40,16 @@ impl Scratch {
         self.path().join("own").join("work")
     }
 
-    /// What a program in a sandbox takes for its home.
+    /// What a program in a sandbox takes for its home. Any program's temporary files go there too, since Go
+    /// ignores a module that lies in the folder for those.
     pub fn home(&self) -> PathBuf {
         self.path().join("own").join("home")
+    }
+
+    /// Makes the home, which an earlier run may have removed, and returns it.
+    pub fn made_home(&self) -> Result<PathBuf> {
+        let home = self.home();
+        std::fs::create_dir_all(&home).map_err(files::unwritable(&home))?;
+        Ok(home)
     }
 }

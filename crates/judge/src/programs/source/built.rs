@@ -86,7 +86,7 @@ pub(crate) fn run_in(
     if let Some(sandbox) = sandbox {
         return sandbox.run(command, scratch, input, bounds);
     }
-    command.current_dir(scratch.work()).env("TMPDIR", scratch.work());
+    command.current_dir(scratch.work()).env("TMPDIR", scratch.made_home()?);
     process::run(command, input, bounds)
 }
 
