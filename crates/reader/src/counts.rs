@@ -5,9 +5,7 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use super::numbers::{
-    Behavior, Label, MAX_OCCURRENCES, Observation, Series, Slot, classes_of, count_of, label,
-};
+use super::numbers::{Behavior, Label, MAX_OCCURRENCES, Observation, Series, Slot, label};
 use super::survey::{Numbers, Survey};
 use super::tokens::tokens;
 use super::{Amount, Declared, words};
@@ -129,7 +127,7 @@ impl Counting {
             let numbers = survey.numbers.get(&slot.key)?;
             // At n = 1 the placement `0` is a single number, so it may land in the same slot as a count that
             // is printed without words.
-            let value = match survey.size {
+            let value = match survey.output.size {
                 1 if numbers.values.contains(&Some(1)) => 1,
                 1 => numbers.values.iter().copied().max()??,
                 _ => slot.value_in(numbers)?,
@@ -139,7 +137,8 @@ impl Counting {
         };
         let totals = self.totals.iter().filter_map(|slot| claim(slot, false));
         let classes = self.classes.iter().filter_map(|slot| claim(slot, true));
-        let matched = self.pattern.as_ref().and_then(|pattern| matched(pattern, survey.text));
+        let matched =
+            self.pattern.as_ref().and_then(|pattern| matched(pattern, survey.output.text));
         matched.into_iter().chain(totals).chain(classes).collect()
     }
 
@@ -147,9 +146,11 @@ impl Counting {
     pub fn unexplained(&self, survey: &Survey<'_>) -> Vec<(String, String)> {
         let could_be_an_answer = |key: &String, numbers: &Numbers<'_>| {
             !self.explained.contains(key)
-                && numbers.last.is_some_and(|value| value != survey.size as i128 && value != -1)
+                && numbers
+                    .last
+                    .is_some_and(|value| value != survey.output.size as i128 && value != -1)
                 && !self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(numbers.line.text))
-                && label(numbers, survey.size) != Label::NoCount
+                && label(numbers, survey.output.size) != Label::NoCount
         };
         let found = survey.numbers.iter().filter(|(key, numbers)| could_be_an_answer(key, numbers));
         let mut lines: Vec<_> = found.map(|(key, numbers)| (key, numbers.line)).collect();
@@ -177,12 +178,8 @@ fn evidence(
     let is_a_label = series.always(|_, seen| {
         seen.numbers.times > 1 && seen.numbers.times == others.shown[seen.sample]
     });
-    if is_ordinal
-        || is_a_label
-        || !is_one_number
-        || !series.is_usual
-        || series.label == Label::NoCount
-    {
+    let numbers_other_things = is_ordinal || is_a_label || !is_one_number;
+    if numbers_other_things || !series.is_usual || series.label == Label::NoCount {
         return None;
     }
     // A local search cannot know the count, though it prints numbers of all kinds.
@@ -194,7 +191,7 @@ fn evidence(
     if is_a_search_statistic || only_describes_the_list {
         return None;
     }
-    let has_one_size = series.always(|_, seen| seen.size == series.seen[0].size);
+    let has_one_size = series.always(|_, seen| seen.output.size == series.seen[0].output.size);
     let is_a_miscount = slots <= MAX_REPORT_SLOTS && series.always(is_a_typical_miscount);
     let is_alone = series.label == Label::Solutions || (series.label == Label::Bare && slots == 1);
     let is_followed_by_words = series.seen[0].numbers.after.contains(char::is_alphabetic);
@@ -223,10 +220,7 @@ fn evidence(
         (_, Label::Total) => (Evidence::CalledATotal, is_the_only_answer || is_a_miscount),
         (behavior, _) => {
             let ends_a_list = others.amount > Amount::One && series.equals_the_count();
-            let is_right = |seen: &Observation<'_>| {
-                seen.size > 4 && seen.value == count_of(seen.size, seen.rules)
-            };
-            let is_partly_right = !has_one_size && series.seen.iter().any(is_right);
+            let is_partly_right = !has_one_size && series.is_right_once_above(4);
             let evidence = if is_partly_right { Evidence::PartlyRight } else { Evidence::LeftOver };
             (evidence, ends_a_list || (is_the_only_answer && behavior == Behavior::Other))
         }
@@ -236,7 +230,7 @@ fn evidence(
 
 /// A 1 is not taken for a slightly wrong count: it is more likely the ordinal in "Solution 1".
 fn is_a_typical_miscount(value: i128, seen: &Observation<'_>) -> bool {
-    let Some(count) = count_of(seen.size, seen.rules) else { return false };
+    let Some(count) = seen.output.count() else { return false };
     value != 1 && [0, count / 2, count - 1, count, count + 1, 2 * count].contains(&value)
 }
 
@@ -244,8 +238,7 @@ fn is_a_typical_miscount(value: i128, seen: &Observation<'_>) -> bool {
 /// the number must suggest it too.
 fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
     let is_called_so = words::UP_TO_SYMMETRY.is_match(series.seen[0].numbers.line.text);
-    let equals_classes =
-        series.always(|value, seen| Some(value) == classes_of(seen.size, seen.rules));
+    let equals_classes = series.always(|value, seen| Some(value) == seen.output.classes());
     // The word "fundamental" has only this meaning, so such a number is judged even if it is wrong.
     let is_fundamental = words::FUNDAMENTAL.is_match(series.seen[0].numbers.before)
         && series.behavior == Behavior::Other;
@@ -258,7 +251,7 @@ fn counts_classes(series: &Series<'_>, is_beside_the_count: bool) -> bool {
 fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     series.always(|value, seen| {
         let shown = others.shown[seen.sample] as i128;
-        let is_the_rest = value.checked_add(shown) == count_of(seen.size, seen.rules);
+        let is_the_rest = value.checked_add(shown) == seen.output.count();
         shown > 0 && value > 0 && (value == shown || is_the_rest)
     })
 }
@@ -266,10 +259,7 @@ fn is_about_the_list(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
 fn could_be_an_answer(series: &Series<'_>, others: &OtherAnswers<'_>) -> bool {
     match series.behavior {
         // A count that is wrong only in some runs varies as a time does.
-        Behavior::Varying => series
-            .seen
-            .iter()
-            .any(|seen| seen.size > 6 && seen.value == count_of(seen.size, seen.rules)),
+        Behavior::Varying => series.is_right_once_above(6),
         Behavior::Ordinal | Behavior::Echo => false,
         // "Found 1 solutions" may be meant as the count, whereas "91 more solutions" cannot be.
         _ if is_about_the_list(series, others) => {

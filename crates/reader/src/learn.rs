@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
 use super::drawings::Symbols;
@@ -58,8 +57,8 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    fn new(notation: Notation, text: &str, size: usize, rules: Rules) -> Self {
-        let text = abridged(text, size);
+    fn new(notation: Notation, output: SizedOutput<'_>) -> Self {
+        let (size, text) = (output.size, abridged(output.text, output.size));
         let mut trial = Self::default();
         let slack = usize::from(size > MIN_LEARNABLE_SIZE);
         scanner::scan(&text, size, &notation, &mut |item| match item {
@@ -70,7 +69,7 @@ impl Trial {
                 {
                     trial.forms.insert(written.form);
                 }
-                trial.solutions += usize::from(written.origin_as_solution(size, rules).is_some());
+                trial.solutions += usize::from(written.origin_as_solution(output).is_some());
                 trial.placements.push(written);
             }
             Item::Unread(error) if error.is_a_partial_board && text.contains('Q') => {
@@ -84,29 +83,27 @@ impl Trial {
 
 /// Learns the notation of `samples`. Its set of forms is empty if they show no placement.
 pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> Notation {
-    let rules = samples.first().map_or(Rules::QUEENS, |sample| sample.rules);
-    let mut usable: Vec<_> = samples.iter().map(|sample| (sample.size, sample.text)).collect();
-    if let [(..MIN_LEARNABLE_SIZE, text)] = usable[..]
+    if let [SizedOutput { size: ..MIN_LEARNABLE_SIZE, text, .. }] = samples
         && declared.amount > Some(Amount::None)
     {
         return usual_notation(text);
     }
-    usable.retain(|(size, _)| *size >= MIN_LEARNABLE_SIZE);
+    let mut usable: Vec<_> = samples.iter().filter(|it| it.size >= MIN_LEARNABLE_SIZE).collect();
     // The larger the board, the less other text looks like a placement.
-    usable.sort_by_key(|(size, _)| Reverse(*size));
+    usable.sort_by_key(|sample| Reverse(sample.size));
     usable.dedup();
-    let try_on_all = |notation: Notation| {
-        usable.iter().map(move |&(size, text)| Trial::new(notation.clone(), text, size, rules))
-    };
+    let try_on_all =
+        |notation: Notation| usable.iter().map(move |&&it| Trial::new(notation.clone(), it));
     let mut best = Trial::default();
-    for &(size, text) in &usable {
-        let mut trial = guess(text, size, rules);
+    for &&sample in &usable {
+        let mut trial = guess(sample);
         // A time of 13524 microseconds reads as a solution for n = 5, so such a solution must not be the only
         // one in several outputs.
-        if trial.notation.has_digit_strings && size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1 {
+        let may_be_chance = sample.size < MIN_SIZE_BEYOND_CHANCE && usable.len() > 1;
+        if trial.notation.has_digit_strings && may_be_chance {
             let solutions: usize = try_on_all(trial.notation.clone()).map(|it| it.solutions).sum();
             trial.notation.has_digit_strings = solutions > 1;
-            trial = Trial::new(trial.notation, text, size, rules);
+            trial = Trial::new(trial.notation, sample);
         }
         if trial.solutions > 0 || (best.forms.is_empty() && !trial.forms.is_empty()) {
             best = trial;
@@ -120,9 +117,9 @@ pub(crate) fn notation_of(samples: &[SizedOutput<'_>], declared: &Declared) -> N
     Notation { forms, symbols, ..best.notation }
 }
 
-/// The trial of the notation that `text` seems to have, with all forms allowed.
-pub(crate) fn guess(text: &str, size: usize, rules: Rules) -> Trial {
-    let sample = abridged(text, size);
+/// The trial of the notation that `output` seems to have, with all forms allowed.
+pub(crate) fn guess(output: SizedOutput<'_>) -> Trial {
+    let (size, sample) = (output.size, abridged(output.text, output.size));
     let entries = queen_lines::entries(&sample, size);
     let notation = Notation {
         forms: Form::ALL.into(),
@@ -131,7 +128,7 @@ pub(crate) fn guess(text: &str, size: usize, rules: Rules) -> Trial {
         column_line: queen_lines::column_skeleton(&entries, size),
         ..Notation::default()
     };
-    let plain = Trial::new(notation.clone(), text, size, rules);
+    let plain = Trial::new(notation.clone(), output);
     // Any long number could be read as columns without spaces, and any rising list as numbered squares. So
     // these two readings are used only if they give a valid solution and the plain reading gives none.
     if !has_a_digit(&sample) || plain.solutions > 0 {
@@ -141,7 +138,7 @@ pub(crate) fn guess(text: &str, size: usize, rules: Rules) -> Trial {
         Notation { has_digit_strings: true, ..notation.clone() },
         Notation { numbers_its_squares: true, ..notation },
     ];
-    let mut trials = rare.into_iter().map(|rare| Trial::new(rare, text, size, rules));
+    let mut trials = rare.into_iter().map(|rare| Trial::new(rare, output));
     trials.find(|trial| trial.solutions > 0).unwrap_or(plain)
 }
 

@@ -49,13 +49,14 @@ pub use notation::Form;
 pub use placement::Placement;
 use queenlab_core::board::{Problem, Rules};
 use queenlab_core::formats::text::{Text, decode};
+use queenlab_core::solvers::known::{known_classes, known_count};
 pub use reading::{FoundPlacement, ParsedOutput, Reading};
 use regex::Regex;
 pub use roles::Role;
 pub use scanner::ParseError;
 
 /// What a program printed for one size.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct SizedOutput<'a> {
     pub size: usize,
     /// The rules that the program is meant to keep.
@@ -66,6 +67,20 @@ pub struct SizedOutput<'a> {
 impl<'a> SizedOutput<'a> {
     pub fn new(problem: &Problem, text: &'a str) -> Self {
         Self { size: problem.size(), rules: problem.rules(), text }
+    }
+
+    fn problem(self) -> Problem {
+        Problem::open_with(self.size, self.rules)
+    }
+
+    /// The number of solutions of its board, if that is known.
+    fn count(self) -> Option<i128> {
+        known_count(&self.problem())?.try_into().ok()
+    }
+
+    /// The same up to rotation and reflection.
+    fn classes(self) -> Option<i128> {
+        known_classes(&self.problem())?.try_into().ok()
     }
 }
 

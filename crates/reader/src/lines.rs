@@ -5,7 +5,7 @@
 /// in memory as tokens.
 const LONG_LINE_BYTES: usize = 1 << 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Line<'a> {
     /// The number of the output line on which this logical line starts, counted from 1.
     pub number: usize,

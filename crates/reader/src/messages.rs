@@ -36,6 +36,7 @@ pub(crate) struct UsualText {
     with_any_answer: HashSet<String>,
     with_every_answer: Vec<String>,
     without_solution: HashSet<String>,
+    largest_answered: Option<usize>,
     /// The keys of the numbers that rate a placement, such as a fitness, each with the value that a solution
     /// gets.
     scores: Vec<(String, Score)>,
@@ -47,7 +48,10 @@ type Score = fn(i128) -> i128;
 const SCORES: [Score; 4] = [|_| 0, |_| 1, |_| 100, |n| n * (n - 1) / 2];
 
 fn has_score(survey: &Survey<'_>, key: &str, score: Score) -> bool {
-    survey.numbers.get(key).is_some_and(|numbers| numbers.last == Some(score(survey.size as i128)))
+    survey
+        .numbers
+        .get(key)
+        .is_some_and(|numbers| numbers.last == Some(score(survey.output.size as i128)))
 }
 
 impl UsualText {
@@ -63,6 +67,7 @@ impl UsualText {
             with_any_answer: answered.iter().flat_map(|it| it.lines.keys()).cloned().collect(),
             with_every_answer: first.lines.keys().filter(is_in_every_answer).cloned().collect(),
             without_solution: unsolvable.iter().flat_map(|it| it.lines.keys()).cloned().collect(),
+            largest_answered: answered.iter().map(|survey| survey.output.size).max(),
             scores: first.numbers.keys().filter_map(score).collect(),
         }
     }
@@ -85,16 +90,23 @@ impl UsualText {
             let has_conflicts = conflicts.map(|number| number.contains(|digit| digit != '0'));
             let claims_success =
                 words::SUCCESS.is_match(line.text) && !words::DENIAL.is_match(line.text);
-            let has_words = skeleton.contains(char::is_alphabetic);
+            let is_as_without_solution = self.without_solution.contains(skeleton);
+            // Of a board that is larger than any with an answer, "infeasible" may mean "too much work".
+            let is_larger = self.largest_answered.is_some_and(|size| size < survey.output.size);
+            let denial = if is_larger && !is_as_without_solution {
+                &words::FLAT_DENIAL
+            } else {
+                &words::DENIAL
+            };
             let meaning = if claims_success {
                 Meaning::Unknown
             } else if words::REFUSAL.is_match(line.text) {
                 Meaning::Refusal
             } else if words::SURRENDER.is_match(line.text) || has_conflicts == Some(true) {
                 Meaning::Surrender
-            } else if words::DENIAL.is_match(line.text) {
+            } else if denial.is_match(line.text) {
                 Meaning::Denial
-            } else if self.without_solution.contains(skeleton) && has_words {
+            } else if is_as_without_solution && skeleton.contains(char::is_alphabetic) {
                 Meaning::AsWithoutSolution
             } else {
                 Meaning::Unknown

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::{Problem, Rules, Square, validate};
+use queenlab_core::board::Square;
 
+use super::SizedOutput;
 use super::drawings::Symbols;
 use super::sequences::Pair;
 use crate::placement::Placement;
@@ -71,17 +72,14 @@ impl RawPlacement {
         self.queens[0].iter().filter(|[_, column]| *column >= 0).count()
     }
 
-    /// The numbers of the first row and the first column (each 0 or 1), if this placement solves the open
-    /// board of `size`. A solution has a queen in the first row and column, so only one origin needs to be
+    /// The numbers of the first row and the first column (each 0 or 1), if this placement solves the
+    /// board of `output`. A solution has a queen in the first row and column, so only one origin needs to be
     /// tried.
-    pub fn origin_as_solution(&self, size: usize, rules: Rules) -> Option<Pair> {
+    pub fn origin_as_solution(&self, output: SizedOutput<'_>) -> Option<Pair> {
         let starts_at_one = |axis: usize| self.queens[0].iter().all(|queen| queen[axis] > 0);
         let origin = [0, 1].map(|axis| (self.form.uses_numbers() && starts_at_one(axis)).into());
-        let is_valid = |queens: Vec<Square>| {
-            let solution = Placement { line: self.line, queens: vec![queens] }.to_solution(size);
-            solution
-                .is_ok_and(|solution| validate(&Problem::open_with(size, rules), &solution).is_ok())
-        };
+        let is_valid =
+            |queens| Placement { line: 1, queens: vec![queens] }.solving(&output.problem()).is_ok();
         self.counted_from(origin).queens.into_iter().all(is_valid).then_some(origin)
     }
 

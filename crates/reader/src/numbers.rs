@@ -3,13 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use queenlab_core::board::{Problem, Rules};
-use queenlab_core::solvers::known::{known_classes, known_count};
 use queenlab_core::sys::wording::joined;
 use regex::Regex;
 
 use super::survey::{Numbers, Survey};
-use super::words;
+use super::{SizedOutput, words};
 
 /// The counts of smaller boards are 0, 1 and 2, which any number may equal by chance.
 const MIN_PROVING_SIZE: usize = 5;
@@ -69,8 +67,7 @@ pub(crate) enum Label {
 pub(crate) struct Observation<'a> {
     /// The index of the output among the samples.
     pub sample: usize,
-    pub size: usize,
-    pub rules: Rules,
+    pub output: SizedOutput<'a>,
     pub value: Option<i128>,
     pub numbers: &'a Numbers<'a>,
 }
@@ -85,30 +82,16 @@ pub(crate) struct Series<'a> {
     pub is_usual: bool,
 }
 
-pub(crate) fn count_of(size: usize, rules: Rules) -> Option<i128> {
-    known_count(&Problem::open_with(size, rules))?.try_into().ok()
-}
-
-pub(crate) fn classes_of(size: usize, rules: Rules) -> Option<i128> {
-    known_classes(&Problem::open_with(size, rules))?.try_into().ok()
-}
-
 /// The slots of `surveys`, each with its behavior.
 pub(crate) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
     let mut by_key: BTreeMap<&String, Vec<_>> = BTreeMap::new();
     for (sample, survey) in surveys.iter().enumerate() {
         for (key, numbers) in &survey.numbers {
-            let seen = Observation {
-                sample,
-                size: survey.size,
-                rules: survey.rules,
-                value: numbers.last,
-                numbers,
-            };
+            let seen = Observation { sample, output: survey.output, value: numbers.last, numbers };
             by_key.entry(key).or_default().push(seen);
         }
     }
-    let sizes = surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len();
+    let sizes = surveys.iter().map(|survey| survey.output.size).collect::<BTreeSet<_>>().len();
     let mut all = Vec::new();
     for (key, found) in by_key {
         let times = found[0].numbers.times;
@@ -120,8 +103,9 @@ pub(crate) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
             let slot = Slot { key: key.clone(), occurrence };
             let mut seen = found.clone();
             seen.iter_mut().for_each(|seen| seen.value = slot.value_in(seen.numbers));
-            let largest = seen.iter().max_by_key(|seen| seen.size);
-            let label = largest.map_or(Label::NoCount, |seen| label(seen.numbers, seen.size));
+            let largest = seen.iter().max_by_key(|seen| seen.output.size);
+            let label =
+                largest.map_or(Label::NoCount, |seen| label(seen.numbers, seen.output.size));
             let is_usual = 2 * seen.len() >= surveys.len();
             all.push(Series { behavior: behavior(&seen, sizes), label, is_usual, slot, seen });
         }
@@ -138,13 +122,14 @@ impl Slot {
 /// Classifies the values `seen` in one slot. `sizes` is the number of different sizes among all samples.
 fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
     let always = |predicted: &dyn Fn(i128) -> i128| {
-        seen.iter().all(|seen| seen.value == Some(predicted(seen.size as i128)))
+        seen.iter().all(|seen| seen.value == Some(predicted(seen.output.size as i128)))
     };
-    let count_of = |size| count_of(size, seen[0].rules);
-    let classes_of = |size| classes_of(size, seen[0].rules);
+    let count_of = |size| SizedOutput { size, ..seen[0].output }.count();
+    let classes_of = |size| SizedOutput { size, ..seen[0].output }.classes();
     let follows = |predicted: &dyn Fn(usize) -> Option<i128>| follows(seen, sizes, predicted);
-    let differs_at_one_size =
-        |a: &Observation<'_>| seen.iter().any(|b| a.size == b.size && a.value != b.value);
+    let differs_at_one_size = |a: &Observation<'_>| {
+        seen.iter().any(|b| a.output.size == b.output.size && a.value != b.value)
+    };
     let near_counts: [fn(i128) -> i128; 4] = [|c| 2 * c, |c| c / 2, |c| c - 1, |c| c + 1];
     let running_sum = |from: usize| follows(&|size| (from..=size).map(count_of).sum());
     let echoes: [fn(i128) -> i128; 5] =
@@ -164,7 +149,9 @@ fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
         Behavior::Varying
     } else if echoes.iter().any(|echo| always(echo)) {
         Behavior::Echo
-    } else if seen.iter().any(|other| other.size != seen[0].size) && always(&|_| first) {
+    } else if seen.iter().any(|other| other.output.size != seen[0].output.size)
+        && always(&|_| first)
+    {
         Behavior::Constant
     } else if near_counts.iter().any(|near| follows(&|size| count_of(size).map(near)))
         || (1..=MIN_PROVING_SIZE).any(running_sum)
@@ -185,12 +172,12 @@ fn follows(
     // A number that varies may equal the prediction in one of many runs, so a size counts only if most of its
     // runs have the predicted value.
     let is_hit = |size: &usize| {
-        let runs = seen.iter().filter(|seen| seen.size == *size);
+        let runs = seen.iter().filter(|seen| seen.output.size == *size);
         let hits =
             runs.clone().filter(|seen| seen.value.is_some() && seen.value == predicted(*size));
         *size >= MIN_PROVING_SIZE && 2 * hits.count() > runs.count()
     };
-    let hits: BTreeSet<_> = seen.iter().map(|seen| seen.size).filter(is_hit).collect();
+    let hits: BTreeSet<_> = seen.iter().map(|seen| seen.output.size).filter(is_hit).collect();
     let has_a_large_value = hits.iter().any(|&size| predicted(size) >= Some(PROVING_VALUE));
     let needs_one_fewer = has_a_large_value || hits.len() == sizes;
     hits.len() >= if needs_one_fewer { PROVING_SIZES - 1 } else { PROVING_SIZES }
@@ -259,8 +246,13 @@ impl Series<'_> {
             || neighbors.any(|word| words::SOLUTIONS.is_match(word) || words::TOTAL.is_match(word))
     }
 
+    /// Whether the slot has the right count for some board that is larger than `size`.
+    pub fn is_right_once_above(&self, size: usize) -> bool {
+        self.seen.iter().any(|seen| seen.output.size > size && seen.value == seen.output.count())
+    }
+
     pub fn equals_the_count(&self) -> bool {
-        self.always(|value, seen| Some(value) == count_of(seen.size, seen.rules))
+        self.always(|value, seen| Some(value) == seen.output.count())
     }
 
     /// Whether this slot holds the right count, and is unlikely to do so by chance.

@@ -1,6 +1,6 @@
 //! Queens as a user or a program wrote them down. Unlike a `Solution`, they need not be one per row.
 
-use queenlab_core::board::{Solution, Square, Violation};
+use queenlab_core::board::{Problem, Solution, Square, Violation, validate};
 
 pub struct Placement {
     /// The number of the line on which the placement starts.
@@ -10,6 +10,12 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// These queens as a solution of `problem`, or the rule that they break.
+    pub fn solving(&self, problem: &Problem) -> Result<Solution, Violation> {
+        let solution = self.to_solution(problem.size())?;
+        validate(problem, &solution).map(|()| solution)
+    }
+
     /// The column of each row, if each of `size` rows has exactly one queen of each color.
     pub fn to_solution(&self, size: usize) -> Result<Solution, Violation> {
         let mut sequence = Vec::new();

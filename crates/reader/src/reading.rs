@@ -9,7 +9,7 @@ use queenlab_core::board::Square;
 use super::counts::{CountClaim, Counting, OtherAnswers};
 use super::messages::{Meaning, Message, UsualText};
 use super::notation::{Form, Notation};
-use super::numbers::{self, Series, count_of};
+use super::numbers::{self, Series};
 use super::roles::{ProgramTraits, Role, Roles, Tallies};
 use super::survey::Survey;
 use super::tokens::tokens;
@@ -56,6 +56,13 @@ pub struct FoundPlacement {
     pub placement: Placement,
 }
 
+impl FoundPlacement {
+    /// An answer that stands under no heading.
+    pub fn answer(form: Form, placement: Placement) -> Self {
+        Self { role: Role::Answer, form, slot: 0, placement }
+    }
+}
+
 /// What an output says besides its placements.
 #[derive(Default)]
 pub struct ParsedOutput {
@@ -91,12 +98,11 @@ impl Reading {
         // A board without a solution shows only how the program says so, unless it is the only sample.
         let (mut surveys, mut tallies, mut unsolvable) = (Vec::new(), Vec::new(), Vec::new());
         for &sample in &samples {
-            let mut placements =
-                Tallies { size: sample.size, rules: sample.rules, slots: BTreeMap::new() };
+            let mut placements = Tallies { output: sample, slots: BTreeMap::new() };
             let survey = Survey::new(sample, &notation, prompt, &mut |heading, _, written| {
                 placements.add(heading, written);
             });
-            if count_of(sample.size, sample.rules) == Some(0) && samples.len() > 1 {
+            if sample.count() == Some(0) && samples.len() > 1 {
                 unsolvable.push(survey);
             } else {
                 surveys.push(survey);
@@ -136,7 +142,11 @@ impl Reading {
             is_contract: false,
             has_a_stated_count: counting.has_total(),
             has_right_answers: has_right_count || counting.has_classes() || has_solutions,
-            sizes_seen: surveys.iter().map(|survey| survey.size).collect::<BTreeSet<_>>().len(),
+            sizes_seen: surveys
+                .iter()
+                .map(|survey| survey.output.size)
+                .collect::<BTreeSet<_>>()
+                .len(),
             has_a_zero: tallies.iter().any(Tallies::has_a_zero),
             notation,
             roles,
@@ -181,20 +191,25 @@ impl Reading {
         Form::ALL.iter().any(|&form| matches!(self.roles.usual_origin(form), Some([_, 1])))
     }
 
+    /// Like [`read`](Self::read), for an output whose placements fit in memory.
+    pub fn read_all(&self, output: SizedOutput<'_>) -> (Vec<FoundPlacement>, ParsedOutput) {
+        let mut placements = Vec::new();
+        let parsed = self.read(output, &mut |found| placements.push(found));
+        (placements, parsed)
+    }
+
     /// Reads `output`, and passes each placement to `found`.
     pub fn read(
         &self,
         output: SizedOutput<'_>,
         found: &mut dyn FnMut(FoundPlacement),
     ) -> ParsedOutput {
-        let answer =
-            |form, placement| FoundPlacement { role: Role::Answer, form, slot: 0, placement };
         if self.is_contract {
             let unread =
                 |error| (Vec::new(), ParsedOutput { unread: Some(error), ..Default::default() });
             let (placements, parsed) = contract::parse(output.text).unwrap_or_else(unread);
             for placement in placements {
-                found(answer(Form::Columns, placement));
+                found(FoundPlacement::answer(Form::Columns, placement));
             }
             return parsed;
         }
@@ -220,7 +235,7 @@ impl Reading {
             && self.shows_one_queen(output.text.strip_prefix(&self.prompt).unwrap_or(output.text))
         {
             let placement = Placement { line: 1, queens: vec![vec![Square::new(0, 0)]] };
-            found(answer(Form::Drawing, placement));
+            found(FoundPlacement::answer(Form::Drawing, placement));
         }
         let others = if output.size > 1 { self.counting.unexplained(&survey) } else { Vec::new() };
         let mut lines: Vec<_> = survey.lines.values().collect();
@@ -288,9 +303,9 @@ impl fmt::Display for Reading {
 }
 
 /// Whether two runs at one size have different placements, in whatever order they come.
-fn placements_vary(samples: &[Tallies]) -> bool {
+fn placements_vary(samples: &[Tallies<'_>]) -> bool {
     samples.iter().any(|sample| {
-        let first = samples.iter().find(|first| first.size == sample.size);
+        let first = samples.iter().find(|first| first.output.size == sample.output.size);
         first.is_some_and(|first| first.placements() != sample.placements())
     })
 }
@@ -299,7 +314,7 @@ fn placements_vary(samples: &[Tallies]) -> bool {
 /// prints it again. One sample must be for a board without a solution, because otherwise the heading of the
 /// first placement would be taken for a part of the prompt.
 fn prompt_of<'a>(samples: &[SizedOutput<'a>]) -> &'a str {
-    let unsolvable = samples.iter().find(|sample| count_of(sample.size, sample.rules) == Some(0));
+    let unsolvable = samples.iter().find(|sample| sample.count() == Some(0));
     let Some(unsolvable) = unsolvable else { return "" };
     let line = unsolvable.text.lines().next().unwrap_or_default();
     let ends = tokens(line, 0).take(100).map(|token| token.end);

@@ -2,13 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::SizedOutput;
 use super::notation::{Form, RawPlacement};
-use super::numbers::{classes_of, count_of};
 use super::sequences::Pair;
 use super::survey::Heading;
-use super::{Amount, words};
-use queenlab_core::board::Rules;
+use super::{Amount, SizedOutput, words};
 
 /// A slot is taken for a step-by-step trace of a search if its unfinished boards have at least this many
 /// different numbers of queens, and the emptiest of them has at most this many queens.
@@ -29,7 +26,8 @@ pub enum Role {
 #[derive(Default)]
 pub(crate) struct Tally {
     size: usize,
-    rules: Rules,
+    /// The number of solutions of the board, if it is known.
+    count: Option<i128>,
     valid: Vec<RawPlacement>,
     invalid: Vec<RawPlacement>,
     ends_with_a_solution: bool,
@@ -50,17 +48,17 @@ impl Tally {
 }
 
 /// The tallies of one output.
-pub(crate) struct Tallies {
-    pub size: usize,
-    pub rules: Rules,
+pub(crate) struct Tallies<'a> {
+    pub output: SizedOutput<'a>,
     pub slots: BTreeMap<Heading, Tally>,
 }
 
-impl Tallies {
+impl Tallies<'_> {
     pub fn add(&mut self, heading: &Heading, written: RawPlacement) {
-        let empty = Tally { size: self.size, rules: self.rules, ..Tally::default() };
-        let tally = self.slots.entry(heading.clone()).or_insert(empty);
-        let origin = written.origin_as_solution(self.size, self.rules);
+        let empty =
+            || Tally { size: self.output.size, count: self.output.count(), ..Tally::default() };
+        let tally = self.slots.entry(heading.clone()).or_insert_with(empty);
+        let origin = written.origin_as_solution(self.output);
         tally.ends_with_a_solution = origin.is_some();
         tally.origin = tally.origin.into_iter().chain(origin).min();
         let list = if origin.is_some() { &mut tally.valid } else { &mut tally.invalid };
@@ -88,7 +86,8 @@ impl Tallies {
     /// Whether the output has most of the solutions of a board that has many. No local search finds that
     /// many.
     pub fn is_a_long_list(&self) -> bool {
-        count_of(self.size, self.rules)
+        self.output
+            .count()
             .is_some_and(|count| count >= 40 && 4 * self.solutions() as i128 > 3 * count)
     }
 }
@@ -103,14 +102,12 @@ pub(crate) struct ProgramTraits {
     pub counts_from_one: bool,
 }
 
+/// The role of each slot, and what its rows and columns count from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roles {
-    /// The role of each slot, and what its rows and columns count from.
-    slots: BTreeMap<Heading, (Role, Pair)>,
-}
+pub(crate) struct Roles(BTreeMap<Heading, (Role, Pair)>);
 
 impl Roles {
-    pub fn decide(samples: &[Tallies], traits: ProgramTraits) -> Self {
+    pub fn decide(samples: &[Tallies<'_>], traits: ProgramTraits) -> Self {
         let mut by_slot: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for sample in samples {
             for (heading, tally) in &sample.slots {
@@ -128,7 +125,7 @@ impl Roles {
             let role = role(heading, seen, has_solutions, traits);
             (heading.clone(), (role, origin(heading.form, seen, traits.counts_from_one)))
         });
-        Self { slots: decided.collect() }
+        Self(decided.collect())
     }
 
     /// The role and the origin of a placement under `heading`. A slot that the samples did not have is taken
@@ -138,11 +135,10 @@ impl Roles {
         &self,
         heading: &Heading,
         written: &RawPlacement,
-        SizedOutput { size, rules, .. }: SizedOutput<'_>,
+        output: SizedOutput<'_>,
     ) -> (Role, Pair) {
-        self.slots.get(heading).copied().unwrap_or_else(|| {
-            let origin =
-                written.origin_as_solution(size, rules).or(self.usual_origin(heading.form));
+        self.0.get(heading).copied().unwrap_or_else(|| {
+            let origin = written.origin_as_solution(output).or(self.usual_origin(heading.form));
             (Role::Step, origin.unwrap_or_default())
         })
     }
@@ -150,38 +146,39 @@ impl Roles {
     /// The numbers of the first row and column in the answers or steps that are written in `form`, if there
     /// are any.
     pub fn usual_origin(&self, form: Form) -> Option<Pair> {
-        let mut slots = self.slots.iter().filter(|(heading, _)| heading.form == form);
+        let mut slots = self.0.iter().filter(|(heading, _)| heading.form == form);
         slots.find(|(_, (role, _))| *role != Role::Side).map(|(_, (_, origin))| *origin)
     }
 
     /// The number of placements that `sample` gives as answers, valid or not.
-    pub fn answers_in(&self, sample: &Tallies) -> usize {
+    pub fn answers_in(&self, sample: &Tallies<'_>) -> usize {
         let in_form = |form| {
             let slots = sample.slots.iter().filter(|(heading, _)| heading.form == form);
-            let answers = slots
-                .filter(|(heading, _)| matches!(self.slots.get(heading), Some((Role::Answer, _))));
+            let answers =
+                slots.filter(|(heading, _)| matches!(self.0.get(heading), Some((Role::Answer, _))));
             answers.map(|(_, tally)| tally.total()).sum()
         };
         Form::ALL.map(in_form).into_iter().fold(sample.solutions(), usize::max)
     }
 
     /// How many solutions the program means to print.
-    pub fn amount(&self, samples: &[Tallies], is_local_search: bool) -> Amount {
+    pub fn amount(&self, samples: &[Tallies<'_>], is_local_search: bool) -> Amount {
         // A program that repeats one solution is taken to list all solutions only if it prints as many
         // placements as there are solutions.
         let lists_all =
-            |run: &Tallies| count_of(run.size, run.rules) == Some(self.answers_in(run) as i128);
+            |run: &Tallies<'_>| run.output.count() == Some(self.answers_in(run) as i128);
         let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
             && samples.iter().all(lists_all);
-        let listed = |sample: &Tallies| {
+        let listed = |sample: &Tallies<'_>| {
             if sample.solutions() == 1 && !has_one_for_each { 1 } else { self.answers_in(sample) }
         };
         let listed: BTreeMap<_, _> =
-            samples.iter().map(|sample| (sample.size, listed(sample))).collect();
+            samples.iter().map(|sample| (sample.output.size, listed(sample))).collect();
         let most = listed.values().copied().max().unwrap_or(0);
-        let lists_classes =
-            listed.iter().all(|(&size, &n)| classes_of(size, samples[0].rules) == Some(n as i128));
-        if self.slots.values().all(|(role, _)| *role == Role::Side) {
+        let lists_classes = listed.iter().all(|(&size, &n)| {
+            SizedOutput { size, ..samples[0].output }.classes() == Some(n as i128)
+        });
+        if self.0.values().all(|(role, _)| *role == Role::Side) {
             Amount::None
         } else if most <= 1 {
             Amount::One
@@ -204,10 +201,7 @@ fn count_different<'a>(placements: impl IntoIterator<Item = &'a RawPlacement>) -
 }
 
 fn has_all_solutions(seen: &[&Tally]) -> bool {
-    let has_all = |tally: &Tally| {
-        count_of(tally.size, tally.rules) == Some(count_different(&tally.valid) as i128)
-    };
-    seen.iter().all(|tally| tally.size > 4 && has_all(tally))
+    seen.iter().all(|it| it.size > 4 && it.count == Some(count_different(&it.valid) as i128))
 }
 
 /// Decides the role of the slot under `heading`. `seen` has the tally of each sample with that slot.
@@ -221,9 +215,7 @@ fn role(heading: &Heading, seen: &[&Tally], has_solutions: bool, traits: Program
         stages.len() >= STAGES && stages.first() <= Some(&STAGES)
     });
     let has_one_for_each_solution = seen.iter().any(|tally| tally.total() > 2)
-        && seen
-            .iter()
-            .all(|tally| count_of(tally.size, tally.rules) == Some(tally.total() as i128));
+        && seen.iter().all(|tally| tally.count == Some(tally.total() as i128));
     let ends_at_its_solution =
         seen.iter().all(|tally| count_different(&tally.valid) == 1 && tally.ends_with_a_solution);
     let has_unfinished_boards = |tally: &&Tally| {

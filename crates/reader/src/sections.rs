@@ -10,12 +10,10 @@ use std::iter::{once, zip};
 use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
-use super::learn;
 use super::lines::lines;
 use super::notation::MIN_LEARNABLE_SIZE;
-use super::numbers::count_of;
 use super::tokens::{Token, extend_skeleton, has_a_digit, tokens};
-use super::{SizedOutput, words};
+use super::{SizedOutput, learn, words};
 
 /// The most sizes that a program is assumed to solve in one run, and (`LARGEST_SIZE`) the largest such size.
 const MAX_SIZES: usize = 64;
@@ -162,17 +160,15 @@ fn is_named(line: &str, number: Token, placed: Option<usize>) -> bool {
 }
 
 /// Whether `output` has a solution of its size.
-pub fn shows_a_solution(SizedOutput { size, rules, text }: SizedOutput<'_>) -> bool {
-    size >= MIN_LEARNABLE_SIZE && learn::guess(text, size, rules).solutions > 0
+pub fn shows_a_solution(output: SizedOutput<'_>) -> bool {
+    output.size >= MIN_LEARNABLE_SIZE && learn::guess(output).solutions > 0
 }
 
 /// Whether `output` has a solution of its size, or the published count near its start or end. This only shows
 /// which size the output is about, and does not judge the program.
 pub fn shows_an_answer(output: SizedOutput<'_>) -> bool {
-    let count =
-        if output.size > MIN_LEARNABLE_SIZE { count_of(output.size, output.rules) } else { None };
-    // A 0 is too common to show anything.
-    let count = count.filter(|&count| count > 0);
+    // A 0, or the count of a tiny board, is too common to show anything.
+    let count = output.count().filter(|&count| count > 0 && output.size > MIN_LEARNABLE_SIZE);
     let text = learn::abridged_to(ENDS_BYTES, output.text, 0);
     let mut numbers = text.lines().flat_map(|line| tokens(line, output.size));
     let shows_the_count = count.is_some() && numbers.any(|token| token.whole_value() == count);

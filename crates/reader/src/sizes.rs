@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::iter::repeat_n;
 
+use queenlab_core::board::Rules;
+
 use super::learn::{self, abridged};
 use super::lines::lines;
 use super::notation::{Form, MIN_LEARNABLE_SIZE, RawPlacement};
 use super::scanner::{self, Item};
 use super::tokens::{skeleton, tokens};
-use super::{drawings, sequences};
+use super::{SizedOutput, drawings, sequences};
 use crate::ranking::commonest_first;
-use queenlab_core::board::Rules;
 
 /// The number of lines that are searched for candidate sizes. The `SIZES_TRIED` likeliest candidates are
 /// tried.
@@ -31,22 +32,18 @@ pub fn infer_size(text: &str, rules: Rules) -> Option<usize> {
         return Some(size);
     }
     let score = |size: usize| -> usize {
-        learn::guess(text, size, rules)
-            .placements
-            .iter()
-            .map(|written| score_of(written, size, rules))
-            .sum()
+        let output = SizedOutput { size, rules, text };
+        learn::guess(output).placements.iter().map(|written| score_of(written, output)).sum()
     };
     let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
     let (best, size) = sizes.into_iter().map(|size| (score(size), size)).max()?;
     (best > 0).then_some(size)
 }
 
-/// A score for how much of the text `written` explains, if the board has that `size`.
-fn score_of(written: &RawPlacement, size: usize, rules: Rules) -> usize {
-    let queens = &written.queens[0];
-    let weight =
-        if written.origin_as_solution(size, rules).is_some() { SOLUTION_WEIGHT } else { 1 };
+/// A score for how much of `output` the placement explains, if the size of `output` is right.
+fn score_of(written: &RawPlacement, output: SizedOutput<'_>) -> usize {
+    let (queens, size) = (&written.queens[0], output.size);
+    let weight = if written.origin_as_solution(output).is_some() { SOLUTION_WEIGHT } else { 1 };
     // A list of 8 columns could also be read as two lists of 4, but then some queens would be off the board.
     let is_whole = queens.len() == size
         && queens.iter().flatten().all(|&value| sequences::is_small(value, size));
@@ -115,11 +112,10 @@ pub fn infer_tiny_size(text: &str) -> Option<usize> {
     // In JSON, the keys and the size always stand beside the placements.
     let is_json = text.contains('{');
     (1..MIN_LEARNABLE_SIZE).rev().find(|&size| {
+        let output = SizedOutput { size, rules: Rules::QUEENS, text: &text };
         let (mut has_a_placement, mut has_anything_else) = (false, false);
         scanner::scan(&text, size, &notation, &mut |item| match item {
-            Item::Placement(written) if score_of(&written, size, Rules::QUEENS) > 0 => {
-                has_a_placement = true
-            }
+            Item::Placement(written) if score_of(&written, output) > 0 => has_a_placement = true,
             Item::Text { .. } | Item::Unread(_) if is_json => {}
             _ => has_anything_else = true,
         });
@@ -127,17 +123,16 @@ pub fn infer_tiny_size(text: &str) -> Option<usize> {
     })
 }
 
-/// Whether some squares of the boards in `text` are drawn as blocked.
-pub fn draws_blocked_squares(text: &str, size: usize, rules: Rules) -> bool {
+/// Whether some squares of the boards in `output` are drawn as blocked.
+pub fn draws_blocked_squares(output: SizedOutput<'_>) -> bool {
     // A single square is too little to learn symbols from.
-    size > 1
-        && learn::guess(text, size, rules).notation.symbols.is_some_and(|it| it.shows_blocked())
+    output.size > 1 && learn::guess(output).notation.symbols.is_some_and(|it| it.shows_blocked())
 }
 
 /// Whether the first placement has queens of two colors, as `queenlab list` writes them.
-pub fn shows_two_colors(text: &str, size: usize, rules: Rules) -> bool {
+pub fn shows_two_colors(output @ SizedOutput { size, text, .. }: SizedOutput<'_>) -> bool {
     let notation = match size {
-        MIN_LEARNABLE_SIZE.. => learn::guess(text, size, rules).notation,
+        MIN_LEARNABLE_SIZE.. => learn::guess(output).notation,
         _ => learn::usual_notation(text),
     };
     if notation.symbols.is_some_and(|symbols| symbols.has_two_colors) {

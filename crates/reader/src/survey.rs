@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::mem::take;
 
-use queenlab_core::board::Rules;
 use queenlab_core::formats::text::offset_in;
 
 use super::SizedOutput;
@@ -33,6 +32,7 @@ pub(crate) struct Heading {
 }
 
 /// The numbers that were printed after the same words.
+#[derive(Default)]
 pub(crate) struct Numbers<'a> {
     /// The first `MAX_VALUES` values. `None` stands for a number that is not whole.
     pub values: Vec<Option<i128>>,
@@ -52,9 +52,7 @@ pub(crate) struct Numbers<'a> {
 /// The numbers and the lines of text in one output, grouped by the words that they come with.
 #[derive(Default)]
 pub(crate) struct Survey<'a> {
-    pub size: usize,
-    pub rules: Rules,
-    pub text: &'a str,
+    pub output: SizedOutput<'a>,
     /// The key is the skeleton of the line up to the number, and the start of the next word.
     pub numbers: HashMap<String, Numbers<'a>>,
     /// The latest line of each skeleton that has words or numbers.
@@ -79,9 +77,9 @@ impl<'a> Survey<'a> {
         prompt: &str,
         found: &mut dyn FnMut(&Heading, usize, RawPlacement),
     ) -> Self {
-        let SizedOutput { size, rules, text } = output;
+        let SizedOutput { size, text, .. } = output;
         let prompt_end = if text.starts_with(prompt) { prompt.len() } else { 0 };
-        let mut survey = Self { size, rules, text, prompt_end, ..Self::default() };
+        let mut survey = Self { output, prompt_end, ..Self::default() };
         let mut slots: HashMap<Heading, usize> = HashMap::new();
         let mut first_heading = None;
         // The last word of a prompt may run into the first square of a board, so its words are not scanned.
@@ -114,7 +112,7 @@ impl<'a> Survey<'a> {
 
     fn add_text(&mut self, line: Line<'_>, tokens: &[Token], is_on_the_right: bool) {
         let tokens = &tokens[..tokens.len().min(MAX_TOKENS)];
-        let whole = self.text;
+        let whole = self.output.text;
         let offset = offset_in(whole, line.text);
         let between = |start: usize, end: usize| truncated(&whole[offset + start..offset + end]);
         let end = tokens[tokens.len() - 1].end;
@@ -141,14 +139,12 @@ impl<'a> Survey<'a> {
                 let next = later.iter().find(|next| next.is_number());
                 let caption = if has_words || previous.is_some() { None } else { self.caption };
                 Numbers {
-                    values: Vec::new(),
-                    last: None,
-                    times: 0,
                     count_up: true,
                     line: shown,
                     before: caption.unwrap_or(between(start, token.start)),
                     after: between(token.end, next.map_or(end, |next| next.start)),
                     previous: previous.and_then(Token::integer),
+                    ..Numbers::default()
                 }
             });
             numbers.add(token.whole_value());

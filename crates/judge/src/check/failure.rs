@@ -1,7 +1,6 @@
 //! The outcomes of testing a user's program, shared by `verify`, `grade`, `check` and `compare`.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use queenlab_core::board::Problem;
 
@@ -25,11 +24,12 @@ impl Ruling {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FailureKind {
     /// The output was understood beyond doubt, and the answer in it is wrong.
     Wrong,
     /// The output could not be understood well enough to support any other verdict.
+    #[default]
     Unreadable,
     Crash,
     TimeOut,
@@ -50,6 +50,7 @@ impl FailureKind {
 }
 
 /// Why a program does not pass.
+#[derive(Default)]
 pub struct Failure {
     pub kind: FailureKind,
     /// The reason, in one line.
@@ -75,17 +76,7 @@ impl From<Failure> for Ruling {
 
 impl Failure {
     pub fn new(kind: FailureKind, cause: impl Into<String>) -> Self {
-        Self {
-            kind,
-            cause: cause.into(),
-            tool_output: String::new(),
-            fault: None,
-            run: None,
-            size: None,
-            expected: None,
-            drawing: String::new(),
-            hint: None,
-        }
+        Self { kind, cause: cause.into(), ..Self::default() }
     }
 
     pub fn wrong(cause: impl Into<String>) -> Self {
@@ -110,19 +101,17 @@ impl Failure {
     }
 
     /// The failure of a run that crashed or was stopped.
-    pub fn from_ending(run: &RunOutput, timeout: Duration) -> Self {
-        let (ending, seconds) = (run.finished.ending, timeout.as_secs_f64());
-        match (ending, run.exception()) {
-            (Ending::TimedOut, _) => Self::new(
-                FailureKind::TimeOut,
-                format!("the program did not end within {seconds} s"),
-            ),
-            (Ending::Flooded, _) => Self::unreadable(format!("the program {ending}")),
-            (_, Some(exception)) => {
-                Self::new(FailureKind::Crash, format!("the program {ending}: {exception}"))
+    pub fn from_ending(run: &RunOutput) -> Self {
+        let (ending, seconds) = (run.finished.ending, run.timeout.as_secs_f64());
+        let (kind, cause) = match (ending, run.exception()) {
+            (Ending::TimedOut, _) => {
+                (FailureKind::TimeOut, format!("did not end within {seconds} s"))
             }
-            (_, None) => Self::new(FailureKind::Crash, format!("the program {ending}")),
-        }
+            (Ending::Flooded, _) => (FailureKind::Unreadable, ending.to_string()),
+            (_, Some(exception)) => (FailureKind::Crash, format!("{ending}: {exception}")),
+            (_, None) => (FailureKind::Crash, ending.to_string()),
+        };
+        Self::new(kind, format!("the program {cause}"))
     }
 
     /// Downgrades this failure to "unreadable", and adds `doubt` to its cause. The `doubt` says why what was

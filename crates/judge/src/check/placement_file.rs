@@ -7,10 +7,9 @@ use queenlab_core::contract::{Context, Task, require_size};
 use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::Text;
 use queenlab_core::sys::wording::{counted, excerpt};
-use queenlab_reader::Placement;
 use queenlab_reader::{
-    Amount, Declared, Form, FoundPlacement, Meaning, Message, ParseError, ParsedOutput, Reading,
-    Role, SizedOutput, sizes,
+    Amount, Declared, Form, FoundPlacement, Meaning, Message, ParseError, ParsedOutput, Placement,
+    Reading, SizedOutput, sizes,
 };
 
 use super::fault::describe_violation;
@@ -58,13 +57,13 @@ impl Request<'_> {
         let cause =
             "found no placement; to check that there is none, give the board and --complete";
         let size = size.ok_or_else(|| text.error(cause))?;
-        if self.complete && sizes::draws_blocked_squares(content, size, rules) {
+        let output = SizedOutput { size, rules, text: content };
+        if self.complete && sizes::draws_blocked_squares(output) {
             let cause = "the drawings have blocked squares, so --complete needs the board too";
             return Err(text.error(cause));
         }
-        let has_two_colors = sizes::shows_two_colors(content, size, rules);
         let problem = Problem::open(size).with_rules(rules)?;
-        if has_two_colors { problem.with_two_colors() } else { Ok(problem) }
+        if sizes::shows_two_colors(output) { problem.with_two_colors() } else { Ok(problem) }
     }
 
     pub fn check(&self, problem: &Problem, context: &Context) -> Result<Checked> {
@@ -76,8 +75,7 @@ impl Request<'_> {
         let declared = Declared {
             amount: Some(if self.complete { Amount::All } else { Amount::Some }),
             counts_from_one: self.one_based,
-            has_two_colors: problem.colors() == 2
-                || sizes::shows_two_colors(output.text, output.size, output.rules),
+            has_two_colors: problem.colors() == 2 || sizes::shows_two_colors(output),
             ..Declared::default()
         };
         let reading =
@@ -125,16 +123,18 @@ impl Request<'_> {
         match ruling {
             _ if checked.faulty > 0 => {}
             Ruling::Right => {
-                if !remarks.iter().any(|remark| remark.is_about(&Topic::LargeCount)) {
-                    for count in &parsed.counts {
-                        checked.notes.push(format!("the total of {} is right", count.value));
-                    }
-                }
+                let mut totals = parsed.counts;
                 for remark in remarks {
-                    if let Remark::NotJudged { what, .. } = remark {
+                    if let Remark::NotJudged { topic, what } = remark {
+                        if topic == Topic::LargeCount {
+                            totals.clear();
+                        }
                         checked.not_judged.push(what);
                     }
                 }
+                checked
+                    .notes
+                    .extend(totals.iter().map(|it| format!("the total of {} is right", it.value)));
             }
             Ruling::Failed(failure) => match (failure.kind, failure.fault) {
                 (FailureKind::Wrong, Some(fault @ Fault::Count { claimed, .. })) => {
@@ -204,12 +204,7 @@ impl Request<'_> {
         let models = self.models()?;
         for model in &models {
             let placement = Placement { line: model.line, queens: model.squares(&constraints) };
-            placements.add(FoundPlacement {
-                role: Role::Answer,
-                form: Form::Pairs,
-                slot: 0,
-                placement,
-            });
+            placements.add(FoundPlacement::answer(Form::Pairs, placement));
         }
         // A SAT solver that lists all models ends by reporting "unsatisfiable", so that word means "no
         // solution" only if the file has no model.

@@ -53,8 +53,8 @@ impl Grader<'_> {
             record.suspicions.extend(suspicion.map(String::from));
             // Starter code that was handed in as it is earns nothing.
             if mark.result.share() != Some(0.0) {
-                let built = examination.program.as_ref().and_then(|program| program.built.as_ref());
-                record.shapes.extend(built.and_then(|built| built.source.shape(&self.starter)));
+                let source = examination.program.as_ref().and_then(|program| program.source());
+                record.shapes.extend(source.and_then(|source| source.shape(&self.starter)));
             }
         }
         for list in [&mut record.suspicions, &mut record.shapes] {

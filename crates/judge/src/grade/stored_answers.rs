@@ -8,7 +8,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::solvers::known::known_count;
 use queenlab_reader::patterns::pattern;
 
-use crate::programs::source::{BuildError, Source};
+use crate::programs::source::Source;
 use crate::programs::{Call, Limits, Program, RunOutput};
 use crate::verify::Examination;
 
@@ -20,14 +20,14 @@ const LEAST_NANOSECONDS_PER_SOLUTION: u128 = 25;
 /// The flag for the program of `examination`, if there is evidence against it.
 pub(super) fn find(examination: &Examination, limits: &Limits) -> Result<Option<&'static str>> {
     let Some(program) = &examination.program else { return Ok(None) };
-    let Some(source) = program.built.as_ref().map(|built| &built.source) else { return Ok(None) };
+    let Some(source) = program.source() else { return Ok(None) };
     let right_call = |sizes: Vec<usize>| {
         sizes.into_iter().rev().find_map(|size| Some(&examination.right_at.get(&size)?.call))
     };
     if examination.searches_everything
         && let Some(call) = right_call(source.sizes_with_stored_counts())
         && let Some(count) = known_count(&program.open_board(call.size))
-        && let Some(output) = output_of(program, Source::with_other_counts, call, limits)?
+        && let Some(output) = output_of(program, &source.with_other_counts(), call, limits)?
     {
         let prints = |number: u128| pattern(&format!(r"\b{number}\b")).is_match(&output);
         if prints(count + 1) && !prints(count) {
@@ -35,31 +35,27 @@ pub(super) fn find(examination: &Examination, limits: &Limits) -> Result<Option<
         }
     }
     if let Some(call) = right_call(source.sizes_with_stored_solutions())
-        && let Some(mirrored) = output_of(program, Source::with_mirrored_solutions, call, limits)?
-        && let Some(first) = output_of(program, Source::clone, call, limits)?
+        && let Some(mirrored) = output_of(program, &source.with_mirrored_solutions(), call, limits)?
+        && let Some(first) = output_of(program, source, call, limits)?
         && first != mirrored
         // A random search prints something else each time, whatever its source holds.
-        && output_of(program, Source::clone, call, limits)? == Some(first)
+        && output_of(program, source, call, limits)? == Some(first)
     {
         return Ok(Some("it prints solutions that are stored in its source"));
     }
     Ok(is_too_quick(examination, program).then_some("it is too quick for a search"))
 }
 
-/// What a copy of `program` prints for `call` if its source has this `change`.
+/// What a copy of `program` prints for `call` if it is built from the `changed` source.
 fn output_of(
     program: &Program,
-    change: fn(&Source) -> Source,
+    changed: &Source,
     call: &Call,
     limits: &Limits,
 ) -> Result<Option<String>> {
-    let run = match program.with_source(change, limits) {
-        Ok(copy) => RunOutput::capture(&copy, copy.call_like(call), limits.bounds()),
-        Err(BuildError::Rejected(_)) => return Ok(None),
-        Err(BuildError::Stopped(error)) => Err(error),
-    };
-    match run {
-        Ok(run) => Ok(run.ended_normally().then(|| run.text.content().into())),
+    let run = |copy: Program| RunOutput::capture(&copy, copy.call_like(call), limits.bounds());
+    match program.rebuilt(changed, limits).and_then(|copy| copy.map(run).transpose()) {
+        Ok(run) => Ok(run.filter(RunOutput::ended_normally).map(|run| run.text.content().into())),
         Err(Error::Input(_) | Error::Limit(_)) => Ok(None),
         Err(error) => Err(error),
     }

@@ -12,9 +12,9 @@ pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Read
     let mut reading = Reading::for_the_contract(declared);
     let (mut counts, mut has_a_line) = (Vec::new(), false);
     let (rules, mut has_failed) = (runner.program.rules, false);
-    for size in [runner.program.probes.first, runner.program.probes.second, 4, 1] {
+    for size in [runner.probes.first, runner.probes.second, 4, 1] {
         // The smaller sizes are needed only if the program has stayed silent so far.
-        if size < runner.program.probes.first && (has_a_line || has_failed) {
+        if size < runner.probes.first && (has_a_line || has_failed) {
             break;
         }
         let call = runner.program.call(InputMode::Stdin, &[size]);
@@ -30,9 +30,7 @@ pub(super) fn reading(runner: &Runner, declared: Declared) -> Result<Option<Read
         }
         let problem = runner.program.open_board(size);
         let count = parsed.counts.first().and_then(|count| u128::try_from(count.value).ok());
-        let has_a_solution = placements.iter().any(|placement| {
-            placement.to_solution(size).is_ok_and(|solution| validate(&problem, &solution).is_ok())
-        });
+        let has_a_solution = placements.iter().any(|placement| placement.solving(&problem).is_ok());
         has_a_line |= !run.text.content().trim().is_empty();
         counts.extend(count);
         reading.has_right_answers |= has_a_solution || count == known_count(&problem);

@@ -20,9 +20,9 @@ pub(super) fn find(
     only_size: Option<usize>,
     is_declared: bool,
 ) -> Result<Option<Vec<usize>>> {
-    let program = &runner.program;
+    let Runner { program, probes, .. } = runner;
     let takes_none = is_declared || program.facts().reads_nothing();
-    let call = program.call(InputMode::Nothing, &[runner.program.probes.first]);
+    let call = program.call(InputMode::Nothing, &[probes.first]);
     let run = probe(runner, &call)?;
     // What a program prints as it crashes, such as a dump of its memory, may look like a board.
     let has_died = matches!(run.finished.ending, Ending::Signal(_));
@@ -33,18 +33,14 @@ pub(super) fn find(
     // Numbered lines look like a table of sizes, so several sizes prove nothing without an answer.
     let is_unconfirmed =
         shown.len() > 1 && !run.sections().into_iter().any(sections::shows_an_answer);
-    let may_be_the_input = shown
-        .iter()
-        .all(|size| [runner.program.probes.first, runner.program.probes.second].contains(size));
+    let may_be_the_input = shown.iter().all(|size| [probes.first, probes.second].contains(size));
     if !takes_none && (may_be_the_input || is_unconfirmed) {
         if !run.ended_normally() || (runner.is_out_of_time() && only_size.is_none()) {
             return Ok(None);
         }
         // The same output for the two sizes tried so far may just be a wrong answer for each, so a third size
         // is tried to make sure that the input is ignored.
-        let size = only_size
-            .filter(|&size| size > runner.program.probes.second)
-            .unwrap_or(runner.program.probes.third);
+        let size = only_size.filter(|&size| size > probes.second).unwrap_or(probes.third);
         let other = runner.run(InputMode::Stdin, &[size])?;
         let is_alike = if shown.is_empty() {
             run.text_without_digits() == other.text_without_digits()
@@ -59,18 +55,12 @@ pub(super) fn find(
         let all = runner.earlier(&call).into_iter().flat_map(|run| shown_by(&run));
         return Ok(Some(all.collect::<BTreeSet<_>>().into_iter().collect()));
     }
-    let in_source = || if takes_none { Some(program.size_constant(None)?.value) } else { None };
-    let has_an_answer = |&size: &usize| sections::shows_an_answer(run.sized(size));
+    let source = program.source();
+    let in_source = || Some(source.filter(|_| takes_none)?.size_constant(None)?.value);
+    let has_an_answer = |&size: &usize| run.answers(size);
     // A source without a size constant has the size written into an array or a loop. Then a published count
     // in the output, such as 92, reveals the size.
-    let has_source = program.built.is_some();
-    let counted = || {
-        if has_source {
-            (runner.program.probes.largest..=LARGEST_COUNTED).find(has_an_answer)
-        } else {
-            None
-        }
-    };
+    let counted = || source.and_then(|_| (probes.largest..=LARGEST_COUNTED).find(has_an_answer));
     // The size that is inferred from an invalid placement may be wrong. So unless the output has a right
     // answer for that size, the constant in the source is trusted more.
     let solved = shown.first().copied().filter(has_an_answer);

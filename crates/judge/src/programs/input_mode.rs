@@ -1,10 +1,10 @@
 //! Finding out how a program takes its size, from how its output changes with n.
 
 use queenlab_core::error::Result;
-use queenlab_reader::{Declared, Reading, sections};
+use queenlab_reader::{Declared, Reading};
 
 use super::probes::probe;
-use super::{InputMode, RunOutput, Runner};
+use super::{InputMode, ProbeSizes, RunOutput, Runner};
 
 /// An output of more bytes than this is assumed not to come from a program that only counts.
 const MAX_REPORT_BYTES: usize = 4096;
@@ -28,7 +28,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     if program.has_placeholder() || program.called_function().is_some() {
         return Ok(Some(InputMode::Argument));
     }
-    let first = probe(runner, &program.call(InputMode::Stdin, &[runner.program.probes.first]))?;
+    let first = probe(runner, &program.call(InputMode::Stdin, &[runner.probes.first]))?;
     let facts = program.facts();
     if facts.reads_nothing() {
         return Ok(None);
@@ -48,7 +48,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
     let asks_for_arguments = |run: &RunOutput| run.shows_usage() || run.rejects_its_input();
     let digits = |run: &RunOutput| run.text.content().bytes().filter(u8::is_ascii_digit).count();
     let calls: Vec<_> =
-        others.iter().map(|&mode| program.call(mode, &[runner.program.probes.first])).collect();
+        others.iter().map(|&mode| program.call(mode, &[runner.probes.first])).collect();
     for ((mode, call), guess) in others.into_iter().zip(&calls).zip(runner.guess(&calls)?) {
         let is_new = !guess.is_like(&first);
         // A program that has answered already may take the extra input line for another size. If it prints
@@ -74,29 +74,24 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
 /// The evidence that the program takes its size by `mode`. `small` is its run for the first probe, which is
 /// compared with a run for the second probe.
 fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<Evidence> {
+    let ProbeSizes { first, second, .. } = runner.probes;
     let is_silent = mode != InputMode::Stdin && small.text.content().trim().is_empty();
     if !small.ended_normally() || is_hopeless(runner, small) || is_silent {
         return Ok(Evidence::None);
     }
     let small_size = small.placed_size();
-    if small_size > Some(runner.program.probes.second)
-        && !sections::shows_an_answer(small.sized(runner.program.probes.first))
-    {
+    if small_size > Some(second) && !small.answers(first) {
         return Ok(Evidence::None);
     }
-    let large = probe(runner, &runner.program.call(mode, &[runner.program.probes.second]))?;
+    let large = probe(runner, &runner.program.call(mode, &[second]))?;
     let large_size = if large.ended_normally() { large.placed_size() } else { None };
-    let has_a_given_size = small_size == Some(runner.program.probes.first)
-        || large_size == Some(runner.program.probes.second);
-    let is_unrelated =
-        small_size == large_size || large_size > Some(runner.program.probes.second + 1);
+    let has_a_given_size = small_size == Some(first) || large_size == Some(second);
+    let is_unrelated = small_size == large_size || large_size > Some(second + 1);
     let evidence = if small_size != large_size && has_a_given_size {
         Evidence::Strong
     } else if small_size.is_some() && is_unrelated {
         Evidence::None
-    } else if small_size
-        .is_some_and(|size| size <= runner.program.probes.second && large_size == Some(size + 1))
-    {
+    } else if small_size.is_some_and(|size| size <= second && large_size == Some(size + 1)) {
         Evidence::Weak
     } else {
         evidence_from_counts(runner, small, &large)?
@@ -109,11 +104,10 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
     if small.text.content() == large.text.content() || is_hopeless(runner, small) {
         return Ok(Evidence::None);
     }
-    let both =
-        [small.sized(runner.program.probes.first), large.sized(runner.program.probes.second)];
-    if both.into_iter().all(sections::shows_an_answer)
-        && Reading::build(&both, &Declared::default()).has_right_answers
-    {
+    let ProbeSizes { first, second, .. } = runner.probes;
+    let both = [small.sized(first), large.sized(second)];
+    let show_answers = small.answers(first) && large.answers(second);
+    if show_answers && Reading::build(&both, &Declared::default()).has_right_answers {
         return Ok(Evidence::Strong);
     }
     // A second run at the same size shows which numbers, such as times, change even though the size does not.
@@ -121,14 +115,10 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
         Some(last) if !std::ptr::eq(&*last, small) => last,
         _ => runner.again(&small.call)?,
     };
-    let samples = [
-        small.sized(runner.program.probes.first),
-        large.sized(runner.program.probes.second),
-        repeated.sized(runner.program.probes.first),
-    ];
+    let samples = [small.sized(first), large.sized(second), repeated.sized(first)];
     let reading = Reading::build(&samples, &Declared::default());
     let [small_counts, large_counts, repeated_counts] = samples.map(|sample| {
-        reading.read(sample, &mut |_| {}).counts.iter().map(|count| count.value).collect::<Vec<_>>()
+        reading.read_all(sample).1.counts.iter().map(|count| count.value).collect::<Vec<_>>()
     });
     if small_counts == large_counts {
         return Ok(Evidence::None);

@@ -64,9 +64,6 @@ impl ProbeSizes {
     }
 }
 
-/// A run, and the size that all its output is about.
-pub(super) type Probe = (usize, Arc<RunOutput>);
-
 /// Runs `call` and returns a run to learn from. A local search that has failed shows little, so the call is
 /// repeated if it gives no answer.
 pub(super) fn probe(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
@@ -113,7 +110,7 @@ fn best_of_tries(runner: &Runner, call: &Call) -> Result<Arc<RunOutput>> {
 /// Whether `run` has an answer for the size that it was given, or a solution of another size.
 fn is_a_success(run: &RunOutput) -> bool {
     let has_a_solution = |size| sections::shows_a_solution(run.sized(size));
-    let answers = || sections::shows_an_answer(run.sized(run.call.size)) && !ends_in_failure(run);
+    let answers = || run.answers(run.call.size) && !ends_in_failure(run);
     run.ended_normally() && (run.placed_size().is_some_and(has_a_solution) || answers())
 }
 
@@ -123,45 +120,50 @@ fn ends_in_failure(run: &RunOutput) -> bool {
     end.lines().any(|line| words::DENIAL.is_match(line) || words::SURRENDER.is_match(line))
 }
 
-pub(super) fn orderly(runs: Vec<Arc<RunOutput>>) -> impl Iterator<Item = Arc<RunOutput>> {
-    runs.into_iter().filter(|run| run.ended_normally())
+/// The runs of `call` that are remembered and can be learned from.
+pub(super) fn probes_of(runner: &Runner, call: &Call) -> Vec<Arc<RunOutput>> {
+    runner.earlier(call).into_iter().filter(|run| run.ended_normally()).collect()
+}
+
+/// Whether repeating `run` would take too much time.
+fn is_costly(run: &RunOutput) -> bool {
+    run.finished.time > run.timeout / 2 || run.is_long()
 }
 
 /// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
 pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
     let start = runner.elapsed();
-    let first = runner.first(call)?;
+    let usual = if runner.program.built.is_some() { RUNS_OF_A_SOURCE } else { RUNS };
+    let mut runs = runner.earlier(call);
+    if runs.is_empty() {
+        runs.push(runner.again(call)?);
+    }
     loop {
-        let runs = runner.earlier(call);
-        let differ = runs.iter().any(|run| run.text.content() != first.text.content());
-        let wanted = if differ || runner.program.facts().uses_randomness {
-            RUNS_IF_THEY_DIFFER
-        } else if runner.program.built.is_some() {
-            RUNS_OF_A_SOURCE
-        } else {
-            RUNS
-        };
-        let is_slow = runs.iter().any(|run| run.finished.time > runner.limits.timeout / 2);
-        let is_costly = is_slow || first.is_long();
+        let differ = runs.iter().any(|run| run.text.content() != runs[0].text.content());
+        let may_vary = differ || runner.program.facts().uses_randomness;
+        let are_enough = runs.len() >= if may_vary { RUNS_IF_THEY_DIFFER } else { usual };
         let is_late = runner.is_out_of_time() || runner.elapsed() - start > TIME_FOR_RERUNS;
-        if runs.is_empty()
-            || runs.len() >= wanted
-            || !first.ended_normally()
-            || is_costly
+        if are_enough
             || is_late
+            || !runs[0].ended_normally()
+            || runs.iter().any(|run| is_costly(run))
         {
-            return Ok(if runs.is_empty() { vec![first] } else { runs });
+            return Ok(runs);
         }
-        runner.again(call)?;
+        runs.push(runner.again(call)?);
     }
 }
 
 /// Runs a program that takes a size on small boards, and returns the runs to learn its `Reading` from.
 /// `asked` has the sizes that the user asked for, and may be empty.
-pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> Result<Vec<Probe>> {
+pub(super) fn probe_sizes(
+    runner: &Runner,
+    mode: InputMode,
+    asked: &[usize],
+) -> Result<Vec<Arc<RunOutput>>> {
     let call = |size| runner.program.call(mode, &[size]);
-    let (probes, mut sizes) = (runner.program.probes, Vec::new());
-    let mut shows_anything = false;
+    let (probes, mut sizes) = (runner.probes, Vec::new());
+    let (mut shows_anything, mut largest_quick) = (false, None);
     // If the usual probes show nothing, the program may solve only the smallest board, or only the sizes that
     // the user asks for.
     let asked = asked.iter().copied().filter(|size| *size > probes.largest).take(3);
@@ -177,17 +179,15 @@ pub(super) fn probe_sizes(runner: &Runner, mode: InputMode, asked: &[usize]) -> 
         }
         if run.ended_normally() {
             sizes.push(size);
+            largest_quick = largest_quick.max((!is_costly(&run)).then_some(size));
         }
-        shows_anything |=
-            sections::shows_an_answer(run.sized(size)) || run.placed_size() == Some(size);
+        shows_anything |= run.answers(size) || run.placed_size() == Some(size);
     }
-    if let Some(&largest) = sizes.iter().max()
-        && !runner.is_out_of_time()
-    {
-        repeat(runner, &call(largest))?;
+    if !sizes.is_empty() && !runner.is_out_of_time() {
+        // A random search may be slow on the largest board, and must still be seen to be random.
+        repeat(runner, &call(largest_quick.unwrap_or(sizes[0])))?;
         runner.guess(&[call(UNSOLVABLE)])?;
         sizes.push(UNSOLVABLE);
     }
-    let runs = |size| orderly(runner.earlier(&call(size))).map(move |run| (size, run));
-    Ok(sizes.into_iter().flat_map(runs).collect())
+    Ok(sizes.into_iter().flat_map(|size| probes_of(runner, &call(size))).collect())
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use queenlab_core::error::Result;
 use queenlab_core::sys::wording::ranges;
-use queenlab_reader::{Amount, Declared, Reading, SizedOutput, sections};
+use queenlab_reader::{Amount, Declared, Reading, SizedOutput};
 use regex::Regex;
 
-use super::probes::{Probe, orderly, probe, probe_sizes, repeat};
+use super::probes::{probe, probe_sizes, probes_of, repeat};
 use super::source::{SizeConstant, callers};
 use super::{Call, InputMode, Program, RunOutput, Runner, contract, fixed_sizes, input_mode};
 
@@ -67,6 +67,7 @@ impl Overrides {
 }
 
 /// How a program is used, and how its output is read.
+#[derive(Default)]
 pub struct ProgramProfile {
     pub mode: InputMode,
     pub reading: Reading,
@@ -93,14 +94,8 @@ impl ProgramProfile {
         if gets_n_otherwise || is_read_otherwise || overrides.takes_several == Some(true) {
             return Ok(None);
         }
-        Ok(contract::reading(runner, declared)?.map(|reading| Self {
-            mode: InputMode::Stdin,
-            reading,
-            follows_size: true,
-            fixed_sizes: Vec::new(),
-            constant: None,
-            takes_several: false,
-        }))
+        let reading = contract::reading(runner, declared)?;
+        Ok(reading.map(|reading| Self { reading, follows_size: true, ..Self::default() }))
     }
 
     pub fn discover(runner: &Runner, overrides: &Overrides) -> Result<Self> {
@@ -112,28 +107,26 @@ impl ProgramProfile {
             }
             _ => None,
         };
-        let mode = if fixed_sizes.is_some() { Some(InputMode::Nothing) } else { found };
-        let mode = mode.unwrap_or(InputMode::Stdin);
+        let mode =
+            if fixed_sizes.is_some() { InputMode::Nothing } else { found.unwrap_or_default() };
         let mut profile = Self {
             mode,
-            reading: Reading::default(),
             follows_size: found.is_some() && mode != InputMode::Nothing,
             fixed_sizes: fixed_sizes.unwrap_or_default(),
-            constant: None,
-            takes_several: false,
+            ..Self::default()
         };
         let (runs, probes) = if mode == InputMode::Nothing {
-            let runs = repeat(runner, &profile.call(&runner.program, runner.program.probes.first))?;
+            let runs = repeat(runner, &profile.call(runner, runner.probes.first))?;
             (runs, profile.probe_copies(runner)?)
         } else {
             (Vec::new(), probe_sizes(runner, mode, overrides.sizes.as_deref().unwrap_or_default())?)
         };
         let mut samples: Vec<_> = runs.iter().flat_map(|run| profile.fixed_outputs(run)).collect();
-        samples.extend(probes.iter().map(|(size, run)| run.sized(*size)));
+        samples.extend(probes.iter().map(|run| run.sized(run.call.size)));
 
         let mut declared = overrides.declared();
         // LeetCode's problem 51 asks for every board.
-        if probes.iter().any(|(_, run)| callers::returns_a_list_of_boards(run.text.content())) {
+        if probes.iter().any(|run| callers::returns_a_list_of_boards(run.text.content())) {
             declared.amount.get_or_insert(Amount::All);
         }
         profile.reading = Reading::build(&samples, &declared);
@@ -145,11 +138,14 @@ impl ProgramProfile {
     }
 
     /// The call whose output has the answer for `size`.
-    pub fn call(&self, program: &Program, size: usize) -> Call {
-        program.call(
-            self.mode,
-            &[if self.mode == InputMode::Nothing { program.probes.first } else { size }],
-        )
+    pub fn call(&self, runner: &Runner, size: usize) -> Call {
+        let size = if self.mode == InputMode::Nothing { runner.probes.first } else { size };
+        runner.program.call(self.mode, &[size])
+    }
+
+    /// The run for the smallest probe, which every program has had.
+    pub fn first_run(&self, runner: &Runner) -> Result<Arc<RunOutput>> {
+        runner.run(self.mode, &[runner.probes.first])
     }
 
     /// The answers in `run` of a program that takes no size.
@@ -158,11 +154,7 @@ impl ProgramProfile {
             [] => Vec::new(),
             // A random search that goes through several sizes may have shown only one so far.
             [size] if run.sections().len() <= 1 => {
-                if run.ended_normally() {
-                    vec![run.sized(size)]
-                } else {
-                    Vec::new()
-                }
+                run.ended_normally().then(|| run.sized(size)).into_iter().collect()
             }
             _ => run.sections(),
         }
@@ -170,22 +162,19 @@ impl ProgramProfile {
 
     /// Builds and runs copies of the program with other values of its size constant. If a copy shows an
     /// answer for its new size, the constant is stored in the profile and the runs are returned.
-    fn probe_copies(&mut self, runner: &Runner) -> Result<Vec<Probe>> {
+    fn probe_copies(&mut self, runner: &Runner) -> Result<Vec<Arc<RunOutput>>> {
         let mut probes = Vec::new();
-        let [own_size] = self.fixed_sizes[..] else { return Ok(probes) };
-        let Some(constant) = runner.program.size_constant(Some(own_size)) else {
+        let (&[own_size], Some(source)) = (&self.fixed_sizes[..], runner.program.source()) else {
             return Ok(probes);
         };
+        let Some(constant) = source.size_constant(Some(own_size)) else { return Ok(probes) };
         // If the program hangs on its own board although that is small, copies for other small boards would
         // hang too.
-        let own_run = runner.first(&self.call(&runner.program, own_size))?;
-        if own_run.was_stopped()
-            && own_size <= runner.program.probes.largest
-            && !runner.program.facts().uses_randomness
-        {
+        let hangs = self.first_run(runner)?.was_stopped() && own_size <= runner.probes.largest;
+        if hangs && !runner.program.facts().uses_randomness {
             return Ok(probes);
         }
-        for size in runner.program.probes.all().into_iter().filter(|&size| size != own_size) {
+        for size in runner.probes.all().into_iter().filter(|&size| size != own_size) {
             let Some(call) = runner.call_of_copy(&constant, size)? else { continue };
             let run = probe(runner, &call)?;
             if run.was_stopped() {
@@ -195,10 +184,10 @@ impl ProgramProfile {
             // size, therefore shows nothing about the program.
             let placed = run.placed_size();
             if run.ended_normally() && placed.is_none_or(|placed| placed == size) {
-                if placed.is_some() || sections::shows_an_answer(run.sized(size)) {
+                if placed.is_some() || run.answers(size) {
                     self.constant = Some(constant.clone());
                 }
-                probes.extend(orderly(runner.earlier(&call)).map(|run| (size, run)));
+                probes.extend(probes_of(runner, &call));
             }
         }
         Ok(if self.constant.is_some() { probes } else { Vec::new() })
@@ -216,17 +205,15 @@ impl ProgramProfile {
         if !takes_our_input || self.reading.is_local_search {
             return Ok(false);
         }
+        let size = runner.probes.first;
         let answers = |run: Arc<RunOutput>| {
-            let mut placements = 0;
-            let parsed =
-                self.reading.read(run.sized(runner.program.probes.first), &mut |_| placements += 1);
-            placements + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
+            let (placements, parsed) = self.reading.read_all(run.sized(size));
+            placements.len() + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
         };
-        let once = answers(runner.run(self.mode, &[runner.program.probes.first])?);
+        let once = answers(self.first_run(runner)?);
         // A second number may be a menu choice, which prints something else or the same once more.
-        let twice =
-            runner.guess_one(runner.program.call(self.mode, &[runner.program.probes.first; 2]))?;
-        Ok(once > 0 && answers(twice) >= 2 * once)
+        let twice = answers(runner.guess_one(runner.program.call(self.mode, &[size, size]))?);
+        Ok(once > 0 && twice >= 2 * once)
     }
 
     /// A one-line description for the user of how the program takes its size and what it prints.

@@ -1,18 +1,17 @@
 //! A user's program, and the ways to give it a size.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
-use super::ProbeSizes;
 use queenlab_core::board::{Problem, Rules};
 use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
 
-use super::source::{BuildError, Built, Facts, SizeConstant, Source, run_in};
+use super::source::{BuildError, Built, Facts, Source, run_in};
 use super::{Limits, placeholders};
 use crate::process::{self, Bounds, CommandLine, Ending, Finished, Scratch};
 
@@ -28,9 +27,10 @@ const SIGNAL_BASE: i32 = 128;
 const SIGNAL_CODES: Range<i32> = SIGNAL_BASE + 1..SIGNAL_BASE + 32;
 
 /// How a program gets the size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum InputMode {
     /// On standard input
+    #[default]
     Stdin,
     /// As an argument: where the command has its placeholder, or else the last
     Argument,
@@ -68,54 +68,27 @@ pub struct Call {
     pub scratch: Option<Arc<Scratch>>,
 }
 
-impl Call {
-    pub fn folder(&self) -> Option<PathBuf> {
-        self.scratch.as_deref().map(Scratch::work)
-    }
-}
-
 #[derive(Clone)]
 pub struct Program {
     command: CommandLine,
     /// The arguments that the user has given for a source file.
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
     /// The source and the scratch folder of the build, if queenlab built the program.
     pub built: Option<Built>,
     /// A command that is put in front of the program's own, such as a sandbox.
-    wrapper: Option<CommandLine>,
+    pub wrapper: Option<CommandLine>,
     /// The lines of the program's standard input, if the user has given them.
-    typed: Vec<String>,
+    pub typed: Vec<String>,
     /// Whether a file that a run writes is read in place of its standard output.
     pub answers_in_files: bool,
-    /// The rules that the program is meant to keep, and the sizes on which they are best tried.
+    /// The rules that the program is meant to keep.
     pub rules: Rules,
-    pub(crate) probes: ProbeSizes,
 }
 
 impl Program {
-    pub fn new(command: CommandLine) -> Self {
-        Self {
-            command,
-            arguments: Vec::new(),
-            built: None,
-            wrapper: None,
-            typed: Vec::new(),
-            answers_in_files: false,
-            rules: Rules::QUEENS,
-            probes: ProbeSizes::new(Rules::QUEENS),
-        }
-    }
-
-    pub(super) fn from_build(command: CommandLine, built: Built) -> Self {
-        Self { built: Some(built), ..Self::new(command) }
-    }
-
-    pub fn with_arguments(self, arguments: &[String]) -> Self {
-        Self { arguments: arguments.to_vec(), ..self }
-    }
-
-    pub fn with_rules(self, rules: Rules) -> Self {
-        Self { rules, probes: ProbeSizes::new(rules), ..self }
+    pub fn new(command: CommandLine, built: Option<Built>) -> Self {
+        let (arguments, wrapper, typed, rules) = Default::default();
+        Self { command, arguments, built, wrapper, typed, answers_in_files: false, rules }
     }
 
     /// The problem that the program must solve if it is given `size`.
@@ -123,36 +96,17 @@ impl Program {
         Problem::open_with(size, self.rules)
     }
 
-    pub fn wrapped_in(self, wrapper: Option<CommandLine>) -> Self {
-        Self { wrapper, ..self }
+    pub fn source(&self) -> Option<&Source> {
+        self.built.as_ref().map(|built| &*built.source)
     }
 
-    pub fn with_typed_lines(self, lines: &[String]) -> Self {
-        Self { typed: lines.to_vec(), ..self }
-    }
-
-    /// Another build of the same source, which is run in the same way.
-    fn rebuilt(
-        &self,
-        build: impl FnOnce(&Built) -> Result<Self, BuildError>,
-    ) -> Result<Self, BuildError> {
-        let built = self.built.as_ref().ok_or(BuildError::rejected("there is no source"))?;
-        let Self { command, built, .. } = build(built)?;
-        Ok(Self { command, built, ..self.clone() })
-    }
-
-    /// Builds the source that `change` makes of this program's.
-    pub fn with_source(
-        &self,
-        change: impl FnOnce(&Source) -> Source,
-        limits: &Limits,
-    ) -> Result<Self, BuildError> {
-        self.rebuilt(|built| change(&built.source).build(self.called_function(), limits))
-    }
-
-    /// A build that stops at the first access outside an array.
-    pub fn with_sanitizers(&self, limits: &Limits) -> Result<Self, BuildError> {
-        self.rebuilt(|built| built.source.build_with_sanitizers(self.called_function(), limits))
+    /// The program that is built from the `changed` source and run like this one, if that source builds.
+    pub fn rebuilt(&self, changed: &Source, limits: &Limits) -> Result<Option<Self>> {
+        match changed.build(self.called_function(), limits) {
+            Ok(Self { command, built, .. }) => Ok(Some(Self { command, built, ..self.clone() })),
+            Err(BuildError::Rejected(_)) => Ok(None),
+            Err(BuildError::Stopped(error)) => Err(error),
+        }
     }
 
     pub fn is_wrapped(&self) -> bool {
@@ -181,12 +135,6 @@ impl Program {
     pub fn facts(&self) -> &Facts {
         static UNKNOWN: LazyLock<Facts> = LazyLock::new(Facts::default);
         self.built.as_ref().map_or(&UNKNOWN, |built| &built.facts)
-    }
-
-    /// The one constant in the source that sets the board size. `known` is that size, if the output has shown
-    /// it.
-    pub fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
-        self.built.as_ref()?.source.size_constant(known)
     }
 
     /// The call for the open boards of `sizes`.

@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use queenlab_core::board::Rules;
 use queenlab_core::error::Result;
@@ -16,7 +16,7 @@ use queenlab_reader::{SizedOutput, sections, sizes, words};
 
 use super::source::callers;
 use super::{Call, Program};
-use crate::process::{Bounds, Ending, Finished};
+use crate::process::{Bounds, Ending, Finished, Scratch};
 
 /// The number of bytes of output that are kept of a run that timed out or printed too much.
 const STOPPED_BYTES: usize = 1 << 20;
@@ -45,6 +45,8 @@ pub struct RunOutput {
     pub finished: Finished,
     pub text: Text,
     pub rules: Rules,
+    /// The time limit of this run.
+    pub timeout: Duration,
     /// The board size of the placements in the output, computed on first use.
     placed_size: OnceLock<Option<usize>>,
     /// The board size and the byte range of each part of `text`, computed on first use.
@@ -52,15 +54,7 @@ pub struct RunOutput {
 }
 
 impl RunOutput {
-    /// Runs the program. Its standard output is kept only as `text`.
     pub fn capture(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
-        let mut run = Self::capture_with_bytes(program, call, bounds)?;
-        run.finished.stdout = Vec::new();
-        Ok(run)
-    }
-
-    /// Runs the program and also keeps its raw standard output, because an online judge sees every byte.
-    pub fn capture_with_bytes(program: &Program, call: Call, bounds: Bounds<'_>) -> Result<Self> {
         let before = program.answers_in_files.then(|| file_stamps(&call));
         let mut finished = program.run(program.prepare(&call), &call, bounds)?;
         if let Some(before) = before
@@ -72,14 +66,9 @@ impl RunOutput {
             finished.stdout.truncate(STOPPED_BYTES);
         }
         let text = queenlab_reader::clean("output", &finished.stdout);
-        Ok(Self {
-            call,
-            text,
-            rules: program.rules,
-            finished,
-            placed_size: OnceLock::new(),
-            sections: OnceLock::new(),
-        })
+        let (rules, timeout) = (program.rules, bounds.timeout);
+        let (placed_size, sections) = Default::default();
+        Ok(Self { call, finished, text, rules, timeout, placed_size, sections })
     }
 
     /// Whether the program ended normally enough for its output to be trusted.
@@ -175,11 +164,13 @@ impl RunOutput {
 
     /// The output, taken as the answer for `size`.
     pub fn sized(&self, size: usize) -> SizedOutput<'_> {
-        SizedOutput {
-            size,
-            rules: self.rules,
-            text: self.parts().first().copied().unwrap_or_default(),
-        }
+        let text = self.parts().first().copied().unwrap_or_default();
+        SizedOutput { size, rules: self.rules, text }
+    }
+
+    /// Whether the output has a solution of `size`, or the published count for it.
+    pub fn answers(&self, size: usize) -> bool {
+        sections::shows_an_answer(self.sized(size))
     }
 
     /// The board size of the placements in the output, if it has any.
@@ -203,12 +194,8 @@ impl RunOutput {
             };
             parts.into_iter().map(with_range).collect()
         });
-        let part = |(size, range): (usize, Range<usize>)| SizedOutput {
-            size,
-            rules: self.rules,
-            text: &whole[range],
-        };
-        ranges.iter().cloned().map(part).collect()
+        let (rules, ranges) = (self.rules, ranges.iter().cloned());
+        ranges.map(|(size, range)| SizedOutput { size, rules, text: &whole[range] }).collect()
     }
 }
 
@@ -217,7 +204,8 @@ type FileStamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 /// The files that `call` may write its answer to, each with its time of last change and its length. Outside a
 /// scratch folder, only `.cnf` files are looked at.
 pub(crate) fn file_stamps(call: &Call) -> FileStamps {
-    let entries = files::visible_entries(&call.folder().unwrap_or(".".into()));
+    let entries =
+        files::visible_entries(&call.scratch.as_deref().map_or(".".into(), Scratch::work));
     let is_a_formula = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "cnf");
     let stamped = |path: PathBuf| {
         let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;

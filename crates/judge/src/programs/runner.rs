@@ -1,15 +1,15 @@
 //! Running one program again and again.
 
 use std::collections::{BTreeMap, HashMap};
-use std::panic::resume_unwind;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use queenlab_core::contract::{Context, parallel};
 use queenlab_core::error::Result;
 
-use super::source::{BuildError, SizeConstant, Source};
-use super::{Call, InputMode, Limits, Program, RunOutput};
+use super::source::SizeConstant;
+use super::{Call, InputMode, Limits, ProbeSizes, Program, RunOutput};
 use crate::process::{Bounds, Clock};
 
 /// The output limit for a guess, which is a trial run with a call that the program may not understand. A
@@ -44,13 +44,15 @@ struct History {
 pub struct Runner {
     pub program: Program,
     pub limits: Limits,
+    pub(crate) probes: ProbeSizes,
     start: Instant,
     history: Mutex<History>,
 }
 
 impl Runner {
     pub fn new(program: Program, limits: Limits) -> Self {
-        Self { program, limits, start: Instant::now(), history: Mutex::default() }
+        let probes = ProbeSizes::new(program.rules);
+        Self { program, limits, probes, start: Instant::now(), history: Mutex::default() }
     }
 
     /// Restarts the clock for the time that the program gets to show an answer. The remembered runs are kept.
@@ -104,7 +106,7 @@ impl Runner {
             self.history().time_in_runs += SECOND;
         }
         let start = Instant::now();
-        let run = Arc::new(RunOutput::capture(&self.program, call.clone(), self.limits.bounds())?);
+        let run = self.capture(call, self.limits.bounds())?;
         self.history().time_in_runs += run.finished.time;
         self.remember(&run, start);
         if is_a_repeat && self.program.facts().uses_randomness {
@@ -133,20 +135,10 @@ impl Runner {
         };
         let timeout = timeout.min(self.limits.timeout);
         let bounds = Bounds { timeout, output_bytes: GUESS_BYTES, ..self.limits.bounds() };
-        let run =
-            |call: &Call| RunOutput::capture(&self.program, call.clone(), bounds).map(Arc::new);
         // Runs that write their answer to a file would overwrite each other's files, so they take turns.
         let at_once = if self.program.answers_in_files { 1 } else { calls.len().max(1) };
-        let mut runs = Vec::new();
-        for batch in calls.chunks(at_once) {
-            thread::scope(|scope| {
-                let threads: Vec<_> = batch.iter().map(|call| scope.spawn(|| run(call))).collect();
-                for thread in threads {
-                    runs.push(thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-                }
-            });
-        }
-        let runs: Vec<_> = runs.into_iter().collect::<Result<_>>()?;
+        let context = Context::new().with_threads(at_once);
+        let runs = parallel::map(&context, calls, |call| self.capture(call, bounds))?;
         self.history().time_in_runs +=
             runs.iter().map(|run| run.finished.time).max().unwrap_or_default();
         runs.iter().filter(|run| run.ended_normally()).for_each(|run| self.remember(run, start));
@@ -156,6 +148,13 @@ impl Runner {
     /// Runs one `call` that the program may not understand, within a short time limit.
     pub fn guess_one(&self, call: Call) -> Result<Arc<RunOutput>> {
         Ok(self.guess(&[call])?.remove(0))
+    }
+
+    /// A run that may be remembered keeps its output only once, as text.
+    fn capture(&self, call: &Call, bounds: Bounds<'_>) -> Result<Arc<RunOutput>> {
+        let mut run = RunOutput::capture(&self.program, call.clone(), bounds)?;
+        run.finished.stdout = Vec::new();
+        Ok(Arc::new(run))
     }
 
     fn remember(&self, run: &Arc<RunOutput>, start: Instant) {
@@ -173,12 +172,9 @@ impl Runner {
 
     /// The call of a copy of the program in which `constant` is `size`, if that copy builds.
     pub fn call_of_copy(&self, constant: &SizeConstant, size: usize) -> Result<Option<Call>> {
+        let Some(source) = self.program.source() else { return Ok(None) };
         if !self.history().copies.contains_key(&size) {
-            let resized = |source: &Source| source.with_size(constant, size);
-            let copy = match self.program.with_source(resized, &self.limits) {
-                Err(BuildError::Stopped(error)) => return Err(error),
-                built => built.ok(),
-            };
+            let copy = self.program.rebuilt(&source.with_size(constant, size), &self.limits)?;
             // Another thread may have built one meanwhile, and be running it.
             self.history().copies.entry(size).or_insert(copy);
         }

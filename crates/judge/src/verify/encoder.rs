@@ -11,10 +11,12 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::formats::text::{self, Text};
 use queenlab_core::sys::digest::short_digest;
 use queenlab_core::sys::files;
+use queenlab_reader::patterns::pattern;
 
-use super::Settings;
-use super::formula::{declaration_for, find_mode};
-use crate::check::formula::{self, Declaration, Findings};
+use super::formula::{declaration_for, find_mode, findings_for, test};
+use super::test_loop::open_boards;
+use super::{Examination, Settings};
+use crate::check::formula::{self, Declaration};
 use crate::check::{Failure, FailureKind};
 use crate::formats::dimacs::header_in;
 use crate::process::{Bounds, Ending};
@@ -25,6 +27,7 @@ use crate::programs::{InputMode, RunOutput, Runner};
 const CHECKED_SIZES: [usize; 6] = [4, 5, 6, 7, 8, 9];
 /// The formulas of this many boards are kept, since all samples of a board are taken at about the same time.
 const KEPT_FORMULAS: usize = 2;
+const PYTHON_PLACE: &str = r#"File "(?:[^"]*[/\\])?([^"]+)", line (\d+)"#;
 
 pub struct CheckedEncoder {
     pub(super) name: String,
@@ -33,26 +36,17 @@ pub struct CheckedEncoder {
     source: Source,
     declared: Declaration,
     /// What the check found wrong. Then no formula is timed, since a wrong one may be quick for that reason.
-    fault: Option<Fault>,
+    failure: Option<Failure>,
     /// The latest formulas. The lock also keeps two runs of the program from writing the same file.
     recent: Mutex<Vec<(usize, Encoded)>>,
 }
 
-type Encoded = Result<Arc<UserFormula>, Fault>;
+type Encoded = Result<Arc<UserFormula>, Box<Failure>>;
 
 enum Source {
     Program(Box<Runner>, InputMode),
     /// A formula, and the one board that it is for.
     Fixed(Text, Problem),
-}
-
-/// Why there is no formula.
-#[derive(Clone)]
-enum Fault {
-    Crashed(String),
-    Hung,
-    TooLarge,
-    Broken(String),
 }
 
 impl CheckedEncoder {
@@ -89,127 +83,86 @@ impl CheckedEncoder {
         // A program that fails in every way of getting n shows its fault best in the usual one.
         let mode = if mode == InputMode::Nothing { InputMode::Stdin } else { mode };
         let declared = declaration_for(&runner, mode, settings)?;
-        let (mut fault, mut excludes_a_solution) = (None, false);
-        for size in
-            CHECKED_SIZES.into_iter().chain(runner.program.probes.all()).collect::<BTreeSet<_>>()
-        {
-            let run = runner.run(mode, &[size])?;
-            fault = fault_of_a_run(&run, size);
-            if fault.is_none() {
-                let findings = formula::check(
-                    &settings.open_board(size),
-                    &run.text,
-                    declared,
-                    &settings.context(),
-                );
-                excludes_a_solution |= findings.as_ref().is_ok_and(|it| it.excludes_a_solution);
-                fault = fault_in(findings, size)?;
-            }
-            if fault.is_some() {
-                break;
-            }
-        }
+        let sizes: BTreeSet<_> = CHECKED_SIZES.into_iter().chain(runner.probes.all()).collect();
+        let cases = open_boards(&sizes.into_iter().collect::<Vec<_>>(), true, settings.rules);
+        let mut checked = Examination::default();
+        let excludes_a_solution = test(&runner, mode, declared, &cases, settings, &mut checked)?;
         // The flag is for all encoders of a command, and some of them may keep every solution.
         let breaks_symmetry = declared.breaks_symmetry && excludes_a_solution;
         let declared = Declaration { breaks_symmetry, ..declared };
-        Ok(Self::new(Source::Program(Box::new(runner), mode), declared, fault))
+        Ok(Self::new(Source::Program(Box::new(runner), mode), declared, checked.failure))
     }
 
     /// A formula does not say what board it is for, so that is the first of `boards` for which it is right.
     fn from_text(text: Text, boards: &[&Problem], settings: &Settings<'_>) -> Result<Self> {
         for &board in boards {
-            let findings = formula::check(board, &text, settings.formula, &settings.context());
-            let numbering = findings.as_ref().ok().and_then(|findings| findings.numbering);
-            let fault = fault_in(findings, board.size())?;
-            if fault.is_none() || boards.len() == 1 {
-                let declared = Declaration { numbering, ..settings.formula };
-                return Ok(Self::new(Source::Fixed(text, board.clone()), declared, fault));
+            let findings = findings_for(board, &text, settings.formula, settings)?;
+            let failure = findings.failure.or(findings.undeclared_breaking);
+            if failure.is_none() || boards.len() == 1 {
+                let failure = failure.map(|it| Failure { size: Some(board.size()), ..it });
+                let declared = Declaration { numbering: findings.numbering, ..settings.formula };
+                return Ok(Self::new(Source::Fixed(text, board.clone()), declared, failure));
             }
         }
         Err(text.error("this formula is right for none of the boards; name its one board with --sizes or --board"))
     }
 
-    fn new(source: Source, declared: Declaration, fault: Option<Fault>) -> Self {
+    fn new(source: Source, declared: Declaration, failure: Option<Failure>) -> Self {
         let (name, setup, lineage) = Default::default();
-        Self { name, setup, lineage, source, declared, fault, recent: Mutex::default() }
+        Self { name, setup, lineage, source, declared, failure, recent: Mutex::default() }
     }
 
     /// Makes the formula. The outer error is one that ends the comparison.
-    fn produce(&self, problem: &Problem, context: &Context) -> Result<Result<UserFormula, Fault>> {
+    fn produce(&self, problem: &Problem, context: &Context) -> Result<Encoded> {
         let size = problem.size();
-        let broken = |error: Error| {
-            Fault::Broken(format!("its formula for n = {size} cannot be read: {error}"))
+        let read = |problem: &Problem, text: &Text, encoder_time| {
+            let formula = formula::read(problem, text, self.declared);
+            let failure = |error: Error| {
+                Box::new(Failure { size: Some(size), ..Failure::unreadable(error.to_string()) })
+            };
+            formula
+                .map(|formula| Arc::new(UserFormula { encoder_time, ..formula }))
+                .map_err(failure)
         };
         let (runner, mode) = match &self.source {
-            Source::Fixed(text, _) => {
-                return Ok(formula::read(problem, text, self.declared).map_err(broken));
-            }
+            Source::Fixed(text, _) => return Ok(read(problem, text, None)),
             Source::Program(runner, mode) => (runner, *mode),
         };
         let usual = runner.limits.bounds();
         let timeout = usual.timeout.max(context.program_timeout().unwrap_or_default());
         let bounds = Bounds { timeout, output_bytes: text::MAX_BYTES as usize, ..usual };
         let run = RunOutput::capture(&runner.program, runner.program.call(mode, &[size]), bounds)?;
-        if let Some(fault) = fault_of_a_run(&run, size) {
-            return Ok(Err(fault));
+        if has_failed(&run) {
+            return Ok(Err(Failure::from_ending(&run).in_run(&Arc::new(run), size).into()));
         }
-        let formula = formula::read(&runner.program.open_board(size), &run.text, self.declared)
-            .map_err(broken);
-        Ok(formula.map(|formula| UserFormula {
-            encoder_time: Some(run.finished.usage.wall_time),
-            ..formula
-        }))
+        Ok(read(&runner.program.open_board(size), &run.text, Some(run.finished.usage.wall_time)))
     }
 }
 
-fn fault_of_a_run(run: &RunOutput, size: usize) -> Option<Fault> {
-    // An exit code alone is no crash, since `void main` leaves an arbitrary one.
-    let has_only_failed = run.has_failed_quietly() && header_in(run.text.content()).is_none();
-    match run.finished.ending {
-        _ if run.ended_normally() && !has_only_failed => None,
-        Ending::TimedOut => Some(Fault::Hung),
-        Ending::Flooded => Some(Fault::TooLarge),
-        _ => {
-            let place = last_place_in(&run.finished.stderr)
-                .map(|place| format!(" ({place})"))
-                .unwrap_or_default();
-            Some(Fault::Crashed(format!(
-                "for n = {size}, the encoder {}{place}",
-                run.finished.error_summary()
-            )))
-        }
-    }
+/// An exit code alone is no failure, since `void main` leaves an arbitrary one.
+fn has_failed(run: &RunOutput) -> bool {
+    !run.ended_normally() || (run.has_failed_quietly() && header_in(run.text.content()).is_none())
 }
 
-/// The innermost file and line of a Python traceback. Other languages name the place in the error's own line.
-fn last_place_in(stderr: &str) -> Option<String> {
-    let found = queenlab_reader::patterns::pattern(r#"File "(?:[^"]*[/\\])?([^"]+)", line (\d+)"#)
-        .captures_iter(stderr)
-        .last()?;
-    Some(format!("{}:{}", &found[1], &found[2]))
-}
-
-fn fault_in(findings: Result<Findings>, size: usize) -> Result<Option<Fault>> {
-    let failure = match findings {
-        Ok(findings) => findings.failure.or(findings.undeclared_breaking),
-        Err(Error::Input(cause)) => Some(Failure::unreadable(cause)),
-        Err(other) => return Err(other),
+/// What a solver reports if its formula has this `failure`.
+fn error_of(failure: &Failure) -> Error {
+    let (size, cause) = (failure.size.unwrap_or_default(), &failure.cause);
+    let Some(run) = failure.run.as_ref().filter(|run| has_failed(run)) else {
+        let verdict =
+            if failure.kind == FailureKind::Wrong { "is wrong" } else { "cannot be accepted" };
+        return Error::Unreadable(format!("its formula for n = {size} {verdict}: {cause}"));
     };
-    Ok(failure.map(|Failure { kind, cause, .. }| {
-        let verdict = if kind == FailureKind::Wrong { "is wrong" } else { "cannot be accepted" };
-        Fault::Broken(format!("its formula for n = {size} {verdict}: {cause}"))
-    }))
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Crashed(cause) => Self::Crashed(cause),
-            Fault::Hung => Self::TimedOut,
-            Fault::TooLarge => {
-                Self::Limit(format!("a formula may have {} MiB", text::MAX_BYTES >> 20))
-            }
-            Fault::Broken(cause) => Self::Unreadable(cause),
+    match run.finished.ending {
+        Ending::TimedOut => Error::TimedOut,
+        Ending::Flooded => {
+            Error::Limit(format!("a formula may have {} MiB", text::MAX_BYTES >> 20))
+        }
+        _ => {
+            // Python names the place in its traceback, and other languages in the error's own line.
+            let place = pattern(PYTHON_PLACE).captures_iter(&run.finished.stderr).last();
+            let place = place.map(|found| format!(" ({}:{})", &found[1], &found[2]));
+            let (summary, place) = (run.finished.error_summary(), place.unwrap_or_default());
+            Error::Crashed(format!("for n = {size}, the encoder {summary}{place}"))
         }
     }
 }
@@ -256,16 +209,15 @@ impl UserEncoder for CheckedEncoder {
     }
 
     fn formula(&self, problem: &Problem, context: &Context) -> Result<Arc<UserFormula>> {
-        if let Some(fault) = &self.fault {
-            return Err(fault.clone().into());
+        if let Some(failure) = &self.failure {
+            return Err(error_of(failure));
         }
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, known)) = recent.iter().find(|(size, _)| *size == problem.size()) {
-            return Ok(known.clone()?);
+        let known = recent.iter().position(|(size, _)| *size == problem.size());
+        if known.is_none() {
+            recent.insert(0, (problem.size(), self.produce(problem, context)?));
+            recent.truncate(KEPT_FORMULAS);
         }
-        let made = self.produce(problem, context)?.map(Arc::new);
-        recent.insert(0, (problem.size(), made.clone()));
-        recent.truncate(KEPT_FORMULAS);
-        Ok(made?)
+        recent[known.unwrap_or(0)].1.as_ref().cloned().map_err(|failure| error_of(failure))
     }
 }

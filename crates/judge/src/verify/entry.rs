@@ -102,7 +102,7 @@ impl Subject {
     ) -> Result<Vec<Entry>, BuildError> {
         let (source, arguments) = match self {
             Self::Command(command) => {
-                let runner = runner_for(Program::new(command.clone()), settings);
+                let runner = runner_for(Program::new(command.clone(), None), settings);
                 return Ok(vec![Entry::new(runner, settings)?]);
             }
             Self::Source(source, arguments) => (source, arguments),
@@ -111,8 +111,9 @@ impl Subject {
             if let Some(runner) = earlier.take(function, &settings.limits) {
                 return Ok(Entry::new(runner, settings)?);
             }
-            let program = source.build(function, &settings.limits)?;
-            Ok(Entry::new(runner_for(program.with_arguments(arguments), settings), settings)?)
+            let mut program = source.build(function, &settings.limits)?;
+            program.arguments.clone_from(arguments);
+            Ok(Entry::new(runner_for(program, settings), settings)?)
         };
         let functions =
             if arguments.is_empty() { functions_to_call(source, settings) } else { Vec::new() };
@@ -148,9 +149,10 @@ impl Subject {
     }
 }
 
-fn runner_for(program: Program, settings: &Settings<'_>) -> Runner {
-    let program = program.wrapped_in(settings.wrapper.clone()).with_typed_lines(&settings.typed);
-    Runner::new(program.with_rules(settings.rules), settings.limits.clone())
+fn runner_for(mut program: Program, settings: &Settings<'_>) -> Runner {
+    (program.wrapper, program.typed) = (settings.wrapper.clone(), settings.typed.clone());
+    program.rules = settings.rules;
+    Runner::new(program, settings.limits.clone())
 }
 
 /// Fails if the user's wrapper cannot run even a program that does nothing, and so would fail every program.
@@ -188,7 +190,7 @@ impl Entry {
             let usage = Usage::Contest(contest, Evidence::Named);
             return Ok(Self { runner, usage, writes_files: false });
         }
-        let any_call = runner.program.call(InputMode::Stdin, &[runner.program.probes.first]);
+        let any_call = runner.program.call(InputMode::Stdin, &[runner.probes.first]);
         let files_before = file_stamps(&any_call);
         let entry = match ProgramProfile::from_contract(&runner, &settings.overrides)? {
             // With no right answer, the program may be missing the board that a judge would give it.
@@ -253,9 +255,9 @@ impl Entry {
 
     /// Whether it prints anything that can be judged.
     fn has_answers(&self) -> bool {
-        match (&self.usage, &self.runner.program.built) {
+        match (&self.usage, self.runner.program.source()) {
             (Usage::Freeform(profile), _) => !profile.reading.finds_nothing(),
-            (Usage::Contest(_, Evidence::Named), Some(built)) => built.source.has_explicit_start(),
+            (Usage::Contest(_, Evidence::Named), Some(source)) => source.has_explicit_start(),
             _ => true,
         }
     }
@@ -278,10 +280,7 @@ impl Entry {
     /// trial runs.
     fn has_ended(&self) -> Result<bool> {
         let Usage::Freeform(profile) = &self.usage else { return Ok(true) };
-        Ok(!self
-            .runner
-            .first(&profile.call(&self.runner.program, self.runner.program.probes.first))?
-            .was_stopped())
+        Ok(!profile.first_run(&self.runner)?.was_stopped())
     }
 
     fn examine(self, settings: &Settings<'_>) -> Result<Examination> {

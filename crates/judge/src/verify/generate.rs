@@ -47,20 +47,15 @@ impl Kind {
         Self { colors: problem.colors(), rules: problem.rules() }
     }
 
-    pub fn in_one_color(self) -> Self {
-        Self { colors: 1, ..self }
+    /// Builds a board from its parts. A two-color board cannot have given queens, so they are ignored there.
+    pub fn board(self, size: usize, blocked: &[Square], queens: &[Square]) -> Result<Problem> {
+        let problem = Problem::open_with(size, self.rules).with_blocked(blocked.to_vec())?;
+        if self.colors == 2 {
+            problem.with_two_colors()
+        } else {
+            problem.with_queens(queens.to_vec())
+        }
     }
-}
-
-/// Builds a board from its parts. A two-color board cannot have given queens, so `queens` is ignored there.
-pub(super) fn board(
-    size: usize,
-    kind: Kind,
-    blocked: impl IntoIterator<Item = Square>,
-    queens: impl IntoIterator<Item = Square>,
-) -> Result<Problem> {
-    let problem = Problem::open_with(size, kind.rules).with_blocked(blocked)?;
-    if kind.colors == 2 { problem.with_two_colors() } else { problem.with_queens(queens) }
 }
 
 fn some_solution(size: usize, rules: Rules, random: &mut Rng) -> Result<Vec<Square>> {
@@ -69,37 +64,39 @@ fn some_solution(size: usize, rules: Rules, random: &mut Rng) -> Result<Vec<Squa
     Ok(solution.map_or(Vec::new(), |solution| solution.squares().concat()))
 }
 
-/// A board with regions and one solution, if the rules allow one. If it `may_have_more`, some squares then move
+/// A board with regions and one solution. If it `may_have_more`, some squares then move
 /// to the region on their left, which changes the count.
 fn region_board(
     size: usize,
     rules: Rules,
     may_have_more: bool,
     random: &mut Rng,
-) -> Result<Option<Problem>> {
-    if known_solvable(&Problem::open_with(size, rules)) == Some(false) {
-        return Ok(None);
-    }
+) -> Result<Problem> {
     let Parameters(parameters) = &Parameters::none();
     let (family, seed) = ("regions".parse()?, random.u64(..));
     let sweep =
         Sweep { family, sizes: &[size], parameters, instances: 1, seed, rules: Some(rules) };
     let puzzle = sweep.boards()?.swap_remove(0).problem;
-    let Some(regions) = puzzle.regions().filter(|_| may_have_more) else { return Ok(Some(puzzle)) };
+    let Some(regions) = puzzle.regions().filter(|_| may_have_more) else { return Ok(puzzle) };
     let moved = Square::all(size).map(|square| {
         let shift = usize::from(square.column() > 0 && one_in(4, random));
         regions.name_at(Square::new(square.row(), square.column() - shift))
     });
     // If a region has lost its last square, the puzzle stays as it is.
-    Ok(Some(puzzle.clone().with_regions(moved).unwrap_or_else(|_| puzzle.clone())))
+    Ok(puzzle.clone().with_regions(moved).unwrap_or_else(|_| puzzle.clone()))
 }
 
-/// Blocks about `percent` percent of the squares, but keeps the squares of one solution free, since the
+/// Picks about `percent` percent of the squares, but keeps the squares of one solution free, since the
 /// answer 0 is easy to get right by accident.
-fn blocked_board(size: usize, kind: Kind, percent: usize, random: &mut Rng) -> Result<Problem> {
-    let spared = some_solution(size, kind.rules, random)?;
+fn some_squares(
+    size: usize,
+    rules: Rules,
+    percent: usize,
+    random: &mut Rng,
+) -> Result<Vec<Square>> {
+    let spared = some_solution(size, rules, random)?;
     let is_blocked = |square: &Square| random.usize(..100) < percent && !spared.contains(square);
-    board(size, kind, Square::all(size).filter(is_blocked), [])
+    Ok(Square::all(size).filter(is_blocked).collect())
 }
 
 /// A board with given queens, which are taken from a random solution until only one completion is left.
@@ -117,10 +114,7 @@ fn puzzle(size: usize, random: &mut Rng) -> Result<Problem> {
 
 /// A random board for testing solvers. It may or may not be symmetric, have given queens, or have a solution.
 pub(super) fn any_board(size: usize, kind: Kind, random: &mut Rng) -> Result<Problem> {
-    let blocked =
-        blocked_board(size, kind.in_one_color(), random.usize(BLOCKED_FOR_SOLVERS), random)?
-            .blocked()
-            .to_vec();
+    let blocked = some_squares(size, kind.rules, random.usize(BLOCKED_FOR_SOLVERS), random)?;
     let symmetries: Vec<_> = Symmetry::all().filter(|_| one_in(8, random)).collect();
     let mut blocked: Vec<_> = blocked.iter().copied().step_by(1 + 2 * symmetries.len()).collect();
     // Add the images of the blocked squares. After three rounds, the set is closed under the chosen
@@ -131,14 +125,13 @@ pub(super) fn any_board(size: usize, kind: Kind, random: &mut Rng) -> Result<Pro
         blocked.dedup();
     }
     let queens = match random.u8(..6) {
-        0 => some_solution(size, kind.rules, random)?
-            .into_iter()
-            .filter(|_| one_in(4, random))
-            .collect(),
+        0 => {
+            some_solution(size, kind.rules, random)?.extract_if(.., |_| one_in(4, random)).collect()
+        }
         1 => random.choose_multiple(Square::all(size), 2),
         _ => Vec::new(),
     };
-    board(size, kind, blocked, queens)
+    kind.board(size, &blocked, &queens)
 }
 
 impl Inputs {
@@ -169,75 +162,63 @@ impl Inputs {
         self.sizes.clone().filter(|&size| is_near_an_end(size) || size % SIZE_STEP == 0).collect()
     }
 
-    /// The open boards to try.
-    pub(super) fn open_cases(&self, sizes: &[usize], rules: Rules) -> Result<Vec<Case>> {
-        let (kind, mut cases) = (Kind { colors: self.colors, rules }, Vec::new());
-        if !matches!(self.marks, Marks::None | Marks::Blocked) {
-            return Ok(cases);
-        }
-        for &size in sizes {
-            for &task in self.tasks {
-                let problem = board(size, kind, [], [])?;
-                cases.push(Case { problem, task, listed: self.listed });
-            }
-        }
-        Ok(cases)
-    }
-
-    /// The boards with blocked squares, given queens or regions to try, smallest first. The larger a board, the more
-    /// of it is blocked, so that it stays quick to solve.
-    pub(super) fn marked_cases(
+    /// The cases of one `size` that are each an input of their own: the open board, and boards with marks.
+    pub(super) fn cases_of_size(
         &self,
-        sizes: &[usize],
+        size: usize,
         rules: Rules,
         random: &mut Rng,
     ) -> Result<Vec<Case>> {
         let kind = Kind { colors: self.colors, rules };
+        let case = |problem, task| Case { problem, task, listed: self.listed };
+        let mut cases = Vec::new();
+        if matches!(self.marks, Marks::None | Marks::Blocked) {
+            let open = kind.board(size, &[], &[])?;
+            cases.extend(self.tasks.iter().map(|&task| case(open.clone(), task)));
+        }
+        for problem in self.marked_boards(size, kind, random)? {
+            cases.push(case(problem, self.tasks[0]));
+        }
+        Ok(cases)
+    }
+
+    /// The boards with blocked squares, given queens or regions. The larger a board, the more of it is
+    /// blocked, so that it stays quick to solve.
+    fn marked_boards(&self, size: usize, kind: Kind, random: &mut Rng) -> Result<Vec<Problem>> {
         let per_size = BOARDS_PER_SIZE.max(RANDOM_BOARDS / self.sizes.clone().count());
-        let mut problems = Vec::new();
-        for &size in sizes {
-            let random_boards = if size > LARGEST_USUAL { LARGE_BOARDS_PER_SIZE } else { per_size };
-            match self.marks {
-                Marks::None => {}
-                Marks::OneQueen => {
-                    for queen in Square::all(size) {
-                        problems.push(board(size, kind, [], [queen])?);
-                    }
+        let random_boards = 0..if size > LARGEST_USUAL { LARGE_BOARDS_PER_SIZE } else { per_size };
+        match self.marks {
+            Marks::None => Ok(Vec::new()),
+            Marks::OneQueen => Square::all(size).map(|it| kind.board(size, &[], &[it])).collect(),
+            Marks::Queens => random_boards.map(|_| puzzle(size, random)).collect(),
+            Marks::Regions
+                if known_solvable(&Problem::open_with(size, kind.rules)) == Some(false) =>
+            {
+                Ok(Vec::new())
+            }
+            Marks::Regions => {
+                let may_have_more = self.tasks == [Task::Count];
+                random_boards
+                    .map(|_| region_board(size, kind.rules, may_have_more, random))
+                    .collect()
+            }
+            Marks::Blocked => {
+                // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
+                // block the whole board.
+                let mut blocked = Vec::new();
+                if size <= LARGEST_USUAL {
+                    let squares = [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)];
+                    blocked.extend(squares.map(|square| vec![square.into()]));
                 }
-                Marks::Queens => {
-                    for _ in 0..random_boards {
-                        problems.push(puzzle(size, random)?);
-                    }
+                blocked.push(Square::all(size).collect());
+                let extra = BLOCKED_PER_ROW * size.saturating_sub(LARGEST_USUAL);
+                for _ in random_boards {
+                    let percent = random.usize(BLOCKED_FOR_JUDGES) + extra;
+                    blocked.push(some_squares(size, kind.rules, percent, random)?);
                 }
-                Marks::Regions => {
-                    for _ in 0..random_boards {
-                        problems.extend(region_board(
-                            size,
-                            rules,
-                            self.tasks == [Task::Count],
-                            random,
-                        )?);
-                    }
-                }
-                Marks::Blocked => {
-                    // Block, one at a time, the squares that an indexing mistake is most likely to miss. Then
-                    // block the whole board.
-                    if size <= LARGEST_USUAL {
-                        for square in [(0, 1 % size), (size - 1, size / 2), (size / 2, size - 1)] {
-                            problems.push(board(size, kind, [square.into()], [])?);
-                        }
-                    }
-                    problems.push(board(size, kind, Square::all(size), [])?);
-                    for _ in 0..random_boards {
-                        let extra = BLOCKED_PER_ROW * size.saturating_sub(LARGEST_USUAL);
-                        let percent = random.usize(BLOCKED_FOR_JUDGES) + extra;
-                        problems.push(blocked_board(size, kind, percent, random)?);
-                    }
-                }
+                blocked.iter().map(|squares| kind.board(size, squares, &[])).collect()
             }
         }
-        let case = |problem| Case { problem, task: self.tasks[0], listed: self.listed };
-        Ok(problems.into_iter().map(case).collect())
     }
 
     /// Inputs that each hold several of the small `cases`: by rising size, by falling size, with each case

@@ -10,7 +10,7 @@ use queenlab_core::solvers::known::known_count;
 use queenlab_core::solvers::{default_solver, unique};
 use queenlab_reader::{Amount, Meaning, Reading, Role, SizedOutput};
 
-use super::generate::{Kind, board};
+use super::generate::Kind;
 use super::search_bugs::{self, BUGS, Bug};
 use crate::check::LARGEST_USUAL;
 use crate::formats::contests::{Case, Claim};
@@ -122,21 +122,14 @@ const MISTAKES_WITH_A_GRID: [(&str, Mistake); 4] = [
     ),
     ("The answers are right if the symbols for free and blocked squares are swapped.", |problem| {
         let free = Square::all(problem.size()).filter(|&square| !problem.is_blocked(square));
-        count(&board(problem.size(), Kind::like(problem), free, []).ok()?)
+        count(&problem.without_marks().with_blocked(free).ok()?)
     }),
     ("The answers are those of an open board: are the blocked squares ignored?", |problem| {
-        count(&board(problem.size(), Kind::like(problem), [], []).ok()?)
+        count(&problem.without_marks())
     }),
     ("The answers are those of one color, but this format asks for two.", |problem| {
-        count(
-            &board(
-                problem.size(),
-                Kind::like(problem).in_one_color(),
-                problem.blocked().to_vec(),
-                [],
-            )
-            .ok()?,
-        )
+        let in_one_color = Kind { colors: 1, rules: problem.rules() };
+        count(&in_one_color.board(problem.size(), problem.blocked(), &[]).ok()?)
     }),
 ];
 
@@ -160,30 +153,23 @@ pub(super) fn explain(observations: &[Observation], by_size: Option<String>) -> 
 /// The hint that the counts are those of other rules, which may be a mistake or what the author meant.
 fn other_rules(observations: &[Observation]) -> Option<String> {
     let counts = counts(observations);
-    let count_under = |problem: &Problem, name: &str| {
-        let rules: Rules = name.parse().ok()?;
-        let with_regions =
-            problem.regions().map_or(Some(rules), |_| format!("regions+{name}").parse().ok())?;
-        let problem = problem.clone().with_rules(with_regions).ok()?;
-        known_count(&problem).or_else(|| count(&problem))
-    };
-    let predicts = |name: &&str| {
+    // A program that finds nothing would have the counts of several rules on small boards.
+    if counts.len() < LEAST_OBSERVATIONS || counts.iter().all(|&(_, claimed)| claimed <= 1) {
+        return None;
+    }
+    let asked = counts[0].0.rules();
+    let predicts = |&rules: &Rules| {
         counts.iter().all(|&(problem, claimed)| {
-            count_under(problem, name).map(|it| it as i128) == Some(claimed)
+            let problem = problem.clone().with_rules(rules).ok();
+            let count = problem.and_then(|it| known_count(&it).or_else(|| count(&it)));
+            count.is_some_and(|count| count as i128 == claimed)
         })
     };
-    // A program that finds nothing would have the counts of several rules on small boards.
-    let finds_solutions = counts.iter().any(|&(_, claimed)| claimed > 1);
-    let asked =
-        counts.first().filter(|_| counts.len() >= LEAST_OBSERVATIONS && finds_solutions)?.0.rules();
-    let name = all_published().map(|(name, _)| name).find(predicts)?;
-    let rules: Rules =
-        if asked.has_regions() { format!("regions+{name}") } else { name.into() }.parse().ok()?;
-    (rules != asked).then(|| {
-        format!(
-            "These are the counts of the rules {rules}; if those are meant, say --rules {rules}."
-        )
-    })
+    let regions = if asked.has_regions() { "regions+" } else { "" };
+    let mut all = all_published().filter_map(|(name, _)| format!("{regions}{name}").parse().ok());
+    let rules = all.find(predicts)?;
+    let advice = format!("if those are meant, say --rules {rules}");
+    (rules != asked).then(|| format!("These are the counts of the rules {rules}; {advice}."))
 }
 
 fn counts(observations: &[Observation]) -> Vec<(&Problem, i128)> {
@@ -224,12 +210,8 @@ fn miscounts(observations: &[Observation]) -> Vec<&'static str> {
         return vec!["The counts are exactly half: are the two colors not told apart?"];
     }
     let with_a_grid: &[_] = if has_a_grid { &MISTAKES_WITH_A_GRID } else { &[] };
-    MISTAKES
-        .iter()
-        .chain(with_a_grid)
-        .filter(|entry| predicts(entry.1))
-        .map(|&(hint, _)| hint)
-        .collect()
+    let all = MISTAKES.iter().chain(with_a_grid);
+    all.filter(|(_, mistake)| predicts(*mistake)).map(|&(hint, _)| hint).collect()
 }
 
 fn search_bugs(observations: &[Observation]) -> Vec<&'static str> {

@@ -10,7 +10,7 @@ use queenlab_reader::patterns::pattern;
 use super::{Examination, Settings};
 use crate::check::FailureKind;
 use crate::process::{Bounds, Finished};
-use crate::programs::source::BuildError;
+use crate::programs::source::Source;
 use crate::programs::{Call, Program};
 
 /// The total time for the runs with sanitizers. They make a program many times slower, so only the inputs
@@ -41,15 +41,10 @@ pub(super) fn add_findings(
         }
         Some(_) => Vec::new(),
     };
-    let Some(source) = program.built.as_ref().map(|built| &built.source) else { return Ok(()) };
-    if calls.is_empty() || !source.has_sanitizers() {
-        return Ok(());
-    }
-    let checked = match program.with_sanitizers(&settings.limits) {
-        Ok(checked) => checked,
-        Err(BuildError::Rejected(_)) => return Ok(()),
-        Err(BuildError::Stopped(error)) => return Err(error),
-    };
+    let source = program.source().filter(|_| !calls.is_empty()).and_then(Source::with_sanitizers);
+    let Some(source) = source else { return Ok(()) };
+    // Not every compiler has sanitizers.
+    let Some(checked) = program.rebuilt(&source, &settings.limits)? else { return Ok(()) };
 
     let files = joined(source.file_names().iter().map(|name| regex::escape(name)), "|");
     let source_line = pattern(&format!(r"(?:^|[\s/\\])({files}):(\d+)"));

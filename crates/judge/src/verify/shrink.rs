@@ -6,7 +6,7 @@ use queenlab_core::board::{Problem, Square};
 use queenlab_core::contract::Task;
 use queenlab_core::error::Result;
 
-use super::generate::{Kind, board};
+use super::generate::Kind;
 use crate::formats::contests::Case;
 
 /// Up to this size, every board with a single blocked square or a single given queen is a candidate.
@@ -73,21 +73,21 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
     let (blocked, queens) = (problem.blocked(), problem.queens());
     let mut boards = Vec::new();
     for smaller in 0..=size {
-        boards.push(board(smaller, kind, [], [])?);
+        boards.push(kind.board(smaller, &[], &[])?);
         if smaller > EXHAUSTIVE {
             continue;
         }
         for square in Square::all(smaller) {
             if !blocked.is_empty() {
-                boards.push(board(smaller, kind, [square], [])?);
+                boards.push(kind.board(smaller, &[square], &[])?);
             }
             if !queens.is_empty() {
-                boards.push(board(smaller, kind, [], [square])?);
+                boards.push(kind.board(smaller, &[], &[square])?);
             }
         }
     }
     if kind.colors == 2 {
-        boards.push(board(size, kind.in_one_color(), blocked.to_vec(), [])?);
+        boards.push(Kind { colors: 1, ..kind }.board(size, blocked, &[])?);
     }
 
     // Remove one row and one column, which cross on one of the two main diagonals.
@@ -95,14 +95,14 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
         let is_on_a_diagonal =
             |cut: &Square| cut.row() == cut.column() || cut.row() + cut.column() == size - 1;
         for cut in Square::all(size).filter(is_on_a_diagonal) {
-            boards.push(board(size - 1, kind, after_cut(blocked, cut), after_cut(queens, cut))?);
+            boards.push(kind.board(size - 1, &after_cut(blocked, cut), &after_cut(queens, cut))?);
         }
     }
     for kept in without_runs(blocked) {
-        boards.push(board(size, kind, kept, queens.to_vec())?);
+        boards.push(kind.board(size, &kept, queens)?);
     }
     for kept in without_runs(queens) {
-        boards.push(board(size, kind, blocked.to_vec(), kept)?);
+        boards.push(kind.board(size, blocked, &kept)?);
     }
 
     let weight = |problem: &Problem| {
@@ -113,13 +113,11 @@ fn smaller_boards(problem: &Problem) -> Result<Vec<Problem>> {
 }
 
 /// Where `squares` end up when the row and the column of `cut` are removed from the board.
-fn after_cut(squares: &[Square], cut: Square) -> impl Iterator<Item = Square> {
+fn after_cut(squares: &[Square], cut: Square) -> Vec<Square> {
     let moved = |index: usize, removed: usize| if index > removed { index - 1 } else { index };
-    let stays =
-        move |square: &&Square| square.row() != cut.row() && square.column() != cut.column();
-    squares.iter().filter(stays).map(move |square| {
-        Square::new(moved(square.row(), cut.row()), moved(square.column(), cut.column()))
-    })
+    let staying = squares.iter().filter(|it| it.row() != cut.row() && it.column() != cut.column());
+    let moved = |it: &Square| (moved(it.row(), cut.row()), moved(it.column(), cut.column())).into();
+    staying.map(moved).collect()
 }
 
 /// Copies of `squares`, each with one contiguous part removed: each half, each quarter, and so on down to

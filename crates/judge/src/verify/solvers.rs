@@ -15,7 +15,7 @@ use queenlab_core::sys::panics;
 use queenlab_core::sys::wording::joined;
 
 use super::Examination;
-use super::generate::{Kind, any_board, board};
+use super::generate::{Kind, any_board};
 use super::shrink::shrink;
 use super::test_loop::{Demand, TestCase, TestLoop, Trial};
 use crate::check::{Failure, FailureKind, Ruling, reference};
@@ -225,17 +225,14 @@ impl SolverTester<'_> {
         }
         // Each input is a board, with its number among those of its size.
         let mut cases = Vec::new();
+        let kind = Kind { colors: series.colors, rules: self.plan.rules };
         for size in sizes {
             let demand = Demand::at(size, self.plan.sizes.is_some(), series.least);
             for index in 0..=RANDOM_BOARDS.min(size * size) {
                 let problem = if index == 0 {
-                    board(size, Kind { colors: series.colors, rules: self.plan.rules }, [], [])?
+                    kind.board(size, &[], &[])?
                 } else {
-                    any_board(
-                        size,
-                        Kind { colors: series.colors, rules: self.plan.rules },
-                        &mut random,
-                    )?
+                    any_board(size, kind, &mut random)?
                 };
                 let input = (index, problem);
                 cases.push(TestCase { input, size: Some(size), demand, answer: String::new() });

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use queenlab_core::board::{Groups, Square, Violation, validate};
+use queenlab_core::board::{Groups, Square, Violation};
 use queenlab_core::cnf::Literal;
 use queenlab_core::constraints::Queen;
 use queenlab_core::error::Result;
@@ -157,8 +157,7 @@ fn failure_in_model(formula: &LoadedFormula<'_>) -> Failure {
     let queens_of =
         |color| Square::all(size).filter(|&square| has_a_queen(color, square)).collect();
     let placement = Placement { line: 1, queens: (0..problem.colors()).map(queens_of).collect() };
-    let validated = placement.to_solution(size).and_then(|solution| validate(problem, &solution));
-    let Err(violation) = validated else {
+    let Err(violation) = placement.solving(problem) else {
         return Failure::wrong(
             "it has a model that breaks a rule, although the validator accepts it",
         );

@@ -59,6 +59,12 @@ pub struct Findings {
     pub numbering: Option<Numbering>,
 }
 
+impl Findings {
+    pub(crate) fn failed(failure: Failure) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+}
+
 pub fn check(
     problem: &Problem,
     text: &Text,
@@ -107,7 +113,7 @@ pub fn check(
     if !doubt::is_doubtful(problem, &cnf) {
         return Ok(as_assumed);
     }
-    Ok(Findings { failure: Some(Failure::unreadable(doubt::DOUBT)), ..Findings::default() })
+    Ok(Findings::failed(Failure::unreadable(doubt::DOUBT)))
 }
 
 /// The formula in `text`, ready for a solver. It is not checked.

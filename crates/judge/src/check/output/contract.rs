@@ -4,8 +4,7 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::known::{known_count, known_solvable};
 use queenlab_reader::{Amount, Meaning};
 
-use super::inputs::Remark;
-use super::rules::Judge;
+use super::{Judge, Remark};
 use crate::check::{Failure, Ruling};
 
 impl Judge<'_> {

@@ -5,7 +5,6 @@
 //! could be an answer but is not judged is quoted to the user.
 
 mod contract;
-mod inputs;
 mod omissions;
 mod placements;
 mod rules;
@@ -13,18 +12,16 @@ mod rules;
 mod tests;
 mod wrong_answers;
 
-use std::time::Duration;
-
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::known::known_solvable;
 
 use super::{Failure, Ruling};
 use crate::programs::RunOutput;
-pub(crate) use inputs::{JudgeInputs, Remark, Topic};
 pub(crate) use placements::{Flaw, Placements};
 use queenlab_reader::{Meaning, ParsedOutput, SizedOutput, words};
 use rules::Judge;
+pub(crate) use rules::{JudgeInputs, Remark, Topic};
 
 /// The ruling on one output, together with everything that was read from the output.
 pub(crate) struct Judged<'a> {
@@ -63,14 +60,13 @@ pub(crate) fn judge_parsed<'a>(
     Ok(Judged { ruling, remarks, placements, parsed })
 }
 
-/// Judges `text`, which `run` printed for `problem`, in the light of how the run ended.
+/// Judges what `run` printed for `problem`, in the light of how the run ended.
 pub(crate) fn judge_run<'a>(
     problem: &'a Problem,
     run: &RunOutput,
-    text: &str,
-    timeout: Duration,
     inputs: JudgeInputs<'_>,
 ) -> Result<Judged<'a>> {
+    let text = run.sized(problem.size()).text;
     // What a program prints as it dies, such as a dump of its memory, is no answer.
     let mut judged = judge(problem, if run.ended_normally() { text } else { "" }, inputs)?;
     let has_an_answer_or_message = judged.placements.answers() > 0
@@ -88,7 +84,7 @@ pub(crate) fn judge_run<'a>(
     let may_be_void_main =
         run.ended_normally() && run.finished.stderr.is_empty() && !text.trim().is_empty();
     judged.ruling = if run.was_stopped() {
-        Failure::from_ending(run, timeout).into()
+        Failure::from_ending(run).into()
     } else if words::REFUSAL.is_match(message) || run.fails_a_size_assertion(problem.size()) {
         Ruling::Refused
     } else if is_unsolvable && denies {
@@ -101,7 +97,7 @@ pub(crate) fn judge_run<'a>(
     } else if may_be_void_main && !matches!(judged.ruling, Ruling::Right) {
         judged.ruling
     } else {
-        Failure::from_ending(run, timeout).into()
+        Failure::from_ending(run).into()
     };
     Ok(judged)
 }

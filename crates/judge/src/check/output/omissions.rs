@@ -7,8 +7,7 @@ use queenlab_core::solvers::known::{known_count, known_solvable};
 use queenlab_core::sys::wording::{counted, quoted};
 use queenlab_reader::{Amount, Meaning, words};
 
-use super::inputs::{Remark, Topic};
-use super::rules::Judge;
+use super::{Judge, Remark, Topic};
 use crate::check::listing::Listing;
 use crate::check::{Failure, LARGEST_USUAL, Ruling};
 

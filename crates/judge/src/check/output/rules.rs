@@ -2,17 +2,54 @@
 //! helpers.
 
 use queenlab_core::board::Problem;
+use queenlab_core::contract::Context;
 use queenlab_core::error::Result;
 use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::quoted;
-use queenlab_reader::{Meaning, ParsedOutput};
+use queenlab_reader::{Meaning, ParsedOutput, Reading};
 
-use super::inputs::{JudgeInputs, Remark, Topic};
 use super::{Flaw, Placements};
+use crate::check::reference::Answers;
 use crate::check::{Failure, Fault, Ruling, reference};
 
 /// An output with more different lines of text than this is not a plausible report on a search.
 const MOST_KINDS_OF_LINE: usize = 200;
+
+/// What a ruling rests on, besides the output.
+#[derive(Clone, Copy)]
+pub(crate) struct JudgeInputs<'a> {
+    pub reading: &'a Reading,
+    /// The cache of reference answers. If it is `None`, only published values and the validator are evidence,
+    /// and no board is solved to learn an answer that is not published.
+    pub answers: Option<&'a Answers>,
+    pub context: &'a Context,
+}
+
+/// A note for the user about an answer that does not fail.
+#[derive(Clone)]
+pub(crate) enum Remark {
+    /// Text that could be an answer, but was not judged.
+    NotJudged { topic: Topic, what: String },
+    /// The answer passes, but the output shows signs of a bug.
+    Warning(String),
+    /// The program lists only some of the solutions, and any total that it states is right.
+    Shortened,
+}
+
+/// What a piece of unjudged text is. A topic is the same at every board size, so that it can be reported only
+/// once.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// A message that was taken as a refusal of the board size.
+    Refusal,
+    /// A count on a board that is too large to check.
+    LargeCount,
+    PossibleDenial,
+    UnreadText,
+    /// The placements, or the number, in this slot of the output.
+    Placements(usize),
+    Number(String),
+}
 
 pub(super) struct Judge<'a> {
     pub problem: &'a Problem,

@@ -9,8 +9,7 @@ use queenlab_core::solvers::default_solver;
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::{Declared, Reading, SizedOutput, sections, sizes};
 
-use super::inputs::JudgeInputs;
-use super::judge;
+use super::{JudgeInputs, judge};
 use crate::check::Ruling;
 use crate::check::reference::Answers;
 

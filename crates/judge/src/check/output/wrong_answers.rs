@@ -5,9 +5,7 @@ use queenlab_core::solvers::known::{known_classes, known_count, known_solvable};
 use queenlab_core::sys::wording::{excerpt, quoted};
 use queenlab_reader::{Amount, CountClaim, Form, Meaning, words};
 
-use super::Flaw;
-use super::inputs::{Remark, Topic};
-use super::rules::Judge;
+use super::{Flaw, Judge, Remark, Topic};
 use crate::check::{Failure, Fault};
 
 impl Judge<'_> {

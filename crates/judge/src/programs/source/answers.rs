@@ -8,7 +8,7 @@ use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::pattern;
 use regex::Captures;
 
-use super::{Source, facts, is_source};
+use super::{Source, facts};
 
 const NUMBER: &str = r"\b(\d[\d_]*)([uUlL]*)\b";
 /// Four or more numbers, and what separates the first two.
@@ -46,7 +46,7 @@ impl Source {
     }
 
     fn sizes_of(&self, answer: &str, size_of: fn(&Captures<'_>) -> Option<usize>) -> Vec<usize> {
-        let files = self.files.iter().filter(|file| is_source(&file.path) || file.is_header());
+        let files = self.files.iter().filter(|file| file.has_code());
         // A table of answers may be written in strings, so only the comments are removed.
         let text =
             joined(files.map(|file| facts::without_comments(&file.text(), self.language)), "\n");
@@ -57,7 +57,7 @@ impl Source {
 
     fn with_replaced(&self, answer: &str, other: impl Fn(&Captures<'_>) -> Option<String>) -> Self {
         let mut copy = self.clone();
-        for file in copy.files.iter_mut().filter(|file| is_source(&file.path) || file.is_header()) {
+        for file in copy.files.iter_mut().filter(|file| file.has_code()) {
             let replacement =
                 |found: &Captures<'_>| other(found).unwrap_or_else(|| found[0].into());
             file.content =

@@ -53,15 +53,14 @@ impl Source {
     pub fn build(&self, function: Option<&str>, limits: &Limits) -> Result<Program, BuildError> {
         let mut broken = Vec::new();
         for tool in self.language.tools(&self.variables)? {
-            let failure = match self.build_with(&tool, function, false, limits) {
-                Err(failure @ (BuildError::Rejected(_) | BuildError::Stopped(Error::Input(_)))) => {
-                    failure
-                }
-                built => return built,
-            };
+            let built = self.build_with(&tool, function, limits);
+            if !matches!(built, Err(BuildError::Rejected(_) | BuildError::Stopped(Error::Input(_))))
+            {
+                return built;
+            }
             // The source is at fault only if the same tool builds a program that is known to be right.
-            match self.smallest().build_with(&tool, None, false, limits) {
-                Ok(_) => return Err(failure),
+            match self.smallest().build_with(&tool, None, limits) {
+                Ok(_) => return built,
                 Err(BuildError::Rejected(rejection)) => {
                     broken.push(joined(rejection.lines().take(2), ": "))
                 }
@@ -82,23 +81,13 @@ impl Source {
     pub(crate) fn smallest(&self) -> Self {
         let (name, text) = self.language.smallest_program();
         let files = vec![SourceFile { path: name.into(), content: text.into() }];
-        Self { files, named: None, ..self.clone() }
-    }
-
-    /// Builds the program with sanitizers, which check every access to an array. Not every compiler has them.
-    pub(crate) fn build_with_sanitizers(
-        &self,
-        function: Option<&str>,
-        limits: &Limits,
-    ) -> Result<Program, BuildError> {
-        self.build_with(&self.language.tools(&self.variables)?[0], function, true, limits)
+        Self { files, named: None, sanitizes: false, ..self.clone() }
     }
 
     fn build_with(
         &self,
         tool: &CommandLine,
         function: Option<&str>,
-        sanitizes: bool,
         limits: &Limits,
     ) -> Result<Program, BuildError> {
         let text = joined(self.code_files().map(SourceFile::text), "\n");
@@ -118,12 +107,12 @@ impl Source {
             toolchain: Toolchain { language: self.language, tool: tool.clone(), flags: Vec::new() },
             notes: Vec::new(),
         };
-        let mut builder = Builder { source: self, tool, built, sanitizes, limits };
+        let mut builder = Builder { source: self, tool, built, limits };
         let command = builder.build(self.start_file(function)?, function);
         if let Err(BuildError::Rejected(rejection)) = &command {
             builder.rule_out_an_old_compiler(rejection)?;
         }
-        Ok(Program::from_build(command?, builder.built))
+        Ok(Program::new(command?, Some(builder.built)))
     }
 
     fn has_main(&self, file: &SourceFile) -> bool {

@@ -1,6 +1,5 @@
 //! What a build leaves: a scratch folder with a program, or the reason why there is none.
 
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -64,13 +63,6 @@ pub struct Built {
     pub toolchain: Toolchain,
     /// Remarks on the build for the program's author.
     pub notes: Vec<&'static str>,
-}
-
-impl Built {
-    /// The folder in which the program is built and run.
-    pub fn folder(&self) -> PathBuf {
-        self.scratch.work()
-    }
 }
 
 /// Runs `command` in `scratch`, and in the `sandbox` if there is one.

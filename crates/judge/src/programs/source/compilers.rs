@@ -9,6 +9,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::files;
 use queenlab_reader::ranking::prefer;
 use queenlab_reader::static_patterns;
+use regex::Regex;
 
 use super::built::Rejection;
 use super::language::Language;
@@ -76,27 +77,14 @@ fn is_about_an_unknown(flag: &str, line: &str) -> bool {
     line.contains("unrecognized") && line.contains(flag)
 }
 
-/// A program that was compiled to an executable.
-struct Compiled {
-    command: CommandLine,
-    /// The compiler flags that can change the program's speed.
-    flags: Vec<String>,
-    /// Remarks on the build for the program's author.
-    notes: Vec<&'static str>,
-}
-
-impl Compiled {
-    fn with_note(mut self, note: &'static str) -> Self {
-        self.notes.push(note);
-        self
-    }
+fn is_rejected_for(message: &Regex, built: &Result<CommandLine, BuildError>) -> bool {
+    matches!(built, Err(BuildError::Rejected(rejection)) if message.is_match(&rejection.tool_output))
 }
 
 pub(super) struct Builder<'a> {
     pub source: &'a Source,
     pub tool: CommandLine,
     pub built: Built,
-    pub sanitizes: bool,
     pub limits: &'a Limits,
 }
 
@@ -111,22 +99,19 @@ impl Builder<'_> {
         for file in &self.source.files {
             self.write(&file.path, &file.content)?;
         }
-        let compiled = match self.source.language {
-            Language::C => self.c()?,
-            Language::Cpp => self.cpp(start, function)?,
-            Language::Rust => self.rust(start, function)?,
-            Language::Go => self.go(start, function)?,
-            Language::Java => return self.java(start, function),
-            Language::Python => return self.python(start, function),
-            Language::JavaScript => return self.javascript(start, function),
-        };
-        self.built.notes.extend(compiled.notes);
-        self.built.toolchain.flags = compiled.flags;
-        Ok(compiled.command)
+        match self.source.language {
+            Language::C => self.c(),
+            Language::Cpp => self.cpp(start, function),
+            Language::Rust => self.rust(start, function),
+            Language::Go => self.go(start, function),
+            Language::Java => self.java(start, function),
+            Language::Python => self.python(start, function),
+            Language::JavaScript => self.javascript(start, function),
+        }
     }
 
     pub(super) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
-        let path = self.built.folder().join(name);
+        let path = self.built.scratch.work().join(name);
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)
             .and_then(|()| fs::write(&path, content))
@@ -183,28 +168,8 @@ impl Builder<'_> {
         }))
     }
 
-    /// Tries `build` with each of the language's `versions`, and returns the first success. If all reject the
-    /// source, the error has the message of the first version that the compiler knows.
-    fn first_that_builds<V, T>(
-        &self,
-        versions: impl IntoIterator<Item = V>,
-        build: impl Fn(V) -> Result<T, BuildError>,
-    ) -> Result<T, BuildError> {
-        let mut rejections = Vec::new();
-        for version in versions {
-            match build(version) {
-                Err(BuildError::Rejected(rejection)) => rejections.push(rejection),
-                built => return built,
-            }
-        }
-        prefer(&mut rejections, |rejection| {
-            !rejection.lines().any(|line| is_about_an_unknown("-std=", line))
-        });
-        Err(BuildError::Rejected(rejections.swap_remove(0)))
-    }
-
     /// Compiles `inputs` to one executable.
-    fn native(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
+    fn native(&mut self, flags: &[&str], inputs: Vec<String>) -> Result<CommandLine, BuildError> {
         let name = format!("queenlab-program{}", std::env::consts::EXE_SUFFIX);
         let words = |flags: &[&str]| flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>();
         // The user's flags come last, so that they override ours and can name libraries to link. But a build
@@ -221,13 +186,12 @@ impl Builder<'_> {
         self.run_tool([flags.clone(), words(&["-o", &name]), inputs, user_flags.clone()].concat())?;
 
         flags.retain(|flag| ["-O", "-std", "-f"].iter().any(|start| flag.starts_with(start)));
-        let path = self.built.folder().join(name);
-        let command = CommandLine::from_parts(path.to_string_lossy(), [""; 0]);
-        Ok(Compiled { command, flags: [flags, user_flags].concat(), notes: Vec::new() })
+        self.built.toolchain.flags = [flags, user_flags].concat();
+        Ok(CommandLine::from_parts(self.built.scratch.work().join(name).to_string_lossy(), [""; 0]))
     }
 
     /// Compiles C or C++, with stand-ins for headers that only some compilers have.
-    fn c_family(&self, flags: &[&str], inputs: Vec<String>) -> Result<Compiled, BuildError> {
+    fn c_family(&mut self, flags: &[&str], inputs: Vec<String>) -> Result<CommandLine, BuildError> {
         let substitutes = Path::new(SUBSTITUTE_HEADERS);
         for header in WINDOWS_HEADERS {
             self.write(substitutes.join(header), include_str!("callers/stand_in.h"))?;
@@ -239,7 +203,7 @@ impl Builder<'_> {
         let searched: BTreeSet<_> =
             folders.map(|folder| format!("-idirafter./{}", folder.display())).collect();
         let inputs: Vec<_> = searched.into_iter().chain(inputs).collect();
-        let sanitizers = if self.sanitizes { &SANITIZERS[..] } else { &[] };
+        let sanitizers = if self.source.sanitizes { &SANITIZERS[..] } else { &[] };
         let common = ["-pthread", "-idirafter", SUBSTITUTE_HEADERS, "-Dscanf_s=scanf"];
         let flags = [flags, sanitizers, &common].concat();
         if !facts::uses_openmp(&self.source.all_code()) {
@@ -253,25 +217,26 @@ impl Builder<'_> {
         if built.is_ok() || self.native(&with_openmp, vec![test.into()]).is_ok() {
             return built;
         }
-        match self.native(&flags, inputs) {
-            Err(BuildError::Rejected(rejection))
-                if NEEDS_OPENMP.is_match(&rejection.tool_output) =>
-            {
-                let cause = format!("the program needs OpenMP, and {} has none", self.tool);
-                Err(Error::Input(cause).into())
-            }
-            built => Ok(built?.with_note(NO_OPENMP)),
+        let built = self.native(&flags, inputs);
+        if is_rejected_for(&NEEDS_OPENMP, &built) {
+            let cause = format!("the program needs OpenMP, and {} has none", self.tool);
+            return Err(Error::Input(cause).into());
         }
+        built.inspect(|_| self.built.notes.push(NO_OPENMP))
     }
 
-    fn c(&self) -> Result<Compiled, BuildError> {
+    fn c(&mut self) -> Result<CommandLine, BuildError> {
         let inputs = [self.translation_units(), vec!["-lm".into()]].concat();
-        self.first_that_builds(C_VERSIONS, |version| {
+        first_that_builds(C_VERSIONS, |version| {
             self.c_family(&[&["-x", "c", "-O2", version][..], &LENIENT_C].concat(), inputs.clone())
         })
     }
 
-    fn cpp(&mut self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+    fn cpp(
+        &mut self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
         let mut inputs = self.translation_units();
         if let Some(function) = function {
             let in_class = functions::has_solution_class(&self.source.code(start));
@@ -289,40 +254,42 @@ impl Builder<'_> {
         let versions = CPP_VERSIONS
             .into_iter()
             .filter(|version| function.is_none() || *version != "-std=gnu++14");
-        self.first_that_builds(versions, |version| {
-            let build = |flags: &[&str]| {
-                self.c_family(&[&[version], lenient.as_slice(), flags].concat(), inputs.clone())
-            };
+        first_that_builds(versions, |version| {
+            let with = |flags: &[&'static str]| [&[version], lenient.as_slice(), flags].concat();
             // If a function can end without returning its value, the optimizer treats that end as unreachable
             // and the program misbehaves. Such a source is built without optimization.
-            match build(&["-O2", "-Werror=return-type"]) {
-                Err(BuildError::Rejected(rejection))
-                    if MISSING_RETURN.is_match(&rejection.tool_output) =>
-                {
-                    // Preprocessing an empty input shows whether the compiler knows a flag.
-                    let is_known =
-                        |flag: &&str| self.run_tool([flag, "-E", "-x", "c++", "-"]).is_ok();
-                    let no_trap = NO_TRAP_FLAGS.into_iter().find(is_known);
-                    Ok(build(&[&["-O0", "-w"], no_trap.as_slice()].concat())?
-                        .with_note(UNOPTIMIZED))
-                }
-                built => built,
+            let built = self.c_family(&with(&["-O2", "-Werror=return-type"]), inputs.clone());
+            if !is_rejected_for(&MISSING_RETURN, &built) {
+                return built;
             }
+            // Preprocessing an empty input shows whether the compiler knows a flag.
+            let is_known = |flag: &&str| self.run_tool([flag, "-E", "-x", "c++", "-"]).is_ok();
+            let no_trap = NO_TRAP_FLAGS.into_iter().find(is_known);
+            let flags = with(&[&["-O0", "-w"], no_trap.as_slice()].concat());
+            self.c_family(&flags, inputs.clone()).inspect(|_| self.built.notes.push(UNOPTIMIZED))
         })
     }
 
-    fn rust(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+    fn rust(
+        &mut self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
         if let Some(function) = function {
             let with_caller = callers::rust(&start.text(), &self.source.code(start), function);
             self.write(&start.path, with_caller)?;
         }
-        self.first_that_builds(RUST_EDITIONS, |edition| {
+        first_that_builds(RUST_EDITIONS, |edition| {
             let flags = ["--edition", edition, "-O", "--crate-name", "program", "-A", "warnings"];
             self.native(&flags, vec![start.as_argument()])
         })
     }
 
-    fn go(&self, start: &SourceFile, function: Option<&str>) -> Result<Compiled, BuildError> {
+    fn go(
+        &mut self,
+        start: &SourceFile,
+        function: Option<&str>,
+    ) -> Result<CommandLine, BuildError> {
         // The Go package consists of the files beside the start file. Go finds other folders through go.mod.
         let is_in_the_package = |file: &&SourceFile| {
             file.path.parent() == start.path.parent() && !file.stem().ends_with("_test")
@@ -338,4 +305,21 @@ impl Builder<'_> {
         }
         self.native(&["build"], inputs)
     }
+}
+
+/// Tries `build` with each of a language's `versions`, and returns the first success. If all reject the
+/// source, the error has the message of the first version that the compiler knows.
+fn first_that_builds<'v>(
+    versions: impl IntoIterator<Item = &'v str>,
+    mut build: impl FnMut(&str) -> Result<CommandLine, BuildError>,
+) -> Result<CommandLine, BuildError> {
+    let mut rejections = Vec::new();
+    for version in versions {
+        match build(version) {
+            Err(BuildError::Rejected(rejection)) => rejections.push(rejection),
+            built => return built,
+        }
+    }
+    prefer(&mut rejections, |it| !it.lines().any(|line| is_about_an_unknown("-std=", line)));
+    Err(BuildError::Rejected(rejections.swap_remove(0)))
 }

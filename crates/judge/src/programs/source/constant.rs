@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use queenlab_reader::patterns::pattern;
 
-use super::{Source, SourceFile, is_source};
+use super::{Source, SourceFile};
 
 /// The smallest value that is taken for a board size. Smaller numbers are usually the start of a loop or a
 /// recursion.
@@ -24,10 +24,10 @@ pub struct SizeConstant {
 
 impl Source {
     /// The one constant that sets the size. If the size is `known`, the constant may have any name.
-    pub(in crate::programs) fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
+    pub(crate) fn size_constant(&self, known: Option<usize>) -> Option<SizeConstant> {
         let mut constants = Vec::new();
         for (index, file) in self.files.iter().enumerate() {
-            if is_source(&file.path) || file.is_header() {
+            if file.has_code() {
                 constants.extend(constants_in(&self.code(file), index));
             }
         }
@@ -90,8 +90,7 @@ mod tests {
     use super::*;
 
     fn source(language: Language, text: &str) -> Source {
-        let file = SourceFile { path: "a.c".into(), content: text.into() };
-        Source { language, files: vec![file], named: None, variables: Default::default() }
+        Source::new(language, vec![SourceFile { path: "a.c".into(), content: text.into() }], None)
     }
 
     #[test]

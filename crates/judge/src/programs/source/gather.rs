@@ -51,7 +51,7 @@ impl Source {
         }
         let name = path.display();
         match languages.into_iter().collect::<Vec<_>>()[..] {
-            [language] => Ok(Self { language, files, named, variables: Default::default() }),
+            [language] => Ok(Self::new(language, files, named)),
             [] => Err(Error::Input(format!(
                 "{name} has no source in C, C++, Java, Python, JavaScript, Rust or Go; to run a command, put -- before it: `queenlab verify -- COMMAND`"
             ))),
@@ -121,7 +121,7 @@ fn add_named_files(folder: &Path, language: Language, found: &mut Vec<SourceFile
     let mut next = 0;
     while let Some(file) = found.get(next).cloned() {
         next += 1;
-        if !is_source(&file.path) && !file.is_header() {
+        if !file.has_code() {
             continue;
         }
         let text = file.text();

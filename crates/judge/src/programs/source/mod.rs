@@ -61,6 +61,10 @@ impl SourceFile {
         self.has_extension("h") || self.has_extension("hpp")
     }
 
+    fn has_code(&self) -> bool {
+        is_source(&self.path) || self.is_header()
+    }
+
     /// The file's name as an argument for a tool, with `./` in front if it could be taken for a flag.
     fn as_argument(&self) -> String {
         if self.name().starts_with(['-', '@']) { format!("./{}", self.name()) } else { self.name() }
@@ -76,6 +80,8 @@ pub struct Source {
     /// The file that the user named, unless that was a folder.
     named: Option<PathBuf>,
     pub variables: Variables,
+    /// Whether the build checks every access to an array.
+    sanitizes: bool,
 }
 
 /// Whether `path` has the extension of a language that can be built.
@@ -84,6 +90,10 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 impl Source {
+    fn new(language: Language, files: Vec<SourceFile>, named: Option<PathBuf>) -> Self {
+        Self { language, files, named, variables: Variables::default(), sanitizes: false }
+    }
+
     /// A short digest of the contents of all files, which identifies this version of the source.
     pub fn fingerprint(&self) -> String {
         short_digest(self.files.iter().map(|file| &file.content))
@@ -91,13 +101,13 @@ impl Source {
 
     /// The content of each file with code.
     pub fn code_contents(&self) -> impl Iterator<Item = &[u8]> {
-        let files = self.files.iter().filter(|file| is_source(&file.path) || file.is_header());
-        files.map(|file| &file.content[..])
+        self.files.iter().filter(|file| file.has_code()).map(|file| &file.content[..])
     }
 
-    /// Whether the compilers of this language can add checks of every access to an array.
-    pub fn has_sanitizers(&self) -> bool {
-        matches!(self.language, Language::C | Language::Cpp)
+    /// A copy whose build stops at the first access outside an array, if the language has such builds.
+    pub fn with_sanitizers(&self) -> Option<Self> {
+        let has_them = matches!(self.language, Language::C | Language::Cpp);
+        has_them.then(|| Self { sanitizes: true, ..self.clone() })
     }
 
     /// The names of its files, without their folders.
@@ -116,7 +126,6 @@ impl Source {
     }
 
     fn all_code(&self) -> String {
-        let files = self.code_files().chain(self.files.iter().filter(|file| file.is_header()));
-        joined(files.map(|file| self.code(file)), "\n")
+        joined(self.files.iter().filter(|file| file.has_code()).map(|file| self.code(file)), "\n")
     }
 }

@@ -31,8 +31,10 @@ pub(super) fn single_cases(
         let (name, only) = (contest.name, allowed.sizes.start());
         return Err(Error::Input(format!("the {name} format has only n = {only}, not {size}")));
     }
-    let mut singles =
-        [allowed.open_cases(sizes, rules)?, allowed.marked_cases(sizes, rules, random)?].concat();
+    let mut singles = Vec::new();
+    for &size in sizes {
+        singles.extend(allowed.cases_of_size(size, rules, random)?);
+    }
     if singles.is_empty() {
         return Err(Error::Input(format!(
             "the rules {rules} allow no solution at these sizes; name others with --sizes"

@@ -109,7 +109,7 @@ impl ContestTester<'_> {
         let call = self.program.call_with(size, self.contest.write_input(input));
         let output_bytes = OUTPUT_BYTES + 2 * expected.len();
         let bounds = Bounds { output_bytes, ..self.settings.limits.bounds() };
-        RunOutput::capture_with_bytes(self.program, call, bounds).map(Arc::new)
+        RunOutput::capture(self.program, call, bounds).map(Arc::new)
     }
 
     /// The answer of `run` to each case of `input`, or why it has none.
@@ -117,7 +117,7 @@ impl ContestTester<'_> {
         let has_ended_well =
             run.finished.ending == Ending::Exited(0) || (self.is_lenient && run.ended_normally());
         if !has_ended_well {
-            return Err(Failure::from_ending(run, self.settings.limits.timeout).into());
+            return Err(Failure::from_ending(run).into());
         }
         let strict =
             self.contest.parse_output(input, &String::from_utf8_lossy(&run.finished.stdout));

@@ -66,10 +66,8 @@ pub(in crate::verify) fn recognize(
     let takes_no_lines =
         program.facts().ignores_standard_input || profile.mode == InputMode::Argument;
     let answers_sizes = profile.follows_size && reading.has_right_answers;
-    let is_long = runner
-        .earlier(&profile.call(program, runner.program.probes.first))
-        .iter()
-        .any(|run| run.is_long());
+    let first_runs = runner.earlier(&profile.call(runner, runner.probes.first));
+    let is_long = first_runs.iter().any(|run| run.is_long());
     let lists_for_a_size = answers_sizes && reading.amount > Amount::None;
     // No online judge has other rules.
     let is_for_no_judge = !settings.rules.is_plain() || reading.is_random || lists_for_a_size;

@@ -6,7 +6,7 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::known::known_count;
 
 use super::tester::Tester;
-use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, output};
+use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL};
 use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
@@ -27,7 +27,7 @@ pub(super) fn hint(
     examination: &Examination,
 ) -> Result<Option<String>> {
     let Some(run) = &failure.run else { return Ok(None) };
-    let source = tester.runner.program.built.as_ref().map(|built| &built.source);
+    let source = tester.runner.program.source();
     let prints_nothing = run.ended_normally() && run.text.content().trim().is_empty();
     if prints_nothing && source.is_some_and(|source| !source.has_explicit_start()) {
         return Ok(Some(NO_CALL.into()));
@@ -57,23 +57,17 @@ pub(super) fn hint(
             sizes.insert(SMALLEST_FOR_SUPERQUEENS);
         }
     }
-    for size in sizes {
-        let run = tester.first_or_guess(size)?;
-        if run.was_stopped() {
-            break;
+    for (size, run) in tester.quick_runs(sizes)?.iter().filter(|(_, run)| run.ended_normally()) {
+        if stores_a_reference(tester, run, *size) {
+            return Ok(Some(STORED_REFERENCE.into()));
         }
-        if run.ended_normally() {
-            if stores_a_reference(tester, &run, size)? {
-                return Ok(Some(STORED_REFERENCE.into()));
-            }
-            observations.extend(Observation::from_output(&tester.profile.reading, run.sized(size)));
-        }
+        observations.extend(Observation::from_output(&tester.profile.reading, run.sized(*size)));
     }
     Ok(hints::explain(&observations, if examination.searches_everything { by_size } else { None }))
 }
 
 fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let count = |run: &RunOutput| tester.read(run, size).1.first().map(|count| count.value);
+    let count = |run: &RunOutput| tester.counts(run, size).first().map(|count| count.value);
     let reruns = if tester.runner.program.facts().uses_threads { RERUNS } else { 1 };
     for _ in 0..reruns {
         let again = tester.runner.again(&run.call)?;
@@ -86,10 +80,10 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
 
 /// Whether `run` shows as many placements as there are solutions, and all are the same. That is the sign of a
 /// program that stores a reference to its board instead of a copy.
-fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let problem = tester.board(size);
-    let different: BTreeSet<_> = tester.read(run, size).0.into_iter().collect();
-    let answers =
-        output::judge(&problem, run.sized(size).text, tester.inputs())?.placements.answers();
-    Ok(different.len() == 1 && answers > 1 && known_count(&problem) == Some(answers as u128))
+fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> bool {
+    let placements = tester.placements(run, size);
+    let has_one_for_each = known_count(&tester.board(size)) == Some(placements.len() as u128);
+    placements.len() > 1
+        && has_one_for_each
+        && placements.iter().all(|other| *other == placements[0])
 }

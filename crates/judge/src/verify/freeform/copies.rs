@@ -16,8 +16,10 @@ const SIZES: RangeInclusive<usize> = 4..=9;
 
 /// Returns a phrase that says which copies are right, if any are.
 pub(super) fn test(tester: &Tester<'_>, warnings: &mut Vec<String>) -> Result<Option<String>> {
-    let built = tester.runner.program.built.as_ref();
-    let (Some(constant), Some(built)) = (&tester.profile.constant, built) else { return Ok(None) };
+    let source = tester.runner.program.source();
+    let (Some(constant), Some(source)) = (&tester.profile.constant, source) else {
+        return Ok(None);
+    };
     let mut right = Vec::new();
     for size in SIZES.filter(|&size| size != constant.value) {
         let Some(call) = tester.runner.call_of_copy(constant, size)? else { continue };
@@ -26,7 +28,7 @@ pub(super) fn test(tester: &Tester<'_>, warnings: &mut Vec<String>) -> Result<Op
             _ if trial.ending.was_stopped() => break,
             Ruling::Right => right.push(size),
             Ruling::Failed(failure) if failure.kind == FailureKind::Wrong => {
-                let (number, line) = built.source.changed_line(constant, size);
+                let (number, line) = source.changed_line(constant, size);
                 warnings.push(format!(
                     "with `{}` in line {number}, {}; that is a bug, unless other code depends on the size",
                     printable(&line),
@@ -39,7 +41,7 @@ pub(super) fn test(tester: &Tester<'_>, warnings: &mut Vec<String>) -> Result<Op
         }
     }
     Ok(right.last().map(|&last| {
-        let (number, line) = built.source.changed_line(constant, last);
+        let (number, line) = source.changed_line(constant, last);
         let (line, sizes) = (printable(&line), ranges(&right));
         format!("copies with line {number} changed, as in `{line}`, are right for n = {sizes}")
     }))

@@ -1,11 +1,9 @@
 //! Whether a failure is the program's fault, or comes from input that it was not written for.
 
-use std::sync::Arc;
-
 use queenlab_core::board::Problem;
 use queenlab_core::error::Result;
+use queenlab_reader::Meaning;
 use queenlab_reader::patterns::pattern;
-use queenlab_reader::{Meaning, SizedOutput, sections};
 
 use super::tester::Tester;
 use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, Ruling, output};
@@ -30,7 +28,7 @@ const RANDOM: &str =
 
 /// Returns `failure` unchanged, or downgraded to "unreadable" if the program may not be at fault.
 pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failure> {
-    let Some(run) = failure.run.as_ref().map(Arc::clone) else { return Ok(failure) };
+    let Some(run) = failure.run.clone() else { return Ok(failure) };
     let facts = tester.runner.program.facts();
     let has_no_answer = failure.fault.is_none() || failure.kind != FailureKind::Wrong;
     if wants_more_input(tester, &failure, &run)? {
@@ -72,11 +70,7 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
     }
     // Silence is the right answer for n = 2 and 3, but shows nothing.
     let sizes = if profile.mode == InputMode::Nothing { 1..1 } else { 1..LARGEST_USUAL + 1 };
-    for size in sizes {
-        let run = tester.first_or_guess(size)?;
-        if run.was_stopped() {
-            break;
-        }
+    for (size, run) in tester.quick_runs(sizes)? {
         if states_a_right_answer(tester, &run, size)? {
             return Ok(failure);
         }
@@ -86,8 +80,8 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
 
 /// Whether `run` is right for `size`, and not just by staying silent.
 fn states_a_right_answer(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
-    let (problem, timeout) = (tester.board(size), tester.settings.limits.timeout);
-    let judged = output::judge_run(&problem, run, run.sized(size).text, timeout, tester.inputs())?;
+    let problem = tester.board(size);
+    let judged = output::judge_run(&problem, run, tester.inputs())?;
     let denies = judged.parsed.message.is_some_and(|message| message.meaning == Meaning::Denial);
     // Of several numbers in one place, such as the columns of a placement, the last may be right by chance.
     let has_a_count = judged.parsed.counts.iter().any(|count| count.all.len() <= 1);
@@ -103,7 +97,8 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
     if reading.is_local_search || reading.is_contract || is_a_wrong_count {
         return Ok(false);
     }
-    let placements = |run: &RunOutput| tester.read(run, failure.size.unwrap_or(run.call.size)).0;
+    let placements =
+        |run: &RunOutput| tester.placements(run, failure.size.unwrap_or(run.call.size));
     Ok(placements(&*tester.runner.again(&run.call)?) != placements(run))
 }
 
@@ -112,12 +107,9 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
 fn has_printed_an_answer(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> bool {
     let was_idle = run.finished.usage.cpu_time.is_none_or(|busy| busy < run.finished.time / 4);
     let size = failure.size.or(tester.profile.fixed_sizes.first().copied());
-    let text = run.text.content();
     (was_idle || !tester.profile.reading.has_right_answers)
         && tester.profile.fixed_sizes.len() <= 1
-        && size.is_some_and(|size| {
-            sections::shows_an_answer(SizedOutput { size, rules: run.rules, text })
-        })
+        && size.is_some_and(|size| run.answers(size))
 }
 
 /// Whether the program asks for more than the size, so that it failed on input that was cut short.
@@ -142,33 +134,26 @@ fn wants_more_input(tester: &Tester<'_>, failure: &Failure, run: &RunOutput) -> 
     if !is_wrong_or_a_crash || failure.size.is_none() || run.was_stopped() || run.is_long() {
         return Ok(false);
     }
+    // A difference proves nothing if the answer varies by itself.
+    let facts = runner.program.facts();
+    let may_vary = profile.reading.is_random || facts.uses_threads || facts.uses_randomness;
     match profile.mode {
         // If the program does not take several sizes, the 0 that we typed after n did not end its input, but
         // answered another question.
         InputMode::UntilZero => {
             Ok(!profile.takes_several && tester.settings.overrides.mode.is_none())
         }
-        InputMode::Stdin if !profile.takes_several && !varies(tester)? => {
+        InputMode::Stdin if !profile.takes_several && !may_vary && !tester.is_local_search()? => {
             let longer = Call { input: run.call.input.clone() + FURTHER_LINES, ..run.call.clone() };
             let longer = runner.guess_one(longer)?;
             let answers = first_answers(tester, run);
             let has_changed = longer.ended_normally() && first_answers(tester, &longer) != answers;
-            if !has_changed || has_lost_the_size(tester, &longer)? {
-                return Ok(false);
-            }
-            // The difference proves nothing if the answer varies by itself.
-            let facts = runner.program.facts();
-            let may_vary = facts.uses_threads || facts.uses_randomness;
-            Ok(!may_vary && first_answers(tester, runner.again(&run.call)?.as_ref()) == answers)
+            Ok(has_changed
+                && !has_lost_the_size(tester, &longer)?
+                && first_answers(tester, &*runner.again(&run.call)?) == answers)
         }
         _ => Ok(false),
     }
-}
-
-/// Whether two runs of the program are known to differ.
-fn varies(tester: &Tester<'_>) -> Result<bool> {
-    let reading = &tester.profile.reading;
-    if reading.is_contract { tester.is_local_search() } else { Ok(reading.is_random) }
 }
 
 /// Whether the further lines of the `longer` run only spoiled the size. A program that converts all of its
@@ -185,9 +170,13 @@ fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
 /// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
 /// program takes extra input lines as further cases, these stay the same.
 fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<> {
-    let (placements, counts) = tester.read(run, run.call.size);
-    let counts: Vec<_> = counts.iter().map(|count| count.all.first().copied()).collect();
-    (run.ended_normally(), placements.into_iter().next(), counts)
+    let (placements, parsed) = tester.profile.reading.read_all(run.sized(run.call.size));
+    let counts: Vec<_> = parsed.counts.iter().map(|count| count.all.first().copied()).collect();
+    (
+        run.ended_normally(),
+        placements.into_iter().next().map(|found| found.placement.queens),
+        counts,
+    )
 }
 
 /// The online judge that the program was written for, if that judge never asks for `size`. A failure at such
@@ -197,10 +186,8 @@ pub(super) fn judge_that_never_asks_for(
     size: usize,
 ) -> Result<Option<&'static Contest>> {
     let Tester { runner, profile, settings, .. } = *tester;
-    if settings.sizes().is_some() || !profile.follows_size || !profile.reading.has_right_answers {
-        return Ok(None);
-    }
-    if !settings.rules.is_plain() {
+    let answers_sizes = profile.follows_size && profile.reading.has_right_answers;
+    if settings.sizes().is_some() || !answers_sizes || !settings.rules.is_plain() {
         return Ok(None);
     }
     if let Some(function) = runner.program.called_function() {
@@ -222,7 +209,7 @@ pub(super) fn judge_that_never_asks_for(
         let Ok(claims) = contest.parse_output(&cases, run.text.content()) else { continue };
         let mut is_right = true;
         for (case, claim) in cases.iter().zip(&claims) {
-            is_right &= settings.answers.is_right(case, claim, tester.context)?;
+            is_right &= settings.answers.is_right(case, claim, &tester.context)?;
         }
         if is_right {
             return Ok(Some(contest));

@@ -43,7 +43,7 @@ pub(super) fn examine(
     profile: &ProgramProfile,
     settings: &Settings<'_>,
 ) -> Result<Examination> {
-    let tester = Tester { runner, profile, settings, context: &settings.context() };
+    let tester = Tester { runner, profile, settings, context: settings.context() };
     let mut examination = Examination {
         understood: Some(profile.describe(&runner.program)),
         searches_everything: profile.reading.has_count()
@@ -98,10 +98,8 @@ pub(super) fn judge_one_run<'a>(
     problem: &'a Problem,
     run: &Arc<RunOutput>,
 ) -> Result<Judged<'a>> {
-    let tester = Tester { runner, profile, settings, context: &settings.context() };
-    let text = run.sized(problem.size()).text;
-    let mut judged =
-        output::judge_run(problem, run, text, settings.limits.timeout, tester.inputs())?;
+    let tester = Tester { runner, profile, settings, context: settings.context() };
+    let mut judged = output::judge_run(problem, run, tester.inputs())?;
     if let Ruling::Failed(failure) = judged.ruling {
         judged.ruling = doubts::reconsider(&tester, failure.in_run(run, problem.size()))?.into();
     }
@@ -113,16 +111,15 @@ fn test_sizes(
     examination: &mut Examination,
     remarks: &mut Remarks,
 ) -> Result<()> {
-    let (profile, settings, probes) =
-        (tester.profile, tester.settings, tester.runner.program.probes);
+    let Tester { runner, profile, settings, .. } = *tester;
     let sizes = match settings.sizes() {
         Some(sizes) => sizes.to_vec(),
         None if profile.mode == InputMode::Nothing => profile.fixed_sizes.clone(),
         // If no count or placement was recognized in the trial runs, the output for a tiny board cannot be
         // judged.
-        None if profile.reading.finds_nothing() => (probes.first..=LARGEST).collect(),
+        None if profile.reading.finds_nothing() => (runner.probes.first..=LARGEST).collect(),
         None if profile.reading.amount == Amount::All => {
-            (1..=LARGEST_LISTED.max(probes.second)).collect()
+            (1..=LARGEST_LISTED.max(runner.probes.second)).collect()
         }
         None => (1..=LARGEST).collect(),
     };
@@ -136,7 +133,7 @@ fn test_sizes(
     }
     settings.test_loop().run(&cases, examination, |case| {
         let size = case.input;
-        let call = profile.call(&tester.runner.program, size);
+        let call = profile.call(runner, size);
         let mut trial = tester.test(&call, size)?;
         if tester.needs_a_success_rate(&trial, size)? {
             trial = tester.test_success_rate(&call, size)?;

@@ -15,16 +15,15 @@ const NEEDS_ARGUMENTS: &str = "it asks for other arguments than n; add them at t
 pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
     let Tester { runner, profile, settings, .. } = *tester;
     let is_fixed = profile.mode == InputMode::Nothing;
-    let is_probe_wanted = is_fixed
-        || settings.sizes().is_none_or(|sizes| sizes.contains(&tester.runner.program.probes.first));
+    let is_probe_wanted =
+        is_fixed || settings.sizes().is_none_or(|sizes| sizes.contains(&runner.probes.first));
     if profile.follows_size && !is_probe_wanted {
         return Ok(None);
     }
-    let run = runner.first(&profile.call(&runner.program, tester.runner.program.probes.first))?;
-    let ending = || Failure::from_ending(&run, settings.limits.timeout);
+    let run = profile.first_run(runner)?;
     if run.was_stopped() && !is_fixed && is_probe_wanted && !profile.reading.has_right_answers {
         // Every further size would cost the whole time limit again.
-        return Ok(Some(ending().in_run(&run, tester.runner.program.probes.first)));
+        return Ok(Some(Failure::from_ending(&run).in_run(&run, runner.probes.first)));
     }
     if profile.follows_size {
         return Ok(None);
@@ -36,7 +35,7 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
         // A usage message is not an answer, even if its examples contain numbers.
         Failure::unreadable(NEEDS_ARGUMENTS)
     } else if !run.ended_normally() && (shows_no_size || ends_its_own_loop) {
-        ending()
+        Failure::from_ending(&run)
     } else if shows_no_answer && (run.is_long() || runner.is_out_of_time()) {
         // The start and the end of the output have been searched for an answer, and there is no time for
         // more.
@@ -62,16 +61,9 @@ pub(super) fn find(tester: &Tester<'_>) -> Result<Option<Failure>> {
 /// interpretation makes it right.
 fn count_of_another_size(tester: &Tester<'_>, run: &RunOutput) -> Option<u128> {
     let profile = tester.profile;
-    if !profile.reading.has_count() {
-        return None;
-    }
     let is_named = !run.sections().is_empty() || profile.constant.is_some();
     let size = profile.fixed_sizes.first().copied();
-    let output = run.sized(size.unwrap_or(tester.runner.program.probes.first));
-    let count = profile.reading.read(output, &mut |_| {}).counts.first()?.value;
-    let count = u128::try_from(count)
-        .ok()
-        .filter(|&count| is_a_known_count(count, tester.settings.rules))?;
+    let count = tester.counts(run, size.unwrap_or(run.call.size)).first()?.value.try_into().ok()?;
     let of_its_size = size.and_then(|size| known_count(&tester.board(size)));
-    (!is_named && of_its_size != Some(count)).then_some(count)
+    (!is_named && of_its_size != Some(count) && is_a_known_count(count, run.rules)).then_some(count)
 }

@@ -61,9 +61,13 @@ impl Remarks {
                 }
             }
             Ruling::Refused => {
-                let refusals =
-                    trial.remarks.iter().filter(|remark| remark.is_about(&Topic::Refusal));
-                refusals.for_each(|remark| self.take_remark(size, trial.listed, remark));
+                let is_a_refusal =
+                    |it: &&Remark| matches!(it, Remark::NotJudged { topic: Topic::Refusal, .. });
+                trial
+                    .remarks
+                    .iter()
+                    .filter(is_a_refusal)
+                    .for_each(|it| self.take_remark(size, 0, it));
             }
             Ruling::GaveUp if size <= LARGEST_USUAL && *tries >= MANY_TRIES => {
                 self.warnings.push(format!("it did not solve n = {size} in {tries} tries"));

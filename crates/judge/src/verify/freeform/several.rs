@@ -44,7 +44,7 @@ pub(super) fn test(tester: &Tester<'_>, examination: &mut Examination) -> Result
 
 fn failure_in(tester: &Tester<'_>, run: &RunOutput, sizes: &[usize]) -> Result<Option<Failure>> {
     if !run.ended_normally() {
-        return Ok(Some(Failure::from_ending(run, tester.settings.limits.timeout)));
+        return Ok(Some(Failure::from_ending(run)));
     }
     let parts = run.parts();
     for (index, &size) in sizes.iter().enumerate() {
@@ -75,7 +75,7 @@ fn judge_case(
     cases: usize,
 ) -> Result<Ruling> {
     let (reading, size) = (&tester.profile.reading, problem.size());
-    let alone = tester.read(&*tester.runner.run(tester.profile.mode, &[size])?, size).0.len();
+    let alone = tester.placements(&*tester.runner.run(tester.profile.mode, &[size])?, size).len();
     let mut placements = Placements::new(problem);
     let mut earlier = 0;
     let mut parsed = reading.read(SizedOutput::new(problem, text), &mut |shown| {

@@ -9,7 +9,7 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::ranges;
 use queenlab_reader::words::REFUSAL;
-use queenlab_reader::{Amount, CountClaim, sections};
+use queenlab_reader::{Amount, CountClaim};
 
 use super::success_rate::{Decision, Tally};
 use crate::check::output::{self, JudgeInputs, Judged};
@@ -31,37 +31,51 @@ const RETRY_TIME_IF_REQUIRED: Duration = Duration::from_secs(6);
 /// A data race may not show in every run, so a program with threads is run up to this many times on each
 /// large board, as long as the runs are short.
 const RUNS_WITH_THREADS: usize = 5;
+const REFUSES_ITS_OWN_SIZE: &str = "it takes no n, and yet seems to refuse one";
 
-#[derive(Clone, Copy)]
 pub(super) struct Tester<'a> {
     pub runner: &'a Runner,
     pub profile: &'a ProgramProfile,
     pub settings: &'a Settings<'a>,
-    pub context: &'a Context,
+    pub context: Context,
 }
 
 impl Tester<'_> {
     pub fn inputs(&self) -> JudgeInputs<'_> {
         let answers = Some(self.settings.answers);
-        JudgeInputs { reading: &self.profile.reading, answers, context: self.context }
+        JudgeInputs { reading: &self.profile.reading, answers, context: &self.context }
     }
 
     pub fn board(&self, size: usize) -> Problem {
         self.runner.program.open_board(size)
     }
 
-    /// The queens of each placement in `run`, by color, and its counts.
-    pub fn read(&self, run: &RunOutput, size: usize) -> (Vec<Vec<Vec<Square>>>, Vec<CountClaim>) {
-        let (reading, mut placements) = (&self.profile.reading, Vec::new());
-        let parsed = reading.read(run.sized(size), &mut |it| placements.push(it.placement.queens));
-        (placements, parsed.counts)
+    /// The queens of each placement in `run`, by color.
+    pub fn placements(&self, run: &RunOutput, size: usize) -> Vec<Vec<Vec<Square>>> {
+        let (placements, _) = self.profile.reading.read_all(run.sized(size));
+        placements.into_iter().map(|found| found.placement.queens).collect()
     }
 
-    /// The first run for `size`, or a new one within a short time limit.
-    pub fn first_or_guess(&self, size: usize) -> Result<Arc<RunOutput>> {
-        let call = self.profile.call(&self.runner.program, size);
-        let first = self.runner.earlier(&call).into_iter().next();
-        first.map_or_else(|| self.runner.guess_one(call), Ok)
+    pub fn counts(&self, run: &RunOutput, size: usize) -> Vec<CountClaim> {
+        self.profile.reading.read(run.sized(size), &mut |_| {}).counts
+    }
+
+    /// A run for each of `sizes`, until one has to be stopped. New runs get only a short time limit.
+    pub fn quick_runs(
+        &self,
+        sizes: impl IntoIterator<Item = usize>,
+    ) -> Result<Vec<(usize, Arc<RunOutput>)>> {
+        let mut runs = Vec::new();
+        for size in sizes {
+            let call = self.profile.call(self.runner, size);
+            let first = self.runner.earlier(&call).into_iter().next();
+            let run = first.map_or_else(|| self.runner.guess_one(call), Ok)?;
+            if run.was_stopped() {
+                break;
+            }
+            runs.push((size, run));
+        }
+        Ok(runs)
     }
 
     /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
@@ -184,8 +198,7 @@ impl Tester<'_> {
             // How long a random search takes is a matter of luck.
             return Ok(Trial::from_run(Ruling::GaveUp, run));
         } else {
-            let timeout = self.settings.limits.timeout;
-            output::judge_run(&problem, run, run.sized(size).text, timeout, self.inputs())?
+            output::judge_run(&problem, run, self.inputs())?
         };
         Ok(Trial { remarks, listed: placements.solutions(), ..Trial::from_run(ruling, run) })
     }
@@ -201,7 +214,7 @@ impl Tester<'_> {
     fn rule_without_a_section(&self, run: &RunOutput, size: usize) -> Ruling {
         let sizes = &self.profile.fixed_sizes;
         if !run.ended_normally() {
-            Failure::from_ending(run, self.settings.limits.timeout).into()
+            Failure::from_ending(run).into()
         } else if self.profile.reading.is_local_search && sizes.contains(&size) {
             Ruling::GaveUp
         } else {
@@ -228,7 +241,7 @@ impl Tester<'_> {
         if reading.is_local_search || !reading.is_contract || reading.amount != Amount::One {
             return Ok(reading.is_local_search);
         }
-        let runs = repeat(self.runner, &self.profile.call(&self.runner.program, LARGEST_USUAL))?;
+        let runs = repeat(self.runner, &self.profile.call(self.runner, LARGEST_USUAL))?;
         Ok(runs.iter().any(|run| run.text.content() != runs[0].text.content()))
     }
 
@@ -241,9 +254,7 @@ impl Tester<'_> {
         let ruling = match trial.ruling {
             _ if asks_again => Ruling::Refused,
             Ruling::Refused if !may_refuse && self.profile.mode == InputMode::Nothing => {
-                Failure::unreadable("it takes no n, and yet seems to refuse one")
-                    .in_run(run, size)
-                    .into()
+                Failure::unreadable(REFUSES_ITS_OWN_SIZE).in_run(run, size).into()
             }
             Ruling::Failed(failure) => failure.in_run(run, size).into(),
             ruling => ruling,
@@ -272,12 +283,9 @@ impl Tester<'_> {
         if !is_stuck || !is_at_the_edge || !reads_one_size {
             return Ok(false);
         }
-        let call =
-            self.runner.program.call(InputMode::Stdin, &[size, self.runner.program.probes.first]);
-        let second_try = self.runner.guess_one(call)?;
-        let answers_it = |run: &RunOutput| {
-            sections::shows_an_answer(run.sized(self.runner.program.probes.first))
-        };
-        Ok(second_try.ended_normally() && answers_it(&second_try) && !answers_it(run))
+        let usual = self.runner.probes.first;
+        let second_try = self.runner.program.call(InputMode::Stdin, &[size, usual]);
+        let second_try = self.runner.guess_one(second_try)?;
+        Ok(second_try.ended_normally() && second_try.answers(usual) && !run.answers(usual))
     }
 }

@@ -7,11 +7,11 @@ use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::patterns::pattern;
 
-use super::dialect::{Parameter, Values};
+use super::dialect::{Listing, Parameter, Values};
 use super::queens::{Queens, Sample, shown_name};
-use super::runner::{ModelRunner, Run, rejection};
+use super::runner::{ModelRunner, rejection};
 use super::user_model::UserModel;
-use crate::check::{Failure, SMALLEST_USUAL, reference};
+use crate::check::{Failure, FailureKind, SMALLEST_USUAL, reference};
 use crate::programs::ProbeSizes;
 use crate::verify::Settings;
 
@@ -38,24 +38,24 @@ struct Evidence {
     has_solutions: bool,
     /// The smallest size at which the engine accepted the model and found no solution.
     unsolvable_at: Option<usize>,
-    rejection: Option<String>,
+    rejection: Option<Failure>,
     has_timed_out: bool,
 }
 
 impl Evidence {
     /// Records what `run` shows, and returns its solutions, of which there may be none.
-    fn solutions_of(&mut self, run: Run, size: Option<usize>) -> Vec<Values> {
+    fn solutions_of(&mut self, run: Result<Listing, Failure>, size: Option<usize>) -> Vec<Values> {
         match run {
-            Run::Listed(listing) if listing.solutions.is_empty() => {
+            Ok(listing) if listing.solutions.is_empty() => {
                 self.unsolvable_at = self.unsolvable_at.into_iter().chain(size).min();
             }
-            Run::Listed(listing) => {
+            Ok(listing) => {
                 self.has_solutions = true;
                 self.variables.extend(listing.solutions[0].keys().map(|name| shown_name(name)));
                 return listing.solutions;
             }
-            Run::Rejected(message) => self.rejection = Some(message),
-            Run::TimedOut => self.has_timed_out = true,
+            Err(failure) if failure.kind == FailureKind::TimeOut => self.has_timed_out = true,
+            Err(failure) => self.rejection = Some(failure),
         }
         Vec::new()
     }
@@ -91,7 +91,7 @@ pub(super) fn discover(
         for size in sizes {
             let copy = source.copy(&parameters, size, "");
             let run = runner.list(&copy, SOLUTIONS_OF_A_PROBE, false, &context)?;
-            let is_too_slow = matches!(run, Run::TimedOut);
+            let is_too_slow = run.as_ref().is_err_and(|it| it.kind == FailureKind::TimeOut);
             let solutions = evidence
                 .solutions_of(run, (is_surely_the_size && is_solvable(size)).then_some(size));
             if !solutions.is_empty() {
@@ -121,20 +121,14 @@ pub(super) fn discover(
             evidence.unsolvable_at = None;
         }
         let run = runner.list(&source.copy(&[], 0, ""), SOLUTIONS_AS_WRITTEN, false, &context)?;
-        let mut samples = [Sample {
-            size: 0,
-            rules: settings.rules,
-            solutions: evidence.solutions_of(run, size),
-        }];
+        let solutions = evidence.solutions_of(run, size);
+        let mut samples = [Sample { size: 0, rules: settings.rules, solutions }];
         for size in WRITTEN_SIZES {
             samples[0].size = size;
-            if !samples[0].solutions.is_empty()
-                && let Some(queens) = Queens::find(&samples, &names.queens, is_hidden)
-                && queens.fills(&samples[0])
-            {
-                let model =
-                    UserModel::new(runner, Vec::new(), queens, &samples[0], SOLUTIONS_AS_WRITTEN);
-                return Ok(Ok(model));
+            let queens = Queens::find(&samples, &names.queens, is_hidden);
+            if let Some(queens) = queens.filter(|queens| queens.fills(&samples[0])) {
+                let limit = SOLUTIONS_AS_WRITTEN;
+                return Ok(Ok(UserModel::new(runner, Vec::new(), queens, &samples[0], limit)));
             }
         }
     }
@@ -192,7 +186,7 @@ fn failure_without_queens(
             "cannot tell the size and the queens of {file}, whose solutions have {}. --size-name NAME and --queens-name NAME say which they are, if they have a form that docs/models.md lists",
             if variables.is_empty() { "nothing in them".into() } else { joined(variables, ", ") }
         ))),
-        Evidence { rejection: Some(message), .. } => Ok(rejection(&message)),
+        Evidence { rejection: Some(failure), .. } => Ok(failure),
         Evidence { has_timed_out: true, .. } => Err(Error::Limit(format!(
             "{file} has shown no solution within {} s; try a longer --timeout, or name its size with --size-name",
             settings.limits.timeout.as_secs_f64()

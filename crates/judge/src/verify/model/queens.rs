@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
-use queenlab_core::board::{Problem, Rules, Solution, Square, Violation, validate};
+use queenlab_core::board::{Problem, Rules, Solution, Square, Violation};
 use queenlab_core::sys::wording::joined;
 use queenlab_reader::Placement;
 
@@ -86,9 +86,7 @@ impl QueensLayout {
 
 /// Converts `squares` to a solution of `problem`, or returns the rule that they break.
 pub(super) fn solution_of(squares: &[Square], problem: &Problem) -> Result<Solution, Violation> {
-    let solution =
-        Placement { line: 1, queens: vec![squares.to_vec()] }.to_solution(problem.size())?;
-    validate(problem, &solution).map(|()| solution)
+    Placement { line: 1, queens: vec![squares.to_vec()] }.solving(problem)
 }
 
 /// How well one interpretation of the variables fits the sampled solutions.

@@ -9,20 +9,12 @@ use queenlab_reader::patterns::pattern;
 
 use super::dialect::{Listing, Parameter};
 use super::source::ModelSource;
-use crate::check::Failure;
+use crate::check::{Failure, FailureKind};
 use crate::engines::{Engine, Reply};
 use crate::programs::Limits;
 
 /// Part of MiniZinc's warning about a solver's own library, which says nothing about the user's model.
 const LIBRARY_WARNING: &str = "overrides a global constraint";
-
-/// The outcome of a run of the engine, unless the user interrupted it.
-pub(super) enum Run {
-    Listed(Listing),
-    /// The engine rejects the model, with this error message.
-    Rejected(String),
-    TimedOut,
-}
 
 pub(super) struct ModelRunner {
     pub source: ModelSource,
@@ -110,24 +102,30 @@ impl ModelRunner {
     }
 
     /// Lists at most `limit` solutions of the model `text`, or only its optimal solution if it has an
-    /// objective.
+    /// objective. The inner error is the model's failure: the engine rejects it, or runs out of time.
     pub fn list(
         &self,
         text: &str,
         limit: usize,
         is_projected: bool,
         context: &Context,
-    ) -> Result<Run> {
+    ) -> Result<Result<Listing, Failure>> {
         let dialect = self.source.dialect;
         let optimizes = self.source.optimizes();
         let arguments = dialect.listing_arguments((!optimizes).then_some(limit), is_projected);
         let reply = match self.run(text, &arguments, Task::First, context) {
-            Err(Error::TimedOut) => return Ok(Run::TimedOut),
+            Err(Error::TimedOut) => {
+                let cause = format!(
+                    "the engine did not end within {} s",
+                    self.limits.timeout.as_secs_f64()
+                );
+                return Ok(Err(Failure::new(FailureKind::TimeOut, cause)));
+            }
             Err(Error::Input(refusal)) if !optimizes => self.list_all(text, refusal, context)?,
             reply => reply?,
         };
         if let Some(message) = self.error_in(&reply) {
-            return Ok(Run::Rejected(message));
+            return Ok(Err(rejection(&message)));
         }
         let mut listing = dialect.listing_in(&reply)?;
         // An unfinished search proves neither that there is no solution nor that one is optimal. An engine
@@ -142,7 +140,7 @@ impl ModelRunner {
             listing.solutions.truncate(limit);
             listing.is_complete = false;
         }
-        Ok(Run::Listed(listing))
+        Ok(Ok(listing))
     }
 
     /// Lists all solutions of the model `text`, after the engine's `refusal` to list only some.

@@ -1,7 +1,6 @@
 //! Wraps a user's model and an engine as a `Solver`, so that `compare` can time them.
 
-use queenlab_core::board::Rules;
-use queenlab_core::board::{Problem, Solution};
+use queenlab_core::board::{Problem, Rules, Solution};
 use queenlab_core::contract::{
     Abilities, Context, External, Solver, Task, require_size, require_task,
 };
@@ -9,7 +8,7 @@ use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::joined;
 
 use super::discovery::{self, Names};
-use super::runner::{ModelRunner, Run};
+use super::runner::ModelRunner;
 use super::source::ModelSource;
 use super::user_model::UserModel;
 use super::verdict::{self, Findings};
@@ -164,9 +163,11 @@ impl Solver for ModelSolver {
         let found = if runner.source.optimizes() {
             self.supports(problem, Task::First)?;
             match runner.list(&self.model.copy_for(problem), 1, true, context)? {
-                Run::Listed(mut listing) => listing.solutions.pop(),
-                Run::Rejected(message) => return Err(rejected(&message)),
-                Run::TimedOut => return Err(Error::TimedOut),
+                Ok(mut listing) => listing.solutions.pop(),
+                Err(failure) if failure.kind == FailureKind::TimeOut => {
+                    return Err(Error::TimedOut);
+                }
+                Err(failure) => return Err(rejected(&failure.tool_output)),
             }
         } else {
             runner.source.dialect.first_in(&self.timed_run(problem, Task::First, context)?)?

@@ -15,7 +15,6 @@ use queenlab_core::solvers::known::known_solvable;
 use queenlab_core::sys::wording::{counted, joined, ranges};
 
 use super::queens::solution_of;
-use super::runner::{Run, rejection};
 use super::user_model::UserModel;
 use crate::check::{
     Failure, FailureKind, Fault, LineNumber, Ruling, SMALLEST_USUAL, pairs_on_a_line,
@@ -114,32 +113,27 @@ fn judge_sizes(model: &UserModel, sizes: &[usize], settings: &Settings<'_>) -> R
     let mut passed = Passed::default();
     let mut left_out = Vec::new();
     let are_named = settings.sizes().is_some() || sizes.len() == 1;
-    settings.test_loop().run(
-        &open_boards(sizes, are_named, settings.rules),
-        examination,
-        |case| {
-            let size = case.input;
-            let mut trial = try_size(model, size, settings, &mut passed)?;
-            let may_be_rejected = !are_named || size < SMALLEST_USUAL;
-            if may_be_rejected && trial.ruling.failure_kind() == Some(FailureKind::BuildFailed) {
-                trial = Trial::excused("the engine rejects it for n = {n}");
-            }
-            if trial.excuse.is_some() {
-                left_out.push(size);
-            }
-            Ok(Some(trial))
-        },
-    )?;
+    let cases = open_boards(sizes, are_named, settings.rules);
+    settings.test_loop().run(&cases, examination, |case| {
+        let size = case.input;
+        let mut trial = try_size(model, size, settings, &mut passed)?;
+        let may_be_rejected = !are_named || size < SMALLEST_USUAL;
+        if may_be_rejected && trial.ruling.failure_kind() == Some(FailureKind::BuildFailed) {
+            trial = Trial::excused("the engine rejects it for n = {n}");
+        }
+        if trial.excuse.is_some() {
+            left_out.push(size);
+        }
+        Ok(Some(trial))
+    })?;
     if examination.failure.is_some() {
         return Ok(findings);
     }
     let Passed { right, sampled, symmetry } = passed;
     examination.set_coverage(coverage(&right, &sampled, symmetry.as_deref()));
     if right.is_empty() && sampled.is_empty() {
-        return Err(Error::Input(format!(
-            "{} is not judged: {}",
-            source.name, examination.coverage
-        )));
+        let (name, omissions) = (&source.name, &examination.coverage);
+        return Err(Error::Input(format!("{name} is not judged: {omissions}")));
     }
     if !sampled.is_empty() {
         let cause =
@@ -192,13 +186,8 @@ fn try_size(
     }
     let limit = if size <= LARGEST_LISTED { MOST_LISTED } else { MOST_SAMPLED };
     let listing = match runner.list(&model.copy_for(&problem), limit, true, &runner.context())? {
-        Run::Listed(listing) => listing,
-        Run::Rejected(message) => return failed(rejection(&message)),
-        Run::TimedOut => {
-            let seconds = settings.limits.timeout.as_secs_f64();
-            let cause = format!("the engine did not end within {seconds} s");
-            return failed(Failure::new(FailureKind::TimeOut, cause));
-        }
+        Ok(listing) => listing,
+        Err(failure) => return failed(failure),
     };
     let placements = listing.solutions.iter().map(|values| model.squares_in(values, size));
     let Some(placements) = placements.collect::<Option<BTreeSet<_>>>() else {

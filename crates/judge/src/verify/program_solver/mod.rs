@@ -185,7 +185,7 @@ impl ProgramSolver {
         let size = problem.size();
         let is_a_copy = profile.mode == InputMode::Nothing && profile.fixed_sizes != [size];
         let call = match &profile.constant {
-            _ if !is_a_copy => Some(profile.call(&entry.runner.program, size)),
+            _ if !is_a_copy => Some(profile.call(&entry.runner, size)),
             Some(constant) => entry.runner.call_of_copy(constant, size)?,
             None => None,
         };

@@ -1,7 +1,5 @@
 //! Converts the ruling on a program's output into the answer or the error that a `Solver` returns.
 
-use std::time::Duration;
-
 use queenlab_core::board::{Problem, Solution};
 use queenlab_core::contract::{Context, Task};
 use queenlab_core::error::{Error, Result};
@@ -35,9 +33,7 @@ pub(super) fn read_alone(
     };
     let reading = Reading::build(&[output], &declared);
     let inputs = JudgeInputs { reading: &reading, answers: None, context };
-    // The time limit is only used in the message for a time-out, and a run that timed out never gets here.
-    let judged = output::judge_run(problem, run, output.text, Duration::ZERO, inputs)?;
-    reply_of(judged, &reading, task, run)
+    reply_of(output::judge_run(problem, run, inputs)?, &reading, task, run)
 }
 
 /// Converts a judged output into a reply. A wrong count or a wrong "no solution" is passed on as an answer,
