@@ -215,3 +215,24 @@ fn the_default_comparison_answers_both_tasks_and_resumes() {
     sandbox.run("compare --repeat 1 --csv a.csv --resume").ok();
     assert_eq!(sandbox.read("a.csv"), before);
 }
+
+#[test]
+fn the_crash_of_an_encoder_is_placed_before_and_past_the_checked_sizes() {
+    for size in [7, 12] {
+        let traceback = "printf 'File \"/a/mine.py\", line 4\\nIndexError\\n' >&2; exit 1";
+        let script = format!("read n; [ $n = {size} ] && {{ {traceback}; }}; queenlab cnf $n");
+        let sandbox = Sandbox::new();
+        sandbox.write("a.sh", script);
+        sandbox
+            .run(&format!(
+                "compare --task first --sizes 12 --solvers none --encoder 'mine=sh a.sh' {ONCE}"
+            ))
+            .exits(1);
+        let row = &sandbox.rows("a.csv")[0];
+        assert_eq!(row["status"], "crash");
+        assert_has(
+            &row["message"],
+            &[&format!("for n = {size}, the encoder"), "IndexError (mine.py:4)"],
+        );
+    }
+}

@@ -130,3 +130,10 @@ fn a_search_with_a_very_long_log_is_not_blamed() {
     let text = crate::cli::Sandbox::new().write("a.c", source).run("verify --timeout 60 a.c").out;
     assert!(text.contains("OK: right") || text.contains("UNREADABLE"), "{text}");
 }
+
+/// The runs for n = 7 and 8 are too slow to be repeated, so a smaller board must show that they differ.
+#[test]
+fn a_slow_search_is_not_blamed_where_there_is_no_solution() {
+    let script = format!("{START}case $n in 2) sleep 60;; 7 | 8) sleep 1.1;; esac; good");
+    verify("--timeout 2 --sizes 2,5,6", &script, 0, &["at random", "it does not end for n = 2"]);
+}

@@ -214,3 +214,49 @@ fn a_model_is_timed_on_any_board_unless_that_is_unsound() {
         assert_has(&edited.err, &["--resume needs the same settings"]);
     }
 }
+
+#[test]
+#[ignore = "needs MiniZinc and clingo"]
+fn a_board_of_flags_pairs_and_numbered_squares_are_judged_and_timed() {
+    let board = |at_most: &str| {
+        format!(
+            "int: n = 8; array [1..n, 1..n] of var 0..1: b;\n\
+            constraint forall (i in 1..n) (sum(b[i, ..]) {at_most} 1 /\\ sum(b[.., i]) {at_most} 1);\n\
+            constraint forall (k in 2..2 * n) (sum (i, j in 1..n where i + j = k) (b[i, j]) <= 1);\n\
+            constraint forall (k in -n..n) (sum (i, j in 1..n where i - j = k) (b[i, j]) <= 1);\n"
+        )
+    };
+    let pairs = "int: n = 8; array [1..n, 1..2] of var 1..n: p; constraint forall (i in 1..n) (p[i, 1] = i);\n\
+        constraint forall (i, j in 1..n where i < j) (not (abs(p[i, 2] - p[j, 2]) in {0, j - i}));";
+    let numbers = "#const n = 8. { q(0..n * n - 1) } = n.\n\
+        :- q(A), q(B), A < B, A / n = B / n.\n:- q(A), q(B), A < B, A \\ n = B \\ n.\n\
+        :- q(A), q(B), A < B, B / n - A / n = |A \\ n - B \\ n|.";
+    let best = board("<=") + "solve maximize sum(b);";
+    let exact = "exactly the right solutions for n = 4 to 6";
+    for (file, model, coverage, task, answer) in [
+        ("m.mzn", &*board("="), exact, "count", "3"),
+        ("m.mzn", pairs, exact, "count", "3"),
+        ("m.lp", numbers, exact, "count", "3"),
+        ("m.mzn", &best, "since it has an objective", "first", "1"),
+    ] {
+        verify(file, model, "--sizes 4..6", 0, &[coverage]);
+        let board = if task == "count" { "--board b.txt" } else { "--sizes 6" };
+        let sandbox = Sandbox::new();
+        sandbox.write(file, model).write("b.txt", format!(".x....\n{}", "......\n".repeat(5)));
+        let flags = "--solvers none --repeat 1 --timeout 60 --csv a.csv";
+        sandbox.run(&format!("compare --task {task} {board} --external {file} {flags}")).ok();
+        assert_eq!(sandbox.rows("a.csv")[0]["answer"], answer, "{model}");
+    }
+}
+
+#[test]
+#[ignore = "needs MiniZinc and clingo"]
+fn a_model_may_reject_small_boards_and_a_slow_one_is_not_blamed() {
+    let asserts = format!("{}constraint assert(N > 3, \"too small\");", MINIZINC.right);
+    verify("m.mzn", &asserts, "--sizes 2..5", 0, &["the engine rejects it for n = 2, 3"]);
+    let pigeons =
+        "#const n = 8. { in(P, 1..n + 9) } = 1 :- P = 1..n + 10. :- in(P, H), in(Q, H), P < Q.";
+    let ran = Sandbox::new().write("m.lp", pigeons).run("verify m.lp --timeout 0.5");
+    assert_has(&ran.err, &["has shown no solution within 0.5 s"]);
+    ran.exits(3);
+}

@@ -262,3 +262,45 @@ fn words_that_start_every_output_can_claim_a_solution_but_not_deny_one() {
     let prompt = "printf 'No solution exists for 2 or 3. n = '; read n; queenlab first $n";
     verify("--sizes 1..6", prompt, 0, &["OK: right for n = 1 to 6", "may deny its answer"]);
 }
+
+#[test]
+fn a_large_board_has_no_solution_only_in_plain_or_in_usual_words() {
+    let above_10 = |words: &str, also: &str| {
+        format!("read n; if [ $n -gt 10 {also} ]; then echo '{words}'; else queenlab first $n; fi")
+    };
+    let (unreadable, wrong) = ("UNREADABLE OUTPUT: for n = 11", "WRONG ANSWER: for n = 11");
+    verify("", &above_10("Skipped, since that is infeasible.", ""), 1, &[unreadable]);
+    verify("", &above_10("Cannot find them all in time", ""), 1, &[unreadable]);
+    verify("", &above_10("No solution exists", ""), 1, &[wrong]);
+    verify("", &above_10("It is not possible", "-o $n = 2 -o $n = 3"), 1, &[wrong]);
+}
+
+#[test]
+fn a_wrong_count_of_fundamental_solutions_does_not_pass() {
+    let both = "read n; echo Total: $(queenlab count $n); c=$(queenlab count $n --unique)";
+    for (second, size) in
+        [("Fundamental solutions: $((c + n))", 4), ("Distinct: $((c + n / 9))", 9)]
+    {
+        let verdict = format!("WRONG ANSWER: for n = {size}, up to symmetry");
+        verify("--sizes 4..9", &format!("{both}; echo {second}"), 1, &[&verdict]);
+    }
+}
+
+#[test]
+fn an_answer_that_is_printed_again_is_not_blamed() {
+    let times = |times: &str, command: &str| {
+        format!("read n; for i in {times}; do queenlab {command} $n --style columns; done")
+    };
+    verify("--sizes 4..7", &times("1 2", "list"), 0, &["its whole list more than once"]);
+    verify("--sizes 4..7", &times("1 2", "first"), 0, &["OK: right for n = 4 to 7."]);
+    verify("--sizes 4..7", &times("1 2 3", "first"), 1, &["UNREADABLE", "`--prints one`"]);
+}
+
+#[test]
+fn the_smallest_boards_may_have_words_of_their_own() {
+    let singular = "read n; c=$(queenlab count $n); [ $c = 1 ] && echo There is 1 way || echo There are $c ways";
+    let raises = "read n; [ $n = 2 -o $n = 3 ] && { echo ValueError: no solution >&2; exit 1; }; queenlab first $n";
+    for script in [singular, raises] {
+        verify("--sizes 1..7", script, 0, &["OK: right for n = 1 to 7."]);
+    }
+}

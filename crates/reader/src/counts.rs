@@ -58,11 +58,11 @@ pub struct CountClaim {
 /// Where one program prints its count.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counting {
-    totals: Vec<Slot>,
-    classes: Vec<Slot>,
+    /// The slots with the number of solutions, each with whether that is up to symmetry.
+    slots: Vec<(Slot, bool)>,
     /// Whether several slots are equally likely to be the count, although only one of them can be it.
     pub are_rivals: bool,
-    /// The user's own regular expression for the count. If there is one, it is used in place of `totals`.
+    /// The user's own regular expression for the count. If there is one, it is used in place of `slots`.
     pattern: Option<Regex>,
     /// The keys of the slots that need no remark: their numbers are judged as counts, or cannot be an answer.
     explained: HashSet<String>,
@@ -103,27 +103,23 @@ impl Counting {
                 explained.remove(&series.slot.key);
             }
         }
+        let are_rivals = totals.len() > 1 && is_uncertain;
+        let totals = totals.iter().map(|series| (series.slot.clone(), false));
         let slots =
-            |chosen: &[&Series<'_>]| chosen.iter().map(|series| series.slot.clone()).collect();
-        Self {
-            are_rivals: totals.len() > 1 && is_uncertain,
-            totals: slots(&totals),
-            classes: slots(&classes),
-            pattern: declared.count_pattern.clone(),
-            explained,
-        }
+            totals.chain(classes.iter().map(|series| (series.slot.clone(), true))).collect();
+        Self { slots, are_rivals, pattern: declared.count_pattern.clone(), explained }
     }
 
     pub fn has_total(&self) -> bool {
-        !self.totals.is_empty() || self.pattern.is_some()
+        self.pattern.is_some() || self.slots.iter().any(|(_, is_up_to_symmetry)| !is_up_to_symmetry)
     }
 
     pub fn has_classes(&self) -> bool {
-        !self.classes.is_empty()
+        self.slots.iter().any(|&(_, is_up_to_symmetry)| is_up_to_symmetry)
     }
 
     pub fn claims(&self, survey: &Survey<'_>) -> Vec<CountClaim> {
-        let claim = |slot: &Slot, is_up_to_symmetry| {
+        let claim = |&(ref slot, is_up_to_symmetry): &(Slot, bool)| {
             let numbers = survey.numbers.get(&slot.key)?;
             // At n = 1 the placement `0` is a single number, so it may land in the same slot as a count that
             // is printed without words.
@@ -135,11 +131,9 @@ impl Counting {
             let all = if slot.occurrence.is_none() { numbers.values.clone() } else { Vec::new() };
             Some(CountClaim { value, all, line: numbers.line.text.into(), is_up_to_symmetry })
         };
-        let totals = self.totals.iter().filter_map(|slot| claim(slot, false));
-        let classes = self.classes.iter().filter_map(|slot| claim(slot, true));
         let matched =
             self.pattern.as_ref().and_then(|pattern| matched(pattern, survey.output.text));
-        matched.into_iter().chain(totals).chain(classes).collect()
+        matched.into_iter().chain(self.slots.iter().filter_map(claim)).collect()
     }
 
     /// The lines with a number that could be an answer and is not judged, each with its key.

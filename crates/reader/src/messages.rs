@@ -83,6 +83,8 @@ impl UsualText {
     pub fn message_in(&self, survey: &Survey<'_>) -> Option<Message> {
         let mut lines: Vec<_> = survey.lines.iter().collect();
         lines.sort_by_key(|&(skeleton, line)| (Reverse(line.number), skeleton));
+        // Of a board that is larger than any with an answer, "infeasible" may mean "too much work".
+        let is_larger = self.largest_answered.is_some_and(|size| size < survey.output.size);
         let mut best: Option<Message> = None;
         for (skeleton, line) in lines {
             let conflicts =
@@ -91,13 +93,8 @@ impl UsualText {
             let claims_success =
                 words::SUCCESS.is_match(line.text) && !words::DENIAL.is_match(line.text);
             let is_as_without_solution = self.without_solution.contains(skeleton);
-            // Of a board that is larger than any with an answer, "infeasible" may mean "too much work".
-            let is_larger = self.largest_answered.is_some_and(|size| size < survey.output.size);
-            let denial = if is_larger && !is_as_without_solution {
-                &words::FLAT_DENIAL
-            } else {
-                &words::DENIAL
-            };
+            let may_skip = is_larger && !is_as_without_solution;
+            let denial = if may_skip { &words::FLAT_DENIAL } else { &words::DENIAL };
             let meaning = if claims_success {
                 Meaning::Unknown
             } else if words::REFUSAL.is_match(line.text) {

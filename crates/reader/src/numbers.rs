@@ -103,9 +103,8 @@ pub(crate) fn series_of<'a>(surveys: &'a [Survey<'a>]) -> Vec<Series<'a>> {
             let slot = Slot { key: key.clone(), occurrence };
             let mut seen = found.clone();
             seen.iter_mut().for_each(|seen| seen.value = slot.value_in(seen.numbers));
-            let largest = seen.iter().max_by_key(|seen| seen.output.size);
-            let label =
-                largest.map_or(Label::NoCount, |seen| label(seen.numbers, seen.output.size));
+            let largest = seen.iter().max_by_key(|it| it.output.size).unwrap_or(&seen[0]);
+            let label = label(largest.numbers, largest.output.size);
             let is_usual = 2 * seen.len() >= surveys.len();
             all.push(Series { behavior: behavior(&seen, sizes), label, is_usual, slot, seen });
         }
@@ -127,9 +126,8 @@ fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
     let count_of = |size| SizedOutput { size, ..seen[0].output }.count();
     let classes_of = |size| SizedOutput { size, ..seen[0].output }.classes();
     let follows = |predicted: &dyn Fn(usize) -> Option<i128>| follows(seen, sizes, predicted);
-    let differs_at_one_size = |a: &Observation<'_>| {
-        seen.iter().any(|b| a.output.size == b.output.size && a.value != b.value)
-    };
+    let sizes_seen: BTreeSet<_> = seen.iter().map(|it| it.output.size).collect();
+    let values_by_size: BTreeSet<_> = seen.iter().map(|it| (it.output.size, it.value)).collect();
     let near_counts: [fn(i128) -> i128; 4] = [|c| 2 * c, |c| c / 2, |c| c - 1, |c| c + 1];
     let running_sum = |from: usize| follows(&|size| (from..=size).map(count_of).sum());
     let echoes: [fn(i128) -> i128; 5] =
@@ -145,13 +143,11 @@ fn behavior(seen: &[Observation<'_>], sizes: usize) -> Behavior {
         Behavior::Count
     } else if follows(&classes_of) {
         Behavior::Classes
-    } else if seen.iter().any(|seen| seen.value.is_none() || differs_at_one_size(seen)) {
+    } else if values_by_size.len() > sizes_seen.len() || seen.iter().any(|it| it.value.is_none()) {
         Behavior::Varying
     } else if echoes.iter().any(|echo| always(echo)) {
         Behavior::Echo
-    } else if seen.iter().any(|other| other.output.size != seen[0].output.size)
-        && always(&|_| first)
-    {
+    } else if sizes_seen.len() > 1 && always(&|_| first) {
         Behavior::Constant
     } else if near_counts.iter().any(|near| follows(&|size| count_of(size).map(near)))
         || (1..=MIN_PROVING_SIZE).any(running_sum)

@@ -8,20 +8,17 @@ use regex::Regex;
 /// Compiles a regular expression that is written in queenlab. A mistake in it is a bug and not bad input,
 /// so it panics.
 ///
-/// Compiling takes milliseconds, and the same patterns are used on every student's files, so the first
-/// patterns are cached. Some contain a name from a user's file, so the cache needs a limit.
+/// Compiling takes milliseconds, and the same patterns are used on every student's files, so they are
+/// cached. Some contain a name from a user's file, so the cache needs a limit.
 pub fn pattern(source: &str) -> Regex {
-    const MAX_CACHED: usize = 100;
+    const MAX_CACHED: usize = 200;
     static CACHE: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
     let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(pattern) = cache.get(source) {
-        return pattern.clone();
+    if cache.len() >= MAX_CACHED {
+        cache.clear();
     }
-    let pattern = Regex::new(source).expect("our own patterns are valid");
-    if cache.len() < MAX_CACHED {
-        cache.insert(source.into(), pattern.clone());
-    }
-    pattern
+    let compile = || Regex::new(source).expect("our own patterns are valid");
+    cache.entry(source.into()).or_insert_with(compile).clone()
 }
 
 /// Defines static regular expressions. Each starts with `flags`, and matches any of the alternatives that are

@@ -1,8 +1,9 @@
 //! How to interpret one program's output. This is learned once from samples, and then applied at every size.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::iter::zip;
+use std::rc::Rc;
 
 use queenlab_core::board::Square;
 
@@ -10,7 +11,7 @@ use super::counts::{CountClaim, Counting, OtherAnswers};
 use super::messages::{Meaning, Message, UsualText};
 use super::notation::{Form, Notation};
 use super::numbers::{self, Series};
-use super::roles::{ProgramTraits, Role, Roles, Tallies};
+use super::roles::{ProgramTraits, Role, Roles, Seen, Tally};
 use super::survey::Survey;
 use super::tokens::tokens;
 use super::{Amount, Declared, ParseError, SizedOutput, contract, learn};
@@ -97,16 +98,17 @@ impl Reading {
 
         // A board without a solution shows only how the program says so, unless it is the only sample.
         let (mut surveys, mut tallies, mut unsolvable) = (Vec::new(), Vec::new(), Vec::new());
-        for &sample in &samples {
-            let mut placements = Tallies { output: sample, slots: BTreeMap::new() };
-            let survey = Survey::new(sample, &notation, prompt, &mut |heading, _, written| {
-                placements.add(heading, written);
+        for &output in &samples {
+            let mut seen = Vec::new();
+            let survey = Survey::new(output, &notation, prompt, &mut |heading, _, written| {
+                let origin = written.origin_as_solution(output);
+                seen.push(Rc::new(Seen { heading: heading.clone(), written, origin }));
             });
-            if sample.count() == Some(0) && samples.len() > 1 {
+            if output.count() == Some(0) && samples.len() > 1 {
                 unsolvable.push(survey);
             } else {
                 surveys.push(survey);
-                tallies.push(placements);
+                tallies.push(Tally { output, seen });
             }
         }
 
@@ -115,11 +117,10 @@ impl Reading {
         let has_right_count = series.iter().any(Series::is_right_count);
         let is_random = placements_vary(&tallies);
         let is_a_list = declared.amount > Some(Amount::One);
-        let lists_many = is_a_list || tallies.iter().any(Tallies::is_a_long_list);
+        let lists_many = is_a_list || tallies.iter().any(Tally::is_a_long_list);
         let is_local_search = (is_random || declared.is_local_search) && !lists_many;
-        let counts_from_one = declared.counts_from_one;
-        let traits = ProgramTraits { is_local_search, has_right_count, is_a_list, counts_from_one };
-        let roles = Roles::decide(&tallies, traits);
+        let roles =
+            Roles::decide(&tallies, ProgramTraits { is_local_search, has_right_count, declared });
         let amount = declared.amount.unwrap_or_else(|| roles.amount(&tallies, is_local_search));
         let others = OtherAnswers {
             amount,
@@ -142,12 +143,8 @@ impl Reading {
             is_contract: false,
             has_a_stated_count: counting.has_total(),
             has_right_answers: has_right_count || counting.has_classes() || has_solutions,
-            sizes_seen: surveys
-                .iter()
-                .map(|survey| survey.output.size)
-                .collect::<BTreeSet<_>>()
-                .len(),
-            has_a_zero: tallies.iter().any(Tallies::has_a_zero),
+            sizes_seen: surveys.iter().map(|it| it.output.size).collect::<BTreeSet<_>>().len(),
+            has_a_zero: tallies.iter().any(Tally::has_a_zero),
             notation,
             roles,
             counting,
@@ -303,10 +300,10 @@ impl fmt::Display for Reading {
 }
 
 /// Whether two runs at one size have different placements, in whatever order they come.
-fn placements_vary(samples: &[Tallies<'_>]) -> bool {
+fn placements_vary(samples: &[Tally<'_>]) -> bool {
     samples.iter().any(|sample| {
         let first = samples.iter().find(|first| first.output.size == sample.output.size);
-        first.is_some_and(|first| first.placements() != sample.placements())
+        first.is_some_and(|first| first.different() != sample.different())
     })
 }
 

@@ -1,11 +1,13 @@
 //! Deciding which of the placements in an output are answers, and whether their numbers count from 0 or 1.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
 
 use super::notation::{Form, RawPlacement};
 use super::sequences::Pair;
 use super::survey::Heading;
-use super::{Amount, SizedOutput, words};
+use super::{Amount, Declared, SizedOutput, words};
+use crate::ranking::commonest_first;
 
 /// A slot is taken for a step-by-step trace of a search if its unfinished boards have at least this many
 /// different numbers of queens, and the emptiest of them has at most this many queens.
@@ -22,84 +24,62 @@ pub enum Role {
     Side,
 }
 
-/// The placements in one slot of one output.
-#[derive(Default)]
-pub(crate) struct Tally {
-    size: usize,
-    /// The number of solutions of the board, if it is known.
-    count: Option<i128>,
-    valid: Vec<RawPlacement>,
-    invalid: Vec<RawPlacement>,
-    ends_with_a_solution: bool,
-    /// The numbers that the slot's solutions use for the first row and column. If they disagree, the lower
-    /// origin is kept.
-    origin: Option<Pair>,
+/// A placement in a sample. `origin` has the numbers of its first row and column, if it is a solution.
+pub(crate) struct Seen {
+    pub heading: Heading,
+    pub written: RawPlacement,
+    pub origin: Option<Pair>,
 }
 
-impl Tally {
-    fn total(&self) -> usize {
-        self.valid.len() + self.invalid.len()
+/// The placements of one sample, or those in one of its slots.
+pub(crate) struct Tally<'a> {
+    pub output: SizedOutput<'a>,
+    pub seen: Vec<Rc<Seen>>,
+}
+
+impl Tally<'_> {
+    fn placements(&self, are_valid: bool) -> impl Iterator<Item = &RawPlacement> {
+        self.seen.iter().filter(move |it| it.origin.is_some() == are_valid).map(|it| &it.written)
     }
 
     fn columns(&self) -> impl Iterator<Item = i128> {
-        let colors = self.valid.iter().chain(&self.invalid).flat_map(|written| &written.queens);
-        colors.flatten().map(|[_, column]| *column)
+        self.seen.iter().flat_map(|it| &it.written.queens).flatten().map(|[_, column]| *column)
     }
-}
 
-/// The tallies of one output.
-pub(crate) struct Tallies<'a> {
-    pub output: SizedOutput<'a>,
-    pub slots: BTreeMap<Heading, Tally>,
-}
-
-impl Tallies<'_> {
-    pub fn add(&mut self, heading: &Heading, written: RawPlacement) {
-        let empty =
-            || Tally { size: self.output.size, count: self.output.count(), ..Tally::default() };
-        let tally = self.slots.entry(heading.clone()).or_insert_with(empty);
-        let origin = written.origin_as_solution(self.output);
-        tally.ends_with_a_solution = origin.is_some();
-        tally.origin = tally.origin.into_iter().chain(origin).min();
-        let list = if origin.is_some() { &mut tally.valid } else { &mut tally.invalid };
-        list.push(written);
+    /// The numbers of queens on its invalid placements.
+    fn stages(&self) -> BTreeSet<usize> {
+        self.placements(false).map(RawPlacement::placed).collect()
     }
 
     /// The different placements, valid or not.
-    pub fn placements(&self) -> HashSet<(Form, &Vec<Vec<Pair>>)> {
-        let all = self.slots.values().flat_map(|tally| tally.valid.iter().chain(&tally.invalid));
-        all.map(|written| (written.form, &written.queens)).collect()
+    pub fn different(&self) -> HashSet<(Form, &Vec<Vec<Pair>>)> {
+        self.seen.iter().map(|it| (it.written.form, &it.written.queens)).collect()
     }
 
     /// The number of different solutions, in the form that has the most.
     pub fn solutions(&self) -> usize {
-        let valid = || self.slots.values().flat_map(|tally| &tally.valid);
-        let in_form = |form| count_different(valid().filter(|written| written.form == form));
-        Form::ALL.map(in_form).into_iter().max().unwrap_or(0)
+        let valid: HashSet<_> = self.placements(true).map(|it| (it.form, &it.queens)).collect();
+        most_in_one_form(valid.into_iter().map(|(form, _)| form))
     }
 
     pub fn has_a_zero(&self) -> bool {
-        let mut numbered = self.slots.iter().filter(|(heading, _)| heading.form.uses_numbers());
-        numbered.any(|(_, tally)| tally.columns().min() == Some(0))
+        let mut numbered = self.seen.iter().filter(|it| it.written.form.uses_numbers());
+        numbered.any(|it| it.written.queens.iter().flatten().any(|[_, column]| *column == 0))
     }
 
-    /// Whether the output has most of the solutions of a board that has many. No local search finds that
-    /// many.
+    /// Whether it has most of the solutions of a board that has many. No local search finds that many.
     pub fn is_a_long_list(&self) -> bool {
-        self.output
-            .count()
-            .is_some_and(|count| count >= 40 && 4 * self.solutions() as i128 > 3 * count)
+        let solutions = self.solutions() as i128;
+        self.output.count().is_some_and(|count| count >= 40 && 4 * solutions > 3 * count)
     }
 }
 
 /// What is known about the program as a whole.
 #[derive(Clone, Copy)]
-pub(crate) struct ProgramTraits {
+pub(crate) struct ProgramTraits<'a> {
     pub is_local_search: bool,
     pub has_right_count: bool,
-    /// Whether the program is known to print a list of solutions, from the user's flags.
-    pub is_a_list: bool,
-    pub counts_from_one: bool,
+    pub declared: &'a Declared,
 }
 
 /// The role of each slot, and what its rows and columns count from.
@@ -107,23 +87,25 @@ pub(crate) struct ProgramTraits {
 pub(crate) struct Roles(BTreeMap<Heading, (Role, Pair)>);
 
 impl Roles {
-    pub fn decide(samples: &[Tallies<'_>], traits: ProgramTraits) -> Self {
+    pub fn decide(samples: &[Tally<'_>], traits: ProgramTraits<'_>) -> Self {
         let mut by_slot: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for sample in samples {
-            for (heading, tally) in &sample.slots {
-                by_slot.entry(heading).or_default().push(tally);
+        for Tally { output, seen } in samples {
+            let mut slots: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            seen.iter().for_each(|it| slots.entry(&it.heading).or_default().push(Rc::clone(it)));
+            for (heading, seen) in slots {
+                by_slot.entry(heading).or_default().push(Tally { output: *output, seen });
             }
         }
         let has_solutions = samples.iter().any(|sample| sample.solutions() > 0);
         // If one slot has exactly the right list, another that is mostly invalid shows something else.
-        let is_the_right_list = |seen: &Vec<&Tally>| {
-            has_all_solutions(seen) && seen.iter().all(|tally| tally.invalid.is_empty())
+        let is_the_right_list = |slot: &Vec<Tally<'_>>| {
+            has_all_solutions(slot) && slot.iter().all(|it| it.placements(false).next().is_none())
         };
         let has_right_count = traits.has_right_count || by_slot.values().any(is_the_right_list);
         let traits = ProgramTraits { has_right_count, ..traits };
-        let decided = by_slot.iter().map(|(&heading, seen)| {
-            let role = role(heading, seen, has_solutions, traits);
-            (heading.clone(), (role, origin(heading.form, seen, traits.counts_from_one)))
+        let decided = by_slot.iter().map(|(&heading, slot)| {
+            let role = role(heading, slot, has_solutions, traits);
+            (heading.clone(), (role, origin(heading.form, slot, traits.declared.counts_from_one)))
         });
         Self(decided.collect())
     }
@@ -151,25 +133,18 @@ impl Roles {
     }
 
     /// The number of placements that `sample` gives as answers, valid or not.
-    pub fn answers_in(&self, sample: &Tallies<'_>) -> usize {
-        let in_form = |form| {
-            let slots = sample.slots.iter().filter(|(heading, _)| heading.form == form);
-            let answers =
-                slots.filter(|(heading, _)| matches!(self.0.get(heading), Some((Role::Answer, _))));
-            answers.map(|(_, tally)| tally.total()).sum()
-        };
-        Form::ALL.map(in_form).into_iter().fold(sample.solutions(), usize::max)
+    pub fn answers_in(&self, sample: &Tally<'_>) -> usize {
+        let is_an_answer = |it: &&Rc<Seen>| self.0[&it.heading].0 == Role::Answer;
+        let answers = sample.seen.iter().filter(is_an_answer).map(|it| it.written.form);
+        most_in_one_form(answers).max(sample.solutions())
     }
 
     /// How many solutions the program means to print.
-    pub fn amount(&self, samples: &[Tallies<'_>], is_local_search: bool) -> Amount {
+    pub fn amount(&self, samples: &[Tally<'_>], is_local_search: bool) -> Amount {
         // A program that repeats one solution is taken to list all solutions only if it prints as many
         // placements as there are solutions.
-        let lists_all =
-            |run: &Tallies<'_>| run.output.count() == Some(self.answers_in(run) as i128);
-        let has_one_for_each = samples.iter().any(|sample| self.answers_in(sample) > 2)
-            && samples.iter().all(lists_all);
-        let listed = |sample: &Tallies<'_>| {
+        let has_one_for_each = has_one_for_each_solution(samples, |sample| self.answers_in(sample));
+        let listed = |sample: &Tally<'_>| {
             if sample.solutions() == 1 && !has_one_for_each { 1 } else { self.answers_in(sample) }
         };
         let listed: BTreeMap<_, _> =
@@ -196,45 +171,58 @@ impl Roles {
     }
 }
 
-fn count_different<'a>(placements: impl IntoIterator<Item = &'a RawPlacement>) -> usize {
-    placements.into_iter().map(|written| &written.queens).collect::<HashSet<_>>().len()
+/// How often the commonest of `forms` comes.
+fn most_in_one_form(forms: impl Iterator<Item = Form>) -> usize {
+    commonest_first(forms).first().map_or(0, |&(_, times)| times)
 }
 
-fn has_all_solutions(seen: &[&Tally]) -> bool {
-    seen.iter().all(|it| it.size > 4 && it.count == Some(count_different(&it.valid) as i128))
+fn has_all_solutions(slot: &[Tally<'_>]) -> bool {
+    slot.iter().all(|it| it.output.size > 4 && it.output.count() == Some(it.solutions() as i128))
 }
 
-/// Decides the role of the slot under `heading`. `seen` has the tally of each sample with that slot.
-fn role(heading: &Heading, seen: &[&Tally], has_solutions: bool, traits: ProgramTraits) -> Role {
-    let valid: usize = seen.iter().map(|tally| tally.valid.len()).sum();
-    let invalid: usize = seen.iter().map(|tally| tally.invalid.len()).sum();
-    let is_a_trace = seen.iter().any(|tally| {
-        let placed = tally.invalid.iter().map(RawPlacement::placed);
-        let stages: BTreeSet<_> =
-            placed.filter(|queens| (1..tally.size).contains(queens)).collect();
+/// Whether each of `tallies` has as many `placements` as its board has solutions, and not just by chance.
+fn has_one_for_each_solution(
+    tallies: &[Tally<'_>],
+    placements: impl Fn(&Tally<'_>) -> usize,
+) -> bool {
+    tallies.iter().any(|tally| placements(tally) > 2)
+        && tallies.iter().all(|tally| tally.output.count() == Some(placements(tally) as i128))
+}
+
+/// Decides the role of the `slot` under `heading`, from its tally in each sample that has it.
+fn role(
+    heading: &Heading,
+    slot: &[Tally<'_>],
+    has_solutions: bool,
+    traits: ProgramTraits<'_>,
+) -> Role {
+    let [valid, invalid] =
+        [true, false].map(|are_valid| slot.iter().flat_map(|it| it.placements(are_valid)).count());
+    let is_a_trace = slot.iter().any(|tally| {
+        let mut stages = tally.stages();
+        stages.retain(|queens| (1..tally.output.size).contains(queens));
         stages.len() >= STAGES && stages.first() <= Some(&STAGES)
     });
-    let has_one_for_each_solution = seen.iter().any(|tally| tally.total() > 2)
-        && seen.iter().all(|tally| tally.count == Some(tally.total() as i128));
-    let ends_at_its_solution =
-        seen.iter().all(|tally| count_different(&tally.valid) == 1 && tally.ends_with_a_solution);
-    let has_unfinished_boards = |tally: &&Tally| {
-        !tally.invalid.is_empty() && tally.invalid.iter().all(|it| it.placed() < tally.size)
-    };
+    let is_a_list = has_one_for_each_solution(slot, |tally| tally.seen.len());
+    let ends_well = |tally: &Tally<'_>| tally.seen.last().is_some_and(|last| last.origin.is_some());
+    let ends_at_its_solution = slot.iter().all(|tally| tally.solutions() == 1 && ends_well(tally));
+    let has_unfinished_boards =
+        |it: &Tally<'_>| it.stages().last().is_some_and(|&most| most < it.output.size);
     let shows_unfinished_boards_too =
-        has_all_solutions(seen) && seen.iter().all(has_unfinished_boards);
+        has_all_solutions(slot) && slot.iter().all(has_unfinished_boards);
     let words = format!("{} {}", heading.above, heading.beside);
     let is_called_unfinished = words::UNFINISHED.is_match(&words);
     let is_called_a_solution = words::SOLVED.is_match(&words) && !is_called_unfinished;
     let is_mostly_invalid = traits.has_right_count && invalid > valid;
-    let leads_to_a_solution = !traits.is_a_list && (ends_at_its_solution || is_mostly_invalid);
+    let leads_to_a_solution =
+        traits.declared.amount <= Some(Amount::One) && (ends_at_its_solution || is_mostly_invalid);
 
-    if has_one_for_each_solution && (valid > 0 || !has_solutions || heading.form == Form::Drawing) {
+    if is_a_list && (valid > 0 || !has_solutions || heading.form == Form::Drawing) {
         Role::Answer
     } else if is_a_trace || shows_unfinished_boards_too {
         Role::Step
     } else if valid == 0 && (has_solutions || traits.has_right_count) {
-        let has_queens = seen.iter().all(|tally| tally.columns().next().is_some());
+        let has_queens = slot.iter().all(|tally| tally.columns().next().is_some());
         let is_offered = is_called_a_solution && has_queens && !traits.is_local_search;
         if is_offered { Role::Answer } else { Role::Side }
     } else if traits.is_local_search {
@@ -251,10 +239,11 @@ fn role(heading: &Heading, seen: &[&Tally], has_solutions: bool, traits: Program
 /// The numbers of the first row and column in a slot, as its solutions show them. Without a solution, numbers
 /// are taken to count from 1 if no column is 0 and, in a list of columns, one equals the size of the board.
 /// A declared `from_one` overrides both. A list of columns does not write its rows, so those count from 0.
-fn origin(form: Form, seen: &[&Tally], from_one: bool) -> Pair {
-    let has_a_zero = seen.iter().any(|tally| tally.columns().any(|column| column <= 0));
-    let has_the_size = seen.iter().any(|tally| tally.columns().max() == Some(tally.size as i128));
-    match (seen.iter().find_map(|tally| tally.origin), form) {
+fn origin(form: Form, slot: &[Tally<'_>], from_one: bool) -> Pair {
+    let has_a_zero = slot.iter().any(|tally| tally.columns().any(|column| column <= 0));
+    let has_the_size = slot.iter().any(|it| it.columns().max() == Some(it.output.size as i128));
+    // If the solutions of one output disagree, the lower origin is kept.
+    match (slot.iter().find_map(|tally| tally.seen.iter().filter_map(|it| it.origin).min()), form) {
         (Some(origin), _) if !from_one => origin,
         (_, Form::Columns) if from_one || (has_the_size && !has_a_zero) => [0, 1],
         (_, Form::Pairs) if from_one || !has_a_zero => [1, 1],

@@ -61,30 +61,17 @@ pub(crate) fn runs(tokens: &[Token]) -> Vec<Run> {
     runs
 }
 
-/// Converts numbers of squares to columns. The board's squares are numbered row by row, and `squares` has one
-/// for each row, in order.
-pub(crate) fn within_their_rows(squares: &[i128]) -> Vec<i128> {
-    let row_starts = (0..).step_by(squares.len().max(1));
-    squares.iter().zip(row_starts).map(|(square, start)| square.saturating_sub(start)).collect()
-}
-
 /// Pairs in brackets that are on the board or just beside it: `(0, 1)`, `[0, 1]`.
 pub(crate) fn bracketed_pairs(tokens: &[Token], runs: &[Run], size: usize) -> Vec<Spanned<Pair>> {
-    let mut pairs = Vec::new();
-    for Spanned { value, tokens: span } in runs {
-        let is_opened =
-            span.start.checked_sub(1).is_some_and(|before| tokens[before].is_mark("([{<"));
-        let is_closed = tokens.get(span.end).is_some_and(|after| after.is_mark(")]}>"));
-        if let [row, column] = value[..]
-            && is_opened
-            && is_closed
-            && is_small(row, size + 1)
-            && is_small(column, size + 1)
-        {
-            pairs.push(Spanned { value: [row, column], tokens: span.clone() });
-        }
-    }
-    pairs
+    let is_mark = |index: usize, marks| tokens.get(index).is_some_and(|token| token.is_mark(marks));
+    let pair = |Spanned { value, tokens: span }: &Run| {
+        let pair = Pair::try_from(&value[..]).ok()?;
+        let is_in_brackets =
+            is_mark(span.start.checked_sub(1)?, "([{<") && is_mark(span.end, ")]}>");
+        let is_a_square = is_in_brackets && pair.iter().all(|&value| is_small(value, size + 1));
+        is_a_square.then(|| Spanned { value: pair, tokens: span.clone() })
+    };
+    runs.iter().filter_map(pair).collect()
 }
 
 /// Squares such as `d4` or `Qd4`. Rank 1 is the bottom row. The pairs count from 0.

@@ -1,10 +1,11 @@
 //! The ways to split a line of a drawn board into its squares.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Cut {
     /// At spaces and commas: `False True False`.
     Words,
     /// Each character is one square: `.Q..`.
+    #[default]
     Characters,
     /// At vertical bars or brackets, so that a square may be empty: `|   | Q |`, `[ ][Q]`.
     Frames,

@@ -1,6 +1,6 @@
 //! Learning which symbols a program uses to draw a board, from the lines of its output that could be rows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::cut::Cut;
 use super::{BLACK, BLANKS, Content, QUEENS, RULES, Symbols, WHITE, is_number, is_numbered_queen};
@@ -120,13 +120,9 @@ fn blank_and_queen<'a>(row: &[&'a str]) -> Option<[&'a str; 2]> {
 
 /// Groups `rows` by their symbols for a blank and a queen, and returns the largest group.
 fn commonest_kind<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
-    let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for row in rows {
-        if let Some(kind) = blank_and_queen(row) {
-            kinds.entry(kind).or_default().push(*row);
-        }
-    }
-    kinds.into_values().max_by_key(Vec::len).unwrap_or_default()
+    let kinds = commonest_first(rows.iter().filter_map(|row| blank_and_queen(row)));
+    let Some(&(commonest, _)) = kinds.first() else { return Vec::new() };
+    rows.iter().copied().filter(|row| blank_and_queen(row) == Some(commonest)).collect()
 }
 
 /// The parts of `line` that are long enough to hold a row of the board, each split into its squares.

@@ -25,7 +25,7 @@ pub(super) enum Content {
 }
 
 /// The symbols with which one program draws its boards.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Symbols {
     cut: Cut,
     blanks: Vec<String>,
@@ -57,14 +57,7 @@ impl Symbols {
     /// A symbol that is in both `blanks` and `queens` is read as a queen.
     fn new(cut: Cut, blanks: &[&str], queens: &[&str]) -> Self {
         let owned = |symbols: &[&str]| symbols.iter().map(|symbol| symbol.to_string()).collect();
-        Self {
-            cut,
-            blanks: owned(blanks),
-            queens: owned(queens),
-            numbers_queens: false,
-            has_two_colors: false,
-            has_labels_on_the_right: false,
-        }
+        Self { cut, blanks: owned(blanks), queens: owned(queens), ..Self::default() }
     }
 
     /// The symbols that `queenlab list` draws with. They are assumed for boards too small to learn symbols

@@ -35,7 +35,10 @@ impl Scanner<'_> {
         let mut lists = Vec::new();
         for mut run in runs {
             if self.notation.numbers_its_squares && run.value.len() == self.size {
-                run.value = sequences::within_their_rows(&run.value);
+                // The squares are numbered row by row, so a column is what a number has beyond its row's start.
+                for (square, start) in run.value.iter_mut().zip((0..).step_by(self.size)) {
+                    *square = square.saturating_sub(start);
+                }
             }
             if self.notation.has_digit_strings && run.value.len() < self.size {
                 for index in run.tokens {
@@ -63,13 +66,10 @@ impl Scanner<'_> {
     /// Drops an extra first value from `values` if it could be the running number of the solution, or the
     /// unused element 0 of an array that is indexed from 1.
     fn without_ordinal<'v>(&self, values: &'v [i128]) -> &'v [i128] {
-        let could_be_an_ordinal = |value: i128| {
-            let follows = |earlier: usize| (0..=1).contains(&value.saturating_sub(earlier as i128));
-            value <= 0
-                || (1..=self.notation.forms.len()).any(|forms| follows(self.placements / forms))
-        };
+        let follows = |earlier: usize| (0..=1).contains(&values[0].saturating_sub(earlier as i128));
+        let is_an_ordinal = (1..=self.notation.forms.len()).any(|it| follows(self.placements / it));
         let has_one_more = values.len() > self.size && values.len() % self.size == 1;
-        if has_one_more && could_be_an_ordinal(values[0]) { &values[1..] } else { values }
+        if has_one_more && (values[0] <= 0 || is_an_ordinal) { &values[1..] } else { values }
     }
 
     fn add_list(&mut self, values: &[i128], line: usize, label: &str) {

@@ -8,11 +8,10 @@ mod squares;
 
 use queenlab_core::sys::wording::excerpt;
 
-use super::drawings;
 use super::lines::{Line, lines};
 use super::notation::{Form, MIN_LEARNABLE_SIZE, Notation, RawPlacement};
-use super::sequences::{self, Pair};
 use super::tokens::{Token, has_words, skeleton, tokens};
+use super::{drawings, sequences};
 use boards::PartialBoard;
 
 /// The longest line that is read, in bytes. All tokens of a line are held in memory, and a line without
@@ -52,8 +51,7 @@ pub(super) fn scan(text: &str, size: usize, notation: &Notation, found: &mut dyn
         found,
         board: None,
         squares: None,
-        literals_read: 0,
-        true_squares: Vec::new(),
+        literals: Vec::new(),
         ruler: None,
         white: None,
         placements: 0,
@@ -78,10 +76,8 @@ struct Scanner<'a> {
     board: Option<PartialBoard>,
     /// A placement whose squares go on in the next line.
     squares: Option<RawPlacement>,
-    /// How many literals of a SAT solver's model have been read so far.
-    literals_read: usize,
-    /// The squares whose variables are true among those literals.
-    true_squares: Vec<Pair>,
+    /// The literals of a SAT solver's model so far.
+    literals: Vec<i128>,
     /// A list such as `1 2 3 4`, which is held back. If a drawing follows, it only numbers that drawing's
     /// columns; otherwise it is a placement.
     ruler: Option<RawPlacement>,

@@ -42,24 +42,21 @@ impl Scanner<'_> {
             let start_at = |first: usize| variables().eq((first as u128..).take(literals.len()));
             let has_a_negation = literals.iter().any(|&literal| literal < 0);
             if literals.len() > SHORTEST_LIST && has_a_negation && start_at(1) {
-                self.literals_read = 0;
-                self.true_squares.clear();
+                self.literals.clear();
                 let start = if has_literals { run.tokens.start } else { 0 };
                 self.pass_text(line, &tokens[start..run.tokens.start], false);
-            } else if self.literals_read == 0 || !start_at(self.literals_read + 1) {
-                self.literals_read = 0;
+            } else if self.literals.is_empty() || !start_at(self.literals.len() + 1) {
+                self.literals.clear();
                 continue;
             }
             has_literals = true;
-            for &literal in run.value.iter().filter(|&&literal| literal != 0) {
-                self.literals_read += 1;
-                if (1..=size * size).contains(&literal) {
-                    self.true_squares.push([(literal - 1) / size, (literal - 1) % size]);
-                }
-                if self.literals_read as i128 == size * size {
-                    let queens = std::mem::take(&mut self.true_squares);
-                    self.emit(RawPlacement::new(Form::Literals, line.number, queens));
-                }
+            let lacked_squares = (self.literals.len() as i128) < size * size;
+            self.literals.extend(literals);
+            if lacked_squares && self.literals.len() as i128 >= size * size {
+                let queens =
+                    self.literals.iter().filter(|literal| (1..=size * size).contains(literal));
+                let queens = queens.map(|literal| [(literal - 1) / size, (literal - 1) % size]);
+                self.emit(RawPlacement::new(Form::Literals, line.number, queens.collect()));
             }
         }
         has_literals
