@@ -1,5 +1,6 @@
 //! `verify` on local searches, which show their states, fail now and then, and say so in many ways.
 
+use crate::cli::{Sandbox, assert_has};
 use crate::programs::verify;
 
 /// Sets `n`, counts the runs in `run`, and defines a valid placement and an invalid one. Both change
@@ -127,7 +128,7 @@ fn a_search_with_a_very_long_log_is_not_blamed() {
                 printf("%1000s\n", "");
             }
         }"#;
-    let text = crate::cli::Sandbox::new().write("a.c", source).run("verify --timeout 60 a.c").out;
+    let text = Sandbox::new().write("a.c", source).run("verify --timeout 60 a.c").out;
     assert!(text.contains("OK: right") || text.contains("UNREADABLE"), "{text}");
 }
 
@@ -136,4 +137,43 @@ fn a_search_with_a_very_long_log_is_not_blamed() {
 fn a_slow_search_is_not_blamed_where_there_is_no_solution() {
     let script = format!("{START}case $n in 2) sleep 60;; 7 | 8) sleep 1.1;; esac; good");
     verify("--timeout 2 --sizes 2,5,6", &script, 0, &["at random", "it does not end for n = 2"]);
+}
+
+/// Its own board takes most of the time limit, so only the copies with other sizes can be run again.
+#[test]
+#[ignore = "needs Python"]
+fn a_slow_search_of_a_fixed_size_is_seen_to_be_random_in_its_copies() {
+    let source = "import random, time\nN = 30\nqueens = list(range(N))\n\
+        def is_safe(): return all(abs(queens[a] - queens[b]) != b - a for b in range(N) for a in range(b))\n\
+        if N == 30: time.sleep(1.1)\n\
+        random.shuffle(queens)\n\
+        while N < 10 and not is_safe(): random.shuffle(queens)\n\
+        print(queens, 'Solved' if is_safe() else 'This is the best board')";
+    let said = Sandbox::new().write("a.py", source).run("verify --timeout 2 a.py").ok();
+    assert_has(&said, &["at random", "are right for n = 4 to 9"]);
+}
+
+/// Without its 0, each of the first two states is a solution for n = 5 that counts from 1.
+#[test]
+fn states_that_start_with_a_zero_are_not_solutions_of_a_smaller_board() {
+    let others = "2 5 3 1 4 0\n3 1 2 5 0 4\n".repeat(5);
+    let log = format!("0 1 3 5 2 4\n0 2 4 1 3 5\n{others}1 3 5 0 2 4\n");
+    let said = Sandbox::new().write("log", log).run("verify --prints states -- cat log").ok();
+    assert_has(&said, &["OK: right for n = 6"]);
+}
+
+/// Every other run hangs, so no two runs can be compared.
+#[test]
+fn a_time_out_of_a_search_that_ends_in_another_run_is_no_verdict() {
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        int main(void) {
+            srand(rand());
+            if (remove("../ran") == 0) pause();
+            fclose(fopen("../ran", "w"));
+            puts("1 3 5 0 2 4");
+        }"#;
+    let said = Sandbox::new().write("a.c", source).run("verify --timeout 1 a.c").exits(1);
+    assert_has(&said, &["UNREADABLE OUTPUT", "did not end within 1 s; another run differs"]);
 }

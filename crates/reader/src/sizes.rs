@@ -33,7 +33,10 @@ pub fn infer_size(text: &str, rules: Rules) -> Option<usize> {
     }
     let score = |size: usize| -> usize {
         let output = SizedOutput { size, rules, text };
-        learn::guess(output).placements.iter().map(|written| score_of(written, output)).sum()
+        let all = learn::guess(output).placements;
+        // Lists that are too long speak against a size, even if a few are solutions without their first number.
+        let fitting = all.iter().filter(|written| written.queens[0].len() <= size).count();
+        all.iter().map(|it| score_of(it, output)).sum::<usize>() * (fitting + 1) / (all.len() + 1)
     };
     let sizes = likeliest_sizes(&abridged(text, 0), HUGE_LINE.min(text.len()));
     let (best, size) = sizes.into_iter().map(|size| (score(size), size)).max()?;

@@ -1,5 +1,5 @@
 //! Process groups and resource usage, which the standard library does not reach.
-#![allow(unsafe_code, reason = "system calls without a safe wrapper in std")]
+#![allow(unsafe_code, reason = "system calls without a safe wrapper")]
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use queenlab_core::contract::Usage;
+use rustix::io::retry_on_intr;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::time::{ClockId, clock_gettime};
 
 use super::ending::Ending;
 use super::{Reaped, tree};
@@ -18,27 +21,20 @@ const TIME_TO_PASS_ON: Duration = Duration::from_millis(100);
 /// Gives the child a process group of its own, which can be killed as a whole.
 pub(super) fn isolate(command: &mut Command, max_file_bytes: Option<u64>) {
     command.process_group(0);
-    if let Some(bytes) = max_file_bytes {
-        let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
-        // SAFETY: the closure makes two system calls on its own locals and allocates nothing, as is
-        // required after `fork`.
-        unsafe {
-            command.pre_exec(move || {
-                libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes as libc::rlim_t));
-                libc::setrlimit(libc::RLIMIT_CORE, &limit(0));
-                Ok(())
-            });
+    let limit = |bytes| Rlimit { current: Some(bytes), maximum: Some(bytes) };
+    let restrict = move || {
+        // The system refuses a limit only if a lower one is set already.
+        if let Some(bytes) = max_file_bytes {
+            let _ = process::setrlimit(Resource::Fsize, limit(bytes));
+            let _ = process::setrlimit(Resource::Core, limit(0));
         }
-    }
-    // If this process is killed outright it cannot clean up, so the kernel is asked to.
-    #[cfg(target_os = "linux")]
-    // SAFETY: the closure makes one system call and allocates nothing, as is required after `fork`.
-    unsafe {
-        command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            Ok(())
-        });
-    }
+        // If this process is killed outright it cannot clean up, so the kernel is asked to.
+        #[cfg(target_os = "linux")]
+        let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
+        Ok(())
+    };
+    // SAFETY: the closure makes system calls and allocates nothing, as is required after `fork`.
+    unsafe { command.pre_exec(restrict) };
 }
 
 /// A running child process. After it ends it stays a zombie until `kill_and_reap`, so that the system cannot
@@ -51,18 +47,11 @@ pub(super) struct Watched {
 
 impl Watched {
     pub fn new(child: Child) -> Self {
-        let id = child.id();
+        let id = Pid::from_child(&child);
         let (sender, ended) = mpsc::channel();
         thread::spawn(move || {
-            // SAFETY: zeros are a valid `siginfo_t`, and `waitid` writes only to that local.
-            let _ = retry(|| unsafe {
-                libc::waitid(
-                    libc::P_PID,
-                    id as libc::id_t,
-                    &mut mem::zeroed(),
-                    libc::WEXITED | libc::WNOWAIT,
-                )
-            });
+            let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+            let _ = retry_on_intr(|| process::waitid(WaitId::Pid(id), without_reaping));
             sender.send(Instant::now())
         });
         Self { child, ended, has_ended: false }
@@ -76,33 +65,36 @@ impl Watched {
     }
 
     pub fn kill_and_reap(self) -> io::Result<Reaped> {
-        let peak_while_alive = peak_memory_of(self.child.id());
-        let id = self.child.id() as libc::pid_t;
+        let (id, pid) = (self.child.id(), Pid::from_child(&self.child));
+        let peak_while_alive = peak_memory_of(id);
         // Descendants outside the process group can be found only while their parents live, so list them
         // before killing.
-        let members = (!self.has_ended).then(|| tree::members_of(self.child.id()));
+        let members = if self.has_ended { [id].into() } else { tree::members_of(id) };
         // The child cannot wait for descendants that are killed with it, so its resource usage lacks their
         // CPU time.
-        let others = members.iter().flatten().filter(|&&member| member != self.child.id());
-        let cpu_time_of_others: Duration = others.copied().filter_map(tree::cpu_time_of).sum();
+        let others = members.iter().copied().filter(|&member| member != id);
+        let cpu_time_of_others: Duration = others.filter_map(tree::cpu_time_of).sum();
+        // Each of these calls fails if its process has just ended, which is no error.
         if !self.has_ended && !cfg!(target_os = "linux") {
             // Without /proc, only the child knows whom it has started in another group. MiniZinc
             // passes SIGTERM on to its solver, and cannot do that for SIGKILL.
-            // SAFETY: `kill` takes no pointer, and the child has not been reaped.
-            unsafe { libc::kill(id, libc::SIGTERM) };
+            let _ = process::kill_process(pid, Signal::TERM);
             let _ = self.ended.recv_timeout(TIME_TO_PASS_ON);
         }
-        for target in
-            [-id, id].into_iter().chain(members.into_iter().flatten().map(u32::cast_signed))
-        {
-            // SAFETY: `kill` takes no pointer. The group is our child's, as it has not been reaped.
-            unsafe { libc::kill(target, libc::SIGKILL) };
+        let _ = process::kill_process_group(pid, Signal::KILL);
+        for member in members.into_iter().filter_map(|id| Pid::from_raw(id.cast_signed())) {
+            let _ = process::kill_process(member, Signal::KILL);
         }
         let mut status = 0;
         // SAFETY: zeros are a valid `rusage`.
         let mut usage = unsafe { mem::zeroed::<libc::rusage>() };
         // SAFETY: `wait4` writes only to these two locals.
-        retry(|| unsafe { libc::wait4(id, &mut status, 0, &mut usage) })?;
+        while unsafe { libc::wait4(id.cast_signed(), &mut status, 0, &mut usage) } == -1 {
+            let error = io::Error::last_os_error();
+            if error.kind() != io::ErrorKind::Interrupted {
+                return Err(error);
+            }
+        }
 
         let status = ExitStatus::from_raw(status);
         // The peak memory that is reported for a child starts at its parent's size, so only a larger value is
@@ -110,15 +102,13 @@ impl Watched {
         let reported =
             usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
         let own_peak = Some(reported).filter(|&peak| peak > own_peak_memory().unwrap_or(0));
+        let cpu_time = duration(usage.ru_utime) + duration(usage.ru_stime) + cpu_time_of_others;
+        let signal = Ending::Signal(status.signal().unwrap_or(0));
         Ok(Reaped {
-            ending: status
-                .code()
-                .map_or(Ending::Signal(status.signal().unwrap_or(0)), Ending::Exited),
+            ending: status.code().map_or(signal, Ending::Exited),
             usage: Usage {
                 wall_time: Duration::ZERO,
-                cpu_time: Some(
-                    duration(usage.ru_utime) + duration(usage.ru_stime) + cpu_time_of_others,
-                ),
+                cpu_time: Some(cpu_time),
                 peak_memory: peak_while_alive.or(own_peak),
                 reported_peak_memory: Some(reported),
             },
@@ -128,11 +118,7 @@ impl Watched {
 
 /// The CPU time that all threads of this process have used.
 pub fn own_cpu_time() -> Option<Duration> {
-    // SAFETY: zeros are a valid `timespec`.
-    let mut time = unsafe { mem::zeroed::<libc::timespec>() };
-    // SAFETY: `clock_gettime` writes only to that local.
-    let result = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
-    (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    clock_gettime(ClockId::ProcessCPUTime).try_into().ok()
 }
 
 /// The peak memory of this process, which is known only on Linux. On other systems, the parent process learns
@@ -161,15 +147,4 @@ fn peak_memory_of(id: u32) -> Option<u64> {
 
 fn duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
-}
-
-/// Repeats a system call that a signal interrupted.
-fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
-    while call() == -1 {
-        let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Probes: the trial runs on small boards from which a program's profile is learned.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -125,11 +126,6 @@ pub(super) fn probes_of(runner: &Runner, call: &Call) -> Vec<Arc<RunOutput>> {
     runner.earlier(call).into_iter().filter(|run| run.ended_normally()).collect()
 }
 
-/// Whether repeating `run` would take too much time.
-fn is_costly(run: &RunOutput) -> bool {
-    run.finished.time > run.timeout / 2 || run.is_long()
-}
-
 /// Repeats `call` often enough to show what changes from run to run, and returns all its runs.
 pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>> {
     let start = runner.elapsed();
@@ -143,11 +139,8 @@ pub(crate) fn repeat(runner: &Runner, call: &Call) -> Result<Vec<Arc<RunOutput>>
         let may_vary = differ || runner.program.facts().uses_randomness;
         let are_enough = runs.len() >= if may_vary { RUNS_IF_THEY_DIFFER } else { usual };
         let is_late = runner.is_out_of_time() || runner.elapsed() - start > TIME_FOR_RERUNS;
-        if are_enough
-            || is_late
-            || !runs[0].ended_normally()
-            || runs.iter().any(|run| is_costly(run))
-        {
+        let is_slow = runs.iter().any(|run| run.finished.time > run.timeout / 2);
+        if are_enough || is_late || is_slow || runs[0].is_long() || !runs[0].ended_normally() {
             return Ok(runs);
         }
         runs.push(runner.again(call)?);
@@ -163,7 +156,7 @@ pub(super) fn probe_sizes(
 ) -> Result<Vec<Arc<RunOutput>>> {
     let call = |size| runner.program.call(mode, &[size]);
     let (probes, mut sizes) = (runner.probes, Vec::new());
-    let (mut shows_anything, mut largest_quick) = (false, None);
+    let mut shows_anything = false;
     // If the usual probes show nothing, the program may solve only the smallest board, or only the sizes that
     // the user asks for.
     let asked = asked.iter().copied().filter(|size| *size > probes.largest).take(3);
@@ -179,13 +172,16 @@ pub(super) fn probe_sizes(
         }
         if run.ended_normally() {
             sizes.push(size);
-            largest_quick = largest_quick.max((!is_costly(&run)).then_some(size));
         }
         shows_anything |= run.answers(size) || run.placed_size() == Some(size);
     }
     if !sizes.is_empty() && !runner.is_out_of_time() {
-        // A random search may be slow on the largest board, and must still be seen to be random.
-        repeat(runner, &call(largest_quick.unwrap_or(sizes[0])))?;
+        // A random search may be too slow for two runs on the largest board, and must still be seen to be random.
+        for &size in sizes.iter().collect::<BTreeSet<_>>().into_iter().rev() {
+            if repeat(runner, &call(size))?.iter().filter(|run| run.ended_normally()).count() > 1 {
+                break;
+            }
+        }
         runner.guess(&[call(UNSOLVABLE)])?;
         sizes.push(UNSOLVABLE);
     }

@@ -180,6 +180,10 @@ impl ProgramProfile {
             if run.was_stopped() {
                 break;
             }
+            // The program's own board may take too long to show that its runs differ.
+            if probes.is_empty() && runner.program.facts().uses_randomness {
+                repeat(runner, &call)?;
+            }
             // Other code may rely on the original size. A copy that crashes, or prints placements of another
             // size, therefore shows nothing about the program.
             let placed = run.placed_size();

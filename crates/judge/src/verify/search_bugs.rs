@@ -115,23 +115,14 @@ pub(super) struct Found {
 impl Bug {
     /// Searches `problem`, which has one color and at most [`MAX_SIZE`] rows.
     pub fn search(self, problem: &Problem) -> Found {
-        let board = Candidates::from_problem(problem);
-        let mut search = Search {
-            bug: self,
-            board,
-            queens: Vec::new(),
-            marked: HashSet::new(),
-            ever_placed: HashSet::new(),
-            found: Found::default(),
-        };
-        search.fill();
+        let mut search = Search::default();
+        search.fill(self, &Candidates::from_problem(problem));
         search.found
     }
 }
 
+#[derive(Default)]
 struct Search {
-    bug: Bug,
-    board: Candidates,
     queens: Vec<Square>,
     marked: HashSet<Square>,
     ever_placed: HashSet<Square>,
@@ -139,35 +130,38 @@ struct Search {
 }
 
 impl Search {
-    fn fill(&mut self) {
-        let size = self.board.size();
-        let row = self.queens.len();
+    fn fill(&mut self, bug: Bug, board: &Candidates) {
+        let (size, row) = (board.size(), self.queens.len());
         if row == size {
+            let columns = self.queens.iter().map(|queen| queen.column());
+            self.found.first.get_or_insert_with(|| Solution::new(columns.collect()));
             self.found.count += 1;
-            self.found.first.get_or_insert_with(|| {
-                Solution::new(self.queens.iter().map(|queen| queen.column()).collect())
-            });
             return;
         }
         for square in (0..size).map(|column| Square::new(row, column)) {
-            if self.board.allows(row, square.column()) && self.seems_safe(square) {
+            if board.allows(row, square.column()) && self.seems_safe(bug, square, size) {
+                let mut marks = Vec::new();
+                if matches!(bug, Bug::CarelessUndo) {
+                    marks.extend(
+                        Square::all(size).filter(|it| it.row() > row && square.attacks(*it)),
+                    );
+                }
                 self.queens.push(square);
                 self.ever_placed.insert(square);
-                self.marked.extend(self.marks_of(square));
-                self.fill();
-                for mark in self.marks_of(square) {
-                    self.marked.remove(&mark);
-                }
+                self.marked.extend(&marks);
+                self.fill(bug, board);
+                self.marked.retain(|mark| !marks.contains(mark));
                 self.queens.pop();
             }
         }
     }
 
-    fn seems_safe(&self, square: Square) -> bool {
-        match self.bug {
-            Bug::Diagonals(notices) => !self.queens.iter().any(|&queen| {
-                queen.column() == square.column() || notices(queen, square, self.board.size())
-            }),
+    fn seems_safe(&self, bug: Bug, square: Square, size: usize) -> bool {
+        match bug {
+            Bug::Diagonals(notices) => !self
+                .queens
+                .iter()
+                .any(|&queen| queen.column() == square.column() || notices(queen, square, size)),
             Bug::CarelessUndo => !self.marked.contains(&square),
             Bug::MarksStay(stay) => !self.ever_placed.iter().any(|&queen| {
                 let shared =
@@ -180,14 +174,5 @@ impl Search {
                 !above.any(|queen| queen.attacks(square))
             }
         }
-    }
-
-    fn marks_of(&self, queen: Square) -> Vec<Square> {
-        let Bug::CarelessUndo = self.bug else { return Vec::new() };
-        let is_attacked = |square: &Square| {
-            square.row() > queen.row()
-                && (square.column() == queen.column() || attacks(queen, *square))
-        };
-        Square::all(self.board.size()).filter(is_attacked).collect()
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use queenlab_core::board::Problem;
-use queenlab_core::contract::{Context, Task};
+use queenlab_core::contract::Task;
 use queenlab_core::error::{Error, Result};
 use queenlab_core::sys::wording::counted;
 use queenlab_reader::Reading;
@@ -42,6 +42,7 @@ const LEAST_SHRINKING_TIME: Duration = Duration::from_secs(20);
 /// The most boards with blocked squares or given queens that are run to check that a hint fits the program's
 /// answers.
 const PROBES: usize = 8;
+const SKIPPED_SEVERAL: &str = "inputs with several cases were left out if they would take too long";
 
 /// Tests `program` on inputs in the format of `contest`. Its wording and exit code may differ from what the
 /// judge demands if the user has not named the judge or has allowed prompts.
@@ -65,10 +66,8 @@ pub(super) fn examine(
         let cause = "{n} passes one size, so it works only with a plain format of sizes and one case at a time";
         return Err(Error::Input(cause.into()));
     }
-    let context = settings.context();
     let is_lenient = evidence != Evidence::Named || settings.allows_prompts;
-    let mut tester =
-        ContestTester { program, contest, settings, context, is_lenient, reading: None };
+    let mut tester = ContestTester { program, contest, settings, is_lenient, reading: None };
     if is_lenient {
         tester.reading =
             tester.lenient_reading(&tester.singles(&mut Rng::with_seed(settings.seed))?)?;
@@ -91,7 +90,6 @@ struct ContestTester<'a> {
     program: &'a Program,
     contest: &'static Contest,
     settings: &'a Settings<'a>,
-    context: Context,
     is_lenient: bool,
     /// How to read answers that are not in the judge's own wording, or `None` if only that wording is
     /// accepted.
@@ -100,7 +98,7 @@ struct ContestTester<'a> {
 
 impl ContestTester<'_> {
     fn right_answers(&self, input: &[Case]) -> Result<(Vec<Arc<Claim>>, String)> {
-        right_answers(self.contest, input, self.settings.answers, &self.context)
+        right_answers(self.contest, input, self.settings.answers, &self.settings.context())
     }
 
     fn run(&self, input: &[Case]) -> Result<Arc<RunOutput>> {
@@ -149,11 +147,8 @@ impl ContestTester<'_> {
     /// Learns how to read a program whose outputs for small boards are not in the judge's wording. Returns
     /// `None` if the program keeps to that wording, or if its first run does not end normally.
     fn lenient_reading(&self, singles: &[Case]) -> Result<Option<Reading>> {
-        let mut cases: Vec<_> = Self::probes(singles)
-            .filter(|case| {
-                case.problem.size() >= SMALLEST_USUAL && case.task == self.contest.inputs.tasks[0]
-            })
-            .collect();
+        let mut cases = self.probes_of_the_first_task(singles);
+        cases.retain(|case| case.problem.size() >= SMALLEST_USUAL);
         // Two boards of one size would look like repeated runs whose answers differ.
         cases.sort_by_key(|case| case.problem.size());
         cases.dedup_by_key(|case| case.problem.size());
@@ -257,16 +252,10 @@ impl ContestTester<'_> {
             let input = self.shrink(case.input, failure)?;
             failure.hint = self.hint(&input, failure, &singles)?;
         }
-        if has_skipped_several {
-            result
-                .notes
-                .push("inputs with several cases were left out if they would take too long".into());
-        }
+        result.notes.extend(has_skipped_several.then(|| SKIPPED_SEVERAL.into()));
         let (inputs, boards) = (counted(result.cases.len(), "input"), counted(boards, "case"));
-        let (name, seed) = (self.contest.name, self.settings.seed);
-        result.set_coverage([format!(
-            "right on {inputs} with {boards} (format {name}, seed {seed})"
-        )]);
+        let source = format!("format {}, seed {}", self.contest.name, self.settings.seed);
+        result.set_coverage([format!("right on {inputs} with {boards} ({source})")]);
         Ok(result)
     }
 
@@ -342,6 +331,10 @@ impl ContestTester<'_> {
         small().filter(|case| case.problem.is_open()).chain(marked.into_iter().rev().step_by(step))
     }
 
+    fn probes_of_the_first_task<'c>(&self, singles: &'c [Case]) -> Vec<&'c Case> {
+        Self::probes(singles).filter(|case| case.task == self.contest.inputs.tasks[0]).collect()
+    }
+
     /// The program's answers to `failing` and to the probe cases, from which its mistake may be guessed.
     fn observe(&self, failing: &Case, singles: &[Case]) -> Result<Vec<Observation>> {
         let mut observations = Vec::new();
@@ -359,9 +352,8 @@ impl ContestTester<'_> {
     /// A hint that says whether the answers would be right if the judge were not strict about wording.
     fn hint_on_wording(&self, singles: &[Case]) -> Result<Option<String>> {
         let Some(reading) = self.lenient_reading(singles)? else { return Ok(None) };
-        let lenient = Self { context: self.settings.context(), reading: Some(reading), ..*self };
-        let task = self.contest.inputs.tasks[0];
-        let cases: Vec<_> = Self::probes(singles).filter(|case| case.task == task).collect();
+        let lenient = Self { reading: Some(reading), ..*self };
+        let cases = self.probes_of_the_first_task(singles);
         for &case in &cases {
             if let Some(failure) = lenient.test(slice::from_ref(case))? {
                 let (size, cause) = (case.problem.size(), failure.cause);

@@ -39,7 +39,7 @@ pub(super) fn reconsider(tester: &Tester<'_>, failure: Failure) -> Result<Failur
     let doubt = match failure.kind {
         _ if run.lacks_a_display() || (facts.opens_a_window && has_no_answer) => WINDOW,
         FailureKind::TimeOut if has_printed_an_answer(tester, &failure, &run) => WAITS,
-        FailureKind::Wrong
+        FailureKind::Wrong | FailureKind::TimeOut
             if facts.uses_randomness && may_have_been_unlucky(tester, &failure, &run)? =>
         {
             RANDOM

@@ -23,7 +23,7 @@ use crate::check::Ruling;
 use crate::check::listing::Listing;
 use crate::check::reference::Answers;
 use crate::engines::exit_code;
-use crate::formats::contests::{Contest, Listed};
+use crate::formats::contests::{Case, Contest, Listed};
 use crate::process::{Bounds, CommandLine};
 use crate::programs::source::{self, BuildError, Source, Variables};
 use crate::programs::{
@@ -161,8 +161,8 @@ impl ProgramSolver {
         let _guard =
             entry.writes_files.then(|| self.folder.lock().unwrap_or_else(PoisonError::into_inner));
         match &entry.usage {
-            Usage::Contest(contest, _) if contest.case_for(problem, task).is_ok() => {
-                solve_for_a_judge(entry, contest, problem, task, context)
+            Usage::Contest(contest, _) if let Ok(case) = contest.case_for(problem, task) => {
+                solve_for_a_judge(entry, contest, &case, task, context)
             }
             Usage::Freeform(profile) if problem.is_open() && problem.colors() == 1 => {
                 self.solve_open(entry, profile, problem, task, context)
@@ -205,10 +205,8 @@ impl ProgramSolver {
             return read_alone(problem, task, &run, context);
         }
         let answers = Answers::default();
-        let settings = Settings {
-            rules: problem.rules(),
-            ..Settings::new(entry.runner.limits.clone(), &answers)
-        };
+        let settings = Settings::new(entry.runner.limits.clone(), &answers);
+        let settings = settings.with_rules(problem.rules())?;
         let judged = freeform::judge_one_run(&entry.runner, profile, &settings, problem, &run)?;
         // Other code may depend on the size, so a copy that fails shows nothing about the program.
         if is_a_copy && matches!(judged.ruling, Ruling::Failed(_)) {
@@ -229,15 +227,14 @@ fn run(entry: &Entry, call: Call, context: &Context) -> Result<Arc<RunOutput>> {
 fn solve_for_a_judge(
     entry: &Entry,
     contest: &Contest,
-    problem: &Problem,
+    case: &Case,
     task: Task,
     context: &Context,
 ) -> Result<Reply> {
-    let case = contest.case_for(problem, task).map_err(Error::Unsupported)?;
-    let cases = std::slice::from_ref(&case);
+    let (problem, cases) = (&case.problem, std::slice::from_ref(case));
     let call = entry.runner.program.call_with(problem.size(), contest.write_input(cases));
     let run = run(entry, call, context)?;
-    let Some(claim) = only_claim(&run, contest, &case, true) else {
+    let Some(claim) = only_claim(&run, contest, case, true) else {
         return read_alone(problem, task, &run, context);
     };
     let listing = Listing::from_solutions(problem, &claim.solutions)
@@ -320,13 +317,12 @@ impl Solver for ProgramSolver {
             {
                 Ok(())
             }
-            Usage::Contest(contest, _) => match contest.case_for(problem, task) {
-                Ok(_) => Ok(()),
-                Err(cause) if contest.inputs.colors > problem.colors() => {
-                    Err(Error::Unsupported(format!("{cause}; it needs --two-color")))
-                }
-                Err(cause) => Err(Error::Unsupported(cause)),
-            },
+            Usage::Contest(contest, _) if let Err(cause) = contest.case_for(problem, task) => {
+                let lacks_a_color = contest.inputs.colors > problem.colors();
+                Err(Error::Unsupported(
+                    cause + if lacks_a_color { "; it needs --two-color" } else { "" },
+                ))
+            }
             _ => Ok(()),
         }
     }
