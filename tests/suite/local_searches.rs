@@ -156,7 +156,7 @@ fn a_slow_search_of_a_fixed_size_is_seen_to_be_random_in_its_copies() {
 /// Without its 0, each of the first two states is a solution for n = 5 that counts from 1.
 #[test]
 fn states_that_start_with_a_zero_are_not_solutions_of_a_smaller_board() {
-    let others = "2 5 3 1 4 0\n3 1 2 5 0 4\n".repeat(5);
+    let others = "2 5 3 1 4 0\n3 1 2 5 0 4\n".repeat(50);
     let log = format!("0 1 3 5 2 4\n0 2 4 1 3 5\n{others}1 3 5 0 2 4\n");
     let said = Sandbox::new().write("log", log).run("verify --prints states -- cat log").ok();
     assert_has(&said, &["OK: right for n = 6"]);
