@@ -177,3 +177,25 @@ fn a_time_out_of_a_search_that_ends_in_another_run_is_no_verdict() {
     let said = Sandbox::new().write("a.c", source).run("verify --timeout 1 a.c").exits(1);
     assert_has(&said, &["UNREADABLE OUTPUT", "did not end within 1 s; another run differs"]);
 }
+
+/// At n = 9, each run hangs after another number of its solutions, as if it had been stopped elsewhere.
+#[test]
+fn an_unfinished_list_is_a_time_out_even_if_the_source_has_random_numbers() {
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        int n, left, queens[9];
+        void place(int row) {
+            for (int i = 0; row == n && i < n; i++) printf(i + 1 < n ? "%d " : "%d\n", queens[i]);
+            if (row == n && n == 9 && --left == 0) for (;;) fflush(stdout);
+            for (int column = 0; row < n && column < n; column++) {
+                int i = 0;
+                while (i < row && queens[i] != column && abs(queens[i] - column) != row - i) i++;
+                if (i == row) queens[row] = column, place(row + 1);
+            }
+        }
+        int main(void) { srand(rand()); left = 1 + getpid() % 300; scanf("%d", &n); place(0); }"#;
+    let ran = Sandbox::new().write("a.c", source).run("verify --timeout 1 --sizes 9 a.c");
+    let said = ran.exits(1);
+    assert!(said.contains("did not end within 1 s") && !said.contains("differs"), "{said}");
+}

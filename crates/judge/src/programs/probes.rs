@@ -176,7 +176,7 @@ pub(super) fn probe_sizes(
         shows_anything |= run.answers(size) || run.placed_size() == Some(size);
     }
     if !sizes.is_empty() && !runner.is_out_of_time() {
-        // A random search may be too slow for two runs on the largest board, and must still be seen to be random.
+        // A random search may be too slow for two runs on the largest board, so smaller ones are tried too.
         for &size in sizes.iter().collect::<BTreeSet<_>>().into_iter().rev() {
             if repeat(runner, &call(size))?.iter().filter(|run| run.ended_normally()).count() > 1 {
                 break;

@@ -143,7 +143,7 @@ impl ProgramProfile {
         runner.program.call(self.mode, &[size])
     }
 
-    /// The run for the smallest probe, which every program has had.
+    /// The run for the smallest probe.
     pub fn first_run(&self, runner: &Runner) -> Result<Arc<RunOutput>> {
         runner.run(self.mode, &[runner.probes.first])
     }

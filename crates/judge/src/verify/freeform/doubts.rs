@@ -97,9 +97,11 @@ fn may_have_been_unlucky(tester: &Tester<'_>, failure: &Failure, run: &RunOutput
     if reading.is_local_search || reading.is_contract || is_a_wrong_count {
         return Ok(false);
     }
-    let placements =
-        |run: &RunOutput| tester.placements(run, failure.size.unwrap_or(run.call.size));
-    Ok(placements(&*tester.runner.again(&run.call)?) != placements(run))
+    // Two runs that were stopped break off at different places, even if they do the same.
+    let compared = if run.was_stopped() { 1 } else { usize::MAX };
+    let size = failure.size.unwrap_or(run.call.size);
+    let placements = |run: &RunOutput| tester.placements(run, size).into_iter().take(compared);
+    Ok(placements(&*tester.runner.again(&run.call)?).ne(placements(run)))
 }
 
 /// Whether a run that timed out may only be waiting: it has printed an answer, and it was mostly idle or the
