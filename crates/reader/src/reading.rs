@@ -188,13 +188,6 @@ impl Reading {
         Form::ALL.iter().any(|&form| matches!(self.roles.usual_origin(form), Some([_, 1])))
     }
 
-    /// Like [`read`](Self::read), for an output whose placements fit in memory.
-    pub fn read_all(&self, output: SizedOutput<'_>) -> (Vec<FoundPlacement>, ParsedOutput) {
-        let mut placements = Vec::new();
-        let parsed = self.read(output, &mut |found| placements.push(found));
-        (placements, parsed)
-    }
-
     /// Reads `output`, and passes each placement to `found`.
     pub fn read(
         &self,

@@ -91,8 +91,12 @@ fn suggested_by(line: &str) -> BTreeSet<usize> {
 /// Estimates the size of a board with thousands of queens on `line`, from how many numbers it has and from
 /// the largest. Parsing the line for several sizes would take too long.
 fn estimate_from_huge_list(line: &str) -> Option<usize> {
-    let values = || tokens(line, usize::MAX).filter_map(|token| token.integer());
-    let (numbers, largest) = (values().count(), values().max()?);
+    let mut numbers: usize = 0;
+    let mut largest = 0;
+    for value in tokens(line, usize::MAX).filter_map(|token| token.integer()) {
+        numbers += 1;
+        largest = value.max(largest);
+    }
     let largest = usize::try_from(largest).ok().filter(|&largest| largest > LARGEST_LISTED)?;
     // Each row gives 1, 2 or 4 numbers, since a queen is one number or two and there are one or two colors.
     // JSON has one more number, the size.

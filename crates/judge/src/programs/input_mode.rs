@@ -115,7 +115,7 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
     let samples = [small.sized(first), large.sized(second), repeated.sized(first)];
     let reading = Reading::build(&samples, &Declared::default());
     let [small_counts, large_counts, repeated_counts] = samples.map(|sample| {
-        reading.read_all(sample).1.counts.iter().map(|count| count.value).collect::<Vec<_>>()
+        reading.read(sample, &mut |_| {}).counts.iter().map(|count| count.value).collect::<Vec<_>>()
     });
     if small_counts == large_counts {
         return Ok(Evidence::None);

@@ -211,8 +211,9 @@ impl ProgramProfile {
         }
         let size = runner.probes.first;
         let answers = |run: Arc<RunOutput>| {
-            let (placements, parsed) = self.reading.read_all(run.sized(size));
-            placements.len() + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
+            let mut placements = 0;
+            let parsed = self.reading.read(run.sized(size), &mut |_| placements += 1);
+            placements + parsed.counts.iter().map(|count| count.all.len()).sum::<usize>()
         };
         let once = answers(self.first_run(runner)?);
         // A second number may be a menu choice, which prints something else or the same once more.

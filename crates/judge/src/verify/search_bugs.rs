@@ -150,7 +150,9 @@ impl Search {
                 self.ever_placed.insert(square);
                 self.marked.extend(&marks);
                 self.fill(bug, board);
-                self.marked.retain(|mark| !marks.contains(mark));
+                for mark in &marks {
+                    self.marked.remove(mark);
+                }
                 self.queens.pop();
             }
         }

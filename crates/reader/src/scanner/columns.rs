@@ -66,10 +66,12 @@ impl Scanner<'_> {
     /// Drops an extra first value from `values` if it could be the running number of the solution, or the
     /// unused element 0 of an array that is indexed from 1.
     fn without_ordinal<'v>(&self, values: &'v [i128]) -> &'v [i128] {
+        if values.len() <= self.size || values.len() % self.size != 1 {
+            return values;
+        }
         let follows = |earlier: usize| (0..=1).contains(&values[0].saturating_sub(earlier as i128));
         let is_an_ordinal = (1..=self.notation.forms.len()).any(|it| follows(self.placements / it));
-        let has_one_more = values.len() > self.size && values.len() % self.size == 1;
-        if has_one_more && (values[0] <= 0 || is_an_ordinal) { &values[1..] } else { values }
+        if values[0] <= 0 || is_an_ordinal { &values[1..] } else { values }
     }
 
     fn add_list(&mut self, values: &[i128], line: usize, label: &str) {

@@ -57,11 +57,17 @@ pub(super) fn hint(
             sizes.insert(SMALLEST_FOR_SUPERQUEENS);
         }
     }
-    for (size, run) in tester.quick_runs(sizes)?.iter().filter(|(_, run)| run.ended_normally()) {
-        if stores_a_reference(tester, run, *size) {
-            return Ok(Some(STORED_REFERENCE.into()));
+    for size in sizes {
+        let run = tester.quick_run(size)?;
+        if run.was_stopped() {
+            break;
         }
-        observations.extend(Observation::from_output(&tester.profile.reading, run.sized(*size)));
+        if run.ended_normally() {
+            if stores_a_reference(tester, &run, size) {
+                return Ok(Some(STORED_REFERENCE.into()));
+            }
+            observations.extend(Observation::from_output(&tester.profile.reading, run.sized(size)));
+        }
     }
     Ok(hints::explain(&observations, if examination.searches_everything { by_size } else { None }))
 }

@@ -70,7 +70,11 @@ pub(super) fn unless_understood(tester: &Tester<'_>, failure: Failure) -> Result
     }
     // Silence is the right answer for n = 2 and 3, but shows nothing.
     let sizes = if profile.mode == InputMode::Nothing { 1..1 } else { 1..LARGEST_USUAL + 1 };
-    for (size, run) in tester.quick_runs(sizes)? {
+    for size in sizes {
+        let run = tester.quick_run(size)?;
+        if run.was_stopped() {
+            break;
+        }
         if states_a_right_answer(tester, &run, size)? {
             return Ok(failure);
         }
@@ -172,13 +176,12 @@ fn has_lost_the_size(tester: &Tester<'_>, longer: &RunOutput) -> Result<bool> {
 /// A value for comparing runs: whether `run` ended normally, its first placement and its first counts. If the
 /// program takes extra input lines as further cases, these stay the same.
 fn first_answers(tester: &Tester<'_>, run: &RunOutput) -> impl PartialEq + use<> {
-    let (placements, parsed) = tester.profile.reading.read_all(run.sized(run.call.size));
+    let mut first = None;
+    let parsed = tester.profile.reading.read(run.sized(run.call.size), &mut |found| {
+        first.get_or_insert(found.placement.queens);
+    });
     let counts: Vec<_> = parsed.counts.iter().map(|count| count.all.first().copied()).collect();
-    (
-        run.ended_normally(),
-        placements.into_iter().next().map(|found| found.placement.queens),
-        counts,
-    )
+    (run.ended_normally(), first, counts)
 }
 
 /// The online judge that the program was written for, if that judge never asks for `size`. A failure at such

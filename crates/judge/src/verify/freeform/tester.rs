@@ -52,30 +52,20 @@ impl Tester<'_> {
 
     /// The queens of each placement in `run`, by color.
     pub fn placements(&self, run: &RunOutput, size: usize) -> Vec<Vec<Vec<Square>>> {
-        let (placements, _) = self.profile.reading.read_all(run.sized(size));
-        placements.into_iter().map(|found| found.placement.queens).collect()
+        let mut all = Vec::new();
+        self.profile.reading.read(run.sized(size), &mut |found| all.push(found.placement.queens));
+        all
     }
 
     pub fn counts(&self, run: &RunOutput, size: usize) -> Vec<CountClaim> {
         self.profile.reading.read(run.sized(size), &mut |_| {}).counts
     }
 
-    /// A run for each of `sizes`, until one has to be stopped. New runs get only a short time limit.
-    pub fn quick_runs(
-        &self,
-        sizes: impl IntoIterator<Item = usize>,
-    ) -> Result<Vec<(usize, Arc<RunOutput>)>> {
-        let mut runs = Vec::new();
-        for size in sizes {
-            let call = self.profile.call(self.runner, size);
-            let first = self.runner.earlier(&call).into_iter().next();
-            let run = first.map_or_else(|| self.runner.guess_one(call), Ok)?;
-            if run.was_stopped() {
-                break;
-            }
-            runs.push((size, run));
-        }
-        Ok(runs)
+    /// The first run for `size`. If there is none yet, the new one gets only a short time limit.
+    pub fn quick_run(&self, size: usize) -> Result<Arc<RunOutput>> {
+        let call = self.profile.call(self.runner, size);
+        let first = self.runner.earlier(&call).into_iter().next();
+        first.map_or_else(|| self.runner.guess_one(call), Ok)
     }
 
     /// Judges the runs of `call` as answers for `size`: all earlier runs, and new ones where needed. One
