@@ -304,3 +304,12 @@ fn the_smallest_boards_may_have_words_of_their_own() {
         verify("--sizes 1..7", script, 0, &["OK: right for n = 1 to 7."]);
     }
 }
+
+#[test]
+fn a_board_that_is_stored_without_a_copy_gets_its_hint_in_any_number_of_forms() {
+    let columns = "queenlab first $n --style columns";
+    for forms in [columns.to_string(), format!("{columns}; queenlab first $n; echo")] {
+        let script = format!("read n; for i in $(seq $(queenlab count $n)); do {forms}; done");
+        verify("--prints all --sizes 4..6", &script, 1, &["not a copy of it?"]);
+    }
+}

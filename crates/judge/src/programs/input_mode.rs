@@ -6,6 +6,9 @@ use queenlab_reader::{Declared, Reading};
 use super::probes::probe;
 use super::{InputMode, ProbeSizes, RunOutput, Runner};
 
+/// An output of more bytes than this is assumed not to come from a program that only counts.
+const MAX_REPORT_BYTES: usize = 4096;
+
 /// How strong the evidence is that the output depends on the size, when the size is passed in a certain way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
@@ -73,7 +76,7 @@ pub(super) fn find(runner: &Runner) -> Result<Option<InputMode>> {
 fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<Evidence> {
     let ProbeSizes { first, second, .. } = runner.probes;
     let is_silent = mode != InputMode::Stdin && small.text.content().trim().is_empty();
-    if !small.ended_normally() || is_silent {
+    if !small.ended_normally() || is_hopeless(runner, small) || is_silent {
         return Ok(Evidence::None);
     }
     let small_size = small.placed_size();
@@ -98,7 +101,7 @@ fn evidence_for(runner: &Runner, mode: InputMode, small: &RunOutput) -> Result<E
 }
 
 fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -> Result<Evidence> {
-    if small.text.content() == large.text.content() {
+    if small.text.content() == large.text.content() || is_hopeless(runner, small) {
         return Ok(Evidence::None);
     }
     let ProbeSizes { first, second, .. } = runner.probes;
@@ -125,4 +128,12 @@ fn evidence_from_counts(runner: &Runner, small: &RunOutput, large: &RunOutput) -
     }
     let is_repeatable = small_counts == repeated_counts && !small_counts.is_empty();
     Ok(if is_repeatable { Evidence::Weak } else { Evidence::None })
+}
+
+/// Whether the time is up and `run` cannot hold a count, which would come in a short output with a number.
+fn is_hopeless(runner: &Runner, run: &RunOutput) -> bool {
+    let text = run.text.content();
+    let could_be_a_count =
+        text.len() <= MAX_REPORT_BYTES && text.contains(|c: char| c.is_ascii_digit());
+    runner.is_out_of_time() && !could_be_a_count
 }

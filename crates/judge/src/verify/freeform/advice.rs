@@ -6,7 +6,7 @@ use queenlab_core::error::Result;
 use queenlab_core::solvers::known::known_count;
 
 use super::tester::Tester;
-use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL};
+use crate::check::{Failure, FailureKind, Fault, LARGEST_USUAL, output};
 use crate::programs::RunOutput;
 use crate::verify::Examination;
 use crate::verify::hints::{self, Observation};
@@ -63,7 +63,7 @@ pub(super) fn hint(
             break;
         }
         if run.ended_normally() {
-            if stores_a_reference(tester, &run, size) {
+            if stores_a_reference(tester, &run, size)? {
                 return Ok(Some(STORED_REFERENCE.into()));
             }
             observations.extend(Observation::from_output(&tester.profile.reading, run.sized(size)));
@@ -86,10 +86,11 @@ fn count_varies(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<boo
 
 /// Whether `run` shows as many placements as there are solutions, and all are the same. That is the sign of a
 /// program that stores a reference to its board instead of a copy.
-fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> bool {
-    let placements = tester.placements(run, size);
-    let has_one_for_each = known_count(&tester.board(size)) == Some(placements.len() as u128);
-    placements.len() > 1
-        && has_one_for_each
-        && placements.iter().all(|other| *other == placements[0])
+fn stores_a_reference(tester: &Tester<'_>, run: &RunOutput, size: usize) -> Result<bool> {
+    let problem = tester.board(size);
+    let different: BTreeSet<_> = tester.placements(run, size).into_iter().collect();
+    // A board that is shown in two forms is two placements, but one answer.
+    let answers =
+        output::judge(&problem, run.sized(size).text, tester.inputs())?.placements.answers();
+    Ok(different.len() == 1 && answers > 1 && known_count(&problem) == Some(answers as u128))
 }
